@@ -1,0 +1,94 @@
+//! The state that every window shows, and the events that keep it current.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    launch::{AgentInfo, Shell},
+    session::{Session, SessionId},
+    settings::SettingsState,
+};
+
+/// The host's half of the handshake.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct HostInfo {
+    pub protocol: u32,
+    pub version: String,
+    /// The names of the commands that this client may call.
+    pub capabilities: Vec<String>,
+    pub pid: u32,
+    /// The platform's own grammar.
+    pub shell: Shell,
+    /// The user's home folder.
+    pub home: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Project {
+    /// Absolute, with links resolved.
+    pub path: String,
+    pub name: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Agent {
+    pub info: AgentInfo,
+    pub presence: Presence,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Presence {
+    Detecting,
+    Missing,
+    Found { path: String, version: Option<String> },
+}
+
+/// One level of the host's file system, for choosing a folder from a browser.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct FolderListing {
+    pub path: String,
+    pub parent: Option<String>,
+    pub folders: Vec<Project>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct AppState {
+    pub onboarded: bool,
+    pub settings: SettingsState,
+    pub agents: Vec<Agent>,
+    pub projects: Vec<Project>,
+    /// Newest first.
+    pub sessions: Vec<Session>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum AppEvent {
+    Snapshot {
+        state: AppState,
+    },
+    Onboarded,
+    Settings {
+        settings: SettingsState,
+    },
+    Agents {
+        agents: Vec<Agent>,
+    },
+    Projects {
+        projects: Vec<Project>,
+    },
+    /// Added or changed.
+    Session {
+        session: Session,
+    },
+    SessionRemoved {
+        session: SessionId,
+    },
+}

@@ -1,0 +1,99 @@
+//! A chat's state beside its transcript, and the events that keep a view of both current.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Item, Message};
+use crate::Error;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default)]
+pub struct ChatState {
+    /// Messages that the agent has not been given yet.
+    pub queue: Vec<Message>,
+    /// After a failure or a stop, the queue waits for `resume_queue` or the next message.
+    pub paused: bool,
+    /// What the person picked.
+    pub choice: ModelChoice,
+    /// The model in use, as an id of `models` where it is one of them.
+    pub model: Option<String>,
+    pub models: Vec<Model>,
+    pub commands: Vec<SlashCommand>,
+    pub usage: Option<Usage>,
+}
+
+/// An absent part is left to the agent.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ModelChoice {
+    pub model: Option<String>,
+    pub effort: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Model {
+    pub id: String,
+    pub name: String,
+    pub description: String,
+    pub efforts: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct SlashCommand {
+    /// Without the slash.
+    pub name: String,
+    pub description: String,
+    pub hint: Option<String>,
+}
+
+/// Totals for the whole chat, and how full the model's context is.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Usage {
+    pub input_tokens: u64,
+    pub output_tokens: u64,
+    pub cost_usd: Option<f64>,
+    pub context_tokens: Option<u64>,
+    pub context_window: Option<u64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum TurnOutcome {
+    Completed,
+    Interrupted,
+    Failed { error: Error },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum ChatEvent {
+    /// Replaces all that the viewer has. `items` is the unbroken tail of the transcript, and holds every open
+    /// request; there are earlier ones unless it starts at position 0.
+    Snapshot {
+        items: Vec<Item>,
+        state: ChatState,
+        draft: String,
+    },
+    /// Added or replaced.
+    Item {
+        item: Item,
+    },
+    /// More text for an item's `text`, or a tool's `output`.
+    Append {
+        position: u32,
+        text: String,
+    },
+    State {
+        state: ChatState,
+    },
+    /// The turn that began with this message is over.
+    TurnEnded {
+        message: String,
+        outcome: TurnOutcome,
+    },
+}

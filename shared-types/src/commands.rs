@@ -1,0 +1,144 @@
+//! The one table of commands. The host's dispatch, the Tauri commands and the TypeScript client are all
+//! made from it, by handing [`command_table!`](crate::command_table) a macro to call with its rows.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::{
+    PermissionMode,
+    app::{FolderListing, HostInfo, Project},
+    chat::{Answer, Image, Item, ModelChoice},
+    launch::{Launch, LaunchRequest},
+    session::{Session, SessionId, Surface},
+    settings::{SettingsChange, SettingsState},
+    terminal::TerminalSize,
+    wire::StreamId,
+};
+
+/// What a caller is trusted with. Each level includes those before it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Access {
+    View,
+    Approve,
+    Control,
+}
+
+/// A command's parameters.
+pub trait Command: Serialize + DeserializeOwned {
+    const NAME: &'static str;
+    const ACCESS: Access;
+    type Result: Serialize + DeserializeOwned;
+}
+
+/// Each row is `Access name: Params { fields } -> Result;`.
+#[macro_export]
+macro_rules! command_table {
+    ($rows:ident) => {
+        $rows! {
+            /// The handshake.
+            View hello: Hello { protocol: u32 } -> HostInfo;
+            /// Streams `AppEvent`s.
+            View watch_app: WatchApp { stream: StreamId } -> ();
+            View unwatch: Unwatch { stream: StreamId } -> ();
+            /// Opens the web UI on loopback and returns its link. No port: any free one.
+            Control serve_web: ServeWeb { port: Option<u16> } -> String;
+            /// Returns once every agent has ended; the host then exits.
+            Control stop_host: StopHost {} -> ();
+            Control finish_onboarding: FinishOnboarding {} -> ();
+            /// Reads the login shell's environment again, and looks for agents in it.
+            Control detect_agents: DetectAgents {} -> ();
+
+            Control get_settings: GetSettings {} -> SettingsState;
+            /// Applies all of the changes in one write, or none.
+            Control change_settings: ChangeSettings { changes: Vec<SettingsChange> } -> SettingsState;
+            Control explain_launch: ExplainLaunch { request: LaunchRequest } -> Launch;
+            /// Those of the named variables that agents inherit, for previews.
+            Control read_variables: ReadVariables { names: Vec<String> } -> BTreeMap<String, String>;
+
+            Control add_project: AddProject { path: String } -> Project;
+            /// Refused while the project has sessions. Its folder is not touched.
+            Control remove_project: RemoveProject { path: String } -> ();
+            /// No path: the home folder.
+            Control list_folders: ListFolders { path: Option<String> } -> FolderListing;
+            /// The best matches among a project's files, as relative paths.
+            Control find_files: FindFiles { folder: String, query: String } -> Vec<String>;
+
+            View list_sessions: ListSessions {} -> Vec<Session>;
+            /// Adds the folder as a project, records the session's mode and starts its process.
+            Control create_session: CreateSession {
+                folder: String,
+                agent: String,
+                surface: Surface,
+                mode: Option<PermissionMode>,
+                prompt: Option<String>,
+                own_args: Option<String>,
+                size: Option<TerminalSize>
+            } -> Session;
+            /// Starts the process again, in the session's own mode, if it is not running.
+            Control start_session: StartSession { session: SessionId } -> ();
+            /// Returns once the whole process tree has ended.
+            Control stop_session: StopSession { session: SessionId } -> ();
+            /// Stops it, and deletes it with its transcript.
+            Control remove_session: RemoveSession { session: SessionId } -> ();
+            Control rename_session: RenameSession { session: SessionId, title: String } -> ();
+            /// A running terminal is restarted, on the same conversation if it has one.
+            Control set_session_mode: SetSessionMode { session: SessionId, mode: PermissionMode } -> ();
+
+            /// Streams `ChatEvent`s.
+            View watch_chat: WatchChat { stream: StreamId, session: SessionId } -> ();
+            /// The page of items that ends just before a position.
+            View earlier_items: EarlierItems { session: SessionId, before: u32 } -> Vec<Item>;
+            View whole_item: WholeItem { session: SessionId, position: u32 } -> Item;
+            /// Queues a message, clears a draft that equals it, and returns its id. Starts the agent if need be.
+            Control send_message: SendMessage {
+                session: SessionId,
+                text: String,
+                images: Vec<String>,
+                unattended: bool
+            } -> String;
+            Control unqueue_message: UnqueueMessage { session: SessionId, message: String } -> ();
+            Control resume_queue: ResumeQueue { session: SessionId } -> ();
+            /// Stops the turn, and pauses the queue.
+            Approve interrupt_chat: InterruptChat { session: SessionId } -> ();
+            /// The first answer wins; a later one fails with `already_answered`.
+            Approve answer_request: AnswerRequest { session: SessionId, position: u32, answer: Answer } -> ();
+            Control set_chat_model: SetChatModel { session: SessionId, choice: ModelChoice } -> ();
+            Control save_draft: SaveDraft { session: SessionId, text: String } -> ();
+            /// Stores a PNG, JPEG, GIF or WebP for a message, and returns its id.
+            Control add_image: AddImage { session: SessionId, image: Image } -> String;
+            View read_image: ReadImage { session: SessionId, image: String } -> Image;
+
+            /// Streams `TerminalEvent`s and bytes.
+            View watch_terminal: WatchTerminal { stream: StreamId, session: SessionId } -> ();
+            /// Says that so many more of a stream's bytes have been drawn. Output waits for this.
+            View ack_terminal: AckTerminal { stream: StreamId, bytes: u32 } -> ();
+            Control write_terminal: WriteTerminal { session: SessionId, data: Vec<u8> } -> ();
+            Control resize_terminal: ResizeTerminal { session: SessionId, size: TerminalSize } -> ();
+        }
+    };
+}
+
+macro_rules! define {
+    ($($(#[$doc:meta])* $access:ident $name:ident: $params:ident { $($field:ident: $type:ty),* } -> $result:ty;)*) => {
+        $(
+            $(#[$doc])*
+            #[derive(Debug, Clone, Serialize, Deserialize)]
+            #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
+            pub struct $params {
+                $(pub $field: $type),*
+            }
+
+            impl Command for $params {
+                const NAME: &'static str = stringify!($name);
+                const ACCESS: Access = Access::$access;
+                type Result = $result;
+            }
+        )*
+
+        /// Every command's name, and the access that it needs.
+        pub const ALL: &[(&str, Access)] = &[$(($params::NAME, $params::ACCESS)),*];
+    };
+}
+
+command_table!(define);

@@ -1,0 +1,42 @@
+//! The one error that crosses the wire: a code to branch on, and a sentence for a person.
+
+use serde::{Deserialize, Serialize};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "HostError"))]
+#[error("{message}")]
+pub struct Error {
+    pub code: ErrorCode,
+    /// What happened and what to do about it.
+    pub message: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum ErrorCode {
+    Invalid,
+    NotFound,
+    Forbidden,
+    TooLarge,
+    AgentMissing,
+    SignedOut,
+    /// The agent crashed, refused to start or reported a failure.
+    AgentFailed,
+    FolderGone,
+    SettingsBroken,
+    /// The request was answered elsewhere, or has ended.
+    AlreadyAnswered,
+    /// The host cannot be reached.
+    Disconnected,
+    /// A file, the database or the operating system failed.
+    System,
+}
+
+impl ErrorCode {
+    pub fn with(self, message: impl Into<String>) -> Error {
+        Error { code: self, message: message.into() }
+    }
+}

@@ -1,0 +1,111 @@
+//! What goes into launch composition and what comes out.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{LaunchMode, ModeSource, PermissionMode, session::Surface};
+
+/// The grammar in which typed arguments are read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Shell {
+    Posix,
+    Powershell,
+    Cmd,
+}
+
+/// An agent of the catalog, or one of the user's own.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct AgentInfo {
+    pub id: String,
+    pub name: String,
+    /// The catalog's command, which the user's Command replaces.
+    pub command: String,
+    /// Other names that its program is installed under.
+    pub aliases: Vec<String>,
+    /// The modes that it has, strictest first.
+    pub modes: Vec<PermissionMode>,
+    /// False where Ask is only the agent's own default, because we cannot make it ask.
+    pub asks: bool,
+    /// Whether it can run as a chat.
+    pub chat: bool,
+    pub custom: bool,
+    /// A command that installs it.
+    pub install: Option<String>,
+    /// A command that signs in to it.
+    pub sign_in: Option<String>,
+}
+
+/// What the machine that launches contributes.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Machine {
+    /// The grammar to use where settings name none.
+    pub shell: Shell,
+    /// The environment that agents inherit. `~` and variables expand from it.
+    pub variables: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default)]
+pub struct LaunchRequest {
+    pub agent: String,
+    pub surface: Surface,
+    /// The session's own choice.
+    pub mode: Option<PermissionMode>,
+    /// The absolute path of the folder to run in. The nearest project that holds it lends its mode.
+    pub folder: Option<String>,
+    /// Stands in for the configured Arguments.
+    pub args: Option<String>,
+    /// Arguments that the launch brings itself. They replace the configured ones, but keep the agent's
+    /// effective mode unless they set permissions.
+    pub own_args: Option<String>,
+    /// Stands in for the configured grammar.
+    pub shell: Option<Shell>,
+    pub prompt: Option<String>,
+    pub conversation: Option<Conversation>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Conversation {
+    /// An id to give the new conversation, if the agent lets us choose.
+    New {
+        id: String,
+    },
+    Resume {
+        id: String,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Launch {
+    pub mode: LaunchMode,
+    pub source: ModeSource,
+    /// False where the mode is only the agent's own default.
+    pub enforced: bool,
+    /// Why the mode is not the one that `source` asked for.
+    pub note: Option<String>,
+    /// The words of the Arguments, as read.
+    pub args: Vec<String>,
+    /// The program and the words that belong to it.
+    pub command: Vec<String>,
+    /// `args` less its permission options: what a chat adds to its own.
+    pub other_args: Vec<String>,
+    /// The whole command of a terminal.
+    pub argv: Vec<String>,
+    /// Added to the inherited environment.
+    pub env: BTreeMap<String, String>,
+    /// Removed from the inherited environment.
+    pub unset: Vec<String>,
+    /// A first prompt that has to be pasted once the agent is ready.
+    pub paste: Option<String>,
+    /// The conversation's id, if `argv` names one.
+    pub conversation: Option<String>,
+}

@@ -1,0 +1,18 @@
+//! Everything that the host, its clients and the page must agree on: wire types, the command table,
+//! the permission modes and launch composition. Nothing here does I/O, so all of it also runs as wasm.
+
+pub mod app;
+pub mod chat;
+pub mod commands;
+mod error;
+pub mod launch;
+mod mode;
+pub mod session;
+pub mod settings;
+pub mod terminal;
+#[cfg(test)]
+mod typescript;
+pub mod wire;
+
+pub use error::{Error, ErrorCode, Result};
+pub use mode::{LaunchMode, ModeSource, PermissionMode};

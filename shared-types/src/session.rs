@@ -1,0 +1,76 @@
+//! A session as lists show it: one chat or one terminal, in one folder.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, LaunchMode, ModeSource, PermissionMode};
+
+pub type SessionId = String;
+
+/// Milliseconds since the Unix epoch.
+pub type Timestamp = i64;
+
+/// Stands where an agent's id would, for a terminal that runs the user's shell.
+pub const SHELL: &str = "shell";
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Surface {
+    Chat,
+    #[default]
+    Terminal,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Session {
+    pub id: SessionId,
+    /// The absolute path of its project.
+    pub folder: String,
+    pub agent: String,
+    pub surface: Surface,
+    /// Empty until the first prompt or the person names it.
+    pub title: String,
+    pub status: Status,
+    /// Why it failed.
+    pub error: Option<Error>,
+    /// Whether its process is alive.
+    pub running: bool,
+    /// Absent for a plain shell.
+    pub mode: Option<ModeState>,
+    /// The agent's own id for the conversation, once there is one to resume.
+    pub conversation: Option<String>,
+    pub created: Timestamp,
+    pub updated: Timestamp,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Starting,
+    /// Waiting for a first message, or a terminal whose program is running.
+    Idle,
+    Working,
+    NeedsYou,
+    Done,
+    Failed,
+}
+
+/// The mode that was chosen, beside the one that the agent says it is in.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ModeState {
+    pub chosen: LaunchMode,
+    pub source: ModeSource,
+    /// Absent while the agent is not running or has not said.
+    pub reported: Option<PermissionMode>,
+    /// The agent has put itself in its read-only planning mode.
+    pub planning: bool,
+    /// False where the mode is only the agent's own default.
+    pub enforced: bool,
+    /// Why the mode in force is not the one that was asked for.
+    pub note: Option<String>,
+    /// The modes that this session can be given.
+    pub offered: Vec<PermissionMode>,
+}

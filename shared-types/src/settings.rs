@@ -1,0 +1,88 @@
+//! What a user chooses, as read from settings.toml, and the changes that a client can ask for.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{PermissionMode, launch::Shell};
+
+/// A stored mode that this build does not know is read as Ask.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default)]
+pub struct Settings {
+    /// Agent Permissions, the shared default.
+    pub mode: PermissionMode,
+    /// Permissions for new chats.
+    pub chat_mode: Option<PermissionMode>,
+    /// How Arguments are read; the platform's own if absent.
+    pub shell: Option<Shell>,
+    /// By agent id. An id that is not in the catalog is the user's own agent.
+    pub agents: BTreeMap<String, AgentSettings>,
+    /// By absolute path.
+    pub projects: BTreeMap<String, ProjectSettings>,
+    /// By name.
+    pub actions: BTreeMap<String, SavedAction>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default)]
+pub struct AgentSettings {
+    pub mode: Option<PermissionMode>,
+    pub command: Option<String>,
+    pub args: Option<String>,
+    pub env: BTreeMap<String, String>,
+    /// For the user's own agent: the name to show.
+    pub name: Option<String>,
+    /// For the user's own agent: the arguments that put it in each mode it has.
+    pub flags: BTreeMap<PermissionMode, String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default)]
+pub struct ProjectSettings {
+    pub mode: Option<PermissionMode>,
+}
+
+/// A named prompt for an agent.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct SavedAction {
+    pub agent: String,
+    pub prompt: String,
+    /// Replaces the agent's configured Arguments.
+    pub args: Option<String>,
+}
+
+/// The settings in force, and what is wrong with the file, if anything.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct SettingsState {
+    pub settings: Settings,
+    pub file: String,
+    /// File, line and cause. While this is set, `settings` are the last good ones and writes are refused.
+    pub broken: Option<String>,
+    /// Keys that were passed over or read as Ask, each with its line.
+    pub warnings: Vec<String>,
+}
+
+/// A write that touches only what it names. `None` removes the key.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum SettingsChange {
+    Mode { mode: PermissionMode },
+    ChatMode { mode: Option<PermissionMode> },
+    Shell { shell: Option<Shell> },
+    ProjectMode { project: String, mode: Option<PermissionMode> },
+    AgentMode { agent: String, mode: Option<PermissionMode> },
+    AgentCommand { agent: String, command: Option<String> },
+    AgentArgs { agent: String, args: Option<String> },
+    AgentVariable { agent: String, name: String, value: Option<String> },
+    AgentName { agent: String, name: Option<String> },
+    AgentFlags { agent: String, mode: PermissionMode, flags: Option<String> },
+    RemoveAgent { agent: String },
+    Action { name: String, action: Option<SavedAction> },
+}

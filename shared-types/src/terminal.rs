@@ -1,0 +1,35 @@
+//! What a terminal's viewers are told beside its bytes.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct TerminalSize {
+    pub cols: u16,
+    pub rows: u16,
+}
+
+impl Default for TerminalSize {
+    fn default() -> Self {
+        Self { cols: 100, rows: 30 }
+    }
+}
+
+/// These arrive in order with the stream's bytes.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum TerminalEvent {
+    /// Reset the view to this size: the bytes that follow draw the scrollback and screen anew. Comes first,
+    /// after a restart, and whenever the viewer has fallen behind.
+    Snapshot {
+        size: TerminalSize,
+    },
+    Resized {
+        size: TerminalSize,
+    },
+    /// The program has ended, and all of its output has been sent. No code: it was stopped.
+    Exited {
+        code: Option<i32>,
+    },
+}

@@ -1,0 +1,55 @@
+//! The frames that every transport carries.
+//!
+//! A frame is JSON, or, from the host, a terminal's output: [`BYTES_TAG`], the stream as a big-endian
+//! `u32`, then the bytes. A WebSocket sends the first as text and the second as binary; the local socket
+//! puts a big-endian `u32` length before each.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+
+pub const PROTOCOL: u32 = 1;
+pub const MAX_FRAME: usize = 64 << 20;
+pub const BYTES_TAG: u8 = 1;
+
+/// Chosen by the client, and unique among the streams that its connection has open.
+pub type StreamId = u32;
+
+/// Calls on one connection start in the order they were sent.
+#[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Call<Params> {
+    pub id: u32,
+    pub command: String,
+    pub params: Params,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum HostFrame<Payload> {
+    Reply {
+        id: u32,
+        result: Payload,
+    },
+    Failure {
+        id: u32,
+        error: Error,
+    },
+    /// `seq` counts a stream's events from 0. The first is always a snapshot.
+    Event {
+        stream: StreamId,
+        seq: u64,
+        event: Payload,
+    },
+}
+
+pub fn bytes_frame(stream: StreamId, data: &[u8]) -> Vec<u8> {
+    [&[BYTES_TAG][..], &stream.to_be_bytes(), data].concat()
+}
+
+/// The stream and output of a bytes frame; `None` for JSON.
+pub fn read_bytes_frame(frame: &[u8]) -> Option<(StreamId, &[u8])> {
+    let (stream, data) = frame.strip_prefix(&[BYTES_TAG])?.split_first_chunk()?;
+    Some((StreamId::from_be_bytes(*stream), data))
+}

@@ -1,0 +1,111 @@
+//! The contract between the host and an agent's protocol.
+
+use reins_types::{
+    Error, PermissionMode,
+    chat::{Answer, Body, Image, Model, ModelChoice, Request, SlashCommand, TurnOutcome, Usage},
+};
+
+/// What a chat's process starts with.
+#[derive(Debug, Clone, Default)]
+pub struct Setup {
+    /// The user's own arguments, less any that set permissions.
+    pub args: Vec<String>,
+    /// The absolute path that the process is started in.
+    pub folder: String,
+    /// One of the modes that the agent has.
+    pub mode: PermissionMode,
+    pub choice: ModelChoice,
+    /// The conversation to resume.
+    pub conversation: Option<String>,
+    /// The chat's usage before this process.
+    pub usage: Usage,
+}
+
+pub trait Adapter: Send {
+    /// The words that follow the agent's command.
+    fn arguments(&self) -> Vec<String>;
+
+    fn handle(&mut self, input: Input<'_>) -> Vec<Output>;
+}
+
+#[derive(Debug, Clone)]
+pub enum Input<'a> {
+    /// The process is up. Answered in time by `Ready` or `Fatal`.
+    Start,
+    /// A line of its standard output, whatever that holds.
+    Line(&'a str),
+    /// Begins a turn. Comes only after `Ready`, between turns, and with the mode settled.
+    Send { text: &'a str, images: &'a [Image] },
+    /// Comes only during a turn, and must also end the commands that the turn is running.
+    Interrupt,
+    /// Comes only after `Ready`, at any time. Answered in time by a settled `Mode` or by `Restart`.
+    /// A stricter mode holds at once, if need be by interrupting the turn.
+    SetMode(PermissionMode),
+    /// Comes only after `Ready`. The mode last set is kept, or comes back if an earlier model lacked it.
+    SetModel(&'a ModelChoice),
+    /// An answer that fits the open request of this key.
+    Answer { key: &'a str, answer: &'a Answer },
+}
+
+/// A key names an item or request for as long as the process lives.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Output {
+    /// A line for the process, without its newline.
+    Write(String),
+    /// The handshake is over. A `Mode` comes before this.
+    Ready,
+    Mode(ModeReport),
+    /// The mode last set needs a new process. The host starts one when the turn is over, and sends no message first.
+    Restart {
+        reason: String,
+    },
+    /// The id under which the conversation can be resumed from now on.
+    Conversation(String),
+    Models(Vec<Model>),
+    /// The model in use.
+    Model(String),
+    Commands(Vec<SlashCommand>),
+    /// Totals for the chat, `Setup::usage` included.
+    Usage(Usage),
+    /// Adds an item, or replaces the one of this key. `parent` is the key of a subagent's call.
+    Item {
+        key: String,
+        parent: Option<String>,
+        body: Body,
+    },
+    /// More text for the item of this key.
+    Append {
+        key: String,
+        text: String,
+    },
+    Ask {
+        key: String,
+        parent: Option<String>,
+        request: Request,
+    },
+    /// The agent no longer waits for this request.
+    Withdraw {
+        key: String,
+    },
+    /// The agent began a turn by itself, as when a background task reports back.
+    TurnStarted,
+    /// Exactly one for each `Send` or `TurnStarted`. A subagent may go on, and ask, after it.
+    TurnEnded(TurnOutcome),
+    /// The process is of no more use. The host ends it.
+    Fatal(Error),
+}
+
+/// What the agent says of its mode. The host stops a turn that runs looser than was chosen.
+#[derive(Debug, Clone, PartialEq)]
+pub struct ModeReport {
+    /// The mode in force. A policy that fits none is reported as the next looser one.
+    pub mode: PermissionMode,
+    /// The agent is in its read-only planning mode, and will return to `mode`.
+    pub planning: bool,
+    /// False while a change of mode or model is still under way. The host holds messages until it is true.
+    pub settled: bool,
+    /// Why `mode` is not the one last set.
+    pub note: Option<String>,
+    /// Modes that this process has turned out to lack.
+    pub unavailable: Vec<PermissionMode>,
+}
