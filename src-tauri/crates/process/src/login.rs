@@ -1,0 +1,101 @@
+//! The environment that the user's own terminal would have, which a desktop launcher does not pass on.
+
+use std::{collections::BTreeMap, path::Path, process::Stdio, time::Duration};
+
+use rustix::process::{Pid, Signal, kill_process_group};
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
+
+type Environment = BTreeMap<String, String>;
+
+const TIMEOUT: Duration = Duration::from_secs(10);
+const MAX_OUTPUT: u64 = 16 << 20;
+const MARK: &str = "reins-environment";
+/// These describe the probing shell, not the user.
+const SHELLS_OWN: [&str; 4] = ["_", "OLDPWD", "PWD", "SHLVL"];
+
+/// What `$SHELL` exports as an interactive login shell, or `inherited` if it does not tell in time.
+pub async fn login_environment(inherited: &Environment) -> Environment {
+    let inherited = without_app_image(inherited);
+    let mut environment = match tokio::time::timeout(TIMEOUT, probe(&inherited)).await {
+        Ok(Some(probed)) => with_inherited_path(probed, &inherited),
+        Ok(None) | Err(_) => inherited,
+    };
+    environment.retain(|name, _| !SHELLS_OWN.contains(&name.as_str()));
+    environment
+}
+
+async fn probe(inherited: &Environment) -> Option<Environment> {
+    // Written so that bash, zsh and fish read it alike. The marks set it apart from what rc files print.
+    let mark = format!("/usr/bin/printf '\\000{MARK}\\000'");
+    let mut command = std::process::Command::new(inherited.get("SHELL")?);
+    command.args(["-l", "-i", "-c", &format!("{mark}; /usr/bin/env -0; {mark}")]).env_clear().envs(inherited);
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
+    // Tools such as direnv would otherwise add one project's variables to every session.
+    command.current_dir(
+        inherited.get("HOME").map(Path::new).filter(|home| home.is_dir()).unwrap_or(Path::new("/")),
+    );
+    // An interactive shell takes over its controlling terminal, so it is given none.
+    crate::detach(&mut command);
+    let mut shell = tokio::process::Command::from(command).spawn().ok()?;
+    let _group = KillOnDrop(Pid::from_raw(shell.id()?.try_into().ok()?)?);
+
+    // A background job of an rc file can hold the pipe open, so the second mark ends the reading.
+    let mut entries = BufReader::new(shell.stdout.take()?.take(MAX_OUTPUT)).split(0);
+    while entries.next_segment().await.ok()?? != MARK.as_bytes() {}
+    let mut environment = Environment::new();
+    loop {
+        let entry = entries.next_segment().await.ok()??;
+        if entry == MARK.as_bytes() {
+            return (!environment.is_empty()).then_some(environment);
+        }
+        if let Some((name, value)) = str::from_utf8(&entry).ok().and_then(|entry| entry.split_once('=')) {
+            environment.insert(name.into(), value.into());
+        }
+    }
+}
+
+/// Ends the shell and its jobs. A daemon such as `ssh-agent` has left the group, and stays: the variables
+/// point at it.
+struct KillOnDrop(Pid);
+
+impl Drop for KillOnDrop {
+    fn drop(&mut self) {
+        let _ = kill_process_group(self.0, Signal::KILL);
+    }
+}
+
+/// Some systems' profiles replace `PATH`. What could be run where Reins was started is still found, last.
+fn with_inherited_path(mut probed: Environment, inherited: &Environment) -> Environment {
+    let mut folders = Vec::new();
+    for folder in
+        [&probed, inherited].into_iter().filter_map(|from| from.get("PATH")).flat_map(|path| path.split(':'))
+    {
+        if !folder.is_empty() && !folders.contains(&folder) {
+            folders.push(folder);
+        }
+    }
+    if !folders.is_empty() {
+        probed.insert("PATH".into(), folders.join(":"));
+    }
+    probed
+}
+
+/// An AppImage points library, Python and GTK variables into its own mount, which breaks other programs.
+fn without_app_image(inherited: &Environment) -> Environment {
+    let mount =
+        inherited.get("APPDIR").filter(|mount| !mount.is_empty() && inherited.contains_key("APPIMAGE"));
+    let Some(mount) = mount else { return inherited.clone() };
+    let inside = |entry: &str| Path::new(entry).starts_with(mount);
+    let clean = |(name, value): (&String, &String)| {
+        if !value.split(':').any(inside) {
+            return Some((name.clone(), value.clone()));
+        }
+        let kept: Vec<_> = value.split(':').filter(|entry| !entry.is_empty() && !inside(entry)).collect();
+        (!kept.is_empty()).then(|| (name.clone(), kept.join(":")))
+    };
+    inherited
+        .iter()
+        .filter(|(name, _)| !["APPIMAGE", "ARGV0", "OWD"].contains(&name.as_str()))
+        .filter_map(clean)
+        .collect()
+}

@@ -1,0 +1,101 @@
+//! The host's handle on a supervised program and on everything that it starts.
+
+use std::{
+    io::{self, Read},
+    net::Shutdown,
+    os::{
+        fd::AsRawFd,
+        unix::{net::UnixStream, process::CommandExt},
+    },
+    path::Path,
+    process::{Command, Stdio},
+    sync::Arc,
+    time::Duration,
+};
+
+use rustix::io::{FdFlags, fcntl_setfd};
+use tokio::{process::Child, sync::watch};
+
+use crate::{Spec, supervisor};
+
+const START_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// Dropping the last clone stops the tree.
+#[derive(Debug, Clone)]
+pub struct Tree {
+    pid: u32,
+    /// The supervisor stops the tree when this closes, as it also does when the host is killed.
+    control: Arc<UnixStream>,
+    ended: watch::Receiver<Option<Option<i32>>>,
+}
+
+impl Tree {
+    pub(crate) fn watch(mut supervisor: Child, control: UnixStream) -> Self {
+        let pid = supervisor.id().unwrap_or_default();
+        let (report, ended) = watch::channel(None);
+        tokio::spawn(async move {
+            let code = supervisor.wait().await.ok().and_then(|status| status.code());
+            report.send_replace(Some(code));
+        });
+        Self { pid, control: Arc::new(control), ended }
+    }
+
+    /// The supervisor's id. On Linux it stays an ancestor of every process in the tree, daemons included.
+    pub fn pid(&self) -> u32 {
+        self.pid
+    }
+
+    /// Resolves once the whole tree is gone, with the program's code: none if it was stopped or died of a
+    /// signal. Cancel-safe.
+    pub async fn exited(&self) -> Option<i32> {
+        self.ended.clone().wait_for(Option::is_some).await.ok().and_then(|code| code.flatten())
+    }
+
+    /// Asks every process to end, kills those that do not, and returns once none is left.
+    pub async fn stop(&self) {
+        // This fails only if the supervisor has already gone.
+        let _ = self.control.shutdown(Shutdown::Write);
+        self.exited().await;
+    }
+}
+
+/// Starts the supervisor, and waits to hear that it has started the program.
+pub(crate) fn start(spec: &Spec, [stdin, stdout, stderr]: [Stdio; 3]) -> io::Result<(Child, UnixStream)> {
+    if !spec.cwd.is_dir() {
+        let message = format!("The folder {} no longer exists.", spec.cwd.display());
+        return Err(io::Error::new(io::ErrorKind::NotFound, message));
+    }
+    let (mut control, theirs) = UnixStream::pair()?;
+    let mut command = Command::new(same_build(&spec.supervisor));
+    command.arg0(supervisor::NAME).arg(supervisor::FLAG).arg(theirs.as_raw_fd().to_string());
+    command.arg(&spec.program).args(&spec.args).current_dir(&spec.cwd).env_clear().envs(&spec.env);
+    command.stdin(stdin).stdout(stdout).stderr(stderr);
+    crate::detach(&mut command);
+    // SAFETY: `fcntl` is one system call, which is safe between fork and exec.
+    unsafe { command.pre_exec(move || Ok(fcntl_setfd(&theirs, FdFlags::empty())?)) };
+
+    let failed = |path: &Path, error: io::Error| {
+        io::Error::new(error.kind(), format!("Could not start {}: {error}.", path.display()))
+    };
+    let child = tokio::process::Command::from(command).spawn().map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => failed(&spec.supervisor, error),
+        _ => failed(&spec.program, error),
+    })?;
+    let mut errno = [0; 4];
+    control.set_read_timeout(Some(START_TIMEOUT))?;
+    control.read_exact(&mut errno).map_err(|error| failed(&spec.supervisor, error))?;
+    match i32::from_be_bytes(errno) {
+        0 => Ok((child, control)),
+        errno => Err(failed(&spec.program, io::Error::from_raw_os_error(errno))),
+    }
+}
+
+/// An upgrade can replace or remove the running executable's file, but Linux can still run the original.
+fn same_build(supervisor: &Path) -> &Path {
+    let running = Path::new("/proc/self/exe");
+    let is_running = running.read_link().is_ok_and(|path| {
+        path == supervisor
+            || path.to_str().and_then(|path| path.strip_suffix(" (deleted)")) == supervisor.to_str()
+    });
+    if is_running { running } else { supervisor }
+}
