@@ -1,0 +1,132 @@
+//! The HTTP side: records each request, picks its reply and streams it out.
+
+use std::{convert::Infallible, io, net::Ipv4Addr};
+
+use axum::{
+    Json, Router,
+    extract::{DefaultBodyLimit, State},
+    http::{HeaderMap, StatusCode},
+    response::{IntoResponse, Response, Sse, sse::Event},
+    routing::post,
+    serve::ListenerExt,
+};
+use futures_util::{StreamExt, stream};
+use serde_json::{Value, json};
+use tokio::{net::TcpListener, task::JoinHandle};
+
+use crate::{Model, Purpose, Received, Step, anthropic, control, openai, script::Chunk};
+
+/// Fits what both agents expect of a title, and does no harm as any other side request's answer.
+const ASIDE: &str = r#"{"title":"Scripted conversation"}"#;
+
+/// Stops listening when dropped.
+pub struct Server {
+    /// Claude Code's `ANTHROPIC_BASE_URL`. A Codex provider's `base_url` is this and `/v1`.
+    pub url: String,
+    task: JoinHandle<io::Result<()>>,
+}
+
+impl Server {
+    /// Serves the model on a free port of loopback.
+    pub async fn start(model: Model) -> io::Result<Self> {
+        Self::serve(model, Router::new()).await
+    }
+
+    /// Also lets another process write the script, under `/control`.
+    pub async fn start_with_control(model: Model) -> io::Result<Self> {
+        Self::serve(model, Router::new().nest("/control", control::routes())).await
+    }
+
+    async fn serve(model: Model, routes: Router<Model>) -> io::Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
+        let url = format!("http://{}", listener.local_addr()?);
+        let app = routes
+            .route("/v1/messages", post(messages))
+            .route("/v1/messages/count_tokens", post(count_tokens))
+            .route("/v1/responses", post(responses))
+            .layer(DefaultBodyLimit::max(256 << 20))
+            .with_state(model);
+        // Small events would otherwise wait 40 ms for an acknowledgement.
+        let listener = listener.tap_io(|socket| _ = socket.set_nodelay(true));
+        Ok(Self { url, task: tokio::spawn(axum::serve(listener, app).into_future()) })
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.task.abort();
+    }
+}
+
+async fn count_tokens(State(model): State<Model>, Json(body): Json<Value>) -> Json<Value> {
+    model.record(Received { purpose: Purpose::Side, ..anthropic::read(body) });
+    Json(json!({ "input_tokens": 100 }))
+}
+
+async fn messages(State(model): State<Model>, Json(body): Json<Value>) -> Response {
+    let request = anthropic::read(body);
+    let steps = reply(&model, &request);
+    if let Some((status, message)) = failure(&model, &steps).await {
+        (status, Json(anthropic::error(status.as_u16(), message))).into_response()
+    } else if request.body["stream"] == true {
+        send(anthropic::stream(&model, &request.body, &steps), model)
+    } else {
+        wait_out_holds(&model, &steps).await;
+        Json(anthropic::whole(&model, &request.body, &steps)).into_response()
+    }
+}
+
+async fn responses(State(model): State<Model>, headers: HeaderMap, Json(body): Json<Value>) -> Response {
+    let request = openai::read(body, headers.get("x-openai-subagent").is_some_and(|name| name == "guardian"));
+    let steps = reply(&model, &request);
+    match failure(&model, &steps).await {
+        Some((status, message)) => (status, Json(openai::error(message))).into_response(),
+        None => send(openai::stream(&model, &request.body, &steps), model),
+    }
+}
+
+fn reply(model: &Model, request: &Received) -> Vec<Step> {
+    model.record(request.clone());
+    match request.purpose {
+        Purpose::Turn => model.take(&request.prompts),
+        Purpose::Review => vec![Step::say(openai::review(model.verdict()).to_string())],
+        Purpose::Side => vec![Step::say(ASIDE)],
+    }
+}
+
+async fn failure<'a>(model: &Model, steps: &'a [Step]) -> Option<(StatusCode, &'a str)> {
+    for (index, step) in steps.iter().enumerate() {
+        if let Step::Fail { status, message } = step {
+            wait_out_holds(model, &steps[..index]).await;
+            return Some((StatusCode::from_u16(*status).unwrap_or(StatusCode::BAD_REQUEST), message));
+        }
+    }
+    None
+}
+
+async fn wait_out_holds(model: &Model, steps: &[Step]) {
+    for step in steps {
+        if let Step::Hold { name } | Step::Say { hold: Some(name), .. } = step {
+            model.hold(name).await;
+        }
+    }
+}
+
+fn send(chunks: Vec<Chunk>, model: Model) -> Response {
+    let events = stream::iter(chunks).filter_map(move |chunk| {
+        let model = model.clone();
+        async move {
+            match chunk {
+                Chunk::Event(event) => {
+                    let name = event["type"].as_str().unwrap_or_default();
+                    Some(Ok::<_, Infallible>(Event::default().event(name).data(event.to_string())))
+                }
+                Chunk::Hold(name) => {
+                    model.hold(&name).await;
+                    None
+                }
+            }
+        }
+    });
+    Sse::new(events).into_response()
+}
