@@ -1,0 +1,20 @@
+// One runner for every end-to-end test. Start it with scripts/e2e, which isolates it.
+
+import { defineConfig } from "@playwright/test";
+import { findProgram } from "./support/programs.ts";
+import { PATIENCE } from "./support/waiting.ts";
+
+export default defineConfig({
+  fullyParallel: true,
+  workers: 2,
+  forbidOnly: !!process.env.CI,
+  timeout: 4 * PATIENCE,
+  expect: { timeout: PATIENCE },
+  reporter: "list",
+  // Chromium starts only for a test that asks for `page`, `context` or `browser`.
+  use: {
+    actionTimeout: PATIENCE,
+    screenshot: "only-on-failure",
+    launchOptions: { executablePath: findProgram("chromium") ?? findProgram("google-chrome") },
+  },
+});
