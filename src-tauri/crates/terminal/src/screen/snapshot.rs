@@ -5,7 +5,7 @@ use super::{
     grid::Grid,
     modes::{self, Modes},
     packed::{self, Packed},
-    row::{Kind, Pen},
+    row::{Cell, Kind, Pen},
     write,
 };
 
@@ -30,12 +30,12 @@ impl Screen {
 
         let (x, y) = (state.cursor.x, state.cursor.y);
         // Only printing the last character again leaves the cursor about to wrap.
-        let cells = state.grid.rows[y].cells.as_slice();
-        let reprinted = match cells {
-            [.., last] if x == state.grid.cols && cells.len() == x && !last.is_blank() => {
-                &cells[x - 1 - usize::from(last.kind == Kind::Tail)..]
+        let reprinted = match state.grid.rows[y].cells.get(state.grid.cols - 1) {
+            _ if x < state.grid.cols => &[][..],
+            Some(last) if !last.is_blank() => {
+                &state.grid.rows[y].cells[x - 1 - usize::from(last.kind == Kind::Tail)..]
             }
-            _ => &[],
+            last => &[Cell { character: ' ', ..last.cloned().unwrap_or_default() }],
         };
         if !out.is_empty() || (x, y) != (0, 0) {
             write::csi(&mut out, &[y + 1, x - reprinted.len() + 1], b'H');

@@ -1,0 +1,3 @@
+fn main() {
+    reins_process::supervise_if_asked();
+}

@@ -1,0 +1,177 @@
+#![cfg(test)]
+
+use std::io::ErrorKind;
+
+use reins_process::Spec;
+use reins_terminal::{Extent, Screen, Terminal, Update, Viewer};
+use reins_types::terminal::{TerminalEvent, TerminalSize};
+
+fn bash(script: &str) -> Terminal {
+    let spec = Spec {
+        supervisor: env!("CARGO_BIN_EXE_terminal-test-supervisor").into(),
+        program: "bash".into(),
+        args: vec!["-c".into(), script.into()],
+        cwd: "/".into(),
+        env: [("PATH".into(), "/usr/bin:/bin".into()), ("HISTFILE".into(), "/dev/null".into())].into(),
+    };
+    Terminal::spawn(&spec, TerminalSize::default()).unwrap()
+}
+
+/// Draws what a viewer is sent.
+struct View {
+    viewer: Viewer,
+    screen: Screen,
+    events: Vec<TerminalEvent>,
+    bytes: usize,
+}
+
+impl View {
+    fn of(terminal: &Terminal) -> Self {
+        Self { viewer: terminal.viewer(), screen: Screen::new(terminal.size()), events: Vec::new(), bytes: 0 }
+    }
+
+    async fn step(&mut self) -> bool {
+        match self.viewer.next().await {
+            Some(Update::Bytes(bytes)) => {
+                assert_eq!(self.screen.feed(&bytes).for_program, b"");
+                self.bytes += bytes.len();
+                self.viewer.acks().ack(bytes.len() as u32);
+            }
+            Some(Update::Event(event)) => {
+                match event {
+                    TerminalEvent::Snapshot { size } => self.screen = Screen::new(size),
+                    TerminalEvent::Resized { size } => drop(self.screen.resize(size)),
+                    TerminalEvent::Exited { .. } => {}
+                }
+                self.events.push(event);
+            }
+            None => return false,
+        }
+        true
+    }
+
+    async fn shows(&mut self, text: &str) {
+        while !self.screen.last_lines(30).contains(text) {
+            assert!(self.step().await, "it ended with: {}", self.screen.last_lines(30));
+        }
+    }
+
+    async fn finished(mut self) -> Self {
+        while self.step().await {}
+        self
+    }
+}
+
+#[tokio::test]
+async fn an_ended_terminal_gives_its_last_screen_and_then_its_code() {
+    let terminal = bash("echo $TERM $COLORTERM; exit 3");
+    assert_eq!(terminal.exited().await, Some(3));
+    let view = View::of(&terminal).finished().await;
+    assert_eq!(view.screen.last_lines(9), "xterm-256color truecolor");
+    let snapshot = TerminalEvent::Snapshot { size: TerminalSize::default() };
+    assert_eq!(view.events, [snapshot, TerminalEvent::Exited { code: Some(3) }]);
+    assert_eq!(terminal.write(b"x".into()).unwrap_err().kind(), ErrorKind::BrokenPipe);
+}
+
+#[tokio::test]
+async fn a_query_is_answered_once_however_many_are_watching() {
+    for viewers in [0, 3] {
+        let terminal = bash(r"stty -echo; printf 'ab\e[6n\e[c'; read -rd c got; echo ${got//$'\e'/^}");
+        for view in (0..viewers).map(|_| View::of(&terminal)).collect::<Vec<_>>() {
+            view.finished().await;
+        }
+        terminal.exited().await;
+        assert_eq!(terminal.last_lines(1), "ab^[1;3R^[?1;2");
+    }
+}
+
+#[tokio::test]
+async fn a_stalled_viewer_does_not_hold_the_program_up_and_ends_on_the_same_picture() {
+    let terminal = bash("seq 400000");
+    let stalled = View::of(&terminal);
+    terminal.exited().await;
+    let stalled = stalled.finished().await;
+    assert!(stalled.bytes < 200_000, "{}", stalled.bytes);
+    let text: Vec<_> = (389_972..=400_000).map(|line| line.to_string()).collect();
+    assert_eq!(stalled.screen.last_lines(usize::MAX), text.join("\n"));
+}
+
+#[tokio::test]
+async fn a_viewer_that_never_acknowledges_is_sent_a_bounded_amount() {
+    let terminal = bash("head -c 3000000 /dev/zero | tr '\\0' x");
+    let (mut viewer, mut sent) = (terminal.viewer(), 0);
+    loop {
+        tokio::select! {
+            biased;
+            update = viewer.next() => if let Update::Bytes(bytes) = update.unwrap() { sent += bytes.len() },
+            _ = terminal.exited() => break,
+        }
+    }
+    assert!((1..400_000).contains(&sent), "{sent}");
+}
+
+#[tokio::test]
+async fn ctrl_c_ends_a_flood_and_the_viewer_gets_its_scrollback_back() {
+    let terminal = bash("trap 'echo stopped; read' INT; yes a line of a flood");
+    let mut view = View::of(&terminal);
+    // Left unread for long enough, it falls behind.
+    let mut other = View::of(&terminal);
+    while other.bytes < 1 << 20 {
+        other.step().await;
+    }
+    terminal.write(b"\x03".into()).unwrap();
+    view.shows("stopped").await;
+    while view.screen.last_lines(usize::MAX).lines().count() < 10_000 {
+        view.step().await;
+    }
+    other.shows("stopped").await;
+    assert_eq!(view.screen.snapshot(Extent::ScreenOnly), other.screen.snapshot(Extent::ScreenOnly));
+}
+
+#[tokio::test]
+async fn job_control_works_and_stopping_ends_a_suspended_job() {
+    let terminal = bash("PS1='ready> ' exec bash --norc -i");
+    let mut view = View::of(&terminal);
+    terminal.write(b"sh -c 'echo $((6 * 7)); exec sleep 600'\r".into()).unwrap();
+    view.shows("42").await;
+    terminal.write(b"\x1a".into()).unwrap();
+    view.shows("Stopped").await;
+    terminal.tree().stop().await;
+    assert_eq!(view.finished().await.events.last(), Some(&TerminalEvent::Exited { code: None }));
+}
+
+#[tokio::test]
+async fn the_program_and_viewers_follow_a_resize_within_limits() {
+    let terminal = bash("read; stty size");
+    let view = View::of(&terminal);
+    terminal.resize(TerminalSize { cols: u16::MAX, rows: 0 });
+    terminal.write(b"\r".into()).unwrap();
+    let view = view.finished().await;
+    assert_eq!(view.events[1], TerminalEvent::Resized { size: TerminalSize { cols: 1000, rows: 2 } });
+    assert_eq!(view.screen.last_lines(1), "2 1000");
+}
+
+#[tokio::test]
+async fn a_large_paste_arrives_whole_and_one_past_the_limit_is_refused() {
+    let terminal = bash("stty raw -echo; echo ready; head -c 1000000 | wc -c");
+    let mut view = View::of(&terminal);
+    view.shows("ready").await;
+    assert_eq!(terminal.write(vec![b'x'; 9 << 20]).unwrap_err().kind(), ErrorKind::QuotaExceeded);
+    terminal.write(vec![b'x'; 1_000_000]).unwrap();
+    view.shows("1000000").await;
+}
+
+#[tokio::test]
+async fn a_first_prompt_is_pasted_as_text_and_then_entered() {
+    let terminal = bash(r"stty raw -echo; printf '\e[?2004h'; cat -vE");
+    terminal.paste_when_ready("one\r\ntwo\x1b[201~\x03".into());
+    let mut view = View::of(&terminal);
+    view.shows("^M").await;
+    assert_eq!(terminal.last_lines(9).replace(' ', ""), "^[[200~one$\ntwo[201~^[[201~^M");
+}
+
+#[tokio::test]
+async fn dropping_the_terminal_stops_its_program() {
+    let view = View::of(&bash("sleep 600"));
+    assert_eq!(view.finished().await.events.last(), Some(&TerminalEvent::Exited { code: None }));
+}
