@@ -23,6 +23,8 @@ pub enum ErrorCode {
     TooLarge,
     AgentMissing,
     SignedOut,
+    /// The account has used up its allowance or its credit.
+    UsageLimit,
     /// The agent crashed, refused to start or reported a failure.
     AgentFailed,
     FolderGone,

@@ -128,7 +128,7 @@ export type DetectAgents = Record<symbol, never>;
  */
 export type EarlierItems = { session: string, before: number, };
 
-export type ErrorCode = "invalid" | "not_found" | "forbidden" | "too_large" | "agent_missing" | "signed_out" | "agent_failed" | "folder_gone" | "settings_broken" | "already_answered" | "disconnected" | "system";
+export type ErrorCode = "invalid" | "not_found" | "forbidden" | "too_large" | "agent_missing" | "signed_out" | "usage_limit" | "agent_failed" | "folder_gone" | "settings_broken" | "already_answered" | "disconnected" | "system";
 
 export type ExplainLaunch = { request: LaunchRequest, };
 

@@ -25,6 +25,11 @@ pub trait Adapter: Send {
     /// The words that follow the agent's command.
     fn arguments(&self) -> Vec<String>;
 
+    /// Variables to set for the process, over all others.
+    fn environment(&self) -> Vec<(String, String)> {
+        Vec::new()
+    }
+
     fn handle(&mut self, input: Input<'_>) -> Vec<Output>;
 }
 

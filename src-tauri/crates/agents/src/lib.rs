@@ -4,5 +4,22 @@
 //! [`Output`]s. An adapter lives as long as one process.
 
 mod adapter;
+mod claude;
+mod codex;
+mod diff;
+mod form;
+mod json;
+mod outbox;
+mod vendor;
 
 pub use adapter::*;
+use reins_types::{ErrorCode, Result};
+
+/// The adapter for one process of an agent's chat.
+pub fn adapter(agent_id: &str, setup: Setup) -> Result<Box<dyn Adapter>> {
+    match agent_id {
+        "claude" => Ok(Box::new(claude::Claude::new(setup))),
+        "codex" => Ok(Box::new(codex::Codex::new(setup))),
+        _ => Err(ErrorCode::Invalid.with(format!("{agent_id} has no chat. Open it in a terminal instead."))),
+    }
+}

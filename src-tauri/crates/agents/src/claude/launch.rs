@@ -1,0 +1,47 @@
+//! What a Claude Code chat is started with, and all that keeps a repository or a default from loosening it.
+
+use serde_json::{Value, json};
+
+use crate::Setup;
+
+const PROTOCOL: [&str; 5] = [
+    "--output-format=stream-json",
+    "--input-format=stream-json",
+    "--verbose",
+    "--include-partial-messages",
+    "--permission-prompt-tool=stdio",
+];
+
+/// Over stream-json, Claude Code runs a folder's hooks, MCP servers and local allow rules without asking whether
+/// it is trusted. Reading only the user's settings stops that, but also drops the folder's CLAUDE.md and
+/// `.claude/rules`. Those come back, with nothing that runs, when the folder is added and the variable is set.
+const DISTRUST_REPOSITORY: [&str; 2] = ["--setting-sources=user", "--add-dir=."];
+const LOAD_INSTRUCTIONS: (&str, &str) = ("CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD", "1");
+
+/// Ours come last, because the last of a repeated option wins.
+pub fn arguments(setup: &Setup) -> Vec<String> {
+    let mut words: Vec<String> = setup.args.iter().take_while(|word| *word != "--").cloned().collect();
+    if !words.is_empty() {
+        // A typed option that lacks its value takes this spare word, and none that matters.
+        words.push("--verbose".into());
+    }
+    words.extend(PROTOCOL.into_iter().chain(DISTRUST_REPOSITORY).map(String::from));
+    let chosen =
+        [("model", &setup.choice.model), ("effort", &setup.choice.effort), ("resume", &setup.conversation)];
+    words
+        .extend(chosen.into_iter().filter_map(|(name, value)| Some(format!("--{name}={}", value.as_ref()?))));
+    words.push(format!("--permission-mode={}", super::modes::to_wire(setup.mode)));
+    words
+}
+
+pub fn environment() -> Vec<(String, String)> {
+    vec![(LOAD_INSTRUCTIONS.0.into(), LOAD_INSTRUCTIONS.1.into())]
+}
+
+/// Defaults under which commands run unasked while the mode still reads "default": the model can enter planning
+/// by itself, where auto mode's reviewer takes over, and a sandboxed command skips its prompt.
+///
+/// These are applied in the handshake, which merges them with a typed `--settings`. A second one would replace it.
+pub fn restrictions() -> Value {
+    json!({ "useAutoModeDuringPlan": false, "sandbox": { "autoAllowBashIfSandboxed": false } })
+}

@@ -1,0 +1,166 @@
+//! Claude Code's stream-json protocol: the state of one process, its handshake, and where each input goes.
+
+mod launch;
+mod models;
+mod modes;
+mod requests;
+mod system;
+mod todos;
+mod tools;
+mod transcript;
+mod turns;
+mod usage;
+
+use std::collections::HashMap;
+
+use reins_types::{PermissionMode, chat::Level};
+use serde_json::{Value, json};
+
+use crate::{Adapter, Input, Output, Setup, json::Json, outbox::Outbox, vendor::Vendor};
+
+const CLAUDE: Vendor = Vendor { name: "Claude Code", login: "claude auth login" };
+
+pub struct Claude {
+    arguments: Vec<String>,
+    out: Outbox,
+    /// Our control requests that have no reply yet.
+    calls: HashMap<String, Call>,
+    calls_made: u64,
+    ready: bool,
+    conversation: Option<String>,
+    turn: Option<turns::Turn>,
+    modes: modes::Modes,
+    models: models::Models,
+    transcript: transcript::Transcript,
+    todos: todos::Todos,
+    requests: requests::Requests,
+    meter: usage::Meter,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Call {
+    Initialize,
+    Restrict,
+    SetMode(PermissionMode),
+    SetModel,
+    SetEffort,
+    ReadModel,
+    ReadUsage,
+    Interrupt,
+}
+
+impl Claude {
+    pub fn new(setup: Setup) -> Self {
+        Self {
+            arguments: launch::arguments(&setup),
+            out: Outbox::new(&CLAUDE),
+            calls: HashMap::new(),
+            calls_made: 0,
+            ready: false,
+            turn: None,
+            modes: modes::Modes::new(setup.mode),
+            models: models::Models::new(setup.choice),
+            transcript: Default::default(),
+            todos: Default::default(),
+            requests: Default::default(),
+            meter: usage::Meter::new(setup.usage, setup.conversation.is_some()),
+            conversation: setup.conversation,
+        }
+    }
+
+    fn call(&mut self, call: Call, request: Value) {
+        self.calls_made += 1;
+        let id = self.calls_made.to_string();
+        self.out.write(json!({ "type": "control_request", "request_id": id, "request": request }));
+        self.calls.insert(id, call);
+    }
+
+    fn start(&mut self) {
+        // Without the last of these, auto mode behind a gateway that drops its check denies calls with nobody asked.
+        let initialize = json!({ "subtype": "initialize", "forwardSubagentText": true, "askWhenAutoModeCannotCheck": true });
+        self.call(Call::Initialize, initialize);
+    }
+
+    fn message(&mut self, message: &Value) {
+        match message["type"].text() {
+            "stream_event" => self.stream_event(message),
+            "assistant" => self.assistant(message),
+            "user" => self.tool_results(message),
+            "system" => self.system(message),
+            "result" => self.result(message),
+            "control_response" => self.reply(&message["response"]),
+            "control_request" => self.request(message),
+            "control_cancel_request" => self.withdraw(message["request_id"].text()),
+            "rate_limit_event" => self.rate_limit(&message["rate_limit_info"]),
+            "conversation_reset" => self.conversation_reset(),
+            "keep_alive" | "tool_progress" | "tool_use_summary" | "auth_status" | "prompt_suggestion"
+            | "active_goal" | "command_lifecycle" => {}
+            "" => self.out.unknown(None, "message", message),
+            other => self.out.unknown(None, other, message),
+        }
+    }
+
+    fn reply(&mut self, reply: &Value) {
+        let Some(call) = self.calls.remove(reply["request_id"].text()) else { return };
+        let outcome =
+            if reply["subtype"] == "success" { Ok(&reply["response"]) } else { Err(reply["error"].text()) };
+        match (call, outcome) {
+            (Call::Initialize, Ok(response)) => self.initialized(response),
+            (Call::Initialize | Call::Restrict, Err(error)) => {
+                return self.out.push(Output::Fatal(CLAUDE.start_failed(error)));
+            }
+            (Call::SetMode(mode), outcome) => self.mode_answered(mode, outcome, reply["error_code"].text()),
+            (Call::ReadModel, Ok(response)) => self.model_seen(response["applied"]["model"].text()),
+            (Call::ReadUsage, Ok(response)) => return self.meter.restored(&response["session"]),
+            (Call::SetModel | Call::SetEffort, Err(error)) => self.model_refused(call, error),
+            (Call::Interrupt, Err(error)) => {
+                let text = format!("Claude Code did not stop ({error}). Stop the session to end it.");
+                return self.out.notice(None, Level::Error, text);
+            }
+            (Call::Interrupt, Ok(_)) | (Call::ReadUsage, Err(_)) => return,
+            (Call::Restrict | Call::SetModel | Call::SetEffort, Ok(_)) | (Call::ReadModel, Err(_)) => {}
+        }
+        self.settle();
+    }
+
+    fn initialized(&mut self, response: &Value) {
+        self.modes.initial(response["current_permission_mode"].as_str());
+        self.list_models(&response["models"]);
+        self.list_commands(&response["commands"]);
+        self.call(
+            Call::Restrict,
+            json!({ "subtype": "apply_flag_settings", "settings": launch::restrictions() }),
+        );
+        self.read_model();
+        if self.conversation.is_some() {
+            self.call(Call::ReadUsage, json!({ "subtype": "get_usage", "skip_behaviors": true }));
+        }
+    }
+}
+
+impl Adapter for Claude {
+    fn arguments(&self) -> Vec<String> {
+        self.arguments.clone()
+    }
+
+    fn environment(&self) -> Vec<(String, String)> {
+        launch::environment()
+    }
+
+    fn handle(&mut self, input: Input<'_>) -> Vec<Output> {
+        match input {
+            Input::Start => self.start(),
+            Input::Line(line) => {
+                if let Some(message) = self.out.read(line) {
+                    self.message(&message);
+                }
+            }
+            Input::Send { text, images } => self.send(text, images),
+            Input::Interrupt => self.interrupt(),
+            Input::SetMode(mode) => self.set_mode(mode),
+            Input::SetModel(choice) => self.set_model(choice),
+            Input::Answer { key, answer } => self.answer(key, answer),
+        }
+        self.out.take()
+    }
+}

@@ -1,0 +1,91 @@
+//! The models, efforts and slash commands that Claude Code offers, and switching between the first two.
+
+use reins_types::chat::{Level, Model, ModelChoice, SlashCommand};
+use serde_json::{Value, json};
+
+use super::{Call, Claude};
+use crate::{Output, json::Json, vendor::sentence};
+
+/// These act on Claude Code's own screen, or are its plumbing.
+const NOT_FOR_CHATS: [&str; 4] = ["color", "focus", "heapdump", "workflow-launch-exec"];
+
+pub struct Models {
+    choice: ModelChoice,
+    /// Each listed id, and the model that it stands for.
+    aliases: Vec<(String, String)>,
+    /// The full name of the model in use.
+    pub current: String,
+    shown: String,
+}
+
+impl Models {
+    pub fn new(choice: ModelChoice) -> Self {
+        Self { choice, aliases: Vec::new(), current: String::new(), shown: String::new() }
+    }
+}
+
+impl Claude {
+    pub(super) fn list_models(&mut self, models: &Value) {
+        let alias = |model: &Value| (model["value"].text().into(), model["resolvedModel"].text().into());
+        self.models.aliases = models.list().iter().map(alias).collect();
+        let model = |model: &Value| Model {
+            id: model["value"].text().into(),
+            name: model["displayName"].text().into(),
+            description: model["description"].text().into(),
+            efforts: model["supportedEffortLevels"].list().iter().filter_map(Json::some_text).collect(),
+        };
+        self.out.push(Output::Models(models.list().iter().map(model).collect()));
+    }
+
+    pub(super) fn list_commands(&mut self, commands: &Value) {
+        let command = |command: &Value| {
+            let name = command["name"].some_text()?;
+            (!name.starts_with("__") && !NOT_FOR_CHATS.contains(&name.as_str())).then(|| SlashCommand {
+                name,
+                description: command["description"].text().into(),
+                hint: command["argumentHint"].some_text(),
+            })
+        };
+        self.out.push(Output::Commands(commands.list().iter().filter_map(command).collect()));
+    }
+
+    pub(super) fn set_model(&mut self, choice: &ModelChoice) {
+        self.report_mode(false);
+        self.modes.model_changed();
+        let before = std::mem::replace(&mut self.models.choice, choice.clone());
+        // A named model is always set, since `/model` may have moved away from it.
+        if choice.model.is_some() || before.model.is_some() {
+            self.call(Call::SetModel, json!({ "subtype": "set_model", "model": choice.model }));
+        }
+        if choice.effort.is_some() || before.effort.is_some() {
+            let settings = json!({ "effortLevel": choice.effort });
+            self.call(Call::SetEffort, json!({ "subtype": "apply_flag_settings", "settings": settings }));
+        }
+        self.read_model();
+    }
+
+    pub(super) fn read_model(&mut self) {
+        self.call(Call::ReadModel, json!({ "subtype": "get_settings" }));
+    }
+
+    pub(super) fn model_refused(&mut self, call: Call, error: &str) {
+        let what = if call == Call::SetEffort { "effort" } else { "model" };
+        self.out.notice(
+            None,
+            Level::Error,
+            format!("The {what} was not changed: {} Pick another.", sentence(error)),
+        );
+    }
+
+    pub(super) fn model_seen(&mut self, name: &str) {
+        let Models { choice, aliases, current, shown } = &mut self.models;
+        // Several ids can stand for one model. The one that was picked goes first, then one that names it.
+        let fitting = aliases.iter().filter(|(id, model)| model == name || id == name).map(|(id, _)| id);
+        let id = fitting.min_by_key(|id| (choice.model.as_ref() != Some(id), *id == "default"));
+        let id = id.map_or(name, String::as_str);
+        if !name.is_empty() && id != shown {
+            (*current, *shown) = (name.to_owned(), id.to_owned());
+            self.out.push(Output::Model(id.to_owned()));
+        }
+    }
+}

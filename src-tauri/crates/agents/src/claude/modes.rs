@@ -1,0 +1,161 @@
+//! Brings the mode in force to the one that was chosen or, where Claude Code refuses that, to Ask.
+
+use reins_types::PermissionMode::{self, AcceptEdits, Ask, Auto, Bypass};
+use serde_json::json;
+
+use super::{CLAUDE, Call, Claude};
+use crate::{ModeReport, Output, json::Json, vendor::fallback_note};
+
+pub struct Modes {
+    wanted: PermissionMode,
+    /// `None` until Claude Code has said.
+    in_force: Option<PermissionMode>,
+    planning: bool,
+    /// Why `wanted` cannot be had.
+    refusal: Option<String>,
+    unavailable: Vec<PermissionMode>,
+    launched_in: PermissionMode,
+    /// It would not even go to Ask.
+    lost: bool,
+}
+
+impl Modes {
+    pub fn new(mode: PermissionMode) -> Self {
+        Self {
+            wanted: mode,
+            in_force: None,
+            planning: false,
+            refusal: None,
+            unavailable: Vec::new(),
+            launched_in: mode,
+            lost: false,
+        }
+    }
+
+    pub fn initial(&mut self, name: Option<&str>) {
+        self.in_force = name.and_then(from_wire);
+    }
+
+    /// Another model may have the auto mode that the last one lacked.
+    pub fn model_changed(&mut self) {
+        self.unavailable.retain(|mode| *mode != Auto);
+        if self.wanted == Auto {
+            self.refusal = None;
+        }
+    }
+
+    fn target(&self) -> PermissionMode {
+        if self.refusal.is_some() { Ask } else { self.wanted }
+    }
+}
+
+pub fn to_wire(mode: PermissionMode) -> &'static str {
+    match mode {
+        Ask => "default",
+        AcceptEdits => "acceptEdits",
+        Auto => "auto",
+        Bypass => "bypassPermissions",
+    }
+}
+
+fn from_wire(name: &str) -> Option<PermissionMode> {
+    PermissionMode::ALL.into_iter().find(|mode| to_wire(*mode) == name)
+}
+
+impl Claude {
+    pub(super) fn set_mode(&mut self, mode: PermissionMode) {
+        self.modes.wanted = mode;
+        self.modes.refusal = None;
+        self.settle();
+    }
+
+    /// Claude Code names its mode at each turn and after each change, whoever made it.
+    pub(super) fn mode_seen(&mut self, name: &str) {
+        let before = (self.modes.in_force, self.modes.planning);
+        self.modes.planning = name == "plan";
+        if !self.modes.planning {
+            // A mode that we do not know may allow anything.
+            self.modes.in_force = Some(from_wire(name).unwrap_or(Bypass));
+        }
+        if before == (self.modes.in_force, self.modes.planning) || self.changing() {
+            return;
+        }
+        if self.modes.in_force > Some(self.modes.target()) {
+            self.report_mode(false);
+        } else if self.modes.in_force < before.0 {
+            self.modes.refusal = Some("Claude Code left it by itself. Pick it again to go back.".into());
+        }
+        self.settle();
+    }
+
+    pub(super) fn mode_answered(
+        &mut self,
+        asked: PermissionMode,
+        outcome: Result<&serde_json::Value, &str>,
+        code: &str,
+    ) {
+        let reason = match outcome.map(|response| response["mode"].text()) {
+            Ok(name) if name == to_wire(asked) => {
+                (self.modes.in_force, self.modes.planning) = (Some(asked), false);
+                return self.modes.unavailable.retain(|mode| *mode != asked);
+            }
+            Ok(name) => format!("Claude Code answered with the mode {name:?}"),
+            Err(_) if code == "auto_mode_model" => "This model does not have it. Pick another model.".into(),
+            Err(_) if code == "bypass_disabled" => {
+                "Claude Code's own or managed settings turn it off.".into()
+            }
+            Err(error) => error.to_owned(),
+        };
+        if asked == Ask {
+            self.modes.lost = true;
+            return self.out.push(Output::Fatal(CLAUDE.cannot_ask(&reason)));
+        }
+        if !self.modes.unavailable.contains(&asked) {
+            self.modes.unavailable.push(asked);
+        }
+        if asked == self.modes.wanted {
+            self.modes.refusal = Some(reason);
+        }
+    }
+
+    /// Takes the next step towards the target, or says that it is reached.
+    pub(super) fn settle(&mut self) {
+        if self.modes.lost {
+            return;
+        }
+        let target = self.modes.target();
+        let asking = self.calls.values().any(|call| matches!(call, Call::SetMode(_)));
+        // A stricter mode does not wait behind a model switch, which can take a round trip to the API.
+        let urgent = self.ready && !asking && self.modes.in_force > Some(target);
+        if self.changing() && !urgent {
+            return;
+        }
+        if self.modes.in_force == Some(target) {
+            self.report_mode(true);
+            if !std::mem::replace(&mut self.ready, true) {
+                self.out.push(Output::Ready);
+            }
+        } else if target == Bypass && self.modes.launched_in != Bypass {
+            let reason = format!("Claude Code has to be restarted for {Bypass}.");
+            self.out.push(Output::Restart { reason });
+        } else {
+            self.call(
+                Call::SetMode(target),
+                json!({ "subtype": "set_permission_mode", "mode": to_wire(target) }),
+            );
+        }
+    }
+
+    fn changing(&self) -> bool {
+        self.calls.values().any(|call| !matches!(call, Call::Interrupt | Call::ReadUsage))
+    }
+
+    pub(super) fn report_mode(&mut self, settled: bool) {
+        let Some(mode) = self.modes.in_force else { return };
+        let Modes { wanted, planning, refusal, unavailable, .. } = &self.modes;
+        let note = refusal.as_ref().filter(|_| mode == Ask).map(|reason| fallback_note(*wanted, reason));
+        let report =
+            ModeReport { mode, planning: *planning, settled, note, unavailable: unavailable.clone() };
+        self.out.push(Output::Mode(report));
+    }
+}

@@ -1,0 +1,111 @@
+//! Claude Code's `system` messages: which change our state, which become notices, and which are routine.
+
+use reins_types::chat::{Body, Level};
+use serde_json::Value;
+
+use super::{CLAUDE, Claude};
+use crate::{json::Json, vendor::sentence};
+
+/// A refreshed token cures a refusal at the first retry. Claude Code would go on trying for minutes.
+const SIGN_IN_ATTEMPTS: u64 = 2;
+
+impl Claude {
+    pub(super) fn system(&mut self, message: &Value) {
+        if let Some(mode) = message["permissionMode"].as_str() {
+            self.mode_seen(mode);
+        }
+        match message["subtype"].text() {
+            "init" if self.ready => {
+                self.turn_begun();
+                self.model_seen(message["model"].text());
+            }
+            "status" => self.status(message),
+            "api_retry" => self.retry(message),
+            "permission_denied" => self.denied(message),
+            "task_started" => self.task_started(message),
+            "task_notification" => self.task_ended(message),
+            "commands_changed" => self.list_commands(&message["commands"]),
+            "compact_boundary" => {
+                self.meter.context(message["compact_metadata"]["post_tokens"].as_u64());
+                self.out.notice(None, Level::Info, "The conversation was compacted.");
+            }
+            "local_command_output" => {
+                let key = self.out.key();
+                self.out.item(&key, None, Body::Text { text: message["content"].text().into() });
+            }
+            "informational" => {
+                let level = if message["level"] == "warning" { Level::Warning } else { Level::Info };
+                self.out.notice(None, level, message["content"].text());
+            }
+            "model_refusal_fallback" | "model_refusal_no_fallback" => {
+                self.out.notice(None, Level::Warning, message["content"].text());
+            }
+            "notification" if matches!(message["priority"].text(), "high" | "immediate") => {
+                self.out.notice(None, Level::Warning, message["text"].text());
+            }
+            "init"
+            | "notification"
+            | "background_tasks_changed"
+            | "control_request_progress"
+            | "elicitation_complete"
+            | "files_persisted"
+            | "hook_started"
+            | "hook_progress"
+            | "hook_response"
+            | "memory_recall"
+            | "plugin_install"
+            | "session_state_changed"
+            | "task_progress"
+            | "task_updated"
+            | "thinking_tokens" => {}
+            other => self.out.unknown(None, &format!("system/{other}"), message),
+        }
+    }
+
+    fn status(&mut self, message: &Value) {
+        // `/compact` does its work before the turn's `init`.
+        if message["status"] == "compacting" && self.turn.is_some() {
+            self.turn_begun();
+        }
+        if let Some(error) = message["compact_error"].as_str() {
+            self.out.notice(
+                None,
+                Level::Warning,
+                format!("The conversation was not compacted: {}", sentence(error)),
+            );
+        }
+    }
+
+    fn retry(&mut self, retry: &Value) {
+        let attempt = retry["attempt"].count();
+        if retry["error"] == "authentication_failed"
+            && attempt >= SIGN_IN_ATTEMPTS
+            && let Some(turn) = &mut self.turn
+        {
+            turn.abandoned = Some(CLAUDE.signed_out());
+            return self.interrupt();
+        }
+        let cause = match retry["error_status"].as_u64() {
+            _ if retry["usage_limit"].is_object() => "A usage limit was reached".to_owned(),
+            Some(status) => format!("The model's service answered with error {status}"),
+            None => "The model's service could not be reached".to_owned(),
+        };
+        let seconds = retry["retry_delay_ms"].as_f64().unwrap_or_default() / 1000.0;
+        let text = format!(
+            "{cause}. Retry {attempt} of {} in {:.0} s.",
+            retry["max_retries"].count(),
+            seconds.ceil()
+        );
+        // One notice follows a whole run of retries.
+        let key = self.transcript.retry.take().filter(|_| attempt > 1).unwrap_or_else(|| self.out.key());
+        self.out.item(&key, None, Body::Notice { level: Level::Warning, text });
+        self.transcript.retry = Some(key);
+    }
+
+    pub(super) fn rate_limit(&mut self, limit: &Value) {
+        if limit["status"] == "allowed_warning" {
+            let text = "This account is close to one of its usage limits. /usage shows which.".to_owned();
+            self.out.item("#usage-limit", None, Body::Notice { level: Level::Warning, text });
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Turns Claude's text, thinking, tool calls and subagents into items.
+
+use std::collections::{HashMap, HashSet};
+
+use reins_types::chat::{Action, Body, Level, ToolStatus};
+use serde_json::Value;
+
+use super::{Claude, tools};
+use crate::{Output, json::Json, vendor::sentence};
+
+#[derive(Default)]
+pub struct Transcript {
+    /// The key of the block being streamed, by the subagent's call that it belongs to.
+    streaming: HashMap<Option<String>, String>,
+    /// Compacting replays the messages that it keeps.
+    seen: HashSet<String>,
+    calls: HashMap<String, ToolCall>,
+    /// The call that started each task, by the task's id.
+    tasks: HashMap<String, String>,
+    /// The key of the notice about retries.
+    pub retry: Option<String>,
+}
+
+struct ToolCall {
+    name: String,
+    input: Value,
+    parent: Option<String>,
+    denied: bool,
+}
+
+impl Transcript {
+    pub fn turn_ended(&mut self) {
+        self.streaming.remove(&None);
+    }
+
+    pub fn deny(&mut self, call: &str) {
+        if let Some(call) = self.calls.get_mut(call) {
+            call.denied = true;
+        }
+    }
+
+    /// The subagent's call that a request or denial belongs to.
+    pub fn parent_of(&self, message: &Value) -> Option<String> {
+        match self.calls.get(message["tool_use_id"].text()) {
+            Some(call) => call.parent.clone(),
+            None => self.tasks.get(message["agent_id"].text()).cloned(),
+        }
+    }
+}
+
+impl Claude {
+    pub(super) fn stream_event(&mut self, message: &Value) {
+        let parent = message["parent_tool_use_id"].some_text();
+        let event = &message["event"];
+        let (text, body): (_, fn(String) -> Body) =
+            match (event["type"].text(), event["delta"]["type"].text()) {
+                ("message_start", _) if parent.is_none() => return self.conversation_seen(message),
+                ("content_block_start", _) => return drop(self.transcript.streaming.remove(&parent)),
+                (_, "text_delta") => (event["delta"]["text"].some_text(), |text| Body::Text { text }),
+                (_, "thinking_delta") => {
+                    (event["delta"]["thinking"].some_text(), |text| Body::Thinking { text })
+                }
+                _ => return,
+            };
+        let Some(text) = text else { return };
+        if let Some(key) = self.transcript.streaming.get(&parent) {
+            return self.out.push(Output::Append { key: key.clone(), text });
+        }
+        let key = self.out.key();
+        self.out.item(&key, parent.clone(), body(text));
+        self.transcript.streaming.insert(parent, key);
+    }
+
+    pub(super) fn assistant(&mut self, message: &Value) {
+        if message["uuid"].some_text().is_some_and(|uuid| !self.transcript.seen.insert(uuid)) {
+            return;
+        }
+        let parent = message["parent_tool_use_id"].some_text();
+        let content = &message["message"]["content"];
+        if let Some(error) = message["error"].some_text() {
+            return match &mut self.turn {
+                // The turn's result says the same again.
+                Some(turn) if parent.is_none() => turn.api_error = Some(error),
+                _ => self.out.notice(parent, Level::Error, content.content()),
+            };
+        }
+        if parent.is_none() && message["message"]["model"] != "<synthetic>" {
+            self.conversation_seen(message);
+            self.meter.replied(&message["message"]["usage"]);
+        }
+        for block in content.list() {
+            let body = match block["type"].text() {
+                "text" => block["text"].some_text().map(|text| Body::Text { text }),
+                "thinking" => block["thinking"].some_text().map(|text| Body::Thinking { text }),
+                "redacted_thinking" => None,
+                "tool_use" => {
+                    self.tool_use(block, parent.clone());
+                    None
+                }
+                other => {
+                    self.out.unknown(parent.clone(), other, block);
+                    None
+                }
+            };
+            if let Some(body) = body {
+                let key = self.transcript.streaming.remove(&parent).unwrap_or_else(|| self.out.key());
+                self.out.item(&key, parent.clone(), body);
+            }
+        }
+    }
+
+    fn tool_use(&mut self, block: &Value, parent: Option<String>) {
+        let (id, name, input) = (block["id"].text(), block["name"].text(), &block["input"]);
+        if !tools::is_shown_otherwise(name) {
+            let action = tools::action(name, input);
+            self.out.item(
+                id,
+                parent.clone(),
+                Body::Tool { action, status: ToolStatus::Running, output: String::new() },
+            );
+        }
+        let call = ToolCall { name: name.to_owned(), input: input.clone(), parent, denied: false };
+        self.transcript.calls.insert(id.to_owned(), call);
+    }
+
+    pub(super) fn tool_results(&mut self, message: &Value) {
+        let details = &message["tool_use_result"];
+        // A subagent in the background is still at work; its task reports its end.
+        if details["status"] == "async_launched" {
+            return;
+        }
+        for block in message["message"]["content"].list() {
+            let id = block["tool_use_id"].text();
+            let Some(call) = self.transcript.calls.remove(id) else { continue };
+            let status = match block["is_error"] == true {
+                false => ToolStatus::Done,
+                true if call.denied => ToolStatus::Denied,
+                true if self.turn.as_ref().is_some_and(|turn| turn.stopping) => ToolStatus::Stopped,
+                true => ToolStatus::Failed,
+            };
+            if tools::is_shown_otherwise(&call.name) && status != ToolStatus::Failed {
+                if status == ToolStatus::Done {
+                    self.update_todos(&call.name, &call.input, details, call.parent);
+                }
+                continue;
+            }
+            let action = tools::as_done(tools::action(&call.name, &call.input), details);
+            let output = tools::output(&action, status, &block["content"], details);
+            self.out.item(id, call.parent, Body::Tool { action, status, output });
+        }
+    }
+
+    pub(super) fn task_started(&mut self, task: &Value) {
+        if let Some(call) = task["tool_use_id"].some_text() {
+            self.transcript.tasks.insert(task["task_id"].text().to_owned(), call);
+        }
+    }
+
+    pub(super) fn task_ended(&mut self, task: &Value) {
+        let id = task["tool_use_id"].text();
+        let output = task["summary"].text().to_owned();
+        let status = match task["status"].text() {
+            "completed" => ToolStatus::Done,
+            "stopped" => ToolStatus::Stopped,
+            _ => ToolStatus::Failed,
+        };
+        match self.transcript.calls.get(id) {
+            Some(call) => {
+                let action = tools::action(&call.name, &call.input);
+                // A command in the foreground is a task too, but its own result follows.
+                if !matches!(action, Action::Command { .. }) {
+                    self.out.item(id, call.parent.clone(), Body::Tool { action, status, output });
+                }
+            }
+            None if task["skip_transcript"] == true || task["ambient"] == true => {}
+            None => self.out.notice(None, Level::Info, output),
+        }
+    }
+
+    pub(super) fn denied(&mut self, denial: &Value) {
+        self.transcript.deny(denial["tool_use_id"].text());
+        let who = if denial["decision_reason_type"] == "classifier" {
+            "Claude Code's reviewer"
+        } else {
+            "Claude Code"
+        };
+        let reason = denial["decision_reason"].as_str().unwrap_or(denial["message"].text());
+        let text = format!("{who} denied {}: {}", denial["tool_name"].text(), sentence(reason));
+        self.out.notice(self.transcript.parent_of(denial), Level::Warning, text);
+    }
+}

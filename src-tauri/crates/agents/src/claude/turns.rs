@@ -1,0 +1,120 @@
+//! A turn from its message to its result. Each ends exactly once.
+
+use reins_types::{
+    Error,
+    chat::{Image, Level, TurnOutcome},
+};
+use serde_json::{Value, json};
+
+use super::{CLAUDE, Call, Claude};
+use crate::{Output, json::Json};
+
+#[derive(Default)]
+pub struct Turn {
+    /// Claude Code has taken the message up. Before that an interrupt would miss it.
+    begun: bool,
+    pub stopping: bool,
+    /// The kind of the API error that the main conversation last met.
+    pub api_error: Option<String>,
+    /// Why we gave the turn up.
+    pub abandoned: Option<Error>,
+}
+
+impl Claude {
+    pub(super) fn send(&mut self, text: &str, images: &[Image]) {
+        let content = if images.is_empty() {
+            json!(text)
+        } else {
+            let image = |image: &Image| {
+                let source =
+                    json!({ "type": "base64", "media_type": image.media_type, "data": image.base64 });
+                json!({ "type": "image", "source": source })
+            };
+            // The API refuses a blank text block.
+            let text = (!text.trim().is_empty()).then(|| json!({ "type": "text", "text": text }));
+            images.iter().map(image).chain(text).collect()
+        };
+        self.turn = Some(Turn::default());
+        let message = json!({ "role": "user", "content": content });
+        self.out.write(
+            json!({ "type": "user", "message": message, "parent_tool_use_id": null, "session_id": "" }),
+        );
+    }
+
+    pub(super) fn interrupt(&mut self) {
+        let Some(turn) = &mut self.turn else { return };
+        turn.stopping = true;
+        if turn.begun {
+            self.call(Call::Interrupt, json!({ "subtype": "interrupt" }));
+        }
+    }
+
+    pub(super) fn turn_begun(&mut self) {
+        let turn = self.turn.get_or_insert_with(|| {
+            self.out.push(Output::TurnStarted);
+            Turn::default()
+        });
+        if !std::mem::replace(&mut turn.begun, true) && turn.stopping {
+            self.interrupt();
+        }
+    }
+
+    /// Called once the model has been reached: by then the conversation is on disk.
+    pub(super) fn conversation_seen(&mut self, message: &Value) {
+        let id = message["session_id"].text();
+        if !id.is_empty() && self.conversation.as_deref() != Some(id) {
+            self.conversation = Some(id.to_owned());
+            self.out.push(Output::Conversation(id.to_owned()));
+        }
+    }
+
+    pub(super) fn conversation_reset(&mut self) {
+        self.todos = Default::default();
+        self.meter.cleared();
+        self.out.notice(
+            None,
+            Level::Info,
+            "The conversation was cleared. Claude no longer sees what is above.",
+        );
+    }
+
+    pub(super) fn result(&mut self, result: &Value) {
+        let errors = || result["errors"].list().iter().map(Json::text).collect::<Vec<_>>().join(" ");
+        let detail = result["result"].some_text().unwrap_or_else(errors);
+        if !self.ready {
+            let lost = detail.contains("No conversation found");
+            let error = if lost { CLAUDE.conversation_lost() } else { CLAUDE.start_failed(&detail) };
+            return self.out.push(Output::Fatal(error));
+        }
+        self.out.push(Output::Usage(self.meter.turn_ended(result, &self.models.current)));
+        let Some(turn) = self.turn.take() else { return };
+        self.transcript.turn_ended();
+        self.todos.turn_ended();
+        match result["local_command"].text() {
+            "clear" => self.conversation_seen(result),
+            "model" => {
+                self.report_mode(false);
+                self.modes.model_changed();
+                self.read_model();
+            }
+            _ => {}
+        }
+        let outcome = if let Some(error) = turn.abandoned {
+            TurnOutcome::Failed { error }
+        } else if result["terminal_reason"].text().starts_with("aborted") {
+            TurnOutcome::Interrupted
+        } else if result["is_error"] == false {
+            TurnOutcome::Completed
+        } else if turn.stopping {
+            TurnOutcome::Interrupted
+        } else {
+            let error = match turn.api_error.as_deref() {
+                Some("authentication_failed") => CLAUDE.signed_out(),
+                Some("rate_limit" | "billing_error") => CLAUDE.usage_limit(&detail),
+                _ => CLAUDE.turn_failed(&detail),
+            };
+            TurnOutcome::Failed { error }
+        };
+        self.out.push(Output::TurnEnded(outcome));
+    }
+}

@@ -1,0 +1,108 @@
+//! From a new process to an open thread whose policy has been checked.
+
+use reins_types::{
+    PermissionMode::{self, Ask},
+    chat::Level,
+};
+use serde_json::{Value, json};
+
+use super::{
+    CODEX, Call, Codex,
+    policy::{self, Policy},
+};
+use crate::{Output, json::Json};
+
+impl Codex {
+    pub(super) fn start(&mut self) {
+        if !self.launch.ignored.is_empty() {
+            let words = self.launch.ignored.join(" ");
+            let text = format!("A Codex chat cannot use these Arguments, so they were left out: {words}");
+            self.out.notice(None, Level::Warning, text);
+        }
+        let client = json!({ "name": "reins", "title": "Reins", "version": env!("CARGO_PKG_VERSION") });
+        // Killing a turn's commands, and hearing of a change of policy, are both experimental.
+        let params = json!({ "clientInfo": client, "capabilities": { "experimentalApi": true } });
+        self.call(Call::Initialize, "initialize", params);
+    }
+
+    pub(super) fn initialized(&mut self) {
+        self.out.write(json!({ "method": "initialized" }));
+        self.call(Call::Account, "account/read", json!({}));
+    }
+
+    pub(super) fn account_read(&mut self, account: &Value) {
+        if account["requiresOpenaiAuth"] == true && account["account"].is_null() {
+            return self.out.push(Output::Fatal(CODEX.signed_out()));
+        }
+        self.call(Call::Config, "config/read", json!({ "includeLayers": true, "cwd": self.folder }));
+        self.call(Call::Models, "model/list", json!({}));
+        self.read_skills();
+    }
+
+    pub(super) fn config_read(&mut self, read: &Value) {
+        self.config = read["config"].clone();
+        self.inspect_repository(read["layers"].list());
+    }
+
+    /// No `cwd` is given, since with one Codex writes the folder into config.toml as trusted. The process is in it.
+    pub(super) fn open(&mut self, mode: PermissionMode) {
+        let [approval, sandbox, reviewer] = policy::fields(mode);
+        let mut params = json!({
+            "approvalPolicy": approval,
+            "sandbox": sandbox,
+            "config": { "sandbox_workspace_write.writable_roots": [], "sandbox_workspace_write.network_access": false },
+        });
+        if self.modes.has_reviewer {
+            params["approvalsReviewer"] = reviewer.into();
+        }
+        if let Some(model) = self.catalog.stated_model(&self.config) {
+            params["model"] = model.into();
+        }
+        self.repository.restrict(&mut params, &self.config);
+        let Some(conversation) = &self.conversation else {
+            return self.call(Call::Open(mode), "thread/start", params);
+        };
+        params["threadId"] = conversation.as_str().into();
+        params["excludeTurns"] = true.into();
+        self.call(Call::Open(mode), "thread/resume", params);
+    }
+
+    /// Where managed requirements forbid a value, Codex succeeds with another in its place.
+    pub(super) fn opened(&mut self, mode: PermissionMode, opened: &Value) {
+        let (policy, thread) = (Policy::read(opened), opened["thread"]["id"].text());
+        self.modes.has_reviewer &= policy.has_reviewer();
+        if thread.is_empty() {
+            self.out.push(Output::Fatal(CODEX.start_failed("It opened no thread.")));
+        } else if policy.is(mode) {
+            self.thread = thread.to_owned();
+            self.threads.entry(self.thread.clone()).or_default();
+            self.model_opened(opened);
+            self.confirm(policy);
+            self.out.push(Output::Ready);
+        } else if mode == Ask {
+            self.out
+                .push(Output::Fatal(CODEX.cannot_ask(&format!("It answered with {}", policy.describe()))));
+        } else {
+            self.modes.refuse(
+                mode,
+                format!("Codex's version or managed settings gave {} instead", policy.describe()),
+            );
+            // A thread that is still subscribed ignores the policy that it is resumed with.
+            self.call(Call::Close, "thread/unsubscribe", json!({ "threadId": thread }));
+        }
+    }
+
+    pub(super) fn not_opened(&mut self, mode: PermissionMode, error: &str) {
+        let about_reviewer = ["approvalsReviewer", "auto_review"].iter().any(|word| error.contains(word));
+        if error.contains("no rollout found") {
+            self.out.push(Output::Fatal(CODEX.conversation_lost()));
+        } else if about_reviewer && std::mem::take(&mut self.modes.has_reviewer) {
+            self.open(mode);
+        } else if mode == Ask {
+            self.out.push(Output::Fatal(CODEX.start_failed(error)));
+        } else {
+            self.modes.refuse(mode, format!("Codex said: {error}"));
+            self.open(Ask);
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Codex's app-server protocol: the state of one process, and where each input goes.
+
+mod actions;
+mod catalog;
+mod handshake;
+mod items;
+mod launch;
+mod modes;
+mod notifications;
+mod policy;
+mod repository;
+mod requests;
+mod turns;
+
+use std::collections::{BTreeMap, HashMap};
+
+use reins_types::{PermissionMode, chat::Usage};
+use serde_json::{Value, json};
+
+use crate::{Adapter, Input, Output, Setup, json::Json, outbox::Outbox, vendor::Vendor};
+
+const CODEX: Vendor = Vendor { name: "Codex", login: "codex login" };
+
+pub struct Codex {
+    launch: launch::Launch,
+    folder: String,
+    out: Outbox,
+    /// Our requests that have no reply yet.
+    calls: HashMap<u64, Call>,
+    calls_made: u64,
+    /// Codex's effective configuration.
+    config: Value,
+    repository: repository::Repository,
+    /// Empty until the chat's thread is open.
+    thread: String,
+    conversation: Option<String>,
+    /// The chat's thread and its subagents'.
+    threads: BTreeMap<String, Thread>,
+    turn: Option<turns::Turn>,
+    /// Whatever starts is stopped, until the next message.
+    halted: bool,
+    planning: bool,
+    modes: modes::Modes,
+    catalog: catalog::Catalog,
+    /// What each unfinished tool call does, since a request to change files names only its item.
+    running: HashMap<String, items::Running>,
+    requests: requests::Requests,
+    usage: Usage,
+}
+
+#[derive(Default)]
+struct Thread {
+    /// The id of its running turn.
+    turn: Option<String>,
+    subagent: Option<items::Subagent>,
+    /// Its input and output totals when last seen.
+    counted: Option<(u64, u64)>,
+}
+
+enum Call {
+    Initialize,
+    Account,
+    Config,
+    Instructions(usize),
+    Open(PermissionMode),
+    /// Lets go of a thread that was opened under the wrong policy.
+    Close,
+    Models,
+    Skills,
+    Loosen,
+    Turn,
+    /// Words for the running turn, which begin a new one if they come too late.
+    Steer(String),
+    /// A denial's note. The denial itself follows, so that the model reads both together.
+    Note(Option<Value>),
+    Interrupt(String),
+    KillCommands,
+}
+
+impl Codex {
+    pub fn new(setup: Setup) -> Self {
+        Self {
+            launch: launch::Launch::read(&setup.args),
+            folder: setup.folder,
+            out: Outbox::new(&CODEX),
+            calls: HashMap::new(),
+            calls_made: 0,
+            config: Value::Null,
+            repository: Default::default(),
+            thread: String::new(),
+            conversation: setup.conversation,
+            threads: BTreeMap::new(),
+            turn: None,
+            halted: false,
+            planning: false,
+            modes: modes::Modes::new(setup.mode),
+            catalog: catalog::Catalog::new(setup.choice),
+            running: HashMap::new(),
+            requests: Default::default(),
+            usage: setup.usage,
+        }
+    }
+
+    fn call(&mut self, call: Call, method: &str, params: Value) {
+        self.calls_made += 1;
+        self.out.write(json!({ "id": self.calls_made, "method": method, "params": params }));
+        self.calls.insert(self.calls_made, call);
+    }
+
+    /// Codex numbers its requests as we do ours, so only the method tells a request from a reply.
+    fn message(&mut self, message: &Value) {
+        match (message["method"].as_str(), message.get("id")) {
+            (Some(method), Some(id)) => self.request(id, method, &message["params"]),
+            (Some(method), None) => self.notification(method, &message["params"]),
+            (None, id) => match id.and_then(Value::as_u64).and_then(|id| self.calls.remove(&id)) {
+                Some(call) => self.reply(call, message),
+                None => self.out.unknown(None, "message", message),
+            },
+        }
+    }
+
+    fn reply(&mut self, call: Call, reply: &Value) {
+        let outcome = reply.get("result").ok_or(reply["error"]["message"].text());
+        match (call, outcome) {
+            (Call::Initialize, Ok(_)) => self.initialized(),
+            (Call::Account, account) => self.account_read(account.unwrap_or(&Value::Null)),
+            (Call::Config, Ok(config)) => self.config_read(config),
+            (Call::Initialize | Call::Config, Err(error)) => {
+                self.out.push(Output::Fatal(CODEX.start_failed(error)))
+            }
+            (Call::Instructions(index), file) => self.instructions_read(index, file.ok()),
+            (Call::Open(mode), Ok(opened)) => self.opened(mode, opened),
+            (Call::Open(mode), Err(error)) => self.not_opened(mode, error),
+            (Call::Close, _) => self.open(PermissionMode::Ask),
+            (Call::Models, Ok(models)) => self.list_models(models),
+            (Call::Skills, skills) => self.list_commands(skills.unwrap_or(&Value::Null)),
+            (Call::Loosen, Err(_)) => self.restart(),
+            (Call::Turn, Ok(started)) => self.turn_accepted(started),
+            (Call::Turn, Err(error)) => self.turn_refused(error),
+            (Call::Steer(text), Err(_)) => self.steer_refused(&text),
+            (Call::Note(denial), outcome) => self.note_given(denial, outcome.err()),
+            (Call::Interrupt(thread), outcome) => self.interrupted(&thread, outcome.err()),
+            (Call::KillCommands, outcome) => self.commands_killed(outcome.is_ok()),
+            (Call::Models, Err(_)) | (Call::Loosen | Call::Steer(_), Ok(_)) => {}
+        }
+    }
+
+    /// The key of the call that started this thread, if it is a subagent's.
+    fn parent(&self, thread: &str) -> Option<String> {
+        Some(self.threads.get(thread)?.subagent.as_ref()?.key.clone())
+    }
+}
+
+impl Adapter for Codex {
+    fn arguments(&self) -> Vec<String> {
+        self.launch.arguments.clone()
+    }
+
+    fn handle(&mut self, input: Input<'_>) -> Vec<Output> {
+        match input {
+            Input::Start => self.start(),
+            Input::Line(line) => {
+                if let Some(message) = self.out.read(line) {
+                    self.message(&message);
+                }
+            }
+            Input::Send { text, images } => self.send(text, images),
+            Input::Interrupt => self.halt(),
+            Input::SetMode(mode) => self.set_mode(mode),
+            Input::SetModel(choice) => self.set_model(choice),
+            Input::Answer { key, answer } => self.answer(key, answer),
+        }
+        self.out.take()
+    }
+}

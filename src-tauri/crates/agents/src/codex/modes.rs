@@ -1,0 +1,146 @@
+//! Changes of mode in an open thread.
+//!
+//! A running turn, a subagent and an open shell each keep the policy that they began with. So a looser mode is set
+//! between turns, and a stricter one stops everything and resumes the thread in a new process.
+
+use reins_types::PermissionMode::{self, AcceptEdits, Ask, Auto};
+use serde_json::{Value, json};
+
+use super::{Call, Codex, policy::Policy};
+use crate::{ModeReport, Output, vendor::fallback_note};
+
+pub struct Modes {
+    wanted: PermissionMode,
+    /// What Codex last said is in force. Every turn states it again.
+    pub policy: Policy,
+    pub has_reviewer: bool,
+    /// Each mode that could not be had, and why.
+    refused: Vec<(PermissionMode, String)>,
+    /// An update is on its way to Codex.
+    updating: bool,
+    restarting: bool,
+}
+
+impl Modes {
+    pub fn new(wanted: PermissionMode) -> Self {
+        let wanted = offered(wanted);
+        Self {
+            wanted,
+            policy: Policy::default(),
+            has_reviewer: true,
+            refused: Vec::new(),
+            updating: false,
+            restarting: false,
+        }
+    }
+
+    pub fn wanted(&self) -> PermissionMode {
+        self.wanted
+    }
+
+    pub fn refuse(&mut self, mode: PermissionMode, reason: String) {
+        self.refused.push((mode, reason));
+    }
+
+    /// Whether a turn may begin under `policy`.
+    pub fn steady(&self) -> bool {
+        !self.updating && !self.restarting
+    }
+
+    fn refusal(&self, mode: PermissionMode) -> Option<&str> {
+        if mode == Auto && !self.has_reviewer {
+            return Some("This version of Codex has no reviewer. Update Codex.");
+        }
+        self.refused.iter().find(|(refused, _)| *refused == mode).map(|(_, reason)| reason.as_str())
+    }
+
+    fn target(&self) -> PermissionMode {
+        if self.refusal(self.wanted).is_some() { Ask } else { self.wanted }
+    }
+}
+
+fn offered(mode: PermissionMode) -> PermissionMode {
+    if mode == AcceptEdits { Ask } else { mode }
+}
+
+impl Codex {
+    pub(super) fn set_mode(&mut self, mode: PermissionMode) {
+        self.modes.wanted = offered(mode);
+        if self.modes.restarting {
+            return self.restart();
+        }
+        self.settle();
+    }
+
+    pub(super) fn confirm(&mut self, policy: Policy) {
+        self.modes.policy = policy;
+        self.settle();
+    }
+
+    pub(super) fn settings_updated(&mut self, settings: &Value) {
+        let policy = Policy::read(settings);
+        let expected = std::mem::take(&mut self.modes.updating);
+        if !expected && policy == self.modes.policy {
+            return;
+        }
+        if policy.is(self.modes.target()) {
+            return self.confirm(policy);
+        }
+        self.modes.policy = policy;
+        self.report_mode(false);
+        self.restart();
+    }
+
+    /// Takes the next step towards the target, or says that it is reached.
+    pub(super) fn settle(&mut self) {
+        let (target, in_force) = (self.modes.target(), self.modes.policy.mode());
+        if !self.modes.steady() {
+            return;
+        }
+        if target < in_force {
+            return self.restart();
+        }
+        self.report_mode(target == in_force);
+        if target > in_force && self.turn.is_none() {
+            let mut params = json!({ "threadId": self.thread });
+            Policy::of(target, &self.config).state(&mut params, self.modes.has_reviewer);
+            self.modes.updating = true;
+            self.call(Call::Loosen, "thread/settings/update", params);
+        }
+    }
+
+    pub(super) fn restart(&mut self) {
+        self.modes.restarting = true;
+        if self.threads.values().any(|thread| thread.turn.is_some()) || self.turn.is_some() {
+            self.halt();
+        }
+        self.out
+            .push(Output::Restart { reason: format!("Codex is being restarted in {}.", self.modes.wanted) });
+    }
+
+    /// Ends, with the process, whatever Codex itself would not stop.
+    pub(super) fn restart_to_stop(&mut self) {
+        if !std::mem::replace(&mut self.modes.restarting, true) {
+            self.out.push(Output::Restart { reason: "Codex is being restarted to end its commands.".into() });
+        }
+    }
+
+    fn report_mode(&mut self, settled: bool) {
+        let (modes, mode) = (&self.modes, self.modes.policy.mode());
+        let note = match modes.refusal(modes.wanted) {
+            Some(reason) => Some(fallback_note(modes.wanted, reason)).filter(|_| mode == Ask),
+            None if mode < modes.wanted && self.turn.is_some() => {
+                Some(format!("{} applies from your next message.", modes.wanted))
+            }
+            None => None,
+        };
+        let unavailable =
+            PermissionMode::ALL.into_iter().filter(|mode| modes.refusal(*mode).is_some()).collect();
+        self.out.push(Output::Mode(ModeReport { mode, planning: self.planning, settled, note, unavailable }));
+    }
+
+    /// Whether a looser mode has been waiting for the turn to end.
+    pub(super) fn mode_is_due(&self) -> bool {
+        self.modes.target() != self.modes.policy.mode()
+    }
+}

@@ -1,0 +1,225 @@
+//! Starting, stopping and ending turns. Each ends exactly once, and a stopped one only when its commands are dead.
+
+use reins_types::{
+    Error,
+    chat::{Image, Level, TurnOutcome},
+};
+use serde_json::{Value, json};
+
+use super::{
+    CODEX, Call, Codex,
+    catalog::{Builtin, Command},
+};
+use crate::{Output, json::Json};
+
+#[derive(Default)]
+pub struct Turn {
+    /// Set once Codex has ended it.
+    outcome: Option<TurnOutcome>,
+    /// A review is under way, whose raw findings are followed by readable ones.
+    pub reviewing: bool,
+    /// A plan that awaits the person's review.
+    pub plan: Option<String>,
+}
+
+pub fn words(text: &str) -> Value {
+    json!({ "type": "text", "text": text })
+}
+
+impl Codex {
+    pub(super) fn send(&mut self, text: &str, images: &[Image]) {
+        self.withdraw_unhurried();
+        self.turn = Some(Turn::default());
+        self.halted = false;
+        let thread = self.thread.clone();
+        let mut input = match self.catalog.command(text) {
+            None => vec![words(text)],
+            Some((Command::Skill { name, path }, rest)) => {
+                vec![
+                    words(format!("${name} {rest}").trim_end()),
+                    json!({ "type": "skill", "name": name, "path": path }),
+                ]
+            }
+            Some((Command::Builtin(Builtin::Compact), _)) => {
+                return self.call(Call::Turn, "thread/compact/start", json!({ "threadId": thread }));
+            }
+            Some((Command::Builtin(Builtin::Review), rest)) => {
+                let target = match rest {
+                    "" => json!({ "type": "uncommittedChanges" }),
+                    _ => json!({ "type": "custom", "instructions": rest }),
+                };
+                return self.call(
+                    Call::Turn,
+                    "review/start",
+                    json!({ "threadId": thread, "target": target }),
+                );
+            }
+            Some((Command::Builtin(Builtin::Plan), "")) if images.is_empty() => {
+                self.set_planning(!self.planning);
+                let text = if self.planning {
+                    "Codex will plan before it changes anything."
+                } else {
+                    "Planning is off."
+                };
+                self.out.notice(None, Level::Info, text);
+                return self.end_turn(TurnOutcome::Completed);
+            }
+            Some((Command::Builtin(Builtin::Plan), rest)) => {
+                self.set_planning(true);
+                vec![words(rest)]
+            }
+        };
+        let image = |image: &Image| json!({ "type": "image", "url": format!("data:{};base64,{}", image.media_type, image.base64) });
+        input.extend(images.iter().map(image));
+        self.start_turn(input);
+    }
+
+    pub(super) fn set_planning(&mut self, planning: bool) {
+        self.planning = planning;
+        self.settle();
+    }
+
+    fn start_turn(&mut self, input: Vec<Value>) {
+        let mut params = json!({ "threadId": self.thread, "input": input });
+        self.modes.policy.state(&mut params, self.modes.has_reviewer);
+        if let Some(model) = self.catalog.model(&self.config) {
+            let effort = self.catalog.effort(&self.config);
+            let settings =
+                json!({ "model": model, "reasoning_effort": effort, "developer_instructions": null });
+            let mode = if self.planning { "plan" } else { "default" };
+            params["model"] = model.into();
+            params["effort"] = effort.into();
+            params["collaborationMode"] = json!({ "mode": mode, "settings": settings });
+        }
+        self.call(Call::Turn, "turn/start", params);
+    }
+
+    /// Gives the model an answer that no request is waiting for: within its turn, or as a new one.
+    pub(super) fn say(&mut self, text: &str) {
+        match self.threads.get(&self.thread).and_then(|thread| thread.turn.as_ref()) {
+            Some(turn) => {
+                let params =
+                    json!({ "threadId": self.thread, "expectedTurnId": turn, "input": [words(text)] });
+                self.call(Call::Steer(text.to_owned()), "turn/steer", params);
+            }
+            None => self.steer_refused(text),
+        }
+    }
+
+    pub(super) fn steer_refused(&mut self, text: &str) {
+        if self.turn.is_some() || !self.modes.steady() {
+            return self.add_note(text, None);
+        }
+        self.turn = Some(Turn::default());
+        self.halted = false;
+        self.out.push(Output::TurnStarted);
+        self.start_turn(vec![words(text)]);
+    }
+
+    pub(super) fn turn_accepted(&mut self, _started: &Value) {}
+
+    pub(super) fn turn_refused(&mut self, error: &str) {
+        self.end_turn(TurnOutcome::Failed { error: CODEX.turn_failed(error) });
+    }
+
+    pub(super) fn turn_started(&mut self, thread: &str, turn: &Value) {
+        if thread == self.thread && self.turn.is_none() {
+            self.turn = Some(Turn::default());
+            self.out.push(Output::TurnStarted);
+        }
+        self.threads.entry(thread.to_owned()).or_default().turn = turn["id"].some_text();
+        self.subagent_working(thread);
+        if self.halted {
+            self.stop_thread(thread);
+        }
+    }
+
+    pub(super) fn turn_completed(&mut self, thread: &str, turn: &Value) {
+        self.threads.entry(thread.to_owned()).or_default().turn = None;
+        let outcome = match turn["status"].text() {
+            "completed" => TurnOutcome::Completed,
+            "interrupted" => TurnOutcome::Interrupted,
+            _ => TurnOutcome::Failed { error: failure(&turn["error"]) },
+        };
+        if thread != self.thread {
+            self.subagent_ended(thread, outcome);
+        } else if let Some(turn) = &mut self.turn {
+            turn.outcome = Some(outcome);
+            self.end_turn_if_quiet();
+        }
+    }
+
+    /// Interrupts the turn and every subagent's. A turn that has yet to start is interrupted when it does.
+    pub(super) fn halt(&mut self) {
+        self.halted = true;
+        for thread in self.threads.keys().cloned().collect::<Vec<_>>() {
+            self.stop_thread(&thread);
+        }
+    }
+
+    fn stop_thread(&mut self, thread: &str) {
+        match self.threads.get(thread).and_then(|thread| thread.turn.as_ref()) {
+            Some(turn) => {
+                let params = json!({ "threadId": thread, "turnId": turn });
+                self.call(Call::Interrupt(thread.to_owned()), "turn/interrupt", params);
+            }
+            None if self.running.values().any(|call| call.thread == thread) => self.kill_commands(thread),
+            None => {}
+        }
+    }
+
+    /// An interrupt leaves the turn's commands running. Killing them first would let the model start others.
+    pub(super) fn interrupted(&mut self, thread: &str, error: Option<&str>) {
+        if let Some(error) = error
+            && self.threads.get(thread).is_some_and(|thread| thread.turn.is_some())
+            && !error.contains("no active turn")
+        {
+            return self.out.push(Output::Fatal(
+                CODEX.turn_failed(&format!("It would not stop, so it was ended ({error})")),
+            ));
+        }
+        self.kill_commands(thread);
+    }
+
+    fn kill_commands(&mut self, thread: &str) {
+        self.call(Call::KillCommands, "thread/backgroundTerminals/clean", json!({ "threadId": thread }));
+    }
+
+    pub(super) fn commands_killed(&mut self, killed: bool) {
+        if !killed {
+            self.restart_to_stop();
+        }
+        self.end_turn_if_quiet();
+    }
+
+    fn end_turn_if_quiet(&mut self) {
+        if !self.calls.values().any(|call| matches!(call, Call::Interrupt(_) | Call::KillCommands))
+            && let Some(outcome) = self.turn.as_mut().and_then(|turn| turn.outcome.take())
+        {
+            self.end_turn(outcome);
+        }
+    }
+
+    fn end_turn(&mut self, outcome: TurnOutcome) {
+        let Some(turn) = self.turn.take() else { return };
+        if let Some(plan) = turn.plan.filter(|_| outcome == TurnOutcome::Completed) {
+            self.ask_about_plan(plan);
+        }
+        self.out.push(Output::TurnEnded(outcome));
+        if self.mode_is_due() {
+            self.settle();
+        }
+    }
+}
+
+fn failure(error: &Value) -> Error {
+    let (kind, message) = (&error["codexErrorInfo"], error["message"].text());
+    let status = kind.as_object().and_then(|kind| kind.values().next()?["httpStatusCode"].as_u64());
+    match (kind.text(), status) {
+        ("unauthorized", _) | (_, Some(401)) => CODEX.signed_out(),
+        (kind, status) if kind.ends_with("LimitExceeded") || status == Some(429) => {
+            CODEX.usage_limit(message)
+        }
+        _ => CODEX.turn_failed(message),
+    }
+}

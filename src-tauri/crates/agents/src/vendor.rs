@@ -1,0 +1,79 @@
+//! The sentences that both adapters say about their agent: what went wrong, and what to do about it.
+
+use reins_types::{Error, ErrorCode, PermissionMode};
+
+pub struct Vendor {
+    pub name: &'static str,
+    /// The command that signs a person in.
+    pub login: &'static str,
+}
+
+impl Vendor {
+    pub fn signed_out(&self) -> Error {
+        let Self { name, login } = self;
+        ErrorCode::SignedOut.with(format!(
+            "{name} is not signed in, or its key was refused. Run `{login}` in a terminal, then send your message again."
+        ))
+    }
+
+    pub fn usage_limit(&self, detail: &str) -> Error {
+        ErrorCode::UsageLimit.with(format!(
+            "{} has reached a usage limit: {} Wait for it to reset, or pick another model, then send your message again.",
+            self.name,
+            sentence(detail)
+        ))
+    }
+
+    pub fn turn_failed(&self, detail: &str) -> Error {
+        ErrorCode::AgentFailed.with(format!(
+            "{} could not finish: {} Send a message to try again.",
+            self.name,
+            sentence(detail)
+        ))
+    }
+
+    pub fn start_failed(&self, detail: &str) -> Error {
+        let name = self.name;
+        ErrorCode::AgentFailed.with(format!(
+            "{name} could not start this chat: {} Check that {name} is up to date and runs in a terminal, then try again.",
+            sentence(detail)
+        ))
+    }
+
+    pub fn conversation_lost(&self) -> Error {
+        ErrorCode::AgentFailed.with(format!(
+            "{} no longer has this conversation, so it cannot be resumed. The transcript is kept; start a new chat to go on.",
+            self.name
+        ))
+    }
+
+    pub fn cannot_ask(&self, detail: &str) -> Error {
+        let name = self.name;
+        ErrorCode::AgentFailed.with(format!(
+            "{name} was stopped because it would not run in {}: {} Check {name}'s own and managed settings.",
+            PermissionMode::Ask,
+            sentence(detail)
+        ))
+    }
+}
+
+/// The note on a chat that runs in Ask though another mode was chosen.
+pub fn fallback_note(wanted: PermissionMode, reason: &str) -> String {
+    format!("{wanted} is not available, so this chat runs in {}. {}", PermissionMode::Ask, sentence(reason))
+}
+
+/// What the model is told of a denial.
+pub fn denial(note: Option<&str>) -> String {
+    match note.map(str::trim).filter(|note| !note.is_empty()) {
+        Some(note) => format!("The user denied this request, and said: {note}"),
+        None => "The user denied this request.".to_owned(),
+    }
+}
+
+pub fn sentence(text: &str) -> String {
+    match text.trim() {
+        "" => "It gave no reason.".to_owned(),
+        text if text.ends_with(['.', '!', '?']) => text.to_owned(),
+        text => format!("{text}."),
+    }
+}
