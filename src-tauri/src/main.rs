@@ -1,1 +1,50 @@
-fn main() {}
+//! The desktop app: a window on the host. It owns no session, so nothing that happens to it stops an agent.
+
+mod commands;
+mod connection;
+mod preferences;
+mod quit;
+mod window;
+
+use std::{error::Error, future, process::ExitCode, thread};
+
+use reins_client::Profile;
+use tauri::Manager;
+
+use crate::{connection::Connections, preferences::Preferences, quit::Quit};
+
+fn main() -> ExitCode {
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("Reins cannot start: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run() -> Result<(), Box<dyn Error>> {
+    // Each command is a task. On one thread they start in the order they came, so keystrokes keep theirs.
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    tauri::async_runtime::set(runtime.handle().clone());
+    thread::spawn(move || runtime.block_on(future::pending::<()>()));
+
+    let profile = Profile::current()?;
+    profile.create_folders()?;
+    tauri::Builder::default()
+        .manage(Connections::start(profile.clone()))
+        .manage(Quit::new(profile.clone()))
+        .plugin(tauri_plugin_dialog::init())
+        .plugin(tauri_plugin_store::Builder::new().build())
+        .invoke_handler(commands::handler())
+        .on_window_event(window::on_event)
+        .setup(move |app| {
+            app.manage(Preferences::open(app.handle(), &profile)?);
+            if cfg!(target_os = "macos") {
+                quit::replace_menu_item(app.handle())?;
+            }
+            Ok(window::open(app.handle(), &profile)?)
+        })
+        .run(tauri::generate_context!())?;
+    Ok(())
+}

@@ -1,0 +1,98 @@
+//! All that the page can invoke: each row of the command table, relayed to the host, and the few things that
+//! only a desktop can do. Every failure is the wire's [`Error`](reins_types::Error).
+
+use std::collections::BTreeMap;
+
+use reins_types::{ErrorCode, Result, command_table, commands::Command};
+use serde_json::Value;
+use tauri::{
+    State, Url, Window,
+    ipc::{Channel, Invoke},
+};
+use tauri_plugin_dialog::DialogExt;
+use tokio::sync::oneshot;
+
+use crate::{connection::Connections, preferences::Preferences};
+
+macro_rules! relay_all {
+    ($($(#[$doc:meta])* $access:ident $name:ident: $params:ident $fields:tt -> $result:ty;)*) => {
+        $(
+            #[tauri::command]
+            async fn $name(window: Window, connections: State<'_, Connections>, params: Value) -> Result<Value> {
+                relay::<reins_types::commands::$params>(&window, &connections, params).await
+            }
+        )*
+
+        pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
+            tauri::generate_handler![connect, pick_folder, open_link, read_preferences, write_preference, $($name),*]
+        }
+    };
+}
+
+command_table!(relay_all);
+
+/// The parameters are read here, since Tauri would report a mismatch as a bare string.
+async fn relay<C: Command>(window: &Window, connections: &Connections, params: Value) -> Result<Value> {
+    let invalid = |error| ErrorCode::Invalid.with(format!("Cannot relay {}: {error}.", C::NAME));
+    let params: C = serde_json::from_value(params).map_err(invalid)?;
+    serde_json::to_value(connections.client(window.label())?.call(params).await?).map_err(invalid)
+}
+
+/// Gives the window a new connection. Its frames arrive on `channel`, then an empty message once it is lost.
+#[tauri::command]
+async fn connect(window: Window, connections: State<'_, Connections>, channel: Channel) -> Result<()> {
+    connections.connect(window.label(), channel).await
+}
+
+#[tauri::command]
+async fn pick_folder(window: Window) -> Result<Option<String>> {
+    let (answer, answered) = oneshot::channel();
+    let dialog = window.dialog().file().set_parent(&window).set_title("Choose a project folder");
+    dialog.pick_folder(|folder| _ = answer.send(folder));
+    let Ok(Some(folder)) = answered.await else { return Ok(None) };
+    match folder.as_path().and_then(|path| path.to_str()) {
+        Some(path) => Ok(Some(path.to_owned())),
+        None => {
+            Err(ErrorCode::Invalid.with(format!("The path {folder} is not valid text. Rename the folder.")))
+        }
+    }
+}
+
+#[tauri::command]
+async fn open_link(url: String) -> Result<()> {
+    let url = web_link(&url)?;
+    open::that_detached(url.as_str()).map_err(|error| {
+        ErrorCode::System.with(format!("Cannot open {url} ({error}). Copy the link into your browser."))
+    })
+}
+
+/// Links come from agents' output, and any other scheme could start a program.
+fn web_link(text: &str) -> Result<Url> {
+    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https" | "mailto"));
+    url.ok_or_else(|| ErrorCode::Forbidden.with("Only http, https and mailto links are opened."))
+}
+
+#[tauri::command]
+fn read_preferences(preferences: State<'_, Preferences>) -> BTreeMap<String, String> {
+    preferences.page()
+}
+
+#[tauri::command]
+fn write_preference(preferences: State<'_, Preferences>, key: &str, value: &str) {
+    preferences.set_page(key, value);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_web_and_mail_links_are_opened() {
+        for link in ["https://example.com/a?b#c", "HTTP://example.com", "mailto:a@example.com"] {
+            assert!(web_link(link).is_ok(), "{link}");
+        }
+        for link in ["file:///tmp/a.desktop", "javascript:1", "ssh://example.com", "/bin/sh", "--help", ""] {
+            assert_eq!(web_link(link).unwrap_err().code, ErrorCode::Forbidden, "{link}");
+        }
+    }
+}
