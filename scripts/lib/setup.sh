@@ -2,6 +2,9 @@
 # Each need_* function returns at once when nothing is missing.
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/reins
+# The scripts and the tests look for the programs here, wherever the user's Cargo would put them.
+export CARGO_TARGET_DIR=$root/target
+missing=()
 
 say() { printf '\n== %s\n' "$*" >&2; }
 fail() {
@@ -9,12 +12,114 @@ fail() {
   exit 1
 }
 have() { command -v "$1" >/dev/null; }
+on_linux() { [ "$(uname)" = Linux ]; }
+# at_least WANTED FOUND: compares dotted versions.
+at_least() { [ "$(printf '%s\n' "$1" "$2" | sort -V | head -n 1)" = "$1" ]; }
+
+# lacks PROGRAM PACKAGE, lacks_library PKG-CONFIG-NAME PACKAGE: notes the Debian package, if it is needed.
+lacks() { have "$1" || missing+=("$2"); }
+lacks_library() { pkg-config --exists "$1" 2>/dev/null || missing+=("$2"); }
+
+install_missing() {
+  [ ${#missing[@]} -gt 0 ] || return 0
+  have apt-get || fail "Install these with your package manager (the names are Debian's), and run this again:
+  ${missing[*]}"
+  local as_root=(env DEBIAN_FRONTEND=noninteractive)
+  if [ "$(id -u)" != 0 ]; then
+    have sudo || fail "Run this as root, and try again: apt-get install ${missing[*]}"
+    as_root=(sudo "${as_root[@]}")
+  fi
+  say "Installing ${missing[*]}"
+  # One unreachable source should not stop packages that the others have.
+  "${as_root[@]}" apt-get update -qq >&2 || true
+  "${as_root[@]}" apt-get install -qq -y --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}" >&2
+  missing=()
+}
+
+# What the host and the UI are built with.
+need_toolchains() {
+  local rust
+  rust=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' "$root/Cargo.toml")
+  have cargo || PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
+  have cargo || fail "Reins is built with Rust $rust or later. Install it from https://rustup.rs and run this again."
+  at_least "$rust" "$(rustc --version | cut -d ' ' -f 2)" ||
+    fail "Reins needs Rust $rust or later, and this is $(rustc --version). Run: rustup update stable"
+  { have npm && at_least 20.19 "$(node -p process.versions.node)"; } ||
+    fail "Reins is built with Node.js 20.19 or later, and npm. Install them from https://nodejs.org and run this again."
+  lacks cc build-essential
+  lacks git git
+  install_missing
+}
+
+need_webkit() {
+  on_linux || return 0
+  lacks pkg-config pkg-config
+  lacks_library webkit2gtk-4.1 libwebkit2gtk-4.1-dev
+  lacks_library gtk+-3.0 libgtk-3-dev
+  lacks_library dbus-1 libdbus-1-dev
+  lacks xdg-open xdg-utils
+  install_missing
+}
+
+# What scripts/lib/isolate and a window on a virtual display need.
+need_isolation() {
+  on_linux || return 0
+  lacks unshare util-linux
+  PATH=$PATH:/usr/sbin:/sbin lacks ip iproute2
+  lacks Xvfb xvfb
+  lacks openbox openbox
+  install_missing
+}
+
+need_test_tools() {
+  cargo fmt --version >/dev/null 2>&1 || rustup component add rustfmt
+  cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
+  have google-chrome || lacks chromium chromium
+  if on_linux; then
+    lacks WebKitWebDriver webkit2gtk-driver
+    lacks xdotool xdotool
+    lacks ps procps
+    lacks script bsdutils
+  fi
+  install_missing
+}
+
+# The reader of PowerShell arguments is tested against the real one.
+need_powershell() {
+  PATH=$PATH:$cache/powershell/bin
+  have pwsh && return
+  local conda
+  for conda in micromamba mamba conda; do
+    have $conda || continue
+    say "Installing PowerShell into $cache/powershell"
+    rm -rf "$cache/powershell"
+    $conda create --quiet --yes --prefix "$cache/powershell" --override-channels --channel conda-forge powershell >&2
+    return
+  done
+  fail "The tests need PowerShell. Install pwsh (https://aka.ms/powershell) or micromamba, and run this again."
+}
 
 # need_packages FOLDER: its npm packages, as locked.
 need_packages() {
   local stamp=$root/$1/node_modules/.installed-lock
   cmp -s "$root/$1/package-lock.json" "$stamp" && return
   say "Installing the npm packages of $1/"
-  (cd "$root/$1" && npm ci --no-audit --no-fund --loglevel=error >&2)
+  (cd "$root/$1" && npm ci --include=dev --no-audit --no-fund --loglevel=error >&2)
   cp "$root/$1/package-lock.json" "$stamp"
+}
+
+# Leaves ui/dist, which both programs embed. It is not touched while it is current, or they would be linked again.
+need_ui() {
+  need_packages ui
+  local stamp=$root/target/ui-built sources=(ui shared-types Cargo.lock scripts/build-wasm)
+  if [ -f "$stamp" ] && [ -f "$root/ui/dist/index.html" ] && [ -z "$(cd "$root" && find "${sources[@]}" \
+    \( -name node_modules -o -name dist -o -name pkg \) -prune -o -type f -newer "$stamp" -print -quit)" ]; then
+    return
+  fi
+  say "Building the UI"
+  mkdir -p "$root/target"
+  touch "$stamp.next"
+  "$root/scripts/build-wasm" >&2
+  (cd "$root/ui" && npm run --silent build -- --logLevel warn >&2)
+  mv "$stamp.next" "$stamp"
 }
