@@ -16,6 +16,10 @@ pub enum Shell {
     Cmd,
 }
 
+impl Shell {
+    pub const ALL: [Self; 3] = [Self::Posix, Self::Powershell, Self::Cmd];
+}
+
 /// An agent of the catalog, or one of the user's own.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -47,6 +51,10 @@ pub struct Machine {
     pub shell: Shell,
     /// The environment that agents inherit. `~` and variables expand from it.
     pub variables: BTreeMap<String, String>,
+    /// The text of the files that `needs` names. A launch's mode never depends on them.
+    #[serde(default)]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
+    pub files: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -68,6 +76,17 @@ pub struct LaunchRequest {
     pub shell: Option<Shell>,
     pub prompt: Option<String>,
     pub conversation: Option<Conversation>,
+    /// What a Custom session stored at its first launch. It counts only while `mode` is absent.
+    #[cfg_attr(test, ts(optional))]
+    pub custom_options: Option<CustomOptions>,
+}
+
+/// The permission options that make a terminal Custom. The session keeps them, whatever is typed later.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct CustomOptions {
+    pub args: Vec<String>,
+    pub env: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -108,4 +127,11 @@ pub struct Launch {
     pub paste: Option<String>,
     /// The conversation's id, if `argv` names one.
     pub conversation: Option<String>,
+    /// Set where `mode` is Custom: what to store, and to hand back on resume.
+    pub custom_options: Option<CustomOptions>,
+    /// The agent's own allow rules among the typed options. What they match runs unasked in every mode.
+    pub allowed: Vec<String>,
+    /// A word of `argv` that holds a settings file's content, which may be secret. Other users can read a
+    /// command line, so the launcher saves the word in a private file and passes that file's path instead.
+    pub private_word: Option<String>,
 }

@@ -119,6 +119,11 @@ export type Conversation = { "type": "new", id: string, } | { "type": "resume", 
 export type CreateSession = { folder: string, agent: string, surface: Surface, mode?: PermissionMode | null, prompt?: string | null, own_args?: string | null, size?: TerminalSize | null, };
 
 /**
+ * The permission options that make a terminal Custom. The session keeps them, whatever is typed later.
+ */
+export type CustomOptions = { args: Array<string>, env: { [key in string]: string }, };
+
+/**
  * Reads the login shell's environment again, and looks for agents in it.
  */
 export type DetectAgents = Record<symbol, never>;
@@ -129,6 +134,11 @@ export type DetectAgents = Record<symbol, never>;
 export type EarlierItems = { session: string, before: number, };
 
 export type ErrorCode = "invalid" | "not_found" | "forbidden" | "too_large" | "agent_missing" | "signed_out" | "usage_limit" | "agent_failed" | "folder_gone" | "settings_broken" | "already_answered" | "disconnected" | "system";
+
+/**
+ * Something that will not follow the shared default.
+ */
+export type Exception = { "type": "agent", agent: string, name: string, mode: LaunchMode, source: ModeSource, } | { "type": "chats", mode: PermissionMode, } | { "type": "project", path: string, mode: PermissionMode, };
 
 export type ExplainLaunch = { request: LaunchRequest, };
 
@@ -248,12 +258,40 @@ paste: string | null,
 /**
  * The conversation's id, if `argv` names one.
  */
-conversation: string | null, };
+conversation: string | null, 
+/**
+ * Set where `mode` is Custom: what to store, and to hand back on resume.
+ */
+custom_options: CustomOptions | null, 
+/**
+ * The agent's own allow rules among the typed options. What they match runs unasked in every mode.
+ */
+allowed: Array<string>, 
+/**
+ * A word of `argv` that holds a settings file's content, which may be secret. Other users can read a
+ * command line, so the launcher saves the word in a private file and passes that file's path instead.
+ */
+private_word: string | null, };
+
+/**
+ * A text that a person types.
+ */
+export type LaunchField = "agent" | "command" | "args" | "own_args" | "env" | "flags" | "prompt";
 
 /**
  * What a launch runs in: one of the four modes, or typed options that fit none of them.
  */
 export type LaunchMode = "custom" | PermissionMode;
+
+export type LaunchProblem = { code: ErrorCode, field: LaunchField, 
+/**
+ * The offending part of the field's text, in UTF-16 units. Both are 0 where no part is to blame.
+ */
+start: number, end: number, 
+/**
+ * The cause, and what to do about it.
+ */
+message: string, };
 
 export type LaunchRequest = { agent: string, surface: Surface, 
 /**
@@ -276,7 +314,11 @@ own_args: string | null,
 /**
  * Stands in for the configured grammar.
  */
-shell: Shell | null, prompt: string | null, conversation: Conversation | null, };
+shell: Shell | null, prompt: string | null, conversation: Conversation | null, 
+/**
+ * What a Custom session stored at its first launch. It counts only while `mode` is absent.
+ */
+custom_options?: CustomOptions, };
 
 export type Level = "info" | "warning" | "error";
 
@@ -298,7 +340,11 @@ shell: Shell,
 /**
  * The environment that agents inherit. `~` and variables expand from it.
  */
-variables: { [key in string]: string }, };
+variables: { [key in string]: string }, 
+/**
+ * The text of the files that `needs` names. A launch's mode never depends on them.
+ */
+files?: { [key in string]: string }, };
 
 export type Message = { id: string, text: string, 
 /**
@@ -348,11 +394,34 @@ export type Model = { id: string, name: string, description: string, efforts: Ar
 export type ModelChoice = { model: string | null, effort: string | null, };
 
 /**
+ * What to put in a `Machine` before composing.
+ */
+export type Needs = { variables: Array<string>, 
+/**
+ * As typed: a relative path starts from the launch's folder. They depend on the variables.
+ */
+files: Array<string>, };
+
+/**
  * Ordered from strictest to loosest, so `a > b` reads "a is looser than b".
  */
 export type PermissionMode = "ask" | "accept-edits" | "auto" | "bypass";
 
 export type Presence = { "type": "detecting" } | { "type": "missing" } | { "type": "found", path: string, version: string | null, };
+
+export type Preview = { "type": "ready", launch: Launch, 
+/**
+ * The mode and its reasons, in sentences.
+ */
+why: string, 
+/**
+ * The command in the grammar that its arguments were read in, with the user's variables masked.
+ */
+shown: string, 
+/**
+ * The exact command, to copy.
+ */
+commands: Renderings, } | { "type": "refused", problem: LaunchProblem, };
 
 export type Project = { 
 /**
@@ -388,6 +457,8 @@ export type RemoveProject = { path: string, };
 export type RemoveSession = { session: string, };
 
 export type RenameSession = { session: string, title: string, };
+
+export type Renderings = { posix: string, powershell: string, cmd: string, };
 
 export type Request = { "type": "approval", action: Action, 
 /**

@@ -1,0 +1,5 @@
+//! Launch composition through its public functions.
+#![cfg(test)]
+
+mod modes;
+mod support;
