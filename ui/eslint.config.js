@@ -1,0 +1,13 @@
+import js from "@eslint/js";
+import hooks from "eslint-plugin-react-hooks";
+import { defineConfig } from "eslint/config";
+import ts from "typescript-eslint";
+
+export default defineConfig(
+  { ignores: ["dist", "src/generated", "src/wasm/pkg"] },
+  js.configs.recommended,
+  ts.configs.strict,
+  hooks.configs.flat.recommended,
+  // This rule only says what the React Compiler would skip, and the build does not use it.
+  { rules: { "react-hooks/incompatible-library": "off" } },
+);

@@ -1,0 +1,8 @@
+import { useApp } from "../app/context";
+import { SHELL } from "../generated/host";
+
+export const useAgent = (id: string) => useApp((state) => state.agents.find(({ info }) => info.id === id));
+
+export function useAgentName(id: string) {
+  return useAgent(id)?.info.name ?? (id === SHELL ? "Shell" : id);
+}

@@ -1,0 +1,43 @@
+/** Chooses between the screens that stand alone: no host, the first run, and the workspace. */
+
+import "./app.css";
+import { Link2Off, Unplug } from "lucide-react";
+import { useStore } from "zustand";
+import { Boundary } from "../kit/Boundary";
+import { CommandLine } from "../kit/Copy";
+import { Empty } from "../kit/Empty";
+import { lazyView } from "../kit/lazy";
+import { Banners, Problem } from "./Banners";
+import { useLink, useReins } from "./context";
+import { Workspace } from "./Workspace";
+
+const Onboarding = lazyView(async () => (await import("../onboarding/Onboarding")).Onboarding);
+
+export function App() {
+  const onboarded = useStore(useReins().app, (state) => state?.onboarded);
+  const { status, error } = useLink((link) => link);
+
+  if (status === "refused") {
+    return (
+      <Empty icon={Link2Off} title="This link does not open Reins" text={error?.message}>
+        <CommandLine command="reins serve" />
+      </Empty>
+    );
+  }
+  if (onboarded === undefined) {
+    if (status !== "offline") return <Problem />;
+    const cause = error && error.code !== "disconnected" ? error.message : "Start it with this command.";
+    return (
+      <Empty icon={Unplug} title="The Reins host is not answering" text={`${cause} This page keeps trying.`}>
+        <CommandLine command="reins serve" />
+      </Empty>
+    );
+  }
+  return (
+    <div className="app">
+      <Banners />
+      <Boundary>{onboarded ? <Workspace /> : <Onboarding />}</Boundary>
+      <Problem />
+    </div>
+  );
+}

@@ -1,0 +1,49 @@
+/** Trouble that concerns the whole window. */
+
+import { CircleAlert, FileX2, Unplug, X } from "lucide-react";
+import { IconButton } from "../kit/IconButton";
+import { useApp, useLink, useReins, useView } from "./context";
+
+export function Banners() {
+  const { host } = useReins();
+  const offline = useLink((link) => link.status === "offline");
+  const broken = useApp((state) => state.settings.broken);
+  return (
+    <>
+      {offline && (
+        <div className="banner" role="status">
+          <Unplug />
+          <p>
+            <strong>Offline.</strong> Reconnecting to the host; what you see may be out of date.
+          </p>
+          <button className="button small" onClick={() => host.retryNow()}>
+            Try now
+          </button>
+        </div>
+      )}
+      {broken && (
+        <div className="banner failure" role="alert">
+          <FileX2 />
+          <p>
+            <strong>The settings file is broken.</strong> The last good settings stay in force until you fix
+            it.
+            <span className="banner-detail">{broken}</span>
+          </p>
+        </div>
+      )}
+    </>
+  );
+}
+
+export function Problem() {
+  const { view } = useReins();
+  const problem = useView((view) => view.problem);
+  if (!problem) return null;
+  return (
+    <div className="toast" role="alert">
+      <CircleAlert />
+      <p>{problem}</p>
+      <IconButton icon={X} label="Dismiss" onClick={() => view.setState({ problem: undefined })} />
+    </div>
+  );
+}

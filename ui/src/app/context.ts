@@ -1,0 +1,66 @@
+/** All that one window shares, handed down through React. */
+
+import { createContext, use } from "react";
+import { createStore, useStore } from "zustand";
+import { Drafts } from "../chat/composer/drafts";
+import type { AppEvent, AppState } from "../generated/host";
+import { Connection, type Link } from "../host/connection";
+import type { CommandName, Params, Platform } from "../platform/types";
+import { applyAppEvent } from "./state";
+import { createView, type View } from "./view";
+
+export function createReins(platform: Platform) {
+  const host = new Connection(platform.transport);
+  const app = createStore<AppState | null>(() => null);
+  const view = createView(platform.preferences);
+  const { show, report } = view.getState();
+
+  function apply(event: AppEvent) {
+    app.setState(
+      (state) => (event.type === "snapshot" ? event.state : state && applyAppEvent(state, event)),
+      true,
+    );
+  }
+  host.watch({ open: (stream) => host.call("watch_app", { stream }), event: apply, failed: report });
+
+  /** Calls the host for its effect, and tells the person if that fails. Resolves to whether it worked. */
+  async function run<Name extends CommandName>(command: Name, params: Params<Name>) {
+    try {
+      await host.call(command, params);
+      return true;
+    } catch (thrown) {
+      report(thrown);
+      return false;
+    }
+  }
+
+  /** Agents write these links, so only web and mail addresses are opened. */
+  function openLink(url: string) {
+    if (isOpenable(url)) platform.openLink(url).catch(report);
+  }
+
+  const drafts = new Drafts(host, platform.preferences);
+  return { platform, host, app, view, drafts, apply, run, show, report, openLink };
+}
+
+export const isOpenable = (url: string) => /^(https?:\/\/|mailto:)/i.test(url);
+
+export type Reins = ReturnType<typeof createReins>;
+export const ReinsContext = createContext<Reins | null>(null);
+
+export function useReins(): Reins {
+  const reins = use(ReinsContext);
+  if (!reins) throw new Error("This view is outside ReinsContext.");
+  return reins;
+}
+
+/** For views that are drawn only after the host's first snapshot. */
+export function useApp<Value>(select: (state: AppState) => Value): Value {
+  return useStore(useReins().app, (state) => {
+    if (!state) throw new Error("This view was drawn before the host's state arrived.");
+    return select(state);
+  });
+}
+
+export const useView = <Value>(select: (view: View) => Value) => useStore(useReins().view, select);
+export const useLink = <Value>(select: (link: Link) => Value) => useStore(useReins().host.link, select);

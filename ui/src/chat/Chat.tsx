@@ -1,0 +1,35 @@
+import "./chat.css";
+import { CircleAlert } from "lucide-react";
+import { useEffect, useState } from "react";
+import { useStore } from "zustand";
+import { useReins } from "../app/context";
+import { useMarkUsable } from "../app/usable";
+import type { Session } from "../generated/host";
+import { Empty } from "../kit/Empty";
+import { Notices } from "../session/Notices";
+import { Composer } from "./composer/Composer";
+import { Queue } from "./composer/Queue";
+import { ChatContext, createChat } from "./store";
+import { TranscriptView } from "./TranscriptView";
+
+export function Chat({ session }: { session: Session }) {
+  const { host } = useReins();
+  const [chat] = useState(() => createChat(host, session));
+  useEffect(() => chat.watch(), [chat]);
+  const saved = useStore(chat.store, (view) => view.saved);
+  const error = useStore(chat.store, (view) => view.error);
+  useMarkUsable(saved !== undefined);
+
+  if (error) return <Empty icon={CircleAlert} title="This chat could not be opened" text={error.message} />;
+  if (!saved) return <p className="loading">Opening the chat…</p>;
+  return (
+    <ChatContext value={chat}>
+      <TranscriptView status={session.status} />
+      <div className="chat-foot chat-column">
+        <Notices session={session} />
+        <Queue />
+        <Composer session={session} saved={saved} />
+      </div>
+    </ChatContext>
+  );
+}

@@ -1,0 +1,103 @@
+/** The scrolling transcript. Only the rows in view are drawn, and an open request always comes last. */
+
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { ArrowDown, LoaderCircle, MessageSquare } from "lucide-react";
+import { memo, useCallback, useEffect, useRef } from "react";
+import { useAgentName } from "../agents/useAgent";
+import { useLink, useReins } from "../app/context";
+import type { Status } from "../generated/host";
+import { Empty } from "../kit/Empty";
+import { ItemView } from "./items/ItemView";
+import { OpenRequest } from "./requests/OpenRequest";
+import { useChat, useChatView } from "./store";
+import { firstPosition } from "./transcript";
+import { useFollow } from "./useFollow";
+
+const ESTIMATED_ROW_PX = 56;
+/** Earlier items are fetched when the view comes within so many rows of the top. */
+const PREFETCH_ROWS = 10;
+
+export const TranscriptView = memo(function TranscriptView({ status }: { status: Status }) {
+  const { report } = useReins();
+  const chat = useChat();
+  const agent = useAgentName(chat.agent);
+  const online = useLink((link) => link.status === "online");
+  const rows = useChatView((view) => view.transcript.rows);
+  const first = useChatView((view) => firstPosition(view.transcript));
+  const waiting = useChatView((view) => view.transcript.waiting.length > 0);
+  const following = useChatView((view) => view.following);
+  const scroller = useRef<HTMLDivElement>(null);
+
+  const virtualizer = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    getItemKey: useCallback((index: number) => rows[index] ?? index, [rows]),
+    estimateSize: () => ESTIMATED_ROW_PX,
+    initialOffset: () => rows.length * ESTIMATED_ROW_PX,
+    // Keeps the row being read in place when earlier ones arrive. Keeping to the end is left to `useFollow`.
+    anchorTo: "end",
+    scrollEndThreshold: -Infinity,
+    paddingStart: 20,
+    overscan: 6,
+  });
+  useFollow(scroller);
+
+  const visible = virtualizer.getVirtualItems();
+  const nearTop = (visible[0]?.index ?? Infinity) < PREFETCH_ROWS;
+  useEffect(() => {
+    if (nearTop && first > 0 && online) chat.loadEarlier().catch(report);
+  }, [chat, report, nearTop, first, online]);
+
+  const busy = status === "working" || status === "starting";
+  return (
+    <div className="transcript-frame">
+      <div ref={scroller} className="transcript" role="region" aria-label="Transcript" tabIndex={0}>
+        <div className="chat-column">
+          <div className="transcript-rows" style={{ height: virtualizer.getTotalSize() }}>
+            {first > 0 && <p className="transcript-earlier">Loading earlier messages…</p>}
+            {visible.map(({ key, index, start }) => (
+              <div
+                key={key}
+                ref={virtualizer.measureElement}
+                data-index={index}
+                className="transcript-row"
+                style={{ top: start }}
+              >
+                <ItemView
+                  position={Number(key)}
+                  streaming={status === "working" && index === rows.length - 1}
+                />
+              </div>
+            ))}
+          </div>
+          {rows.length === 0 && !waiting && (
+            <Empty
+              icon={MessageSquare}
+              title={`A new chat with ${agent}`}
+              text="Type @ to mention a file and / for commands, or paste an image."
+            />
+          )}
+          <OpenRequest />
+          <p className="activity" role="status">
+            {busy && online && (
+              <>
+                <LoaderCircle className="spin" />
+                {status === "starting" ? `Starting ${agent}…` : "Working…"}
+              </>
+            )}
+            {waiting && <span className="visually-hidden">{agent} is waiting for your answer.</span>}
+          </p>
+        </div>
+      </div>
+      {!following && (
+        <button
+          className={`button jump ${waiting ? "primary" : ""}`}
+          onClick={() => chat.store.setState({ following: true })}
+        >
+          <ArrowDown />
+          {waiting ? "Needs you" : "Latest"}
+        </button>
+      )}
+    </div>
+  );
+});

@@ -1,0 +1,41 @@
+import { Play, X } from "lucide-react";
+import { useReins } from "../../app/context";
+import { IconButton } from "../../kit/IconButton";
+import { useChat, useChatView } from "../store";
+
+/** Messages that the agent has not been given yet. */
+export function Queue() {
+  const { run } = useReins();
+  const { session } = useChat();
+  const state = useChatView((view) => view.transcript.state);
+  if (!state?.queue.length) return null;
+  return (
+    <section className="card queue" aria-label="Queued messages">
+      <header>
+        {state.queue.length} queued{state.paused && ", paused"}
+        {state.paused && (
+          <button className="button small push-right" onClick={() => run("resume_queue", { session })}>
+            <Play />
+            Resume
+          </button>
+        )}
+      </header>
+      <ul>
+        {state.queue.map(({ id, text, images }) => (
+          <li key={id}>
+            <span className="truncate">{text.slice(0, 300)}</span>
+            {images.length > 0 && (
+              <span className="tag">{images.length === 1 ? "1 image" : `${images.length} images`}</span>
+            )}
+            <IconButton
+              className="push-right"
+              icon={X}
+              label="Remove from the queue"
+              onClick={() => run("unqueue_message", { session, message: id })}
+            />
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

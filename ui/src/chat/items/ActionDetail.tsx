@@ -1,0 +1,58 @@
+/** All of what a tool call does, with nothing cut and nothing hidden. */
+
+import { Diff } from "../../diff/Diff";
+import type { Action, Field } from "../../generated/host";
+import { Visible } from "../../kit/Visible";
+import { useShortPath } from "../store";
+import { CHANGE_VERBS, describeAction } from "./actions";
+
+export function ActionDetail({ action }: { action: Action }) {
+  const short = useShortPath();
+  switch (action.type) {
+    case "edit":
+      return action.changes.map(({ path, kind, moved_to, diff }, index) => (
+        <Diff
+          key={index}
+          path={path}
+          diff={diff}
+          verb={CHANGE_VERBS[kind]}
+          title={moved_to ? `${short(path)} → ${short(moved_to)}` : short(path)}
+        />
+      ));
+    case "subagent":
+      return <Literal text={action.prompt} prose />;
+    case "other":
+      return <Fields fields={[{ name: "Tool", value: action.name }, ...action.fields]} />;
+    case "command":
+    case "read":
+    case "search":
+    case "fetch":
+      return <Literal text={describeAction(action, short).subject} />;
+  }
+}
+
+function Literal({ text, prose }: { text: string; prose?: boolean }) {
+  return (
+    <pre className={`literal ${prose ? "prose" : ""}`}>
+      <Visible text={text} />
+    </pre>
+  );
+}
+
+export function Fields({ fields }: { fields: Field[] }) {
+  if (fields.length === 0) return <p className="muted">It has no content.</p>;
+  return (
+    <dl className="fields literal">
+      {fields.map(({ name, value }, index) => (
+        <div key={index}>
+          <dt>
+            <Visible text={name} />
+          </dt>
+          <dd>
+            <Visible text={value} />
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

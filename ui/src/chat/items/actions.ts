@@ -1,0 +1,51 @@
+/** How each kind of tool call is named: in its folded line, and as the question of an approval. */
+
+import { Bot, FilePen, FileText, Globe, Search, Terminal, Wrench, type LucideIcon } from "lucide-react";
+import type { Action, ChangeKind } from "../../generated/host";
+
+interface Wording {
+  icon: LucideIcon;
+  label: string;
+  subject: string;
+  question: string;
+  /** The subject is a sentence, not code. */
+  prose?: boolean;
+}
+
+export const CHANGE_VERBS: Record<ChangeKind, string> = { write: "Write", update: "Edit", delete: "Delete" };
+
+export function describeAction(action: Action, short: (path: string) => string): Wording {
+  switch (action.type) {
+    case "command":
+      return { icon: Terminal, label: "Run", subject: action.command, question: "Run this command?" };
+    case "edit": {
+      const [first, ...others] = action.changes;
+      const label = first && others.length === 0 ? CHANGE_VERBS[first.kind] : "Change";
+      const subject = action.changes.map(({ path }) => short(path)).join(", ");
+      return {
+        icon: FilePen,
+        label,
+        subject,
+        question: `${label} ${others.length ? `these ${others.length + 1} files` : "this file"}?`,
+      };
+    }
+    case "read":
+      return { icon: FileText, label: "Read", subject: short(action.path), question: "Read this file?" };
+    case "search": {
+      const subject = action.path ? `${action.query} in ${short(action.path)}` : action.query;
+      return { icon: Search, label: "Search", subject, question: "Run this search?" };
+    }
+    case "fetch":
+      return { icon: Globe, label: "Fetch", subject: action.url, question: "Fetch this address?" };
+    case "subagent":
+      return {
+        icon: Bot,
+        label: "Subagent",
+        subject: action.description,
+        question: "Start this subagent?",
+        prose: true,
+      };
+    case "other":
+      return { icon: Wrench, label: "Use", subject: action.name, question: "Use this tool?" };
+  }
+}

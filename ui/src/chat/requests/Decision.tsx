@@ -1,0 +1,48 @@
+import { useState } from "react";
+import type { Answer, Request } from "../../generated/host";
+import { Visible } from "../../kit/Visible";
+
+interface Props {
+  request: Exclude<Request, { type: "questions" }>;
+  onAnswer(answer: Answer): void;
+}
+
+/** Allow, or deny with a note. Enter in the note can only deny. */
+export function Decision({ request, onAnswer }: Props) {
+  const [note, setNote] = useState("");
+  const plan = request.type === "plan_review";
+  const scope = plan ? null : request.session_scope;
+  return (
+    <form
+      className="decision"
+      onSubmit={(event) => {
+        event.preventDefault();
+        onAnswer({ type: "deny", note: note.trim() || null });
+      }}
+    >
+      <button type="button" className="button primary" onClick={() => onAnswer({ type: "allow_once" })}>
+        {plan ? "Approve the plan" : "Allow once"}
+      </button>
+      {scope && (
+        <button type="button" className="button" onClick={() => onAnswer({ type: "allow_session" })}>
+          Allow for this session
+        </button>
+      )}
+      <div className="decision-deny">
+        <input
+          className="input"
+          aria-label="Note for the agent"
+          placeholder={plan ? "What should change?" : "Or say what to do instead"}
+          value={note}
+          onChange={(event) => setNote(event.target.value)}
+        />
+        <button className="button">{plan ? "Keep planning" : "Deny"}</button>
+      </div>
+      {scope && (
+        <p className="decision-scope">
+          Allowing for this session covers <Visible text={scope} />.
+        </p>
+      )}
+    </form>
+  );
+}

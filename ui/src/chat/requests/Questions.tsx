@@ -1,0 +1,93 @@
+import { useId, useState } from "react";
+import type { Answer, Question } from "../../generated/host";
+import { OptionText } from "../../kit/Menu";
+
+interface Reply {
+  picked: string[];
+  typed: string;
+}
+
+const NO_REPLY: Reply = { picked: [], typed: "" };
+
+export function Questions({
+  questions,
+  onAnswer,
+}: {
+  questions: Question[];
+  onAnswer(answer: Answer): void;
+}) {
+  const [drafts, setDrafts] = useState(() => questions.map(() => NO_REPLY));
+  const replies = drafts.map(({ picked, typed }) => (typed.trim() ? [...picked, typed.trim()] : picked));
+  return (
+    <form
+      className="questions"
+      onSubmit={(event) => {
+        event.preventDefault();
+        onAnswer({ type: "replies", replies });
+      }}
+    >
+      {questions.map((question, index) => (
+        <OneQuestion
+          key={index}
+          question={question}
+          reply={drafts[index] ?? NO_REPLY}
+          onChange={(reply) => setDrafts(drafts.with(index, reply))}
+        />
+      ))}
+      <div className="decision">
+        <button className="button primary" disabled={replies.some((reply) => reply.length === 0)}>
+          Answer
+        </button>
+        <button type="button" className="button" onClick={() => onAnswer({ type: "deny", note: null })}>
+          Skip
+        </button>
+      </div>
+    </form>
+  );
+}
+
+function OneQuestion({
+  question,
+  reply,
+  onChange,
+}: {
+  question: Question;
+  reply: Reply;
+  onChange(reply: Reply): void;
+}) {
+  const name = useId();
+  const { multiple } = question;
+  function toggle(label: string, on: boolean) {
+    if (!multiple) onChange({ picked: [label], typed: "" });
+    else
+      onChange({
+        ...reply,
+        picked: on ? [...reply.picked, label] : reply.picked.filter((other) => other !== label),
+      });
+  }
+  return (
+    <fieldset className="question">
+      <legend>
+        {question.header && <span className="tag">{question.header}</span>} {question.text}
+      </legend>
+      {question.options.map(({ label, description }) => (
+        <label key={label}>
+          <input
+            type={multiple ? "checkbox" : "radio"}
+            name={name}
+            checked={reply.picked.includes(label)}
+            onChange={(event) => toggle(label, event.target.checked)}
+          />
+          <OptionText label={label} description={description} />
+        </label>
+      ))}
+      <input
+        className="input"
+        aria-label="Your own answer"
+        placeholder="Your own answer"
+        value={reply.typed}
+        onChange={(event) => onChange({ picked: multiple ? reply.picked : [], typed: event.target.value })}
+      />
+    </fieldset>
+  );
+}

@@ -1,0 +1,95 @@
+/** One open chat: its transcript, and which of its rows are unfolded, which must outlive rows that scroll away. */
+
+import { createContext, use } from "react";
+import { createStore, useStore } from "zustand";
+import { useLink } from "../app/context";
+import type { ChatEvent, HostError, Session } from "../generated/host";
+import type { Connection } from "../host/connection";
+import { shortPath } from "../kit/paths";
+import {
+  applyChatEvent,
+  firstPosition,
+  NO_TRANSCRIPT,
+  withEarlier,
+  withItem,
+  type Transcript,
+} from "./transcript";
+
+interface ChatView {
+  transcript: Transcript;
+  /** The host's copy of the draft, as of the last snapshot. */
+  saved?: { draft: string };
+  unfolded: Record<number, boolean>;
+  /** Whether the view keeps to the end of the transcript as it grows. */
+  following: boolean;
+  error?: HostError;
+}
+
+/** However fast an agent streams, the transcript is drawn no more often than this. */
+const REDRAW_MS = 30;
+
+export function createChat(host: Connection, { id: session, folder, agent }: Session) {
+  const store = createStore<ChatView>(() => ({ transcript: NO_TRANSCRIPT, unfolded: {}, following: true }));
+  const update = (change: (transcript: Transcript) => Transcript) =>
+    store.setState(({ transcript }) => ({ transcript: change(transcript) }));
+
+  let held: ChatEvent[] = [];
+  let pause: ReturnType<typeof setTimeout> | undefined;
+  function flush() {
+    const events = held;
+    held = [];
+    pause = events.length > 0 ? setTimeout(flush, REDRAW_MS) : undefined;
+    if (events.length > 0) update((transcript) => events.reduce(applyChatEvent, transcript));
+  }
+
+  function watch() {
+    return host.watch<ChatEvent>({
+      open: (stream) => host.call("watch_chat", { stream, session }),
+      event(event) {
+        held.push(event);
+        if (pause === undefined) flush();
+        if (event.type === "snapshot") store.setState({ saved: { draft: event.draft }, error: undefined });
+      },
+      failed: (error) => store.setState({ error }),
+    });
+  }
+
+  async function loadEarlier() {
+    const page = await host.call("earlier_items", {
+      session,
+      before: firstPosition(store.getState().transcript),
+    });
+    update((transcript) => withEarlier(transcript, page));
+  }
+
+  async function loadWhole(position: number) {
+    const item = await host.call("whole_item", { session, position });
+    update((transcript) => withItem(transcript, item));
+  }
+
+  /** Unfolding stops the following, or the row would scroll away as it opens. */
+  function fold(position: number, open: boolean) {
+    store.setState(({ unfolded, following }) => ({
+      unfolded: { ...unfolded, [position]: open },
+      following: following && !open,
+    }));
+  }
+
+  return { session, folder, agent, store, watch, loadEarlier, loadWhole, fold };
+}
+
+export const ChatContext = createContext<ReturnType<typeof createChat> | null>(null);
+
+export function useChat() {
+  const chat = use(ChatContext);
+  if (!chat) throw new Error("This view is outside ChatContext.");
+  return chat;
+}
+
+export const useChatView = <Value>(select: (view: ChatView) => Value) => useStore(useChat().store, select);
+
+export function useShortPath() {
+  const { folder } = useChat();
+  const home = useLink((link) => link.info?.home);
+  return (path: string) => shortPath(path, folder, home);
+}

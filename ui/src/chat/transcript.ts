@@ -1,0 +1,78 @@
+/** A chat's items as the host's events keep them current, and how they are arranged on screen. */
+
+import type { Body, ChatEvent, ChatState, Item } from "../generated/host";
+
+export interface Transcript {
+  /** An unbroken run that ends at the newest item. */
+  items: Item[];
+  /** The positions that get a row of their own. */
+  rows: number[];
+  /** For a subagent's call, the positions that are shown inside it. */
+  nested: Map<number, number[]>;
+  /** The positions of the requests that wait for an answer, oldest first. */
+  waiting: number[];
+  state?: ChatState;
+}
+
+export const NO_TRANSCRIPT: Transcript = { items: [], rows: [], nested: new Map(), waiting: [] };
+
+export const firstPosition = ({ items }: Transcript) => items[0]?.position ?? 0;
+
+export const itemAt = (transcript: Transcript, position: number): Item | undefined =>
+  transcript.items[position - firstPosition(transcript)];
+
+/** An item whose subagent's call is not loaded yet gets a row of its own until it is. */
+function arrange(items: Item[]) {
+  const first = items[0]?.position ?? 0;
+  const rows: number[] = [];
+  const waiting: number[] = [];
+  const nested = new Map<number, number[]>();
+  for (const { position, parent, body } of items) {
+    if (body.type === "request" && !body.outcome) waiting.push(position);
+    else if (body.type === "thinking" && body.text === "") continue;
+    else if (parent === null || parent < first) rows.push(position);
+    else if (!nested.get(parent)?.push(position)) nested.set(parent, [position]);
+  }
+  return { items, rows, nested, waiting };
+}
+
+function appended(body: Body, text: string): Body {
+  if (body.type === "tool") return { ...body, output: body.output + text };
+  return "text" in body ? { ...body, text: body.text + text } : body;
+}
+
+export function withItem(transcript: Transcript, item: Item): Transcript {
+  const { items } = transcript;
+  const index = item.position - firstPosition(transcript);
+  if (index < 0) return transcript;
+  return { ...transcript, ...arrange(index < items.length ? items.with(index, item) : [...items, item]) };
+}
+
+/** A page that does not join on, because a snapshot came while it was on its way, is dropped. */
+export function withEarlier(transcript: Transcript, page: Item[]): Transcript {
+  if (page.at(-1)?.position !== firstPosition(transcript) - 1) return transcript;
+  return { ...transcript, ...arrange([...page, ...transcript.items]) };
+}
+
+export function applyChatEvent(transcript: Transcript, event: ChatEvent): Transcript {
+  switch (event.type) {
+    case "snapshot":
+      return { ...arrange(event.items), state: event.state };
+    case "item":
+      return withItem(transcript, event.item);
+    case "append": {
+      const item = itemAt(transcript, event.position);
+      if (!item) return transcript;
+      const grown = { ...item, body: appended(item.body, event.text) };
+      if (item.body.type === "thinking" && item.body.text === "") return withItem(transcript, grown);
+      return {
+        ...transcript,
+        items: transcript.items.with(event.position - firstPosition(transcript), grown),
+      };
+    }
+    case "state":
+      return { ...transcript, state: event.state };
+    default:
+      return transcript;
+  }
+}

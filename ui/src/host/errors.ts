@@ -1,0 +1,13 @@
+import type { HostError } from "../generated/host";
+
+export const DISCONNECTED: HostError = {
+  code: "disconnected",
+  message: "Reins is not connected to its host. Try again once it has reconnected.",
+};
+
+/** Whatever was thrown, in the form that views show. */
+export function toHostError(thrown: unknown): HostError {
+  if (thrown instanceof Error) return { code: "system", message: thrown.message };
+  if (typeof thrown === "object" && thrown !== null && "code" in thrown) return thrown as HostError;
+  return { code: "system", message: String(thrown) };
+}

@@ -1,0 +1,102 @@
+/** An agent's markdown, which is untrusted: its HTML stays text, its images are not fetched, and links open outside. */
+
+import "./markdown.css";
+import type { Nodes } from "mdast";
+import { memo, type ReactNode } from "react";
+import ReactMarkdown, { type Components } from "react-markdown";
+import rehypeSanitize from "rehype-sanitize";
+import remarkGfm from "remark-gfm";
+import remend from "remend";
+import { isOpenable, useReins } from "../app/context";
+import { Boundary } from "../kit/Boundary";
+import { CopyButton } from "../kit/Copy";
+import { Highlighted } from "./Highlighted";
+import { splitBlocks } from "./stream";
+
+/** Parsing more than this would freeze the window, so it is shown as it was written. */
+const LONGEST_PARSED = 100_000;
+
+/** The sanitiser would drop HTML, and with it the `<T>` of an innocent `Vec<T>`. */
+function keepHtmlAsText(node: Nodes) {
+  if (node.type === "html") Object.assign(node, { type: "text" });
+  if ("children" in node) node.children.forEach(keepHtmlAsText);
+}
+
+function Link({ href = "", children }: { href?: string; children: ReactNode }) {
+  const { openLink } = useReins();
+  if (!isOpenable(href)) return <span title={href}>{children}</span>;
+  return (
+    <a
+      href={href}
+      title={href}
+      target="_blank"
+      rel="noreferrer"
+      onClick={(event) => {
+        event.preventDefault();
+        openLink(href);
+      }}
+    >
+      {children}
+    </a>
+  );
+}
+
+const COMPONENTS: Components = {
+  a: ({ href, children }) => <Link href={href}>{children}</Link>,
+  img: ({ src, alt }) => <Link href={src}>[image{alt && `: ${alt}`}]</Link>,
+  table: ({ children }) => (
+    <div className="table-scroll">
+      <table>{children}</table>
+    </div>
+  ),
+  pre({ node }) {
+    const element = node?.children[0];
+    if (element?.type !== "element") return null;
+    const code = element.children
+      .map((child) => (child.type === "text" ? child.value : ""))
+      .join("")
+      .replace(/\n$/, "");
+    const language = /language-(\S+)/.exec(String(element.properties.className))?.[1];
+    return (
+      <div className="code-block">
+        <header>
+          {language ?? "text"}
+          <CopyButton text={code} label="Copy code" />
+        </header>
+        <pre tabIndex={0}>
+          <code>
+            <Highlighted code={code} language={language} />
+          </code>
+        </pre>
+      </div>
+    );
+  },
+};
+
+const Block = memo(function Block({ text }: { text: string }) {
+  const plain = <p className="unparsed">{text}</p>;
+  if (text.length > LONGEST_PARSED) return plain;
+  return (
+    <Boundary fallback={plain}>
+      <ReactMarkdown
+        remarkPlugins={[remarkGfm, () => keepHtmlAsText]}
+        rehypePlugins={[rehypeSanitize]}
+        components={COMPONENTS}
+      >
+        {text}
+      </ReactMarkdown>
+    </Boundary>
+  );
+});
+
+export function Markdown({ text, streaming }: { text: string; streaming?: boolean }) {
+  const blocks = streaming ? splitBlocks(text) : [text];
+  const mend = (block: string) => remend(block, { linkMode: "text-only", katex: false, htmlTags: false });
+  return (
+    <div className="markdown">
+      {blocks.map((block, index) => (
+        <Block key={index} text={streaming && index === blocks.length - 1 ? mend(block) : block} />
+      ))}
+    </div>
+  );
+}

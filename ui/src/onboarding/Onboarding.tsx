@@ -1,0 +1,117 @@
+/** The first run: the agents that were found, one question on permissions, then a folder and a prompt. */
+
+import "./onboarding.css";
+import { useState } from "react";
+import { DetectAgain, DetectedAgents } from "../agents/Detection";
+import { useApp, useReins } from "../app/context";
+import { useMarkUsable } from "../app/usable";
+import type { SessionKind } from "../app/view";
+import { MODES } from "../generated/host";
+import { OptionText } from "../kit/Menu";
+import { describeMode } from "../modes/describe";
+import { StartForm } from "../start/StartForm";
+
+const STEPS = [
+  {
+    title: "Welcome to Reins",
+    text: "Reins runs the coding agents on this machine, with your own accounts.",
+    Body: Agents,
+  },
+  {
+    title: "How much may agents do unasked?",
+    text: "This is Agent Permissions, the default for every agent. You can change it in Settings, or for a single session.",
+    Body: Permissions,
+  },
+  {
+    title: "Start your first session",
+    text: "Choose the folder to work in, and say what you want done.",
+    Body: FirstSession,
+  },
+] as const;
+
+export function Onboarding() {
+  const { run } = useReins();
+  const [step, setStep] = useState(0);
+  useMarkUsable();
+  const { title, text, Body } = STEPS[step] ?? STEPS[0];
+  return (
+    <main className="onboarding">
+      <div className="onboarding-step">
+        <header>
+          <img src="/icon.svg" alt="" width={32} height={32} />
+          <span className="muted">
+            Step {step + 1} of {STEPS.length}
+          </span>
+        </header>
+        <h1>{title}</h1>
+        <p className="onboarding-text">{text}</p>
+        <Body />
+        <footer>
+          {step > 0 && (
+            <button className="button quiet" onClick={() => setStep(step - 1)}>
+              Back
+            </button>
+          )}
+          {step < STEPS.length - 1 ? (
+            <button
+              key="next"
+              className="button primary push-right"
+              autoFocus
+              onClick={() => setStep(step + 1)}
+            >
+              Continue
+            </button>
+          ) : (
+            <button
+              key="skip"
+              className="button quiet push-right"
+              onClick={() => run("finish_onboarding", {})}
+            >
+              Skip for now
+            </button>
+          )}
+        </footer>
+      </div>
+    </main>
+  );
+}
+
+function Agents() {
+  const agents = useApp((state) => state.agents);
+  const shown = agents.filter(({ info, presence }) => info.chat || presence.type === "found");
+  return (
+    <>
+      <DetectedAgents agents={shown} />
+      <p className="onboarding-more">
+        Settings lists {agents.length - shown.length} more that run in a terminal.
+        <DetectAgain />
+      </p>
+    </>
+  );
+}
+
+function Permissions() {
+  const { run } = useReins();
+  const mode = useApp((state) => state.settings.settings.mode);
+  return (
+    <div className="card rows" role="radiogroup" aria-label="Agent Permissions">
+      {MODES.map(({ value }) => (
+        <label key={value} className="onboarding-mode">
+          <OptionText {...describeMode(value)} />
+          <input
+            type="radio"
+            name="mode"
+            checked={value === mode}
+            onChange={() => run("change_settings", { changes: [{ type: "mode", mode: value }] })}
+          />
+        </label>
+      ))}
+    </div>
+  );
+}
+
+function FirstSession() {
+  const { run } = useReins();
+  const [choice, setChoice] = useState<{ kind: SessionKind; folder?: string }>({ kind: "chat" });
+  return <StartForm {...choice} onChange={setChoice} onStarted={() => run("finish_onboarding", {})} />;
+}

@@ -1,0 +1,83 @@
+/** A page served by the host: a WebSocket, and localStorage for the link's token and for preferences. */
+
+import type { Call, HostError } from "../generated/host";
+import { DISCONNECTED } from "../host/errors";
+import { deliver } from "./frames";
+import type { CommandName, Listener, Platform, Transport } from "./types";
+
+const WRONG_LINK: HostError = {
+  code: "forbidden",
+  message: "This page has no valid link to Reins. Run this command, and open the whole link that it prints.",
+};
+
+/** Moves a link's token out of the address bar, where it would reach history and screenshots. */
+function takeToken(): boolean {
+  const token = new URLSearchParams(location.hash.slice(1)).get("token");
+  if (token === null) return false;
+  localStorage.setItem("reins.token", token);
+  history.replaceState(null, "", location.pathname);
+  return true;
+}
+
+class SocketTransport implements Transport {
+  #socket: WebSocket | undefined;
+  #nextId = 0;
+  #pending = new Map<number, { resolve(result: unknown): void; reject(error: HostError): void }>();
+
+  async connect(listener: Listener) {
+    this.#socket?.close();
+    const url = `${location.origin}/ws?token=${encodeURIComponent(localStorage.getItem("reins.token") ?? "")}`;
+    const socket = new WebSocket(url.replace(/^http/, "ws"));
+    socket.binaryType = "arraybuffer";
+    const opened = await new Promise<boolean>((resolve) => {
+      socket.onopen = () => resolve(true);
+      socket.onclose = () => resolve(false);
+    });
+    if (!opened) {
+      // A page cannot see why a WebSocket was refused, but it can see the status of a plain request.
+      const response = await fetch(url, { cache: "no-store" }).catch(() => undefined);
+      throw response?.status === 401 ? WRONG_LINK : DISCONNECTED;
+    }
+
+    const pending = (this.#pending = new Map());
+    this.#socket = socket;
+    socket.onmessage = ({ data }: MessageEvent<string | ArrayBuffer>) => {
+      const answer = deliver(data, listener);
+      if (!answer) return;
+      const { id } = "reply" in answer ? answer.reply : answer.failure;
+      if ("reply" in answer) pending.get(id)?.resolve(answer.reply.result);
+      else pending.get(id)?.reject(answer.failure.error);
+      pending.delete(id);
+    };
+    socket.onclose = () => {
+      for (const call of pending.values()) call.reject(DISCONNECTED);
+      if (this.#socket === socket) listener.lost();
+    };
+  }
+
+  call(command: CommandName, params: unknown) {
+    return new Promise((resolve, reject) => {
+      if (this.#socket?.readyState !== WebSocket.OPEN) throw DISCONNECTED;
+      const call: Call<unknown> = { id: this.#nextId++, command, params };
+      this.#pending.set(call.id, { resolve, reject });
+      // JSON can spell half of a surrogate pair, which is no text to the host.
+      this.#socket.send(
+        JSON.stringify(call, (_, value) => (typeof value === "string" ? value.toWellFormed() : value)),
+      );
+    });
+  }
+}
+
+export function browserPlatform(): Platform {
+  takeToken();
+  // Pasting a new link over this page changes only its hash, which loads nothing by itself.
+  addEventListener("hashchange", () => takeToken() && location.reload());
+  return {
+    transport: new SocketTransport(),
+    preferences: {
+      get: (key) => localStorage.getItem(`reins.${key}`) ?? undefined,
+      set: (key, value) => localStorage.setItem(`reins.${key}`, value),
+    },
+    openLink: async (url) => void open(url, "_blank", "noopener,noreferrer"),
+  };
+}

@@ -1,0 +1,33 @@
+/** The desktop window: named Tauri commands, and one channel for events and terminal output. */
+
+import { Channel, invoke } from "@tauri-apps/api/core";
+import { deliver } from "./frames";
+import type { Platform } from "./types";
+
+export async function desktopPlatform(): Promise<Platform> {
+  const preferences = await invoke<Record<string, unknown>>("read_preferences");
+  let current: Channel<ArrayBuffer> | undefined;
+  return {
+    transport: {
+      connect(listener) {
+        const channel = new Channel<ArrayBuffer>((frame) => {
+          if (channel !== current) return;
+          if (frame.byteLength === 0) listener.lost();
+          else deliver(frame, listener);
+        });
+        current = channel;
+        return invoke("connect", { channel });
+      },
+      call: (command, params) => invoke(command, { params }),
+    },
+    preferences: {
+      get: (key) => (typeof preferences[key] === "string" ? preferences[key] : undefined),
+      set(key, value) {
+        preferences[key] = value;
+        invoke("write_preference", { key, value }).catch(console.error);
+      },
+    },
+    openLink: (url) => invoke("open_link", { url }),
+    pickFolder: () => invoke("pick_folder"),
+  };
+}

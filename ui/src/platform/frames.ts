@@ -1,0 +1,20 @@
+/** Reads the frames that a host sends, as shared-types/src/wire.rs lays them out. */
+
+import { BYTES_TAG, type HostFrame } from "../generated/host";
+import type { Listener } from "./types";
+
+const BYTES_HEADER = 5;
+
+/** Hands events and terminal output to the listener, and returns the answer to a call. */
+export function deliver(data: string | ArrayBuffer, listener: Listener) {
+  if (typeof data !== "string" && new DataView(data).getUint8(0) === BYTES_TAG) {
+    listener.bytes(new DataView(data).getUint32(1), new Uint8Array(data, BYTES_HEADER));
+    return undefined;
+  }
+  const frame: HostFrame<unknown> = JSON.parse(
+    typeof data === "string" ? data : new TextDecoder().decode(data),
+  );
+  if (!("event" in frame)) return frame;
+  listener.event(frame.event.stream, frame.event.event);
+  return undefined;
+}

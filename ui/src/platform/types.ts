@@ -1,0 +1,35 @@
+/** What the UI needs from wherever it runs. Views ask what a platform can do, never which one it is. */
+
+import type { Commands } from "../generated/host";
+
+export type CommandName = keyof Commands;
+export type Params<Name extends CommandName> = Commands[Name]["params"];
+export type Result<Name extends CommandName> = Commands[Name]["result"];
+
+export interface Listener {
+  event(stream: number, event: unknown): void;
+  bytes(stream: number, data: Uint8Array): void;
+  /** Called once, after which nothing more arrives from this connection. */
+  lost(): void;
+}
+
+/** Carries calls and streams. Every failure is a `HostError`. Calls may overtake each other. */
+export interface Transport {
+  /** Replaces any earlier connection. Fails with `forbidden` where trying again cannot help. */
+  connect(listener: Listener): Promise<void>;
+  call(command: CommandName, params: unknown): Promise<unknown>;
+}
+
+/** This device's own tastes. Nothing that grants or denies is kept here. */
+export interface Preferences {
+  get(key: string): string | undefined;
+  set(key: string, value: string): void;
+}
+
+export interface Platform {
+  transport: Transport;
+  preferences: Preferences;
+  openLink(url: string): Promise<void>;
+  /** The system's own folder dialog, where there is one. */
+  pickFolder?: () => Promise<string | null>;
+}

@@ -1,0 +1,69 @@
+import { CircleStop, Pencil, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { useReins } from "../app/context";
+import type { Session } from "../generated/host";
+import { ActionMenu } from "../kit/Menu";
+import { Confirm, Modal } from "../kit/Modal";
+import { titleOf } from "./describe";
+
+export function SessionMenu({ session, label }: { session: Session; label: string }) {
+  const { run } = useReins();
+  const [dialog, setDialog] = useState<"rename" | "remove">();
+  const close = () => setDialog(undefined);
+  const stop = { label: "Stop", icon: CircleStop, run: () => run("stop_session", { session: session.id }) };
+  return (
+    <>
+      <ActionMenu
+        label={label}
+        actions={[
+          { label: "Rename…", icon: Pencil, run: () => setDialog("rename") },
+          ...(session.running ? [stop] : []),
+          { label: "Remove…", icon: Trash2, run: () => setDialog("remove") },
+        ]}
+      />
+      {dialog === "rename" && <Rename session={session} onClose={close} />}
+      {dialog === "remove" && (
+        <Confirm
+          title={`Remove “${titleOf(session)}”?`}
+          action="Remove"
+          danger
+          onConfirm={() => run("remove_session", { session: session.id })}
+          onClose={close}
+        >
+          The session is stopped, and its {session.surface === "chat" ? "transcript" : "scrollback"} is
+          deleted for good. Files in the project are not touched.
+        </Confirm>
+      )}
+    </>
+  );
+}
+
+function Rename({ session, onClose }: { session: Session; onClose(): void }) {
+  const { run } = useReins();
+  const [title, setTitle] = useState(session.title);
+  return (
+    <Modal title="Rename session" onClose={onClose}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          onClose();
+          void run("rename_session", { session: session.id, title: title.trim() });
+        }}
+      >
+        <input
+          className="input"
+          aria-label="Title"
+          data-autofocus
+          value={title}
+          onFocus={(event) => event.target.select()}
+          onChange={(event) => setTitle(event.target.value)}
+        />
+        <footer>
+          <button className="button primary" disabled={!title.trim()}>
+            Rename
+          </button>
+        </footer>
+      </form>
+    </Modal>
+  );
+}

@@ -1,0 +1,213 @@
+/** Starts a session. It says which mode the session will get, and why, and starts nothing until it knows. */
+
+import "./start.css";
+import { Bot, MessageSquare, SquareTerminal, Terminal } from "lucide-react";
+import { useEffect, useRef, useState } from "react";
+import { DetectAgain, DetectedAgents } from "../agents/Detection";
+import { useApp, useReins } from "../app/context";
+import type { SessionKind } from "../app/view";
+import { SHELL, type PermissionMode } from "../generated/host";
+import { toHostError } from "../host/errors";
+import { useCall } from "../host/useCall";
+import { Picker, type Option } from "../kit/Menu";
+import { Segmented } from "../kit/Segmented";
+import { hasKeyboard, isSendKey, useAutoHeight } from "../kit/textarea";
+import { LaunchReason, ModeName } from "../modes/ModeName";
+import { ModePicker } from "../modes/ModePicker";
+import { FolderPicker } from "./FolderPicker";
+import { SavedActions } from "./SavedActions";
+import { usePrompt } from "./usePrompt";
+
+const KINDS: Option<SessionKind>[] = [
+  { value: "chat", label: "Chat", icon: MessageSquare },
+  { value: "terminal", label: "Terminal", icon: SquareTerminal },
+  { value: "shell", label: "Shell", icon: Terminal },
+];
+
+interface Props {
+  kind: SessionKind;
+  folder?: string;
+  onChange(choice: { kind: SessionKind; folder?: string }): void;
+  onStarted?(): void;
+}
+
+export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) {
+  const { host, platform, app, apply, show } = useReins();
+  const agents = useApp((state) => state.agents);
+  const settings = useApp((state) => state.settings.settings);
+  const folder = useApp(({ projects, sessions }) =>
+    projects.some(({ path }) => path === wanted) ? wanted : (sessions[0]?.folder ?? projects[0]?.path),
+  );
+  const [prompt, setPrompt] = usePrompt();
+  const [agentId, setAgentId] = useState(() => platform.preferences.get("agent"));
+  const [mode, setMode] = useState<PermissionMode | null>(null);
+  const [actionName, setActionName] = useState<string>();
+  const [attempt, setAttempt] = useState<{ busy?: boolean; error?: string }>({});
+  const area = useRef<HTMLTextAreaElement>(null);
+  const button = useRef<HTMLButtonElement>(null);
+  useAutoHeight(area, prompt);
+  useEffect(() => {
+    // Arrow keys walk through the kinds, and must be able to go on.
+    if (hasKeyboard() && !document.activeElement?.matches(":focus-visible[type=radio]"))
+      (area.current ?? button.current)?.focus();
+  }, [kind, folder]);
+
+  const shell = kind === "shell";
+  const surface = kind === "chat" ? "chat" : "terminal";
+  const usable = agents.filter(
+    ({ info, presence }) => presence.type !== "missing" && (info.chat || surface === "terminal"),
+  );
+  const agent = shell ? undefined : (usable.find(({ info }) => info.id === agentId) ?? usable[0])?.info;
+  const action = actionName === undefined ? undefined : settings.actions[actionName];
+  const chosenAction = action?.agent === agent?.id ? action : undefined;
+  const choices = { surface, mode: shell ? null : mode, own_args: chosenAction?.args ?? null } as const;
+  const request = agent && {
+    ...choices,
+    agent: agent.id,
+    folder: folder ?? null,
+    args: null,
+    shell: null,
+    prompt: null,
+    conversation: null,
+  };
+  const launch = useCall("explain_launch", request ? { request } : null, settings);
+  const ready = !attempt.busy && (shell || (launch.fresh && launch.value !== undefined));
+  const error = attempt.error ?? launch.error?.message;
+
+  async function start() {
+    if (!ready || folder === undefined) return;
+    setAttempt({ busy: true });
+    try {
+      const first = shell || !prompt.trim() ? null : prompt;
+      const session = await host.call("create_session", {
+        ...choices,
+        folder,
+        agent: agent?.id ?? SHELL,
+        prompt: first,
+      });
+      // The reply can arrive before the event that lists the session.
+      if (!app.getState()?.sessions.some(({ id }) => id === session.id)) apply({ type: "session", session });
+      if (agent) platform.preferences.set("agent", agent.id);
+      if (!shell) setPrompt("");
+      show({ type: "session", id: session.id });
+      onStarted?.();
+    } catch (thrown) {
+      setAttempt({ error: toHostError(thrown).message });
+    }
+  }
+
+  return (
+    <form
+      className="start-form"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void start();
+      }}
+    >
+      <div className="start-where">
+        <FolderPicker folder={folder} onPick={(folder) => onChange({ kind, folder })} />
+        <Segmented
+          label="Kind of session"
+          value={kind}
+          options={KINDS}
+          onPick={(kind) => onChange({ kind, folder })}
+        />
+      </div>
+
+      <div className="prompt-box">
+        {shell ? (
+          <p className="start-shell">
+            Your own shell in this folder. It keeps running when you close the window.
+          </p>
+        ) : (
+          <textarea
+            ref={area}
+            aria-label="First prompt"
+            placeholder="Describe a task, or start without one"
+            rows={3}
+            value={prompt}
+            onChange={(event) => setPrompt(event.target.value)}
+            onKeyDown={(event) => {
+              if (!isSendKey(event)) return;
+              event.preventDefault();
+              void start();
+            }}
+          />
+        )}
+        <div className="prompt-tools">
+          {agent && (
+            <>
+              <Picker
+                label="Agent"
+                value={agent.id}
+                options={usable.map(({ info }) => ({ value: info.id, label: info.name, icon: Bot }))}
+                onPick={(id) => {
+                  setAgentId(id);
+                  setMode(null);
+                }}
+              />
+              <ModePicker
+                label="Permissions"
+                value={mode}
+                modes={agent.modes}
+                asks={agent.asks}
+                onPick={setMode}
+                inherit={{
+                  label: "Default",
+                  description: "Whatever Settings give this session.",
+                  onPick: () => setMode(null),
+                }}
+                note="A pick here is for this session only."
+              >
+                {launch.value && <ModeName mode={launch.value.mode} enforced={launch.value.enforced} />}
+              </ModePicker>
+            </>
+          )}
+          <button
+            ref={button}
+            className="button primary push-right"
+            disabled={!ready || folder === undefined}
+          >
+            Start {kind}
+          </button>
+        </div>
+      </div>
+
+      <p className="start-reason" role="status">
+        {launch.value && <LaunchReason launch={launch.value} />}
+        {folder === undefined && " Choose a folder first."}
+      </p>
+      {error && (
+        <p className="field-error" role="alert">
+          {error}
+        </p>
+      )}
+      {!shell && !agent && (
+        <div className="start-missing">
+          <p>
+            No agent that can run as a {kind} is installed. <DetectAgain />
+          </p>
+          <DetectedAgents agents={agents.filter(({ info }) => info.chat)} />
+        </div>
+      )}
+      {!shell && (
+        <SavedActions
+          chosen={chosenAction && actionName}
+          onChoose={(name, action) => {
+            setActionName(name);
+            setMode(null);
+            // What the person typed themselves stays, after the action's prompt.
+            const typed = prompt.startsWith(chosenAction?.prompt ?? "")
+              ? prompt.slice(chosenAction?.prompt.length).trim()
+              : prompt;
+            setPrompt([action?.prompt, typed].filter(Boolean).join("\n\n"));
+            if (!action) return;
+            setAgentId(action.agent);
+            if (!usable.some(({ info }) => info.id === action.agent)) onChange({ kind: "terminal", folder });
+            area.current?.focus();
+          }}
+        />
+      )}
+    </form>
+  );
+}

@@ -1,0 +1,71 @@
+import "./terminal.css";
+import { CircleStop, Play } from "lucide-react";
+import { useEffect, useRef, useState } from "react";
+import { useReins } from "../app/context";
+import { useMarkUsable } from "../app/usable";
+import type { Session } from "../generated/host";
+import { lazyValue } from "../kit/lazy";
+import { hasKeyboard } from "../kit/textarea";
+import { Notices } from "../session/Notices";
+import { attach } from "./attach";
+import { loadFont, openXterm } from "./xterm";
+
+const useFontReady = lazyValue(() => loadFont().then(() => true));
+
+export function Terminal({ session }: { session: Session }) {
+  const reins = useReins();
+  const fontReady = useFontReady();
+  const screen = useRef<HTMLDivElement>(null);
+  const [exitCode, setExitCode] = useState<number | null>();
+  const { id, running } = session;
+  useMarkUsable(fontReady === true);
+
+  useEffect(() => {
+    const container = screen.current;
+    if (!container || !fontReady) return undefined;
+    const { xterm, fit, close } = openXterm(container, reins);
+    const detach = attach({
+      host: reins.host,
+      session: id,
+      xterm,
+      fit,
+      container,
+      onExit: setExitCode,
+      onError: reins.report,
+    });
+    return () => {
+      detach();
+      close();
+    };
+  }, [reins, id, fontReady]);
+
+  useEffect(() => {
+    if (running && hasKeyboard()) screen.current?.querySelector("textarea")?.focus();
+  }, [running, fontReady]);
+
+  return (
+    <div className="terminal-view">
+      <div ref={screen} className="terminal-screen" />
+      <div className="terminal-notices">
+        <Notices session={session} />
+        {!running && !session.error && session.status !== "starting" && (
+          <div className="callout" role="status">
+            <CircleStop />
+            <p>
+              {typeof exitCode === "number"
+                ? `The program ended with code ${exitCode}.`
+                : "This terminal is not running."}
+            </p>
+            <button
+              className="button primary small push-right"
+              onClick={() => reins.run("start_session", { session: id })}
+            >
+              <Play />
+              {session.conversation ? "Resume" : "Restart"}
+            </button>
+          </div>
+        )}
+      </div>
+    </div>
+  );
+}

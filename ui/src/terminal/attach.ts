@@ -1,0 +1,91 @@
+/** Joins an xterm to a session's terminal. The host owns the screen and its size; this only draws and types. */
+
+import type { FitAddon } from "@xterm/addon-fit";
+import type { Terminal } from "@xterm/xterm";
+import type { HostError, TerminalEvent, TerminalSize } from "../generated/host";
+import { coalesce, latest } from "../host/coalesce";
+import type { Connection } from "../host/connection";
+
+interface Options {
+  host: Connection;
+  session: string;
+  xterm: Terminal;
+  fit: FitAddon;
+  container: HTMLElement;
+  onExit(code: number | null | undefined): void;
+  onError(error: HostError): void;
+}
+
+/** Returns the function that detaches. Nothing is watched while the page is hidden. */
+export function attach({ host, session, xterm, fit, container, onExit, onError }: Options) {
+  // A program that has ended takes no input or size, and the window already says when it is offline.
+  const write = coalesce<number[]>(
+    (data) =>
+      host
+        .call("write_terminal", { session, data })
+        .catch((error: HostError) => error.code === "too_large" && onError(error)),
+    (waiting, next) => waiting.concat(next),
+  );
+  const resize = coalesce<TerminalSize>((size) => host.call("resize_terminal", { session, size }), latest);
+  const acknowledge = coalesce<{ stream: number; bytes: number }>(
+    (drawn) => host.call("ack_terminal", drawn),
+    (waiting, next) =>
+      waiting.stream === next.stream ? { ...next, bytes: waiting.bytes + next.bytes } : next,
+  );
+
+  let hostSize: TerminalSize | undefined;
+  let claimOnSnapshot = true;
+
+  /** Asks for the size that fills this view. With several viewers, the last one to be used wins. */
+  function claimSize() {
+    const size = container.offsetParent && fit.proposeDimensions();
+    if (size && hostSize && (size.cols !== hostSize.cols || size.rows !== hostSize.rows)) {
+      hostSize = size;
+      void resize(size);
+    }
+  }
+
+  function onEvent(event: TerminalEvent) {
+    if (event.type === "exited") return onExit(event.code);
+    hostSize = event.size;
+    // Writes are parsed later, so a change of size has to wait its turn among them.
+    xterm.write("", () => {
+      if (event.type === "snapshot") xterm.reset();
+      xterm.resize(event.size.cols, event.size.rows);
+    });
+    if (event.type !== "snapshot") return;
+    onExit(undefined);
+    if (claimOnSnapshot || document.hasFocus()) claimSize();
+    claimOnSnapshot = false;
+  }
+
+  let unwatch: (() => void) | undefined;
+  function followVisibility() {
+    unwatch?.();
+    unwatch = undefined;
+    if (document.hidden) return;
+    claimOnSnapshot = true;
+    unwatch = host.watch({
+      open: (stream) => host.call("watch_terminal", { stream, session }),
+      event: onEvent,
+      bytes: (data, stream) => xterm.write(data, () => void acknowledge({ stream, bytes: data.length })),
+      failed: onError,
+    });
+  }
+
+  const encoder = new TextEncoder();
+  xterm.onData((text) => void write(Array.from(encoder.encode(text))));
+  xterm.onBinary((text) => void write(Array.from(text, (byte) => byte.charCodeAt(0))));
+  const observer = new ResizeObserver(claimSize);
+  observer.observe(container);
+  container.addEventListener("focusin", claimSize);
+  document.addEventListener("visibilitychange", followVisibility);
+  followVisibility();
+
+  return () => {
+    unwatch?.();
+    observer.disconnect();
+    container.removeEventListener("focusin", claimSize);
+    document.removeEventListener("visibilitychange", followVisibility);
+  };
+}

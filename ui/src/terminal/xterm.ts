@@ -1,0 +1,77 @@
+/** An xterm in the app's own type and colours, with links and the clipboard. */
+
+import "@xterm/xterm/css/xterm.css";
+import { FitAddon } from "@xterm/addon-fit";
+import { Unicode11Addon } from "@xterm/addon-unicode11";
+import { WebLinksAddon } from "@xterm/addon-web-links";
+import { Terminal, type ITheme } from "@xterm/xterm";
+import type { Reins } from "../app/context";
+import { IS_MAC } from "../app/shortcuts";
+
+const FONT_SIZE = 13;
+const HUES = ["Black", "Red", "Green", "Yellow", "Blue", "Magenta", "Cyan", "White"];
+
+const token = (name: string) =>
+  getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+
+function readTheme(): ITheme {
+  const palette = HUES.flatMap((hue) => [
+    [hue.toLowerCase(), token(`ansi-${hue.toLowerCase()}`)],
+    [`bright${hue}`, token(`ansi-bright-${hue.toLowerCase()}`)],
+  ]);
+  return {
+    ...Object.fromEntries(palette),
+    background: token("surface"),
+    foreground: token("text"),
+    cursor: token("text"),
+    cursorAccent: token("surface"),
+    selectionBackground: token("selection"),
+  };
+}
+
+/** xterm measures its cells once, so its font has to be there first. */
+export const loadFont = () => document.fonts.load(`${FONT_SIZE}px ${token("mono")}`).catch(() => undefined);
+
+export function openXterm(container: HTMLElement, { openLink, report }: Reins) {
+  const follow = (_: MouseEvent, url: string) => openLink(url);
+  const xterm = new Terminal({
+    allowProposedApi: true,
+    fontFamily: token("mono"),
+    fontSize: FONT_SIZE,
+    lineHeight: 1.1,
+    scrollback: 10_000,
+    minimumContrastRatio: 4.5,
+    theme: readTheme(),
+    // A program chooses such a link's text, so its real address is shown on hover.
+    linkHandler: {
+      activate: follow,
+      hover: (_, url) => (container.title = url),
+      leave: () => (container.title = ""),
+    },
+  });
+  const fit = new FitAddon();
+  xterm.loadAddon(fit);
+  xterm.loadAddon(new Unicode11Addon());
+  xterm.loadAddon(new WebLinksAddon(follow));
+  xterm.unicode.activeVersion = "11";
+
+  xterm.attachCustomKeyEventHandler((event) => {
+    if (IS_MAC || !event.ctrlKey || !event.shiftKey || event.type !== "keydown") return true;
+    if (event.code === "KeyC") {
+      event.preventDefault();
+      if (xterm.hasSelection()) navigator.clipboard.writeText(xterm.getSelection()).catch(report);
+    }
+    // Left alone, the platform turns Ctrl+Shift+V into a paste, which xterm brackets.
+    return event.code !== "KeyC" && event.code !== "KeyV";
+  });
+  xterm.open(container);
+
+  const themes = new MutationObserver(() => (xterm.options.theme = readTheme()));
+  themes.observe(document.documentElement, { attributeFilter: ["data-theme"] });
+
+  function close() {
+    themes.disconnect();
+    xterm.dispose();
+  }
+  return { xterm, fit, close };
+}
