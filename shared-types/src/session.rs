@@ -74,3 +74,10 @@ pub struct ModeState {
     /// The modes that this session can be given.
     pub offered: Vec<PermissionMode>,
 }
+
+impl ModeState {
+    /// What the agent reports, or else what it will be started in.
+    pub fn in_force(&self) -> LaunchMode {
+        self.reported.map_or(self.chosen, LaunchMode::Known)
+    }
+}

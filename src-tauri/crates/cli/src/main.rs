@@ -1,1 +1,68 @@
-fn main() {}
+//! `reins`: the host, and the command line to it. Every failure is one message on standard error and a
+//! non-zero exit.
+
+mod connect;
+mod explain;
+mod ls;
+mod output;
+mod run;
+mod serve;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use reins_types::{ErrorCode, Result};
+
+/// Run coding agents under permission modes that hold.
+#[derive(Parser)]
+#[command(name = "reins", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the host in the foreground with the web UI on loopback, and print its link
+    Serve(serve::Args),
+    /// Stop the host and its agents
+    Stop,
+    /// Run one chat turn in the current folder
+    Run(run::Args),
+    /// List sessions, newest first
+    Ls(ls::Args),
+    /// Show what a terminal launch would be, and why it has its mode
+    Explain(explain::Args),
+    #[command(name = reins_client::HOST_ARGUMENT, hide = true)]
+    Host,
+}
+
+impl Command {
+    async fn run(self) -> Result<ExitCode> {
+        match self {
+            Self::Serve(args) => serve::foreground(args).await,
+            Self::Stop => serve::stop().await,
+            Self::Run(args) => run::run(args).await,
+            Self::Ls(args) => ls::run(args).await,
+            Self::Explain(args) => explain::run(args).await,
+            Self::Host => serve::on_demand().await,
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    reins_process::supervise_if_asked();
+    let command = Cli::parse().command;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime.map_err(|error| ErrorCode::System.with(format!("Cannot start: {error}.")));
+    let result = runtime.and_then(|runtime| {
+        let result = runtime.block_on(command.run());
+        // A read of the keyboard cannot be cancelled, and must not delay the exit.
+        runtime.shutdown_background();
+        result
+    });
+    result.unwrap_or_else(|error| {
+        output::note(&format!("reins: {error}"));
+        ExitCode::FAILURE
+    })
+}

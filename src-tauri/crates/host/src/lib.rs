@@ -1,1 +1,25 @@
+//! The host: the one process per profile that owns agents, terminals, settings and the database.
+//!
+//! Clients reach it through [`connection`], over the local socket or the [`web`] port. A call goes through
+//! [`dispatch`] to its handler in [`commands`], and from there to a [`chat`], a [`terminal`] or one of the
+//! [`services`]. It runs on one thread and never polls.
 
+mod activity;
+mod chat;
+mod commands;
+mod connection;
+mod db;
+mod detection;
+mod dispatch;
+mod environment;
+mod feed;
+mod folders;
+mod host;
+mod launcher;
+mod services;
+mod sessions;
+mod settings;
+mod terminal;
+mod web;
+
+pub use host::{Options, Started, start};

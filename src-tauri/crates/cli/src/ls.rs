@@ -1,0 +1,72 @@
+//! `reins ls`.
+
+use std::process::ExitCode;
+
+use reins_types::{
+    LaunchMode, Result,
+    commands::ListSessions,
+    session::{ModeState, Session},
+};
+use serde_json::json;
+
+use crate::{connect, output};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Print one JSON array
+    #[arg(long)]
+    json: bool,
+}
+
+pub async fn run(args: Args) -> Result<ExitCode> {
+    let (client, _) = connect::host().await?;
+    let sessions = client.call(ListSessions {}).await?;
+    if args.json {
+        output::json(&sessions.iter().map(summary).collect());
+    } else if sessions.is_empty() {
+        output::note("No sessions yet. Start one with `reins run` or `reins term`.");
+    } else {
+        table(&sessions);
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn summary(session: &Session) -> serde_json::Value {
+    json!({
+        "id": session.id,
+        "agent": session.agent,
+        "surface": session.surface,
+        "mode": session.mode.as_ref().map(ModeState::in_force),
+        "status": session.status,
+        "running": session.running,
+        "folder": session.folder,
+        "title": session.title,
+    })
+}
+
+fn table(sessions: &[Session]) {
+    let word = |value: serde_json::Value| value.as_str().unwrap_or_default().replace('_', " ");
+    let header = ["ID", "AGENT", "KIND", "MODE", "STATUS", "FOLDER", "TITLE"].map(str::to_owned);
+    let rows = sessions.iter().map(|session| {
+        let mode = session.mode.as_ref().map(|mode| match mode.in_force() {
+            LaunchMode::Known(_) if !mode.enforced => "agent's own default",
+            mode => mode.label(),
+        });
+        [
+            session.id.clone(),
+            session.agent.clone(),
+            word(json!(session.surface)),
+            mode.unwrap_or("-").to_owned(),
+            word(json!(session.status)),
+            session.folder.clone(),
+            session.title.clone(),
+        ]
+    });
+    let rows: Vec<_> = std::iter::once(header).chain(rows).collect();
+    let widths: [usize; 7] =
+        std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
+    for row in rows {
+        let cells: Vec<_> = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
+        output::line(cells.join("  ").trim_end());
+    }
+}

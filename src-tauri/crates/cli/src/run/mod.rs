@@ -1,0 +1,184 @@
+//! `reins run`: one chat turn. The agent's words go to standard output, and all else to standard error.
+
+mod ask;
+mod show;
+
+use std::{io::IsTerminal, process::ExitCode};
+
+use reins_client::{Client, Incoming, Update};
+use reins_types::{
+    ErrorCode, PermissionMode, Result,
+    chat::{ChatEvent, TurnOutcome},
+    commands::*,
+    launch,
+    session::{ModeState, Session, Surface},
+};
+use serde_json::json;
+use tokio::signal::unix::{SignalKind, signal};
+
+use crate::{connect, output};
+use ask::Asker;
+use show::Turn;
+
+/// What shells report for a command that Ctrl-C ended.
+const INTERRUPTED: u8 = 130;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// claude or codex
+    agent: String,
+    /// ask, accept-edits, auto or bypass [default: from settings, or the resumed chat's own]
+    #[arg(long, value_name = "M")]
+    mode: Option<PermissionMode>,
+    /// Continue this chat, in its own folder
+    #[arg(long, value_name = "ID")]
+    resume: Option<String>,
+    /// Print only {session, mode, status, text}
+    #[arg(long)]
+    json: bool,
+    /// The message. With no terminal to ask on, whatever the agent would ask is denied
+    #[arg(required = true)]
+    prompt: Vec<String>,
+}
+
+pub async fn run(args: Args) -> Result<ExitCode> {
+    let text = args.prompt.join(" ");
+    if text.trim().is_empty() {
+        return Err(ErrorCode::Invalid.with("The prompt is empty. Give it after `--`."));
+    }
+    let (client, mut incoming) = connect::host().await?;
+    connect::warn_about_settings(&client).await?;
+    let (session, was_running) = open(&client, &args).await?;
+    let id = session.id.clone();
+
+    let mut turn = Turn::new(!args.json);
+    let outcome = take_turn(&client, &mut incoming, &id, text, &mut turn).await;
+    let outcome = outcome.unwrap_or_else(|error| TurnOutcome::Failed { error });
+    turn.finish();
+    let session = connect::session(&client, &id).await.unwrap_or(session);
+    if let Some(note) = session.mode.as_ref().and_then(|mode| mode.note.as_ref()) {
+        output::note(note);
+    }
+    if !was_running {
+        client.call(StopSession { session: id.clone() }).await.ok();
+    }
+
+    if args.json {
+        let status = match outcome {
+            TurnOutcome::Completed => "completed",
+            TurnOutcome::Interrupted => "interrupted",
+            TurnOutcome::Failed { .. } => "failed",
+        };
+        let mode = session.mode.as_ref().map(ModeState::in_force);
+        output::json(&json!({"session": id, "mode": mode, "status": status, "text": turn.reply()}));
+    }
+    match outcome {
+        TurnOutcome::Completed => Ok(ExitCode::SUCCESS),
+        TurnOutcome::Interrupted => Ok(INTERRUPTED.into()),
+        TurnOutcome::Failed { error } => Err(error),
+    }
+}
+
+/// The chat, and whether somebody else already had its agent running.
+async fn open(client: &Client, args: &Args) -> Result<(Session, bool)> {
+    let Some(id) = &args.resume else {
+        let create = CreateSession {
+            folder: connect::current_folder()?,
+            agent: args.agent.clone(),
+            surface: Surface::Chat,
+            mode: args.mode,
+            prompt: None,
+            own_args: None,
+            size: None,
+        };
+        return Ok((client.call(create).await?, false));
+    };
+
+    let session = connect::session(client, id).await?;
+    let agent = launch::agent(&client.call(GetSettings {}).await?.settings, &args.agent)?;
+    if session.surface != Surface::Chat || session.agent != agent.id {
+        return Err(
+            ErrorCode::Invalid.with(format!("{id} is not a {} chat. `reins ls` lists sessions.", agent.name))
+        );
+    }
+    if let Some(wanted) = args.mode {
+        let offered = session.mode.as_ref().is_some_and(|mode| mode.offered.contains(&wanted));
+        let mode = if offered { wanted } else { PermissionMode::Ask };
+        if mode != wanted {
+            output::note(&format!("This chat does not offer {wanted}, so it runs in {mode}."));
+        }
+        client.call(SetSessionMode { session: session.id.clone(), mode }).await?;
+    }
+    let running = session.running;
+    Ok((session, running))
+}
+
+async fn take_turn(
+    client: &Client,
+    incoming: &mut Incoming,
+    session: &str,
+    text: String,
+    turn: &mut Turn,
+) -> Result<TurnOutcome> {
+    let session = session.to_owned();
+    let listen = |kind| signal(kind).map_err(|error| ErrorCode::System.with(error.to_string()));
+    let [interrupt, terminate, hangup] =
+        [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()].map(listen);
+    let (mut interrupt, mut terminate, mut hangup) = (interrupt?, terminate?, hangup?);
+    let attended = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
+    let mut asker = Asker::default();
+
+    client.call(WatchChat { stream: 0, session: session.clone() }).await?;
+    let send = SendMessage { session: session.clone(), text, images: vec![], unattended: !attended };
+    let message = client.call(send).await?;
+    let withdraw = || client.call(UnqueueMessage { session: session.clone(), message: message.clone() });
+
+    loop {
+        let event = tokio::select! {
+            update = incoming.next() => match update? {
+                Update::Event(event) => event,
+                Update::Bytes(_) => continue,
+            },
+            (position, answer) = asker.answer() => {
+                if let Err(late) = client.call(AnswerRequest { session: session.clone(), position, answer }).await {
+                    output::note(&late.message);
+                }
+                continue;
+            }
+            _ = async { tokio::select! { s = interrupt.recv() => s, s = terminate.recv() => s, s = hangup.recv() => s } } => {
+                if withdraw().await.is_ok() {
+                    return Ok(TurnOutcome::Interrupted);
+                }
+                client.call(InterruptChat { session: session.clone() }).await?;
+                continue;
+            }
+        };
+        let state = match event {
+            ChatEvent::TurnEnded { message: ended, outcome } if ended == message => return Ok(outcome),
+            ChatEvent::TurnEnded { .. } => None,
+            ChatEvent::Snapshot { items, state, .. } => {
+                items.into_iter().for_each(|item| turn.put(&message, item));
+                Some(state)
+            }
+            ChatEvent::Item { item } => {
+                turn.put(&message, item);
+                None
+            }
+            ChatEvent::Append { position, text } => {
+                turn.append(position, &text);
+                None
+            }
+            ChatEvent::State { state } => Some(state),
+        };
+        if attended {
+            asker.follow(turn.open_request());
+        }
+        // The agent failed, or was stopped, before our turn came. The message must not run later, unwatched.
+        if state.is_some_and(|state| state.paused && state.queue.iter().any(|queued| queued.id == message)) {
+            let error = connect::session(client, &session).await?.error;
+            if withdraw().await.is_ok() {
+                return Ok(error.map_or(TurnOutcome::Interrupted, |error| TurnOutcome::Failed { error }));
+            }
+        }
+    }
+}

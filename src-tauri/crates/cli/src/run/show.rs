@@ -1,0 +1,122 @@
+//! Prints a turn as it happens, each part once.
+
+use std::collections::BTreeMap;
+
+use reins_types::chat::{Action, Body, Item, Level, Request, RequestOutcome, ToolStatus};
+
+use crate::output;
+
+pub struct Turn {
+    /// Whether the agent's words are printed.
+    streaming: bool,
+    /// Our message, and all that came after it.
+    items: BTreeMap<u32, Item>,
+    /// The text item whose last line is still open on standard output.
+    open_line: Option<u32>,
+}
+
+impl Turn {
+    pub fn new(streaming: bool) -> Self {
+        Self { streaming, items: BTreeMap::new(), open_line: None }
+    }
+
+    pub fn put(&mut self, message: &str, item: Item) {
+        let ours = match self.items.first_key_value() {
+            Some((first, _)) => item.position >= *first,
+            None => matches!(&item.body, Body::User { message: sent } if sent.id == message),
+        };
+        let before = self.items.get(&item.position).map(|old| old.body.clone());
+        match (&item.body, before) {
+            _ if !ours => return,
+            (body, Some(before)) if *body == before => {}
+            (Body::Text { text }, before) if item.parent.is_none() => {
+                let said = if let Some(Body::Text { text }) = &before { text.as_str() } else { "" };
+                self.say(item.position, text.strip_prefix(said).unwrap_or_default());
+            }
+            (Body::Tool { action, status, .. }, before) => {
+                if before.is_none() {
+                    self.note(&format!("• {}", headline(action)));
+                }
+                if *status == ToolStatus::Failed {
+                    self.note(&format!("  failed: {}", headline(action)));
+                }
+            }
+            (Body::Request { request, outcome: Some(RequestOutcome::Unattended) }, _) => {
+                let what = match request {
+                    Request::Approval { action, .. } => headline(action),
+                    Request::Questions { .. } => "a question".to_owned(),
+                    Request::PlanReview { .. } => "a plan".to_owned(),
+                };
+                self.note(&format!("  denied, with nobody to ask: {what}"));
+            }
+            // An error that ends the turn is printed last, by the caller.
+            (Body::Notice { level: Level::Info | Level::Warning, text }, _) => self.note(text),
+            _ => {}
+        }
+        self.items.insert(item.position, item);
+    }
+
+    pub fn append(&mut self, position: u32, more: &str) {
+        if let Some(Item { body: Body::Text { text }, parent: None, .. }) = self.items.get_mut(&position) {
+            text.push_str(more);
+            self.say(position, more);
+        }
+    }
+
+    /// The oldest request that waits for an answer.
+    pub fn open_request(&self) -> Option<(u32, &Request)> {
+        self.items.values().find_map(|item| match &item.body {
+            Body::Request { request, outcome: None } => Some((item.position, request)),
+            _ => None,
+        })
+    }
+
+    /// The agent's last words.
+    pub fn reply(&self) -> &str {
+        let reply = self.items.values().rev().find_map(|item| match &item.body {
+            Body::Text { text } if item.parent.is_none() => Some(text.as_str()),
+            _ => None,
+        });
+        reply.unwrap_or_default()
+    }
+
+    pub fn finish(&mut self) {
+        if self.open_line.take().is_some() {
+            output::print("\n");
+        }
+    }
+
+    fn say(&mut self, position: u32, text: &str) {
+        if !self.streaming || text.is_empty() {
+            return;
+        }
+        if self.open_line != Some(position) {
+            self.finish();
+        }
+        output::print(text);
+        self.open_line = (!text.ends_with('\n')).then_some(position);
+    }
+
+    fn note(&mut self, text: &str) {
+        self.finish();
+        output::note(text);
+    }
+}
+
+/// An action in one line.
+pub fn headline(action: &Action) -> String {
+    match action {
+        Action::Command { command, .. } => format!("Run {}", command.lines().next().unwrap_or_default()),
+        Action::Edit { changes } => {
+            format!(
+                "Edit {}",
+                changes.iter().map(|change| change.path.as_str()).collect::<Vec<_>>().join(", ")
+            )
+        }
+        Action::Read { path } => format!("Read {path}"),
+        Action::Search { query, .. } => format!("Search for {query}"),
+        Action::Fetch { url } => format!("Fetch {url}"),
+        Action::Subagent { description, .. } => format!("Subagent: {description}"),
+        Action::Other { name, .. } => name.clone(),
+    }
+}

@@ -1,0 +1,222 @@
+//! A chat: what a person can do to it.
+//!
+//! Everything, from a person or from the agent, goes through [`Chat::act`]: change the state, take whatever
+//! step that allows ([`state`]), then store and publish the result. [`process`] owns the agent's process, and
+//! [`outputs`] carries out what its adapter asks for.
+
+pub mod images;
+mod outputs;
+mod process;
+mod state;
+mod transcript;
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use reins_agents::Input;
+use reins_types::{
+    ErrorCode, PermissionMode, Result,
+    chat::{Answer, Body, ChatEvent, Item, Level, Message, ModelChoice, RequestOutcome},
+    session::Status,
+};
+
+use crate::{
+    feed::Subscription,
+    sessions::{Entry, title_from},
+};
+use state::State;
+
+const MAX_MESSAGE: usize = 4 << 20;
+const MAX_IMAGES: usize = 20;
+const MAX_QUEUED: usize = 100;
+
+pub struct Chat {
+    pub entry: Arc<Entry>,
+    state: Mutex<State>,
+}
+
+impl Chat {
+    pub fn open(entry: Entry) -> Result<Arc<Self>> {
+        let entry = Arc::new(entry);
+        let state = Mutex::new(State::open(entry.clone())?);
+        let chat = Arc::new(Self { entry, state });
+        chat.state.lock().chat = Arc::downgrade(&chat);
+        Ok(chat)
+    }
+
+    fn act<T>(&self, change: impl FnOnce(&mut State) -> Result<T>) -> Result<T> {
+        let mut state = self.state.lock();
+        let changed = change(&mut state);
+        if let Err(error) = state.advance() {
+            state.fail(error);
+        }
+        let saved = state.save();
+        changed.and_then(|value| saved.map(|()| value))
+    }
+
+    /// For changes that no caller waits on: a failure becomes the chat's.
+    fn react(&self, change: impl FnOnce(&mut State) -> Result<()>) {
+        let acted = self.act(|state| change(state).inspect_err(|error| state.fail(error.clone())));
+        if let Err(error) = acted {
+            tracing::warn!("Chat {}: {error}", self.entry.id);
+        }
+    }
+
+    /// For a chat whose host was killed while its agent ran.
+    pub fn recover(&self) -> Result<()> {
+        self.act(|state| {
+            if matches!(self.entry.session().status, Status::Working | Status::NeedsYou) {
+                state
+                    .notice(Level::Warning, "Reins was stopped during this turn. Send a message to go on.")?;
+            }
+            state.pause();
+            state.transcript.close_open(&RequestOutcome::Expired, |_| true)
+        })
+    }
+
+    pub fn start(&self) -> Result<()> {
+        self.act(|state| {
+            state.want_process();
+            Ok(())
+        })
+    }
+
+    pub async fn stop(&self) {
+        let ended = self.state.lock().process.as_ref().map(|process| process.ended.clone());
+        self.react(|state| {
+            state.pause();
+            state.end_process(false);
+            Ok(())
+        });
+        if let Some(ended) = ended {
+            ended.cancelled().await;
+        }
+    }
+
+    pub fn send(&self, message: Message) -> Result<()> {
+        check(&message)?;
+        let (db, id) = (&self.entry.services.db, &self.entry.id);
+        message.images.iter().try_for_each(|image| db.image(id, image).map(drop))?;
+        self.act(|state| {
+            if state.shared.queue.len() >= MAX_QUEUED {
+                return Err(ErrorCode::TooLarge.with(format!("At most {MAX_QUEUED} messages can be queued.")));
+            }
+            let mut queued = state.shared.clone();
+            queued.queue.push(message.clone());
+            queued.paused = false;
+            db.atomically(|| {
+                if db.draft(id)?.trim() == message.text.trim() {
+                    db.put_draft(id, "")?;
+                }
+                db.put_chat_state(id, &queued)
+            })?;
+            (state.shared, state.error) = (queued, None);
+            self.entry.update(|record| {
+                if record.session.title.is_empty() {
+                    record.session.title = title_from(&message.text);
+                }
+            })
+        })
+    }
+
+    pub fn unqueue(&self, message: &str) -> Result<()> {
+        self.act(|state| {
+            let queue = &mut state.shared.queue;
+            let at = queue.iter().position(|queued| queued.id == message);
+            queue.remove(at.ok_or_else(|| ErrorCode::NotFound.with("That message is no longer queued."))?);
+            state.shared.paused &= !queue.is_empty();
+            Ok(())
+        })
+    }
+
+    pub fn resume_queue(&self) -> Result<()> {
+        self.act(|state| {
+            (state.shared.paused, state.error) = (false, None);
+            Ok(())
+        })
+    }
+
+    pub fn interrupt(&self) -> Result<()> {
+        self.act(State::interrupt)
+    }
+
+    pub fn answer(&self, position: u32, answer: Answer) -> Result<()> {
+        self.act(|state| state.answer(position, answer))
+    }
+
+    /// [`State::advance`] tells the agent, as soon as it can listen.
+    pub fn set_mode(&self, mode: PermissionMode) -> Result<()> {
+        self.act(|state| {
+            let before = state.chosen();
+            self.entry.choose_mode(mode)?;
+            if mode != before && !state.transcript.is_empty() {
+                state.notice(Level::Info, format!("You chose {mode}."))?;
+            }
+            Ok(())
+        })
+    }
+
+    pub fn set_model(&self, choice: ModelChoice) -> Result<()> {
+        self.act(|state| {
+            state.shared.choice = choice;
+            Ok(())
+        })
+    }
+
+    /// The snapshot, and the subscription that follows on from it.
+    pub fn join(&self) -> Result<(Vec<ChatEvent>, Subscription)> {
+        let draft = self.entry.services.db.draft(&self.entry.id)?;
+        let mut state = self.state.lock();
+        let oldest_request = state.requests.keys().next().copied();
+        let items = state.transcript.tail(oldest_request)?;
+        Ok((vec![ChatEvent::Snapshot { items, state: state.shared.clone(), draft }], state.feed.subscribe()))
+    }
+
+    /// As [`Self::join`], for a watcher that fell behind and may have missed the end of a turn.
+    pub fn rejoin(&self) -> Result<(Vec<ChatEvent>, Subscription)> {
+        let (mut events, subscription) = self.join()?;
+        events.extend(self.state.lock().recent_ends.iter().cloned());
+        Ok((events, subscription))
+    }
+
+    pub fn page_before(&self, before: u32) -> Result<Vec<Item>> {
+        self.state.lock().transcript.page_before(before)
+    }
+
+    pub fn whole_item(&self, position: u32) -> Result<Item> {
+        self.state.lock().transcript.item(position)
+    }
+}
+
+pub fn check(message: &Message) -> Result<()> {
+    if message.text.trim().is_empty() && message.images.is_empty() {
+        Err(ErrorCode::Invalid.with("The message is empty."))
+    } else if message.text.len() > MAX_MESSAGE || message.images.len() > MAX_IMAGES {
+        Err(ErrorCode::TooLarge.with(format!(
+            "A message may hold at most {} MB of text and {MAX_IMAGES} images. Name a file instead.",
+            MAX_MESSAGE >> 20
+        )))
+    } else {
+        Ok(())
+    }
+}
+
+impl State {
+    fn answer(&mut self, position: u32, answer: Answer) -> Result<()> {
+        let item = self.transcript.item(position)?;
+        let Body::Request { request, outcome } = &item.body else {
+            return Err(ErrorCode::NotFound.with(format!("Item {position} is not a request.")));
+        };
+        let Some(key) = self.requests.get(&position).cloned() else {
+            return Err(ErrorCode::AlreadyAnswered.with(match outcome {
+                Some(RequestOutcome::Answered { .. }) => "This request was already answered.",
+                _ => "This request has ended, so the answer was not used.",
+            }));
+        };
+        if !request.accepts(&answer) {
+            return Err(ErrorCode::Invalid.with("That answer does not fit this request."));
+        }
+        self.close_request(position, RequestOutcome::Answered { answer: answer.clone() })?;
+        self.tell(Input::Answer { key: &key, answer: &answer })
+    }
+}

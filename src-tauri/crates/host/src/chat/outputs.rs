@@ -1,0 +1,108 @@
+//! Carries out what an adapter asks for, and holds the agent to its mode.
+
+use reins_agents::{Input, ModeReport, Output};
+use reins_types::{
+    ErrorCode, Result,
+    chat::{Answer, Body, Item, Level, Request, RequestOutcome, TurnOutcome},
+};
+
+use super::{process::Agent, state::State};
+
+const UNATTENDED: &str = "This run is unattended: nobody is there to approve or answer, so it was denied.";
+
+impl State {
+    fn agent(&mut self) -> Option<&mut Agent> {
+        self.process.as_mut().filter(|process| !process.is_ending())?.agent.as_mut()
+    }
+
+    /// Gives the adapter an input. An agent that is being ended hears nothing more, and is not heard.
+    pub fn tell(&mut self, input: Input) -> Result<()> {
+        let outputs = self.agent().map(|agent| agent.adapter.handle(input)).unwrap_or_default();
+        outputs.into_iter().try_for_each(|output| self.carry_out(output))
+    }
+
+    fn carry_out(&mut self, output: Output) -> Result<()> {
+        let Some(agent) = self.agent() else { return Ok(()) };
+        match output {
+            Output::Write(line) => agent.write(line),
+            Output::Ready => agent.ready = true,
+            Output::Restart { reason } => agent.restart = Some(reason),
+            Output::Mode(report) => self.check_mode(report)?,
+            Output::Conversation(id) => self.entry.update(|record| record.session.conversation = Some(id))?,
+            Output::Models(models) => self.shared.models = models,
+            Output::Model(model) => self.shared.model = Some(model),
+            Output::Commands(commands) => self.shared.commands = commands,
+            Output::Usage(usage) => self.shared.usage = Some(usage),
+            Output::Item { key, parent, body } => {
+                let parent = agent.position(parent.as_deref());
+                if let Some(position) = agent.position(Some(&key)) {
+                    self.transcript.put(Item { position, parent, body, clipped: false })?;
+                } else {
+                    let position = self.transcript.push(parent, body)?;
+                    self.agent().map(|agent| agent.positions.insert(key, position));
+                }
+            }
+            Output::Append { key, text } => {
+                if let Some(position) = agent.position(Some(&key)) {
+                    self.transcript.append(position, text)?;
+                }
+            }
+            Output::Ask { key, parent, request } => {
+                let parent = agent.position(parent.as_deref());
+                self.ask(key, parent, request)?;
+            }
+            Output::Withdraw { key } => {
+                if let Some((&position, _)) = self.requests.iter().find(|(_, open)| **open == key) {
+                    self.close_request(position, RequestOutcome::Cancelled)?;
+                }
+            }
+            Output::TurnStarted => {
+                if self.turn.is_none() {
+                    self.begin_turn(None);
+                }
+            }
+            Output::TurnEnded(outcome) => {
+                // A process that has found itself signed out may not notice a later sign-in.
+                if matches!(&outcome, TurnOutcome::Failed { error } if error.code == ErrorCode::SignedOut) {
+                    self.end_process(false);
+                }
+                self.end_turn(outcome)?;
+            }
+            Output::Fatal(error) => self.fail(error),
+        }
+        Ok(())
+    }
+
+    fn ask(&mut self, key: String, parent: Option<u32>, request: Request) -> Result<()> {
+        let outcome = self.unattended.then_some(RequestOutcome::Unattended);
+        let position = self.transcript.push(parent, Body::Request { request, outcome })?;
+        if self.unattended {
+            return self
+                .tell(Input::Answer { key: &key, answer: &Answer::Deny { note: Some(UNATTENDED.into()) } });
+        }
+        self.requests.insert(position, key);
+        Ok(())
+    }
+
+    fn check_mode(&mut self, report: ModeReport) -> Result<()> {
+        let Some(agent) = self.agent() else { return Ok(()) };
+        let (name, told) = (agent.name.clone(), agent.mode);
+        let before = agent.report.replace(report.clone());
+        if !report.settled {
+            return Ok(());
+        }
+        if report.mode > told {
+            let why = report.note.map(|note| format!(" {note}")).unwrap_or_default();
+            self.fail(ErrorCode::AgentFailed.with(format!(
+                "{name} was in {} though you chose {told}, so Reins stopped it.{why} \
+                 Check its own configuration, then send a message to go on.",
+                report.mode
+            )));
+        } else if let Some(note) = report.note
+            && before.is_none_or(|before| !before.settled || before.note.as_ref() != Some(&note))
+        {
+            self.notice(Level::Warning, note)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,124 @@
+//! A chat's items. A whole item is stored before it is shown; streamed text is stored at the next flush.
+
+use std::{
+    collections::{HashMap, hash_map::Entry},
+    sync::Arc,
+};
+
+use reins_types::{
+    Result,
+    chat::{Body, ChatEvent, Item, RequestOutcome, ToolStatus},
+};
+
+use crate::{db::Db, feed::Feed};
+
+const PAGE: u32 = 100;
+/// How much of each end of a long tool output is sent unasked.
+const CLIP: usize = 8 << 10;
+/// Streaming into one item stops here. Its final form still replaces it.
+const MAX_STREAMED: usize = 4 << 20;
+
+pub struct Transcript {
+    db: Arc<Db>,
+    session: String,
+    feed: Feed<ChatEvent>,
+    count: u32,
+    unsaved: HashMap<u32, Item>,
+}
+
+impl Transcript {
+    pub fn open(db: Arc<Db>, session: &str, feed: Feed<ChatEvent>) -> Result<Self> {
+        Ok(Self {
+            count: db.item_count(session)?,
+            db,
+            session: session.to_owned(),
+            feed,
+            unsaved: HashMap::new(),
+        })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    pub fn has_unsaved(&self) -> bool {
+        !self.unsaved.is_empty()
+    }
+
+    /// Returns its position.
+    pub fn push(&mut self, parent: Option<u32>, body: Body) -> Result<u32> {
+        self.put(Item { position: self.count, parent, body, clipped: false })?;
+        self.count += 1;
+        Ok(self.count - 1)
+    }
+
+    pub fn put(&mut self, item: Item) -> Result<()> {
+        self.db.put_item(&self.session, &item)?;
+        self.unsaved.remove(&item.position);
+        self.feed.publish(&ChatEvent::Item { item: clip(item) });
+        Ok(())
+    }
+
+    pub fn append(&mut self, position: u32, text: String) -> Result<()> {
+        let item = match self.unsaved.entry(position) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(self.db.item(&self.session, position)?),
+        };
+        if let Some(streamed) = item.body.streamed_mut().filter(|streamed| streamed.len() < MAX_STREAMED) {
+            streamed.push_str(&text);
+            self.feed.publish(&ChatEvent::Append { position, text });
+        }
+        Ok(())
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        self.unsaved.values().try_for_each(|item| self.db.put_item(&self.session, item))?;
+        self.unsaved.clear();
+        Ok(())
+    }
+
+    pub fn item(&mut self, position: u32) -> Result<Item> {
+        self.flush()?;
+        self.db.item(&self.session, position)
+    }
+
+    /// The last page, reaching back as far as `include`.
+    pub fn tail(&mut self, include: Option<u32>) -> Result<Vec<Item>> {
+        self.range(self.count.saturating_sub(PAGE).min(include.unwrap_or(u32::MAX)), self.count)
+    }
+
+    pub fn page_before(&mut self, before: u32) -> Result<Vec<Item>> {
+        let before = before.min(self.count);
+        self.range(before.saturating_sub(PAGE), before)
+    }
+
+    fn range(&mut self, from: u32, to: u32) -> Result<Vec<Item>> {
+        self.flush()?;
+        Ok(self.db.items(&self.session, from, to)?.into_iter().map(clip).collect())
+    }
+
+    /// Ends the running tool calls and open requests that `over` picks.
+    pub fn close_open(&mut self, ending: &RequestOutcome, over: impl Fn(&Item) -> bool) -> Result<()> {
+        self.flush()?;
+        for mut item in self.db.open_items(&self.session)?.into_iter().filter(over) {
+            match &mut item.body {
+                Body::Tool { status, .. } => *status = ToolStatus::Stopped,
+                Body::Request { outcome, .. } => *outcome = Some(ending.clone()),
+                _ => continue,
+            }
+            self.put(item)?;
+        }
+        Ok(())
+    }
+}
+
+fn clip(mut item: Item) -> Item {
+    if let Body::Tool { output, .. } = &mut item.body
+        && output.len() > 3 * CLIP
+    {
+        let (head, tail) = (output.floor_char_boundary(CLIP), output.ceil_char_boundary(output.len() - CLIP));
+        *output = format!("{}\n…\n{}", &output[..head], &output[tail..]);
+        item.clipped = true;
+    }
+    item
+}

@@ -1,0 +1,103 @@
+//! The handshake, the app's stream, the host itself, and projects.
+
+use reins_types::{
+    ErrorCode, Result,
+    app::{AppEvent, AppState, FolderListing, HostInfo, Project},
+    commands::{self, *},
+    wire::PROTOCOL,
+};
+
+use crate::{
+    connection::Connection, db::Fact, feed::Subscription, folders, host::Host, launcher::PLATFORM_SHELL,
+};
+
+impl Connection {
+    pub async fn hello(&self, Hello { protocol }: Hello) -> Result<HostInfo> {
+        if protocol != PROTOCOL {
+            tracing::info!("A client speaks protocol {protocol}; this host speaks {PROTOCOL}");
+        }
+        let allowed = commands::ALL.iter().filter(|(_, access)| *access <= self.access);
+        Ok(HostInfo {
+            protocol: PROTOCOL,
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            capabilities: allowed.map(|(name, _)| (*name).to_owned()).collect(),
+            pid: std::process::id(),
+            shell: PLATFORM_SHELL,
+            home: self.host.services.environment.home().to_owned(),
+        })
+    }
+
+    pub async fn watch_app(&self, WatchApp { stream }: WatchApp) -> Result<()> {
+        let host = self.host.clone();
+        let joined = join_app(&host)?;
+        host.detection.begin();
+        self.open_stream(stream, |outlet| outlet.follow(joined, move || join_app(&host)))
+    }
+
+    pub async fn unwatch(&self, Unwatch { stream }: Unwatch) -> Result<()> {
+        self.close_stream(stream);
+        Ok(())
+    }
+
+    pub async fn serve_web(&self, ServeWeb { port }: ServeWeb) -> Result<String> {
+        self.host.web.open(&self.host, port)
+    }
+
+    pub async fn stop_host(&self, _: StopHost) -> Result<()> {
+        self.host.sessions.stop_all().await;
+        let host = self.host.clone();
+        // From a task of its own, so that the reply is written first.
+        tokio::spawn(async move {
+            tokio::task::yield_now().await;
+            host.exit.notify_one();
+        });
+        Ok(())
+    }
+
+    pub async fn finish_onboarding(&self, _: FinishOnboarding) -> Result<()> {
+        self.host.services.db.set_fact(Fact::Onboarded, &true)?;
+        self.host.services.app.publish(&AppEvent::Onboarded);
+        Ok(())
+    }
+
+    pub async fn detect_agents(&self, _: DetectAgents) -> Result<()> {
+        self.host.detection.again().await;
+        Ok(())
+    }
+
+    pub async fn add_project(&self, AddProject { path }: AddProject) -> Result<Project> {
+        let path = self.host.services.resolve_folder(&path)?;
+        self.host.services.add_project(&path)?;
+        Ok(folders::named(path))
+    }
+
+    pub async fn remove_project(&self, RemoveProject { path }: RemoveProject) -> Result<()> {
+        self.host.services.remove_project(&path)
+    }
+
+    pub async fn list_folders(&self, ListFolders { path }: ListFolders) -> Result<FolderListing> {
+        let path = self.host.services.resolve_folder(path.as_deref().unwrap_or("~"))?;
+        off_thread(move || folders::list(path)).await?
+    }
+
+    pub async fn find_files(&self, FindFiles { folder, query }: FindFiles) -> Result<Vec<String>> {
+        let folder = self.host.services.resolve_folder(&folder)?;
+        off_thread(move || folders::find_files(&folder, &query)).await
+    }
+}
+
+fn join_app(host: &Host) -> Result<(Vec<AppEvent>, Subscription)> {
+    let services = &host.services;
+    let state = AppState {
+        onboarded: services.db.fact(Fact::Onboarded)?.unwrap_or(false),
+        settings: (*services.settings.current()).clone(),
+        agents: host.detection.agents(),
+        projects: services.projects()?,
+        sessions: services.db.sessions()?,
+    };
+    Ok((vec![AppEvent::Snapshot { state }], services.app.subscribe()))
+}
+
+async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(|error| ErrorCode::System.with(error.to_string()))
+}

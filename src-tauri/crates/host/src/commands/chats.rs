@@ -1,0 +1,69 @@
+//! Chats.
+
+use reins_types::{
+    Result,
+    chat::{Image, Item, Message},
+    commands::*,
+};
+
+use crate::{chat::images, connection::Connection, services::new_id};
+
+impl Connection {
+    pub async fn watch_chat(&self, WatchChat { stream, session }: WatchChat) -> Result<()> {
+        let chat = self.host.sessions.chat(&session)?;
+        let joined = chat.join()?;
+        self.open_stream(stream, |outlet| outlet.follow(joined, move || chat.rejoin()))
+    }
+
+    pub async fn earlier_items(&self, EarlierItems { session, before }: EarlierItems) -> Result<Vec<Item>> {
+        self.host.sessions.chat(&session)?.page_before(before)
+    }
+
+    pub async fn whole_item(&self, WholeItem { session, position }: WholeItem) -> Result<Item> {
+        self.host.sessions.chat(&session)?.whole_item(position)
+    }
+
+    pub async fn send_message(&self, params: SendMessage) -> Result<String> {
+        let SendMessage { session, text, images, unattended } = params;
+        let id = new_id();
+        self.host.sessions.chat(&session)?.send(Message { id: id.clone(), text, images, unattended })?;
+        Ok(id)
+    }
+
+    pub async fn unqueue_message(&self, UnqueueMessage { session, message }: UnqueueMessage) -> Result<()> {
+        self.host.sessions.chat(&session)?.unqueue(&message)
+    }
+
+    pub async fn resume_queue(&self, ResumeQueue { session }: ResumeQueue) -> Result<()> {
+        self.host.sessions.chat(&session)?.resume_queue()
+    }
+
+    pub async fn interrupt_chat(&self, InterruptChat { session }: InterruptChat) -> Result<()> {
+        self.host.sessions.chat(&session)?.interrupt()
+    }
+
+    pub async fn answer_request(
+        &self,
+        AnswerRequest { session, position, answer }: AnswerRequest,
+    ) -> Result<()> {
+        self.host.sessions.chat(&session)?.answer(position, answer)
+    }
+
+    pub async fn set_chat_model(&self, SetChatModel { session, choice }: SetChatModel) -> Result<()> {
+        self.host.sessions.chat(&session)?.set_model(choice)
+    }
+
+    pub async fn save_draft(&self, SaveDraft { session, text }: SaveDraft) -> Result<()> {
+        self.host.sessions.chat(&session)?;
+        self.host.services.db.put_draft(&session, &text)
+    }
+
+    pub async fn add_image(&self, AddImage { session, image }: AddImage) -> Result<String> {
+        self.host.sessions.chat(&session)?;
+        images::add(&self.host.services.db, &session, &image)
+    }
+
+    pub async fn read_image(&self, ReadImage { session, image }: ReadImage) -> Result<Image> {
+        images::read(&self.host.services.db, &session, &image)
+    }
+}

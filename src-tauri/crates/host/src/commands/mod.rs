@@ -1,0 +1,6 @@
+//! A handler for each row of the command table, under the row's name.
+
+mod app;
+mod chats;
+mod sessions;
+mod settings;

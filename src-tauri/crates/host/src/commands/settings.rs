@@ -1,0 +1,27 @@
+//! Settings, and previews of what they would launch.
+
+use reins_types::{Result, commands::*, launch::Launch, settings::SettingsState};
+
+use crate::{connection::Connection, environment::Variables};
+
+impl Connection {
+    pub async fn get_settings(&self, _: GetSettings) -> Result<SettingsState> {
+        Ok((*self.host.services.settings.current()).clone())
+    }
+
+    pub async fn change_settings(&self, ChangeSettings { changes }: ChangeSettings) -> Result<SettingsState> {
+        Ok((*self.host.services.settings.change(&changes)?).clone())
+    }
+
+    pub async fn explain_launch(&self, ExplainLaunch { request }: ExplainLaunch) -> Result<Launch> {
+        self.host.services.compose(&request).await
+    }
+
+    pub async fn read_variables(&self, ReadVariables { names }: ReadVariables) -> Result<Variables> {
+        let login = self.host.services.environment.login().await;
+        Ok(names
+            .into_iter()
+            .filter_map(|name| login.get(&name).cloned().map(|value| (name, value)))
+            .collect())
+    }
+}

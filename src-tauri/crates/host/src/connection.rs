@@ -1,0 +1,180 @@
+//! One client, over any transport: its calls, started in order, and its streams.
+
+use std::{collections::HashMap, pin::pin, sync::Arc};
+
+use bytes::Bytes;
+use futures_util::{Sink, SinkExt, Stream, StreamExt, stream::FuturesUnordered};
+use parking_lot::Mutex;
+use reins_terminal::Acks;
+use reins_types::{
+    ErrorCode, Result,
+    commands::Access,
+    wire::{self, Call, HostFrame, StreamId},
+};
+use serde::Serialize;
+use serde_json::value::RawValue;
+use tokio::{
+    sync::{broadcast::error::RecvError, mpsc},
+    task::AbortHandle,
+};
+
+use crate::{dispatch::dispatch, feed::Subscription, host::Host};
+
+const OUTGOING_FRAMES: usize = 32;
+const MAX_CALLS: usize = 1024;
+const MAX_STREAMS: usize = 1024;
+
+pub enum Frame {
+    Json(String),
+    Bytes(Vec<u8>),
+}
+
+pub struct Connection {
+    pub host: Arc<Host>,
+    pub access: Access,
+    outgoing: mpsc::Sender<Frame>,
+    streams: Mutex<HashMap<StreamId, OpenStream>>,
+}
+
+struct OpenStream {
+    task: AbortHandle,
+    acks: AckSlot,
+}
+
+/// Where a terminal's stream puts the counter that the client's acknowledgements go to.
+pub type AckSlot = Arc<Mutex<Option<Acks>>>;
+
+/// Serves a client until it leaves. Calls that it had made still run to their end.
+pub fn serve<E>(
+    host: Arc<Host>,
+    access: Access,
+    frames: impl Stream<Item = Result<Bytes, E>>,
+    sink: impl Sink<Frame>,
+) -> impl Future<Output = ()> {
+    let hold = host.services.activity.hold();
+    async move {
+        let (outgoing, queued) = mpsc::channel(OUTGOING_FRAMES);
+        let connection = Connection { host, access, outgoing, streams: Mutex::default() };
+        tokio::join!(connection.read(frames), write(queued, sink));
+        drop(hold);
+    }
+}
+
+async fn write(mut queued: mpsc::Receiver<Frame>, sink: impl Sink<Frame>) {
+    let mut sink = pin!(sink);
+    while let Some(frame) = queued.recv().await {
+        if sink.feed(frame).await.is_err() || (queued.is_empty() && sink.flush().await.is_err()) {
+            return;
+        }
+    }
+}
+
+impl Connection {
+    async fn read<E>(self, frames: impl Stream<Item = Result<Bytes, E>>) {
+        let mut frames = pin!(frames);
+        let mut calls = FuturesUnordered::new();
+        loop {
+            tokio::select! {
+                biased;
+                Some(()) = calls.next() => {}
+                frame = frames.next(), if calls.len() < MAX_CALLS => {
+                    let Some(Ok(frame)) = frame else { break };
+                    match serde_json::from_slice(&frame) {
+                        Ok(call) => calls.push(self.answer(call)),
+                        Err(error) => break tracing::warn!("Dropped a client that sent no call: {error}"),
+                    }
+                }
+            }
+        }
+        while calls.next().await.is_some() {}
+        self.streams.lock().clear();
+    }
+
+    async fn answer(&self, Call { id, command, params }: Call<Box<RawValue>>) {
+        let frame = match dispatch(self, &command, &params).await {
+            Ok(result) => HostFrame::Reply { id, result },
+            Err(error) => HostFrame::Failure { id, error },
+        };
+        send(&self.outgoing, &frame).await;
+    }
+
+    /// Runs a stream until it ends, is unwatched, or the client leaves.
+    pub fn open_stream<F>(&self, id: StreamId, run: impl FnOnce(Outlet) -> F) -> Result<()>
+    where
+        F: Future<Output = Option<()>> + Send + 'static,
+    {
+        let mut streams = self.streams.lock();
+        if streams.len() >= MAX_STREAMS {
+            return Err(
+                ErrorCode::TooLarge.with(format!("A client may watch at most {MAX_STREAMS} streams."))
+            );
+        }
+        let acks = AckSlot::default();
+        let outlet = Outlet { id, seq: 0, outgoing: self.outgoing.clone(), acks: acks.clone() };
+        streams.insert(id, OpenStream { task: tokio::spawn(run(outlet)).abort_handle(), acks });
+        Ok(())
+    }
+
+    pub fn close_stream(&self, id: StreamId) {
+        self.streams.lock().remove(&id);
+    }
+
+    pub fn ack(&self, id: StreamId, bytes: u32) {
+        if let Some(acks) = self.streams.lock().get(&id).and_then(|stream| stream.acks.lock().clone()) {
+            acks.ack(bytes);
+        }
+    }
+}
+
+impl Drop for OpenStream {
+    fn drop(&mut self) {
+        self.task.abort();
+    }
+}
+
+/// The sending end of one stream. Each method gives `None` once the client has left.
+pub struct Outlet {
+    id: StreamId,
+    seq: u64,
+    outgoing: mpsc::Sender<Frame>,
+    pub acks: AckSlot,
+}
+
+impl Outlet {
+    pub async fn event(&mut self, event: impl Serialize) -> Option<()> {
+        self.seq += 1;
+        send(&self.outgoing, &HostFrame::Event { stream: self.id, seq: self.seq - 1, event }).await
+    }
+
+    pub async fn bytes(&mut self, data: &[u8]) -> Option<()> {
+        self.outgoing.send(Frame::Bytes(wire::bytes_frame(self.id, data))).await.ok()
+    }
+
+    /// Sends a snapshot and all that follows it, and starts over whenever the client has fallen behind.
+    /// `join` takes the snapshot and the subscription in one step.
+    pub async fn follow<Event: Serialize>(
+        mut self,
+        mut joined: (Vec<Event>, Subscription),
+        join: impl Fn() -> Result<(Vec<Event>, Subscription)>,
+    ) -> Option<()> {
+        loop {
+            let (snapshot, mut subscription) = joined;
+            for event in snapshot {
+                self.event(event).await?;
+            }
+            loop {
+                match subscription.recv().await {
+                    Ok(event) => self.event(event).await?,
+                    Err(RecvError::Lagged(_)) => break,
+                    Err(RecvError::Closed) => return None,
+                }
+            }
+            joined = join().inspect_err(|error| tracing::warn!("{error}")).ok()?;
+        }
+    }
+}
+
+fn send(outgoing: &mpsc::Sender<Frame>, frame: &impl Serialize) -> impl Future<Output = Option<()>> {
+    let json = serde_json::to_string(frame);
+    async move { outgoing.send(Frame::Json(json.ok()?)).await.ok() }
+}

@@ -1,0 +1,86 @@
+//! Stored transcripts, drafts and images.
+
+use reins_types::{
+    ErrorCode, Result,
+    chat::{Body, ChatState, Item, ToolStatus},
+};
+use rusqlite::Row;
+
+use super::{Db, Json, json_column};
+
+impl Db {
+    pub fn chat_state(&self, session: &str) -> Result<ChatState> {
+        Ok(self.one("SELECT state FROM chats WHERE session = ?", [session], json_column)?.unwrap_or_default())
+    }
+
+    pub fn put_chat_state(&self, session: &str, state: &ChatState) -> Result<()> {
+        self.execute("INSERT OR REPLACE INTO chats VALUES (?, ?)", (session, Json(state)))
+    }
+
+    pub fn draft(&self, session: &str) -> Result<String> {
+        let draft = self.one("SELECT text FROM drafts WHERE session = ?", [session], |row| row.get(0))?;
+        Ok(draft.unwrap_or_default())
+    }
+
+    pub fn put_draft(&self, session: &str, text: &str) -> Result<()> {
+        self.execute("INSERT OR REPLACE INTO drafts VALUES (?, ?)", (session, text))
+    }
+
+    pub fn item_count(&self, session: &str) -> Result<u32> {
+        let sql = "SELECT position + 1 FROM items WHERE session = ? ORDER BY position DESC LIMIT 1";
+        Ok(self.one(sql, [session], |row| row.get(0))?.unwrap_or_default())
+    }
+
+    pub fn item(&self, session: &str, position: u32) -> Result<Item> {
+        let sql = "SELECT position, parent, body FROM items WHERE session = ? AND position = ?";
+        self.one(sql, (session, position), read_item)?
+            .ok_or_else(|| ErrorCode::NotFound.with(format!("This chat has no item {position}.")))
+    }
+
+    /// The items from `from` up to, and not including, `to`.
+    pub fn items(&self, session: &str, from: u32, to: u32) -> Result<Vec<Item>> {
+        self.all(
+            "SELECT position, parent, body FROM items
+             WHERE session = ? AND position >= ? AND position < ? ORDER BY position",
+            (session, from, to),
+            read_item,
+        )
+    }
+
+    /// Running tool calls and unanswered requests.
+    pub fn open_items(&self, session: &str) -> Result<Vec<Item>> {
+        self.all(
+            "SELECT position, parent, body FROM items INDEXED BY items_open
+             WHERE session = ? AND open ORDER BY position",
+            [session],
+            read_item,
+        )
+    }
+
+    pub fn put_item(&self, session: &str, item: &Item) -> Result<()> {
+        let open = matches!(
+            item.body,
+            Body::Tool { status: ToolStatus::Running, .. } | Body::Request { outcome: None, .. }
+        );
+        self.execute(
+            "INSERT OR REPLACE INTO items VALUES (?, ?, ?, ?, ?)",
+            (session, item.position, item.parent, open, Json(&item.body)),
+        )
+    }
+
+    /// The media type and bytes.
+    pub fn image(&self, session: &str, id: &str) -> Result<(String, Vec<u8>)> {
+        let sql = "SELECT media_type, data FROM images WHERE session = ? AND id = ?";
+        self.one(sql, (session, id), |row| row.try_into())?
+            .ok_or_else(|| ErrorCode::NotFound.with("That image is not in this chat. Attach it again."))
+    }
+
+    pub fn put_image(&self, session: &str, id: &str, media_type: &str, data: &[u8]) -> Result<()> {
+        self.execute("INSERT INTO images VALUES (?, ?, ?, ?)", (session, id, media_type, data))
+    }
+}
+
+fn read_item(row: &Row) -> rusqlite::Result<Item> {
+    let (position, parent, Json(body)) = row.try_into()?;
+    Ok(Item { position, parent, body, clipped: false })
+}

@@ -1,0 +1,126 @@
+//! The profile's SQLite database. A write that has returned survives the host being killed.
+
+mod chats;
+mod sessions;
+
+use std::path::{Path, PathBuf};
+
+use parking_lot::ReentrantMutex;
+use reins_client::Profile;
+use reins_types::{Error, ErrorCode, Result};
+use rusqlite::{
+    Connection, OptionalExtension, Params, Row, ToSql,
+    types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRef},
+};
+use rusqlite_migration::{M, MigrationDefinitionError, Migrations};
+use serde::{Serialize, de::DeserializeOwned};
+
+pub use sessions::Record;
+
+const MIGRATIONS: &[M] = &[M::up(include_str!("schema.sql"))];
+
+pub struct Db {
+    /// Reentrant, so that [`Db::atomically`] can span other calls.
+    connection: ReentrantMutex<Connection>,
+    path: PathBuf,
+}
+
+/// A single value that the host remembers.
+#[derive(Clone, Copy)]
+pub enum Fact {
+    Onboarded,
+    LastGoodSettings,
+    WebToken,
+    WebPort,
+}
+
+impl Fact {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Onboarded => "onboarded",
+            Self::LastGoodSettings => "last_good_settings",
+            Self::WebToken => "web_token",
+            Self::WebPort => "web_port",
+        }
+    }
+}
+
+impl Db {
+    pub fn open(path: &Path) -> Result<Self> {
+        Profile::open_private(path).map_err(|error| failure(path, error))?;
+        let mut connection = Connection::open(path).map_err(|error| failure(path, error))?;
+        connection
+            .execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")
+            .map_err(|error| failure(path, error))?;
+        Migrations::from_slice(MIGRATIONS).to_latest(&mut connection).map_err(|error| match error {
+            rusqlite_migration::Error::MigrationDefinition(MigrationDefinitionError::DatabaseTooFarAhead) => {
+                ErrorCode::System
+                    .with(format!("{} was written by a newer Reins. Upgrade to open it.", path.display()))
+            }
+            error => failure(path, error),
+        })?;
+        Ok(Self { connection: ReentrantMutex::new(connection), path: path.to_owned() })
+    }
+
+    /// Keeps all of the writes that `work` makes, or none. Does not nest.
+    pub fn atomically<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let connection = self.connection.lock();
+        let transaction = connection.unchecked_transaction().map_err(|error| failure(&self.path, error))?;
+        let value = work()?;
+        transaction.commit().map_err(|error| failure(&self.path, error))?;
+        Ok(value)
+    }
+
+    pub fn fact<T: DeserializeOwned>(&self, fact: Fact) -> Result<Option<T>> {
+        self.one("SELECT value FROM facts WHERE name = ?", [fact.name()], json_column)
+    }
+
+    pub fn set_fact(&self, fact: Fact, value: &impl Serialize) -> Result<()> {
+        self.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (fact.name(), Json(value)))
+    }
+
+    fn with<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+        work(&self.connection.lock()).map_err(|error| failure(&self.path, error))
+    }
+
+    fn execute(&self, sql: &str, params: impl Params) -> Result<()> {
+        self.with(|db| db.prepare_cached(sql)?.execute(params).map(drop))
+    }
+
+    fn one<T>(&self, sql: &str, params: impl Params, read: ReadRow<T>) -> Result<Option<T>> {
+        self.with(|db| db.prepare_cached(sql)?.query_row(params, read).optional())
+    }
+
+    fn all<T>(&self, sql: &str, params: impl Params, read: ReadRow<T>) -> Result<Vec<T>> {
+        self.with(|db| db.prepare_cached(sql)?.query_map(params, read)?.collect())
+    }
+}
+
+type ReadRow<T> = fn(&Row) -> rusqlite::Result<T>;
+
+fn failure(path: &Path, cause: impl std::fmt::Display) -> Error {
+    ErrorCode::System.with(format!(
+        "Cannot use the database {}: {cause}. Check the disk's free space and the file's permissions.",
+        path.display()
+    ))
+}
+
+/// A value kept as JSON text.
+struct Json<T>(T);
+
+fn json_column<T: DeserializeOwned>(row: &Row) -> rusqlite::Result<T> {
+    row.get::<_, Json<T>>(0).map(|json| json.0)
+}
+
+impl<T: Serialize> ToSql for Json<T> {
+    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
+        let text = serde_json::to_string(&self.0);
+        text.map(Into::into).map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))
+    }
+}
+
+impl<T: DeserializeOwned> FromSql for Json<T> {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        serde_json::from_str(value.as_str()?).map(Self).map_err(FromSqlError::other)
+    }
+}

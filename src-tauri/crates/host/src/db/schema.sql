@@ -1,0 +1,40 @@
+CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+
+CREATE TABLE projects (path TEXT PRIMARY KEY) STRICT;
+
+CREATE TABLE sessions (
+    id TEXT PRIMARY KEY,
+    folder TEXT NOT NULL REFERENCES projects (path),
+    running INTEGER NOT NULL,
+    record TEXT NOT NULL
+) STRICT;
+CREATE INDEX sessions_running ON sessions (id) WHERE running;
+
+CREATE TABLE chats (
+    session TEXT PRIMARY KEY REFERENCES sessions (id) ON DELETE CASCADE,
+    state TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE drafts (
+    session TEXT PRIMARY KEY REFERENCES sessions (id) ON DELETE CASCADE,
+    text TEXT NOT NULL
+) STRICT;
+
+-- `open` marks a running tool call or an unanswered request.
+CREATE TABLE items (
+    session TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    parent INTEGER,
+    open INTEGER NOT NULL,
+    body TEXT NOT NULL,
+    PRIMARY KEY (session, position)
+) STRICT;
+CREATE INDEX items_open ON items (session, position) WHERE open;
+
+CREATE TABLE images (
+    session TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+    id TEXT NOT NULL,
+    media_type TEXT NOT NULL,
+    data BLOB NOT NULL,
+    PRIMARY KEY (session, id)
+) STRICT;

@@ -1,0 +1,62 @@
+//! Stored projects and sessions.
+
+use reins_types::{ErrorCode, Result, launch::LaunchRequest, session::Session};
+use serde::{Deserialize, Serialize};
+
+use super::{Db, Json, json_column};
+
+/// A session, with what the host needs to start it again.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    pub session: Session,
+    /// What to compose for each start. It names the session's own mode, so no later default can reach it.
+    pub launch: LaunchRequest,
+    /// Why the recorded mode is not the one that was asked for at creation.
+    pub note: Option<String>,
+}
+
+impl Db {
+    pub fn projects(&self) -> Result<Vec<String>> {
+        self.all("SELECT path FROM projects ORDER BY rowid", [], |row| row.get(0))
+    }
+
+    pub fn add_project(&self, path: &str) -> Result<()> {
+        self.execute("INSERT OR IGNORE INTO projects VALUES (?)", [path])
+    }
+
+    pub fn remove_project(&self, path: &str) -> Result<()> {
+        if self.one("SELECT 1 FROM sessions WHERE folder = ?", [path], |_| Ok(()))?.is_some() {
+            return Err(ErrorCode::Invalid.with(format!("{path} still has sessions. Remove them first.")));
+        }
+        self.execute("DELETE FROM projects WHERE path = ?", [path])
+    }
+
+    /// Newest first.
+    pub fn sessions(&self) -> Result<Vec<Session>> {
+        let records =
+            self.all("SELECT record FROM sessions ORDER BY rowid DESC", [], json_column::<Record>)?;
+        Ok(records.into_iter().map(|record| record.session).collect())
+    }
+
+    pub fn running_sessions(&self) -> Result<Vec<Record>> {
+        self.all("SELECT record FROM sessions WHERE running", [], json_column)
+    }
+
+    pub fn record(&self, id: &str) -> Result<Record> {
+        self.one("SELECT record FROM sessions WHERE id = ?", [id], json_column)?.ok_or_else(|| {
+            ErrorCode::NotFound.with(format!("There is no session {id:?}. `reins ls` lists them."))
+        })
+    }
+
+    pub fn put_record(&self, record: &Record) -> Result<()> {
+        let Session { id, folder, running, .. } = &record.session;
+        self.execute(
+            "INSERT INTO sessions VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET running = ?3, record = ?4",
+            (id, folder, running, Json(record)),
+        )
+    }
+
+    pub fn remove_session(&self, id: &str) -> Result<()> {
+        self.execute("DELETE FROM sessions WHERE id = ?", [id])
+    }
+}

@@ -1,0 +1,165 @@
+//! Which agents are installed, and their versions. It runs in the background from the first window on, and
+//! again when an agent's Command changes. Launches never wait for it: they look for their own program.
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
+
+use parking_lot::Mutex;
+use reins_types::{
+    app::{Agent, AppEvent, Presence},
+    launch,
+};
+use tokio::{io::AsyncReadExt, sync::OnceCell};
+
+use crate::{environment::Variables, launcher, services::Services};
+
+const VERSION_WITHIN: Duration = Duration::from_secs(10);
+const MAX_VERSION_OUTPUT: u64 = 4096;
+
+#[derive(Clone)]
+pub struct Detection(Arc<Shared>);
+
+struct Shared {
+    services: Arc<Services>,
+    begun: OnceCell<()>,
+    found: Mutex<Option<Vec<Agent>>>,
+    /// By program. Its lock is held for a whole round, so that only one runs a program at a time.
+    versions: tokio::sync::Mutex<HashMap<String, Option<String>>>,
+}
+
+impl Detection {
+    pub fn new(services: Arc<Services>) -> Self {
+        Self(Arc::new(Shared {
+            services,
+            begun: OnceCell::new(),
+            found: Mutex::default(),
+            versions: Default::default(),
+        }))
+    }
+
+    pub fn agents(&self) -> Vec<Agent> {
+        let found = self.0.found.lock().clone();
+        found.unwrap_or_else(|| {
+            let agents = launch::agents(&self.0.services.settings.current().settings).into_iter();
+            agents.map(|info| Agent { info, presence: Presence::Detecting }).collect()
+        })
+    }
+
+    pub fn begin(&self) {
+        if self.0.begun.set(()).is_err() {
+            return;
+        }
+        let shared = self.0.clone();
+        tokio::spawn(async move {
+            let mut changes = shared.services.settings.changes();
+            loop {
+                shared.detect().await;
+                if changes.changed().await.is_err() {
+                    return;
+                }
+            }
+        });
+    }
+
+    pub async fn again(&self) {
+        self.0.services.environment.forget();
+        self.0.versions.lock().await.clear();
+        self.0.detect().await;
+    }
+}
+
+impl Shared {
+    /// Returns once presence is known; versions follow.
+    async fn detect(self: &Arc<Self>) {
+        let machine = self.services.machine().await;
+        let state = self.services.settings.current();
+        let home = Path::new(self.services.environment.home());
+        let known = self.found.lock().clone().unwrap_or_default();
+        let agents = launch::agents(&state.settings).into_iter().map(|info| {
+            let names = launch::program(&state.settings, &machine, &info.id).unwrap_or_default();
+            let mut env = machine.variables.clone();
+            env.extend(state.settings.agents.get(&info.id).map(|own| own.env.clone()).unwrap_or_default());
+            let presence = launcher::find(&names, &env, home).map_or(Presence::Missing, |path| {
+                let path = path.display().to_string();
+                let same = known
+                    .iter()
+                    .find(|old| matches!(&old.presence, Presence::Found { path: old, .. } if *old == path));
+                same.map_or(Presence::Found { path, version: None }, |old| old.presence.clone())
+            });
+            Agent { info, presence }
+        });
+        self.publish(agents.collect());
+        tokio::spawn(self.clone().read_versions(machine.variables));
+    }
+
+    async fn read_versions(self: Arc<Self>, env: Variables) {
+        let mut versions = self.versions.lock().await;
+        let agents = self.found.lock().clone().unwrap_or_default();
+        for agent in agents {
+            let Presence::Found { path, .. } = agent.presence else { continue };
+            // A wrapper's version is not the agent's, and a stranger may not know the option.
+            let name = Path::new(&path).file_name().unwrap_or_default();
+            let mut own_names =
+                agent.info.command.split(' ').take(1).chain(agent.info.aliases.iter().map(String::as_str));
+            if agent.info.custom || !own_names.any(|own| own == name) {
+                continue;
+            }
+            if !versions.contains_key(&path) {
+                versions.insert(path.clone(), self.version_of(path.clone().into(), env.clone()).await);
+            }
+            let mut agents = self.found.lock().clone().unwrap_or_default();
+            for other in &mut agents {
+                if let Presence::Found { path: found, version } = &mut other.presence
+                    && *found == path
+                {
+                    *version = versions.get(&path).cloned().flatten();
+                }
+            }
+            self.publish(agents);
+        }
+    }
+
+    async fn version_of(&self, program: PathBuf, env: Variables) -> Option<String> {
+        let mut spec = self.services.spec(program, Path::new(self.services.environment.home()), env);
+        spec.args = vec!["--version".to_owned()];
+        let piped = reins_process::spawn_piped(&spec).ok()?;
+        drop(piped.stdin);
+        let mut output = Vec::new();
+        let mut stdout = piped.stdout.take(MAX_VERSION_OUTPUT);
+        tokio::time::timeout(VERSION_WITHIN, stdout.read_to_end(&mut output)).await.ok();
+        piped.tree.stop().await;
+        version_in(&String::from_utf8_lossy(&output))
+    }
+
+    fn publish(&self, agents: Vec<Agent>) {
+        if self.found.lock().replace(agents.clone()).as_ref() != Some(&agents) {
+            self.services.app.publish(&AppEvent::Agents { agents });
+        }
+    }
+}
+
+/// The first word that looks like a version.
+fn version_in(output: &str) -> Option<String> {
+    let words = output.split(|letter: char| !(letter.is_ascii_alphanumeric() || ".-+".contains(letter)));
+    let mut words = words.map(|word| word.trim_start_matches('v').trim_end_matches('.'));
+    words
+        .find(|word| word.starts_with(|first: char| first.is_ascii_digit()) && word.contains('.'))
+        .map(str::to_owned)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_version_is_picked_out_of_what_each_program_prints() {
+        let printed =
+            ["2.1.358 (Claude Code)\n", "codex-cli 0.177.4\n", "Tool 2 v1.0.2-beta.\nUpdate!", "usage: x"];
+        let versions = [Some("2.1.358"), Some("0.177.4"), Some("1.0.2-beta"), None];
+        assert_eq!(printed.map(version_in), versions.map(|version| version.map(str::to_owned)));
+    }
+}

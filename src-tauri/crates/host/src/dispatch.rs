@@ -1,0 +1,41 @@
+//! From a command's name to its handler, made from the command table: a row without a handler does not
+//! compile, and no handler runs for a caller who lacks its access.
+
+use reins_types::{
+    ErrorCode, Result, command_table,
+    commands::{self, Command},
+};
+use serde_json::value::{RawValue, to_raw_value};
+
+use crate::connection::Connection;
+
+macro_rules! rows {
+    ($($(#[$doc:meta])* $access:ident $name:ident: $params:ident $fields:tt -> $result:ty;)*) => {
+        pub async fn dispatch(caller: &Connection, command: &str, params: &RawValue) -> Result<Box<RawValue>> {
+            match command {
+                $(stringify!($name) => {
+                    let params = admit::<commands::$params>(caller, params)?;
+                    encode::<commands::$params>(&Box::pin(caller.$name(params)).await?)
+                })*
+                _ => Err(ErrorCode::NotFound.with(format!(
+                    "The running host has no command {command:?}. It may be an older version: run `reins stop`."
+                ))),
+            }
+        }
+    };
+}
+
+command_table!(rows);
+
+fn admit<C: Command>(caller: &Connection, params: &RawValue) -> Result<C> {
+    if caller.access < C::ACCESS {
+        return Err(ErrorCode::Forbidden.with(format!("This client is not allowed to call {}.", C::NAME)));
+    }
+    serde_json::from_str(params.get())
+        .map_err(|error| ErrorCode::Invalid.with(format!("Bad parameters for {}: {error}.", C::NAME)))
+}
+
+fn encode<C: Command>(result: &C::Result) -> Result<Box<RawValue>> {
+    to_raw_value(result)
+        .map_err(|error| ErrorCode::System.with(format!("Cannot answer {}: {error}.", C::NAME)))
+}

@@ -1,0 +1,161 @@
+//! The host's life: claiming the profile, accepting clients, and ending every agent before it exits.
+
+use std::{
+    fs::{File, TryLockError},
+    path::PathBuf,
+    sync::Arc,
+    time::Duration,
+};
+
+use futures_util::{SinkExt, StreamExt, future::ready};
+use reins_client::{Profile, socket};
+use reins_types::{ErrorCode, Result, commands::Access, session::Timestamp};
+use tokio::{
+    net::{UnixListener, UnixStream},
+    signal::unix::{SignalKind, signal},
+    sync::Notify,
+};
+
+use crate::{
+    connection::{self, Frame},
+    detection::Detection,
+    environment::Variables,
+    services::Services,
+    sessions::Sessions,
+    web::Web,
+};
+
+/// How long to wait for a host that holds the lock without answering: it is starting, or stopping its agents.
+const CLAIM_PATIENCE: Duration = Duration::from_secs(15);
+const RETRY: Duration = Duration::from_millis(5);
+/// How long a new host waits for the client that started it.
+const FIRST_CLIENT: Duration = Duration::from_secs(5);
+
+pub struct Options {
+    pub profile: Profile,
+    /// The `reins` program.
+    pub executable: PathBuf,
+    /// The host's own environment.
+    pub environment: Variables,
+    pub now: fn() -> Timestamp,
+}
+
+pub struct Host {
+    pub services: Arc<Services>,
+    pub sessions: Sessions,
+    pub detection: Detection,
+    pub web: Web,
+    pub exit: Notify,
+}
+
+/// A host that holds its profile's lock and socket.
+pub struct Started {
+    host: Arc<Host>,
+    listener: UnixListener,
+    _lock: File,
+}
+
+/// `None`: another host already serves this profile.
+pub async fn start(options: Options) -> Result<Option<Started>> {
+    options.profile.create_folders()?;
+    let Some(lock) = claim(&options.profile).await? else { return Ok(None) };
+    let services = Arc::new(Services::open(options)?);
+    let sessions = Sessions::open(services.clone())?;
+    let listener = socket::listen(&services.profile).map_err(|error| {
+        ErrorCode::System
+            .with(format!("Cannot open a socket in {}: {error}.", services.profile.data.display()))
+    })?;
+    let detection = Detection::new(services.clone());
+    let host = Host { services, sessions, detection, web: Web::default(), exit: Notify::new() };
+    Ok(Some(Started { host: Arc::new(host), listener, _lock: lock }))
+}
+
+async fn claim(profile: &Profile) -> Result<Option<File>> {
+    let path = profile.lock();
+    let failed = |cause: String| ErrorCode::System.with(format!("Cannot lock {}: {cause}.", path.display()));
+    let lock = Profile::open_private(&path).map_err(|error| failed(error.to_string()))?;
+    let deadline = tokio::time::Instant::now() + CLAIM_PATIENCE;
+    while tokio::time::Instant::now() < deadline {
+        match lock.try_lock() {
+            Ok(()) => return Ok(Some(lock)),
+            Err(TryLockError::Error(error)) => return Err(failed(error.to_string())),
+            Err(TryLockError::WouldBlock) if socket::connect(profile).await.is_ok() => return Ok(None),
+            Err(TryLockError::WouldBlock) => tokio::time::sleep(RETRY).await,
+        }
+    }
+    Err(failed("another host holds it and does not answer. End that process and try again".into()))
+}
+
+impl Started {
+    /// Opens the web UI, and returns its link.
+    pub fn serve_web(&self, port: Option<u16>) -> Result<String> {
+        self.host.web.open(&self.host, port)
+    }
+
+    /// Serves until it is stopped, or has no client, running session or web port.
+    pub async fn run(self) {
+        let Self { host, listener, _lock } = self;
+        let services = host.services.clone();
+        tokio::spawn(async move {
+            let watch = async {
+                if let Err(error) = services.settings.watch().await {
+                    tracing::warn!("Edits to settings.toml will show only when it is next used: {error}");
+                }
+            };
+            tokio::join!(watch, services.environment.login());
+        });
+
+        let mut first_client = Some(host.services.activity.hold());
+        let ended = async {
+            tokio::select! {
+                () = host.services.activity.idle() => {}
+                () = host.exit.notified() => {}
+                () = signalled() => {}
+            }
+        };
+        tokio::pin!(ended);
+        loop {
+            tokio::select! {
+                biased;
+                accepted = listener.accept() => match accepted {
+                    Ok((stream, _)) => {
+                        admit(&host, stream);
+                        first_client = None;
+                    }
+                    Err(error) => {
+                        tracing::warn!("Cannot accept a client: {error}");
+                        tokio::time::sleep(Duration::from_millis(200)).await;
+                    }
+                },
+                () = tokio::time::sleep(FIRST_CLIENT), if first_client.is_some() => first_client = None,
+                () = &mut ended => break,
+            }
+        }
+        socket::remove(&host.services.profile);
+        drop(listener);
+        host.sessions.stop_all().await;
+    }
+}
+
+fn admit(host: &Arc<Host>, stream: UnixStream) {
+    let (sink, frames) = socket::framed(stream).split::<bytes::Bytes>();
+    let sink = sink.with(|frame| {
+        ready(Ok::<_, std::io::Error>(match frame {
+            Frame::Json(text) => text.into(),
+            Frame::Bytes(bytes) => bytes.into(),
+        }))
+    });
+    let frames = frames.map(|frame| frame.map(bytes::BytesMut::freeze));
+    tokio::spawn(connection::serve(host.clone(), Access::Control, frames, sink));
+}
+
+async fn signalled() {
+    let wait = async |kind| match signal(kind) {
+        Ok(mut signal) => drop(signal.recv().await),
+        Err(_) => std::future::pending().await,
+    };
+    tokio::select! {
+        () = wait(SignalKind::interrupt()) => {}
+        () = wait(SignalKind::terminate()) => {}
+    }
+}

@@ -1,0 +1,97 @@
+//! From a launch request to a program that exists, in a folder that exists, with its whole environment.
+
+use std::path::{Path, PathBuf};
+
+use reins_client::Profile;
+use reins_process::Spec;
+use reins_types::{
+    ErrorCode, Result,
+    launch::{self, AgentInfo, Launch, LaunchRequest, Machine, Shell},
+};
+
+use crate::{environment::Variables, folders, services::Services};
+
+pub const PLATFORM_SHELL: Shell = if cfg!(windows) { Shell::Powershell } else { Shell::Posix };
+
+/// Names the session to the programs inside it.
+const SESSION_VARIABLE: &str = "REINS_SESSION";
+
+pub struct Prepared {
+    pub agent: AgentInfo,
+    pub launch: Launch,
+    /// The program alone, with no arguments yet.
+    base: Spec,
+}
+
+impl Prepared {
+    /// `argv` begins with the launch's command.
+    pub fn spec(&self, session: &str, argv: Vec<String>) -> Spec {
+        in_session(Spec { args: argv.into_iter().skip(1).collect(), ..self.base.clone() }, session)
+    }
+}
+
+fn in_session(mut spec: Spec, session: &str) -> Spec {
+    spec.env.insert(SESSION_VARIABLE.to_owned(), session.to_owned());
+    spec
+}
+
+impl Services {
+    pub async fn machine(&self) -> Machine {
+        Machine { shell: PLATFORM_SHELL, variables: (*self.environment.login().await).clone() }
+    }
+
+    pub async fn compose(&self, request: &LaunchRequest) -> Result<Launch> {
+        let machine = self.machine().await;
+        launch::compose(&self.settings.current().settings, &machine, request)
+    }
+
+    pub async fn prepare(&self, request: &LaunchRequest) -> Result<Prepared> {
+        let folder = Path::new(request.folder.as_deref().unwrap_or_default());
+        folders::require(folder)?;
+        let launch = self.compose(request).await?;
+        let agent = launch::agent(&self.settings.current().settings, &request.agent)?;
+
+        let mut env = (*self.environment.login().await).clone();
+        env.retain(|name, _| !launch.unset.contains(name));
+        env.extend(launch.env.clone());
+        let named = launch.command.first().cloned().unwrap_or_default();
+        let aliases = agent.aliases.iter().filter(|_| agent.command.split(' ').next() == Some(&named));
+        let program = find(std::iter::once(&named).chain(aliases), &env, folder).ok_or_else(|| {
+            let install =
+                agent.install.as_ref().map_or("Install it".into(), |how| format!("Install it with `{how}`"));
+            ErrorCode::AgentMissing.with(format!(
+                "{} was not found: there is no program {named:?} on your login shell's PATH. \
+                 {install}, or set its Command in Settings → Agents.",
+                agent.name
+            ))
+        })?;
+        Ok(Prepared { base: self.spec(program, folder, env), agent, launch })
+    }
+
+    /// The user's shell, as a terminal would start it.
+    pub async fn shell(&self, session: &str, folder: &str) -> Result<Spec> {
+        folders::require(Path::new(folder))?;
+        let env = (*self.environment.login().await).clone();
+        let program = env.get("SHELL").map_or("/bin/sh", String::as_str).into();
+        Ok(in_session(self.spec(program, Path::new(folder), env), session))
+    }
+
+    /// Puts our own folder first on PATH and names the profile, so that the program can call `reins`.
+    pub fn spec(&self, program: PathBuf, cwd: &Path, mut env: Variables) -> Spec {
+        let inherited = env.get("PATH").into_iter().flat_map(std::env::split_paths);
+        let path = self.executable.parent().map(Path::to_owned).into_iter().chain(inherited);
+        if let Ok(path) = std::env::join_paths(path) {
+            env.insert("PATH".to_owned(), path.display().to_string());
+        }
+        if let Some(root) = &self.profile.root {
+            env.insert(Profile::VARIABLE.to_owned(), root.display().to_string());
+        }
+        env.insert("PWD".to_owned(), cwd.display().to_string());
+        Spec { supervisor: self.executable.clone(), program, args: vec![], cwd: cwd.to_owned(), env }
+    }
+}
+
+/// The first of these names or paths that is a program.
+pub fn find<'a>(names: impl IntoIterator<Item = &'a String>, env: &Variables, cwd: &Path) -> Option<PathBuf> {
+    names.into_iter().find_map(|name| which::which_in(name, env.get("PATH"), cwd).ok())
+}

@@ -1,0 +1,45 @@
+//! What every part of the host shares.
+
+use std::{path::PathBuf, sync::Arc};
+
+use reins_client::Profile;
+use reins_types::{Result, app::AppEvent, session::Timestamp};
+
+use crate::{
+    Options, activity::Activity, db::Db, environment::Environment, feed::Feed, settings::SettingsStore,
+};
+
+pub struct Services {
+    pub profile: Profile,
+    /// The `reins` program.
+    pub executable: PathBuf,
+    pub now: fn() -> Timestamp,
+    pub db: Arc<Db>,
+    pub app: Feed<AppEvent>,
+    pub settings: SettingsStore,
+    pub environment: Environment,
+    pub activity: Activity,
+}
+
+impl Services {
+    pub fn open(options: Options) -> Result<Self> {
+        let Options { profile, executable, environment, now } = options;
+        let db = Arc::new(Db::open(&profile.database())?);
+        let app = Feed::default();
+        Ok(Self {
+            settings: SettingsStore::new(profile.settings(), db.clone(), app.clone()),
+            environment: Environment::new(environment),
+            activity: Activity::default(),
+            profile,
+            executable,
+            now,
+            db,
+            app,
+        })
+    }
+}
+
+/// An id that is short enough to type.
+pub fn new_id() -> String {
+    uuid::Uuid::new_v4().simple().to_string().chars().take(12).collect()
+}

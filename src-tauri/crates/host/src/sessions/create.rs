@@ -1,0 +1,100 @@
+//! New sessions. The mode is decided here, once, and recorded. A session that cannot be launched is not created.
+
+use reins_types::{
+    ErrorCode, Result,
+    app::AppEvent,
+    chat::Message,
+    commands::CreateSession,
+    launch::{Conversation, LaunchRequest},
+    session::{ModeState, SHELL, Session, Status, Surface},
+};
+
+use super::{Live, Sessions, title_from};
+use crate::{chat, db::Record, launcher::Prepared, services::new_id};
+
+impl Sessions {
+    pub async fn create(&self, params: CreateSession) -> Result<Session> {
+        let CreateSession { folder, agent, surface, mode, prompt, own_args, size } = params;
+        let services = &self.services;
+        let (id, folder) = (new_id(), services.resolve_folder(&folder)?);
+        let prompt = prompt.filter(|prompt| !prompt.trim().is_empty());
+        let launch = LaunchRequest {
+            agent,
+            surface,
+            mode,
+            own_args,
+            folder: Some(folder.clone()),
+            ..Default::default()
+        };
+
+        let message =
+            prompt.clone().map(|text| Message { id: new_id(), text, images: vec![], unattended: false });
+        message.iter().try_for_each(chat::check)?;
+        let prepared = match (surface, launch.agent.as_str()) {
+            (Surface::Terminal, SHELL) => None,
+            (Surface::Chat, SHELL) => {
+                return Err(ErrorCode::Invalid.with("A shell runs in a terminal, not a chat."));
+            }
+            (Surface::Chat, _) => Some(services.prepare(&launch).await?),
+            (Surface::Terminal, _) => {
+                let conversation = Some(Conversation::New { id: uuid::Uuid::new_v4().to_string() });
+                Some(
+                    services
+                        .prepare(&LaunchRequest { prompt: prompt.clone(), conversation, ..launch.clone() })
+                        .await?,
+                )
+            }
+        };
+
+        let now = (services.now)();
+        let session = Session {
+            id: id.clone(),
+            agent: prepared.as_ref().map_or(SHELL, |prepared| &prepared.agent.id).to_owned(),
+            title: title_from(prompt.as_deref().unwrap_or_default()),
+            status: Status::Idle,
+            error: None,
+            running: false,
+            mode: prepared.as_ref().map(mode_state),
+            conversation: None,
+            created: now,
+            updated: now,
+            folder,
+            surface,
+        };
+        let record = Record {
+            launch: LaunchRequest {
+                agent: session.agent.clone(),
+                mode: prepared.as_ref().and_then(|prepared| prepared.launch.mode.known()),
+                ..launch
+            },
+            note: prepared.as_ref().and_then(|prepared| prepared.launch.note.clone()),
+            session,
+        };
+        services.add_project(&record.session.folder)?;
+        services.db.put_record(&record)?;
+        services.app.publish(&AppEvent::Session { session: record.session.clone() });
+
+        let live = self.load(record)?;
+        let started = match &live {
+            Live::Chat(chat) => message.map_or_else(|| chat.start(), |message| chat.send(message)),
+            Live::Terminal(terminal) => terminal.begin(prepared, prompt, size.unwrap_or_default()).await,
+        };
+        if let Err(error) = started {
+            self.remove(&id).await?;
+            return Err(error);
+        }
+        Ok(live.entry().session())
+    }
+}
+
+fn mode_state(Prepared { agent, launch, .. }: &Prepared) -> ModeState {
+    ModeState {
+        chosen: launch.mode,
+        source: launch.source,
+        reported: None,
+        planning: false,
+        enforced: launch.enforced,
+        note: launch.note.clone(),
+        offered: agent.modes.clone(),
+    }
+}

@@ -1,0 +1,108 @@
+//! All sessions. Each is loaded when first used, and there is never more than one live object for it.
+
+mod create;
+mod entry;
+
+use std::{collections::HashMap, sync::Arc};
+
+use parking_lot::Mutex;
+use reins_types::{
+    ErrorCode, Result,
+    session::{SessionId, Surface},
+};
+
+use crate::{chat::Chat, db::Record, services::Services, terminal::TerminalSession};
+pub use entry::{Entry, title_from};
+
+pub struct Sessions {
+    services: Arc<Services>,
+    live: Mutex<HashMap<SessionId, Live>>,
+}
+
+#[derive(Clone)]
+pub enum Live {
+    Chat(Arc<Chat>),
+    Terminal(Arc<TerminalSession>),
+}
+
+impl Sessions {
+    /// Closes the books of sessions whose host was killed under them.
+    pub fn open(services: Arc<Services>) -> Result<Self> {
+        let sessions = Self { services, live: Mutex::default() };
+        for record in sessions.services.db.running_sessions()? {
+            match sessions.load(record)? {
+                Live::Chat(chat) => chat.recover()?,
+                Live::Terminal(terminal) => terminal.recover()?,
+            }
+        }
+        Ok(sessions)
+    }
+
+    pub fn get(&self, id: &str) -> Result<Live> {
+        let known = self.live.lock().get(id).cloned();
+        known.map_or_else(|| self.load(self.services.db.record(id)?), Ok)
+    }
+
+    pub fn chat(&self, id: &str) -> Result<Arc<Chat>> {
+        match self.get(id)? {
+            Live::Chat(chat) => Ok(chat),
+            Live::Terminal(_) => {
+                Err(ErrorCode::Invalid.with(format!("{id} is a terminal. Open it with `reins attach {id}`.")))
+            }
+        }
+    }
+
+    pub fn terminal(&self, id: &str) -> Result<Arc<TerminalSession>> {
+        match self.get(id)? {
+            Live::Terminal(terminal) => Ok(terminal),
+            Live::Chat(_) => {
+                Err(ErrorCode::Invalid
+                    .with(format!("{id} is a chat. Continue it with `reins run --resume`.")))
+            }
+        }
+    }
+
+    pub async fn remove(&self, id: &str) -> Result<()> {
+        let live = self.get(id)?;
+        live.stop().await;
+        live.entry().remove()?;
+        self.live.lock().remove(id);
+        // Another client may have started it again while it was stopping.
+        live.stop().await;
+        Ok(())
+    }
+
+    pub async fn stop_all(&self) {
+        let live: Vec<_> = self.live.lock().values().cloned().collect();
+        futures_util::future::join_all(live.iter().map(Live::stop)).await;
+    }
+
+    fn load(&self, record: Record) -> Result<Live> {
+        let (id, surface) = (record.session.id.clone(), record.session.surface);
+        let entry = Entry::new(self.services.clone(), record);
+        let loaded = match surface {
+            Surface::Chat => Live::Chat(Chat::open(entry)?),
+            Surface::Terminal => Live::Terminal(TerminalSession::open(entry)),
+        };
+        let mut live = self.live.lock();
+        // A chat that neither runs nor is watched is all in the database. A terminal's last screen is not.
+        live.retain(|_, live| !matches!(live, Live::Chat(chat) if Arc::strong_count(chat) == 1));
+        Ok(live.entry(id).or_insert(loaded).clone())
+    }
+}
+
+impl Live {
+    pub fn entry(&self) -> &Entry {
+        match self {
+            Self::Chat(chat) => &chat.entry,
+            Self::Terminal(terminal) => &terminal.entry,
+        }
+    }
+
+    pub async fn stop(&self) {
+        match self {
+            Self::Chat(chat) => chat.stop().await,
+            Self::Terminal(terminal) => terminal.stop().await,
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Reads settings.toml. Bad TOML breaks the whole file; a wrong type costs only its key; a mode that this
+//! build does not know is Ask. Keys and named values are read in any letter case.
+
+use std::{collections::BTreeMap, ops::Range};
+
+use reins_types::{
+    PermissionMode,
+    launch::Shell,
+    settings::{AgentSettings, ProjectSettings, SavedAction, Settings},
+};
+use toml_edit::{Document, Item};
+
+/// Something wrong in the file.
+#[derive(Debug, PartialEq)]
+pub struct Problem {
+    pub line: usize,
+    pub cause: String,
+}
+
+pub fn read(text: &str) -> Result<(Settings, Vec<Problem>), Problem> {
+    let mut reader =
+        Reader { line_ends: text.match_indices('\n').map(|(at, _)| at).collect(), warnings: vec![] };
+    let document = Document::parse(text).map_err(|error| reader.problem(error.span(), error.message()))?;
+    let settings = reader.settings(document.as_item());
+    Ok((settings, reader.warnings))
+}
+
+struct Reader {
+    line_ends: Vec<usize>,
+    warnings: Vec<Problem>,
+}
+
+impl Reader {
+    fn settings(&mut self, root: &Item) -> Settings {
+        let mut settings = Settings::default();
+        for (key, item) in self.keys("", root) {
+            match key.as_str() {
+                "mode" => settings.mode = self.mode(&key, item),
+                "chat_mode" => settings.chat_mode = Some(self.mode(&key, item)),
+                "shell" => settings.shell = self.shell(item),
+                "agents" => {
+                    for (id, item) in self.keys(&key, item) {
+                        settings.agents.insert(id.clone(), self.agent(&id, item));
+                    }
+                }
+                "projects" => settings.projects = self.map(&key, item, Self::project),
+                "actions" => settings.actions = self.map(&key, item, Self::action),
+                _ => {}
+            }
+        }
+        settings
+    }
+
+    fn agent(&mut self, id: &str, table: &Item) -> AgentSettings {
+        let mut agent = AgentSettings::default();
+        for (key, item) in self.keys(id, table) {
+            match key.as_str() {
+                "mode" => agent.mode = Some(self.mode(&key, item)),
+                "command" => agent.command = self.text(&key, item),
+                "args" => agent.args = self.text(&key, item),
+                "name" => agent.name = self.text(&key, item),
+                "env" => agent.env = self.map(&key, item, Self::text),
+                "flags" => {
+                    let flags = self.map(&key, item, Self::text).into_iter();
+                    agent.flags = flags.filter_map(|(mode, text)| Some((mode.parse().ok()?, text))).collect();
+                }
+                _ => {}
+            }
+        }
+        agent
+    }
+
+    fn project(&mut self, path: &str, table: &Item) -> Option<ProjectSettings> {
+        let (key, item) = self.keys(path, table).into_iter().find(|(key, _)| key == "mode")?;
+        Some(ProjectSettings { mode: Some(self.mode(&key, item)) })
+    }
+
+    fn action(&mut self, name: &str, table: &Item) -> Option<SavedAction> {
+        let keys: BTreeMap<_, _> = self.keys(name, table).into_iter().collect();
+        let mut text = |key: &str| self.text(key, keys.get(key)?);
+        match (text("agent"), text("prompt"), text("args")) {
+            (Some(agent), Some(prompt), args) => Some(SavedAction { agent, prompt, args }),
+            _ => {
+                self.warn(table, format!("the action {name:?} needs an agent and a prompt, so it is ignored"))
+            }
+        }
+    }
+
+    fn mode(&mut self, key: &str, item: &Item) -> PermissionMode {
+        let known = PermissionMode::ALL.map(PermissionMode::value).join(", ");
+        let mode = item.as_str().and_then(|text| text.parse().ok());
+        mode.or_else(|| self.warn(item, format!("`{key}` is not one of {known}, so it is read as ask")))
+            .unwrap_or(PermissionMode::Ask)
+    }
+
+    fn shell(&mut self, item: &Item) -> Option<Shell> {
+        let shell = item.as_str().and_then(|text| serde_json::from_value(text.to_lowercase().into()).ok());
+        shell.or_else(|| self.warn(item, "`shell` is not posix, powershell or cmd, so it is ignored".into()))
+    }
+
+    fn text(&mut self, key: &str, item: &Item) -> Option<String> {
+        let text = item.as_str().map(str::to_owned);
+        text.or_else(|| self.warn(item, format!("`{key}` should be text in quotes, so it is ignored")))
+    }
+
+    /// A table whose keys are the user's own.
+    fn map<T>(
+        &mut self,
+        name: &str,
+        table: &Item,
+        read: fn(&mut Self, &str, &Item) -> Option<T>,
+    ) -> BTreeMap<String, T> {
+        let entries = self.entries(name, table).into_iter();
+        entries.filter_map(|(key, item)| Some((key.to_owned(), read(self, key, item)?))).collect()
+    }
+
+    /// A table whose keys are ours, in lower case. Of two spellings the first counts, as it does for writes.
+    fn keys<'a>(&mut self, name: &str, table: &'a Item) -> Vec<(String, &'a Item)> {
+        let mut seen = std::collections::BTreeSet::new();
+        let entries = self.entries(name, table).into_iter();
+        entries
+            .filter_map(|(key, item)| match key.to_ascii_lowercase() {
+                lower if seen.insert(lower.clone()) => Some((lower, item)),
+                _ => self.warn(item, format!("`{key}` is given twice, so this one is ignored")),
+            })
+            .collect()
+    }
+
+    fn entries<'a>(&mut self, name: &str, table: &'a Item) -> Vec<(&'a str, &'a Item)> {
+        let entries = table.as_table_like().map(|table| table.iter().collect());
+        entries
+            .or_else(|| self.warn(table, format!("`{name}` should be a table, so it is ignored")))
+            .unwrap_or_default()
+    }
+
+    fn warn<T>(&mut self, item: &Item, cause: String) -> Option<T> {
+        self.warnings.push(self.problem(item.span(), &cause));
+        None
+    }
+
+    fn problem(&self, span: Option<Range<usize>>, cause: &str) -> Problem {
+        let start = span.map_or(0, |span| span.start);
+        Problem { line: self.line_ends.partition_point(|&end| end < start) + 1, cause: cause.to_owned() }
+    }
+}
