@@ -1,0 +1,52 @@
+import { once } from "node:events";
+import { get } from "node:http";
+import WebSocket from "ws";
+import { expect, test } from "../support/index.ts";
+
+/** The HTTP status with which the socket is refused, or "open". */
+function knock(port: number, query: string, headers: Record<string, string> = {}) {
+  const socket = new WebSocket(`ws://127.0.0.1:${port}/ws${query}`, { headers });
+  return new Promise((resolve) => {
+    socket.on("error", () => {});
+    socket.on("open", () => resolve("open"));
+    socket.on("unexpected-response", (_, response) => resolve(response.statusCode));
+  }).finally(() => socket.terminate());
+}
+
+test("the socket opens only for the right token, Origin and Host", async ({ world }) => {
+  const { port, token } = await world.serve();
+  const right = `?token=${token}`;
+  expect(await knock(port, right, { origin: `http://127.0.0.1:${port}` })).toBe("open");
+  expect(await knock(port, right, { host: `localhost:${port}`, origin: `http://localhost:${port}` })).toBe("open");
+  for (const query of ["", "?token=", right.slice(0, -1), `${right}0`]) expect(await knock(port, query)).toBe(401);
+  for (const origin of ["http://site.example", "null", `http://127.0.0.1:${port + 1}`]) {
+    expect(await knock(port, right, { origin })).toBe(403);
+  }
+  const rebound = `site.example:${port}`;
+  expect(await knock(port, right, { host: rebound, origin: `http://${rebound}` })).toBe(403);
+});
+
+test("the page comes with a strict policy, and no file outside it is served", async ({ world }) => {
+  const { port } = await world.serve();
+  const fetch = async (path: string) => (await once(get({ host: "127.0.0.1", port, path }), "response"))[0].resume();
+  const page = await fetch("/");
+  expect(page.statusCode).toBe(200);
+  expect(page.headers["content-security-policy"]).toContain("default-src 'none'");
+  for (const path of ["/../package.json", "/assets/../../package.json", "//etc/passwd"]) {
+    expect((await fetch(path)).statusCode).toBe(404);
+  }
+});
+
+test("the link outlives a restart", async ({ world }) => {
+  const { link } = await world.serve();
+  await world.stop();
+  await world.start([world.cli, "serve"]).prints(new RegExp(link));
+});
+
+test("a bad call is refused with its cause, and the connection goes on", async ({ world }) => {
+  const client = await world.client();
+  await expect(client.call("no_such_command")).rejects.toMatchObject({ code: "not_found" });
+  await expect(client.call("add_project", { path: 7 })).rejects.toMatchObject({ code: "invalid" });
+  await expect(client.call("stop_session", { session: "none" })).rejects.toThrow("reins ls");
+  expect(await client.call("list_sessions")).toEqual([]);
+});
