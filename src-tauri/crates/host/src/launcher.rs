@@ -9,7 +9,7 @@ use reins_types::{
     launch::{self, AgentInfo, Launch, LaunchRequest, Machine, Shell},
 };
 
-use crate::{environment::Variables, folders, services::Services};
+use crate::{environment::Variables, files, folders, services::Services};
 
 pub const PLATFORM_SHELL: Shell = if cfg!(windows) { Shell::Powershell } else { Shell::Posix };
 
@@ -21,13 +21,25 @@ pub struct Prepared {
     pub launch: Launch,
     /// The program alone, with no arguments yet.
     base: Spec,
+    profile: Profile,
 }
 
 impl Prepared {
     /// `argv` begins with the launch's command.
-    pub fn spec(&self, session: &str, argv: Vec<String>) -> Spec {
-        in_session(Spec { args: argv.into_iter().skip(1).collect(), ..self.base.clone() }, session)
+    pub fn spec(&self, session: &str, argv: Vec<String>) -> Result<Spec> {
+        let mut args: Vec<_> = argv.into_iter().skip(1).collect();
+        if let Some(word) = args.iter_mut().find(|word| Some(&**word) == self.launch.private_word.as_ref()) {
+            let file = private_file(&self.profile, session);
+            files::save(&file, word)?;
+            *word = file.display().to_string();
+        }
+        Ok(in_session(Spec { args, ..self.base.clone() }, session))
     }
+}
+
+/// Holds the word of a session's launch that other users must not see in the process list.
+pub fn private_file(profile: &Profile, session: &str) -> PathBuf {
+    profile.data.join(format!("launch-{session}.json"))
 }
 
 fn in_session(mut spec: Spec, session: &str) -> Spec {
@@ -37,12 +49,23 @@ fn in_session(mut spec: Spec, session: &str) -> Spec {
 
 impl Services {
     pub async fn machine(&self) -> Machine {
-        Machine { shell: PLATFORM_SHELL, variables: (*self.environment.login().await).clone() }
+        Machine {
+            shell: PLATFORM_SHELL,
+            variables: (*self.environment.login().await).clone(),
+            files: Default::default(),
+        }
     }
 
     pub async fn compose(&self, request: &LaunchRequest) -> Result<Launch> {
-        let machine = self.machine().await;
-        launch::compose(&self.settings.current().settings, &machine, request)
+        let mut machine = self.machine().await;
+        let settings = &self.settings.current().settings;
+        let folder = Path::new(request.folder.as_deref().unwrap_or("/"));
+        for file in launch::needs(settings, &machine, request).files {
+            if let Ok(text) = files::read_text(&folder.join(&file), launch::MAX_TEXT) {
+                machine.files.insert(file, text);
+            }
+        }
+        launch::compose(settings, &machine, request)
     }
 
     pub async fn prepare(&self, request: &LaunchRequest) -> Result<Prepared> {
@@ -65,7 +88,7 @@ impl Services {
                 agent.name
             ))
         })?;
-        Ok(Prepared { base: self.spec(program, folder, env), agent, launch })
+        Ok(Prepared { base: self.spec(program, folder, env), profile: self.profile.clone(), agent, launch })
     }
 
     /// The user's shell, as a terminal would start it.

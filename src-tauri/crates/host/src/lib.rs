@@ -13,6 +13,7 @@ mod detection;
 mod dispatch;
 mod environment;
 mod feed;
+mod files;
 mod folders;
 mod host;
 mod launcher;

@@ -132,7 +132,7 @@ impl TerminalSession {
     ) -> Result<JoinHandle<()>> {
         let (services, id) = (&self.entry.services, &self.entry.id);
         let spec = match &prepared {
-            Some(prepared) => prepared.spec(id, prepared.launch.argv.clone()),
+            Some(prepared) => prepared.spec(id, prepared.launch.argv.clone())?,
             None => services.shell(id, &self.entry.session().folder).await?,
         };
         let terminal = Terminal::spawn(&spec, *self.size.lock()).map_err(|error| {

@@ -181,7 +181,7 @@ impl State {
         };
         let adapter = reins_agents::adapter(&session.agent, setup)?;
         let spec =
-            prepared.spec(&session.id, [prepared.launch.command.clone(), adapter.arguments()].concat());
+            prepared.spec(&session.id, [prepared.launch.command.clone(), adapter.arguments()].concat())?;
         let agent = Agent {
             name: prepared.agent.name,
             modes: prepared.agent.modes,

@@ -65,6 +65,7 @@ impl Sessions {
             launch: LaunchRequest {
                 agent: session.agent.clone(),
                 mode: prepared.as_ref().and_then(|prepared| prepared.launch.mode.known()),
+                custom_options: prepared.as_ref().and_then(|prepared| prepared.launch.custom_options.clone()),
                 ..launch
             },
             note: prepared.as_ref().and_then(|prepared| prepared.launch.note.clone()),

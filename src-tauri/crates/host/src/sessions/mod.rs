@@ -11,7 +11,7 @@ use reins_types::{
     session::{SessionId, Surface},
 };
 
-use crate::{chat::Chat, db::Record, services::Services, terminal::TerminalSession};
+use crate::{chat::Chat, db::Record, launcher, services::Services, terminal::TerminalSession};
 pub use entry::{Entry, title_from};
 
 pub struct Sessions {
@@ -69,6 +69,7 @@ impl Sessions {
         self.live.lock().remove(id);
         // Another client may have started it again while it was stopping.
         live.stop().await;
+        std::fs::remove_file(launcher::private_file(&self.services.profile, id)).ok();
         Ok(())
     }
 

@@ -8,9 +8,7 @@ mod watch;
 mod write;
 
 use std::{
-    fs,
-    io::{self, Read, Write},
-    os::unix::fs::OpenOptionsExt,
+    io,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -26,9 +24,10 @@ use reins_types::{
 use crate::{
     db::{Db, Fact},
     feed::Feed,
+    files,
 };
 
-const MAX_FILE: u64 = 8 << 20;
+const MAX_FILE: usize = 8 << 20;
 
 pub struct SettingsStore {
     file: PathBuf,
@@ -71,17 +70,16 @@ impl SettingsStore {
         }
         if after != *before {
             self.reread(&after)?;
-            save(&self.file, &after).map_err(|error| {
-                ErrorCode::System.with(format!("Cannot write {}: {error}.", self.file.display()))
-            })?;
+            files::save(&self.file, &after)?;
         }
         Ok(self.load(&mut guard).state.clone())
     }
 
     /// Never lets us write a file that we would then refuse.
     fn reread(&self, text: &str) -> Result<Settings> {
-        if text.len() as u64 > MAX_FILE {
-            return Err(ErrorCode::TooLarge.with(format!("Nothing was saved: {}.", too_large())));
+        if text.len() > MAX_FILE {
+            return Err(ErrorCode::TooLarge
+                .with(format!("Nothing was saved: settings may hold at most {} MB.", MAX_FILE >> 20)));
         }
         let read = read::read(text).map(|(settings, _)| settings);
         read.map_err(|problem| ErrorCode::Invalid.with(format!("Nothing was saved: {}.", problem.cause)))
@@ -139,24 +137,10 @@ fn agent_with_typed_text(change: &SettingsChange) -> Option<&str> {
     }
 }
 
-fn too_large() -> String {
-    format!("settings may hold at most {} MB", MAX_FILE >> 20)
-}
-
 /// No file is an empty one, but a link that leads nowhere is an error: its settings are only out of reach.
 fn read_file(path: &Path) -> io::Result<String> {
-    let mut text = String::new();
-    match fs::File::open(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound && !path.is_symlink() => {}
-        file => drop(file?.take(MAX_FILE + 1).read_to_string(&mut text)?),
+    match files::read_text(path, MAX_FILE) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound && !path.is_symlink() => Ok(String::new()),
+        read => read,
     }
-    if text.len() as u64 > MAX_FILE { Err(io::Error::other(too_large())) } else { Ok(text) }
-}
-
-fn save(path: &Path, text: &str) -> io::Result<()> {
-    // The rename would replace a link into someone's dotfiles with a plain file.
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let mut file = atomic_write_file::AtomicWriteFile::options().mode(0o600).open(target)?;
-    file.write_all(text.as_bytes())?;
-    file.commit()
 }

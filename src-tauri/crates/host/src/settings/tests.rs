@@ -1,4 +1,7 @@
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::{
+    fs,
+    os::unix::fs::{PermissionsExt, symlink},
+};
 
 use reins_types::PermissionMode::{AcceptEdits, Ask, Auto, Bypass};
 

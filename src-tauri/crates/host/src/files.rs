@@ -1,0 +1,36 @@
+//! Reading and writing the small text files that people also edit by hand.
+
+use std::{
+    fs::File,
+    io::{self, Read, Write},
+    os::unix::fs::OpenOptionsExt,
+    path::Path,
+};
+
+use atomic_write_file::AtomicWriteFile;
+use reins_types::{ErrorCode, Result};
+
+/// Refuses a file past the limit without reading all of it, and a pipe or device, which could block for ever.
+pub fn read_text(path: &Path, max_bytes: usize) -> io::Result<String> {
+    if !path.metadata()?.is_file() {
+        return Err(io::Error::other("it is not a file"));
+    }
+    let mut text = String::new();
+    File::open(path)?.take(max_bytes as u64 + 1).read_to_string(&mut text)?;
+    if text.len() > max_bytes {
+        return Err(io::Error::other(format!("it is larger than the limit of {} KB", max_bytes >> 10)));
+    }
+    Ok(text)
+}
+
+/// Replaces the file whole or not at all. A new one is for its owner only.
+pub fn save(path: &Path, text: &str) -> Result<()> {
+    // The rename would replace a link into someone's dotfiles with a plain file.
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let write = || {
+        let mut file = AtomicWriteFile::options().mode(0o600).open(target)?;
+        file.write_all(text.as_bytes())?;
+        file.commit()
+    };
+    write().map_err(|error| ErrorCode::System.with(format!("Cannot write {}: {error}.", path.display())))
+}
