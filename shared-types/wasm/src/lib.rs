@@ -1,0 +1,28 @@
+//! Launch composition for the page. Everything crosses as JSON text, in the wire's own types;
+//! ui/src/wasm/index.ts is the typed side.
+
+use reins_types::launch;
+use serde_json::{from_str, to_string};
+use wasm_bindgen::prelude::{JsError, wasm_bindgen};
+
+type Json = Result<String, JsError>;
+
+#[wasm_bindgen]
+pub fn agents(settings: &str) -> Json {
+    Ok(to_string(&launch::agents(&from_str(settings)?))?)
+}
+
+#[wasm_bindgen]
+pub fn preview(settings: &str, machine: &str, request: &str) -> Json {
+    Ok(to_string(&launch::preview(&from_str(settings)?, &from_str(machine)?, &from_str(request)?))?)
+}
+
+#[wasm_bindgen]
+pub fn needs(settings: &str, machine: &str, request: &str) -> Json {
+    Ok(to_string(&launch::needs(&from_str(settings)?, &from_str(machine)?, &from_str(request)?))?)
+}
+
+#[wasm_bindgen]
+pub fn exceptions(settings: &str, machine: &str) -> Json {
+    Ok(to_string(&launch::exceptions(&from_str(settings)?, &from_str(machine)?))?)
+}
