@@ -1,5 +1,6 @@
 //! What a Claude Code chat is started with, and all that keeps a repository or a default from loosening it.
 
+use reins_types::launch::mode_arguments;
 use serde_json::{Value, json};
 
 use crate::Setup;
@@ -30,7 +31,7 @@ pub fn arguments(setup: &Setup) -> Vec<String> {
         [("model", &setup.choice.model), ("effort", &setup.choice.effort), ("resume", &setup.conversation)];
     words
         .extend(chosen.into_iter().filter_map(|(name, value)| Some(format!("--{name}={}", value.as_ref()?))));
-    words.push(format!("--permission-mode={}", super::modes::to_wire(setup.mode)));
+    words.extend(mode_arguments("claude", setup.mode));
     words
 }
 

@@ -15,6 +15,7 @@ pub struct Modes {
     refusal: Option<String>,
     unavailable: Vec<PermissionMode>,
     launched_in: PermissionMode,
+    restart_due: bool,
     /// It would not even go to Ask.
     lost: bool,
 }
@@ -28,6 +29,7 @@ impl Modes {
             refusal: None,
             unavailable: Vec::new(),
             launched_in: mode,
+            restart_due: false,
             lost: false,
         }
     }
@@ -44,12 +46,18 @@ impl Modes {
         }
     }
 
+    fn report(&self, mode: PermissionMode, settled: bool) -> ModeReport {
+        let note =
+            self.refusal.as_ref().filter(|_| mode == Ask).map(|reason| fallback_note(self.wanted, reason));
+        ModeReport { mode, planning: self.planning, settled, note, unavailable: self.unavailable.clone() }
+    }
+
     fn target(&self) -> PermissionMode {
         if self.refusal.is_some() { Ask } else { self.wanted }
     }
 }
 
-pub fn to_wire(mode: PermissionMode) -> &'static str {
+fn to_wire(mode: PermissionMode) -> &'static str {
     match mode {
         Ask => "default",
         AcceptEdits => "acceptEdits",
@@ -81,7 +89,8 @@ impl Claude {
             return;
         }
         if self.modes.in_force > Some(self.modes.target()) {
-            self.report_mode(false);
+            // Nobody asked for this. A settled report makes the host stop the turn and say so.
+            self.report_mode(self.ready);
         } else if self.modes.in_force < before.0 {
             self.modes.refusal = Some("Claude Code left it by itself. Pick it again to go back.".into());
         }
@@ -136,8 +145,7 @@ impl Claude {
                 self.out.push(Output::Ready);
             }
         } else if target == Bypass && self.modes.launched_in != Bypass {
-            let reason = format!("Claude Code has to be restarted for {Bypass}.");
-            self.out.push(Output::Restart { reason });
+            self.restart_for_bypass();
         } else {
             self.call(
                 Call::SetMode(target),
@@ -146,16 +154,32 @@ impl Claude {
         }
     }
 
+    /// Waits for the turn, for subagents in the background, and for the turn that hears from them.
+    fn restart_for_bypass(&mut self) {
+        let reason = format!("{Bypass} applies once Claude Code has finished its work and been restarted.");
+        self.modes.restart_due = self.subagents_at_work || self.turn.is_some();
+        match self.modes.in_force {
+            Some(mode) if self.modes.restart_due => {
+                let report = ModeReport { note: Some(reason), ..self.modes.report(mode, false) };
+                self.out.push(Output::Mode(report));
+            }
+            _ => self.out.push(Output::Restart { reason }),
+        }
+    }
+
+    pub(super) fn settle_after_turn(&mut self) {
+        if std::mem::take(&mut self.modes.restart_due) {
+            self.settle();
+        }
+    }
+
     fn changing(&self) -> bool {
         self.calls.values().any(|call| !matches!(call, Call::Interrupt | Call::ReadUsage))
     }
 
     pub(super) fn report_mode(&mut self, settled: bool) {
-        let Some(mode) = self.modes.in_force else { return };
-        let Modes { wanted, planning, refusal, unavailable, .. } = &self.modes;
-        let note = refusal.as_ref().filter(|_| mode == Ask).map(|reason| fallback_note(*wanted, reason));
-        let report =
-            ModeReport { mode, planning: *planning, settled, note, unavailable: unavailable.clone() };
-        self.out.push(Output::Mode(report));
+        if let Some(mode) = self.modes.in_force {
+            self.out.push(Output::Mode(self.modes.report(mode, settled)));
+        }
     }
 }

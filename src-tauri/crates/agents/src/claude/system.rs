@@ -24,6 +24,10 @@ impl Claude {
             "permission_denied" => self.denied(message),
             "task_started" => self.task_started(message),
             "task_notification" => self.task_ended(message),
+            "background_tasks_changed" => {
+                self.subagents_at_work =
+                    message["tasks"].list().iter().any(|task| task["task_type"] == "local_agent");
+            }
             "commands_changed" => self.list_commands(&message["commands"]),
             "compact_boundary" => {
                 self.meter.context(message["compact_metadata"]["post_tokens"].as_u64());
@@ -45,7 +49,6 @@ impl Claude {
             }
             "init"
             | "notification"
-            | "background_tasks_changed"
             | "control_request_progress"
             | "elicitation_complete"
             | "files_persisted"

@@ -115,6 +115,7 @@ impl Claude {
             };
             TurnOutcome::Failed { error }
         };
+        self.settle_after_turn();
         self.out.push(Output::TurnEnded(outcome));
     }
 }

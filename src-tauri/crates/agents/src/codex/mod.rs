@@ -40,6 +40,8 @@ pub struct Codex {
     /// Whatever starts is stopped, until the next message.
     halted: bool,
     planning: bool,
+    /// An answer that waits for a change of mode to be confirmed.
+    unsaid: Option<String>,
     modes: modes::Modes,
     catalog: catalog::Catalog,
     /// What each unfinished tool call does, since a request to change files names only its item.
@@ -93,6 +95,7 @@ impl Codex {
             turn: None,
             halted: false,
             planning: false,
+            unsaid: None,
             modes: modes::Modes::new(setup.mode),
             catalog: catalog::Catalog::new(setup.choice),
             running: HashMap::new(),
@@ -135,13 +138,13 @@ impl Codex {
             (Call::Models, Ok(models)) => self.list_models(models),
             (Call::Skills, skills) => self.list_commands(skills.unwrap_or(&Value::Null)),
             (Call::Loosen, Err(_)) => self.restart(),
-            (Call::Turn, Ok(started)) => self.turn_accepted(started),
+
             (Call::Turn, Err(error)) => self.turn_refused(error),
             (Call::Steer(text), Err(_)) => self.steer_refused(&text),
             (Call::Note(denial), outcome) => self.note_given(denial, outcome.err()),
             (Call::Interrupt(thread), outcome) => self.interrupted(&thread, outcome.err()),
             (Call::KillCommands, outcome) => self.commands_killed(outcome.is_ok()),
-            (Call::Models, Err(_)) | (Call::Loosen | Call::Steer(_), Ok(_)) => {}
+            (Call::Models, Err(_)) | (Call::Loosen | Call::Turn | Call::Steer(_), Ok(_)) => {}
         }
     }
 

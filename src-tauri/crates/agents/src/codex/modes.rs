@@ -75,6 +75,9 @@ impl Codex {
     pub(super) fn confirm(&mut self, policy: Policy) {
         self.modes.policy = policy;
         self.settle();
+        if let Some(text) = self.unsaid.take() {
+            self.say(&text);
+        }
     }
 
     pub(super) fn settings_updated(&mut self, settings: &Value) {
@@ -86,8 +89,10 @@ impl Codex {
         if policy.is(self.modes.target()) {
             return self.confirm(policy);
         }
+        // Nobody asked for a looser policy that comes unexpected. A settled report makes the host say so.
+        let alarming = !expected && policy.mode() > self.modes.wanted;
         self.modes.policy = policy;
-        self.report_mode(false);
+        self.report_mode(alarming);
         self.restart();
     }
 
@@ -111,9 +116,9 @@ impl Codex {
 
     pub(super) fn restart(&mut self) {
         self.modes.restarting = true;
-        if self.threads.values().any(|thread| thread.turn.is_some()) || self.turn.is_some() {
-            self.halt();
-        }
+        self.halt();
+        // Their answers would begin a turn in this process.
+        self.withdraw_unhurried();
         self.out
             .push(Output::Restart { reason: format!("Codex is being restarted in {}.", self.modes.wanted) });
     }

@@ -107,16 +107,18 @@ impl Codex {
     }
 
     pub(super) fn steer_refused(&mut self, text: &str) {
-        if self.turn.is_some() || !self.modes.steady() {
+        if self.turn.is_some() {
             return self.add_note(text, None);
+        }
+        if !self.modes.steady() {
+            self.unsaid = Some(text.to_owned());
+            return;
         }
         self.turn = Some(Turn::default());
         self.halted = false;
         self.out.push(Output::TurnStarted);
         self.start_turn(vec![words(text)]);
     }
-
-    pub(super) fn turn_accepted(&mut self, _started: &Value) {}
 
     pub(super) fn turn_refused(&mut self, error: &str) {
         self.end_turn(TurnOutcome::Failed { error: CODEX.turn_failed(error) });
@@ -202,7 +204,7 @@ impl Codex {
 
     fn end_turn(&mut self, outcome: TurnOutcome) {
         let Some(turn) = self.turn.take() else { return };
-        if let Some(plan) = turn.plan.filter(|_| outcome == TurnOutcome::Completed) {
+        if let Some(plan) = turn.plan.filter(|_| outcome == TurnOutcome::Completed && !self.halted) {
             self.ask_about_plan(plan);
         }
         self.out.push(Output::TurnEnded(outcome));
