@@ -180,8 +180,9 @@ impl State {
             usage: self.shared.usage.clone().unwrap_or_default(),
         };
         let adapter = reins_agents::adapter(&session.agent, setup)?;
-        let spec =
+        let mut spec =
             prepared.spec(&session.id, [prepared.launch.command.clone(), adapter.arguments()].concat())?;
+        spec.env.extend(adapter.environment());
         let agent = Agent {
             name: prepared.agent.name,
             modes: prepared.agent.modes,
