@@ -55,6 +55,8 @@ macro_rules! command_table {
             Control explain_launch: ExplainLaunch { request: LaunchRequest } -> Launch;
             /// Those of the named variables that agents inherit, for previews.
             Control read_variables: ReadVariables { names: Vec<String> } -> BTreeMap<String, String>;
+            /// Those of the files that Arguments name by an absolute path and that can be read, for previews.
+            Control read_launch_files: ReadLaunchFiles { paths: Vec<String> } -> BTreeMap<String, String>;
 
             Control add_project: AddProject { path: String } -> Project;
             /// Refused while the project has sessions. Its folder is not touched.

@@ -6,7 +6,7 @@ import { toHostError } from "../host/errors";
 import type { Preferences } from "../platform/types";
 
 export type SessionKind = Surface | "shell";
-export type SettingsPage = "agents" | "chat" | "projects" | "actions" | "appearance";
+export type SettingsPage = "agents" | "chat" | "projects" | "actions" | "general";
 export type Theme = "system" | "light" | "dark";
 
 export type Screen =

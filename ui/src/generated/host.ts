@@ -442,6 +442,11 @@ export type QuestionOption = { label: string, description: string, };
 export type ReadImage = { session: string, image: string, };
 
 /**
+ * Those of the files that Arguments name by an absolute path and that can be read, for previews.
+ */
+export type ReadLaunchFiles = { paths: Array<string>, };
+
+/**
  * Those of the named variables that agents inherit, for previews.
  */
 export type ReadVariables = { names: Array<string>, };
@@ -662,6 +667,7 @@ export type Commands = {
   change_settings: { params: ChangeSettings, result: SettingsState },
   explain_launch: { params: ExplainLaunch, result: Launch },
   read_variables: { params: ReadVariables, result: { [key in string]: string } },
+  read_launch_files: { params: ReadLaunchFiles, result: { [key in string]: string } },
   add_project: { params: AddProject, result: Project },
   remove_project: { params: RemoveProject, result: null },
   list_folders: { params: ListFolders, result: FolderListing },

@@ -1,6 +1,87 @@
+import "./settings.css";
+import { Info } from "lucide-react";
+import { useState, type ComponentType } from "react";
+import { flushSync } from "react-dom";
+import { useApp, useReins } from "../app/context";
 import { TitleBar } from "../app/TitleBar";
+import { useMarkUsable } from "../app/usable";
 import type { SettingsPage } from "../app/view";
+import { lazyValue } from "../kit/lazy";
+import { loadLogic } from "../wasm";
+import { ActionsPage } from "./ActionsPage";
+import { AgentsPage } from "./agents/AgentsPage";
+import { ChatPage } from "./ChatPage";
+import { SettingsContext, type Target } from "./context";
+import { GeneralPage } from "./GeneralPage";
+import { ProjectsPage } from "./ProjectsPage";
+
+const PAGES: Record<SettingsPage, { label: string; Page: ComponentType }> = {
+  agents: { label: "Agents", Page: AgentsPage },
+  chat: { label: "Chat", Page: ChatPage },
+  projects: { label: "Projects", Page: ProjectsPage },
+  actions: { label: "Saved actions", Page: ActionsPage },
+  general: { label: "General", Page: GeneralPage },
+};
+
+const useLogic = lazyValue(loadLogic);
 
 export function Settings({ page }: { page: SettingsPage }) {
-  return <TitleBar title="Settings" detail={page} />;
+  const { show } = useReins();
+  const logic = useLogic();
+  const warnings = useApp((state) => state.settings.warnings);
+  const [opened, setOpened] = useState<Record<string, boolean>>({});
+  useMarkUsable(logic !== undefined);
+  const current = PAGES[page] ?? PAGES.agents;
+  const openRow = (agent: string, open: boolean) => setOpened((rows) => ({ ...rows, [agent]: open }));
+
+  function pointAt({ page, agent, control }: Target) {
+    flushSync(() => {
+      show({ type: "settings", page });
+      if (agent) openRow(agent, true);
+    });
+    const element = document.getElementById(control);
+    // After a click, browsers draw no ring around a button that a script focused.
+    element?.setAttribute("data-pointed", "");
+    element?.addEventListener("blur", () => element.removeAttribute("data-pointed"), { once: true });
+    element?.scrollIntoView({ block: "center" });
+    element?.focus();
+  }
+
+  return (
+    <>
+      <TitleBar title="Settings" />
+      <div className="settings">
+        <nav aria-label="Settings">
+          {Object.entries(PAGES).map(([name, entry]) => (
+            <button
+              key={name}
+              className="nav-item"
+              aria-current={entry === current}
+              onClick={() => show({ type: "settings", page: name as SettingsPage })}
+            >
+              {entry.label}
+            </button>
+          ))}
+        </nav>
+        <div key={page} className="settings-scroll">
+          <div className="settings-page">
+            <h2>{current.label}</h2>
+            {warnings.map((warning) => (
+              <p key={warning} className="callout" role="status">
+                <Info />
+                {warning}
+              </p>
+            ))}
+            {logic ? (
+              <SettingsContext value={{ logic, opened, openRow, pointAt }}>
+                <current.Page />
+              </SettingsContext>
+            ) : (
+              <p className="loading">Loading…</p>
+            )}
+          </div>
+        </div>
+      </div>
+    </>
+  );
 }

@@ -1,6 +1,14 @@
 // The host's own launch logic, compiled to wasm by scripts/build-wasm and fetched on first use.
 
-import type { AgentInfo, Exception, LaunchRequest, Machine, Needs, Preview, Settings } from "../generated/host";
+import type {
+  AgentInfo,
+  Exception,
+  LaunchRequest,
+  Machine,
+  Needs,
+  Preview,
+  Settings,
+} from "../generated/host";
 
 type Request = Partial<LaunchRequest> & Pick<LaunchRequest, "agent">;
 
@@ -15,7 +23,8 @@ export interface Logic {
 }
 
 function overJson<Result>(call: (...texts: string[]) => string) {
-  return (...values: unknown[]) => JSON.parse(call(...values.map((value) => JSON.stringify(value)))) as Result;
+  return (...values: unknown[]) =>
+    JSON.parse(call(...values.map((value) => JSON.stringify(value)))) as Result;
 }
 
 async function load(): Promise<Logic> {

@@ -1,8 +1,15 @@
 //! Settings, and previews of what they would launch.
 
-use reins_types::{Result, commands::*, launch::Launch, settings::SettingsState};
+use std::{collections::BTreeMap, path::Path};
 
-use crate::{connection::Connection, environment::Variables};
+use reins_types::{
+    Result,
+    commands::*,
+    launch::{Launch, MAX_TEXT},
+    settings::SettingsState,
+};
+
+use crate::{connection::Connection, environment::Variables, files};
 
 impl Connection {
     pub async fn get_settings(&self, _: GetSettings) -> Result<SettingsState> {
@@ -22,6 +29,16 @@ impl Connection {
         Ok(names
             .into_iter()
             .filter_map(|name| login.get(&name).cloned().map(|value| (name, value)))
+            .collect())
+    }
+
+    pub async fn read_launch_files(
+        &self,
+        ReadLaunchFiles { paths }: ReadLaunchFiles,
+    ) -> Result<BTreeMap<String, String>> {
+        let absolute = paths.into_iter().filter(|path| Path::new(path).is_absolute());
+        Ok(absolute
+            .filter_map(|path| files::read_text(Path::new(&path), MAX_TEXT).ok().map(|text| (path, text)))
             .collect())
     }
 }

@@ -1,0 +1,61 @@
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { coalesce } from "./coalesce";
+import { Connection } from "./connection";
+import { DISCONNECTED } from "./errors";
+
+beforeEach(() => vi.useFakeTimers());
+afterEach(() => vi.useRealTimers());
+
+function setUp() {
+  const transport = { connect: vi.fn(async () => {}), call: vi.fn(async () => ({})) };
+  const watcher = { open: vi.fn(async () => {}), event: vi.fn(), failed: vi.fn() };
+  return {
+    transport,
+    watcher,
+    host: new Connection(transport),
+    listener: () => transport.connect.mock.lastCall[0],
+  };
+}
+
+test("a lost link is retried ever more slowly, and streams then reopen under new ids", async () => {
+  const { transport, watcher, host, listener } = setUp();
+  host.watch(watcher);
+  await host.connect();
+  transport.connect.mockRejectedValueOnce(DISCONNECTED);
+  listener().lost();
+  await vi.advanceTimersByTimeAsync(599);
+  expect(host.link.getState().status).toBe("offline");
+  await vi.advanceTimersByTimeAsync(1);
+
+  listener().event(0, "stale");
+  listener().event(1, "fresh");
+  expect(watcher.event.mock.calls).toEqual([["fresh"]]);
+  expect(vi.getTimerCount()).toBe(0);
+});
+
+test("a refused link is not retried", async () => {
+  const { transport, host } = setUp();
+  transport.connect.mockRejectedValue({ code: "forbidden", message: "No." });
+  await host.connect();
+  expect([host.link.getState().status, vi.getTimerCount()]).toEqual(["refused", 0]);
+});
+
+test("a stream is closed only once it has opened, so that the two calls cannot cross", async () => {
+  const { transport, watcher, host } = setUp();
+  await host.connect();
+  let opened;
+  watcher.open.mockReturnValue(new Promise((resolve) => (opened = resolve)));
+  host.watch(watcher)();
+  await vi.runAllTimersAsync();
+  expect(transport.call).toHaveBeenCalledTimes(1);
+  opened();
+  await vi.runAllTimersAsync();
+  expect(transport.call).toHaveBeenLastCalledWith("unwatch", { stream: 0 });
+});
+
+test("what is pushed during a call goes in one later call, even if the first fails", async () => {
+  const send = vi.fn().mockRejectedValueOnce(DISCONNECTED).mockResolvedValue(null);
+  const push = coalesce(send, (waiting, next) => waiting + next);
+  await Promise.all([..."keys"].map(push));
+  expect(send.mock.calls).toEqual([["k"], ["eys"]]);
+});

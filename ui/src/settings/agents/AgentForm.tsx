@@ -1,0 +1,120 @@
+import { Trash2 } from "lucide-react";
+import { useState } from "react";
+import { MODES, SOURCE_LABELS, type Agent } from "../../generated/host";
+import { CommandLine } from "../../kit/Copy";
+import { Confirm } from "../../kit/Modal";
+import { describeMode } from "../../modes/describe";
+import { ModePicker } from "../../modes/ModePicker";
+import { controlId, useChange } from "../context";
+import { LaunchPreview } from "../launch/LaunchPreview";
+import { LaunchText } from "../launch/LaunchText";
+import { problemIn, usePreview } from "../launch/usePreview";
+import { Labelled } from "../Setting";
+import { useEdits } from "./useEdits";
+import { Variables } from "./Variables";
+
+export function AgentForm({ agent: { info, presence } }: { agent: Agent }) {
+  const agent = info.id;
+  const change = useChange();
+  const { own, settings, edit, commit } = useEdits(agent);
+  const preview = usePreview(settings, { agent });
+  const source = preview.type === "ready" ? preview.launch.source : undefined;
+  const overruled = source !== undefined && source !== "agent" && source !== "shared_default";
+
+  return (
+    <div className="settings-form">
+      {presence.type === "missing" && info.install && (
+        <Labelled name="Install">
+          <CommandLine command={info.install} />
+        </Labelled>
+      )}
+      <Labelled name="Permissions">
+        <ModePicker
+          id={controlId("mode", agent)}
+          label="Permissions"
+          className="outlined"
+          value={own.mode}
+          modes={info.modes}
+          asks={info.asks}
+          onPick={(mode) => change({ type: "agent_mode", agent, mode })}
+          inherit={{
+            label: "Default",
+            description: `Follows Agent Permissions, now ${describeMode(settings.mode).label}.`,
+            onPick: () => change({ type: "agent_mode", agent, mode: null }),
+          }}
+        />
+        {overruled && <p className="muted">Overruled by what is typed in {SOURCE_LABELS[source]}.</p>}
+      </Labelled>
+      <Labelled name="Arguments">
+        <LaunchText
+          id={controlId("args", agent)}
+          label="Arguments"
+          placeholder="None"
+          value={own.args ?? ""}
+          problem={problemIn(preview, "args")}
+          onChange={(args) => edit({ type: "agent_args", agent, args: args || null })}
+          onCommit={commit}
+        />
+      </Labelled>
+      <Labelled name="Environment">
+        <Variables
+          agent={agent}
+          env={own.env}
+          problem={problemIn(preview, "env")}
+          onEdit={(name, value) => edit({ type: "agent_variable", agent, name, value })}
+          onCommit={commit}
+        />
+      </Labelled>
+      <Labelled name="Command">
+        <LaunchText
+          id={controlId("command", agent)}
+          label="Command"
+          placeholder={info.command}
+          value={own.command ?? ""}
+          problem={problemIn(preview, "command")}
+          onChange={(command) => edit({ type: "agent_command", agent, command: command || null })}
+          onCommit={commit}
+        />
+      </Labelled>
+      {info.custom &&
+        MODES.map(({ value: mode, label }) => (
+          <Labelled key={mode} name={label}>
+            <LaunchText
+              label={`Flags for ${label}`}
+              placeholder="The flags for this mode, if it has one"
+              value={own.flags[mode] ?? ""}
+              onChange={(flags) => edit({ type: "agent_flags", agent, mode, flags: flags || null })}
+              onCommit={commit}
+            />
+          </Labelled>
+        ))}
+      <LaunchPreview preview={preview} shownAt={["args", "env", "command"]} />
+      {info.custom && (
+        <RemoveAgent name={info.name} onRemove={() => change({ type: "remove_agent", agent })} />
+      )}
+    </div>
+  );
+}
+
+function RemoveAgent({ name, onRemove }: { name: string; onRemove(): void }) {
+  const [asking, setAsking] = useState(false);
+  return (
+    <footer>
+      <button className="button quiet small" onClick={() => setAsking(true)}>
+        <Trash2 />
+        Remove this agent
+      </button>
+      {asking && (
+        <Confirm
+          title={`Remove ${name}?`}
+          action="Remove"
+          danger
+          onConfirm={onRemove}
+          onClose={() => setAsking(false)}
+        >
+          Its command, flags and environment are deleted from your settings. The program is not touched.
+        </Confirm>
+      )}
+    </footer>
+  );
+}

@@ -1,0 +1,36 @@
+import { ChevronRight } from "lucide-react";
+import { useState } from "react";
+import { presenceText } from "../../agents/Detection";
+import type { Agent } from "../../generated/host";
+import { ModeName } from "../../modes/ModeName";
+import { useSettings, useShared } from "../context";
+import { usePreview } from "../launch/usePreview";
+import { AgentForm } from "./AgentForm";
+
+/** The row of an agent with a choice of its own starts open. */
+export function AgentRow({ agent, hasChoice }: { agent: Agent; hasChoice: boolean }) {
+  const { opened, openRow } = useShared();
+  const { info, presence } = agent;
+  const preview = usePreview(useSettings(), { agent: info.id });
+  // It stays open when that choice is cleared under the person's hands.
+  const [hadChoice, setHadChoice] = useState(false);
+  if (hasChoice && !hadChoice) setHadChoice(true);
+  const open = opened[info.id] ?? hadChoice;
+  return (
+    <section aria-label={info.name}>
+      <button className="agent-head" aria-expanded={open} onClick={() => openRow(info.id, !open)}>
+        <ChevronRight className="chevron" />
+        <strong>{info.name}</strong>
+        <span className="muted truncate">
+          {presence.type === "missing" && !info.custom ? "" : presenceText(presence)}
+        </span>
+        {preview.type === "ready" ? (
+          <ModeName mode={preview.launch.mode} enforced={preview.launch.enforced} />
+        ) : (
+          <span className="field-error">Cannot launch</span>
+        )}
+      </button>
+      {open && <AgentForm agent={agent} />}
+    </section>
+  );
+}
