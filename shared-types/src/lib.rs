@@ -7,6 +7,7 @@ pub mod commands;
 mod error;
 pub mod launch;
 mod mode;
+pub mod rules;
 pub mod session;
 pub mod settings;
 pub mod terminal;

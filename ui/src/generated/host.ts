@@ -123,6 +123,8 @@ export type CreateSession = { folder: string, agent: string, surface: Surface, m
  */
 export type CustomOptions = { args: Array<string>, env: { [key in string]: string }, };
 
+export type Decision = "deny" | "ask" | "allow" | "agent";
+
 /**
  * Reads the login shell's environment again, and looks for agents in it.
  */
@@ -166,6 +168,8 @@ export type FinishOnboarding = Record<symbol, never>;
 export type FolderListing = { path: string, parent: string | null, folders: Array<Project>, };
 
 export type GetSettings = Record<symbol, never>;
+
+export type Guard = "secrets" | "git" | "agent_config";
 
 /**
  * The handshake.
@@ -451,6 +455,8 @@ export type ReadLaunchFiles = { paths: Array<string>, };
  */
 export type ReadVariables = { names: Array<string>, };
 
+export type Reason = { "type": "rule", text: string, kind: RuleKind, scope: RuleScope, } | { "type": "may_match", text: string, kind: RuleKind, scope: RuleScope, } | { "type": "reins", path: string, } | { "type": "grant" } | { "type": "guard", guard: Guard, path: string, } | { "type": "unreadable", why: string, } | { "type": "too_large", why: string, } | { "type": "harmless" } | { "type": "mode" };
+
 /**
  * Refused while the project has sessions. Its folder is not touched.
  */
@@ -480,6 +486,17 @@ export type RequestOutcome = { "type": "answered", answer: Answer, } | { "type":
 export type ResizeTerminal = { session: string, size: TerminalSize, };
 
 export type ResumeQueue = { session: string, };
+
+export type RuleKind = "deny" | "ask" | "allow";
+
+export type RuleLists = { deny: Array<string>, ask: Array<string>, allow: Array<string>, };
+
+/**
+ * Why a rule is refused. `start` and `end` count characters from the beginning of the rule.
+ */
+export type RuleProblem = { message: string, start: number, end: number, };
+
+export type RuleScope = "user" | "project";
 
 export type SaveDraft = { session: string, text: string, };
 
@@ -635,6 +652,13 @@ export type Unwatch = { stream: number, };
  * Totals for the whole chat, and how full the model's context is.
  */
 export type Usage = { input_tokens: number, output_tokens: number, cost_usd: number | null, context_tokens: number | null, context_window: number | null, };
+
+export type Verdict = { decision: Decision, by: Reason, parts: Array<VerdictPart>, };
+
+/**
+ * One command in a command line, or one access to a file.
+ */
+export type VerdictPart = { text: string, decision: Decision, by: Reason, };
 
 /**
  * Streams `AppEvent`s.
