@@ -16,7 +16,7 @@ export class Display {
   /** It is no part of the world's processes, so `close` it after the world's windows. */
   static async open(world: World) {
     const folder = world.folder(`${world.root}/display`);
-    const apart = { cwd: "/", env: { HOME: folder, PATH: process.env.PATH } };
+    const apart = { cwd: "/", env: { HOME: "/", XDG_CACHE_HOME: folder, PATH: process.env.PATH } };
     // With no socket file, it cannot take the place of the machine's own display.
     const options = ["-displayfd", "1", "-nolisten", "unix", "-noreset", "-fbdir", folder];
     const server = new Program([requireProgram("Xvfb"), ...options, "-screen", "0", "1440x900x24"], apart);
@@ -26,7 +26,8 @@ export class Display {
       env: { ...apart.env, DISPLAY },
     });
     await manager.prints(/managing/);
-    const env = { DISPLAY, NO_AT_BRIDGE: "1" };
+    // Without XDG_CACHE_HOME, Mesa keeps its shaders in the real user's home, whatever HOME says.
+    const env = { DISPLAY, DBUS_SESSION_BUS_ADDRESS: "disabled:", NO_AT_BRIDGE: "1", XDG_CACHE_HOME: folder };
     return new Display(env, join(folder, "Xvfb_screen0"), [manager, server]);
   }
 

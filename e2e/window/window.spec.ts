@@ -110,6 +110,14 @@ test("the window starts a new host when its host dies", async ({ app, world }) =
   await startShell(app);
 });
 
+test("Settings previews a launch, for which the page's policy has to allow wasm", async ({ app, world }) => {
+  await openOnProject(app, world);
+  await app.click("Skip for now");
+  await app.click("Settings");
+  await app.click("Claude");
+  await app.shows("--permission-mode default");
+});
+
 test("the page gets the app's commands and nothing more", async ({ app, world }) => {
   world.writeScript(`${world.bin}/xdg-open`, `echo "$1" >> ${world.path("opened")}`);
   await app.open();

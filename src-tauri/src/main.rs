@@ -4,6 +4,8 @@ mod commands;
 mod connection;
 mod preferences;
 mod quit;
+#[cfg(target_os = "linux")]
+mod webkit;
 mod window;
 
 use std::{error::Error, future, process::ExitCode, thread};

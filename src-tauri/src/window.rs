@@ -2,7 +2,7 @@
 
 use reins_client::Profile;
 use tauri::{
-    AppHandle, Manager, Url, Webview, WebviewUrl, WebviewWindowBuilder, Window, WindowEvent,
+    AppHandle, Manager, Theme, Url, WebviewUrl, WebviewWindowBuilder, Window, WindowEvent,
     webview::{Color, NewWindowResponse},
 };
 
@@ -34,8 +34,13 @@ pub fn open(app: &AppHandle, profile: &Profile) -> tauri::Result<()> {
         None => builder.inner_size(1200.0, 780.0).center(),
     };
     let window = builder.build()?;
-    // A webview is white until its page paints. Left clear, it shows the window, which has the system's theme.
-    AsRef::<Webview>::as_ref(&window).set_background_color(Some(Color(0, 0, 0, 0)))
+    // A webview is white until its page paints.
+    if window.theme()? == Theme::Dark {
+        window.set_background_color(Some(Color(24, 24, 24, 255)))?;
+    }
+    #[cfg(target_os = "linux")]
+    window.with_webview(crate::webkit::tune)?;
+    Ok(())
 }
 
 pub fn on_event(window: &Window, event: &WindowEvent) {

@@ -1,0 +1,21 @@
+//! What WebKitGTK needs in order to draw promptly and without a flash.
+
+use std::path::Path;
+
+use gtk::prelude::{StyleContextExt, WidgetExt};
+use tauri::webview::PlatformWebview;
+use webkit2gtk::{HardwareAccelerationPolicy, SettingsExt, WebViewExt};
+
+pub fn tune(webview: PlatformWebview) {
+    let view = webview.inner();
+    // Tauri knows the theme only where a desktop portal tells it; GTK always does.
+    if let Some(color) = view.style_context().lookup_color("theme_bg_color") {
+        view.set_background_color(&color);
+    }
+    // With no graphics device, as in many virtual machines, emulating one is several times slower than doing without.
+    if !Path::new("/dev/dri").exists()
+        && let Some(settings) = WebViewExt::settings(&view)
+    {
+        settings.set_hardware_acceleration_policy(HardwareAccelerationPolicy::Never);
+    }
+}
