@@ -1,5 +1,6 @@
 // A terminal as a person would see it, drawn by xterm.js.
 
+import unicode from "@xterm/addon-unicode11";
 import xterm from "@xterm/headless";
 import type { TerminalSize } from "../../ui/src/generated/host.ts";
 import type { Program } from "./programs.ts";
@@ -16,12 +17,19 @@ export const KEYS = {
   ctrlD: "\x04",
 };
 
+/** Gives characters the widths that they have in the app. */
+export function useAppWidths(terminal: xterm.Terminal) {
+  terminal.loadAddon(new unicode.Unicode11Addon());
+  terminal.unicode.activeVersion = "11";
+}
+
 export abstract class Screen extends Observed {
   readonly xterm;
 
   constructor(size?: TerminalSize) {
     super();
     this.xterm = new xterm.Terminal({ ...size, scrollback: 100_000, allowProposedApi: true });
+    useAppWidths(this.xterm);
   }
 
   /** Sends keys as they are. */

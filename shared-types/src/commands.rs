@@ -12,7 +12,7 @@ use crate::{
     launch::{Launch, LaunchRequest},
     session::{Session, SessionId, Surface},
     settings::{SettingsChange, SettingsState},
-    terminal::TerminalSize,
+    terminal::{TerminalColours, TerminalSize},
     wire::StreamId,
 };
 
@@ -117,6 +117,8 @@ macro_rules! command_table {
             View ack_terminal: AckTerminal { stream: StreamId, bytes: u32 } -> ();
             Control write_terminal: WriteTerminal { session: SessionId, data: Vec<u8> } -> ();
             Control resize_terminal: ResizeTerminal { session: SessionId, size: TerminalSize } -> ();
+            /// What terminals that start from now on tell a program that asks.
+            Control set_terminal_colours: SetTerminalColours { colours: TerminalColours } -> ();
         }
     };
 }

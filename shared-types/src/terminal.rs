@@ -15,6 +15,20 @@ impl Default for TerminalSize {
     }
 }
 
+/// Red, green and blue. Programs ask for these, and choose their own colours to suit.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct TerminalColours {
+    pub foreground: [u8; 3],
+    pub background: [u8; 3],
+}
+
+impl Default for TerminalColours {
+    fn default() -> Self {
+        Self { foreground: [0xe5; 3], background: [0x14; 3] }
+    }
+}
+
 /// These arrive in order with the stream's bytes.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

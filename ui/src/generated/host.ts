@@ -553,6 +553,11 @@ export type SetChatModel = { session: string, choice: ModelChoice, };
 export type SetSessionMode = { session: string, mode: PermissionMode, };
 
 /**
+ * What terminals that start from now on tell a program that asks.
+ */
+export type SetTerminalColours = { colours: TerminalColours, };
+
+/**
  * A stored mode that this build does not know is read as Ask.
  */
 export type Settings = { 
@@ -628,6 +633,11 @@ export type StopHost = Record<symbol, never>;
 export type StopSession = { session: string, };
 
 export type Surface = "chat" | "terminal";
+
+/**
+ * Red, green and blue. Programs ask for these, and choose their own colours to suit.
+ */
+export type TerminalColours = { foreground: [number, number, number], background: [number, number, number], };
 
 /**
  * These arrive in order with the stream's bytes.
@@ -719,6 +729,7 @@ export type Commands = {
   ack_terminal: { params: AckTerminal, result: null },
   write_terminal: { params: WriteTerminal, result: null },
   resize_terminal: { params: ResizeTerminal, result: null },
+  set_terminal_colours: { params: SetTerminalColours, result: null },
 };
 
 export const PROTOCOL: number = 1;

@@ -7,6 +7,7 @@ mod ls;
 mod output;
 mod run;
 mod serve;
+mod term;
 
 use std::process::ExitCode;
 
@@ -29,6 +30,10 @@ enum Command {
     Stop,
     /// Run one chat turn in the current folder
     Run(run::Args),
+    /// Open a terminal that the host owns in the current folder, and attach to it. Ctrl-\ detaches
+    Term(term::TermArgs),
+    /// Attach to a terminal that the host owns. Ctrl-\ detaches
+    Attach(term::AttachArgs),
     /// List sessions, newest first
     Ls(ls::Args),
     /// Show what a terminal launch would be, and why it has its mode
@@ -43,6 +48,8 @@ impl Command {
             Self::Serve(args) => serve::foreground(args).await,
             Self::Stop => serve::stop().await,
             Self::Run(args) => run::run(args).await,
+            Self::Term(args) => term::term(args).await,
+            Self::Attach(args) => term::attach(args).await,
             Self::Ls(args) => ls::run(args).await,
             Self::Explain(args) => explain::run(args).await,
             Self::Host => serve::on_demand().await,

@@ -14,7 +14,7 @@ use crate::{environment::Variables, files, folders, services::Services};
 pub const PLATFORM_SHELL: Shell = if cfg!(windows) { Shell::Powershell } else { Shell::Posix };
 
 /// Names the session to the programs inside it.
-const SESSION_VARIABLE: &str = "REINS_SESSION";
+pub const SESSION_VARIABLE: &str = "REINS_SESSION";
 
 pub struct Prepared {
     pub agent: AgentInfo,

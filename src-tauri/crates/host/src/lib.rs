@@ -24,3 +24,4 @@ mod terminal;
 mod web;
 
 pub use host::{Options, Started, start};
+pub use launcher::SESSION_VARIABLE;

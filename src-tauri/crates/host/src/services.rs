@@ -2,8 +2,9 @@
 
 use std::{path::PathBuf, sync::Arc};
 
+use parking_lot::Mutex;
 use reins_client::Profile;
-use reins_types::{Result, app::AppEvent, session::Timestamp};
+use reins_types::{Result, app::AppEvent, session::Timestamp, terminal::TerminalColours};
 
 use crate::{
     Options, activity::Activity, db::Db, environment::Environment, feed::Feed, settings::SettingsStore,
@@ -19,6 +20,7 @@ pub struct Services {
     pub settings: SettingsStore,
     pub environment: Environment,
     pub activity: Activity,
+    pub terminal_colours: Mutex<TerminalColours>,
 }
 
 impl Services {
@@ -30,6 +32,7 @@ impl Services {
             settings: SettingsStore::new(profile.settings(), db.clone(), app.clone()),
             environment: Environment::new(environment),
             activity: Activity::default(),
+            terminal_colours: Mutex::default(),
             profile,
             executable,
             now,

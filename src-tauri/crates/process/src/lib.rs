@@ -6,6 +6,7 @@
 
 mod descendants;
 mod login;
+mod open_files;
 mod pty;
 mod supervisor;
 mod tree;
@@ -19,6 +20,7 @@ use std::{
 };
 
 pub use login::login_environment;
+pub use open_files::open_files;
 pub use pty::{Pty, spawn_pty};
 pub use supervisor::supervise_if_asked;
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout};

@@ -13,10 +13,13 @@ use std::{
     time::Duration,
 };
 
-use rustix::io::{FdFlags, fcntl_setfd};
+use rustix::{
+    io::{FdFlags, fcntl_setfd},
+    process::Pid,
+};
 use tokio::{process::Child, sync::watch};
 
-use crate::{Spec, supervisor};
+use crate::{Spec, descendants, supervisor};
 
 const START_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -43,6 +46,13 @@ impl Tree {
     /// The supervisor's id. On Linux it stays an ancestor of every process in the tree, daemons included.
     pub fn pid(&self) -> u32 {
         self.pid
+    }
+
+    /// The ids of the program and of all that it has started, parents first.
+    pub fn processes(&self) -> Vec<u32> {
+        // The id of a supervisor that has ended may be another process's by now.
+        let root = Pid::from_raw(self.pid as i32).filter(|_| self.ended.borrow().is_none());
+        root.into_iter().flat_map(descendants::of).map(|pid| pid.as_raw_pid() as u32).collect()
     }
 
     /// Resolves once the whole tree is gone, with the program's code: none if it was stopped or died of a

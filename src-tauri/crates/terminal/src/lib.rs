@@ -14,7 +14,7 @@ use std::{
 
 use parking_lot::Mutex;
 use reins_process::{Pty, Spec, Tree, spawn_pty};
-use reins_types::terminal::{TerminalEvent, TerminalSize};
+use reins_types::terminal::{TerminalColours, TerminalEvent, TerminalSize};
 pub use screen::{Extent, Fed, Screen};
 use tokio::sync::{Notify, watch};
 use viewer::Feed;
@@ -49,9 +49,7 @@ pub struct Terminal {
     /// Closed once the program has ended.
     pty: Weak<Pty>,
     input_waiting: Arc<Notify>,
-    output: Arc<Notify>,
-    /// Its sender is dropped after the last output was read.
-    reading: watch::Receiver<()>,
+    output: watch::Receiver<()>,
 }
 
 struct Shared {
@@ -73,23 +71,22 @@ impl Terminal {
         let (pty, tree) = spawn_pty(&spec, screen.size().cols, screen.size().rows)?;
 
         let shared = Shared { screen, viewers: Vec::new(), input: VecDeque::new(), exit: None };
-        let (handles, reading) = watch::channel(());
+        let (signal, output) = watch::channel(());
         let pump = Pump {
             shared: Arc::new(Mutex::new(shared)),
             tree,
             pty: Arc::new(pty),
             input_waiting: Arc::default(),
-            output: Arc::default(),
+            output: signal,
         };
         let terminal = Self {
             shared: pump.shared.clone(),
             tree: pump.tree.clone(),
             pty: Arc::downgrade(&pump.pty),
             input_waiting: pump.input_waiting.clone(),
-            output: pump.output.clone(),
-            reading,
+            output,
         };
-        tokio::spawn(pump.run(handles));
+        tokio::spawn(pump.run());
         Ok(terminal)
     }
 
@@ -116,12 +113,18 @@ impl Terminal {
     /// characters are left out.
     pub fn paste_when_ready(&self, text: String) {
         let terminal = self.clone();
-        tokio::spawn(async move {
-            tokio::select! {
-                () = paste::when_ready(&terminal, &text) => {}
-                _ = terminal.exited() => {}
-            }
-        });
+        tokio::spawn(async move { paste::when_ready(&terminal, &text).await });
+    }
+
+    /// The same for a shell, which gets the command as soon as it shows a prompt.
+    pub fn enter_at_prompt(&self, command: String) {
+        let terminal = self.clone();
+        tokio::spawn(async move { paste::at_prompt(&terminal, &command).await });
+    }
+
+    /// What the program is told when it asks.
+    pub fn set_colours(&self, colours: TerminalColours) {
+        self.shared.lock().screen.set_colours(colours);
     }
 
     /// The size is brought within 2 to 1,000 columns and 2 to 500 rows.
@@ -145,13 +148,24 @@ impl Terminal {
 
     /// Like [`Tree::exited`], but only after the last output has reached the screen. Cancel-safe.
     pub async fn exited(&self) -> Option<i32> {
-        let _ = self.reading.clone().changed().await;
-        self.tree.exited().await
+        let (code, mut output) = (self.tree.exited().await, self.output());
+        while output.changed().await.is_ok() {}
+        code
     }
 
     /// The last so many lines that are not empty, as plain text.
     pub fn last_lines(&self, count: usize) -> String {
         self.shared.lock().screen.last_lines(count)
+    }
+
+    /// The rows that are showing, as plain text.
+    pub fn screen_text(&self) -> String {
+        self.shared.lock().screen.text()
+    }
+
+    /// Changes with each piece of output, and closes after the last. The program runs on while one is held.
+    pub fn output(&self) -> watch::Receiver<()> {
+        self.output.clone()
     }
 
     /// Starts with a snapshot, and misses nothing after it.
@@ -185,16 +199,16 @@ struct Pump {
     tree: Tree,
     pty: Arc<Pty>,
     input_waiting: Arc<Notify>,
-    output: Arc<Notify>,
+    output: watch::Sender<()>,
 }
 
 impl Pump {
-    async fn run(self, handles: watch::Sender<()>) {
+    async fn run(self) {
         let mut buffer = vec![0; READ_SIZE];
         let ended = async {
             tokio::select! {
                 _ = self.tree.exited() => {}
-                () = handles.closed() => self.tree.stop().await,
+                () = self.output.closed() => self.tree.stop().await,
             }
         };
         let moving = async { tokio::join!(self.read(&mut buffer), self.write()) };
@@ -240,6 +254,6 @@ impl Pump {
                 self.input_waiting.notify_one();
             }
         }
-        self.output.notify_waiters();
+        self.output.send_replace(());
     }
 }

@@ -1,4 +1,4 @@
-//! Types a first prompt into a program that takes none as an argument.
+//! Types a first prompt into a program that takes none as an argument. Each gives up if the program ends.
 
 use std::time::Duration;
 
@@ -10,41 +10,51 @@ use crate::Terminal;
 const SETTLED: Duration = Duration::from_millis(500);
 const REACTION: Duration = Duration::from_secs(5);
 
-pub(crate) async fn when_ready(terminal: &Terminal, text: &str) {
-    let mut before = settled(terminal).await;
-    while !terminal.shared.lock().screen.takes_bracketed_paste() {
-        terminal.output.notified().await;
-        before = settled(terminal).await;
-    }
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let text =
-        text.replace(|character: char| character.is_control() && !matches!(character, '\n' | '\t'), "");
-    if terminal.write(format!("\x1b[200~{text}\x1b[201~").into_bytes()).is_err() {
-        return;
-    }
-    // A dialog ignores a paste, and there Enter would answer its question.
-    let shown = async {
-        while picture(terminal) == before {
-            terminal.output.notified().await;
+pub(crate) async fn when_ready(terminal: &Terminal, text: &str) -> Option<()> {
+    let before = loop {
+        until(terminal, || takes_paste(terminal)).await?;
+        let before = terminal.screen_text();
+        sleep(SETTLED).await;
+        if terminal.screen_text() == before && takes_paste(terminal) {
+            break before;
         }
+        terminal.pty.upgrade()?;
     };
-    if timeout(REACTION, shown).await.is_ok() {
-        // Programs take an Enter that follows too closely for part of the paste.
-        sleep(SETTLED).await;
-        let _ = terminal.write(b"\r".to_vec());
-    }
+    terminal.write(bracketed(text).into()).ok()?;
+    // A dialog ignores a paste, and there Enter would answer its question.
+    timeout(REACTION, until(terminal, || terminal.screen_text() != before)).await.ok()??;
+    // Programs take an Enter that follows too closely for part of the paste.
+    sleep(SETTLED).await;
+    terminal.write(b"\r".into()).ok()
 }
 
-async fn settled(terminal: &Terminal) -> String {
-    loop {
-        let before = picture(terminal);
-        sleep(SETTLED).await;
-        if picture(terminal) == before {
-            return before;
-        }
-    }
+pub(crate) async fn at_prompt(terminal: &Terminal, command: &str) -> Option<()> {
+    // A shell turns bracketed paste on with its prompt. One that lacks it reads what was typed ahead.
+    terminal.output().changed().await.ok()?;
+    let keys = match timeout(SETTLED, until(terminal, || takes_paste(terminal))).await {
+        Ok(_) => bracketed(command),
+        Err(_) => plain(command).replace('\t', " "),
+    };
+    terminal.write((keys + "\r").into()).ok()
 }
 
-fn picture(terminal: &Terminal) -> String {
-    terminal.last_lines(terminal.size().rows.into())
+async fn until(terminal: &Terminal, holds: impl Fn() -> bool) -> Option<()> {
+    let mut output = terminal.output();
+    while !holds() {
+        output.changed().await.ok()?;
+    }
+    Some(())
+}
+
+fn takes_paste(terminal: &Terminal) -> bool {
+    terminal.shared.lock().screen.takes_bracketed_paste()
+}
+
+fn bracketed(text: &str) -> String {
+    format!("\x1b[200~{}\x1b[201~", plain(text))
+}
+
+fn plain(text: &str) -> String {
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    text.replace(|character: char| character.is_control() && !matches!(character, '\n' | '\t'), "")
 }

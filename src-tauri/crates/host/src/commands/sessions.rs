@@ -58,4 +58,12 @@ impl Connection {
         self.host.sessions.terminal(&session)?.resize(size);
         Ok(())
     }
+
+    pub async fn set_terminal_colours(
+        &self,
+        SetTerminalColours { colours }: SetTerminalColours,
+    ) -> Result<()> {
+        *self.host.services.terminal_colours.lock() = colours;
+        Ok(())
+    }
 }

@@ -20,7 +20,7 @@ mod snapshot;
 mod style;
 mod write;
 
-use reins_types::terminal::TerminalSize;
+use reins_types::terminal::{TerminalColours, TerminalSize};
 use vte::Parser;
 
 pub use self::snapshot::Extent;
@@ -59,6 +59,7 @@ struct State {
     modes: Modes,
     /// Absent while they are every eighth column.
     tabs: Option<Vec<bool>>,
+    colours: TerminalColours,
     title: String,
     earlier_titles: Vec<String>,
     last_printed: Option<char>,
@@ -75,6 +76,7 @@ impl State {
             saved: Default::default(),
             modes: Modes::default(),
             tabs: None,
+            colours: TerminalColours::default(),
             title: String::new(),
             earlier_titles: Vec::new(),
             last_printed: None,
@@ -120,6 +122,10 @@ impl Screen {
             *y = moved;
         }
         Some(self.size())
+    }
+
+    pub fn set_colours(&mut self, colours: TerminalColours) {
+        self.state.colours = colours;
     }
 
     pub fn takes_bracketed_paste(&self) -> bool {

@@ -155,8 +155,8 @@ impl State {
         // xterm.js would keep its cursor hidden.
         self.soft_reset();
         let fresh = State::new(self.grid.cols, self.grid.rows.len());
-        let State { out, answers, title, .. } = std::mem::replace(self, fresh);
-        (self.out, self.answers, self.title) = (out, answers, title);
+        let State { out, answers, title, colours, .. } = std::mem::replace(self, fresh);
+        (self.out, self.answers, self.title, self.colours) = (out, answers, title, colours);
         self.out.extend_from_slice(b"\x1bc");
     }
 }

@@ -1,9 +1,8 @@
 //! Answers the program's questions about its terminal. No answer repeats text that the program supplied.
 
-use super::State;
+use reins_types::terminal::TerminalColours;
 
-const FOREGROUND: [u8; 3] = [0xe5; 3];
-const BACKGROUND: [u8; 3] = [0x14; 3];
+use super::State;
 
 impl State {
     pub(super) fn answer(&mut self, intermediates: &[u8], action: u8, param: usize) {
@@ -26,6 +25,7 @@ impl State {
     }
 
     pub(super) fn answer_colours(&mut self, params: &[&[u8]], bell_terminated: bool) {
+        let TerminalColours { foreground, background } = self.colours;
         let number = |text| str::from_utf8(text).ok()?.parse::<u8>().ok();
         let asked: Vec<(String, [u8; 3])> =
             match params.split_first().map(|(code, rest)| (number(code), rest)) {
@@ -35,7 +35,7 @@ impl State {
                 // Each further slot is about the next of: text, background, cursor.
                 Some((Some(first @ 10..=12), slots)) => {
                     ((first..=12).zip(slots).filter(|(_, slot)| **slot == b"?"))
-                        .map(|(code, _)| (code.to_string(), if code == 11 { BACKGROUND } else { FOREGROUND }))
+                        .map(|(code, _)| (code.to_string(), if code == 11 { background } else { foreground }))
                         .collect()
                 }
                 _ => return,

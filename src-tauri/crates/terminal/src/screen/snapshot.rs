@@ -5,7 +5,7 @@ use super::{
     grid::Grid,
     modes::{self, Modes},
     packed::{self, Packed},
-    row::{Cell, Kind, Pen},
+    row::{Cell, Kind, Pen, Row},
     write,
 };
 
@@ -60,6 +60,11 @@ impl Screen {
         state.change_modes(|modes| *modes = Modes::default());
         state.soft_reset();
         std::mem::take(&mut state.out)
+    }
+
+    /// The rows that are showing, one to a line.
+    pub fn text(&self) -> String {
+        self.state.grid.rows.iter().map(Row::text).collect::<Vec<_>>().join("\n")
     }
 
     /// The last so many lines that are not empty, with wrapped rows joined.

@@ -1,0 +1,94 @@
+//! Standard output as a view of a terminal. Whatever the program changed in the user's own terminal is put back
+//! when this is dropped. A pipe gets the bytes and nothing more.
+
+use std::io::{self, IsTerminal, Write};
+
+use reins_terminal::{Extent, Screen};
+use reins_types::terminal::TerminalSize;
+use rustix::{stdio, termios::tcgetwinsize};
+
+pub fn size() -> Option<TerminalSize> {
+    let size = tcgetwinsize(stdio::stdout()).ok().filter(|size| size.ws_col > 0 && size.ws_row > 0)?;
+    Some(TerminalSize { cols: size.ws_col, rows: size.ws_row })
+}
+
+#[derive(Default)]
+pub struct Display {
+    /// What the user's terminal now shows. Absent for a pipe, and before the first snapshot.
+    shown: Option<Screen>,
+    snapshots: usize,
+    hinting: bool,
+}
+
+impl Display {
+    /// Leaves a line in the user's scrollback, ahead of the first snapshot.
+    pub fn say(&self, line: &str) -> io::Result<()> {
+        if io::stdout().is_terminal() { write(format!("{line}\r").as_bytes()) } else { Ok(()) }
+    }
+
+    /// Makes room for a snapshot. The user's own scrollback is kept.
+    pub fn reset(&mut self, to: TerminalSize) -> io::Result<()> {
+        self.snapshots += 1;
+        if !io::stdout().is_terminal() {
+            return Ok(());
+        }
+        let leave = match self.shown.replace(Screen::new(to)) {
+            Some(mut shown) => shown.undo(),
+            None => b"\n".repeat(size().unwrap_or(to).rows.into()),
+        };
+        write(&[&leave[..], b"\x1b[H\x1b[J"].concat())
+    }
+
+    pub fn draw(&mut self, bytes: &[u8]) -> io::Result<()> {
+        write(self.shown.as_mut().map_or(bytes, |shown| shown.feed(bytes).for_viewers))
+    }
+
+    pub fn resize(&mut self, to: TerminalSize) {
+        if let Some(shown) = &mut self.shown {
+            shown.resize(to);
+        }
+    }
+
+    /// Whether another viewer has given the terminal a size of its own.
+    pub fn has_another_size(&self) -> bool {
+        self.shown.as_ref().zip(size()).is_some_and(|(shown, size)| shown.size() != size)
+    }
+
+    /// Whether a pipe was given a redrawn screen in place of some output.
+    pub fn skipped(&self) -> bool {
+        self.shown.is_none() && self.snapshots > 1
+    }
+
+    /// Lays a few words over the top right corner.
+    pub fn show_hint(&mut self, hint: &str) -> io::Result<()> {
+        let Some(shown) = &self.shown else { return Ok(()) };
+        let Some(column) = usize::from(shown.size().cols).checked_sub(hint.chars().count() + 2) else {
+            return Ok(());
+        };
+        self.hinting = true;
+        write(format!("\x1b7\x1b[1;{column}H\x1b[0;7m {hint} \x1b8").as_bytes())
+    }
+
+    pub fn hide_hint(&mut self) -> io::Result<()> {
+        let Some(shown) = self.shown.as_ref().filter(|_| std::mem::take(&mut self.hinting)) else {
+            return Ok(());
+        };
+        let (size, picture) = (shown.size(), shown.snapshot(Extent::ScreenOnly));
+        self.reset(size)?;
+        self.draw(&picture)
+    }
+}
+
+impl Drop for Display {
+    fn drop(&mut self) {
+        self.hide_hint().ok();
+        if let Some(shown) = &mut self.shown {
+            write(&shown.undo()).ok();
+        }
+    }
+}
+
+fn write(bytes: &[u8]) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(bytes).and_then(|()| stdout.flush())
+}

@@ -1,0 +1,149 @@
+//! Standard input as keys. A terminal is in raw mode for exactly as long as this exists.
+
+use std::{
+    io::{IsTerminal, Write},
+    time::{Duration, Instant},
+};
+
+use reins_types::{ErrorCode, Result, terminal::TerminalColours};
+use rustix::{
+    event::{PollFd, PollFlags, Timespec, poll},
+    stdio,
+    termios::{self, OptionalActions, Termios},
+};
+use tokio::{
+    io::{AsyncReadExt, Stdin},
+    time::{Interval, interval_at},
+};
+
+pub const DETACH_NAME: &str = "Ctrl-\\";
+const DETACH: u8 = 0x1c;
+const END_OF_FILE: u8 = 0x04;
+const END_OF_FILE_PERIOD: Duration = Duration::from_millis(200);
+const ANSWER_TIMEOUT: Duration = Duration::from_millis(300);
+
+pub struct Keyboard {
+    /// Absent once it has ended.
+    stdin: Option<Stdin>,
+    /// How the terminal was set, if this is one.
+    restore: Option<Termios>,
+    /// To be sent before anything more is read.
+    ahead: Vec<u8>,
+    /// One Ctrl-D can be lost while a shell changes modes, or be taken by a command, so it is repeated.
+    end_of_file: Option<Interval>,
+    /// The last line sent has no newline yet.
+    line_open: bool,
+}
+
+pub enum Input {
+    Keys(Vec<u8>),
+    Detach,
+}
+
+impl Keyboard {
+    pub fn open() -> Result<Self> {
+        let restore = termios::tcgetattr(stdio::stdin()).ok();
+        if let Some(mut raw) = restore.clone() {
+            raw.make_raw();
+            termios::tcsetattr(stdio::stdin(), OptionalActions::Now, &raw)
+                .map_err(|error| ErrorCode::System.with(format!("Cannot set up this terminal: {error}.")))?;
+        }
+        Ok(Self {
+            stdin: Some(tokio::io::stdin()),
+            restore,
+            ahead: Vec::new(),
+            end_of_file: None,
+            line_open: false,
+        })
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        self.restore.is_some()
+    }
+
+    /// Sends a command ahead of the input, and passes the input's end on, as a pipe into the shell would.
+    pub fn feed_a_shell(&mut self, command: Option<String>) {
+        self.ahead.extend(command.map(|command| command + "\n").unwrap_or_default().bytes());
+        let mut ticks = interval_at(tokio::time::Instant::now() + END_OF_FILE_PERIOD, END_OF_FILE_PERIOD);
+        ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+        self.end_of_file = Some(ticks);
+    }
+
+    /// Cancel-safe. Never resolves once there is nothing more to send.
+    pub async fn next(&mut self) -> Input {
+        if self.ahead.is_empty()
+            && let Some(stdin) = &mut self.stdin
+        {
+            self.ahead.reserve(16 << 10);
+            if stdin.read_buf(&mut self.ahead).await.unwrap_or(0) == 0 {
+                self.stdin = None;
+            }
+        }
+        let keys = std::mem::take(&mut self.ahead);
+        if self.is_terminal() {
+            // A terminal's input ends only when the terminal has been closed.
+            return match keys.iter().position(|key| *key == DETACH) {
+                _ if keys.is_empty() => Input::Detach,
+                Some(0) => Input::Detach,
+                Some(at) => {
+                    self.ahead.push(DETACH);
+                    Input::Keys(keys[..at].to_vec())
+                }
+                None => Input::Keys(keys),
+            };
+        }
+        if let Some(last) = keys.last() {
+            self.line_open = *last != b'\n';
+            return Input::Keys(keys);
+        }
+        let Some(ticks) = &mut self.end_of_file else { return std::future::pending().await };
+        ticks.tick().await;
+        Input::Keys(vec![if std::mem::take(&mut self.line_open) { b'\n' } else { END_OF_FILE }])
+    }
+
+    /// Asks this terminal for its colours, so that programs can suit them. Keys typed meanwhile are kept.
+    pub fn ask_colours(&mut self) -> Option<TerminalColours> {
+        let mut stdout = std::io::stdout();
+        if !self.is_terminal() || !stdout.is_terminal() {
+            return None;
+        }
+        // Every terminal answers the last of these, which ends the wait on one that ignores the others.
+        stdout.write_all(b"\x1b]10;?\x07\x1b]11;?\x07\x1b[c").and_then(|()| stdout.flush()).ok()?;
+        let deadline = Instant::now() + ANSWER_TIMEOUT;
+        while take(&mut self.ahead, b"\x1b[?", b"c").is_none() {
+            let left = Timespec::try_from(deadline.saturating_duration_since(Instant::now())).ok()?;
+            let mut buffer = [0; 1024];
+            let ready = poll(&mut [PollFd::new(&stdio::stdin(), PollFlags::IN)], Some(&left)) == Ok(1);
+            match ready.then(|| rustix::io::read(stdio::stdin(), &mut buffer)) {
+                Some(Ok(length @ 1..)) => self.ahead.extend(&buffer[..length]),
+                _ => break,
+            }
+        }
+        let [foreground, background] = [b"\x1b]10;", b"\x1b]11;"].map(|start| colour(&mut self.ahead, start));
+        Some(TerminalColours { foreground: foreground?, background: background? })
+    }
+}
+
+impl Drop for Keyboard {
+    fn drop(&mut self) {
+        if let Some(modes) = &self.restore {
+            // Flushing drops mouse and focus reports that the user's shell would take for typing.
+            termios::tcsetattr(stdio::stdin(), OptionalActions::Flush, modes).ok();
+        }
+    }
+}
+
+/// Removes the answer that begins with `start` and ends in one of `ends`, and returns what lies between.
+fn take(input: &mut Vec<u8>, start: &[u8], ends: &[u8]) -> Option<Vec<u8>> {
+    let from = input.windows(start.len()).position(|window| window == start)?;
+    let length = input[from + start.len()..].iter().position(|byte| ends.contains(byte))?;
+    Some(input.drain(from..=from + start.len() + length).skip(start.len()).take(length).collect())
+}
+
+/// An answer is `rgb:RRRR/GGGG/BBBB`, ended by a bell or by Escape and a backslash.
+fn colour(input: &mut Vec<u8>, start: &[u8]) -> Option<[u8; 3]> {
+    let answer = String::from_utf8(take(input, start, b"\x07\\")?).ok()?;
+    let mut levels =
+        answer.split_once(':')?.1.split('/').map(|level| u8::from_str_radix(level.get(..2)?, 16).ok());
+    Some([levels.next()??, levels.next()??, levels.next()??])
+}

@@ -1,0 +1,81 @@
+//! `reins term` and `reins attach`: a terminal that the host owns, shown in this one.
+
+mod attached;
+mod display;
+mod keyboard;
+
+use std::process::ExitCode;
+
+use reins_types::{
+    ErrorCode, PermissionMode, Result,
+    commands::{CreateSession, SetTerminalColours, StartSession},
+    session::{SHELL, Surface},
+};
+
+use crate::connect;
+use attached::Attachment;
+use keyboard::Keyboard;
+
+#[derive(clap::Args)]
+pub struct TermArgs {
+    /// An agent, such as claude or codex, or `shell`
+    agent: String,
+    /// ask, accept-edits, auto or bypass [default: from settings]
+    #[arg(long, value_name = "M")]
+    mode: Option<PermissionMode>,
+    /// The agent's first prompt, or the shell's first command
+    #[arg(last = true)]
+    prompt: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub struct AttachArgs {
+    /// A terminal's id from `reins ls`, or the start of it
+    id: String,
+    /// If it has ended, start it again: an agent on the same conversation, in the same mode
+    #[arg(long)]
+    resume: bool,
+}
+
+pub async fn term(args: TermArgs) -> Result<ExitCode> {
+    let is_shell = args.agent == SHELL;
+    if is_shell && args.mode.is_some() {
+        return Err(ErrorCode::Invalid.with("A shell has no permission mode. Leave out --mode."));
+    }
+    let folder = connect::current_folder()?;
+    let (client, incoming) = connect::host().await?;
+    connect::warn_about_settings(&client).await?;
+
+    let mut keyboard = Keyboard::open()?;
+    if let Some(colours) = keyboard.ask_colours() {
+        client.call(SetTerminalColours { colours }).await?;
+    }
+    let mut prompt = Some(args.prompt.join(" ")).filter(|prompt| !prompt.is_empty());
+    if is_shell && !keyboard.is_terminal() {
+        keyboard.feed_a_shell(prompt.take());
+    }
+    let session = client
+        .call(CreateSession {
+            folder,
+            agent: args.agent,
+            surface: Surface::Terminal,
+            mode: args.mode,
+            prompt,
+            own_args: None,
+            size: display::size(),
+        })
+        .await?;
+    Attachment { client, incoming, session, keyboard }.run().await
+}
+
+pub async fn attach(args: AttachArgs) -> Result<ExitCode> {
+    let (client, incoming) = connect::host().await?;
+    let session = connect::session(&client, &args.id).await?;
+    if std::env::var(reins_host::SESSION_VARIABLE).is_ok_and(|inside| inside == session.id) {
+        return Err(ErrorCode::Invalid.with("You are already in that terminal."));
+    }
+    if args.resume && session.surface == Surface::Terminal {
+        client.call(StartSession { session: session.id.clone() }).await?;
+    }
+    Attachment { client, incoming, session, keyboard: Keyboard::open()? }.run().await
+}

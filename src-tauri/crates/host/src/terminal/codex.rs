@@ -1,0 +1,97 @@
+//! What Codex lets us see of itself in a terminal. From a conversation's first turn, its process holds that
+//! conversation's log open: which is how two in one folder are told apart. The log gives each turn's policy.
+
+use std::{
+    fs::File,
+    io::{BufRead, BufReader, Read, Seek, SeekFrom},
+    path::{Path, PathBuf},
+};
+
+use reins_process::{Tree, open_files};
+use reins_types::{PermissionMode, session::Timestamp};
+use serde_json::Value;
+
+use super::observe::{Report, Seen};
+
+/// The most that is read of a log at a time, from its end.
+const MAX_READ: u64 = 4 << 20;
+
+pub struct Codex {
+    started: Timestamp,
+    /// The log in use, and how much of it has been read.
+    log: Option<(PathBuf, u64)>,
+}
+
+impl Codex {
+    pub fn new(started: Timestamp) -> Self {
+        Self { started, log: None }
+    }
+
+    pub fn look(&mut self, tree: &Tree) -> Seen {
+        // Parents come first, so a Codex that this one has started is never taken for it.
+        let Some((path, id)) = tree.processes().into_iter().find_map(newest_log) else {
+            return Seen::default();
+        };
+        let read = self.log.take().filter(|(known, _)| *known == path).map_or(0, |(_, read)| read);
+        let (read, report) = self.read_on(&path, read).unwrap_or((read, None));
+        self.log = Some((path, read));
+        Seen { conversation: Some(Some(id)), report }
+    }
+
+    fn read_on(&self, path: &Path, from: u64) -> Option<(u64, Option<Report>)> {
+        let mut file = File::open(path).ok()?;
+        let from = from.max(file.metadata().ok()?.len().saturating_sub(MAX_READ));
+        file.seek(SeekFrom::Start(from)).ok()?;
+        let mut added = Vec::new();
+        file.take(MAX_READ).read_to_end(&mut added).ok()?;
+        added.truncate(added.iter().rposition(|byte| *byte == b'\n')? + 1);
+
+        let text = String::from_utf8_lossy(&added);
+        let turn = (text.lines().rev().filter(|line| line.contains(r#""turn_context""#)))
+            .filter_map(|line| serde_json::from_str::<Value>(line).ok())
+            .find(|entry| entry["type"] == "turn_context");
+        // A resumed log also holds the turns of earlier runs, in other modes.
+        let turn = turn.filter(|turn| began(&turn["payload"]).is_some_and(|time| time >= self.started));
+        Some((from + added.len() as u64, turn.and_then(|turn| report(&turn["payload"]))))
+    }
+}
+
+/// The log that this process wrote to last, with its conversation's id.
+fn newest_log(pid: u32) -> Option<(PathBuf, String)> {
+    let is_log = |path: &PathBuf| {
+        path.file_name().and_then(|name| name.to_str()).is_some_and(|name| name.starts_with("rollout-"))
+    };
+    let logs = open_files(pid).into_iter().filter(is_log).filter_map(|path| {
+        let file = File::open(&path).ok()?;
+        let written = file.metadata().ok()?.modified().ok()?;
+        let first = BufReader::new(file.take(MAX_READ)).lines().next()?.ok()?;
+        let about = serde_json::from_str::<Value>(&first).ok()?["payload"].take();
+        // A subagent's or reviewer's source is an object that names its parent.
+        let id = about["id"].as_str().filter(|_| about["source"].is_string())?;
+        Some((written, path, id.to_owned()))
+    });
+    logs.max().map(|(_, path, id)| (path, id))
+}
+
+/// A turn's id holds the time at which it began.
+fn began(turn: &Value) -> Option<Timestamp> {
+    let (seconds, nanos) = uuid::Uuid::parse_str(turn["turn_id"].as_str()?).ok()?.get_timestamp()?.to_unix();
+    (seconds * 1000 + u64::from(nanos) / 1_000_000).try_into().ok()
+}
+
+fn report(turn: &Value) -> Option<Report> {
+    let sandbox = &turn["sandbox_policy"];
+    let person_reviews = turn["approvals_reviewer"].as_str().is_none_or(|reviewer| reviewer == "user");
+    let mode = match (sandbox["type"].as_str()?, person_reviews) {
+        ("read-only", true) => PermissionMode::Ask,
+        ("workspace-write", true) => PermissionMode::AcceptEdits,
+        ("read-only" | "workspace-write", false) => PermissionMode::Auto,
+        _ => PermissionMode::Bypass,
+    };
+    let roots = sandbox["writable_roots"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let extras: Vec<_> = roots.chain((sandbox["network_access"] == true).then_some("the network")).collect();
+    let caveat = (!extras.is_empty()).then(|| {
+        format!("Codex's own configuration also lets commands reach {} unasked.", extras.join(", "))
+    });
+    Some(Report::Mode { mode, caveat })
+}

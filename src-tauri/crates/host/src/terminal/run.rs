@@ -1,0 +1,193 @@
+//! One run of a terminal's program, from its start to its end, and what the session's record says of it.
+
+use std::{
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    time::Duration,
+};
+
+use reins_terminal::Terminal;
+use reins_types::{
+    Error, ErrorCode, PermissionMode, Result,
+    session::{ModeState, Status},
+    terminal::TerminalSize,
+};
+use tokio::time::sleep;
+
+use super::{
+    observe::{Observer, Report, Seen},
+    record,
+};
+use crate::{launcher::Prepared, sessions::Entry};
+
+const LOOK_DELAY: Duration = Duration::from_millis(250);
+/// What agents say, in lower case, of a conversation that they no longer have.
+const NO_CONVERSATION: [&str; 5] = [
+    "no conversation found",
+    "no rollout found",
+    "no saved session",
+    "no previous sessions",
+    "invalid session",
+];
+
+pub struct Run {
+    pub terminal: Terminal,
+    /// Absent for a shell.
+    agent: Option<Prepared>,
+    observer: Option<Observer>,
+    /// Whether the person has typed, and so may have changed the mode by hand.
+    typed: AtomicBool,
+}
+
+impl Run {
+    /// A shell runs the prompt as a command. An agent's launch has taken it already.
+    pub async fn start(
+        entry: &Entry,
+        agent: Option<Prepared>,
+        prompt: Option<String>,
+        size: TerminalSize,
+    ) -> Result<Self> {
+        let services = &entry.services;
+        let spec = match &agent {
+            Some(agent) => agent.spec(&entry.id, agent.launch.argv.clone())?,
+            None => services.shell(&entry.id, &entry.session().folder).await?,
+        };
+        let observer = (agent.as_ref()).and_then(|it| {
+            Observer::new(&it.agent.id, &spec, it.launch.conversation.clone(), (services.now)())
+        });
+        let terminal =
+            Terminal::spawn(&spec, size).map_err(|error| ErrorCode::AgentFailed.with(error.to_string()))?;
+        terminal.set_colours(*services.terminal_colours.lock());
+        let prompted = prompt.is_some();
+        match &agent {
+            Some(agent) => agent.launch.paste.iter().for_each(|text| terminal.paste_when_ready(text.clone())),
+            None => prompt.into_iter().for_each(|command| terminal.enter_at_prompt(command)),
+        }
+
+        let run = Self { terminal, agent, observer, typed: AtomicBool::new(false) };
+        let note = run.launch_note(entry);
+        record(entry, |session| {
+            (session.running, session.status, session.error) = (true, Status::Idle, None);
+            if let (Some(mode), Some(agent)) = (&mut session.mode, &run.agent) {
+                (mode.reported, mode.planning, mode.enforced, mode.note) =
+                    (None, false, agent.launch.enforced, note);
+            }
+        });
+        if prompted {
+            run.assume_conversation(entry);
+        }
+        Ok(run)
+    }
+
+    pub fn write(&self, entry: &Entry, data: Vec<u8>) -> Result<()> {
+        let entered = data.contains(&b'\r');
+        self.terminal.write(data).map_err(|error| match error.kind() {
+            std::io::ErrorKind::QuotaExceeded => ErrorCode::TooLarge.with(error.to_string()),
+            _ => super::ended(),
+        })?;
+        self.typed.store(true, Relaxed);
+        if entered {
+            self.assume_conversation(entry);
+        }
+        Ok(())
+    }
+
+    /// Brings the record up to date. Fails if the agent is looser than chosen, and not by the person's hand.
+    pub async fn look(&self, entry: &Entry) -> Result<()> {
+        let (Some(observer), Some(agent)) = (&self.observer, &self.agent) else { return Ok(()) };
+        let Seen { conversation, report } = observer.look(&self.terminal).await;
+        let (name, chosen, typed) = (&agent.agent.name, agent.launch.mode.known(), self.typed.load(Relaxed));
+        let launch_note = self.launch_note(entry);
+        let apply = |state: &mut ModeState| match &report {
+            Some(Report::Mode { mode, caveat }) => {
+                if state.reported != Some(*mode) || Some(*mode) == chosen {
+                    let differs = chosen.and_then(|chosen| difference(name, chosen, *mode, typed));
+                    state.note = differs.or(caveat.clone()).or(launch_note);
+                }
+                (state.reported, state.planning) = (Some(*mode), false);
+            }
+            Some(Report::Planning) => state.planning = true,
+            None => {}
+        };
+        record(entry, |session| {
+            session.conversation = conversation.unwrap_or(session.conversation.take());
+            if let Some(state) = &mut session.mode {
+                apply(state);
+            }
+        });
+        match (report, chosen) {
+            (Some(Report::Mode { mode, .. }), Some(chosen)) if mode > chosen && !typed => {
+                Err(ErrorCode::AgentFailed.with(format!(
+                    "{name} was stopped: it is in {mode}, though it was started in {chosen}. \
+                     Check its Command in Settings → Agents."
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Follows the program until its whole tree has ended, and says why if it failed.
+    pub async fn follow(&self, entry: &Entry) -> Option<Error> {
+        tokio::select! {
+            code = self.terminal.exited() => {
+                self.look(entry).await.ok();
+                self.failure(entry, code?)
+            }
+            error = self.observe(entry), if self.observer.is_some() => {
+                self.terminal.tree().stop().await;
+                self.terminal.exited().await;
+                Some(error)
+            }
+        }
+    }
+
+    async fn observe(&self, entry: &Entry) -> Error {
+        let mut output = self.terminal.output();
+        loop {
+            output.changed().await.ok();
+            // An agent may write its files a little after it has drawn, so a quiet spell gets a second look.
+            for _ in 0..2 {
+                sleep(LOOK_DELAY).await;
+                output.mark_unchanged();
+                if let Err(error) = self.look(entry).await {
+                    return error;
+                }
+            }
+        }
+    }
+
+    /// A shell's code is only that of its last command, so it never fails.
+    fn failure(&self, entry: &Entry, code: i32) -> Option<Error> {
+        let Prepared { agent, .. } = self.agent.as_ref().filter(|_| code != 0)?;
+        let said = self.terminal.last_lines(5);
+        let mut message = format!("{} exited with code {code}. It said:\n{said}", agent.name);
+        if !self.typed.load(Relaxed)
+            && NO_CONVERSATION.iter().any(|words| said.to_lowercase().contains(words))
+        {
+            record(entry, |session| session.conversation = None);
+            message.push_str("\nStart it again to begin a new conversation.");
+        }
+        Some(ErrorCode::AgentFailed.with(message))
+    }
+
+    /// An agent that we cannot observe is taken to have the conversation that we named once it has had a line.
+    fn assume_conversation(&self, entry: &Entry) {
+        let named = self.agent.as_ref().and_then(|agent| agent.launch.conversation.clone());
+        if named.is_some() && self.observer.is_none() {
+            record(entry, |session| session.conversation = named);
+        }
+    }
+
+    fn launch_note(&self, entry: &Entry) -> Option<String> {
+        self.agent.as_ref()?.launch.note.clone().or(entry.record().note)
+    }
+}
+
+fn difference(name: &str, chosen: PermissionMode, reported: PermissionMode, typed: bool) -> Option<String> {
+    let ruled_out = "its model, its settings or a managed policy rules";
+    (reported != chosen).then(|| match typed {
+        true => {
+            format!("{name} is in {reported}: that was picked in its terminal, or {ruled_out} out {chosen}.")
+        }
+        false => format!("{name} is in {reported}, because {ruled_out} out {chosen}."),
+    })
+}
