@@ -31,7 +31,7 @@ export class Display {
     return new Display(env, join(folder, "Xvfb_screen0"), [manager, server]);
   }
 
-  /** Real input, as from a keyboard or mouse: `display.xdotool("key", "alt+F4")`. */
+  /** Real input, as from a keyboard or mouse: `display.xdotool("key", "Return")`. */
   async xdotool(...args: string[]) {
     const env = { ...this.env, LANG: "C.UTF-8" };
     const program = new Program([requireProgram("xdotool"), ...args], { cwd: "/", env });

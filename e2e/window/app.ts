@@ -84,6 +84,12 @@ export class App {
     await expect.poll(focused).toBe(title);
   }
 
+  /** Does what the title bar's close button does. The window manager can miss a key sent by xdotool. */
+  async close() {
+    const wmctrl = [requireProgram("wmctrl"), "-F", "-c", "Reins"];
+    await expect.poll(async () => (await this.world.run(wmctrl, { env: this.display.env })).code).toBe(0);
+  }
+
   async exited() {
     await expect.poll(() => this.#processes()).toEqual([]);
   }

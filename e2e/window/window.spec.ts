@@ -23,6 +23,7 @@ const running = (world: World, command: string) => world.processes().filter((p) 
 test("a chat and a terminal work in the window, and carry on while it is closed", async ({ app, world }) => {
   await openOnProject(app, world);
   await world.model.script(run("touch approved"), say("The file is **there** now."));
+  await app.shows("Starts in");
   await app.submit("textarea", "Please make the file");
   await app.shows("touch approved", ".request");
   expect(world.exists("approved")).toBe(false);
@@ -36,7 +37,7 @@ test("a chat and a terminal work in the window, and carry on while it is closed"
   await expect.poll(() => running(world, "sed s/ping/pong/")).toHaveLength(1);
   const before = running(world, "sed s/ping/pong/");
 
-  await app.press("alt+F4");
+  await app.close();
   await app.focuses("2 sessions are still running");
   await app.press("Return");
   await app.exited();
@@ -55,14 +56,14 @@ test("quitting can be cancelled, or can stop what is running", async ({ app, wor
   await app.click("Skip for now");
   await startShell(app);
 
-  await app.press("alt+F4");
+  await app.close();
   await app.focuses("1 session is still running");
   await app.press("Escape");
   await app.focuses("Reins");
   await app.submit(".xterm", "sleep 1000");
   await expect.poll(() => running(world, "sleep 1000")).toHaveLength(1);
 
-  await app.press("alt+F4");
+  await app.close();
   await app.focuses("1 session is still running");
   await app.press("Tab", "Return");
   await app.exited();
@@ -91,7 +92,7 @@ test("the window keeps its size, place and preferences, and closes unasked when 
   await expect.poll(() => app.evaluate("return innerWidth")).toBe(900);
   const before = await geometry();
   await app.invoke("write_preference", { key: "theme", value: "dark" });
-  await app.press("alt+F4");
+  await app.close();
   await app.exited();
 
   await app.open();

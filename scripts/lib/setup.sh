@@ -78,6 +78,7 @@ need_test_tools() {
   if on_linux; then
     lacks WebKitWebDriver webkit2gtk-driver
     lacks xdotool xdotool
+    lacks wmctrl wmctrl
     lacks ps procps
     lacks script bsdutils
   fi
