@@ -9,6 +9,7 @@ use crate::{
     PermissionMode,
     app::{FolderListing, HostInfo, Project},
     chat::{Answer, Image, Item, ModelChoice},
+    import::{ImportPreview, ImportRequest},
     launch::{Launch, LaunchRequest},
     session::{Session, SessionId, Surface},
     settings::{SettingsChange, SettingsState},
@@ -57,6 +58,11 @@ macro_rules! command_table {
             Control read_variables: ReadVariables { names: Vec<String> } -> BTreeMap<String, String>;
             /// Those of the files that Arguments name by an absolute path and that can be read, for previews.
             Control read_launch_files: ReadLaunchFiles { paths: Vec<String> } -> BTreeMap<String, String>;
+
+            /// Fails with `not_found` where there is no profile.
+            Control preview_orca: PreviewOrca { request: ImportRequest } -> ImportPreview;
+            /// Refused unless the preview is still the one that was shown.
+            Control import_orca: ImportOrca { request: ImportRequest, shown: ImportPreview } -> ();
 
             Control add_project: AddProject { path: String } -> Project;
             /// Refused while the project has sessions. Its folder is not touched.

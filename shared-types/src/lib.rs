@@ -5,6 +5,7 @@ pub mod app;
 pub mod chat;
 pub mod commands;
 mod error;
+pub mod import;
 pub mod launch;
 mod mode;
 pub mod rules;

@@ -204,6 +204,94 @@ home: string, };
 export type Image = { media_type: string, base64: string, };
 
 /**
+ * Refused unless the preview is still the one that was shown.
+ */
+export type ImportOrca = { request: ImportRequest, shown: ImportPreview, };
+
+export type ImportPreview = { 
+/**
+ * The file of Orca's that was read.
+ */
+file: string, 
+/**
+ * Whether importing would write anything.
+ */
+changes: boolean, 
+/**
+ * Agent Permissions.
+ */
+shared: ImportedDefault, 
+/**
+ * Permissions for new chats.
+ */
+chats: ImportedDefault, 
+/**
+ * Every agent, whether or not the import touches it.
+ */
+agents: Array<ImportedAgent>, 
+/**
+ * Where a choice made in Reins stays in place of Orca's, in sentences.
+ */
+kept: Array<string>, 
+/**
+ * What could not be imported as it was, and why, in sentences.
+ */
+problems: Array<string>, };
+
+export type ImportRequest = { 
+/**
+ * Absolute paths, of which the first that holds a profile is read. None: where Orca keeps it on the host.
+ */
+folders: Array<string>, 
+/**
+ * The person has just been asked for Agent Permissions, so it is their choice even if nothing was saved.
+ */
+answered: boolean, };
+
+/**
+ * An agent as it will be after the import.
+ */
+export type ImportedAgent = { id: string, name: string, 
+/**
+ * Of a terminal, outside any project with a mode of its own. Absent where what is already typed in Reins
+ * refuses the launch.
+ */
+mode: LaunchMode | null, source: ModeSource | null, 
+/**
+ * False where the mode is only the agent's own default.
+ */
+enforced: boolean, 
+/**
+ * Full access that comes only from what Orca ships with.
+ */
+shipped_default: boolean, 
+/**
+ * The Command that the import adds, with the values of its variables masked.
+ */
+command: string | null, 
+/**
+ * The Arguments that it adds.
+ */
+args: string | null, 
+/**
+ * The names of the variables that it adds.
+ */
+variables: Array<string>, };
+
+/**
+ * A default mode as it will be after the import.
+ */
+export type ImportedDefault = { 
+/**
+ * Absent where chats follow each agent's mode.
+ */
+mode: PermissionMode | null, changed: boolean, 
+/**
+ * Full access that comes only from what Orca ships with.
+ */
+shipped_default: boolean, };
+
+/**
  * Stops the turn, and pauses the queue.
  */
 export type InterruptChat = { session: string, };
@@ -426,6 +514,11 @@ shown: string,
  * The exact command, to copy.
  */
 commands: Renderings, } | { "type": "refused", problem: LaunchProblem, };
+
+/**
+ * Fails with `not_found` where there is no profile.
+ */
+export type PreviewOrca = { request: ImportRequest, };
 
 export type Project = { 
 /**
@@ -702,6 +795,8 @@ export type Commands = {
   explain_launch: { params: ExplainLaunch, result: Launch },
   read_variables: { params: ReadVariables, result: { [key in string]: string } },
   read_launch_files: { params: ReadLaunchFiles, result: { [key in string]: string } },
+  preview_orca: { params: PreviewOrca, result: ImportPreview },
+  import_orca: { params: ImportOrca, result: null },
   add_project: { params: AddProject, result: Project },
   remove_project: { params: RemoveProject, result: null },
   list_folders: { params: ListFolders, result: FolderListing },

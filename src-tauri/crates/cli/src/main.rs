@@ -3,6 +3,7 @@
 
 mod connect;
 mod explain;
+mod import;
 mod ls;
 mod output;
 mod run;
@@ -38,6 +39,8 @@ enum Command {
     Ls(ls::Args),
     /// Show what a terminal launch would be, and why it has its mode
     Explain(explain::Args),
+    /// Bring settings over from another app
+    Import(import::Args),
     #[command(name = reins_client::HOST_ARGUMENT, hide = true)]
     Host,
 }
@@ -52,6 +55,7 @@ impl Command {
             Self::Attach(args) => term::attach(args).await,
             Self::Ls(args) => ls::run(args).await,
             Self::Explain(args) => explain::run(args).await,
+            Self::Import(args) => import::run(args).await,
             Self::Host => serve::on_demand().await,
         }
     }

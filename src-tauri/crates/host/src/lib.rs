@@ -17,6 +17,7 @@ mod files;
 mod folders;
 mod host;
 mod launcher;
+mod orca;
 mod services;
 mod sessions;
 mod settings;

@@ -2,5 +2,6 @@
 
 mod app;
 mod chats;
+mod import;
 mod sessions;
 mod settings;

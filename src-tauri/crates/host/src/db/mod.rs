@@ -30,6 +30,7 @@ pub struct Db {
 pub enum Fact {
     Onboarded,
     LastGoodSettings,
+    ChatModeImported,
     WebToken,
     WebPort,
 }
@@ -39,6 +40,7 @@ impl Fact {
         match self {
             Self::Onboarded => "onboarded",
             Self::LastGoodSettings => "last_good_settings",
+            Self::ChatModeImported => "chat_mode_imported",
             Self::WebToken => "web_token",
             Self::WebPort => "web_port",
         }

@@ -1,0 +1,75 @@
+//! Moving in from Orca. [`store`] finds its settings without touching its folder, [`profile`] and [`offer`] say what
+//! they meant there, and [`plan`] fits that around what the person has chosen here. An import only fills what is
+//! unset, and writes only the plan that was shown.
+
+mod document;
+mod merge;
+mod offer;
+mod plan;
+mod profile;
+mod store;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use std::path::Path;
+
+use reins_types::{
+    ErrorCode, Result,
+    import::{ImportPreview, ImportRequest, orca_folders},
+    settings::SettingsState,
+};
+
+use self::plan::{History, Plan};
+use crate::{db::Fact, services::Services};
+
+impl Services {
+    pub async fn preview_orca(&self, request: ImportRequest) -> Result<ImportPreview> {
+        Ok(self.plan_import(request).await?.preview)
+    }
+
+    pub async fn import_orca(&self, request: ImportRequest, shown: &ImportPreview) -> Result<()> {
+        let Plan { preview, changes } = self.plan_import(request).await?;
+        if preview != *shown {
+            return Err(ErrorCode::Invalid.with(
+                "Nothing was imported: the settings in Orca or in Reins have changed since the preview. \
+                 Look at it again.",
+            ));
+        }
+        self.settings.change(&changes)?;
+        if preview.chats.changed {
+            self.db.set_fact(Fact::ChatModeImported, &true)?;
+        }
+        Ok(())
+    }
+
+    async fn plan_import(&self, ImportRequest { folders, answered }: ImportRequest) -> Result<Plan> {
+        let machine = self.machine().await;
+        let folders = if folders.is_empty() { orca_folders(&machine.variables) } else { folders };
+        let folders: Vec<_> =
+            folders.into_iter().map(|folder| self.resolve_folder(&folder).unwrap_or(folder)).collect();
+        let scratch = self.profile.data.clone();
+        let stored = tokio::task::spawn_blocking(move || store::read(&folders, &scratch));
+        let stored = stored.await.map_err(|error| ErrorCode::System.with(error.to_string()))??;
+
+        // Nothing is awaited from here to the write, so no other client's change comes between.
+        let SettingsState { settings, file, broken, .. } = &*self.settings.current();
+        if let Some(problem) = broken {
+            return Err(ErrorCode::SettingsBroken.with(format!("Nothing can be imported yet. {problem}")));
+        }
+        let history = History {
+            answered: answered
+                || self.db.fact(Fact::Onboarded)?.unwrap_or(false)
+                || saves_mode(file.as_ref()),
+            chats_filled: self.db.fact(Fact::ChatModeImported)?.unwrap_or(false),
+        };
+        Ok(plan::plan(stored, settings, &machine, history))
+    }
+}
+
+/// `Settings` reads the same whether Ask was saved or nothing was.
+fn saves_mode(settings_file: &Path) -> bool {
+    let text = std::fs::read_to_string(settings_file).unwrap_or_default();
+    toml_edit::Document::parse(text)
+        .is_ok_and(|file| file.iter().any(|(key, _)| key.eq_ignore_ascii_case("mode")))
+}
