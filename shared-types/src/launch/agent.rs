@@ -38,7 +38,7 @@ pub fn mode_arguments(agent: &str, mode: PermissionMode) -> Vec<String> {
     let Some(row) = catalog::rows().find(|row| row.id == agent) else { return Vec::new() };
     let flags = |wanted| row.modes.iter().find(|(mode, _)| *mode == wanted).map(|(_, flags)| *flags);
     let flags = flags(mode).or_else(|| flags(PermissionMode::Ask)).unwrap_or_default();
-    flags.split_whitespace().filter(|word| assignment(word).is_none()).map(String::from).collect()
+    flags.split_whitespace().skip_while(|word| assignment(word).is_some()).map(String::from).collect()
 }
 
 /// `NAME=value`, as a name and a value.
