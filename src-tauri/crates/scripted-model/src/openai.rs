@@ -115,6 +115,9 @@ fn call(model: &Model, request: &Value, name: &str, input: Value) -> Value {
     let offered = offered(request);
     let find = |name: &str| offered.iter().find(|tool| tool.name == name);
     let (tool, input) = match (find(name), find("exec")) {
+        (None, _) if let Some((namespace, name)) = name.split_once('.') => {
+            (Tool { namespace: Some(namespace), name }, input)
+        }
         (None, Some(exec)) => (*exec, format!("text(await tools.{name}({input}))").into()),
         (tool, _) => (tool.copied().unwrap_or(Tool { namespace: None, name }), input),
     };

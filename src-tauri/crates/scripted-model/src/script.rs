@@ -48,7 +48,7 @@ pub enum Step {
         old: String,
         new: String,
     },
-    /// A tool by the agent's own name for it.
+    /// A tool by the agent's own name for it. One that Codex has but does not list is `namespace.name`.
     Tool {
         name: String,
         input: Value,
