@@ -2,7 +2,8 @@
 
 use similar::{ChangeTag, TextDiff};
 
-/// Past this many lines a replacement is shown as all removed and all added, since comparing is quadratic at worst.
+/// Past this many lines a replacement is shown as all removed and all added, since comparing is quadratic at
+/// worst.
 const MAX_COMPARED_LINES: usize = 4000;
 
 pub fn added(text: &str) -> String {

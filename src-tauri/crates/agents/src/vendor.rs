@@ -1,24 +1,28 @@
 //! The sentences that both adapters say about their agent: what went wrong, and what to do about it.
 
-use reins_types::{Error, ErrorCode, PermissionMode};
+use reins_types::{Error, ErrorCode, PermissionMode, launch, settings::Settings};
 
 pub struct Vendor {
     pub name: &'static str,
-    /// The command that signs a person in.
-    pub login: &'static str,
+    /// Its id in the catalog.
+    pub id: &'static str,
 }
 
 impl Vendor {
     pub fn signed_out(&self) -> Error {
-        let Self { name, login } = self;
+        let name = self.name;
+        let listed = launch::agent(&Settings::default(), self.id).ok();
+        let login = listed.and_then(|agent| agent.sign_in).unwrap_or_else(|| self.id.to_owned());
         ErrorCode::SignedOut.with(format!(
-            "{name} is not signed in, or its key was refused. Run `{login}` in a terminal, then send your message again."
+            "{name} is not signed in, or its key was refused. Run `{login}` in a terminal, then send \
+             your message again."
         ))
     }
 
     pub fn usage_limit(&self, detail: &str) -> Error {
         ErrorCode::UsageLimit.with(format!(
-            "{} has reached a usage limit: {} Wait for it to reset, or pick another model, then send your message again.",
+            "{} has reached a usage limit: {} Wait for it to reset, or pick another model, then send \
+             your message again.",
             self.name,
             sentence(detail)
         ))
@@ -35,14 +39,16 @@ impl Vendor {
     pub fn start_failed(&self, detail: &str) -> Error {
         let name = self.name;
         ErrorCode::AgentFailed.with(format!(
-            "{name} could not start this chat: {} Check that {name} is up to date and runs in a terminal, then try again.",
+            "{name} could not start this chat: {} Check that {name} is up to date and runs in a \
+             terminal, then try again.",
             sentence(detail)
         ))
     }
 
     pub fn conversation_lost(&self) -> Error {
         ErrorCode::AgentFailed.with(format!(
-            "{} no longer has this conversation, so it cannot be resumed. The transcript is kept; start a new chat to go on.",
+            "{} no longer has this conversation, so it cannot be resumed. The transcript is kept; start \
+             a new chat to go on.",
             self.name
         ))
     }

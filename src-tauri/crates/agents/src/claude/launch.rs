@@ -13,11 +13,16 @@ const PROTOCOL: [&str; 5] = [
     "--permission-prompt-tool=stdio",
 ];
 
-/// Over stream-json, Claude Code runs a folder's hooks, MCP servers and local allow rules without asking whether
-/// it is trusted. Reading only the user's settings stops that, but also drops the folder's CLAUDE.md and
-/// `.claude/rules`. Those come back, with nothing that runs, when the folder is added and the variable is set.
+/// Over stream-json, Claude Code runs a folder's hooks, MCP servers and local allow rules without asking
+/// whether it is trusted. Reading only the user's settings stops that, but also drops the folder's CLAUDE.md
+/// and `.claude/rules`. Those come back, with nothing that runs, when the folder is added and the variable is
+/// set.
 const DISTRUST_REPOSITORY: [&str; 2] = ["--setting-sources=user", "--add-dir=."];
 const LOAD_INSTRUCTIONS: (&str, &str) = ("CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD", "1");
+
+/// Otherwise a conversation reaches the disk some time after its first reply begins, and a crash leaves an id
+/// that cannot be resumed.
+const SAVE_AT_ONCE: (&str, &str) = ("CLAUDE_CODE_EAGER_FLUSH", "1");
 
 /// Ours come last, because the last of a repeated option wins.
 pub fn arguments(setup: &Setup) -> Vec<String> {
@@ -36,13 +41,14 @@ pub fn arguments(setup: &Setup) -> Vec<String> {
 }
 
 pub fn environment() -> Vec<(String, String)> {
-    vec![(LOAD_INSTRUCTIONS.0.into(), LOAD_INSTRUCTIONS.1.into())]
+    [LOAD_INSTRUCTIONS, SAVE_AT_ONCE].map(|(name, value)| (name.into(), value.into())).into()
 }
 
-/// Defaults under which commands run unasked while the mode still reads "default": the model can enter planning
-/// by itself, where auto mode's reviewer takes over, and a sandboxed command skips its prompt.
+/// Defaults under which commands run unasked while the mode still reads "default": the model can enter
+/// planning by itself, where auto mode's reviewer takes over, and a sandboxed command skips its prompt.
 ///
-/// These are applied in the handshake, which merges them with a typed `--settings`. A second one would replace it.
+/// These are applied in the handshake, which merges them with a typed `--settings`. A second one would
+/// replace it.
 pub fn restrictions() -> Value {
     json!({ "useAutoModeDuringPlan": false, "sandbox": { "autoAllowBashIfSandboxed": false } })
 }

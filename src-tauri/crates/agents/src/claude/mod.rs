@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 
 use crate::{Adapter, Input, Output, Setup, json::Json, outbox::Outbox, vendor::Vendor};
 
-const CLAUDE: Vendor = Vendor { name: "Claude Code", login: "claude auth login" };
+const CLAUDE: Vendor = Vendor { name: "Claude Code", id: "claude" };
 
 pub struct Claude {
     arguments: Vec<String>,
@@ -78,8 +78,13 @@ impl Claude {
     }
 
     fn start(&mut self) {
-        // Without the last of these, auto mode behind a gateway that drops its check denies calls with nobody asked.
-        let initialize = json!({ "subtype": "initialize", "forwardSubagentText": true, "askWhenAutoModeCannotCheck": true });
+        // Without the last of these, auto mode behind a gateway that drops its check denies calls with nobody
+        // asked.
+        let initialize = json!({
+            "subtype": "initialize",
+            "forwardSubagentText": true,
+            "askWhenAutoModeCannotCheck": true,
+        });
         self.call(Call::Initialize, initialize);
     }
 

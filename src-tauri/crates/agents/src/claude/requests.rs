@@ -1,7 +1,8 @@
 //! What Claude Code asks of a person, and their answers.
 //!
-//! "For this session" is remembered here, and never sent as a rule or as one of Claude Code's own suggestions: a
-//! `*` in a command would become a wildcard, and the suggestions write settings files or switch the mode.
+//! "For this session" is remembered here, and never sent as a rule or as one of Claude Code's own
+//! suggestions: a `*` in a command would become a wildcard, and the suggestions write settings files or
+//! switch the mode.
 
 use std::collections::{HashMap, HashSet};
 

@@ -8,6 +8,9 @@ use serde_json::Value;
 use super::{Claude, tools};
 use crate::{Output, json::Json, vendor::sentence};
 
+/// How the result of an interrupted call opens. A subagent's can come after the turn has ended.
+const STOPPED: &str = "The user doesn't want to proceed";
+
 #[derive(Default)]
 pub struct Transcript {
     /// The key of the block being streamed, by the subagent's call that it belongs to.
@@ -129,13 +132,14 @@ impl Claude {
         if details["status"] == "async_launched" {
             return;
         }
+        let stopping = self.turn.as_ref().is_some_and(|turn| turn.stopping);
         for block in message["message"]["content"].list() {
             let id = block["tool_use_id"].text();
             let Some(call) = self.transcript.calls.remove(id) else { continue };
             let status = match block["is_error"] == true {
                 false => ToolStatus::Done,
                 true if call.denied => ToolStatus::Denied,
-                true if self.turn.as_ref().is_some_and(|turn| turn.stopping) => ToolStatus::Stopped,
+                true if stopping || block["content"].text().starts_with(STOPPED) => ToolStatus::Stopped,
                 true => ToolStatus::Failed,
             };
             if tools::is_shown_otherwise(&call.name) && status != ToolStatus::Failed {
@@ -158,7 +162,7 @@ impl Claude {
 
     pub(super) fn task_ended(&mut self, task: &Value) {
         let id = task["tool_use_id"].text();
-        let output = task["summary"].text().to_owned();
+
         let status = match task["status"].text() {
             "completed" => ToolStatus::Done,
             "stopped" => ToolStatus::Stopped,
@@ -169,11 +173,12 @@ impl Claude {
                 let action = tools::action(&call.name, &call.input);
                 // A command in the foreground is a task too, but its own result follows.
                 if !matches!(action, Action::Command { .. }) {
+                    let output = tools::output(&action, status, &task["summary"], &Value::Null);
                     self.out.item(id, call.parent.clone(), Body::Tool { action, status, output });
                 }
             }
             None if task["skip_transcript"] == true || task["ambient"] == true => {}
-            None => self.out.notice(None, Level::Info, output),
+            None => self.out.notice(None, Level::Info, task["summary"].text()),
         }
     }
 

@@ -1,5 +1,5 @@
-//! The chat's totals. Claude Code's own start again at `/clear`, and may or may not survive a resume, so only their
-//! growth is counted.
+//! The chat's totals. Claude Code's own start again at `/clear`, and may or may not survive a resume, so only
+//! their growth is counted.
 
 use reins_types::chat::Usage;
 use serde_json::Value;

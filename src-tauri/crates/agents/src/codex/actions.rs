@@ -49,8 +49,8 @@ pub fn command(call: &Value) -> Action {
     }
 }
 
-/// The script inside `/bin/bash -lc '…'`. The model can name any program as its shell, so only the system's own are
-/// left unsaid.
+/// The script inside `/bin/bash -lc '…'`. The model can name any program as its shell, so only the system's
+/// own are left unsaid.
 fn script(command: &str) -> String {
     let system_shell = |path: &str| {
         path.rsplit_once('/').is_some_and(|(folder, shell)| {

@@ -1,5 +1,5 @@
-//! The models, efforts and slash commands of a Codex chat. The app-server has no commands of its own, so ours stand
-//! for its methods and for skills.
+//! The models, efforts and slash commands of a Codex chat. The app-server has no commands of its own, so ours
+//! stand for its methods and for skills.
 
 use reins_types::chat::{Model, ModelChoice, SlashCommand};
 use serde_json::{Value, json};

@@ -44,13 +44,17 @@ impl Codex {
         self.inspect_repository(read["layers"].list());
     }
 
-    /// No `cwd` is given, since with one Codex writes the folder into config.toml as trusted. The process is in it.
+    /// No `cwd` is given, since with one Codex writes the folder into config.toml as trusted. The process is
+    /// in it.
     pub(super) fn open(&mut self, mode: PermissionMode) {
         let [approval, sandbox, reviewer] = policy::fields(mode);
         let mut params = json!({
             "approvalPolicy": approval,
             "sandbox": sandbox,
-            "config": { "sandbox_workspace_write.writable_roots": [], "sandbox_workspace_write.network_access": false },
+            "config": {
+                "sandbox_workspace_write.writable_roots": [],
+                "sandbox_workspace_write.network_access": false,
+            },
         });
         if self.modes.has_reviewer {
             params["approvalsReviewer"] = reviewer.into();

@@ -11,6 +11,8 @@ pub struct Running {
     pub thread: String,
     /// `None` for streamed text.
     pub action: Option<Action>,
+    /// Codex reports a killed command as failed, and may do so during the next turn.
+    pub killed: bool,
 }
 
 pub struct Subagent {
@@ -24,9 +26,7 @@ pub struct Subagent {
 impl Codex {
     pub(super) fn item(&mut self, thread: &str, item: &Value, done: bool) {
         let (id, parent) = (item["id"].text(), self.parent(thread));
-        if done {
-            self.running.remove(id);
-        }
+        let killed = done && self.running.remove(id).is_some_and(|call| call.killed);
         // Codex writes a thread to disk with its first message.
         if done && thread == self.thread && self.conversation.is_none() {
             self.conversation = Some(self.thread.clone());
@@ -36,14 +36,14 @@ impl Codex {
             let status = match item["status"].text() {
                 _ if !done => ToolStatus::Running,
                 "declined" => ToolStatus::Denied,
-                "failed" if self.halted => ToolStatus::Stopped,
+                "failed" if killed => ToolStatus::Stopped,
                 "failed" => ToolStatus::Failed,
                 _ => ToolStatus::Done,
             };
             if !done {
                 self.running.insert(
                     id.to_owned(),
-                    Running { thread: thread.to_owned(), action: Some(action.clone()) },
+                    Running { thread: thread.to_owned(), action: Some(action.clone()), killed: self.halted },
                 );
             }
             return self.out.item(id, parent, Body::Tool { action, status, output });
@@ -113,7 +113,8 @@ impl Codex {
         }
         let body = body(text.to_owned());
         if !(self.is_reviewing() && matches!(body, Body::Text { .. })) {
-            self.running.insert(key.to_owned(), Running { thread: thread.to_owned(), action: None });
+            self.running
+                .insert(key.to_owned(), Running { thread: thread.to_owned(), action: None, killed: false });
             self.out.item(key, self.parent(thread), body);
         }
     }

@@ -1,5 +1,5 @@
-//! The app-server's arguments. It takes few of the options that people type for Codex's terminal, and silently
-//! ignores any put before `app-server`, so each is translated, or named as left out.
+//! The app-server's arguments. It takes few of the options that people type for Codex's terminal, and
+//! silently ignores any put before `app-server`, so each is translated, or named as left out.
 
 pub struct Launch {
     pub arguments: Vec<String>,

@@ -19,7 +19,7 @@ use serde_json::{Value, json};
 
 use crate::{Adapter, Input, Output, Setup, json::Json, outbox::Outbox, vendor::Vendor};
 
-const CODEX: Vendor = Vendor { name: "Codex", login: "codex login" };
+const CODEX: Vendor = Vendor { name: "Codex", id: "codex" };
 
 pub struct Codex {
     launch: launch::Launch,

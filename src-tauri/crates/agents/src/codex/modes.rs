@@ -1,7 +1,7 @@
 //! Changes of mode in an open thread.
 //!
-//! A running turn, a subagent and an open shell each keep the policy that they began with. So a looser mode is set
-//! between turns, and a stricter one stops everything and resumes the thread in a new process.
+//! A running turn, a subagent and an open shell each keep the policy that they began with. So a looser mode
+//! is set between turns, and a stricter one stops everything and resumes the thread in a new process.
 
 use reins_types::PermissionMode::{self, AcceptEdits, Ask, Auto};
 use serde_json::{Value, json};

@@ -113,7 +113,8 @@ fn notice(method: &str, params: &Value) -> Option<String> {
         "warning" => params["message"].text().to_owned(),
         "configWarning" => {
             let summary = params["summary"].text();
-            // We keep the repository's settings off ourselves, and the bundled sandbox works as well as the system's.
+            // We keep the repository's settings off ourselves, and the bundled sandbox works as well as the
+            // system's.
             let moot = summary.starts_with("Project-local config") || summary.contains("bundled bubblewrap");
             if moot {
                 String::new()

@@ -1,8 +1,9 @@
-//! Keeps a repository's `.codex` folder (its MCP servers, hooks and allow rules) out of a chat, and its AGENTS.md in.
+//! Keeps a repository's `.codex` folder (its MCP servers, hooks and allow rules) out of a chat, and its
+//! AGENTS.md in.
 //!
-//! Codex leaves `.codex` alone in a folder that it has not been told to trust, and a thread opened without a `cwd`
-//! trusts none. Where config.toml already trusts the folder, the thread marks it untrusted. That also drops
-//! AGENTS.md, so we read those files through Codex and hand them over ourselves.
+//! Codex leaves `.codex` alone in a folder that it has not been told to trust, and a thread opened without a
+//! `cwd` trusts none. Where config.toml already trusts the folder, the thread marks it untrusted. That also
+//! drops AGENTS.md, so we read those files through Codex and hand them over ourselves.
 
 use std::path::Path;
 

@@ -1,4 +1,5 @@
-//! Starting, stopping and ending turns. Each ends exactly once, and a stopped one only when its commands are dead.
+//! Starting, stopping and ending turns. Each ends exactly once, and a stopped one only when its commands are
+//! dead.
 
 use reins_types::{
     Error,
@@ -69,8 +70,8 @@ impl Codex {
                 vec![words(rest)]
             }
         };
-        let image = |image: &Image| json!({ "type": "image", "url": format!("data:{};base64,{}", image.media_type, image.base64) });
-        input.extend(images.iter().map(image));
+        let url = |image: &Image| format!("data:{};base64,{}", image.media_type, image.base64);
+        input.extend(images.iter().map(|image| json!({ "type": "image", "url": url(image) })));
         self.start_turn(input);
     }
 
@@ -154,6 +155,7 @@ impl Codex {
     /// Interrupts the turn and every subagent's. A turn that has yet to start is interrupted when it does.
     pub(super) fn halt(&mut self) {
         self.halted = true;
+        self.running.values_mut().for_each(|call| call.killed = true);
         for thread in self.threads.keys().cloned().collect::<Vec<_>>() {
             self.stop_thread(&thread);
         }
