@@ -1,0 +1,249 @@
+//! Expands a word as the shell would, as far as that can be known before it runs.
+
+use std::{collections::HashMap, mem};
+
+use super::{
+    ANY_WORDS, Action, Arg, Need, UNKNOWN, braces,
+    run::Line,
+    walk::{Step, Walker},
+};
+use crate::{
+    glob,
+    shell::{Command, Form, Piece, Redirect, Script, Word},
+};
+
+/// A piece of a word, with its value in place.
+#[derive(Clone)]
+pub(super) struct Chunk {
+    pub text: String,
+    certain: bool,
+    /// Unquoted text of the command itself, in which braces count.
+    pub bare: bool,
+    /// Spaces in it separate words.
+    splits: bool,
+    /// Wildcards in it match files.
+    globs: bool,
+    variable: Option<String>,
+}
+
+impl Chunk {
+    pub fn text(text: &str, quoted: bool) -> Self {
+        Self {
+            text: text.into(),
+            certain: true,
+            bare: !quoted,
+            splits: false,
+            globs: !quoted,
+            variable: None,
+        }
+    }
+
+    pub fn value(text: Option<String>, certain: bool, quoted: bool) -> Self {
+        let text = text.filter(|text| certain || !text.trim().is_empty()).unwrap_or_else(|| UNKNOWN.into());
+        Self { text, certain, bare: false, splits: !quoted, globs: !quoted, variable: None }
+    }
+}
+
+/// A word being put together, in each of the forms that an `Arg` keeps.
+#[derive(Default)]
+struct Field {
+    arg: Arg,
+    written: String,
+    shape: String,
+    pattern: String,
+    started: bool,
+}
+
+impl Field {
+    fn add(&mut self, text: &str, chunk: &Chunk) {
+        self.started |= !text.is_empty() || !chunk.splits;
+        self.arg.text += text;
+        self.arg.varies |= !chunk.certain;
+        match &chunk.variable {
+            Some(name) => self.written.extend(["$", name]),
+            None => self.written += text,
+        }
+        match chunk.certain {
+            true => self.shape += text,
+            false => self.shape.push(if chunk.splits { ANY_WORDS } else { UNKNOWN }),
+        }
+        match chunk.globs || !text.contains(['*', '?', '[', '\\']) {
+            true => self.pattern += text,
+            false => self.pattern += &glob::escape(text),
+        }
+    }
+
+    fn finish(self, home: &str) -> Arg {
+        let Self { mut arg, written, mut shape, pattern, .. } = self;
+        if glob::literal(&pattern).is_none() {
+            let wild = |c| "*?[]".contains(c);
+            if let (Some(first), Some(last)) = (shape.find(wild), shape.rfind(wild)) {
+                let marker = if shape.contains(ANY_WORDS) { ANY_WORDS } else { UNKNOWN };
+                shape.replace_range(first..=last, &marker.to_string());
+            }
+            arg.pattern = Some(pattern);
+        }
+        arg.shape = (arg.varies || arg.pattern.is_some()).then_some(shape);
+        let in_home = arg.text.strip_prefix('~').or(arg.text.strip_prefix(home));
+        if let Some(rest) = in_home.filter(|rest| rest.is_empty() || rest.starts_with('/')) {
+            arg.aliases.extend(["~", "$HOME", home].map(|home| format!("{home}{rest}")));
+        }
+        if written != arg.text {
+            arg.aliases.push(written);
+        }
+        arg
+    }
+}
+
+impl Walker<'_> {
+    /// The words that `word` becomes as a command's argument.
+    pub fn fields(&mut self, word: &Word) -> Step<Vec<Arg>> {
+        let (chunks, home, mut args) = (self.chunks(word)?, self.context.home.to_string_lossy(), Vec::new());
+        for chunks in braces::expand(chunks, &mut self.bytes)? {
+            let mut field = Field::default();
+            for chunk in &chunks {
+                for (index, text) in chunk.text.split(|c| chunk.splits && " \t\n".contains(c)).enumerate() {
+                    if index > 0 && field.started {
+                        self.bytes.spend(size_of::<Arg>())?;
+                        args.push(mem::take(&mut field).finish(&home));
+                    }
+                    field.add(text, chunk);
+                }
+            }
+            args.extend(field.started.then(|| field.finish(&home)));
+        }
+        Ok(args)
+    }
+
+    /// `word` where the shell neither splits it nor matches it against files.
+    pub fn whole(&mut self, word: &Word) -> Step<Arg> {
+        let mut field = Field::default();
+        for mut chunk in self.chunks(word)? {
+            (chunk.splits, chunk.globs) = (false, false);
+            field.add(&chunk.text, &chunk);
+        }
+        Ok(field.finish(&self.context.home.to_string_lossy()))
+    }
+
+    fn chunks(&mut self, word: &Word) -> Step<Vec<Chunk>> {
+        let mut chunks = Vec::with_capacity(word.len());
+        for piece in word {
+            let chunk = self.chunk(piece)?;
+            self.bytes.spend(chunk.text.len() + size_of::<Chunk>())?;
+            chunks.push(chunk);
+        }
+        Ok(chunks)
+    }
+
+    fn chunk(&mut self, piece: &Piece) -> Step<Chunk> {
+        Ok(match piece {
+            Piece::Text { text, quoted } => Chunk::text(text, *quoted),
+            Piece::Variable { name, quoted } => self.variable(name, *quoted),
+            Piece::Substitution { script, quoted } => {
+                let message = self.here_message(script)?;
+                let certain = message.is_some() && *quoted;
+                let output = match message {
+                    Some(message) => Some(message),
+                    None => self.apart(|walker| walker.block(script))?.map(|output| output.text),
+                };
+                Chunk::value(output.map(|text| text.trim_end_matches('\n').into()), certain, *quoted)
+            }
+            Piece::Process(script) => {
+                self.apart(|walker| walker.block(script))?;
+                Chunk::text("/dev/fd/63", true)
+            }
+            Piece::Computed { text, name, inner, quoted } => {
+                self.emit(Action::Syntax(text.clone()))?;
+                let operand = self.nested(|walker| walker.whole(inner))?.text;
+                self.check_subscript(&operand)?;
+                if text.starts_with("$((") {
+                    return Ok(Chunk::value(Some("0".into()), false, true));
+                }
+                let own = Some(self.variable(name, true).text).filter(|own| !own.starts_with(UNKNOWN));
+                let default = operand.trim_start_matches(':').strip_prefix(['-', '=', '+']).map(String::from);
+                let guess = if name.is_empty() { Some(operand) } else { own.or(default) };
+                Chunk::value(guess, false, *quoted && !text.contains('@'))
+            }
+        })
+    }
+
+    /// The text of `$(cat <<EOF ...)`, which is how agents quote a long message.
+    fn here_message(&mut self, script: &Script) -> Step<Option<String>> {
+        let [chain] = &script[..] else { return Ok(None) };
+        let [pipeline] = &chain.pipelines[..] else { return Ok(None) };
+        if let [Command { form: Form::Simple { assignments, words }, redirects }] = &pipeline.commands[..]
+            && let ([], [program], [Redirect::Here { text, to_input: true }]) =
+                (&assignments[..], &words[..], &redirects[..])
+            && matches!(&program[..], [Piece::Text { text, .. }] if text == "cat")
+            && let Some([Piece::Text { text, .. }]) = text.get().map(Vec::as_slice)
+            && !self.unusual
+        {
+            self.record(&Line::new(vec![Arg::plain("cat")]), Need::Nothing)?;
+            return Ok(Some(text.clone()));
+        }
+        Ok(None)
+    }
+
+    /// A value is certain only if the command cannot have set the variable in any other place.
+    fn variable(&mut self, name: &str, quoted: bool) -> Chunk {
+        let source = self.source;
+        let mentions = self.mentions.get_or_insert_with(|| mentions(source));
+        let settled =
+            |times| !self.unusual && !mentions.contains_key("IFS") && mentions.get(name).copied() == times;
+        let mut chunk = match (self.variables.get(name), self.context.variables.get(name), name) {
+            (Some((value, scope)), ..) => {
+                let certain = value.shape.is_none() && self.scopes.contains(scope) && settled(Some(1));
+                let chunk = Chunk::value(Some(value.text.clone()), certain, quoted);
+                Chunk { globs: chunk.globs || value.pattern.is_some(), ..chunk }
+            }
+            (None, _, "PWD") => {
+                let here = self.folders.first().map(|folder| folder.to_string_lossy().into());
+                Chunk::value(here, self.visited.is_empty() && settled(None), quoted)
+            }
+            (None, _, "HOME") => {
+                Chunk::value(Some(self.context.home.to_string_lossy().into()), settled(None), quoted)
+            }
+            (None, _, "?" | "$" | "!" | "#") => Chunk::value(Some("0".into()), false, true),
+            (None, _, "@" | "_" | "OLDPWD") => Chunk::value(None, false, quoted && name != "@"),
+            // The agent's own variables may be secrets, and a verdict is shown and logged.
+            (None, Some(value), _) if is_shown(name, value) => {
+                Chunk::value(Some(value.clone()), settled(None), quoted)
+            }
+            (None, ..) => Chunk::value(None, false, quoted),
+        };
+        chunk.variable = Some(name.into());
+        chunk
+    }
+
+    pub fn set(&mut self, name: &str, value: Arg) {
+        self.variables.insert(name.into(), (value, self.scopes.last().copied().unwrap_or(0)));
+    }
+
+    /// Where a name is expected, bash runs the substitutions in `name[...]`, even quoted ones.
+    pub fn check_subscript(&mut self, text: &str) -> Step {
+        match text.split_once('[') {
+            Some((_, rest)) if rest.contains(']') && (rest.contains("$(") || rest.contains('`')) => {
+                self.doubt("a subscript in it may run commands")
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Paths and programs are worth knowing. Nothing else in the environment is.
+fn is_shown(name: &str, value: &str) -> bool {
+    value.starts_with(['/', '~', '.'])
+        || super::among("USER LOGNAME EDITOR VISUAL PAGER CC CXX PYTHON MAKE", name)
+}
+
+fn mentions(source: &str) -> HashMap<&str, usize> {
+    let (mut counts, mut at) = (HashMap::new(), 0);
+    for run in source.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_') {
+        let before = &source.as_bytes()[..at];
+        if !run.is_empty() && !before.ends_with(b"$") && !before.ends_with(b"${") {
+            *counts.entry(&source[at..at + run.len()]).or_default() += 1;
+        }
+        at += run.len() + 1;
+    }
+    counts
+}

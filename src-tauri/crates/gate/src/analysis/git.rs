@@ -1,0 +1,112 @@
+//! Git: the commands that it is told to run, and the working files that it prints or overwrites.
+//! Its use of its own folder is no access.
+
+use super::{
+    Arg, UNKNOWN, Use, among,
+    options::Options,
+    run::{Line, joined},
+    walk::{Input, Step, Walker},
+    wrappers::pin_options,
+};
+
+/// Those that come before the subcommand.
+pub(crate) const OPTIONS_WITH_VALUES: &str =
+    "-C -c --git-dir --work-tree --namespace --config-env --super-prefix --attr-source";
+
+const CHANGING: &str =
+    "--upload-pack --receive-pack --exec --extcmd --ext-diff --output --open-files-in-pager --template";
+
+impl Walker<'_> {
+    pub fn git(&mut self, mut line: Line) -> Step {
+        let global = Options::leading(line.args(), OPTIONS_WITH_VALUES);
+        let subcommand = line.args().get(global.end).map_or("", |arg| &arg.text).to_owned();
+        let (before, after) = line.args_mut().split_at_mut(global.end);
+        pin_options("-c --config-env --exec-path", before);
+        pin_options(CHANGING, after);
+        match subcommand.as_str() {
+            "rebase" | "difftool" => pin_options("-x", after),
+            "clone" | "ls-remote" => pin_options("-u -c --config", after),
+            "grep" => pin_options("-O", after),
+            _ => {}
+        }
+        self.record(&line, line.need)?;
+        let args = line.args().get(global.end + 1..).unwrap_or_default();
+        self.apart(|walker| {
+            global.values("-C").for_each(|folder| walker.change_folder(folder));
+            for setting in global.values("-c") {
+                walker.git_setting(&line, setting, &subcommand, args)?;
+            }
+            walker.git_commands(&line, &subcommand, args)?;
+            walker.git_files(&subcommand, args)
+        })
+    }
+
+    fn git_setting(&mut self, line: &Line, setting: &Arg, subcommand: &str, args: &[Arg]) -> Step {
+        let Some((key, value)) = setting.text.split_once('=') else { return Ok(()) };
+        let key = key.to_ascii_lowercase();
+        if key.strip_prefix("alias.").is_some_and(|alias| alias.eq_ignore_ascii_case(subcommand)) {
+            let head = value.strip_prefix('!').map_or_else(|| format!("git {value}"), String::from);
+            return self.later(line, &joined([&setting.part(&head)].into_iter().chain(args)));
+        }
+        let is_command =
+            ["pager", "editor", "command", "fsmonitor", "external"].iter().any(|end| key.ends_with(end));
+        if is_command && !among("cat true false :", value) {
+            self.later(line, &setting.part(value))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn git_commands(&mut self, line: &Line, subcommand: &str, args: &[Arg]) -> Step {
+        let after = |word: &str| args.iter().position(|arg| arg.text == word).map(|at| &args[at + 1..]);
+        match (subcommand, after("foreach"), after("run")) {
+            ("submodule", Some(rest), _) => {
+                self.later(line, &joined(&rest[Options::leading(rest, "").end..]))
+            }
+            ("bisect", _, Some(rest)) => self.carrying(line, |walker| {
+                walker.nested(|walker| walker.run(Line::new(rest.to_vec()), &Input::File)).map(drop)
+            }),
+            ("rebase" | "difftool" | "fetch" | "pull" | "push" | "clone" | "ls-remote", ..) => {
+                let scripts = "-x --exec --extcmd --upload-pack --receive-pack";
+                Options::all(args, scripts).values(scripts).try_for_each(|script| self.later(line, script))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn git_files(&mut self, subcommand: &str, args: &[Arg]) -> Step {
+        let valued = match subcommand {
+            "commit" | "tag" | "merge" | "notes" => "-m -F --message --file",
+            "grep" => "-e -f -A -B -C -m",
+            _ => "-S -G -L -b -B --grep --author --format --pretty --output --source",
+        };
+        let options = Options::all(args, valued);
+        options.values("--output").try_for_each(|file| self.touch(file, Use::Write, None, false))?;
+        if subcommand != "config" {
+            options.values("-F --file").try_for_each(|file| self.touch(file, Use::Read, None, false))?;
+        }
+        let names_only = options.has("--stat --name-only --name-status --quiet --numstat");
+        let (kind, skip) = match subcommand {
+            "show" | "diff" | "blame" | "annotate" | "cat-file" | "add" if !names_only => (Use::Read, 0),
+            "log" if options.has("-p -u --patch") => (Use::Read, 0),
+            "grep" => (Use::Read, usize::from(!options.has("-e -f"))),
+            "rm" | "mv" | "restore" | "checkout" if !options.has("--cached --staged") => (Use::Write, 0),
+            _ => return Ok(()),
+        };
+        for operand in options.operands.iter().skip(skip) {
+            // `HEAD:path` is that file's contents, and `:!path` leaves it out.
+            let file = match operand.text.split_once(':') {
+                Some(("", rest)) if rest.starts_with(['!', '^', '(']) => continue,
+                Some((_, path)) => operand.part(path),
+                None => operand.clone(),
+            };
+            if !file.text.split('/').any(|name| name == ".git")
+                && file.text != UNKNOWN.to_string()
+                && self.looks_like_file(&file)
+            {
+                self.touch(&file, kind, None, false)?;
+            }
+        }
+        Ok(())
+    }
+}

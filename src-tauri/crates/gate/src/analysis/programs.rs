@@ -1,0 +1,299 @@
+//! What the common programs do with their arguments: which are files read, which are files written, and
+//! which are only text.
+
+use std::path::Path;
+
+use super::{
+    ANY_OPERANDS, Access, Action, Arg, Need, Reach, Use, among,
+    options::Options,
+    run::{Line, substitute},
+    searched,
+    walk::{Input, Step, Walker},
+};
+use crate::{Entry, patch};
+
+/// These open no file's contents.
+const NAMES_ONLY: &str = "echo printf ls dir tree stat test [ true false : which type command whereis pwd basename \
+    dirname realpath readlink du df sleep kill pgrep ps date tr seq expr set unset read shift exit return wait \
+    let man help printenv uname id whoami getopts mapfile readarray trap hash";
+
+/// Programs whose operands are all files, with their options that take a value.
+const READERS: &[(&str, &str)] = &[
+    (
+        "cat tac rev less more bat nl wc od hexdump strings base64 file md5sum sha1sum sha256sum shasum cksum",
+        "",
+    ),
+    ("comm cmp paste fold column zcat get-content gc", ""),
+    ("head tail", "-n -c --lines --bytes"),
+    ("cut", "-d -f -c -b --delimiter --fields"),
+    ("sort", "-o -k -t -S -T --output --key --field-separator"),
+    ("diff", "-x -I -U -C --exclude --label"),
+];
+
+const WRITERS: &[(&str, &str)] = &[
+    ("rm rmdir unlink shred tee sponge trash remove-item del set-content add-content out-file new-item", ""),
+    ("vi vim nvim nano emacs ed gzip gunzip chmod chown chgrp", ""),
+    ("touch", "-d -r -t --date --reference"),
+    ("mkdir", "-m --mode"),
+    ("truncate", "-s -r --size --reference"),
+];
+
+/// Programs whose first operand is a pattern or a script, unless `-e` or `-f` gave one.
+const SEARCHERS: &[(&str, &str)] = &[
+    (
+        "grep egrep fgrep zgrep",
+        "-e -f -m -A -B -C -d -D --regexp --file --max-count --context --include --exclude --exclude-dir",
+    ),
+    (
+        "rg ag ack",
+        "-e -f -g -t -T -m -A -B -C -M -j -r -d --regexp --file --glob --iglob --type --type-not --max-count \
+         --context --replace --max-depth --ignore --ignore-dir --ignore-file --sort --color",
+    ),
+    ("sed gsed", "-e -f -l --expression --file"),
+    ("awk gawk mawk", "-e -f -F -v -i"),
+    ("jq yq", "-f --from-file --indent"),
+];
+
+/// Programs that are not followed further, with their options whose value is a file that they write.
+const OUTPUTS: &[(&str, &str)] = &[
+    ("curl", "-o --output -D -c"),
+    ("wget", "-O -o -P --output-document"),
+    ("unzip", "-d"),
+    ("gcc cc clang g++ rustc pandoc", "-o"),
+];
+
+fn row(table: &[(&str, &'static str)], program: &str) -> Option<&'static str> {
+    table.iter().find(|(programs, _)| among(programs, program)).map(|(_, options)| *options)
+}
+
+impl Walker<'_> {
+    pub fn program(&mut self, program: &str, line: &Line, input: &Input) -> Step {
+        let args = line.args();
+        if among(NAMES_ONLY, program) {
+            Ok(())
+        } else if let Some(valued) = row(READERS, program) {
+            let options = Options::all(args, valued);
+            self.each(options.values("-o --output"), Use::Write, None)?;
+            self.each(&options.operands, Use::Read, None)
+        } else if let Some(valued) = row(WRITERS, program) {
+            let options = Options::all(args, valued);
+            let deep = options.has("-r -R --recursive") && program != "touch" || program == "trash";
+            self.each(&options.operands, Use::Write, deep.then(Reach::default).as_ref())
+        } else if let Some(valued) = row(SEARCHERS, program) {
+            self.search(program, &Options::all(args, valued))
+        } else {
+            match program {
+                "cp" | "mv" | "ln" | "install" | "rsync" | "scp" => self.copy(program, args),
+                "find" | "fd" | "fdfind" => self.find(program, line),
+                "apply_patch" | "applypatch" => self.patch(args, input),
+                _ => self.other(program, args),
+            }
+        }
+    }
+
+    fn each<'f>(
+        &mut self,
+        files: impl IntoIterator<Item = &'f Arg>,
+        kind: Use,
+        reach: Option<&Reach>,
+    ) -> Step {
+        files
+            .into_iter()
+            .filter(|file| file.text != "-")
+            .try_for_each(|file| self.touch(file, kind, reach, false))
+    }
+
+    fn search(&mut self, program: &str, options: &Options) -> Step {
+        let (is_json, is_grep) = (among("jq yq", program), program.ends_with("grep"));
+        let given = options.has(if is_json {
+            "-f --from-file"
+        } else {
+            "-e -f --regexp --file --expression --files"
+        });
+        // A named value for jq comes as two more operands before its filter.
+        let values = 2 * options.flags.iter().filter(|flag| among("--arg --argjson", &flag.name)).count();
+        let files = options.operands.get(usize::from(!given) + values..).unwrap_or_default();
+        self.each(options.values("-f --file --from-file"), Use::Read, None)?;
+        if options.has("--files") {
+            return Ok(());
+        }
+        if among("sed gsed yq gawk awk", program) && options.has("-i --in-place --inplace") {
+            self.each(files, Use::Write, None)?;
+        }
+        let recursive = is_grep && options.has("-r -R --recursive");
+        let here = [Arg::plain(".")];
+        let files =
+            if files.is_empty() && (recursive || among("rg ag ack", program)) { &here } else { files };
+        let texts = |names| Vec::from_iter(options.values(names).map(|value| value.text.clone()));
+        let reach = Reach { only: texts("--include"), except: texts("--exclude --exclude-dir") };
+        for filter in texts("--include -g --glob --iglob") {
+            files.iter().try_for_each(|folder| self.filtered(folder, &filter, Use::Read))?;
+        }
+        // The other searchers pass over hidden and ignored files, unless told not to.
+        let reads_all = recursive || program == "rg" && options.has("-u --no-ignore");
+        self.each(files, Use::Read, reads_all.then_some(&reach))
+    }
+
+    fn filtered(&mut self, folder: &Arg, filter: &str, kind: Use) -> Step {
+        for path in self.paths(folder)?.iter().flat_map(|folder| searched(folder, filter)) {
+            self.emit(Action::File(
+                Access { path, kind, reach: None, needs_rule: false, varies: true },
+                None,
+            ))?;
+        }
+        Ok(())
+    }
+
+    fn copy(&mut self, program: &str, args: &[Arg]) -> Step {
+        let valued = match program {
+            "rsync" => "-e -f --exclude --include --filter --rsh",
+            "scp" => "-i -o -P -F -J",
+            _ => "-t -S -m -o -g --target-directory --suffix --mode",
+        };
+        let options = Options::all(args, valued);
+        let (folder, here) = (options.values("-t --target-directory").next(), Arg::plain("."));
+        let (target, sources) = match (folder, &options.operands[..]) {
+            (Some(folder), sources) => (folder, sources),
+            (None, sources @ [_]) if program == "ln" => (&here, sources),
+            (None, [sources @ .., target]) => (target, sources),
+            (None, []) => return Ok(()),
+        };
+        let except =
+            options.values("--exclude").map(|pattern| pattern.text.trim_matches('/').into()).collect();
+        let reach = Some(Reach { only: Vec::new(), except })
+            .filter(|_| program == "mv" || options.has("-r -R -a --recursive --archive"));
+        self.each(
+            sources,
+            if program == "ln" { Use::Named } else { Use::Read },
+            reach.as_ref().filter(|_| program != "mv"),
+        )?;
+        if program == "mv" {
+            self.each(sources, Use::Write, reach.as_ref())?;
+        }
+        if folder.is_none() && !target.text.ends_with('/') && !self.is(target, &Entry::Folder)
+            || options.has("-T")
+        {
+            return self.touch(target, Use::Write, None, false);
+        }
+        for source in sources {
+            for path in self.paths(source)? {
+                let name = Path::file_name(&path).unwrap_or_default().to_string_lossy();
+                self.touch(&target.part(&format!("{}/{name}", target.text)), Use::Write, None, false)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Looking for names opens nothing. What counts is what is then done with them.
+    fn find(&mut self, program: &str, line: &Line) -> Step {
+        let args = line.args();
+        let is_find = program == "find";
+        let runners = if is_find { "-exec -execdir -ok -okdir" } else { "-x -X --exec --exec-batch" };
+        let folders = args.iter().skip_while(|arg| among("-H -L -P", &arg.text));
+        let mut folders = Vec::from_iter(
+            folders.take_while(|arg| is_find && !arg.text.starts_with(['-', '(', '!'])).cloned(),
+        );
+        folders.extend(folders.is_empty().then(|| Arg::plain(".")));
+        let (mut names, mut negated, mut at) = (Vec::new(), false, 0);
+        while let Some(arg) = args.get(at) {
+            at += 1;
+            match (arg.text.as_str(), args.get(at)) {
+                ("-name" | "-iname" | "-path", Some(name)) if !negated => names.push(name.text.clone()),
+                ("-prune", _) => names.clear(),
+                ("-fprint" | "-fprint0" | "-fprintf" | "-fls", Some(file)) => {
+                    self.touch(file, Use::Write, None, false)?
+                }
+                ("-delete", _) => {
+                    self.each(&folders, Use::Write, None)?;
+                    for (folder, name) in
+                        folders.iter().flat_map(|folder| names.iter().map(move |name| (folder, name)))
+                    {
+                        self.filtered(folder, name, Use::Write)?;
+                    }
+                }
+                (option, _) if among(runners, option) => {
+                    let ends = |end: &usize| {
+                        args[*end].text == ";" || args[*end].text == "+" && args[*end - 1].text == "{}"
+                    };
+                    let end = (at..args.len()).find(ends).unwrap_or(args.len());
+                    let found = names.iter().flat_map(|name| searched(Path::new(&folders[0].text), name));
+                    let mut found =
+                        Vec::from_iter(found.take(8).map(|path| path.to_string_lossy().into_owned()));
+                    found.extend(found.is_empty().then(|| format!("{}/\0", folders[0].text)));
+                    for file in found {
+                        let mut words = args[at..end].to_vec();
+                        substitute(&mut words, "{}", &file);
+                        // What find passes starts with its folder, so it is never a subcommand or an option.
+                        for word in words.iter_mut().skip(1).filter(|word| {
+                            is_find && word.shape.as_deref() == Some("\0") && word.text == file
+                        }) {
+                            word.shape =
+                                Some(format!("{}\0", folders[0].shape.as_ref().unwrap_or(&folders[0].text)));
+                        }
+                        words.extend((!is_find).then(|| Arg::unknown(ANY_OPERANDS)));
+                        let run = |walker: &mut Self| walker.run(Line::new(words), &Input::File).map(drop);
+                        self.carrying(line, |walker| walker.apart(|walker| walker.nested(run)))?;
+                    }
+                    at = end;
+                }
+                _ => {}
+            }
+            negated = among("! -not", &arg.text)
+                || negated
+                    && !among(") -o", &arg.text)
+                    && args[..at].iter().rev().take(64).any(|arg| arg.text == "(");
+        }
+        Ok(())
+    }
+
+    fn patch(&mut self, args: &[Arg], input: &Input) -> Step {
+        let text = match (args.first(), input) {
+            (Some(text), _) | (None, Input::Text(text)) => text,
+            (None, Input::File | Input::Unknown) => return self.doubt("its patch is not in the command"),
+        };
+        if text.varies {
+            self.doubt("its patch is known only once it runs")?;
+        }
+        patch::files(&text.text)
+            .iter()
+            .try_for_each(|file| self.touch(&text.part(file), Use::Write, None, true))
+    }
+
+    fn other(&mut self, program: &str, args: &[Arg]) -> Step {
+        if let Some(outputs) = row(OUTPUTS, program) {
+            self.each(Options::all(args, outputs).values(outputs), Use::Write, None)?;
+        }
+        let has = |option| args.iter().any(|arg| arg.text == option);
+        match program {
+            "dd" => {
+                for arg in args {
+                    arg.text
+                        .strip_prefix("of=")
+                        .map(|file| self.touch(&arg.part(file), Use::Write, None, false))
+                        .transpose()?;
+                }
+            }
+            "perl" | "ruby" if Options::all(args, "-e -E -M -I -r").has("-i") => {
+                self.each(&Options::all(args, "-e -E -M -I -r").operands, Use::Write, None)?;
+            }
+            "uniq" => self.each(Options::all(args, "-f -s -w").operands.get(1), Use::Write, None)?,
+            _ if has("--write") || has("--fix") => {
+                let files = Vec::from_iter(args.iter().filter(|arg| self.is(arg, &Entry::File)));
+                self.each(files, Use::Write, None)?;
+            }
+            _ => {}
+        }
+        // Many programs run what follows `--`.
+        if let Some(at) = args
+            .iter()
+            .position(|arg| arg.text == "--")
+            .filter(|at| has("exec") || has("run") && program != "npm" && program != "cargo" && *at > 0)
+        {
+            let words = &args[at + 1..];
+            if words.first().is_some_and(|first| first.shape.is_none()) {
+                self.record(&Line::new(words.to_vec()), Need::Perhaps)?;
+            }
+        }
+        self.named(args)
+    }
+}

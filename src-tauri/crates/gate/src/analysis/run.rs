@@ -1,0 +1,315 @@
+//! Follows one command through its wrappers, inner shells and scripts to the programs that it starts.
+
+use std::{mem, ops::Range};
+
+use super::{
+    ANY_OPERANDS, ANY_WORDS, Action, Arg, Need, Run, UNKNOWN, Use, among,
+    options::Options,
+    program_name,
+    walk::{Input, Step, Walker},
+    wrappers::{self, Trust, Wrapper},
+};
+
+/// Variables that change how a program reports, never what it runs.
+const HARMLESS: &str = "CI NO_COLOR FORCE_COLOR CLICOLOR CLICOLOR_FORCE TERM COLORTERM COLUMNS LINES LANG LC_ALL \
+    LC_CTYPE LC_COLLATE TZ DEBUG NODE_ENV RUST_BACKTRACE RUST_LOG RUST_TEST_THREADS CARGO_TERM_COLOR \
+    PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE GOOS GOARCH CGO_ENABLED GIT_TERMINAL_PROMPT";
+
+/// A command, and the wrappers that it was found behind.
+#[derive(Clone)]
+pub(super) struct Line {
+    pub words: Vec<Arg>,
+    starts: Vec<usize>,
+    /// What the command needs, unless it is harmless.
+    pub need: Need,
+}
+
+impl Default for Line {
+    fn default() -> Self {
+        Self::new(Vec::new())
+    }
+}
+
+impl Line {
+    pub fn new(words: Vec<Arg>) -> Self {
+        Self { words, starts: vec![0], need: Need::Rule }
+    }
+
+    fn start(&self) -> usize {
+        self.starts.last().copied().unwrap_or(0)
+    }
+
+    /// The words after the program.
+    pub fn args(&self) -> &[Arg] {
+        &self.words[self.start() + 1..]
+    }
+
+    pub fn args_mut(&mut self) -> &mut [Arg] {
+        let start = self.start();
+        &mut self.words[start + 1..]
+    }
+
+    /// Moves on to the command that starts at `start`, which a wrapper's allow rule must then name.
+    pub fn enter(&mut self, start: usize) {
+        self.starts.push(start);
+        self.words.get_mut(start).map(Arg::pin);
+    }
+
+    /// Pins those that may change what runs, and tells whether none does.
+    pub fn pin_assignments(&mut self, range: Range<usize>) -> bool {
+        let harmless = |word: &Arg| {
+            let (name, value) = word.text.split_once('=').unwrap_or((&word.text, ""));
+            let is_tool = name.ends_with("PAGER") || name.ends_with("EDITOR");
+            among(HARMLESS, name) || is_tool && !word.varies && among("cat true", value)
+        };
+        self.words[range].iter_mut().filter(|word| !harmless(word)).map(Arg::pin_name).count() == 0
+    }
+}
+
+impl Walker<'_> {
+    pub fn record(&mut self, line: &Line, need: Need) -> Step {
+        let words = line.words.iter().chain(self.carriers.iter().flatten());
+        self.bytes.spend(words.map(|word| word.text.len() + size_of::<Arg>() / 4).sum())?;
+        if need == Need::Rule {
+            self.owner = Some(self.actions.len());
+        }
+        let (starts, carriers) = (line.starts.clone(), self.carriers.clone());
+        self.emit(Action::Run(Run { line: line.words.clone(), starts, carriers, need }))
+    }
+
+    /// Returns a guess at what the command prints.
+    pub fn run(&mut self, mut line: Line, input: &Input) -> Step<Option<Arg>> {
+        let Some(first) = line.words.get(line.start()).cloned() else { return Ok(None) };
+        let program = program_name(&first.text);
+        wrappers::pin_changing(&program, line.args_mut());
+        if first.text.contains('/') && line.need == Need::Rule {
+            self.touch_program(&first)?;
+        }
+        if let Some(wrapper) = wrappers::find(&program)
+            && self.nested(|walker| walker.unwrap(&program, wrapper, &line, input))?
+        {
+            return Ok(None);
+        }
+        if wrappers::is_shell(&program) {
+            self.shell(line, input)?;
+        } else if program == "git" {
+            self.git(line)?;
+        } else if !self.builtin(&program, &mut line, input)? {
+            self.record(&line, line.need)?;
+            self.program(&program, &line, input)?;
+            return Ok(self.output(&program, line.args(), input));
+        }
+        Ok(None)
+    }
+
+    /// Returns false if, with these arguments, the program wraps nothing.
+    fn unwrap(&mut self, program: &str, wrapper: &Wrapper, line: &Line, input: &Input) -> Step<bool> {
+        let (mut line, mut options) = (line.clone(), Options::default());
+        let mut at = line.start() + 1;
+        let mut pass_options = |at: &mut usize| {
+            let more = Options::leading(&line.words[*at..], wrapper.valued);
+            *at += more.end;
+            options.flags.extend(more.flags);
+        };
+        pass_options(&mut at);
+        if wrapper.subcommands == "-m" {
+            if line.words[at - 1].text != "-m" {
+                return Ok(false);
+            }
+        } else if !wrapper.subcommands.is_empty() {
+            if !line.words.get(at).is_some_and(|word| among(wrapper.subcommands, &word.text)) {
+                return Ok(false);
+            }
+            at += 1;
+            pass_options(&mut at);
+        }
+        if wrapper.operands > 0 && at < line.words.len() {
+            at += wrapper.operands;
+            pass_options(&mut at);
+        }
+        if program == "command" && options.has("-v -V") {
+            return Ok(false);
+        }
+        let is_setting = |word: &&Arg| word.text.contains('=') || word.text == "-";
+        let settings = at..at + line.words[at..].iter().take_while(is_setting).count();
+        at = settings.end;
+        let own = &line.words[line.start()..settings.start];
+        let is_plain = own.iter().all(|word| word.shape.is_none()) && !own[0].text.contains('/');
+        let changes = program == "env" && !options.flags.is_empty() || options.has(wrapper.outputs);
+        let clear =
+            line.pin_assignments(settings.clone()) && wrapper.trust == Trust::Clear && is_plain && !changes;
+        self.record(&line, if clear && at < line.words.len() { Need::Nothing } else { line.need })?;
+        options.values(wrapper.outputs).try_for_each(|file| self.touch(file, Use::Write, None, false))?;
+        options
+            .values("-a -e --arg-file --env-file")
+            .try_for_each(|file| self.touch(file, Use::Named, None, false))?;
+        if own_words_may_split(&line.words[line.start()..at]) {
+            self.record(&Line::new(vec![Arg::unknown(ANY_WORDS)]), Need::Perhaps)?;
+        }
+
+        let unusual = self.unusual;
+        self.unusual |= !clear;
+        let inside = |walker: &mut Self| {
+            options.values(wrapper.folders).for_each(|folder| walker.change_folder(folder));
+            line.words[settings].iter().try_for_each(|setting| walker.assign(setting))?;
+            walker.inside(program, wrapper, &options, line, at, input)
+        };
+        if among("command builtin", program) { inside(self) } else { self.apart(inside) }?;
+        self.unusual = unusual || self.unusual && clear;
+        Ok(true)
+    }
+
+    /// Follows the command that starts at `at` in a wrapper's line.
+    fn inside(
+        &mut self,
+        program: &str,
+        wrapper: &Wrapper,
+        options: &Options,
+        mut line: Line,
+        at: usize,
+        input: &Input,
+    ) -> Step {
+        if options.has(wrapper.scripts) {
+            let rest = line.words[at..].iter().filter(|_| program == "env");
+            return self.carried(&line, &joined(options.values(wrapper.scripts).chain(rest)));
+        }
+        if at == line.words.len() {
+            let opens_shell = among("su script chroot unshare parallel", program)
+                || program == "sudo" && options.has("-s -i");
+            return if opens_shell { self.script_on_input(&line, input) } else { Ok(()) };
+        }
+        if program == "watch" {
+            return self.carried(&line, &joined(&line.words[at..]));
+        }
+        if program == "parallel" {
+            self.doubt("parallel builds its commands as it runs")?;
+            return self.carried(&line, &joined(line.words[at..].iter().filter(|word| word.text != ":::")));
+        }
+        if program == "xargs" {
+            supply(&mut line.words, at, options, input);
+        }
+        if wrapper.trust == Trust::Runner {
+            line.need = Need::Nothing;
+            // An option that is not listed may have taken that word as its value.
+            if line.words[at - 1].text.starts_with("--") && line.words[at - 1].text.len() > 2 {
+                self.record(&Line::new(line.words[at + 1..].to_vec()), Need::Perhaps)?;
+            }
+        }
+        line.enter(at);
+        self.run(line, if program == "xargs" { &Input::File } else { input }).map(drop)
+    }
+
+    fn shell(&mut self, mut line: Line, input: &Input) -> Step {
+        self.record(&line, line.need)?;
+        let mut args = line.args().to_vec();
+        for arg in args.iter_mut().filter(|arg| arg.text.starts_with('+')) {
+            arg.text.replace_range(..1, "-");
+        }
+        let options = Options::leading(&args, "-o -O --rcfile --init-file");
+        let at = options.end + usize::from(args.get(options.end).is_some_and(|arg| arg.text == "-"));
+        if args[..args.len().min(at + 1)].iter().any(|arg| {
+            arg.shape.as_ref().is_some_and(|shape| shape.starts_with([UNKNOWN, ANY_WORDS, ANY_OPERANDS]))
+        }) && args.len() > at + 1
+            || own_words_may_split(&args[..args.len().min(at + 1)])
+        {
+            self.doubt("a shell's arguments are known only once it runs")?;
+        }
+        let unusual = mem::replace(&mut self.unusual, true);
+        self.apart(|walker| match args.get(at) {
+            Some(script) if options.has("-c --command") => {
+                for (index, value) in args[at + 1..].iter().take(10).enumerate() {
+                    walker.set(&index.to_string(), value.clone());
+                }
+                walker.set("@", joined(args.iter().skip(at + 2)));
+                walker.carried(&line, script)
+            }
+            Some(file) if !options.has("-s") && !is_piped(file) => {
+                walker.named(&args[at..])?;
+                line.need = Need::Nothing;
+                line.enter(line.start() + 1 + at);
+                walker.record(&line, line.need)
+            }
+            Some(file) if !options.has("-s") && file.text != "/dev/stdin" => {
+                walker.script_on_input(&line, &Input::Unknown)
+            }
+            _ if options.has("--version --help") => Ok(()),
+            _ => walker.script_on_input(&line, input),
+        })?;
+        self.unusual = unusual;
+        Ok(())
+    }
+
+    pub fn script_on_input(&mut self, line: &Line, input: &Input) -> Step {
+        match input {
+            // The rule that allows the shell says nothing of its input.
+            Input::Text(script) => self.inner_script(script),
+            Input::File => Ok(()),
+            Input::Unknown if line.need == Need::Perhaps => Ok(()),
+            Input::Unknown => self.doubt("a shell takes its commands from another program"),
+        }
+    }
+
+    /// Follows a script that is among the arguments of `line`.
+    pub fn carried(&mut self, line: &Line, script: &Arg) -> Step {
+        self.carrying(line, |walker| walker.inner_script(script))
+    }
+
+    pub fn carrying(&mut self, line: &Line, walk: impl FnOnce(&mut Self) -> Step) -> Step {
+        let (mut words, outer) = (line.words.clone(), self.carriers.len());
+        words[line.start()..].iter_mut().for_each(Arg::pin);
+        self.carriers.extend(line.starts.iter().map(|start| words[*start..].to_vec()));
+        let result = walk(self);
+        self.carriers.truncate(outer);
+        result
+    }
+
+    pub fn inner_script(&mut self, script: &Arg) -> Step {
+        if script.shape.is_some() {
+            self.doubt("it runs a script that is known only once it runs")?;
+        }
+        self.nested(|walker| walker.text(&script.text))
+    }
+}
+
+pub(super) fn is_piped(file: &Arg) -> bool {
+    file.text.starts_with("/dev/") || file.text.starts_with("/proc/")
+}
+
+/// Whether a value with spaces in it could shift where the command starts.
+fn own_words_may_split(words: &[Arg]) -> bool {
+    words
+        .iter()
+        .any(|word| word.shape.as_ref().is_some_and(|shape| shape.contains([ANY_WORDS, ANY_OPERANDS])))
+}
+
+pub(super) fn joined<'a>(words: impl IntoIterator<Item = &'a Arg>) -> Arg {
+    let words = Vec::from_iter(words);
+    let text = Vec::from_iter(words.iter().map(|word| word.text.as_str())).join(" ");
+    let certain = words.iter().all(|word| word.shape.is_none());
+    if certain { Arg::plain(&text) } else { Arg { text, ..Arg::unknown(UNKNOWN) } }
+}
+
+/// Puts `value` wherever `mark` is in `words`.
+pub(super) fn substitute(words: &mut [Arg], mark: &str, value: &str) {
+    let value = if value.len() > 256 { "\0" } else { value };
+    for word in words.iter_mut().filter(|word| !mark.is_empty() && word.text.contains(mark)) {
+        let shape = word.shape.as_ref().unwrap_or(&word.text).replace(mark, &UNKNOWN.to_string());
+        let text = word.text.replacen(mark, value, 4);
+        *word = Arg { text, shape: Some(shape), varies: true, pinned: word.pinned, ..Arg::default() };
+    }
+}
+
+/// Adds the words that `xargs` takes from its input.
+fn supply(words: &mut Vec<Arg>, at: usize, options: &Options, input: &Input) {
+    let given = match input {
+        Input::Text(text) => text.text.trim(),
+        Input::File | Input::Unknown => "\0",
+    };
+    if options.has("-I -J -i --replace") {
+        let mark = options.values("-I -J --replace").next().map_or("{}", |mark| &mark.text);
+        substitute(&mut words[at..], mark, given);
+    } else {
+        let given = given.split_whitespace().take(64).chain(given.is_empty().then_some("\0"));
+        words.extend(given.map(|text| Arg { text: text.into(), ..Arg::unknown(ANY_OPERANDS) }));
+    }
+}

@@ -1,0 +1,30 @@
+//! Where and how a call is made.
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use reins_types::PermissionMode;
+
+use crate::Files;
+
+/// Paths are absolute, and may pass through links.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub mode: PermissionMode,
+    /// The folder that the call runs in: the `cwd` of the hook's input.
+    pub cwd: &'a Path,
+    /// The session's project folder or worktree, where relative patterns start.
+    pub workspace: &'a Path,
+    pub home: &'a Path,
+    /// Reins' own settings and data: files or folders.
+    pub own: &'a [PathBuf],
+    /// The folders within `own` that agents work in, such as the one for worktrees.
+    pub exempt: &'a [PathBuf],
+    /// A linked worktree's git folder and common folder.
+    pub git_folders: &'a [PathBuf],
+    /// The agent's environment.
+    pub variables: &'a BTreeMap<String, String>,
+    pub files: &'a dyn Files,
+}

@@ -1,0 +1,38 @@
+//! All that the gate asks of a file system, and the real one.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Entry {
+    File,
+    Folder,
+    /// With its target as written.
+    Link(PathBuf),
+}
+
+pub trait Files {
+    /// What is at `path`, without following a link at its end.
+    fn entry(&self, path: &Path) -> Option<Entry>;
+    /// At most `limit` of the names in `folder`.
+    fn names(&self, folder: &Path, limit: usize) -> Vec<String>;
+}
+
+pub struct Disk;
+
+impl Files for Disk {
+    fn entry(&self, path: &Path) -> Option<Entry> {
+        let kind = fs::symlink_metadata(path).ok()?.file_type();
+        if kind.is_symlink() {
+            return fs::read_link(path).ok().map(Entry::Link);
+        }
+        Some(if kind.is_dir() { Entry::Folder } else { Entry::File })
+    }
+
+    fn names(&self, folder: &Path, limit: usize) -> Vec<String> {
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        entries.take(limit).map(|entry| entry.file_name().to_string_lossy().into_owned()).collect()
+    }
+}

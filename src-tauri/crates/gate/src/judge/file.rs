@@ -1,0 +1,155 @@
+//! Sends one file access down the chain.
+
+use std::path::{Path, PathBuf};
+
+use reins_types::rules::{Guard, Reason, RuleKind};
+
+use super::{Judge, shown};
+use crate::{
+    Entry as Found,
+    analysis::{Access, Reach, Use},
+    guards::Hit,
+    paths::{self, Place},
+    rules::{Entry, PathRule, Target},
+};
+
+type PathEntry = Entry<Option<PathRule>>;
+
+/// How many of a folder's own entries are tried against the rules, when all of it is read or changed.
+const MAX_SAMPLE: usize = 200;
+
+impl<'a> Judge<'a> {
+    fn path_rules(&self, kind: RuleKind, writes: bool) -> impl Iterator<Item = &'a PathEntry> + use<'a> {
+        self.entries(kind, if writes { |list| &list.edits } else { |list| &list.reads })
+    }
+
+    /// `named` means that an allow rule spelt out the command that this access belongs to.
+    pub(super) fn file(&mut self, access: &Access, named: bool) {
+        let place = Place::new(&access.path, self.context.files);
+        let Some(by) = self.decide(access, &place, named) else { return };
+        let verb = match access.kind {
+            Use::List => "List",
+            Use::Read => "Read",
+            Use::Write => "Edit",
+            Use::Named => "Use",
+        };
+        self.parts.push((format!("{verb} {}", self.short(&place.real)), by));
+    }
+
+    /// `None` if the access has nothing to add to its command's own verdict.
+    fn decide(&self, access: &Access, place: &Place, named: bool) -> Option<Reason> {
+        let (places, writes) = (self.places(), access.kind == Use::Write);
+        let reach =
+            access.reach.as_ref().filter(|_| self.context.files.entry(&place.real) == Some(Found::Folder));
+        // A program may also tidy the path first, and only then follow links.
+        let tidied = access
+            .path
+            .iter()
+            .any(|name| name == "..")
+            .then(|| paths::resolve(&place.named, self.context.files));
+        let spellings = || place.spellings().chain(tidied.as_deref());
+        let within = reach.map(|reach| self.sample(&place.real, reach, writes)).unwrap_or_default();
+        let caught = |kind| {
+            let inner = || within.iter().find_map(|path| self.catching(kind, writes, path));
+            // To change a folder is to change what is in it, but a search may well print none of it.
+            let inner = || inner().map(|entry| if writes { entry.matched() } else { entry.may_match() });
+            spellings().find_map(|path| self.catching(kind, writes, path)).map(Entry::matched).or_else(inner)
+        };
+        let denied = caught(RuleKind::Deny);
+        if matches!(denied, Some(Reason::Rule { .. })) {
+            return denied;
+        }
+        if let Some(path) = spellings().find(|path| places.is_own(path, access.kind, reach.is_some())) {
+            return Some(Reason::Reins { path: self.short(path) });
+        }
+        if let Some(by) = denied.or_else(|| caught(RuleKind::Ask)) {
+            return Some(by);
+        }
+        let mut lifted_by = None;
+        for path in spellings() {
+            for hit in places.guards(path, access.kind, reach.is_some()) {
+                match self.lifting(&hit, path, access.kind) {
+                    Some(entry) => lifted_by = Some(entry),
+                    None if named && reach.is_none() && !access.varies => {}
+                    None if self.guards_apply() => {
+                        return Some(Reason::Guard { guard: hit.guard, path: self.short(path) });
+                    }
+                    None => {}
+                }
+            }
+        }
+        if !access.needs_rule {
+            return Some(lifted_by.map_or(Reason::Harmless, Entry::matched))
+                .filter(|_| access.kind != Use::Named || lifted_by.is_some());
+        }
+        let allowed = self.allowing_path(place, writes).filter(|_| !access.varies);
+        let allowed = allowed.filter(|_| tidied.as_ref().is_none_or(|tidied| *tidied == place.real));
+        Some(allowed.map_or(Reason::Mode, Entry::matched))
+    }
+
+    fn catching(&self, kind: RuleKind, writes: bool, path: &Path) -> Option<&'a PathEntry> {
+        let mut entries = self.path_rules(kind, writes).peekable();
+        entries.peek()?;
+        let target = Target::new(path, self.places(), true);
+        entries.find(|entry| entry.pattern.as_ref().is_none_or(|rule| rule.matches(&target, self.places())))
+    }
+
+    /// What exists within `folder` that a rule may be about: its own entries, and the paths that rules name.
+    fn sample(&self, folder: &Path, reach: &Reach, writes: bool) -> Vec<PathBuf> {
+        let (files, places) = (self.context.files, self.places());
+        let rules = self.path_rules(RuleKind::Deny, writes).chain(self.path_rules(RuleKind::Ask, writes));
+        let mut found = Vec::from_iter(rules.filter_map(|entry| Some(entry.pattern.as_ref()?.stem(places))));
+        if !found.is_empty() {
+            found.extend(files.names(folder, MAX_SAMPLE).iter().map(|name| folder.join(name)));
+        }
+        found.retain(|path| {
+            let names = path.strip_prefix(folder).map(paths::names).unwrap_or_default();
+            let Some((last, folders)) = names.split_last() else { return false };
+            folders.iter().all(|name| reach.includes(name, true))
+                && files.entry(path).is_some_and(|entry| reach.includes(last, entry == Found::Folder))
+        });
+        found
+    }
+
+    /// The allow rule that names a guarded path, or has no pattern at all.
+    fn lifting(&self, hit: &Hit, path: &Path, kind: Use) -> Option<&'a PathEntry> {
+        let target = Target::new(path, self.places(), false);
+        let named = Place::new(path, self.context.files);
+        let lifts = |entry: &&PathEntry| {
+            let names = |rule: &PathRule| {
+                rule.spells(&hit.name)
+                    && (rule.matches(&target, self.places()) || self.leads_to(rule, &named))
+            };
+            entry.pattern.as_ref().is_none_or(names)
+        };
+        let writes = kind == Use::Write || hit.guard == Guard::AgentConfig;
+        let either = self.path_rules(RuleKind::Allow, true).filter(|_| kind == Use::Named);
+        self.path_rules(RuleKind::Allow, writes).chain(either).find(lifts)
+    }
+
+    fn allowing_path(&self, place: &Place, writes: bool) -> Option<&'a PathEntry> {
+        let target = Target::new(&place.real, self.places(), false);
+        let covers = |rule: &PathRule| {
+            rule.matches(&target, self.places()) || place.named != place.real && self.leads_to(rule, place)
+        };
+        self.path_rules(RuleKind::Allow, writes).find(|entry| entry.pattern.as_ref().is_none_or(covers))
+    }
+
+    /// Whether the rule matches the path as named, and the only links on the way are in the rule's own stem.
+    fn leads_to(&self, rule: &PathRule, place: &Place) -> bool {
+        rule.is_outside()
+            && rule.matches(&Target::new(&place.named, self.places(), false), self.places())
+            && place.real.starts_with(paths::resolve(&rule.stem(self.places()), self.context.files))
+    }
+
+    /// A path as a person would write it.
+    fn short(&self, path: &Path) -> String {
+        let places = self.places();
+        shown(&match (places.workspace.holds(path), places.home.holds(path)) {
+            (Some(rest), _) if rest.as_os_str().is_empty() => ".".into(),
+            (Some(rest), _) => rest.display().to_string(),
+            (None, Some(rest)) => Path::new("~").join(rest).display().to_string(),
+            (None, None) => path.display().to_string(),
+        })
+    }
+}

@@ -1,0 +1,27 @@
+//! The policy that every tool call of an agent passes: rules, guards and session grants.
+//!
+//! [`judge`] is a pure function of its arguments. It sees the disk only through [`Files`], and whatever it
+//! cannot read, or is past its [`limits`], ends in asking.
+
+mod analysis;
+mod call;
+mod context;
+mod files;
+mod glob;
+mod grants;
+mod guards;
+mod judge;
+pub mod limits;
+mod patch;
+mod paths;
+mod propose;
+mod rules;
+mod shell;
+
+pub use call::Call;
+pub use context::Context;
+pub use files::{Disk, Entry, Files};
+pub use grants::Grants;
+pub use judge::judge;
+pub use propose::propose_rules;
+pub use rules::{BadRule, Rules};

@@ -1,0 +1,127 @@
+//! One scope's rules, sorted by what they are about and ready to match.
+
+mod command;
+mod path;
+
+use reins_types::rules::{
+    Reason, Rule, RuleKind, RuleLists, RuleProblem, RuleScope, parse_rule_as, wildcard_matches,
+};
+
+pub(crate) use command::{CommandRule, Subject};
+pub(crate) use path::{PathRule, Target};
+
+/// A malformed rule, and where it is.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{} rule {}, {text:?}, at character {}: {problem}", kind.value(), index + 1, problem.start + 1)]
+pub struct BadRule {
+    pub kind: RuleKind,
+    /// Its place in its list, from zero.
+    pub index: usize,
+    pub text: String,
+    pub problem: RuleProblem,
+}
+
+#[derive(Debug, Default)]
+pub struct Rules {
+    deny: List,
+    ask: List,
+    allow: List,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct List {
+    pub commands: Vec<Entry<Option<CommandRule>>>,
+    pub reads: Vec<Entry<Option<PathRule>>>,
+    pub edits: Vec<Entry<Option<PathRule>>>,
+    pub fetches: Vec<Entry<Option<String>>>,
+    /// A tool's name and subject.
+    pub tools: Vec<Entry<(String, Option<String>)>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Entry<T> {
+    pub pattern: T,
+    text: Box<str>,
+    kind: RuleKind,
+    scope: RuleScope,
+}
+
+impl<T> Entry<T> {
+    pub fn matched(&self) -> Reason {
+        Reason::Rule { text: self.text.to_string(), kind: self.kind, scope: self.scope }
+    }
+
+    pub fn may_match(&self) -> Reason {
+        Reason::MayMatch { text: self.text.to_string(), kind: self.kind, scope: self.scope }
+    }
+}
+
+impl Rules {
+    /// Fails on the first malformed rule: a list with a rule left out is not the list that was meant.
+    /// For a project that is not trusted, pass its lists without `allow`.
+    pub fn compile(lists: &RuleLists, scope: RuleScope) -> Result<Self, BadRule> {
+        let list = |kind| {
+            let mut list = List::default();
+            for (index, text) in lists.list(kind).iter().enumerate() {
+                let rule = parse_rule_as(text, kind).map_err(|problem| BadRule {
+                    kind,
+                    index,
+                    text: text.clone(),
+                    problem,
+                })?;
+                list.add(rule, text.trim().into(), kind, scope);
+            }
+            Ok(list)
+        };
+        Ok(Self { deny: list(RuleKind::Deny)?, ask: list(RuleKind::Ask)?, allow: list(RuleKind::Allow)? })
+    }
+
+    pub(crate) const fn list(&self, kind: RuleKind) -> &List {
+        match kind {
+            RuleKind::Deny => &self.deny,
+            RuleKind::Ask => &self.ask,
+            RuleKind::Allow => &self.allow,
+        }
+    }
+}
+
+impl List {
+    fn add(&mut self, rule: Rule, text: Box<str>, kind: RuleKind, scope: RuleScope) {
+        let strict = kind != RuleKind::Allow;
+        let path = |pattern: Option<_>| pattern.map(|pattern| PathRule::new(pattern, strict));
+        match rule {
+            Rule::Command(pattern) => {
+                let pattern = pattern.map(|pattern| CommandRule::new(pattern, strict));
+                self.commands.push(Entry { pattern, text, kind, scope });
+            }
+            Rule::Read(pattern) => self.reads.push(Entry { pattern: path(pattern), text, kind, scope }),
+            Rule::Edit(pattern) => self.edits.push(Entry { pattern: path(pattern), text, kind, scope }),
+            Rule::Fetch(pattern) => self.fetches.push(Entry { pattern, text, kind, scope }),
+            Rule::Tool { name, subject } => {
+                self.tools.push(Entry { pattern: (name, subject), text, kind, scope })
+            }
+        }
+    }
+}
+
+/// The host of a URL, if no client could read it as another.
+pub(crate) fn host(url: &str) -> Option<String> {
+    let (scheme, rest) = url.trim().split_once("://")?;
+    let authority = rest.split(['/', '?', '#']).next()?;
+    let (user, address) = authority.rsplit_once('@').unwrap_or(("", authority));
+    let (host, port) = address.split_once(':').unwrap_or((address, ""));
+    let host = host.strip_suffix('.').unwrap_or(host).to_ascii_lowercase();
+    let plain = |text: &str, more: &str| text.chars().all(|c| c.is_ascii_alphanumeric() || more.contains(c));
+    // A name that ends in a number is an address, which has many spellings.
+    let numeric = host.rsplit('.').next()?.starts_with(|c: char| c.is_ascii_digit());
+    let is_plain = plain(scheme, "") && plain(user, "-_.:%") && plain(&host, "-_.") && plain(port, "");
+    (is_plain && !host.is_empty() && (!numeric || host.parse::<std::net::Ipv4Addr>().is_ok())).then_some(host)
+}
+
+/// A leading `*.` stands for any subdomain; any other `*` stays between two dots.
+pub(crate) fn domain_matches(pattern: &str, host: &str) -> bool {
+    let (any_subdomain, pattern) = pattern.strip_prefix("*.").map_or((false, pattern), |rest| (true, rest));
+    let mut labels = host.rsplit('.');
+    pattern.rsplit('.').all(|wanted| labels.next().is_some_and(|label| wildcard_matches(wanted, label)))
+        && labels.next().is_some() == any_subdomain
+}

@@ -1,0 +1,121 @@
+//! Matches a path against a pattern, name by name.
+
+use std::{
+    borrow::Cow,
+    path::{Path, PathBuf},
+};
+
+use reins_types::rules::{Anchor, PathPattern};
+
+use crate::{glob, guards::Places, paths};
+
+#[derive(Debug)]
+pub(crate) struct PathRule {
+    anchor: Anchor,
+    segments: Box<[String]>,
+    /// It denies or asks. It then ignores letter case, and takes the wider of two readings.
+    strict: bool,
+}
+
+/// A path's names, and where among them the workspace and the home folder end.
+pub(crate) struct Target<'a> {
+    names: Vec<Cow<'a, str>>,
+    workspace: Option<usize>,
+    home: Option<usize>,
+    path: &'a Path,
+}
+
+impl<'a> Target<'a> {
+    pub fn new(path: &'a Path, places: &Places, strict: bool) -> Self {
+        let names = paths::names(path);
+        let start = |place: &paths::Place| {
+            let rest = if strict { place.holds(path) } else { path.strip_prefix(&place.real).ok() };
+            rest.map(|rest| names.len().saturating_sub(rest.components().count()))
+        };
+        Self { workspace: start(&places.workspace), home: start(&places.home), names, path }
+    }
+}
+
+impl PathRule {
+    pub fn new(PathPattern { anchor, segments }: PathPattern, strict: bool) -> Self {
+        Self { anchor, segments: segments.into(), strict }
+    }
+
+    pub fn matches(&self, target: &Target, places: &Places) -> bool {
+        let from = |start: Option<usize>, floats| {
+            start.is_some_and(|start| self.fits(&target.names[start..], floats))
+        };
+        match self.anchor {
+            Anchor::Root => from(Some(0), false),
+            Anchor::Home => from(target.home, false),
+            Anchor::Slash => from(target.workspace, false) || self.strict && from(Some(0), false),
+            Anchor::Workspace { up: 0 } => from(target.workspace, false),
+            Anchor::Workspace { up } => {
+                let rest = places
+                    .workspace
+                    .real
+                    .ancestors()
+                    .nth(up)
+                    .and_then(|base| target.path.strip_prefix(base).ok());
+                from(rest.map(|rest| target.names.len().saturating_sub(rest.components().count())), false)
+            }
+            Anchor::Relative => from(
+                target.workspace,
+                self.strict && self.segments.get(1..).is_some_and(|rest| rest == ["**"]),
+            ),
+            Anchor::Anywhere => from(target.workspace.or(self.strict.then_some(0)), true),
+        }
+    }
+
+    /// Whether the pattern matches the first of `names`, or with `floats` any run of them.
+    fn fits(&self, names: &[Cow<str>], floats: bool) -> bool {
+        let (mut segment, mut name, mut retry) = (0, 0, floats.then_some((0, 0)));
+        while let Some(pattern) = self.segments.get(segment) {
+            if pattern == "**" {
+                segment += 1;
+                retry = Some((segment, name));
+            } else if names.get(name).is_some_and(|name| glob::matches(pattern, name, self.strict)) {
+                (segment, name) = (segment + 1, name + 1);
+            } else if let Some((after, from)) = retry.filter(|(_, from)| from + 1 < names.len()) {
+                (segment, name) = (after, from + 1);
+                retry = Some((segment, name));
+            } else {
+                return false;
+            }
+        }
+        // In an allow rule, a last name with a wildcard is not a folder's.
+        self.strict
+            || name == names.len()
+            || self.segments.last().is_none_or(|last| last == "**" || glob::literal(last).is_some())
+            || floats
+                && self.segments.len() == 1
+                && names.last().is_some_and(|last| glob::matches(&self.segments[0], last, false))
+    }
+
+    pub fn spells(&self, name: &str) -> bool {
+        self.segments
+            .iter()
+            .filter_map(|segment| glob::literal(segment))
+            .any(|own| own.eq_ignore_ascii_case(name))
+    }
+
+    /// The file or folder that the pattern names before its first wildcard.
+    pub fn stem(&self, places: &Places) -> PathBuf {
+        let base = match self.anchor {
+            Anchor::Root => Path::new("/"),
+            Anchor::Home => &places.home.real,
+            Anchor::Workspace { up } => places.workspace.real.ancestors().nth(up).unwrap_or(Path::new("/")),
+            Anchor::Slash | Anchor::Relative | Anchor::Anywhere => &places.workspace.real,
+        };
+        let names =
+            self.segments.iter().skip_while(|segment| *segment == "**" && self.anchor == Anchor::Anywhere);
+        names
+            .map_while(|segment| glob::literal(segment))
+            .fold(base.to_owned(), |path, name| path.join(&*name))
+    }
+
+    /// Whether the person chose its folder outside the workspace, where no repository can have put a link.
+    pub fn is_outside(&self) -> bool {
+        matches!(self.anchor, Anchor::Root | Anchor::Home)
+    }
+}

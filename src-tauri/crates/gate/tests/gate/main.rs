@@ -1,0 +1,12 @@
+//! The gate's behaviour through its public interface, on real folders.
+#![cfg(unix)]
+#![allow(clippy::unwrap_used, reason = "helpers outside #[test] functions are tests too")]
+
+mod allow;
+mod calls;
+mod chain;
+mod deny;
+mod files;
+mod limits;
+mod proposals;
+mod world;

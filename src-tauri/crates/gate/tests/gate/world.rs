@@ -1,0 +1,138 @@
+//! A home folder with a project, secrets and Reins' own files in it.
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    os::unix::fs::symlink,
+    path::{Path, PathBuf},
+};
+
+use reins_gate::{Call, Context, Disk, Grants, Rules, judge};
+use reins_types::{
+    PermissionMode,
+    rules::{Decision, RuleLists, RuleScope, Verdict},
+};
+use tempfile::TempDir;
+
+pub struct World {
+    _folder: TempDir,
+    pub home: PathBuf,
+    pub workspace: PathBuf,
+    pub cwd: PathBuf,
+    pub mode: PermissionMode,
+    pub git_folders: Vec<PathBuf>,
+    pub variables: BTreeMap<String, String>,
+    pub rules: Rules,
+    pub grants: Grants,
+    own: Vec<PathBuf>,
+    exempt: Vec<PathBuf>,
+}
+
+const FILES: &str = "app/.env app/.env.example app/.git/config app/.reins/rules.toml app/src/main.rs app/README.md \
+    app/secrets/token app/server.key app/.claude/settings.json app/venv/.env/bin/activate .ssh/id_rsa .ssh/id_rsa.pub \
+    .ssh/config .aws/credentials notes/todo state/settings.toml state/worktrees/task/a.rs";
+
+pub fn lists(deny: &[&str], ask: &[&str], allow: &[&str]) -> RuleLists {
+    let list = |rules: &[&str]| rules.iter().map(|rule| rule.to_string()).collect();
+    RuleLists { deny: list(deny), ask: list(ask), allow: list(allow) }
+}
+
+impl World {
+    pub fn new(mode: PermissionMode) -> Self {
+        let folder = TempDir::with_prefix("world").unwrap();
+        let home = folder.path().canonicalize().unwrap().join("me");
+        for file in FILES.split(' ') {
+            let path = home.join(file);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, "").unwrap();
+        }
+        for (target, link) in [
+            (".env", "settings"),
+            ("../.ssh", "keys"),
+            ("../../notes", "src/out"),
+            (".git/hooks/x", "dangling"),
+        ] {
+            symlink(target, home.join("app").join(link)).unwrap();
+        }
+        Self {
+            workspace: home.join("app"),
+            cwd: home.join("app"),
+            own: vec![home.join("state")],
+            exempt: vec![home.join("state/worktrees")],
+            git_folders: Vec::new(),
+            variables: BTreeMap::new(),
+            rules: Rules::default(),
+            grants: Grants::default(),
+            _folder: folder,
+            home,
+            mode,
+        }
+    }
+
+    pub fn with(mut self, deny: &[&str], ask: &[&str], allow: &[&str]) -> Self {
+        self.rules = Rules::compile(&lists(deny, ask, allow), RuleScope::User).unwrap();
+        self
+    }
+
+    pub fn in_workspace(mut self, folder: impl AsRef<Path>) -> Self {
+        self.workspace = self.home.join(folder);
+        self.cwd = self.workspace.clone();
+        self
+    }
+
+    pub fn context(&self) -> Context<'_> {
+        Context {
+            mode: self.mode,
+            cwd: &self.cwd,
+            workspace: &self.workspace,
+            home: &self.home,
+            own: &self.own,
+            exempt: &self.exempt,
+            git_folders: &self.git_folders,
+            variables: &self.variables,
+            files: &Disk,
+        }
+    }
+
+    pub fn judge(&self, call: &Call) -> Verdict {
+        judge(call, &[&self.rules], &self.grants, &self.context())
+    }
+
+    /// A command, or `Tool: subject`.
+    pub fn check(&self, text: &str) -> Verdict {
+        self.judge(&call(text))
+    }
+
+    pub fn grant(&mut self, text: &str) {
+        let mut grants = self.grants.clone();
+        grants.add(&call(text), &self.context());
+        self.grants = grants;
+    }
+
+    #[track_caller]
+    pub fn expect(&self, decision: Decision, calls: &[&str]) {
+        self.all(calls, |verdict| verdict.decision == decision);
+    }
+
+    #[track_caller]
+    pub fn expect_by(&self, label: &str, calls: &[&str]) {
+        self.all(calls, |verdict| verdict.by.label() == label);
+    }
+
+    #[track_caller]
+    fn all(&self, calls: &[&str], right: impl Fn(&Verdict) -> bool) {
+        let verdicts = calls.iter().map(|text| (text, self.check(text)));
+        let wrong = verdicts.filter(|(_, verdict)| !right(verdict));
+        let wrong = Vec::from_iter(wrong.map(|(text, verdict)| format!("{text:?}: {:?}", verdict.by)));
+        assert!(wrong.is_empty(), "in {}:\n{}", self.mode, wrong.join("\n"));
+    }
+}
+
+pub fn call(text: &str) -> Call {
+    match text.split_once(": ") {
+        Some((tool, subject)) if tool.len() > 1 && tool.chars().all(|c| c.is_alphabetic() || c == '_') => {
+            Call::from_subject(tool, subject)
+        }
+        _ => Call::Command { command: text.into() },
+    }
+}
