@@ -104,6 +104,13 @@ impl<'a> Item<'a> {
         let value = self.values.join(" ");
         self.choices = match self.role() {
             Role::Chooses { .. } | Role::Means { .. } => self.choose(self.role(), self.name(), &value)?,
+            Role::Removed => {
+                return Err(self.fault(format!(
+                    "{} no longer has {}. Remove it, and pick a mode.",
+                    row.name,
+                    self.name()
+                )));
+            }
             Role::Override => {
                 let missing = || self.fault(format!("{} takes key=value.", self.name()));
                 let (path, value) = value.split_once('=').ok_or_else(missing)?;

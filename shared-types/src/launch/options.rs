@@ -182,7 +182,7 @@ pub(super) fn conflict<'i>(
         items.filter(|item| item.kind == Kind::Option).filter_map(|item| Some((item, item.entry?)))
     {
         let name = entry.names;
-        let once = table.row.parser == Parser::Clap && !item.collects();
+        let once = table.row.rejects_repeats && !item.collects();
         let pairs = table.row.conflicts.iter().flat_map(|&(one, other)| [(one, other), (other, one)]);
         let mut rivals =
             pairs.filter(|(one, _)| *one == name).map(|(_, other)| other).chain(once.then_some(name));

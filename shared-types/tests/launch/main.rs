@@ -1,5 +1,12 @@
-//! Launch composition through its public functions.
+//! Launch composition through its public functions. The agents' own verdicts are compared in e2e/launch.
 #![cfg(test)]
 
+mod lifting;
 mod modes;
+mod previews;
+mod properties;
+#[cfg(unix)]
+mod real_shells;
 mod support;
+mod typed;
+mod words;

@@ -140,7 +140,7 @@ const COPILOT: Row = Row {
         (Auto, "--assisted-approval --experimental"),
         (Bypass, "--yolo"),
     ],
-    parser: Parser::Commander,
+    parser: Parser::Clap,
     options: &[
         Opt::new(
             "--yolo|--allow-all",
@@ -183,13 +183,18 @@ const VIBE: Row = Row {
         (Bypass, "--agent auto-approve"),
     ],
     asks: true,
-    parser: Parser::Argparse,
+    parser: Parser::Clap,
     options: &[
         mode_option("--agent", ""),
         Opt::new(
             "--auto-approve|--yolo",
             Takes::Nothing,
             Role::Means { choices: "mode=auto-approve", rank: Rank::StrongFlag },
+        ),
+        Opt::new(
+            "--smart-approve",
+            Takes::Nothing,
+            Role::Means { choices: "mode=smart-approve", rank: Rank::StrongFlag },
         ),
         Opt::new("--continue|-c", Takes::Nothing, Role::Conversation),
         Opt::new("--resume", Takes::Optional, Role::Conversation),

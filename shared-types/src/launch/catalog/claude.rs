@@ -5,8 +5,8 @@ use crate::PermissionMode::{AcceptEdits, Ask, Auto, Bypass};
 
 const MODES: &str = "default|manual acceptEdits auto bypassPermissions dontAsk plan";
 
-/// Otherwise a dialog offers auto mode, and one Enter switches to it.
-const NO_AUTO_MODE: &str = r#"{"disableAutoMode":"disable"}"#;
+/// Otherwise one Enter on a dialog switches to auto mode, and a sandboxed command skips its prompt.
+const KEEP_ASKING: &str = r#"{"disableAutoMode":"disable","sandbox":{"autoAllowBashIfSandboxed":false}}"#;
 
 pub(super) const SKIP_PERMISSIONS: Opt = Opt::new(
     "--dangerously-skip-permissions",
@@ -80,7 +80,7 @@ pub(super) static CLAUDE: Row = Row {
     )],
     document: Some(Document {
         carrier: "--settings",
-        terminal: &[(Ask, NO_AUTO_MODE), (AcceptEdits, NO_AUTO_MODE)],
+        terminal: &[(Ask, KEEP_ASKING), (AcceptEdits, KEEP_ASKING)],
     }),
     prompt: Some("-- {}"),
     subcommands: "accept-program agents attach auth auto-mode doctor gateway import install kill logs mcp plugin \

@@ -43,6 +43,7 @@ pub(super) static CODEX: Row = Row {
                 rank: Rank::StrongFlag,
             },
         ),
+        Opt::new("--full-auto", Takes::Nothing, Role::Removed),
         Opt::new("--config|-c", Takes::Repeated, Role::Override),
         Opt::new("--profile|-p", Takes::One, Role::Profile),
         Opt::new("--last --all --include-non-interactive", Takes::Nothing, Role::Conversation),
@@ -66,6 +67,7 @@ pub(super) static CODEX: Row = Row {
         ("--approve-for-me", "--ask-for-approval"),
         ("--approve-for-me", "--sandbox"),
     ],
+    rejects_repeats: true,
     keys: &[
         chooses("approval_policy", "approval", "on-request|on-failure never {…", Rank::Setting),
         chooses("sandbox_mode", "sandbox", SANDBOXES, Rank::Setting),

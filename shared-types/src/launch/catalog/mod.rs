@@ -33,6 +33,8 @@ pub(super) struct Row {
     pub options: &'static [Opt<'static>],
     /// Pairs of options that it rejects together.
     pub conflicts: &'static [(&'static str, &'static str)],
+    /// Whether it rejects an option given twice, unless that collects values.
+    pub rejects_repeats: bool,
     /// Variables that set permissions, beyond those of `modes`.
     pub variables: &'static [Opt<'static>],
     /// Keys of a `Role::Override` option, and dotted paths in the `document`, that set permissions.
@@ -67,6 +69,7 @@ impl Row {
             parser: Parser::Unknown,
             options: &[],
             conflicts: &[],
+            rejects_repeats: false,
             variables: &[],
             keys: &[],
             document: None,
@@ -86,7 +89,7 @@ impl Row {
 pub(super) enum Parser {
     /// A required value is the next word, even one that looks like an option.
     Commander,
-    /// No option may be given twice, unless it collects values.
+    /// A value never looks like an option, and a flag takes none.
     Clap,
     /// Also knows `--camelCase`, `--no-flag` and `--flag false`, and reads each letter of `-abc` as an option.
     Yargs,
@@ -157,6 +160,8 @@ pub(super) enum Role<'a> {
     Conversation,
     /// Would take a chat's protocol or its questions away from us.
     TerminalOnly,
+    /// People still type it, and the agent exits on it.
+    Removed,
 }
 
 /// In a conflict the higher rank wins, and then the later option.

@@ -97,7 +97,7 @@ fn split(reader: &mut Reader, line: Stage) -> Result<(), Fault> {
 pub(super) fn quote(word: &str) -> String {
     let word = word.replace('\r', "");
     if !word.is_empty()
-        && word.chars().all(|character| character.is_alphanumeric() || "_-./\\:+@".contains(character))
+        && word.chars().all(|character| character.is_alphanumeric() || "_-./\\:+@=".contains(character))
     {
         return word;
     }
@@ -138,5 +138,6 @@ pub(super) fn start(env: &BTreeMap<String, String>, unset: &[String], program: &
     };
     let mut line: String = unset.iter().map(|name| set(name, "")).collect();
     line.extend(env.iter().map(|(name, value)| set(name, value)));
-    line + &quote(program)
+    // cmd ends a program's name at `=`.
+    line + &if program.contains('=') { format!("\"{program}\"") } else { quote(program) }
 }

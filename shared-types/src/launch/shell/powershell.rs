@@ -31,8 +31,8 @@ pub(super) fn read(reader: &mut Reader) -> Result<(), Fault> {
         let start = reader.at;
         if character.is_whitespace() {
             reader.next();
-        } else if reader.eat("`\n") || reader.eat("`\r\n") {
-            continue;
+        } else if reader.rest().strip_prefix('`').is_some_and(|rest| rest.starts_with(char::is_whitespace)) {
+            reader.next();
         } else if character == '#' {
             reader.take_while(|character| character != '\n' && character != '\r');
         } else if reader.eat("<#") {
@@ -49,16 +49,21 @@ pub(super) fn read(reader: &mut Reader) -> Result<(), Fault> {
 /// One token, or several joined by commas, which a program receives as one word.
 fn argument(reader: &mut Reader) -> Result<(), Fault> {
     let start = reader.at;
-    token(reader, true)?;
-    while reader.eat(",") {
-        if reader.peek().is_none_or(|next| ends_token(next) || "#-$`~".contains(next)) {
+    token(reader)?;
+    if reader.peek() == Some(',') {
+        let more = reader.take_while(|next| next == ',' || !ends_token(next));
+        let typed = &reader.text[start..reader.at];
+        let is_plain = |part: &str| {
+            let plain = |character: char| character.is_alphanumeric() || "_-./\\:=".contains(character);
+            part.starts_with(|first| first != '-') && part.chars().all(plain)
+        };
+        if !typed.trim_start_matches('-').split(',').all(is_plain) {
             return Err(Fault::at(
                 start..reader.at,
                 "PowerShell reads this comma as a list. Quote the word.",
             ));
         }
-        reader.word(start).push(',');
-        token(reader, false)?;
+        reader.word(start).push_str(more);
     }
     if reader.peek() == Some('(') {
         reader.next();
@@ -67,7 +72,7 @@ fn argument(reader: &mut Reader) -> Result<(), Fault> {
     Ok(())
 }
 
-fn token(reader: &mut Reader, first: bool) -> Result<(), Fault> {
+fn token(reader: &mut Reader) -> Result<(), Fault> {
     let (start, rest) = (reader.at, reader.rest());
     let mut characters = rest.chars();
     let (Some(character), second) = (characters.next(), characters.next()) else { return Ok(()) };
@@ -78,6 +83,11 @@ fn token(reader: &mut Reader, first: bool) -> Result<(), Fault> {
     if second == Some('>') && "123456*".contains(character) {
         reader.at += 2;
         return Err(reader.operator(start, '>'));
+    }
+    let leads_expression = |next| is_quote(next) || "$`".contains(next);
+    if character == ']' || "!.~".contains(character) && second.is_some_and(leads_expression) {
+        reader.next();
+        return Err(taken_apart(reader, start));
     }
     if is_quote(character) {
         quoted(reader)?;
@@ -93,22 +103,41 @@ fn token(reader: &mut Reader, first: bool) -> Result<(), Fault> {
         reader.next();
         let value = variable(reader, start)?;
         no_member(reader, start)?;
+        if reader.eat("=") {
+            return Err(taken_apart(reader, start));
+        }
         if let Some(value) = value {
             reader.word(start).push_str(&value);
         }
-    } else if first
-        && character == '~'
-        && second.is_none_or(|next| next.is_whitespace() || "/\\".contains(next))
-    {
+    } else if character == '~' && second.is_none_or(|next| next.is_whitespace() || "/\\".contains(next)) {
         reader.next();
         let home = home(reader)?;
         reader.word(start).push_str(home.as_deref().unwrap_or("~"));
     }
     bare(reader, start)?;
-    if reader.word.as_ref().is_some_and(|word| word.text == "--%") {
+    // In a word with a variable, PowerShell reads the quoted and escaped parts a second time.
+    let typed = &reader.text[start..reader.at];
+    if typed.contains('$')
+        && (typed.contains('`') || typed.contains(is_single_quote) && has_bare_dollar(typed))
+    {
+        return Err(taken_apart(reader, start));
+    }
+    let text = reader.word.as_ref().map_or("", |word| &word.text);
+    if text.starts_with('~') && character != '~' {
+        return Err(taken_apart(reader, start));
+    }
+    if text == "--%" {
         return Err(Fault::at(start..reader.at, "Reins does not read --%. Remove it, and quote the words."));
     }
     Ok(())
+}
+
+fn has_bare_dollar(word: &str) -> bool {
+    word.contains(is_double_quote) || word.split(is_single_quote).step_by(2).any(|part| part.contains('$'))
+}
+
+fn taken_apart(reader: &Reader, start: usize) -> Fault {
+    Fault::at(start..reader.at, "PowerShell would not pass this word on as it is. Quote all of it.")
 }
 
 /// `-name`, which PowerShell passes on unread. False where a quote makes it an ordinary word after all.
@@ -122,7 +151,7 @@ fn parameter(reader: &mut Reader) -> Result<bool, Fault> {
         }
         Some(next) if !next.is_whitespace() && !"|&;".contains(next) => {
             reader.next();
-            Err(Fault::at(start..reader.at, "PowerShell would take this word apart here. Quote all of it."))
+            Err(taken_apart(reader, start))
         }
         Some(_) | None => {
             reader.word(start).push_str(name);
@@ -186,7 +215,8 @@ fn expandable(reader: &mut Reader, token: usize) -> Result<(), Fault> {
 }
 
 fn escape(reader: &mut Reader, start: usize) -> Result<char, Fault> {
-    Ok(match reader.next().map_or('`', |(_, escaped)| escaped) {
+    let nothing = || Fault::at(start..start + 1, "This backtick escapes nothing. Remove it.");
+    Ok(match reader.next().ok_or_else(nothing)?.1 {
         '0' => '\0',
         'a' => '\x07',
         'b' => '\x08',
@@ -260,7 +290,7 @@ fn single_quoted(word: &str) -> String {
 pub(super) fn start(env: &BTreeMap<String, String>, unset: &[String], program: &str) -> String {
     let mut line: String = unset.iter().map(|name| format!("$env:{name} = $null; ")).collect();
     line.extend(env.iter().map(|(name, value)| format!("$env:{name} = {}; ", single_quoted(value))));
-    // These agents' names are no keywords, but a path or a quoted name needs the call operator.
+    // A path or a quoted name needs the call operator.
     if program.starts_with(|first: char| first.is_ascii_alphabetic()) && quote(program) == program {
         line + program
     } else {
