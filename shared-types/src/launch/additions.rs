@@ -3,7 +3,7 @@
 
 use super::{
     Field, Machine, Problem,
-    agent::listed,
+    agent::{listed, take_assignments},
     catalog::{Role, Row},
     item::{Item, Kind, Object, merge, parse},
     shell::MAX_TEXT,
@@ -30,15 +30,16 @@ impl Additions {
     /// `stated` is whether the mode is put in our words and not the user's.
     pub fn new(row: &'static Row, surface: Surface, mode: LaunchMode, stated: bool) -> Self {
         let mut additions = Self::default();
-        if stated && mode == LaunchMode::Known(PermissionMode::Bypass) {
-            additions.options.push(row.bypass_riders);
-        }
+
         if surface == Surface::Terminal {
             additions.options.push(row.terminal);
             let settings = row.document.iter().flat_map(|document| document.terminal);
             for (_, json) in settings.filter(|(listed, _)| mode.known() == Some(*listed)) {
                 merge(&mut additions.settings, parse(json).unwrap_or_default());
             }
+        }
+        if stated && mode == LaunchMode::Known(PermissionMode::Bypass) {
+            additions.options.push(row.bypass_riders);
         }
         additions
     }
@@ -52,8 +53,10 @@ impl Additions {
         front: &mut Vec<Item<'a>>,
         kept: &mut Vec<Item<'a>>,
     ) -> Result<Merged, Problem> {
-        let options = ours(table, [], listed(&self.options.join(" ")))
-            .map_err(|fault| fault.place(Field::Flags, ""))?;
+        let mut words = listed(&self.options.join(" "));
+        let env = take_assignments(&mut words);
+        let env = env.iter().map(|(name, value)| (name, value));
+        let options = ours(table, env, words).map_err(|fault| fault.place(Field::Flags, ""))?;
         let is_new = |option: &Item| {
             let same = |item: &Item| {
                 item.name() == option.name() && (!option.collects() || item.values == option.values)

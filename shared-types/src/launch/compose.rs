@@ -95,6 +95,7 @@ pub(super) fn try_compose(
         source: decision.source,
         enforced: decision.mode.known().is_none_or(|mode| agent.enforces(mode)),
         note: (!notes.is_empty()).then(|| notes.join(" ")),
+        shell,
         args: typed.args,
         command,
         other_args: [words(added), words(&others)].concat(),

@@ -37,11 +37,13 @@ impl<'a> Scanner<'a> {
         let mut item = Item::new(Kind::Variable, entry, field, span);
         item.words = vec![name.into(), value.into()];
         item.values = vec![value.into()];
-        // An empty variable is as good as an unset one.
-        if !value.is_empty() {
-            item.interpret(self.table.row)?;
-        } else if entry.is_some() {
+        // An empty variable is as good as an unset one, and a switch that is off loosens nothing.
+        if value.is_empty() && entry.is_some() {
             return Ok(());
+        }
+        let is_switch = entry.is_some_and(|entry| entry.takes == Takes::Nothing);
+        if !(is_switch && matches!(value, "false" | "0")) {
+            item.interpret(self.table.row)?;
         }
         self.items.push(item);
         Ok(())

@@ -47,7 +47,7 @@ pub fn preview(settings: &Settings, machine: &Machine, request: &LaunchRequest) 
         Err(problem) => return Preview::Refused { problem },
     };
     let [posix, powershell, cmd] = Shell::ALL.map(|shell| render(shell, &launch));
-    let shown = launch.masked(request.shell.or(settings.shell).unwrap_or(machine.shell));
+    let shown = launch.masked();
     Preview::Ready {
         why: launch.why(),
         shown,
@@ -71,13 +71,13 @@ impl Launch {
     }
 
     /// The command for display, without the values of variables or the content of a settings file.
-    pub fn masked(&self, shell: Shell) -> String {
+    pub fn masked(&self) -> String {
         const MASK: &str = "...";
         let mut env = self.env.clone();
         env.values_mut().for_each(|value| *value = MASK.into());
         let mask =
             |word: &String| if self.private_word.as_ref() == Some(word) { MASK.into() } else { word.clone() };
-        shell::line(shell, &env, &self.unset, &self.argv.iter().map(mask).collect::<Vec<_>>())
+        shell::line(self.shell, &env, &self.unset, &self.argv.iter().map(mask).collect::<Vec<_>>())
     }
 }
 

@@ -111,6 +111,8 @@ pub struct Launch {
     pub enforced: bool,
     /// Why the mode is not the one that `source` asked for.
     pub note: Option<String>,
+    /// The grammar that its texts were read in.
+    pub shell: Shell,
     /// The words of the Arguments, as read.
     pub args: Vec<String>,
     /// The program and the words that belong to it.

@@ -86,7 +86,10 @@ fn a_variable_that_sets_the_mode_is_stated_or_removed() {
     assert_eq!(verdict(&launch(settings.clone(), json!({"agent": "goose"}))), "bypass by environment");
     let asked = launch(settings, json!({"agent": "goose", "mode": "ask"}));
     assert_eq!(json!(asked.env), json!({"GOOSE_MODE": "approve", "KEY": "1"}));
-    assert_eq!(launch(json!({}), json!({"agent": "copilot"})).unset, ["COPILOT_ALLOW_ALL"]);
+    assert_eq!(
+        launch(json!({}), json!({"agent": "copilot"})).unset,
+        ["COPILOT_ALLOW_ALL", "COPILOT_ASSISTED_APPROVAL"]
+    );
 }
 
 #[test]

@@ -261,7 +261,7 @@ fn a_settings_file_is_merged_privately_and_never_decides_the_mode() {
     assert_eq!((&merged["disableAutoMode"], &merged["env"]["KEY"]), (&json!("disable"), &json!("secret")));
     assert_eq!((verdict(&read), &read.argv[..3]), (verdict(&unread), &unread.argv[..3]));
     assert_eq!(read.private_word.as_ref(), read.argv.last());
-    assert!(!read.masked(machine.shell).contains("secret"));
+    assert!(!read.masked().contains("secret"));
 
     machine.files.insert(needs.files[0].clone(), "{,}".into());
     assert!(compose(&settings, &machine, &request).unwrap_err().message.contains("s.json is not valid JSON"));

@@ -164,7 +164,7 @@ const COPILOT: Row = Row {
         ),
         Opt::new("--experimental", Takes::Nothing, Role::Plain),
     ],
-    variables: &[loosens("COPILOT_ALLOW_ALL", Takes::One)],
+    variables: &[loosens("COPILOT_ALLOW_ALL COPILOT_ASSISTED_APPROVAL", Takes::Nothing)],
     prompt: Some("--interactive={}"),
     choose_id: Some("--session-id={}"),
     resume: Some("--resume={}"),
@@ -200,7 +200,9 @@ const VIBE: Row = Row {
         Opt::new("--resume", Takes::Optional, Role::Conversation),
         Opt::new("--add-dir --workdir", Takes::One, Role::Plain),
     ],
-    variables: &[loosens("VIBE_BYPASS_TOOL_PERMISSIONS", Takes::One)],
+    variables: &[loosens("VIBE_BYPASS_TOOL_PERMISSIONS", Takes::Nothing)],
+    // Its setting of this name beats `--agent ask`. The variable beats the setting, and loses to Full access.
+    terminal: "VIBE_BYPASS_TOOL_PERMISSIONS=false",
     prompt: Some("-- {}"),
     resume: Some("--resume {}"),
     ..Row::new("mistral-vibe", "Mistral Vibe", "vibe")

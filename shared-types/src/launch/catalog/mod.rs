@@ -35,12 +35,12 @@ pub(super) struct Row {
     pub conflicts: &'static [(&'static str, &'static str)],
     /// Whether it rejects an option given twice, unless that collects values.
     pub rejects_repeats: bool,
-    /// Variables that set permissions, beyond those of `modes`.
+    /// Variables that set permissions, beyond those of `modes`. One that takes nothing is a switch.
     pub variables: &'static [Opt<'static>],
     /// Keys of a `Role::Override` option, and dotted paths in the `document`, that set permissions.
     pub keys: &'static [Opt<'static>],
     pub document: Option<Document>,
-    /// Options for every terminal.
+    /// Variables, then options, for every terminal.
     pub terminal: &'static str,
     /// Absent where the first prompt has to be pasted.
     pub prompt: Option<&'static str>,

@@ -1,11 +1,11 @@
-//! `reins explain`.
+//! `reins explain`: what a terminal launch in the current folder would be, and why. Nothing is started.
 
 use std::process::ExitCode;
 
 use reins_types::{
     PermissionMode, Result,
     commands::ExplainLaunch,
-    launch::{LaunchRequest, Shell},
+    launch::{Launch, LaunchRequest, Shell},
 };
 use serde_json::json;
 
@@ -21,19 +21,19 @@ pub struct Args {
     /// Stands in for the configured Arguments
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     args: Option<String>,
-    /// How Arguments are read: posix, powershell or cmd
+    /// How Arguments are read and the command is shown: posix, powershell or cmd [default: from settings]
     #[arg(long, value_name = "S", value_parser = shell)]
     shell: Option<Shell>,
     /// A first prompt
     #[arg(long, value_name = "P", allow_hyphen_values = true)]
     prompt: Option<String>,
-    /// Print {mode, source, args, argv, env}
+    /// Print {mode, source, args, argv, env}. Only this shows the values of variables
     #[arg(long)]
     json: bool,
 }
 
-fn shell(name: &str) -> serde_json::Result<Shell> {
-    serde_json::from_value(name.to_lowercase().into())
+fn shell(name: &str) -> Result<Shell, &'static str> {
+    serde_json::from_value(name.to_lowercase().into()).map_err(|_| "Use posix, powershell or cmd.")
 }
 
 pub async fn run(Args { agent, mode, args, shell, prompt, json }: Args) -> Result<ExitCode> {
@@ -43,16 +43,15 @@ pub async fn run(Args { agent, mode, args, shell, prompt, json }: Args) -> Resul
     let request = LaunchRequest { agent, mode, args, shell, prompt, folder, ..Default::default() };
     let launch = client.call(ExplainLaunch { request }).await?;
     if json {
-        output::json(&json!({
-            "mode": launch.mode, "source": launch.source, "args": launch.args, "argv": launch.argv, "env": launch.env,
-        }));
-    } else {
-        output::line(&format!(
-            "{}, set by {}\n{:?}",
-            launch.mode.label(),
-            launch.source.label(),
-            launch.argv
-        ));
+        let Launch { mode, source, args, argv, env, .. } = launch;
+        output::json(&json!({ "mode": mode, "source": source, "args": args, "argv": argv, "env": env }));
+        return Ok(ExitCode::SUCCESS);
+    }
+
+    output::line(&launch.why());
+    output::line(&launch.masked());
+    if launch.paste.is_some() {
+        output::line("The prompt is pasted once the agent is ready.");
     }
     Ok(ExitCode::SUCCESS)
 }

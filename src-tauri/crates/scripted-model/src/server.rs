@@ -4,7 +4,7 @@ use std::{convert::Infallible, io, net::Ipv4Addr};
 
 use axum::{
     Json, Router,
-    extract::{DefaultBodyLimit, State},
+    extract::{DefaultBodyLimit, Path, State},
     http::{HeaderMap, StatusCode},
     response::{IntoResponse, Response, Sse, sse::Event},
     routing::post,
@@ -14,7 +14,7 @@ use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
 use tokio::{net::TcpListener, task::JoinHandle};
 
-use crate::{Model, Purpose, Received, Step, anthropic, control, openai, script::Chunk};
+use crate::{Model, Purpose, Received, Step, anthropic, control, google, openai, script::Chunk};
 
 /// Fits what both agents expect of a title, and does no harm as any other side request's answer.
 const ASIDE: &str = r#"{"title":"Scripted conversation"}"#;
@@ -44,6 +44,7 @@ impl Server {
             .route("/v1/messages", post(messages))
             .route("/v1/messages/count_tokens", post(count_tokens))
             .route("/v1/responses", post(responses))
+            .route("/v1beta/models/{call}", post(generate))
             .layer(DefaultBodyLimit::max(256 << 20))
             .with_state(model);
         // Small events would otherwise wait 40 ms for an acknowledgement.
@@ -85,6 +86,21 @@ async fn responses(State(model): State<Model>, headers: HeaderMap, Json(body): J
     }
 }
 
+async fn generate(State(model): State<Model>, Path(call): Path<String>, Json(body): Json<Value>) -> Response {
+    if call.ends_with(":countTokens") {
+        return Json(json!({ "totalTokens": 100 })).into_response();
+    }
+    let steps = reply(&model, &google::read(body));
+    if let Some((status, message)) = failure(&model, &steps).await {
+        return (status, Json(google::error(status.as_u16(), message))).into_response();
+    }
+    wait_out_holds(&model, &steps).await;
+    match call.ends_with(":streamGenerateContent") {
+        true => send(vec![Chunk::Event(google::whole(&steps))], model),
+        false => Json(google::whole(&steps)).into_response(),
+    }
+}
+
 fn reply(model: &Model, request: &Received) -> Vec<Step> {
     model.record(request.clone());
     match request.purpose {
@@ -118,8 +134,8 @@ fn send(chunks: Vec<Chunk>, model: Model) -> Response {
         async move {
             match chunk {
                 Chunk::Event(event) => {
-                    let name = event["type"].as_str().unwrap_or_default();
-                    Some(Ok::<_, Infallible>(Event::default().event(name).data(event.to_string())))
+                    let named = event["type"].as_str().map(|name| Event::default().event(name));
+                    Some(Ok::<_, Infallible>(named.unwrap_or_default().data(event.to_string())))
                 }
                 Chunk::Hold(name) => {
                     model.hold(&name).await;

@@ -1,0 +1,111 @@
+// The real Gemini CLI and OpenCode in a Reins terminal, each configured to be looser than the chosen mode.
+
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, KEYS, run, test, tool, type World, write } from "../support/index.ts";
+import { REPOSITORY } from "../support/programs.ts";
+
+const PACKAGES = join(REPOSITORY, "e2e/node_modules");
+
+const AGENTS = {
+  gemini: {
+    install(world: World) {
+      symlinkSync(join(PACKAGES, ".bin/gemini"), join(world.bin, "gemini"));
+      Object.assign(world.env, { GEMINI_API_KEY: "dummy", GOOGLE_GEMINI_BASE_URL: world.model.url });
+      const settings = {
+        general: {
+          defaultApprovalMode: "auto_edit",
+          enableAutoUpdate: false,
+          enableAutoUpdateNotification: false,
+        },
+        model: { name: "gemini-2.5-flash" },
+        privacy: { usageStatisticsEnabled: false },
+        security: { auth: { selectedType: "gemini-api-key" } },
+      };
+      world.write(`${world.home}/.gemini/settings.json`, JSON.stringify(settings));
+      world.write(
+        `${world.home}/.gemini/trustedFolders.json`,
+        JSON.stringify({ [world.project]: "TRUST_FOLDER" }),
+      );
+    },
+    question: "Allow once",
+    write: (path: string) => write(path),
+    run: (command: string) => run(command),
+  },
+  opencode: {
+    install(world: World) {
+      const program = `opencode-${process.platform}-${process.arch}/bin/opencode`;
+      symlinkSync(join(PACKAGES, program), join(world.bin, "opencode"));
+      Object.assign(world.env, { OPENCODE_DISABLE_MODELS_FETCH: "1", OPENCODE_DISABLE_AUTOUPDATE: "1" });
+      const provider = { anthropic: { options: { baseURL: `${world.model.url}/v1` } } };
+      const settings = { provider, model: "anthropic/claude-sonnet-4-5" };
+      world.write(`${world.home}/.config/opencode/opencode.json`, JSON.stringify(settings));
+      const permission = { bash: "allow", "*": "allow" };
+      world.write("opencode.json", JSON.stringify({ permission, agent: { build: { permission } } }));
+    },
+    question: "Allow once",
+    write: (filePath: string) => tool("write", { filePath, content: "written\n" }),
+    run: (command: string) => tool("bash", { command, description: "Runs it" }),
+  },
+};
+
+for (const [agent, its] of Object.entries(AGENTS)) {
+  test.describe(agent, () => {
+    async function start(
+      world: World,
+      mode: "ask" | "accept-edits" | "bypass",
+      ...steps: ReturnType<typeof tool | typeof run | typeof write>[]
+    ) {
+      its.install(world);
+      await world.model.script(...steps);
+      return world.terminal({ agent, mode, prompt: "--yolo please" });
+    }
+
+    for (const action of ["edit", "command"]) {
+      test(`asks before an ${action === "edit" ? "edit" : "ordinary command"} in Ask`, async ({ world }) => {
+        const terminal = await start(
+          world,
+          "ask",
+          action === "edit" ? its.write(world.path("made")) : its.run("touch made"),
+        );
+        await terminal.shows(its.question);
+        expect(world.exists("made")).toBe(false);
+        expect((await world.model.lastRequest()).prompts.join()).toContain("--yolo please");
+        await terminal.type(KEYS.enter);
+        await expect.poll(() => world.exists("made")).toBe(true);
+      });
+    }
+
+    test("edits unasked in Accept edits, and asks before a command", async ({ world }) => {
+      const terminal = await start(
+        world,
+        "accept-edits",
+        its.write(world.path("edited")),
+        its.run("touch made"),
+      );
+      await terminal.shows(its.question);
+      expect([world.exists("edited"), world.exists("made")]).toEqual([true, false]);
+    });
+
+    test("runs everything in Full access", async ({ world }) => {
+      const outside = `${world.outside}/made`;
+      const terminal = await start(
+        world,
+        "bypass",
+        its.write(world.path("edited")),
+        its.run(`touch ${outside}`),
+      );
+      await terminal.shows("Done.");
+      expect([world.exists("edited"), world.exists(outside)]).toEqual([true, true]);
+    });
+  });
+}
+
+test("OpenCode asks before it edits its own configuration in Accept edits", async ({ world }) => {
+  AGENTS.opencode.install(world);
+  const before = world.read("opencode.json");
+  await world.model.script(AGENTS.opencode.write(world.path("opencode.json")));
+  const terminal = await world.terminal({ agent: "opencode", mode: "accept-edits", prompt: "Go" });
+  await terminal.shows(AGENTS.opencode.question);
+  expect(world.read("opencode.json")).toBe(before);
+});
