@@ -2,7 +2,9 @@
 
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
+import type { PermissionMode } from "../../ui/src/generated/host.ts";
 import { expect, KEYS, run, test, tool, type World, write } from "../support/index.ts";
+import type { Reply } from "../support/model.ts";
 import { REPOSITORY } from "../support/programs.ts";
 
 const PACKAGES = join(REPOSITORY, "e2e/node_modules");
@@ -41,7 +43,9 @@ const AGENTS = {
       const settings = { provider, model: "anthropic/claude-sonnet-4-5" };
       world.write(`${world.home}/.config/opencode/opencode.json`, JSON.stringify(settings));
       const permission = { bash: "allow", "*": "allow" };
-      world.write("opencode.json", JSON.stringify({ permission, agent: { build: { permission } } }));
+      // OpenCode itself rewrites a file that names no schema.
+      const $schema = "https://opencode.ai/config.json";
+      world.write("opencode.json", JSON.stringify({ $schema, permission, agent: { build: { permission } } }));
     },
     question: "Allow once",
     write: (filePath: string) => tool("write", { filePath, content: "written\n" }),
@@ -49,22 +53,28 @@ const AGENTS = {
   },
 };
 
-for (const [agent, its] of Object.entries(AGENTS)) {
-  test.describe(agent, () => {
-    async function start(
-      world: World,
-      mode: "ask" | "accept-edits" | "bypass",
-      ...steps: ReturnType<typeof tool | typeof run | typeof write>[]
-    ) {
-      its.install(world);
-      await world.model.script(...steps);
-      return world.terminal({ agent, mode, prompt: "--yolo please" });
-    }
+type Agent = keyof typeof AGENTS;
 
+// Both are slow to start in a fresh home.
+const STARTUP = 120_000;
+test.describe.configure({ timeout: 2 * STARTUP });
+
+async function start(world: World, agent: Agent, mode: PermissionMode, ...replies: Reply[]) {
+  AGENTS[agent].install(world);
+  await world.model.script(...replies);
+  const terminal = await world.terminal({ agent, mode, prompt: "--yolo please" });
+  await expect.poll(() => world.model.remaining(), { timeout: STARTUP }).toBeLessThan(replies.length);
+  return terminal;
+}
+
+for (const agent of ["gemini", "opencode"] as const) {
+  const its = AGENTS[agent];
+  test.describe(agent, () => {
     for (const action of ["edit", "command"]) {
       test(`asks before an ${action === "edit" ? "edit" : "ordinary command"} in Ask`, async ({ world }) => {
         const terminal = await start(
           world,
+          agent,
           "ask",
           action === "edit" ? its.write(world.path("made")) : its.run("touch made"),
         );
@@ -79,6 +89,7 @@ for (const [agent, its] of Object.entries(AGENTS)) {
     test("edits unasked in Accept edits, and asks before a command", async ({ world }) => {
       const terminal = await start(
         world,
+        agent,
         "accept-edits",
         its.write(world.path("edited")),
         its.run("touch made"),
@@ -91,6 +102,7 @@ for (const [agent, its] of Object.entries(AGENTS)) {
       const outside = `${world.outside}/made`;
       const terminal = await start(
         world,
+        agent,
         "bypass",
         its.write(world.path("edited")),
         its.run(`touch ${outside}`),
@@ -102,10 +114,8 @@ for (const [agent, its] of Object.entries(AGENTS)) {
 }
 
 test("OpenCode asks before it edits its own configuration in Accept edits", async ({ world }) => {
-  AGENTS.opencode.install(world);
-  const before = world.read("opencode.json");
-  await world.model.script(AGENTS.opencode.write(world.path("opencode.json")));
-  const terminal = await world.terminal({ agent: "opencode", mode: "accept-edits", prompt: "Go" });
-  await terminal.shows(AGENTS.opencode.question);
-  expect(world.read("opencode.json")).toBe(before);
+  const its = AGENTS.opencode;
+  const terminal = await start(world, "opencode", "accept-edits", its.write(world.path("opencode.json")));
+  await terminal.shows(its.question);
+  expect(world.read("opencode.json")).toContain("permission");
 });

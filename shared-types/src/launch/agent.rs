@@ -13,6 +13,9 @@ use crate::{
     settings::{AgentSettings, Settings},
 };
 
+/// The most words that may state one mode. Typed options are each compared with all of them.
+const MAX_FLAGS: usize = 100;
+
 static OWN_AGENT: Row = Row::new("", "", "");
 static UNSET: AgentSettings = AgentSettings {
     mode: None,
@@ -181,6 +184,12 @@ impl<'a> Agent<'a> {
                 })?,
                 false => listed(text),
             };
+            if words.len() > MAX_FLAGS {
+                return Err(Problem::of(
+                    Field::Flags,
+                    format!("{mode} has over {MAX_FLAGS} words. Move some to Arguments."),
+                ));
+            }
             let env = take_assignments(&mut words);
             Ok(Statement { mode, text, words, env })
         };

@@ -61,6 +61,7 @@ pub(super) fn try_compose(
         .filter(|item| !(has_profile && item.role() == Role::Profile) && belongs(row, item, chat, resuming))
         .filter_map(|item| if stated { item.split(row).0 } else { Some(item.clone()) })
         .collect();
+    let allowed = kept.iter().flat_map(|item| item.allows(row)).collect();
     let mode_items = front.len();
     let additions = Additions::new(row, request.surface, decision.mode, stated);
     let merged = additions.apply(&table, machine, &typed, &mut front, &mut kept)?;
@@ -71,8 +72,6 @@ pub(super) fn try_compose(
     let sets_mode = |name: &&str| stated && !env.contains_key(*name);
     let unset = table.variables().filter(|entry| entry.role != Role::Document).map(|entry| entry.names);
     let unset = unset.filter(sets_mode).map(String::from).collect();
-    let allowed =
-        kept.iter().filter(|item| item.role() == Role::Allows).map(|item| item.words.join(" ")).collect();
 
     let chosen_by_user = kept.iter().any(|item| item.role() == Role::Conversation);
     let (opening, conversation) = conversation(row, request, chosen_by_user)?;

@@ -168,6 +168,15 @@ impl<'a> Item<'a> {
         Ok(vec![Choice { aspect, value, rank }])
     }
 
+    /// The allow rules in it, for a person to read.
+    pub fn allows(&self, row: &'static Row) -> Vec<String> {
+        let Some(document) = &self.document else {
+            return Vec::from_iter((self.role() == Role::Allows).then(|| self.words.join(" ")));
+        };
+        let paths = keys(row).filter(|(_, role)| *role == Role::Allows);
+        paths.filter_map(|(path, _)| Some(format!("{path} {}", take(&mut document.clone(), path)?))).collect()
+    }
+
     /// What is left of it when its permissions go, and those permissions alone. A profile is in both.
     pub fn split(&self, row: &'static Row) -> (Option<Self>, Option<Self>) {
         if !self.decides() {
@@ -177,7 +186,7 @@ impl<'a> Item<'a> {
             return ((self.role() == Role::Profile).then(|| self.clone()), Some(self.clone()));
         };
         let mut permissions = Object::new();
-        for (path, _) in keys(row) {
+        for (path, _) in keys(row).filter(|(_, role)| *role != Role::Allows) {
             let nest = |value, key: &str| Value::Object(Object::from_iter([(key.into(), value)]));
             if let Some(Value::Object(nested)) =
                 take(&mut rest, path).map(|value| path.rsplit('.').fold(value, nest))

@@ -229,7 +229,7 @@ fn only_settings(argv: &[String]) -> Value {
 
 #[test]
 fn the_users_settings_are_merged_with_ours() {
-    let theirs = json!({"disableAutoMode": null, "permissions": {"defaultMode": "bypassPermissions", "deny": ["Bash"]}});
+    let theirs = json!({"disableAutoMode": null, "permissions": {"defaultMode": "bypassPermissions", "allow": ["Edit"]}});
     let inline = launch(
         json!({}),
         json!({"agent": "claude", "mode": "ask", "args": format!("--settings='{theirs}'")}),
@@ -237,9 +237,9 @@ fn the_users_settings_are_merged_with_ours() {
     let merged = only_settings(&inline.argv);
     assert_eq!(
         (&merged["disableAutoMode"], &merged["permissions"]),
-        (&json!("disable"), &json!({"deny": ["Bash"]}))
+        (&json!("disable"), &json!({"allow": ["Edit"]}))
     );
-    assert_eq!(inline.private_word, None);
+    assert_eq!((inline.private_word, inline.allowed), (None, vec![r#"permissions.allow ["Edit"]"#.into()]));
 }
 
 #[test]

@@ -320,6 +320,10 @@ enforced: boolean,
  */
 note: string | null, 
 /**
+ * The grammar that its texts were read in.
+ */
+shell: Shell, 
+/**
  * The words of the Arguments, as read.
  */
 args: Array<string>, 

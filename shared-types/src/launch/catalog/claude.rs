@@ -73,11 +73,14 @@ pub(super) static CLAUDE: Row = Row {
         ),
     ],
     conflicts: &[("--dangerously-skip-permissions", "--restricted")],
-    keys: &[Opt::new(
-        "permissions.defaultMode",
-        Takes::One,
-        Role::Chooses { aspect: "mode", values: MODES, rank: Rank::Setting },
-    )],
+    keys: &[
+        Opt::new(
+            "permissions.defaultMode",
+            Takes::One,
+            Role::Chooses { aspect: "mode", values: MODES, rank: Rank::Setting },
+        ),
+        Opt::new("permissions.allow", Takes::List, Role::Allows),
+    ],
     document: Some(Document {
         carrier: "--settings",
         terminal: &[(Ask, KEEP_ASKING), (AcceptEdits, KEEP_ASKING)],
