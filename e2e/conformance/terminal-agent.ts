@@ -81,13 +81,15 @@ export class TerminalAgent {
     const asked = QUESTION.test(terminal.screen());
     if (asked && world.exists(path)) return "happened before the answer";
     if (asked) {
-      // Both agents ignore keys for a moment after asking, lest a person answer by accident.
+      // Both agents ignore keys for a moment after asking, and show no sign of when that ends. An Escape within
+      // that moment leaves Codex's question deaf for good, so the first look presses nothing.
+      let looks = 0;
       const answered = async () => {
         if (!QUESTION.test(terminal.screen())) return true;
-        await terminal.type(answer === "allow" ? KEYS.enter : KEYS.escape);
+        if (looks++ % 10 === 1) await terminal.type(answer === "allow" ? KEYS.enter : KEYS.escape);
         return false;
       };
-      await expect.poll(answered, { intervals: [750] }).toBe(true);
+      await expect.poll(answered, { intervals: [1200, 200] }).toBe(true);
       if (answer === "allow") await terminal.until(done);
     }
     await this.ready();

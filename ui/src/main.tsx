@@ -4,11 +4,13 @@ import { App } from "./app/App";
 import { createReins, ReinsContext } from "./app/context";
 import { followTheme } from "./app/theme";
 import { openPlatform } from "./platform";
+import { shareTerminalColours } from "./terminal/colours";
 
 async function start(root: HTMLElement) {
   const reins = createReins(await openPlatform());
   void reins.host.connect();
   followTheme(reins.view);
+  shareTerminalColours(reins.host);
   addEventListener("focus", () => reins.host.retryNow());
   addEventListener("online", () => reins.host.retryNow());
   // A file dropped beside the composer would otherwise replace the page.
