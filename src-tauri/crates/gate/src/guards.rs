@@ -145,7 +145,11 @@ impl<'a> Places<'a> {
         if deep && kind == Use::Write && self.encloses(path, ".git") {
             hit(Guard::Git, ".git");
         }
-        if deep && paths::below(&self.home.real, path).is_some() && self.workspace.holds(path).is_none() {
+        // A folder is read only to be searched.
+        if (deep || kind == Use::Read)
+            && paths::below(&self.home.real, path).is_some()
+            && self.workspace.holds(path).is_none()
+        {
             hit(Guard::Secrets, ".ssh");
         }
         hits

@@ -5,7 +5,8 @@ use std::mem;
 use super::{
     Arg, Need, UNKNOWN, Use, among,
     options::Options,
-    run::{Line, is_piped, joined},
+    run::Line,
+    scripts::{is_piped, joined},
     walk::{Input, Step, Walker},
 };
 use crate::{
@@ -54,10 +55,7 @@ impl Walker<'_> {
                 }
             }
             "source" | "." if operands.first().is_some_and(is_piped) => {
-                self.script_on_input(
-                    line,
-                    if operands[0].text == "/dev/stdin" { input } else { &Input::Unknown },
-                )?;
+                self.script_on_input(if operands[0].text == "/dev/stdin" { input } else { &Input::Unknown })?;
             }
             "source" | "." => {
                 self.record(line, line.need)?;

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     glob,
-    shell::{Command, Form, Piece, Redirect, Script, Word},
+    shell::{Command, Form, Piece, Redirect, Script, Target, Word},
 };
 
 /// A piece of a word, with its value in place.
@@ -155,7 +155,8 @@ impl Walker<'_> {
             Piece::Computed { text, name, inner, quoted } => {
                 self.emit(Action::Syntax(text.clone()))?;
                 let operand = self.nested(|walker| walker.whole(inner))?.text;
-                self.check_subscript(&operand)?;
+                // An array's elements may start with a subscript.
+                self.check_subscript(&format!("_{}", operand.replace(" [", "_[")))?;
                 if text.starts_with("$((") {
                     return Ok(Chunk::value(Some("0".into()), false, true));
                 }
@@ -172,7 +173,7 @@ impl Walker<'_> {
         let [chain] = &script[..] else { return Ok(None) };
         let [pipeline] = &chain.pipelines[..] else { return Ok(None) };
         if let [Command { form: Form::Simple { assignments, words }, redirects }] = &pipeline.commands[..]
-            && let ([], [program], [Redirect::Here { text, to_input: true }]) =
+            && let ([], [program], [Redirect { target: Target::Here(text), to_input: true }]) =
                 (&assignments[..], &words[..], &redirects[..])
             && matches!(&program[..], [Piece::Text { text, .. }] if text == "cat")
             && let Some([Piece::Text { text, .. }]) = text.get().map(Vec::as_slice)
@@ -221,12 +222,17 @@ impl Walker<'_> {
 
     /// Where a name is expected, bash runs the substitutions in `name[...]`, even quoted ones.
     pub fn check_subscript(&mut self, text: &str) -> Step {
-        match text.split_once('[') {
-            Some((_, rest)) if rest.contains(']') && (rest.contains("$(") || rest.contains('`')) => {
-                self.doubt("a subscript in it may run commands")
+        let (mut open, mut last) = (0usize, ' ');
+        for c in text.chars() {
+            match (last, c) {
+                ('$', '(') | (_, '`') if open > 0 => return self.doubt("a subscript in it may run commands"),
+                (_, '[') if open > 0 || last.is_ascii_alphanumeric() || last == '_' => open += 1,
+                (_, ']') => open = open.saturating_sub(1),
+                _ => {}
             }
-            _ => Ok(()),
+            last = c;
         }
+        Ok(())
     }
 }
 

@@ -2,10 +2,11 @@
 //! Its use of its own folder is no access.
 
 use super::{
-    Arg, UNKNOWN, Use, among,
+    Arg, Use, among,
     options::Options,
-    run::{Line, joined},
-    walk::{Input, Step, Walker},
+    run::Line,
+    scripts::joined,
+    walk::{Step, Walker},
     wrappers::pin_options,
 };
 
@@ -63,9 +64,7 @@ impl Walker<'_> {
             ("submodule", Some(rest), _) => {
                 self.later(line, &joined(&rest[Options::leading(rest, "").end..]))
             }
-            ("bisect", _, Some(rest)) => self.carrying(line, |walker| {
-                walker.nested(|walker| walker.run(Line::new(rest.to_vec()), &Input::File)).map(drop)
-            }),
+            ("bisect", _, Some(rest)) => self.run_carried(line, rest.to_vec()),
             ("rebase" | "difftool" | "fetch" | "pull" | "push" | "clone" | "ls-remote", ..) => {
                 let scripts = "-x --exec --extcmd --upload-pack --receive-pack";
                 Options::all(args, scripts).values(scripts).try_for_each(|script| self.later(line, script))
@@ -100,10 +99,7 @@ impl Walker<'_> {
                 Some((_, path)) => operand.part(path),
                 None => operand.clone(),
             };
-            if !file.text.split('/').any(|name| name == ".git")
-                && file.text != UNKNOWN.to_string()
-                && self.looks_like_file(&file)
-            {
+            if !file.text.split('/').any(|name| name == ".git") && self.looks_like_file(&file) {
                 self.touch(&file, kind, None, false)?;
             }
         }

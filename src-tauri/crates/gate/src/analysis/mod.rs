@@ -7,10 +7,12 @@ mod access;
 mod braces;
 mod builtins;
 mod expand;
+mod find;
 mod git;
 mod options;
 mod programs;
 mod run;
+mod scripts;
 mod walk;
 mod wrappers;
 

@@ -40,7 +40,7 @@ impl Options {
                 break;
             } else if !is_option {
                 options.operands.push(arg.clone());
-            } else if let Some(name) = options.add(arg, valued) {
+            } else if let Some(name) = options.add(arg, valued, leading) {
                 options.flags.push(Flag { name, value: args.get(options.end).cloned() });
                 options.end = args.len().min(options.end + 1);
             }
@@ -49,10 +49,13 @@ impl Options {
     }
 
     /// Returns the option whose value is the next word, if there is one.
-    fn add(&mut self, arg: &Arg, valued: &str) -> Option<String> {
+    fn add(&mut self, arg: &Arg, valued: &str, shortened: bool) -> Option<String> {
         if arg.text.starts_with("--") || among(valued, &arg.text) {
             let (name, value) =
                 arg.text.split_once('=').map_or((&*arg.text, None), |(name, value)| (name, Some(value)));
+            // A wrapper's long option may be cut short, and still takes its value.
+            let longer = |option: &&str| shortened && !among(valued, name) && option.starts_with(name);
+            let name = valued.split(' ').find(longer).unwrap_or(name);
             if value.is_none() && among(valued, name) {
                 return Some(name.into());
             }

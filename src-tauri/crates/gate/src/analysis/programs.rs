@@ -4,9 +4,9 @@
 use std::path::Path;
 
 use super::{
-    ANY_OPERANDS, Access, Action, Arg, Need, Reach, Use, among,
+    Access, Action, Arg, Need, Reach, Use, among,
     options::Options,
-    run::{Line, substitute},
+    run::Line,
     searched,
     walk::{Input, Step, Walker},
 };
@@ -84,14 +84,15 @@ impl Walker<'_> {
         } else {
             match program {
                 "cp" | "mv" | "ln" | "install" | "rsync" | "scp" => self.copy(program, args),
-                "find" | "fd" | "fdfind" => self.find(program, line),
+                "find" => self.find(line),
+                "fd" | "fdfind" => self.fd(line),
                 "apply_patch" | "applypatch" => self.patch(args, input),
                 _ => self.other(program, args),
             }
         }
     }
 
-    fn each<'f>(
+    pub fn each<'f>(
         &mut self,
         files: impl IntoIterator<Item = &'f Arg>,
         kind: Use,
@@ -134,7 +135,7 @@ impl Walker<'_> {
         self.each(files, Use::Read, reads_all.then_some(&reach))
     }
 
-    fn filtered(&mut self, folder: &Arg, filter: &str, kind: Use) -> Step {
+    pub fn filtered(&mut self, folder: &Arg, filter: &str, kind: Use) -> Step {
         for path in self.paths(folder)?.iter().flat_map(|folder| searched(folder, filter)) {
             self.emit(Action::File(
                 Access { path, kind, reach: None, needs_rule: false, varies: true },
@@ -184,68 +185,6 @@ impl Walker<'_> {
         Ok(())
     }
 
-    /// Looking for names opens nothing. What counts is what is then done with them.
-    fn find(&mut self, program: &str, line: &Line) -> Step {
-        let args = line.args();
-        let is_find = program == "find";
-        let runners = if is_find { "-exec -execdir -ok -okdir" } else { "-x -X --exec --exec-batch" };
-        let folders = args.iter().skip_while(|arg| among("-H -L -P", &arg.text));
-        let mut folders = Vec::from_iter(
-            folders.take_while(|arg| is_find && !arg.text.starts_with(['-', '(', '!'])).cloned(),
-        );
-        folders.extend(folders.is_empty().then(|| Arg::plain(".")));
-        let (mut names, mut negated, mut at) = (Vec::new(), false, 0);
-        while let Some(arg) = args.get(at) {
-            at += 1;
-            match (arg.text.as_str(), args.get(at)) {
-                ("-name" | "-iname" | "-path", Some(name)) if !negated => names.push(name.text.clone()),
-                ("-prune", _) => names.clear(),
-                ("-fprint" | "-fprint0" | "-fprintf" | "-fls", Some(file)) => {
-                    self.touch(file, Use::Write, None, false)?
-                }
-                ("-delete", _) => {
-                    self.each(&folders, Use::Write, None)?;
-                    for (folder, name) in
-                        folders.iter().flat_map(|folder| names.iter().map(move |name| (folder, name)))
-                    {
-                        self.filtered(folder, name, Use::Write)?;
-                    }
-                }
-                (option, _) if among(runners, option) => {
-                    let ends = |end: &usize| {
-                        args[*end].text == ";" || args[*end].text == "+" && args[*end - 1].text == "{}"
-                    };
-                    let end = (at..args.len()).find(ends).unwrap_or(args.len());
-                    let found = names.iter().flat_map(|name| searched(Path::new(&folders[0].text), name));
-                    let mut found =
-                        Vec::from_iter(found.take(8).map(|path| path.to_string_lossy().into_owned()));
-                    found.extend(found.is_empty().then(|| format!("{}/\0", folders[0].text)));
-                    for file in found {
-                        let mut words = args[at..end].to_vec();
-                        substitute(&mut words, "{}", &file);
-                        // What find passes starts with its folder, so it is never a subcommand or an option.
-                        for word in words.iter_mut().skip(1).filter(|word| {
-                            is_find && word.shape.as_deref() == Some("\0") && word.text == file
-                        }) {
-                            word.shape =
-                                Some(format!("{}\0", folders[0].shape.as_ref().unwrap_or(&folders[0].text)));
-                        }
-                        words.extend((!is_find).then(|| Arg::unknown(ANY_OPERANDS)));
-                        let run = |walker: &mut Self| walker.run(Line::new(words), &Input::File).map(drop);
-                        self.carrying(line, |walker| walker.apart(|walker| walker.nested(run)))?;
-                    }
-                    at = end;
-                }
-                _ => {}
-            }
-            negated = among("! -not", &arg.text)
-                || negated
-                    && !among(") -o", &arg.text)
-                    && args[..at].iter().rev().take(64).any(|arg| arg.text == "(");
-        }
-        Ok(())
-    }
-
     fn patch(&mut self, args: &[Arg], input: &Input) -> Step {
         let text = match (args.first(), input) {
             (Some(text), _) | (None, Input::Text(text)) => text,
@@ -283,16 +222,13 @@ impl Walker<'_> {
             }
             _ => {}
         }
-        // Many programs run what follows `--`.
-        if let Some(at) = args
-            .iter()
-            .position(|arg| arg.text == "--")
-            .filter(|at| has("exec") || has("run") && program != "npm" && program != "cargo" && *at > 0)
+        // As in `doppler run -- ...`. For cargo and npm those words are arguments.
+        if (has("exec") || has("run"))
+            && !among("cargo npm pnpm yarn bun", program)
+            && let Some(at) = args.iter().position(|arg| arg.text == "--")
+            && args.get(at + 1).is_some_and(|first| first.shape.is_none())
         {
-            let words = &args[at + 1..];
-            if words.first().is_some_and(|first| first.shape.is_none()) {
-                self.record(&Line::new(words.to_vec()), Need::Perhaps)?;
-            }
+            self.record(&Line::new(args[at + 1..].to_vec()), Need::Perhaps)?;
         }
         self.named(args)
     }

@@ -1,14 +1,16 @@
 //! Follows one command through its wrappers, inner shells and scripts to the programs that it starts.
 
-use std::{mem, ops::Range};
+use std::ops::Range;
 
 use super::{
     ANY_OPERANDS, ANY_WORDS, Action, Arg, Need, Run, UNKNOWN, Use, among,
     options::Options,
     program_name,
+    scripts::joined,
     walk::{Input, Step, Walker},
     wrappers::{self, Trust, Wrapper},
 };
+use crate::shell::Word;
 
 /// Variables that change how a program reports, never what it runs.
 const HARMLESS: &str = "CI NO_COLOR FORCE_COLOR CLICOLOR CLICOLOR_FORCE TERM COLORTERM COLUMNS LINES LANG LC_ALL \
@@ -19,15 +21,9 @@ const HARMLESS: &str = "CI NO_COLOR FORCE_COLOR CLICOLOR CLICOLOR_FORCE TERM COL
 #[derive(Clone)]
 pub(super) struct Line {
     pub words: Vec<Arg>,
-    starts: Vec<usize>,
+    pub starts: Vec<usize>,
     /// What the command needs, unless it is harmless.
     pub need: Need,
-}
-
-impl Default for Line {
-    fn default() -> Self {
-        Self::new(Vec::new())
-    }
 }
 
 impl Line {
@@ -35,7 +31,7 @@ impl Line {
         Self { words, starts: vec![0], need: Need::Rule }
     }
 
-    fn start(&self) -> usize {
+    pub fn start(&self) -> usize {
         self.starts.last().copied().unwrap_or(0)
     }
 
@@ -75,6 +71,35 @@ impl Walker<'_> {
         }
         let (starts, carriers) = (line.starts.clone(), self.carriers.clone());
         self.emit(Action::Run(Run { line: line.words.clone(), starts, carriers, need }))
+    }
+
+    pub fn simple(&mut self, assignments: &[Word], words: &[Word], input: &Input) -> Step<Option<Arg>> {
+        let mut line = Line::new(Vec::new());
+        for word in words {
+            line.words.extend(self.fields(word)?);
+        }
+        let output = match (assignments, &line.words[..]) {
+            ([], _) => self.run(line, input),
+            (_, []) => self.assigning(assignments, line, input),
+            // These assignments last only for this command.
+            _ => self.perhaps(|walker| walker.assigning(assignments, line, input)),
+        };
+        self.owner = None;
+        output
+    }
+
+    fn assigning(&mut self, assignments: &[Word], mut line: Line, input: &Input) -> Step<Option<Arg>> {
+        let mut before = Vec::new();
+        for word in assignments {
+            let assignment = self.whole(word)?;
+            self.assign(&assignment)?;
+            before.push(assignment);
+        }
+        line.words.splice(..0, before);
+        let harmless = line.pin_assignments(0..assignments.len());
+        self.record(&line, if harmless { Need::Nothing } else { Need::Rule })?;
+        line.enter(assignments.len());
+        self.run(line, input)
     }
 
     /// Returns a guess at what the command prints.
@@ -130,7 +155,9 @@ impl Walker<'_> {
         if program == "command" && options.has("-v -V") {
             return Ok(false);
         }
-        let is_setting = |word: &&Arg| word.text.contains('=') || word.text == "-";
+        let sets = wrapper.trust != Trust::Clear || program == "env";
+        let is_setting =
+            |word: &&Arg| sets && word.text.contains('=') || program == "env" && word.text == "-";
         let settings = at..at + line.words[at..].iter().take_while(is_setting).count();
         at = settings.end;
         let own = &line.words[line.start()..settings.start];
@@ -143,9 +170,7 @@ impl Walker<'_> {
         options
             .values("-a -e --arg-file --env-file")
             .try_for_each(|file| self.touch(file, Use::Named, None, false))?;
-        if own_words_may_split(&line.words[line.start()..at]) {
-            self.record(&Line::new(vec![Arg::unknown(ANY_WORDS)]), Need::Perhaps)?;
-        }
+        self.note_splitting(&line.words[line.start()..at])?;
 
         let unusual = self.unusual;
         self.unusual |= !clear;
@@ -176,7 +201,7 @@ impl Walker<'_> {
         if at == line.words.len() {
             let opens_shell = among("su script chroot unshare parallel", program)
                 || program == "sudo" && options.has("-s -i");
-            return if opens_shell { self.script_on_input(&line, input) } else { Ok(()) };
+            return if opens_shell { self.script_on_input(input) } else { Ok(()) };
         }
         if program == "watch" {
             return self.carried(&line, &joined(&line.words[at..]));
@@ -199,94 +224,16 @@ impl Walker<'_> {
         self.run(line, if program == "xargs" { &Input::File } else { input }).map(drop)
     }
 
-    fn shell(&mut self, mut line: Line, input: &Input) -> Step {
-        self.record(&line, line.need)?;
-        let mut args = line.args().to_vec();
-        for arg in args.iter_mut().filter(|arg| arg.text.starts_with('+')) {
-            arg.text.replace_range(..1, "-");
-        }
-        let options = Options::leading(&args, "-o -O --rcfile --init-file");
-        let at = options.end + usize::from(args.get(options.end).is_some_and(|arg| arg.text == "-"));
-        if args[..args.len().min(at + 1)].iter().any(|arg| {
-            arg.shape.as_ref().is_some_and(|shape| shape.starts_with([UNKNOWN, ANY_WORDS, ANY_OPERANDS]))
-        }) && args.len() > at + 1
-            || own_words_may_split(&args[..args.len().min(at + 1)])
-        {
-            self.doubt("a shell's arguments are known only once it runs")?;
-        }
-        let unusual = mem::replace(&mut self.unusual, true);
-        self.apart(|walker| match args.get(at) {
-            Some(script) if options.has("-c --command") => {
-                for (index, value) in args[at + 1..].iter().take(10).enumerate() {
-                    walker.set(&index.to_string(), value.clone());
-                }
-                walker.set("@", joined(args.iter().skip(at + 2)));
-                walker.carried(&line, script)
-            }
-            Some(file) if !options.has("-s") && !is_piped(file) => {
-                walker.named(&args[at..])?;
-                line.need = Need::Nothing;
-                line.enter(line.start() + 1 + at);
-                walker.record(&line, line.need)
-            }
-            Some(file) if !options.has("-s") && file.text != "/dev/stdin" => {
-                walker.script_on_input(&line, &Input::Unknown)
-            }
-            _ if options.has("--version --help") => Ok(()),
-            _ => walker.script_on_input(&line, input),
-        })?;
-        self.unusual = unusual;
-        Ok(())
-    }
-
-    pub fn script_on_input(&mut self, line: &Line, input: &Input) -> Step {
-        match input {
-            // The rule that allows the shell says nothing of its input.
-            Input::Text(script) => self.inner_script(script),
-            Input::File => Ok(()),
-            Input::Unknown if line.need == Need::Perhaps => Ok(()),
-            Input::Unknown => self.doubt("a shell takes its commands from another program"),
+    /// A value with spaces in it among these words could start any command.
+    pub fn note_splitting(&mut self, words: &[Arg]) -> Step {
+        let splits =
+            |word: &Arg| word.shape.as_ref().is_some_and(|shape| shape.contains([ANY_WORDS, ANY_OPERANDS]));
+        if words.iter().any(splits) {
+            self.record(&Line::new(vec![Arg::unknown(ANY_WORDS)]), Need::Perhaps)
+        } else {
+            Ok(())
         }
     }
-
-    /// Follows a script that is among the arguments of `line`.
-    pub fn carried(&mut self, line: &Line, script: &Arg) -> Step {
-        self.carrying(line, |walker| walker.inner_script(script))
-    }
-
-    pub fn carrying(&mut self, line: &Line, walk: impl FnOnce(&mut Self) -> Step) -> Step {
-        let (mut words, outer) = (line.words.clone(), self.carriers.len());
-        words[line.start()..].iter_mut().for_each(Arg::pin);
-        self.carriers.extend(line.starts.iter().map(|start| words[*start..].to_vec()));
-        let result = walk(self);
-        self.carriers.truncate(outer);
-        result
-    }
-
-    pub fn inner_script(&mut self, script: &Arg) -> Step {
-        if script.shape.is_some() {
-            self.doubt("it runs a script that is known only once it runs")?;
-        }
-        self.nested(|walker| walker.text(&script.text))
-    }
-}
-
-pub(super) fn is_piped(file: &Arg) -> bool {
-    file.text.starts_with("/dev/") || file.text.starts_with("/proc/")
-}
-
-/// Whether a value with spaces in it could shift where the command starts.
-fn own_words_may_split(words: &[Arg]) -> bool {
-    words
-        .iter()
-        .any(|word| word.shape.as_ref().is_some_and(|shape| shape.contains([ANY_WORDS, ANY_OPERANDS])))
-}
-
-pub(super) fn joined<'a>(words: impl IntoIterator<Item = &'a Arg>) -> Arg {
-    let words = Vec::from_iter(words);
-    let text = Vec::from_iter(words.iter().map(|word| word.text.as_str())).join(" ");
-    let certain = words.iter().all(|word| word.shape.is_none());
-    if certain { Arg::plain(&text) } else { Arg { text, ..Arg::unknown(UNKNOWN) } }
 }
 
 /// Puts `value` wherever `mark` is in `words`.

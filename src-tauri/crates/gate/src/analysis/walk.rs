@@ -3,11 +3,11 @@
 
 use std::{collections::HashMap, mem, path::PathBuf};
 
-use super::{Action, Arg, Need, UNKNOWN, Use, run::Line};
+use super::{Action, Arg, UNKNOWN, Use, scripts::is_piped};
 use crate::{
     Context,
     limits::{Budget, MAX_COMMAND_BYTES, MAX_ENTRIES, MAX_EXPANDED_BYTES, MAX_NESTING, MAX_PARTS, Stop},
-    shell::{self, Chain, Command, Form, Redirect, Script, Word},
+    shell::{self, Chain, Command, Form, Redirect, Script, Target, Word},
 };
 
 pub(super) type Step<T = ()> = Result<T, Stop>;
@@ -204,7 +204,10 @@ impl<'a> Walker<'a> {
 
     fn command(&mut self, command: &Command, mut input: Input) -> Step<Option<Arg>> {
         for redirect in &command.redirects {
-            self.redirect(redirect, &mut input)?;
+            let source = self.redirect(redirect)?;
+            if redirect.to_input {
+                input = source;
+            }
         }
         match &command.form {
             Form::Simple { assignments, words } => return self.simple(assignments, words, &input),
@@ -241,29 +244,23 @@ impl<'a> Walker<'a> {
         self.nested(|walker| walker.script(script))
     }
 
-    fn redirect(&mut self, redirect: &Redirect, input: &mut Input) -> Step {
-        let (word, kind) = match redirect {
-            Redirect::Here { text, to_input } => {
-                let text = text.get().map(|word| self.whole(word)).transpose()?.unwrap_or_default();
-                if *to_input {
-                    *input = Input::Text(text);
-                }
-                return Ok(());
+    /// Returns what a command would read from it.
+    fn redirect(&mut self, redirect: &Redirect) -> Step<Input> {
+        let (word, kind) = match &redirect.target {
+            Target::Here(text) => {
+                return Ok(Input::Text(
+                    text.get().map(|word| self.whole(word)).transpose()?.unwrap_or_default(),
+                ));
             }
-            Redirect::Read(word) => (word, Use::Read),
-            Redirect::Write(word) | Redirect::Duplicate(word) => (word, Use::Write),
+            Target::Read(word) => (word, Use::Read),
+            Target::Write(word) | Target::Duplicate(word) => (word, Use::Write),
         };
-        for file in self.fields(word)? {
-            let descriptor = !file.varies && file.text.chars().all(|c| c.is_ascii_digit() || c == '-');
-            if matches!(redirect, Redirect::Duplicate(_)) && descriptor {
-                continue;
-            }
-            if kind == Use::Read {
-                *input = if file.text.starts_with("/dev/") { Input::Unknown } else { Input::File };
-            }
-            self.touch(&file, kind, None, true)?;
+        let mut files = self.fields(word)?;
+        if matches!(redirect.target, Target::Duplicate(_)) {
+            files.retain(|file| file.varies || !file.text.chars().all(|c| c.is_ascii_digit() || c == '-'));
         }
-        Ok(())
+        files.iter().try_for_each(|file| self.touch(file, kind, None, true))?;
+        Ok(if kind == Use::Read && !files.iter().any(is_piped) { Input::File } else { Input::Unknown })
     }
 
     fn for_loop(&mut self, name: &str, words: &[Word], body: &Script) -> Step {
@@ -288,33 +285,5 @@ impl<'a> Walker<'a> {
         })?;
         self.rounds = outer;
         Ok(())
-    }
-
-    fn simple(&mut self, assignments: &[Word], words: &[Word], input: &Input) -> Step<Option<Arg>> {
-        let mut args = Vec::new();
-        for word in words {
-            args.extend(self.fields(word)?);
-        }
-        let (mut line, alone) = (Line::default(), args.is_empty());
-        let mut assign_and_run = |walker: &mut Self| {
-            for word in assignments {
-                let assignment = walker.whole(word)?;
-                walker.assign(&assignment)?;
-                line.words.push(assignment);
-            }
-            if !line.words.is_empty() {
-                let harmless = line.pin_assignments(0..assignments.len());
-                line.words.append(&mut args.clone());
-                walker.record(&line, if harmless { Need::Nothing } else { Need::Rule })?;
-                line.enter(assignments.len());
-            } else {
-                line.words.append(&mut args);
-            }
-            walker.run(mem::take(&mut line), input)
-        };
-        let output =
-            if alone || assignments.is_empty() { assign_and_run(self) } else { self.perhaps(assign_and_run) };
-        self.owner = None;
-        output
     }
 }

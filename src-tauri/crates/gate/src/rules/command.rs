@@ -13,6 +13,8 @@ pub(crate) struct CommandRule {
     program: Option<Box<str>>,
     /// Text that one of the other words must hold, which rules out most commands at once.
     needle: Box<str>,
+    /// The place of the first wildcard. The needle is taken from after it.
+    star: Option<usize>,
     /// For a deny or ask rule that names options: the rule without them, and the options.
     unordered: Option<Box<(CommandRule, Vec<String>)>>,
 }
@@ -60,13 +62,14 @@ impl CommandRule {
             *name = program_name(name);
             symbols.splice(..first, name.bytes().map(Symbol::Byte));
         }
-        let runs = symbols.split(|symbol| !matches!(symbol, Symbol::Byte(_))).skip(1);
+        let star = symbols.iter().position(|symbol| *symbol == Symbol::Star);
+        let runs = symbols[star.unwrap_or(0)..].split(|symbol| !matches!(symbol, Symbol::Byte(_))).skip(1);
         let needle = runs.max_by_key(|run| run.len()).and_then(text_of).unwrap_or_default().into();
         let unordered = strict
             .then(|| Self::without_options(&symbols))
             .flatten()
             .filter(|_| open || symbols.last() == Some(&Symbol::Star));
-        Self { symbols: symbols.into(), open, program: program.map(Into::into), needle, unordered }
+        Self { symbols: symbols.into(), open, program: program.map(Into::into), needle, star, unordered }
     }
 
     fn without_options(symbols: &[Symbol]) -> Option<Box<(Self, Vec<String>)>> {
@@ -92,7 +95,7 @@ impl CommandRule {
     }
 
     pub fn has_wildcard(&self) -> bool {
-        self.open || self.symbols.contains(&Symbol::Star)
+        self.open || self.star.is_some()
     }
 
     fn finds_needle(&self, words: &[Arg]) -> bool {
@@ -105,8 +108,7 @@ impl CommandRule {
         if self.program.as_deref().is_some_and(|program| program != subject.program) {
             return false;
         }
-        (self.program.is_none() && self.needle.is_empty() || self.finds_needle(subject.words))
-            && self.search(subject, false)
+        self.finds_needle(subject.words) && self.search(subject, false)
             || self.unordered.as_deref().is_some_and(|(rest, options)| {
                 options.iter().all(|option| has_option(subject.words, option)) && rest.catches(subject)
             })
@@ -115,7 +117,10 @@ impl CommandRule {
     /// Whether it could, once the rest is known.
     pub fn may_catch(&self, subject: &Subject) -> bool {
         let same_program = self.program.as_deref().is_none_or(|program| program == subject.program);
-        subject.uncertain && (same_program || subject.program_shape.is_some()) && self.search(subject, true)
+        subject.uncertain
+            && (same_program || subject.program_shape.is_some())
+            && (self.star.is_none() || self.finds_needle(subject.words))
+            && self.search(subject, true)
     }
 
     fn search(&self, subject: &Subject, by_shape: bool) -> bool {
@@ -264,9 +269,8 @@ impl CommandRule {
     /// The places that unknown text could lead to. It is not taken to hold what comes after a wildcard, nor to
     /// be an option unless it is unquoted: either would make nearly every variable ask.
     fn guess(&self, states: &[usize], marker: char) -> Vec<usize> {
-        let first_star = self.symbols.iter().position(|symbol| *symbol == Symbol::Star).unwrap_or(usize::MAX);
         let mut next = states.to_vec();
-        for &from in states.iter().filter(|from| **from < first_star) {
+        for &from in states.iter().filter(|from| self.star.is_none_or(|star| **from < star)) {
             let passable = |at: &usize| match self.symbols[*at] {
                 Symbol::Star => false,
                 Symbol::Gap => marker != UNKNOWN,

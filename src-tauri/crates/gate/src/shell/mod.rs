@@ -64,16 +64,19 @@ pub(crate) enum Form {
     },
 }
 
-pub(crate) enum Redirect {
+pub(crate) struct Redirect {
+    pub target: Target,
+    /// It replaces the standard input.
+    pub to_input: bool,
+}
+
+pub(crate) enum Target {
     Read(Word),
     Write(Word),
     /// `>&word`: a descriptor, or else a file.
     Duplicate(Word),
     /// A here-string or here-document. The latter's text comes after the end of its line.
-    Here {
-        text: Rc<OnceCell<Word>>,
-        to_input: bool,
-    },
+    Here(Rc<OnceCell<Word>>),
 }
 
 pub(crate) enum Piece {

@@ -3,7 +3,7 @@
 use std::{cell::OnceCell, mem, rc::Rc};
 
 use super::{
-    Piece, Redirect, Word,
+    Piece, Redirect, Target, Word,
     cursor::{Parsed, Parser, is_name_char},
 };
 use crate::limits::Stop;
@@ -25,7 +25,7 @@ impl Parser<'_> {
             if self.at_word() && !self.rest().starts_with("2>") {
                 return Err(Stop::Syntax("shells disagree on the words after &>"));
             }
-            return Ok(Some(Redirect::Write(file)));
+            return Ok(Some(Redirect { target: Target::Write(file), to_input: false }));
         }
         let mut descriptor = self.take_while(|c| c.is_ascii_digit());
         if descriptor.is_empty() && self.eat("{") {
@@ -34,25 +34,27 @@ impl Parser<'_> {
                 self.at = start;
             }
         }
-        let to_input = matches!(descriptor.as_str(), "" | "0");
-        Ok(Some(if self.sees("<(") || self.sees(">(") || !matches!(self.peek(), Some('<' | '>')) {
+        if self.sees("<(") || self.sees(">(") || !matches!(self.peek(), Some('<' | '>')) {
             self.at = start;
             return Ok(None);
-        } else if self.eat("<<<") {
-            Redirect::Here { text: Rc::new(self.required_word()?.into()), to_input }
+        }
+        let to_input = if descriptor.is_empty() { self.sees("<") } else { descriptor.parse() == Ok(0) };
+        let target = if self.eat("<<<") {
+            Target::Here(Rc::new(self.required_word()?.into()))
         } else if self.eat("<<") {
-            Redirect::Here { text: self.announce()?, to_input }
+            Target::Here(self.announce()?)
         } else if self.eat(">&") || self.eat("<&") {
             self.blanks();
             // The dash is a word of its own, whatever follows it.
             let closes = self.eat("-").then(|| vec![Piece::Text { text: "-".into(), quoted: true }]);
-            Redirect::Duplicate(closes.map_or_else(|| self.required_word(), Ok)?)
+            Target::Duplicate(closes.map_or_else(|| self.required_word(), Ok)?)
         } else if self.eat(">>") || self.eat(">|") || self.eat("<>") || self.eat(">") {
-            Redirect::Write(self.required_word()?)
+            Target::Write(self.required_word()?)
         } else {
             self.eat("<");
-            Redirect::Read(self.required_word()?)
-        }))
+            Target::Read(self.required_word()?)
+        };
+        Ok(Some(Redirect { target, to_input }))
     }
 
     fn announce(&mut self) -> Parsed<Rc<OnceCell<Word>>> {

@@ -85,6 +85,8 @@ fn a_command_is_found_behind_assignments_wrappers_paths_and_global_options() {
             "timeout -s KILL 5 nice -n 3 nohup git push",
             "command exec stdbuf -oL setsid git push",
             "flock /tmp/l git push",
+            "timeout --sig KILL 5 git push",
+            "echo git push | sh 3< README.md",
             "ls | xargs -n 1 git push",
             "echo push | xargs git",
             "find . -name x -exec git push {} \\;",

@@ -45,6 +45,7 @@ fn the_files_that_a_command_reads_or_writes_meet_the_guards() {
             "git show HEAD:.env",
             "grep -r KEY ~",
             "Grep: .env",
+            "Grep: ~",
         ],
     );
 }
@@ -115,6 +116,8 @@ fn mere_text_or_a_pattern_is_no_access() {
             "curl https://example.com/.env",
             "cat > notes.md <<'EOF'\ncat .env\nEOF",
             "npm run build",
+            "title='[fix] use `x`'; bash \"$ROOT/x.sh\" \"$title\"",
+            "find . ! \\( -name .git -o -name .env \\) -exec wc {} +",
             "pytest tests/a.py",
             "helm install --set tls.key=x",
             "python -m venv venv/.env",

@@ -7,6 +7,10 @@ mod calls;
 mod chain;
 mod deny;
 mod files;
+mod generate;
 mod limits;
+mod mutation;
 mod proposals;
+#[cfg(target_os = "linux")]
+mod real_bash;
 mod world;
