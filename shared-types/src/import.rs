@@ -61,6 +61,8 @@ pub struct ImportedAgent {
     pub enforced: bool,
     /// Full access that comes only from what Orca ships with.
     pub shipped_default: bool,
+    /// Orca ships with Full access for it, but the person's choice of a stricter mode applies.
+    pub overruled: bool,
     /// The Command that the import adds, with the values of its variables masked.
     pub command: Option<String>,
     /// The Arguments that it adds.

@@ -266,6 +266,10 @@ enforced: boolean,
  */
 shipped_default: boolean, 
 /**
+ * Orca ships with Full access for it, but the person's choice of a stricter mode applies.
+ */
+overruled: boolean, 
+/**
  * The Command that the import adds, with the values of its variables masked.
  */
 command: string | null, 

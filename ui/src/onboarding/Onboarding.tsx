@@ -7,6 +7,8 @@ import { useApp, useReins } from "../app/context";
 import { useMarkUsable } from "../app/usable";
 import type { SessionKind } from "../app/view";
 import { MODES } from "../generated/host";
+import { OrcaImport } from "../import/OrcaImport";
+import { useOrcaFound } from "../import/useOrca";
 import { OptionText } from "../kit/Menu";
 import { describeMode } from "../modes/describe";
 import { StartForm } from "../start/StartForm";
@@ -23,6 +25,11 @@ const STEPS = [
     Body: Permissions,
   },
   {
+    title: "Bring your settings from Orca",
+    text: "This is how each agent would start. Nothing changes unless you choose Import, and Orca's files are only read.",
+    Body: OrcaImport,
+  },
+  {
     title: "Start your first session",
     text: "Choose the folder to work in, and say what you want done.",
     Body: FirstSession,
@@ -31,16 +38,21 @@ const STEPS = [
 
 export function Onboarding() {
   const { run } = useReins();
-  const [step, setStep] = useState(0);
+  const orca = useOrcaFound();
+  const steps = STEPS.filter(({ Body }) => orca || Body !== OrcaImport);
+  // The step itself is kept, since its number changes when Orca is found.
+  const [current, setCurrent] = useState<(typeof STEPS)[number]>(STEPS[0]);
+  const step = steps.indexOf(current);
+  const setStep = (index: number) => setCurrent(steps[index] ?? STEPS[0]);
   useMarkUsable();
-  const { title, text, Body } = STEPS[step] ?? STEPS[0];
+  const { title, text, Body } = current;
   return (
     <main className="onboarding">
       <div className="onboarding-step">
         <header>
           <img src="/icon.svg" alt="" width={32} height={32} />
           <span className="muted">
-            Step {step + 1} of {STEPS.length}
+            Step {step + 1} of {steps.length}
           </span>
         </header>
         <h1>{title}</h1>
@@ -52,10 +64,10 @@ export function Onboarding() {
               Back
             </button>
           )}
-          {step < STEPS.length - 1 ? (
+          {step < steps.length - 1 ? (
             <button
               key="next"
-              className="button primary push-right"
+              className={`button push-right ${Body === OrcaImport ? "" : "primary"}`}
               autoFocus
               onClick={() => setStep(step + 1)}
             >

@@ -4,6 +4,7 @@ import { useState } from "react";
 import { DetectAgain, useDetecting } from "../../agents/Detection";
 import { useApp, useLink } from "../../app/context";
 import type { Agent, Exception } from "../../generated/host";
+import { ImportFromOrca } from "../../import/OrcaImport";
 import { Segmented } from "../../kit/Segmented";
 import { ModePicker } from "../../modes/ModePicker";
 import { useChange, useSettings, useShared } from "../context";
@@ -63,6 +64,7 @@ export function AgentsPage() {
 
       <div className="settings-heading">
         <h3>Installed</h3>
+        <ImportFromOrca />
         <DetectAgain />
       </div>
       <AgentList

@@ -63,7 +63,6 @@ pub fn plan(stored: Stored, before: &Settings, machine: &Machine, history: Histo
     let shared =
         ImportedDefault { mode: Some(after.mode), changed, shipped_default: changed && after.mode == Bypass };
 
-    let mut overruled = 0;
     for agent in &launch::agents(before) {
         let trial = Trial { agent, machine, shell: before.shell.unwrap_or(machine.shell) };
         let key = key_of(before, &agent.id);
@@ -82,13 +81,14 @@ pub fn plan(stored: Stored, before: &Settings, machine: &Machine, history: Histo
         let follows = row.source == Some(ModeSource::SharedDefault);
         row.shipped_default =
             granted && if follows { shared.shipped_default } else { offer.shipped && !history.answered };
-        overruled += usize::from(offer.shipped && history.answered && follows && !granted);
+        row.overruled = offer.shipped && history.answered && follows && !granted;
         if agent.chat {
             let shipped = offer.shipped || offer.settings.mode.is_none() && !trial.is_typed(&offer.settings);
             votes.push(Vote { bypass: offer.arguments_bypass && !offer.partial, shipped, granted });
         }
         agents.push(row);
     }
+    let overruled = agents.iter().filter(|agent| agent.overruled).count();
     if overruled > 0 {
         kept.push(format!(
             "Your choice of {} beats the Full access that Orca ships with, for {overruled} of the agents.",
@@ -156,6 +156,7 @@ fn describe(
         source: launch.as_ref().map(|launch| launch.source),
         enforced: launch.is_none_or(|launch| launch.enforced),
         shipped_default: false,
+        overruled: false,
         command: command.map(|command| words::masked(trial.shell, command)),
         args: after.args.clone().filter(|_| before.args.is_none()),
         variables: after.env.keys().filter(|name| !before.env.contains_key(*name)).cloned().collect(),
