@@ -117,6 +117,14 @@ test("an agent that only a slow, noisy rc file puts on PATH is found, and nothin
   await (await starting).shows(world.agents.ready.claude);
 });
 
+test("killing the host while an rc file hangs leaves no shell", async ({ world }) => {
+  world.write(`${world.home}/.profile`, 'touch "$HOME/reading"; while true; do sleep 0.05; done');
+  const host = await world.serve();
+  await expect.poll(() => world.exists(`${world.home}/reading`)).toBe(true);
+  await host.kill();
+  await expect.poll(() => world.processes()).toEqual([]);
+});
+
 test("an agent that fails says why", async ({ world }) => {
   world.writeSettings(`[agents.codex]\nargs = "--no-such-option"`);
   const terminal = await world.terminal({ agent: "codex" });

@@ -63,3 +63,14 @@ pub fn detach(command: &mut Command) {
     // SAFETY: `setsid` is one system call, which is safe between fork and exec.
     unsafe { command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?)) };
 }
+
+/// Has the child killed if the thread that starts it dies. Only Linux offers this.
+#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+fn die_with_parent(command: &mut Command) {
+    // SAFETY: `prctl` is one system call, which is safe between fork and exec.
+    #[cfg(target_os = "linux")]
+    unsafe {
+        use rustix::process::{Signal, set_parent_process_death_signal};
+        command.pre_exec(|| Ok(set_parent_process_death_signal(Some(Signal::KILL))?));
+    }
+}

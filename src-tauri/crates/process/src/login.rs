@@ -36,6 +36,7 @@ async fn probe(inherited: &Environment) -> Option<Environment> {
     );
     // An interactive shell takes over its controlling terminal, so it is given none.
     crate::detach(&mut command);
+    crate::die_with_parent(&mut command);
     let mut shell = tokio::process::Command::from(command).spawn().ok()?;
     let _group = KillOnDrop(Pid::from_raw(shell.id()?.try_into().ok()?)?);
 

@@ -88,6 +88,7 @@ impl Supervisor {
         let mut command = Command::new(program);
         command.args(args);
         crate::detach(&mut command);
+        crate::die_with_parent(&mut command);
         // SAFETY: `prepare` makes only system calls, which are safe between fork and exec.
         unsafe { command.pre_exec(move || prepare(on_terminal)) };
         let program = Pid::from_child(&command.spawn()?);
@@ -169,8 +170,6 @@ fn prepare(on_terminal: bool) -> io::Result<()> {
         // SAFETY: the default action is not a handler of ours.
         unsafe { libc::signal(number, libc::SIG_DFL) };
     }
-    #[cfg(target_os = "linux")]
-    rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
     if on_terminal {
         rustix::process::ioctl_tiocsctty(stdio::stdin())?;
     }

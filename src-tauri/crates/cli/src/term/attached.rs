@@ -53,6 +53,9 @@ impl Attachment {
         drop((display, self.keyboard));
 
         let (end, id) = (end?, &self.session.id);
+        if let Some(note) = self.session.mode.as_ref().and_then(|mode| mode.note.as_ref()) {
+            output::note(note);
+        }
         if skipped {
             output::note("reins: The screen was redrawn in places, so this is not every byte of the output.");
         }
