@@ -93,8 +93,8 @@ export class World extends Machine {
   }
 
   /** Runs `reins serve`, and waits for its link. */
-  async serve(port = 0) {
-    this.host = await Host.of(this.start([this.cli, "serve", "--port", `${port}`]));
+  async serve(port = 0, program = this.cli) {
+    this.host = await Host.of(this.start([program, "serve", "--port", `${port}`]));
     this.#hosts.push(this.host);
     return this.host;
   }

@@ -10,7 +10,10 @@ use crate::{
     app::{FolderListing, HostInfo, Project},
     chat::{Answer, Image, Item, ModelChoice},
     import::{ImportPreview, ImportRequest},
+    inbox::InboxItem,
     launch::{Launch, LaunchRequest},
+    log::{LogEntry, LogFilter, SuggestedRule},
+    rules::{Checked, ProjectRules, RuleChange},
     session::{Session, SessionId, Surface},
     settings::{SettingsChange, SettingsState},
     terminal::{TerminalColours, TerminalSize},
@@ -20,6 +23,8 @@ use crate::{
 /// What a caller is trusted with. Each level includes those before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Access {
+    /// All that a process inside an agent's session gets.
+    Agent,
     View,
     Approve,
     Control,
@@ -38,7 +43,7 @@ macro_rules! command_table {
     ($rows:ident) => {
         $rows! {
             /// The handshake.
-            View hello: Hello { protocol: u32 } -> HostInfo;
+            Agent hello: Hello { protocol: u32 } -> HostInfo;
             /// Streams `AppEvent`s.
             View watch_app: WatchApp { stream: StreamId } -> ();
             View unwatch: Unwatch { stream: StreamId } -> ();
@@ -81,7 +86,8 @@ macro_rules! command_table {
                 mode: Option<PermissionMode>,
                 prompt: Option<String>,
                 own_args: Option<String>,
-                size: Option<TerminalSize>
+                size: Option<TerminalSize>,
+                without_gate: Option<bool>
             } -> Session;
             /// Starts the process again, in the session's own mode, if it is not running.
             Control start_session: StartSession { session: SessionId } -> ();
@@ -92,6 +98,27 @@ macro_rules! command_table {
             Control rename_session: RenameSession { session: SessionId, title: String } -> ();
             /// A running terminal is restarted, on the same conversation if it has one.
             Control set_session_mode: SetSessionMode { session: SessionId, mode: PermissionMode } -> ();
+            /// Full access for so many minutes or, with none, until the end of the next turn.
+            Control allow_full_access: AllowFullAccess { session: SessionId, minutes: Option<u32> } -> ();
+            /// After `gate_missing`: lets the session start though its hook cannot be verified, and starts it.
+            Control waive_gate: WaiveGate { session: SessionId } -> ();
+
+            /// Takes the input of an agent's hook, and returns the hook's output.
+            Agent hook: Hook { input: String } -> String;
+            /// What the gate would decide. No mode: the one that a new session in the folder would get.
+            Agent check_call: CheckCall { folder: String, mode: Option<PermissionMode>, tool: String, subject: String } -> Checked;
+            View list_inbox: ListInbox {} -> Vec<InboxItem>;
+            /// Streams `InboxEvent`s.
+            View watch_inbox: WatchInbox { stream: StreamId } -> ();
+            /// The first answer wins; a later one fails with `already_answered`.
+            Approve answer_request: AnswerRequest { session: SessionId, position: u32, answer: Answer } -> ();
+            Control get_project_rules: GetProjectRules { folder: String } -> ProjectRules;
+            Control change_project_rules: ChangeProjectRules { folder: String, changes: Vec<RuleChange> } -> ProjectRules;
+            Control suggest_rules: SuggestRules {} -> Vec<SuggestedRule>;
+            /// Newest first.
+            View read_log: ReadLog { filter: LogFilter } -> Vec<LogEntry>;
+            /// Streams `LogEvent`s.
+            View watch_log: WatchLog { stream: StreamId } -> ();
 
             /// Streams `ChatEvent`s.
             View watch_chat: WatchChat { stream: StreamId, session: SessionId } -> ();
@@ -109,8 +136,6 @@ macro_rules! command_table {
             Control resume_queue: ResumeQueue { session: SessionId } -> ();
             /// Stops the turn, and pauses the queue.
             Approve interrupt_chat: InterruptChat { session: SessionId } -> ();
-            /// The first answer wins; a later one fails with `already_answered`.
-            Approve answer_request: AnswerRequest { session: SessionId, position: u32, answer: Answer } -> ();
             Control set_chat_model: SetChatModel { session: SessionId, choice: ModelChoice } -> ();
             Control save_draft: SaveDraft { session: SessionId, text: String } -> ();
             /// Stores a PNG, JPEG, GIF or WebP for a message, and returns its id.

@@ -28,6 +28,8 @@ pub enum ErrorCode {
     /// The agent crashed, refused to start or reported a failure.
     AgentFailed,
     FolderGone,
+    /// The gate's hook is not verifiably in place. `waive_gate` lets the session go on without it.
+    GateMissing,
     SettingsBroken,
     /// The request was answered elsewhere, or has ended.
     AlreadyAnswered,

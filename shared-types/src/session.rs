@@ -73,6 +73,32 @@ pub struct ModeState {
     pub note: Option<String>,
     /// The modes that this session can be given.
     pub offered: Vec<PermissionMode>,
+    pub gate: GateState,
+    /// Set while Full access is only for a time.
+    pub timed: Option<Timed>,
+}
+
+/// Whether rules and guards reach a session's tool calls.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum GateState {
+    /// The hook was seen in place at the last start, or the agent has yet to start.
+    On,
+    /// The person chose to go on, though the hook is not verifiably in place.
+    Off { reason: String },
+    /// The agent has no hook for it.
+    Absent,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Timed {
+    /// Absent: until the end of the next turn.
+    pub until: Option<Timestamp>,
+    /// What it falls back to.
+    pub then: PermissionMode,
+    pub turn_begun: bool,
 }
 
 impl ModeState {

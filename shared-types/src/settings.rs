@@ -4,7 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{PermissionMode, launch::Shell};
+use crate::{
+    PermissionMode,
+    launch::Shell,
+    rules::{RuleChange, RuleLists},
+};
 
 /// A stored mode that this build does not know is read as Ask.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -23,6 +27,8 @@ pub struct Settings {
     pub projects: BTreeMap<String, ProjectSettings>,
     /// By name.
     pub actions: BTreeMap<String, SavedAction>,
+    /// The user's rules, for every project.
+    pub permission: RuleLists,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -85,4 +91,5 @@ pub enum SettingsChange {
     AgentFlags { agent: String, mode: PermissionMode, flags: Option<String> },
     RemoveAgent { agent: String },
     Action { name: String, action: Option<SavedAction> },
+    Rule { change: RuleChange },
 }

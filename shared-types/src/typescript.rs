@@ -44,6 +44,7 @@ fn constants() -> Vec<(&'static str, &'static str, serde_json::Value)> {
     vec![
         ("PROTOCOL", "number", json!(wire::PROTOCOL)),
         ("BYTES_TAG", "number", json!(wire::BYTES_TAG)),
+        ("LOG_RETENTION_DAYS", "number", json!(crate::log::RETENTION_DAYS)),
         ("SHELL", "string", json!(session::SHELL)),
         ("MODES", "readonly { value: PermissionMode, label: string, description: string }[]", json!(modes)),
         ("CUSTOM_LABEL", "string", json!(LaunchMode::Custom.label())),
@@ -63,6 +64,8 @@ fn generate() -> String {
     types.visit::<wire::HostFrame<()>>();
     types.visit::<app::AppEvent>();
     types.visit::<chat::ChatEvent>();
+    types.visit::<crate::inbox::InboxEvent>();
+    types.visit::<crate::log::LogEvent>();
     types.visit::<terminal::TerminalEvent>();
     types.visit::<launch::Machine>();
     types.visit::<launch::Preview>();

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Action;
+use crate::rules::RuleScope;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -14,6 +15,8 @@ pub enum Request {
         reason: Option<String>,
         /// What allowing it for the session would cover, such as "this exact command". Absent: not offered.
         session_scope: Option<String>,
+        /// The narrowest allow rules that would spare this request. Empty: "always" is not offered.
+        rules: Vec<String>,
     },
     Questions {
         questions: Vec<Question>,
@@ -47,6 +50,11 @@ pub struct QuestionOption {
 pub enum Answer {
     AllowOnce,
     AllowSession,
+    /// Saves these allow rules, and allows the call.
+    AllowAlways {
+        rules: Vec<String>,
+        scope: RuleScope,
+    },
     /// Fits every request. The note reaches the agent.
     Deny {
         note: Option<String>,
@@ -66,6 +74,8 @@ pub enum RequestOutcome {
     },
     /// Denied because nobody was there to ask.
     Unattended,
+    /// The person answered the agent's own prompt in its terminal.
+    InTerminal,
     /// The agent withdrew it, or its turn was stopped.
     Cancelled,
     /// The agent or the host ended first.
@@ -78,6 +88,9 @@ impl Request {
             Answer::Deny { .. } => true,
             Answer::AllowOnce => !matches!(self, Self::Questions { .. }),
             Answer::AllowSession => matches!(self, Self::Approval { session_scope: Some(_), .. }),
+            Answer::AllowAlways { rules, .. } => {
+                !rules.is_empty() && matches!(self, Self::Approval { rules, .. } if !rules.is_empty())
+            }
             Answer::Replies { replies } => {
                 matches!(self, Self::Questions { questions } if questions.len() == replies.len())
             }

@@ -6,7 +6,7 @@ use super::{
     agent::{listed, take_assignments},
     catalog::{Role, Row},
     item::{Item, Kind, Object, merge, parse},
-    shell::MAX_TEXT,
+    shell::{MAX_TEXT, Word},
     table::Table,
     typed::Typed,
     verdict::ours,
@@ -64,6 +64,8 @@ impl Additions {
             !kept.iter().any(same)
         };
         front.extend(options.into_iter().filter(is_new));
+        let wiring = machine.wiring.options.iter().map(|text| Word { text: text.clone(), span: 0..0 });
+        front.extend(ours(table, [], wiring.collect()).map_err(|fault| fault.place(Field::Flags, ""))?);
 
         let Some(carrier) = table.row.document.and_then(|document| table.variable(document.carrier)) else {
             return Ok(Merged::default());
@@ -73,6 +75,7 @@ impl Additions {
         let carries_mode = stored.is_some();
         let mut ours = stored.unwrap_or_default();
         merge(&mut ours, self.settings);
+        merge(&mut ours, parse(&machine.wiring.settings).unwrap_or_default());
         if ours.is_empty() {
             return Ok(Merged::default());
         }

@@ -62,6 +62,16 @@ pub(super) fn try_compose(
         .filter_map(|item| if stated { item.split(row).0 } else { Some(item.clone()) })
         .collect();
     let allowed = kept.iter().flat_map(|item| item.allows(row)).collect();
+    let is_hookless = |item: &&Item| {
+        item.kind == Kind::Option && row.hookless.split_whitespace().any(|name| name == item.name())
+    };
+    if let Some(item) = kept.iter().find(is_hookless) {
+        let cause = format!(
+            "{} would switch off Reins' gate, with your rules and the guards. Remove it.",
+            item.name()
+        );
+        return Err(typed.place(item.field, item.fault(cause)));
+    }
     let mode_items = front.len();
     let additions = Additions::new(row, request.surface, decision.mode, stated);
     let merged = additions.apply(&table, machine, &typed, &mut front, &mut kept)?;

@@ -25,6 +25,7 @@ pub use compose::compose;
 pub use lift::lift_bypass;
 pub use preview::{Exception, Needs, Preview, Renderings, exceptions, needs, preview, render};
 pub use problem::{Field, Problem};
+pub use resolve::project_mode;
 pub use shell::{MAX_TEXT, join, split};
 pub use typed::program;
 pub use types::*;

@@ -109,7 +109,7 @@ impl<'a> Resolver<'a> {
 }
 
 /// The mode of the nearest project that holds `folder` and has one.
-fn project_mode(settings: &Settings, folder: &str) -> Option<PermissionMode> {
+pub fn project_mode(settings: &Settings, folder: &str) -> Option<PermissionMode> {
     const SEPARATORS: [char; 2] = ['/', '\\'];
     let holds = |project: &str| {
         let inside = folder.strip_prefix(project.trim_end_matches(SEPARATORS));

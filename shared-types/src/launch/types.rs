@@ -55,6 +55,19 @@ pub struct Machine {
     #[serde(default)]
     #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub files: BTreeMap<String, String>,
+    #[serde(skip)]
+    pub wiring: Wiring,
+}
+
+/// What the host adds to a launch to put the gate in it. Previews leave it out, since a copied command has no
+/// host behind it, and all of its calls would be denied.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Wiring {
+    pub options: Vec<String>,
+    /// A JSON object, merged over the user's own settings for the launch.
+    pub settings: String,
+    /// Variables to remove, whoever set them.
+    pub unset: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -72,6 +72,35 @@ impl RuleLists {
     }
 }
 
+/// An edit to the user's or a project's rules.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum RuleChange {
+    Add { kind: RuleKind, rule: String },
+    Remove { kind: RuleKind, rule: String },
+}
+
+/// A project's `.reins/rules.toml`, which need not exist yet.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ProjectRules {
+    pub file: String,
+    pub rules: RuleLists,
+    /// File, line and cause. While this is set, `rules` are the last good ones and writes are refused.
+    pub broken: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Checked {
+    pub verdict: Verdict,
+    /// The verdict's reason, and then each part's, as sentences.
+    pub sentences: Vec<String>,
+    /// The files of rules that are broken.
+    pub problems: Vec<String>,
+}
+
 /// What a rule is about. Without a pattern it covers every call of its tool.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Rule {

@@ -62,7 +62,12 @@ name: string | null,
  */
 flags: { [key in PermissionMode]?: string }, };
 
-export type Answer = { "type": "allow_once" } | { "type": "allow_session" } | { "type": "deny", note: string | null, } | { "type": "replies", replies: Array<Array<string>>, };
+/**
+ * Full access for so many minutes or, with none, until the end of the next turn.
+ */
+export type AllowFullAccess = { session: string, minutes?: number | null, };
+
+export type Answer = { "type": "allow_once" } | { "type": "allow_session" } | { "type": "allow_always", rules: Array<string>, scope: RuleScope, } | { "type": "deny", note: string | null, } | { "type": "replies", replies: Array<Array<string>>, };
 
 /**
  * The first answer wins; a later one fails with `already_answered`.
@@ -85,6 +90,8 @@ export type Body = { "type": "user", message: Message, } | { "type": "text", tex
 export type Call<Params> = { id: number, command: string, params: Params, };
 
 export type ChangeKind = "write" | "update" | "delete";
+
+export type ChangeProjectRules = { folder: string, changes: Array<RuleChange>, };
 
 /**
  * Applies all of the changes in one write, or none.
@@ -111,17 +118,34 @@ choice: ModelChoice,
  */
 model: string | null, models: Array<Model>, commands: Array<SlashCommand>, usage: Usage | null, };
 
+/**
+ * What the gate would decide. No mode: the one that a new session in the folder would get.
+ */
+export type CheckCall = { folder: string, mode?: PermissionMode | null, tool: string, subject: string, };
+
+export type Checked = { verdict: Verdict, 
+/**
+ * The verdict's reason, and then each part's, as sentences.
+ */
+sentences: Array<string>, 
+/**
+ * The files of rules that are broken.
+ */
+problems: Array<string>, };
+
 export type Conversation = { "type": "new", id: string, } | { "type": "resume", id: string, };
 
 /**
  * Adds the folder as a project, records the session's mode and starts its process.
  */
-export type CreateSession = { folder: string, agent: string, surface: Surface, mode?: PermissionMode | null, prompt?: string | null, own_args?: string | null, size?: TerminalSize | null, };
+export type CreateSession = { folder: string, agent: string, surface: Surface, mode?: PermissionMode | null, prompt?: string | null, own_args?: string | null, size?: TerminalSize | null, without_gate?: boolean | null, };
 
 /**
  * The permission options that make a terminal Custom. The session keeps them, whatever is typed later.
  */
 export type CustomOptions = { args: Array<string>, env: { [key in string]: string }, };
+
+export type Decider = "person" | "rule" | "grant" | "mode" | "reviewer" | "reins";
 
 export type Decision = "deny" | "ask" | "allow" | "agent";
 
@@ -135,7 +159,7 @@ export type DetectAgents = Record<symbol, never>;
  */
 export type EarlierItems = { session: string, before: number, };
 
-export type ErrorCode = "invalid" | "not_found" | "forbidden" | "too_large" | "agent_missing" | "signed_out" | "usage_limit" | "agent_failed" | "folder_gone" | "settings_broken" | "already_answered" | "disconnected" | "system";
+export type ErrorCode = "invalid" | "not_found" | "forbidden" | "too_large" | "agent_missing" | "signed_out" | "usage_limit" | "agent_failed" | "folder_gone" | "gate_missing" | "settings_broken" | "already_answered" | "disconnected" | "system";
 
 /**
  * Something that will not follow the shared default.
@@ -167,6 +191,13 @@ export type FinishOnboarding = Record<symbol, never>;
  */
 export type FolderListing = { path: string, parent: string | null, folders: Array<Project>, };
 
+/**
+ * Whether rules and guards reach a session's tool calls.
+ */
+export type GateState = { "type": "on" } | { "type": "off", reason: string, } | { "type": "absent" };
+
+export type GetProjectRules = { folder: string, };
+
 export type GetSettings = Record<symbol, never>;
 
 export type Guard = "secrets" | "git" | "agent_config";
@@ -175,6 +206,11 @@ export type Guard = "secrets" | "git" | "agent_config";
  * The handshake.
  */
 export type Hello = { protocol: number, };
+
+/**
+ * Takes the input of an agent's hook, and returns the hook's output.
+ */
+export type Hook = { input: string, };
 
 export type HostError = { code: ErrorCode, 
 /**
@@ -294,6 +330,17 @@ mode: PermissionMode | null, changed: boolean,
  * Full access that comes only from what Orca ships with.
  */
 shipped_default: boolean, };
+
+export type InboxEvent = { "type": "snapshot", items: Array<InboxItem>, } | { "type": "asked", item: InboxItem, } | { "type": "ended", session: string, position: number, };
+
+/**
+ * Answered with `answer_request`, by its session and position.
+ */
+export type InboxItem = { session: string, position: number, request: Request, from_subagent: boolean, 
+/**
+ * The terminal shows the agent's own prompt for it too, and either answer counts.
+ */
+mirrored: boolean, asked: number, };
 
 /**
  * Stops the turn, and pauses the queue.
@@ -427,7 +474,56 @@ export type Level = "info" | "warning" | "error";
  */
 export type ListFolders = { path?: string | null, };
 
+export type ListInbox = Record<symbol, never>;
+
 export type ListSessions = Record<symbol, never>;
+
+export type LogEntry = { 
+/**
+ * Grows with time.
+ */
+id: number, at: number, session: string, agent: string, folder: string, 
+/**
+ * As rules name it, such as `Bash` or `Edit`. Empty for a change of mode.
+ */
+tool: string, 
+/**
+ * The command, paths or address.
+ */
+subject: string, 
+/**
+ * The session's mode at the time, or the one it changed to.
+ */
+mode: LaunchMode, outcome: LogOutcome, decider: Decider, 
+/**
+ * The rule or guard, or what else there is to say of the decider.
+ */
+by: string, };
+
+export type LogEvent = { "type": "snapshot" } | { "type": "entry", entry: LogEntry, };
+
+/**
+ * Every part that is given must match.
+ */
+export type LogFilter = { 
+/**
+ * An id, or the start of one.
+ */
+session?: string | null, folder?: string | null, outcome?: LogOutcome | null, decider?: Decider | null, 
+/**
+ * Found in the tool, subject or `by`, in any letter case.
+ */
+text?: string | null, 
+/**
+ * Only entries with a lower id, for the next page.
+ */
+before?: number | null, 
+/**
+ * 200 if absent, and at most 5,000.
+ */
+limit?: number | null, };
+
+export type LogOutcome = "allowed" | "denied" | "left_to_mode" | "waiting" | "in_terminal" | "cancelled" | "expired" | "mode_changed";
 
 /**
  * What the machine that launches contributes.
@@ -484,7 +580,11 @@ note: string | null,
 /**
  * The modes that this session can be given.
  */
-offered: Array<PermissionMode>, };
+offered: Array<PermissionMode>, gate: GateState, 
+/**
+ * Set while Full access is only for a time.
+ */
+timed: Timed | null, };
 
 export type Model = { id: string, name: string, description: string, efforts: Array<string>, };
 
@@ -534,6 +634,15 @@ export type Project = {
  */
 path: string, name: string, };
 
+/**
+ * A project's `.reins/rules.toml`, which need not exist yet.
+ */
+export type ProjectRules = { file: string, rules: RuleLists, 
+/**
+ * File, line and cause. While this is set, `rules` are the last good ones and writes are refused.
+ */
+broken: string | null, };
+
 export type ProjectSettings = { mode: PermissionMode | null, };
 
 export type Question = { header: string, text: string, multiple: boolean, 
@@ -550,6 +659,11 @@ export type ReadImage = { session: string, image: string, };
  * Those of the files that Arguments name by an absolute path and that can be read, for previews.
  */
 export type ReadLaunchFiles = { paths: Array<string>, };
+
+/**
+ * Newest first.
+ */
+export type ReadLog = { filter: LogFilter, };
 
 /**
  * Those of the named variables that agents inherit, for previews.
@@ -580,13 +694,22 @@ reason: string | null,
 /**
  * What allowing it for the session would cover, such as "this exact command". Absent: not offered.
  */
-session_scope: string | null, } | { "type": "questions", questions: Array<Question>, } | { "type": "plan_review", plan: string, };
+session_scope: string | null, 
+/**
+ * The narrowest allow rules that would spare this request. Empty: "always" is not offered.
+ */
+rules: Array<string>, } | { "type": "questions", questions: Array<Question>, } | { "type": "plan_review", plan: string, };
 
-export type RequestOutcome = { "type": "answered", answer: Answer, } | { "type": "unattended" } | { "type": "cancelled" } | { "type": "expired" };
+export type RequestOutcome = { "type": "answered", answer: Answer, } | { "type": "unattended" } | { "type": "in_terminal" } | { "type": "cancelled" } | { "type": "expired" };
 
 export type ResizeTerminal = { session: string, size: TerminalSize, };
 
 export type ResumeQueue = { session: string, };
+
+/**
+ * An edit to the user's or a project's rules.
+ */
+export type RuleChange = { "type": "add", kind: RuleKind, rule: string, } | { "type": "remove", kind: RuleKind, rule: string, };
 
 export type RuleKind = "deny" | "ask" | "allow";
 
@@ -685,12 +808,16 @@ projects: { [key in string]: ProjectSettings },
 /**
  * By name.
  */
-actions: { [key in string]: SavedAction }, };
+actions: { [key in string]: SavedAction }, 
+/**
+ * The user's rules, for every project.
+ */
+permission: RuleLists, };
 
 /**
  * A write that touches only what it names. `None` removes the key.
  */
-export type SettingsChange = { "type": "mode", mode: PermissionMode, } | { "type": "chat_mode", mode: PermissionMode | null, } | { "type": "shell", shell: Shell | null, } | { "type": "project_mode", project: string, mode: PermissionMode | null, } | { "type": "agent_mode", agent: string, mode: PermissionMode | null, } | { "type": "agent_command", agent: string, command: string | null, } | { "type": "agent_args", agent: string, args: string | null, } | { "type": "agent_variable", agent: string, name: string, value: string | null, } | { "type": "agent_name", agent: string, name: string | null, } | { "type": "agent_flags", agent: string, mode: PermissionMode, flags: string | null, } | { "type": "remove_agent", agent: string, } | { "type": "action", name: string, action: SavedAction | null, };
+export type SettingsChange = { "type": "mode", mode: PermissionMode, } | { "type": "chat_mode", mode: PermissionMode | null, } | { "type": "shell", shell: Shell | null, } | { "type": "project_mode", project: string, mode: PermissionMode | null, } | { "type": "agent_mode", agent: string, mode: PermissionMode | null, } | { "type": "agent_command", agent: string, command: string | null, } | { "type": "agent_args", agent: string, args: string | null, } | { "type": "agent_variable", agent: string, name: string, value: string | null, } | { "type": "agent_name", agent: string, name: string | null, } | { "type": "agent_flags", agent: string, mode: PermissionMode, flags: string | null, } | { "type": "remove_agent", agent: string, } | { "type": "action", name: string, action: SavedAction | null, } | { "type": "rule", change: RuleChange, };
 
 /**
  * The settings in force, and what is wrong with the file, if anything.
@@ -733,6 +860,13 @@ export type StopHost = Record<symbol, never>;
  */
 export type StopSession = { session: string, };
 
+export type SuggestRules = Record<symbol, never>;
+
+/**
+ * An allow rule that would have spared the person these approvals.
+ */
+export type SuggestedRule = { rule: string, approvals: number, example: string, };
+
 export type Surface = "chat" | "terminal";
 
 /**
@@ -746,6 +880,16 @@ export type TerminalColours = { foreground: [number, number, number], background
 export type TerminalEvent = { "type": "snapshot", size: TerminalSize, } | { "type": "resized", size: TerminalSize, } | { "type": "exited", code: number | null, };
 
 export type TerminalSize = { cols: number, rows: number, };
+
+export type Timed = { 
+/**
+ * Absent: until the end of the next turn.
+ */
+until: number | null, 
+/**
+ * What it falls back to.
+ */
+then: PermissionMode, turn_begun: boolean, };
 
 export type Todo = { text: string, status: TodoStatus, };
 
@@ -772,6 +916,11 @@ export type Verdict = { decision: Decision, by: Reason, parts: Array<VerdictPart
 export type VerdictPart = { text: string, decision: Decision, by: Reason, };
 
 /**
+ * After `gate_missing`: lets the session start though its hook cannot be verified, and starts it.
+ */
+export type WaiveGate = { session: string, };
+
+/**
  * Streams `AppEvent`s.
  */
 export type WatchApp = { stream: number, };
@@ -780,6 +929,16 @@ export type WatchApp = { stream: number, };
  * Streams `ChatEvent`s.
  */
 export type WatchChat = { stream: number, session: string, };
+
+/**
+ * Streams `InboxEvent`s.
+ */
+export type WatchInbox = { stream: number, };
+
+/**
+ * Streams `LogEvent`s.
+ */
+export type WatchLog = { stream: number, };
 
 /**
  * Streams `TerminalEvent`s and bytes.
@@ -816,6 +975,18 @@ export type Commands = {
   remove_session: { params: RemoveSession, result: null },
   rename_session: { params: RenameSession, result: null },
   set_session_mode: { params: SetSessionMode, result: null },
+  allow_full_access: { params: AllowFullAccess, result: null },
+  waive_gate: { params: WaiveGate, result: null },
+  hook: { params: Hook, result: string },
+  check_call: { params: CheckCall, result: Checked },
+  list_inbox: { params: ListInbox, result: Array<InboxItem> },
+  watch_inbox: { params: WatchInbox, result: null },
+  answer_request: { params: AnswerRequest, result: null },
+  get_project_rules: { params: GetProjectRules, result: ProjectRules },
+  change_project_rules: { params: ChangeProjectRules, result: ProjectRules },
+  suggest_rules: { params: SuggestRules, result: Array<SuggestedRule> },
+  read_log: { params: ReadLog, result: Array<LogEntry> },
+  watch_log: { params: WatchLog, result: null },
   watch_chat: { params: WatchChat, result: null },
   earlier_items: { params: EarlierItems, result: Array<Item> },
   whole_item: { params: WholeItem, result: Item },
@@ -823,7 +994,6 @@ export type Commands = {
   unqueue_message: { params: UnqueueMessage, result: null },
   resume_queue: { params: ResumeQueue, result: null },
   interrupt_chat: { params: InterruptChat, result: null },
-  answer_request: { params: AnswerRequest, result: null },
   set_chat_model: { params: SetChatModel, result: null },
   save_draft: { params: SaveDraft, result: null },
   add_image: { params: AddImage, result: string },
@@ -838,6 +1008,8 @@ export type Commands = {
 export const PROTOCOL: number = 1;
 
 export const BYTES_TAG: number = 1;
+
+export const LOG_RETENTION_DAYS: number = 90;
 
 export const SHELL: string = "shell";
 

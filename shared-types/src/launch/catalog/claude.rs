@@ -81,6 +81,7 @@ pub(super) static CLAUDE: Row = Row {
         ),
         Opt::new("permissions.allow", Takes::List, Role::Allows),
     ],
+    hookless: "--bare --safe-mode",
     document: Some(Document {
         carrier: "--settings",
         terminal: &[(Ask, KEEP_ASKING), (AcceptEdits, KEEP_ASKING)],

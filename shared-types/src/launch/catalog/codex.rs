@@ -68,6 +68,8 @@ pub(super) static CODEX: Row = Row {
         ("--approve-for-me", "--sandbox"),
     ],
     rejects_repeats: true,
+    // Its tools would run on another server, which has none of our hooks.
+    hookless: "--remote --cloud",
     keys: &[
         chooses("approval_policy", "approval", "on-request|on-failure never {…", Rank::Setting),
         chooses("sandbox_mode", "sandbox", SANDBOXES, Rank::Setting),
@@ -81,7 +83,8 @@ pub(super) static CODEX: Row = Row {
         chooses("approvals_reviewer", "reviewer", "user auto_review|guardian_subagent", Rank::Flag),
     ],
     // The shared daemon would keep a turn running after its terminal is stopped.
-    terminal: "--no-daemon",
+    // Text typed into a running shell would meet no hook.
+    terminal: "--no-daemon --disable unified_exec_tty",
     prompt: Some("-- {}"),
     subcommands: "",
     resuming_subcommands: "resume fork",

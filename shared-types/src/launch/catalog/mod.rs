@@ -33,6 +33,8 @@ pub(super) struct Row {
     pub options: &'static [Opt<'static>],
     /// Pairs of options that it rejects together.
     pub conflicts: &'static [(&'static str, &'static str)],
+    /// Options that switch its hooks off, and the gate with them.
+    pub hookless: &'static str,
     /// Whether it rejects an option given twice, unless that collects values.
     pub rejects_repeats: bool,
     /// Variables that set permissions, beyond those of `modes`. One that takes nothing is a switch.
@@ -70,6 +72,7 @@ impl Row {
             options: &[],
             conflicts: &[],
             rejects_repeats: false,
+            hookless: "",
             variables: &[],
             keys: &[],
             document: None,

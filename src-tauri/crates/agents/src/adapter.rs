@@ -5,6 +5,8 @@ use reins_types::{
     chat::{Answer, Body, Image, Model, ModelChoice, Request, SlashCommand, TurnOutcome, Usage},
 };
 
+use crate::hooks::{Ruling, ToolCall, proof::Proof};
+
 /// What a chat's process starts with.
 #[derive(Debug, Clone, Default)]
 pub struct Setup {
@@ -30,6 +32,9 @@ pub trait Adapter: Send {
         Vec::new()
     }
 
+    /// The key of the subagent's call that a hook's call belongs to.
+    fn parent_of(&self, call: &ToolCall) -> Option<String>;
+
     fn handle(&mut self, input: Input<'_>) -> Vec<Output>;
 }
 
@@ -50,6 +55,8 @@ pub enum Input<'a> {
     SetModel(&'a ModelChoice),
     /// An answer that fits the open request of this key.
     Answer { key: &'a str, answer: &'a Answer },
+    /// The gate has ruled on a call that is about to run. `key` is that of its [`Output::Hook`], if it had one.
+    Ruled { key: Option<&'a str>, call: &'a ToolCall, ruling: &'a Ruling },
 }
 
 /// A key names an item or request for as long as the process lives.
@@ -83,12 +90,27 @@ pub enum Output {
         key: String,
         text: String,
     },
+    /// `call` is the id under which the gate saw the tool call that this is about.
     Ask {
         key: String,
         parent: Option<String>,
         request: Request,
+        call: Option<String>,
     },
-    /// The agent no longer waits for this request.
+    /// A pre-tool hook's input, which waits for [`Input::Ruled`].
+    Hook {
+        key: String,
+        payload: serde_json::Value,
+    },
+    /// Whether the gate's hook is in place. Comes once, before `Ready`.
+    Gate(Proof),
+    /// The agent's reviewer has refused the call of this id.
+    ReviewerDenied {
+        call: Option<String>,
+        parent: Option<String>,
+        why: String,
+    },
+    /// The agent no longer waits for this request or hook.
     Withdraw {
         key: String,
     },

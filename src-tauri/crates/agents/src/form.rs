@@ -19,6 +19,7 @@ impl Form {
                 action: Action::Other { name: server.to_owned(), fields },
                 reason: Some(message.to_owned()),
                 session_scope: None,
+                rules: vec![],
             }
         } else {
             let question = |(index, (name, property)): (usize, (&String, &Value))| {
@@ -40,7 +41,9 @@ impl Form {
     pub fn reply(&self, answer: &Answer) -> Value {
         match answer {
             Answer::Deny { .. } => json!({ "action": "decline" }),
-            Answer::AllowOnce | Answer::AllowSession => json!({ "action": "accept", "content": {} }),
+            Answer::AllowOnce | Answer::AllowAlways { .. } | Answer::AllowSession => {
+                json!({ "action": "accept", "content": {} })
+            }
             Answer::Replies { replies } => {
                 let member = |((name, property), words): ((&String, &Value), &Vec<String>)| {
                     let mut values = words.iter().map(|word| value(property, word));

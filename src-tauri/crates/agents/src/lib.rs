@@ -8,12 +8,14 @@ mod claude;
 mod codex;
 mod diff;
 mod form;
+pub mod hooks;
 mod json;
 mod outbox;
 mod vendor;
 
 pub use adapter::*;
 use reins_types::{ErrorCode, Result};
+pub use vendor::denial;
 
 /// The adapter for one process of an agent's chat.
 pub fn adapter(agent_id: &str, setup: Setup) -> Result<Box<dyn Adapter>> {

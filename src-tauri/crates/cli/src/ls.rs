@@ -45,7 +45,6 @@ fn summary(session: &Session) -> serde_json::Value {
 }
 
 fn table(sessions: &[Session]) {
-    let word = |value: serde_json::Value| value.as_str().unwrap_or_default().replace('_', " ");
     let header = ["ID", "AGENT", "KIND", "MODE", "STATUS", "FOLDER", "TITLE"].map(str::to_owned);
     let rows = sessions.iter().map(|session| {
         let mode = session.mode.as_ref().map(|mode| match mode.in_force() {
@@ -55,18 +54,12 @@ fn table(sessions: &[Session]) {
         [
             session.id.clone(),
             session.agent.clone(),
-            word(json!(session.surface)),
+            output::word(session.surface),
             mode.unwrap_or("-").to_owned(),
-            word(json!(session.status)),
+            output::word(session.status),
             session.folder.clone(),
             session.title.clone(),
         ]
     });
-    let rows: Vec<_> = std::iter::once(header).chain(rows).collect();
-    let widths: [usize; 7] =
-        std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
-    for row in rows {
-        let cells: Vec<_> = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
-        output::line(cells.join("  ").trim_end());
-    }
+    output::table(std::iter::once(header).chain(rows));
 }

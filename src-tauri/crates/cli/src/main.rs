@@ -1,10 +1,17 @@
 //! `reins`: the host, and the command line to it. Every failure is one message on standard error and a
 //! non-zero exit.
 
+mod check;
 mod connect;
+mod describe;
+mod dialog;
 mod explain;
+mod hook;
 mod import;
+mod inbox;
+mod log;
 mod ls;
+mod mode;
 mod output;
 mod run;
 mod serve;
@@ -41,6 +48,18 @@ enum Command {
     Explain(explain::Args),
     /// Bring settings over from another app
     Import(import::Args),
+    /// Show or change a session's mode
+    Mode(mode::Args),
+    /// List the requests that wait for you
+    Inbox(inbox::List),
+    /// Allow a request, or answer a question
+    Approve(inbox::Approve),
+    /// Deny a request
+    Deny(inbox::Deny),
+    /// Show what the gate would decide about a call, and why
+    Check(check::Args),
+    /// Show the decision log
+    Log(log::Args),
     #[command(name = reins_client::HOST_ARGUMENT, hide = true)]
     Host,
 }
@@ -56,6 +75,12 @@ impl Command {
             Self::Ls(args) => ls::run(args).await,
             Self::Explain(args) => explain::run(args).await,
             Self::Import(args) => import::run(args).await,
+            Self::Mode(args) => mode::run(args).await,
+            Self::Inbox(args) => inbox::list(args).await,
+            Self::Approve(args) => inbox::approve(args).await,
+            Self::Deny(args) => inbox::deny(args).await,
+            Self::Check(args) => check::run(args).await,
+            Self::Log(args) => log::run(args).await,
             Self::Host => serve::on_demand().await,
         }
     }
@@ -63,6 +88,9 @@ impl Command {
 
 fn main() -> ExitCode {
     reins_process::supervise_if_asked();
+    if let Some(code) = hook::run_if_asked() {
+        return code;
+    }
     let command = Cli::parse().command;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.map_err(|error| ErrorCode::System.with(format!("Cannot start: {error}.")));

@@ -2,6 +2,9 @@
 
 use std::io::Write;
 
+/// A longer cell pushes only its own row out of line.
+const MAX_COLUMN: usize = 60;
+
 /// Writes to standard output, with no newline.
 pub fn print(text: &str) {
     let mut out = std::io::stdout().lock();
@@ -15,6 +18,23 @@ pub fn line(text: &str) {
 /// One line of JSON, which escapes for itself.
 pub fn json(value: &serde_json::Value) {
     writeln!(std::io::stdout(), "{value}").ok();
+}
+
+/// Rows with their columns lined up.
+pub fn table<const N: usize>(rows: impl Iterator<Item = [String; N]>) {
+    let rows: Vec<_> = rows.collect();
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        rows.iter().map(|row| row[column].chars().count().min(MAX_COLUMN)).max().unwrap_or(0)
+    });
+    for row in rows {
+        let cells: Vec<_> = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
+        line(cells.join("  ").trim_end());
+    }
+}
+
+/// A name from the wire, for people.
+pub fn word(value: impl serde::Serialize) -> String {
+    serde_json::json!(value).as_str().unwrap_or_default().replace('_', " ")
 }
 
 /// Writes to standard error, with no newline.

@@ -83,12 +83,7 @@ impl Client {
 
     fn send<C: Command>(&self, params: C) -> Result<oneshot::Receiver<Result<Box<RawValue>>>> {
         let id = self.next_id.fetch_add(1, Ordering::Relaxed);
-        let frame = serde_json::to_vec(&Call { id, command: C::NAME.to_owned(), params })
-            .map_err(|error| ErrorCode::Invalid.with(format!("Cannot send {}: {error}.", C::NAME)))?;
-        if frame.len() > wire::MAX_FRAME {
-            let limit = wire::MAX_FRAME >> 20;
-            return Err(ErrorCode::TooLarge.with(format!("That is more than the {limit} MB limit.")));
-        }
+        let frame = encode(id, params)?;
         let (reply, replied) = oneshot::channel();
         self.waiting.lock().as_mut().ok_or_else(disconnected)?.insert(id, reply);
         self.outgoing.send(frame.into()).map_err(|_| disconnected())?;
@@ -130,7 +125,17 @@ fn route(frame: Bytes, waiting: &Waiting, events: &mpsc::UnboundedSender<Bytes>)
     }
 }
 
-fn decode<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
+pub(crate) fn encode<C: Command>(id: u32, params: C) -> Result<Vec<u8>> {
+    let frame = serde_json::to_vec(&Call { id, command: C::NAME.to_owned(), params })
+        .map_err(|error| ErrorCode::Invalid.with(format!("Cannot send {}: {error}.", C::NAME)))?;
+    if frame.len() > wire::MAX_FRAME {
+        let limit = wire::MAX_FRAME >> 20;
+        return Err(ErrorCode::TooLarge.with(format!("That is more than the {limit} MB limit.")));
+    }
+    Ok(frame)
+}
+
+pub(crate) fn decode<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
     serde_json::from_slice(json).map_err(|error| {
         ErrorCode::Invalid.with(format!(
             "The running host is of another version of Reins ({error}). Run `reins stop` and try again."
@@ -138,6 +143,6 @@ fn decode<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
     })
 }
 
-fn disconnected() -> Error {
+pub(crate) fn disconnected() -> Error {
     ErrorCode::Disconnected.with("The Reins host has stopped. Sessions are kept, and can be resumed.")
 }

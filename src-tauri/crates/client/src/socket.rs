@@ -23,6 +23,11 @@ pub async fn connect(profile: &Profile) -> io::Result<UnixStream> {
     UnixStream::connect(address(&profile.data, &folder)).await
 }
 
+pub(crate) fn connect_blocking(data: &Path) -> io::Result<std::os::unix::net::UnixStream> {
+    let folder = fs::File::open(data)?;
+    std::os::unix::net::UnixStream::connect(address(data, &folder))
+}
+
 /// Replaces any stale socket, so only the holder of the profile's lock may call this.
 pub fn listen(profile: &Profile) -> io::Result<UnixListener> {
     remove(profile);

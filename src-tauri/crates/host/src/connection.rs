@@ -8,7 +8,6 @@ use parking_lot::Mutex;
 use reins_terminal::Acks;
 use reins_types::{
     ErrorCode, Result,
-    commands::Access,
     wire::{self, Call, HostFrame, StreamId},
 };
 use serde::Serialize;
@@ -18,7 +17,9 @@ use tokio::{
     task::AbortHandle,
 };
 
-use crate::{dispatch::dispatch, feed::Subscription, host::Host};
+use tokio_util::sync::CancellationToken;
+
+use crate::{callers::Caller, dispatch::dispatch, feed::Subscription, host::Host};
 
 const OUTGOING_FRAMES: usize = 32;
 const MAX_CALLS: usize = 1024;
@@ -31,7 +32,9 @@ pub enum Frame {
 
 pub struct Connection {
     pub host: Arc<Host>,
-    pub access: Access,
+    pub caller: Caller,
+    /// Fires when the client has gone.
+    pub left: CancellationToken,
     outgoing: mpsc::Sender<Frame>,
     streams: Mutex<HashMap<StreamId, OpenStream>>,
 }
@@ -47,14 +50,15 @@ pub type AckSlot = Arc<Mutex<Option<Acks>>>;
 /// Serves a client until it leaves. Calls that it had made still run to their end.
 pub fn serve<E>(
     host: Arc<Host>,
-    access: Access,
+    caller: Caller,
     frames: impl Stream<Item = Result<Bytes, E>>,
     sink: impl Sink<Frame>,
 ) -> impl Future<Output = ()> {
     let hold = host.services.activity.hold();
     async move {
         let (outgoing, queued) = mpsc::channel(OUTGOING_FRAMES);
-        let connection = Connection { host, access, outgoing, streams: Mutex::default() };
+        let connection =
+            Connection { host, caller, left: CancellationToken::new(), outgoing, streams: Mutex::default() };
         tokio::join!(connection.read(frames), write(queued, sink));
         drop(hold);
     }
@@ -86,6 +90,7 @@ impl Connection {
                 }
             }
         }
+        self.left.cancel();
         while calls.next().await.is_some() {}
         self.streams.lock().clear();
     }

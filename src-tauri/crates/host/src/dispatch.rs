@@ -3,7 +3,7 @@
 
 use reins_types::{
     ErrorCode, Result, command_table,
-    commands::{self, Command},
+    commands::{self, Access, Command},
 };
 use serde_json::value::{RawValue, to_raw_value};
 
@@ -11,11 +11,11 @@ use crate::connection::Connection;
 
 macro_rules! rows {
     ($($(#[$doc:meta])* $access:ident $name:ident: $params:ident $fields:tt -> $result:ty;)*) => {
-        pub async fn dispatch(caller: &Connection, command: &str, params: &RawValue) -> Result<Box<RawValue>> {
+        pub async fn dispatch(connection: &Connection, command: &str, params: &RawValue) -> Result<Box<RawValue>> {
             match command {
                 $(stringify!($name) => {
-                    let params = admit::<commands::$params>(caller, params)?;
-                    encode::<commands::$params>(&Box::pin(caller.$name(params)).await?)
+                    let params = admit::<commands::$params>(connection, params)?;
+                    encode::<commands::$params>(&Box::pin(connection.$name(params)).await?)
                 })*
                 _ => Err(ErrorCode::NotFound.with(format!(
                     "The running host has no command {command:?}. It may be an older version: run `reins stop`."
@@ -27,9 +27,18 @@ macro_rules! rows {
 
 command_table!(rows);
 
-fn admit<C: Command>(caller: &Connection, params: &RawValue) -> Result<C> {
-    if caller.access < C::ACCESS {
-        return Err(ErrorCode::Forbidden.with(format!("This client is not allowed to call {}.", C::NAME)));
+fn admit<C: Command>(connection: &Connection, params: &RawValue) -> Result<C> {
+    match connection.caller.access {
+        access if access >= C::ACCESS => {}
+        Access::Agent => {
+            return Err(ErrorCode::Forbidden.with(format!(
+                "An agent may not do this ({}). Ask the person to do it in Reins or in a terminal of their own.",
+                C::NAME
+            )));
+        }
+        Access::View | Access::Approve | Access::Control => {
+            return Err(ErrorCode::Forbidden.with(format!("This client is not allowed to call {}.", C::NAME)));
+        }
     }
     serde_json::from_str(params.get())
         .map_err(|error| ErrorCode::Invalid.with(format!("Bad parameters for {}: {error}.", C::NAME)))

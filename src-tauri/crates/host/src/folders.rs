@@ -54,6 +54,11 @@ impl Services {
     }
 }
 
+/// The top of the git checkout that holds the folder, or the folder itself.
+pub fn repository(folder: &Path) -> &Path {
+    folder.ancestors().find(|above| above.join(".git").exists()).unwrap_or(folder)
+}
+
 pub fn require(folder: &Path) -> Result<()> {
     match fs::metadata(folder) {
         Ok(found) if found.is_dir() => Ok(()),

@@ -9,7 +9,7 @@ use std::{
 
 use futures_util::{SinkExt, StreamExt, future::ready};
 use reins_client::{Profile, socket};
-use reins_types::{ErrorCode, Result, commands::Access, session::Timestamp};
+use reins_types::{ErrorCode, Result, session::Timestamp};
 use tokio::{
     net::{UnixListener, UnixStream},
     signal::unix::{SignalKind, signal},
@@ -138,6 +138,7 @@ impl Started {
 }
 
 fn admit(host: &Arc<Host>, stream: UnixStream) {
+    let caller = host.services.callers.of_process(stream.peer_cred().ok().and_then(|peer| peer.pid()));
     let (sink, frames) = socket::framed(stream).split::<bytes::Bytes>();
     let sink = sink.with(|frame| {
         ready(Ok::<_, std::io::Error>(match frame {
@@ -146,7 +147,7 @@ fn admit(host: &Arc<Host>, stream: UnixStream) {
         }))
     });
     let frames = frames.map(|frame| frame.map(bytes::BytesMut::freeze));
-    tokio::spawn(connection::serve(host.clone(), Access::Control, frames, sink));
+    tokio::spawn(connection::serve(host.clone(), caller, frames, sink));
 }
 
 async fn signalled() {

@@ -2,12 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use reins_agents::hooks::Hooked;
 use reins_client::Profile;
 use reins_process::Spec;
 use reins_types::{
     ErrorCode, Result,
-    launch::{self, AgentInfo, Launch, LaunchRequest, Machine, Shell},
+    launch::{self, AgentInfo, Launch, LaunchRequest, Machine, Shell, Wiring},
 };
+
+use tokio::io::{AsyncRead, AsyncReadExt};
 
 use crate::{environment::Variables, files, folders, services::Services};
 
@@ -15,6 +18,10 @@ pub const PLATFORM_SHELL: Shell = if cfg!(windows) { Shell::Powershell } else { 
 
 /// Names the session to the programs inside it.
 pub const SESSION_VARIABLE: &str = "REINS_SESSION";
+
+/// The hidden subcommand of `reins` that agents run as their hook, followed by the profile's data folder.
+pub const HOOK_ARGUMENT: &str = "hook";
+const ERROR_TAIL: usize = 2000;
 
 pub struct Prepared {
     pub agent: AgentInfo,
@@ -53,11 +60,13 @@ impl Services {
             shell: PLATFORM_SHELL,
             variables: (*self.environment.login().await).clone(),
             files: Default::default(),
+            wiring: Wiring::default(),
         }
     }
 
-    pub async fn compose(&self, request: &LaunchRequest) -> Result<Launch> {
-        let mut machine = self.machine().await;
+    /// With no wiring, it is the launch as a person could run it by hand.
+    pub async fn compose(&self, request: &LaunchRequest, wiring: Wiring) -> Result<Launch> {
+        let mut machine = Machine { wiring, ..self.machine().await };
         let settings = &self.settings.current().settings;
         let folder = Path::new(request.folder.as_deref().unwrap_or("/"));
         for file in launch::needs(settings, &machine, request).files {
@@ -71,12 +80,21 @@ impl Services {
     pub async fn prepare(&self, request: &LaunchRequest) -> Result<Prepared> {
         let folder = Path::new(request.folder.as_deref().unwrap_or_default());
         folders::require(folder)?;
-        let launch = self.compose(request).await?;
         let agent = launch::agent(&self.settings.current().settings, &request.agent)?;
+        let hook = [
+            self.executable.display().to_string(),
+            HOOK_ARGUMENT.to_owned(),
+            self.profile.data.display().to_string(),
+        ];
+        let hook = launch::join(Shell::Posix, &hook);
+        let wiring =
+            Hooked::of(&agent.id).map(|agent| agent.wiring(request.surface, &hook)).unwrap_or_default();
+        let launch = self.compose(request, wiring.clone()).await?;
 
         let mut env = (*self.environment.login().await).clone();
         env.retain(|name, _| !launch.unset.contains(name));
         env.extend(launch.env.clone());
+        env.retain(|name, _| !wiring.unset.contains(name));
         let named = launch.command.first().cloned().unwrap_or_default();
         let aliases = agent.aliases.iter().filter(|_| agent.command.split(' ').next() == Some(&named));
         let program = find(std::iter::once(&named).chain(aliases), &env, folder).ok_or_else(|| {
@@ -117,4 +135,14 @@ impl Services {
 /// The first of these names or paths that is a program.
 pub fn find<'a>(names: impl IntoIterator<Item = &'a String>, env: &Variables, cwd: &Path) -> Option<PathBuf> {
     names.into_iter().find_map(|name| which::which_in(name, env.get("PATH"), cwd).ok())
+}
+
+/// The end of what a program writes to its standard error.
+pub async fn last_words(mut errors: impl AsyncRead + Unpin) -> String {
+    let mut tail = Vec::new();
+    while errors.read_buf(&mut tail).await.is_ok_and(|read| read > 0) {
+        tail.drain(..tail.len().saturating_sub(ERROR_TAIL));
+        tail.reserve(ERROR_TAIL);
+    }
+    String::from_utf8_lossy(&tail).into_owned()
 }

@@ -5,6 +5,7 @@
 //! [`services`]. It runs on one thread and never polls.
 
 mod activity;
+mod callers;
 mod chat;
 mod commands;
 mod connection;
@@ -15,6 +16,7 @@ mod environment;
 mod feed;
 mod files;
 mod folders;
+mod gate;
 mod host;
 mod launcher;
 mod orca;
@@ -22,7 +24,9 @@ mod services;
 mod sessions;
 mod settings;
 mod terminal;
+mod transcript;
 mod web;
 
 pub use host::{Options, Started, start};
-pub use launcher::SESSION_VARIABLE;
+pub use launcher::{HOOK_ARGUMENT, SESSION_VARIABLE};
+pub use reins_agents::hooks::wiring::PATIENCE as HOOK_PATIENCE;

@@ -4,10 +4,13 @@ use std::{path::PathBuf, sync::Arc};
 
 use parking_lot::Mutex;
 use reins_client::Profile;
-use reins_types::{Result, app::AppEvent, session::Timestamp, terminal::TerminalColours};
+use reins_types::{
+    Result, app::AppEvent, inbox::InboxEvent, log::LogEvent, session::Timestamp, terminal::TerminalColours,
+};
 
 use crate::{
-    Options, activity::Activity, db::Db, environment::Environment, feed::Feed, settings::SettingsStore,
+    Options, activity::Activity, callers::Callers, db::Db, environment::Environment, feed::Feed,
+    gate::project_rules::ProjectRulesCache, settings::SettingsStore,
 };
 
 pub struct Services {
@@ -20,6 +23,10 @@ pub struct Services {
     pub settings: SettingsStore,
     pub environment: Environment,
     pub activity: Activity,
+    pub callers: Callers,
+    pub project_rules: ProjectRulesCache,
+    pub inbox: Feed<InboxEvent>,
+    pub decisions: Feed<LogEvent>,
     pub terminal_colours: Mutex<TerminalColours>,
 }
 
@@ -32,6 +39,10 @@ impl Services {
             settings: SettingsStore::new(profile.settings(), db.clone(), app.clone()),
             environment: Environment::new(environment),
             activity: Activity::default(),
+            callers: Callers::default(),
+            project_rules: ProjectRulesCache::default(),
+            inbox: Feed::default(),
+            decisions: Feed::default(),
             terminal_colours: Mutex::default(),
             profile,
             executable,

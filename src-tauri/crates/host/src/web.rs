@@ -1,12 +1,16 @@
 //! The web UI and its socket, on loopback. Any page in the user's browser can reach this port, so the Host
 //! (against DNS rebinding), the Origin and the token are all checked before the socket opens.
 
-use std::{io, net::Ipv4Addr, sync::Arc};
+use std::{
+    io,
+    net::{Ipv4Addr, SocketAddr},
+    sync::Arc,
+};
 
 use axum::{
     Router,
     extract::{
-        Query, Request, State,
+        ConnectInfo, Query, Request, State,
         ws::{Message, WebSocketUpgrade, rejection::WebSocketUpgradeRejection},
     },
     http::{HeaderMap, StatusCode, Uri, header},
@@ -17,11 +21,12 @@ use axum::{
 };
 use futures_util::{SinkExt, StreamExt, TryStreamExt, future::ready};
 use parking_lot::Mutex;
-use reins_types::{ErrorCode, Result, commands::Access, wire::MAX_FRAME};
+use reins_types::{ErrorCode, Result, wire::MAX_FRAME};
 use subtle::ConstantTimeEq;
 use tokio::net::TcpListener;
 
 use crate::{
+    callers::Caller,
     connection::{self, Frame},
     db::{Db, Fact},
     host::Host,
@@ -79,7 +84,7 @@ impl Web {
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
         let hold = host.services.activity.hold();
         tokio::spawn(async move {
-            axum::serve(listener, app).await.ok();
+            axum::serve(listener, app.into_make_service_with_connect_info::<SocketAddr>()).await.ok();
             drop(hold);
         });
         Ok(link(port))
@@ -119,12 +124,17 @@ struct Credentials {
 
 async fn socket(
     State(site): State<Arc<Site>>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
     Query(Credentials { token }): Query<Credentials>,
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Response {
     if !bool::from(token.as_bytes().ct_eq(site.token.as_bytes())) {
         tracing::warn!("Refused a web client with a wrong token");
         return (StatusCode::UNAUTHORIZED, "Wrong token. Run `reins serve` for the link.").into_response();
+    }
+    if site.host.services.callers.is_agent_at(peer) {
+        tracing::warn!("Refused the web link to a process inside an agent's session");
+        return (StatusCode::FORBIDDEN, "An agent may not use this link.").into_response();
     }
     let Ok(upgrade) = upgrade else { return StatusCode::NO_CONTENT.into_response() };
     let upgrade = upgrade.max_message_size(MAX_FRAME).max_frame_size(MAX_FRAME).read_buffer_size(16 << 10);
@@ -138,7 +148,7 @@ async fn socket(
         });
         let calls =
             messages.try_filter(|message| ready(matches!(message, Message::Text(_) | Message::Binary(_))));
-        connection::serve(site.host.clone(), Access::Control, calls.map_ok(Message::into_data), sink)
+        connection::serve(site.host.clone(), Caller::PERSON, calls.map_ok(Message::into_data), sink)
     })
 }
 

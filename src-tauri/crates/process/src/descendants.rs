@@ -19,12 +19,8 @@ fn children() -> impl FnMut(i32) -> Vec<i32> {
 
     let mut by_parent = HashMap::<i32, Vec<i32>>::new();
     let processes = fs::read_dir("/proc").into_iter().flatten().filter_map(|entry| {
-        let entry = entry.ok()?;
-        let pid = entry.file_name().to_str()?.parse().ok()?;
-        let stat = fs::read(entry.path().join("stat")).ok()?;
-        // "pid (name) state parent ...", where the name can hold any bytes.
-        let after_name = str::from_utf8(stat.rsplit(|byte| *byte == b')').next()?).ok()?;
-        Some((pid, after_name.split_whitespace().nth(1)?.parse().ok()?))
+        let pid = entry.ok()?.file_name().to_str()?.parse().ok()?;
+        Some((pid, crate::ancestry::parent_of(pid)?))
     });
     for (pid, parent) in processes {
         by_parent.entry(parent).or_default().push(pid);

@@ -4,6 +4,7 @@
 //! Each program runs under a supervisor of its own, a second run of this executable, which adopts whatever
 //! the program leaves behind and ends it all when the program exits, when told to, or when the host dies.
 
+mod ancestry;
 mod descendants;
 mod login;
 mod open_files;
@@ -19,6 +20,7 @@ use std::{
     process::{Command, Stdio},
 };
 
+pub use ancestry::{ancestry, has_connection_from};
 pub use login::login_environment;
 pub use open_files::open_files;
 pub use pty::{Pty, spawn_pty};

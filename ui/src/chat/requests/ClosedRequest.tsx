@@ -12,12 +12,15 @@ function describeOutcome(outcome: RequestOutcome): { icon: LucideIcon; label: st
   if (outcome.type === "unattended") return { icon: Ban, label: "Denied, with nobody to ask" };
   if (outcome.type === "cancelled") return { icon: CircleSlash, label: "Request withdrawn" };
   if (outcome.type === "expired") return { icon: CircleSlash, label: "Request expired" };
+  if (outcome.type === "in_terminal") return { icon: Reply, label: "Answered in the terminal" };
   const { answer } = outcome;
   switch (answer.type) {
     case "allow_once":
       return { icon: Check, label: "You allowed" };
     case "allow_session":
       return { icon: Check, label: "You allowed for this session" };
+    case "allow_always":
+      return { icon: Check, label: "You allowed always", words: answer.rules.join(", ") };
     case "deny":
       return { icon: Ban, label: "You denied", words: answer.note ? `“${answer.note}”` : undefined };
     case "replies":

@@ -16,7 +16,20 @@ use std::collections::HashMap;
 use reins_types::{PermissionMode, chat::Level};
 use serde_json::{Value, json};
 
-use crate::{Adapter, Input, Output, Setup, json::Json, outbox::Outbox, vendor::Vendor};
+use crate::{
+    Adapter, Input, Output, Setup,
+    hooks::{
+        ToolCall, proof,
+        wiring::{AGENT_TIMEOUT, DECIDING},
+    },
+    json::Json,
+    outbox::Outbox,
+    vendor::Vendor,
+};
+
+pub(crate) use modes::from_wire as mode_from_wire;
+pub(crate) use requests::{answered, caveats, question};
+pub(crate) use tools::{action, is_shown_otherwise};
 
 const CLAUDE: Vendor = Vendor { name: "Claude Code", id: "claude" };
 
@@ -41,6 +54,8 @@ pub struct Claude {
 #[derive(Clone, Copy, PartialEq)]
 enum Call {
     Initialize,
+    /// With whether the handshake took our hook.
+    ListHooks(bool),
     Restrict,
     SetMode(PermissionMode),
     SetModel,
@@ -84,6 +99,7 @@ impl Claude {
             "subtype": "initialize",
             "forwardSubagentText": true,
             "askWhenAutoModeCannotCheck": true,
+            "hooks": { DECIDING: [{ "hookCallbackIds": ["gate"], "timeout": AGENT_TIMEOUT, "onFailure": "block" }] },
         });
         self.call(Call::Initialize, initialize);
     }
@@ -116,6 +132,9 @@ impl Claude {
             (Call::Initialize | Call::Restrict, Err(error)) => {
                 return self.out.push(Output::Fatal(CLAUDE.start_failed(error)));
             }
+            (Call::ListHooks(taken), listing) => {
+                self.out.push(Output::Gate(proof::claude_callback(taken, listing.unwrap_or(&Value::Null))));
+            }
             (Call::SetMode(mode), outcome) => self.mode_answered(mode, outcome, reply["error_code"].text()),
             (Call::ReadModel, Ok(response)) => self.model_seen(response["applied"]["model"].text()),
             (Call::ReadUsage, Ok(response)) => return self.meter.restored(&response["session"]),
@@ -138,6 +157,8 @@ impl Claude {
             Call::Restrict,
             json!({ "subtype": "apply_flag_settings", "settings": launch::restrictions() }),
         );
+        let taken = response["hooks_applied"] == true && response["hook_on_failure_supported"] == true;
+        self.call(Call::ListHooks(taken), json!({ "subtype": proof::CLAUDE_LISTING }));
         self.read_model();
         if self.conversation.is_some() {
             self.call(Call::ReadUsage, json!({ "subtype": "get_usage", "skip_behaviors": true }));
@@ -154,6 +175,10 @@ impl Adapter for Claude {
         launch::environment()
     }
 
+    fn parent_of(&self, call: &ToolCall) -> Option<String> {
+        self.transcript.parent_of(&json!({ "tool_use_id": call.id, "agent_id": call.subagent }))
+    }
+
     fn handle(&mut self, input: Input<'_>) -> Vec<Output> {
         match input {
             Input::Start => self.start(),
@@ -167,6 +192,9 @@ impl Adapter for Claude {
             Input::SetMode(mode) => self.set_mode(mode),
             Input::SetModel(choice) => self.set_model(choice),
             Input::Answer { key, answer } => self.answer(key, answer),
+            Input::Ruled { key, call, ruling } => {
+                key.into_iter().for_each(|key| self.ruled(key, call, ruling))
+            }
         }
         self.out.take()
     }

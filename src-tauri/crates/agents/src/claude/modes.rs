@@ -66,7 +66,7 @@ fn to_wire(mode: PermissionMode) -> &'static str {
     }
 }
 
-fn from_wire(name: &str) -> Option<PermissionMode> {
+pub fn from_wire(name: &str) -> Option<PermissionMode> {
     PermissionMode::ALL.into_iter().find(|mode| to_wire(*mode) == name)
 }
 

@@ -1,8 +1,8 @@
 //! What Claude Code asks of a person, and their answers.
 //!
-//! "For this session" is remembered here, and never sent as a rule or as one of Claude Code's own
-//! suggestions: a `*` in a command would become a wildcard, and the suggestions write settings files or
-//! switch the mode.
+//! The gate remembers "for this session" and "always". Neither is ever sent as a rule or as one of Claude
+//! Code's own suggestions: a `*` in a command would become a wildcard, and the suggestions write settings
+//! files or switch the mode.
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,17 +10,25 @@ use reins_types::chat::{Answer, Question, QuestionOption, Request};
 use serde_json::{Map, Value, json};
 
 use super::{Claude, tools};
-use crate::{Output, form::Form, json::Json, vendor::denial};
+use crate::{
+    Output,
+    form::Form,
+    hooks::{HookEvent, Hooked, Ruling, ToolCall},
+    json::Json,
+    vendor::denial,
+};
 
 #[derive(Default)]
 pub struct Requests {
     open: HashMap<String, Open>,
-    grants: HashSet<String>,
+    /// The calls that the person has just allowed at the gate, which are not to be asked about again.
+    approved: HashSet<String>,
 }
 
 enum Open {
-    Tool { call: String, input: Value, grant: Option<String> },
+    Tool { call: String, input: Value },
     Form(Form),
+    Hook,
 }
 
 impl Claude {
@@ -28,11 +36,16 @@ impl Claude {
         let (id, request) = (message["request_id"].text(), &message["request"]);
         match request["subtype"].text() {
             "can_use_tool" => self.can_use_tool(id, request),
+            "hook_callback" => {
+                self.requests.open.insert(id.to_owned(), Open::Hook);
+                self.out.push(Output::Hook { key: id.to_owned(), payload: request["input"].clone() });
+            }
             "elicitation" => {
                 let (server, text) = (request["mcp_server_name"].text(), request["message"].text());
                 let (form, request) =
                     Form::read(server, text, request["url"].some_text(), &request["requested_schema"]);
-                self.ask(id, None, request, Open::Form(form));
+                self.requests.open.insert(id.to_owned(), Open::Form(form));
+                self.out.push(Output::Ask { key: id.to_owned(), parent: None, request, call: None });
             }
             other => {
                 self.out.unknown(None, &format!("Refused request: {other}"), request);
@@ -45,36 +58,41 @@ impl Claude {
     }
 
     fn can_use_tool(&mut self, id: &str, asked: &Value) {
-        let (name, input) = (asked["tool_name"].text(), &asked["input"]);
-        let mut grant = None;
-        let request = match name {
-            "AskUserQuestion" => {
-                Request::Questions { questions: input["questions"].list().iter().map(question).collect() }
-            }
-            "ExitPlanMode" => Request::PlanReview {
-                plan: input["plan"]
-                    .some_text()
-                    .unwrap_or_else(|| "Claude is ready to begin, and wrote no plan.".into()),
-            },
-            _ => {
-                let each_time =
-                    asked["suppress_always_allow_rule"] == true || asked["requires_user_interaction"] == true;
-                let scope = session_scope(name, input).filter(|_| !each_time);
-                if scope.as_ref().is_some_and(|(grant, _)| self.requests.grants.contains(grant)) {
-                    return self.respond(id, json!({ "behavior": "allow" }));
-                }
-                let session_scope = scope.as_ref().map(|(_, covers)| (*covers).to_owned());
-                grant = scope.map(|(grant, _)| grant);
-                Request::Approval { action: tools::action(name, input), reason: reason(asked), session_scope }
-            }
-        };
-        let open = Open::Tool { call: asked["tool_use_id"].text().into(), input: input.clone(), grant };
-        self.ask(id, self.transcript.parent_of(asked), request, open);
+        let (name, input, call) = (asked["tool_name"].text(), &asked["input"], asked["tool_use_id"].text());
+        let each_time = asked["requires_user_interaction"] == true;
+        if self.requests.approved.remove(call) && !each_time {
+            return self.respond(id, json!({ "behavior": "allow" }));
+        }
+        let request = question(name, input).unwrap_or_else(|| Request::Approval {
+            action: tools::action(name, input),
+            reason: reason(asked),
+            session_scope: None,
+            rules: vec![],
+        });
+        self.requests.open.insert(id.to_owned(), Open::Tool { call: call.into(), input: input.clone() });
+        let call =
+            Some(call.to_owned()).filter(|_| !each_time || !matches!(request, Request::Approval { .. }));
+        self.out.push(Output::Ask {
+            key: id.to_owned(),
+            parent: self.transcript.parent_of(asked),
+            request,
+            call,
+        });
     }
 
-    fn ask(&mut self, id: &str, parent: Option<String>, request: Request, open: Open) {
-        self.requests.open.insert(id.to_owned(), open);
-        self.out.push(Output::Ask { key: id.to_owned(), parent, request });
+    pub(super) fn ruled(&mut self, id: &str, call: &ToolCall, ruling: &Ruling) {
+        if self.requests.open.remove(id).is_none() {
+            return;
+        }
+        let event = HookEvent::BeforeTool(call.clone());
+        match (ruling, &call.id) {
+            (Ruling::Deny(_), Some(call)) => self.transcript.deny(call),
+            (ruling, Some(call)) if Hooked::Claude.settles_prompt(ruling) => {
+                self.requests.approved.extend([call.clone()])
+            }
+            _ => {}
+        }
+        self.respond(id, Hooked::Claude.reply(&event, ruling));
     }
 
     pub(super) fn withdraw(&mut self, id: &str) {
@@ -85,11 +103,12 @@ impl Claude {
 
     pub(super) fn answer(&mut self, id: &str, answer: &Answer) {
         let response = match (self.requests.open.remove(id), answer) {
-            (None, _) => return,
+            (None | Some(Open::Hook), _) => return,
             (Some(Open::Form(form)), answer) => form.reply(answer),
-            (Some(Open::Tool { .. }), Answer::AllowOnce) => json!({ "behavior": "allow" }),
-            (Some(Open::Tool { grant, .. }), Answer::AllowSession) => {
-                self.requests.grants.extend(grant);
+            (
+                Some(Open::Tool { .. }),
+                Answer::AllowOnce | Answer::AllowSession | Answer::AllowAlways { .. },
+            ) => {
                 json!({ "behavior": "allow" })
             }
             (Some(Open::Tool { call, .. }), Answer::Deny { note }) => {
@@ -97,11 +116,7 @@ impl Claude {
                 json!({ "behavior": "deny", "message": denial(note.as_deref()) })
             }
             (Some(Open::Tool { input, .. }), Answer::Replies { replies }) => {
-                let questions =
-                    input["questions"].list().iter().map(|question| question["question"].text().to_owned());
-                let answers: Map<_, _> =
-                    questions.zip(replies.iter().map(|words| words.join(", ").into())).collect();
-                json!({ "behavior": "allow", "updatedInput": { "questions": input["questions"], "answers": answers } })
+                json!({ "behavior": "allow", "updatedInput": answered(&input, replies) })
             }
         };
         self.respond(id, response);
@@ -113,36 +128,45 @@ impl Claude {
     }
 }
 
-/// What later calls must have in common with this one to be allowed with it, and that in words.
-fn session_scope(tool: &str, input: &Value) -> Option<(String, &'static str)> {
-    let (same, covers) = match tool {
-        "Bash" | "PowerShell" => {
-            let reach = [&input["dangerouslyDisableSandbox"], &input["allowed_domains"]];
-            (json!([tool, input["command"].as_str()?, reach]), "this exact command")
-        }
-        "Edit" | "Write" => (json!(["Edit", input["file_path"].as_str()?]), "changes to this file"),
-        "Read" => (json!([tool, input["file_path"].as_str()?]), "reading this file"),
-        "WebFetch" => (json!([tool, input["url"].as_str()?]), "this address"),
-        "WebSearch" => (json!([tool]), "all web searches"),
-        _ if tool.starts_with("mcp__") => (json!([tool]), "every call of this tool"),
-        _ => return None,
-    };
-    Some((same.to_string(), covers))
+/// The request of a tool that is no action, but a question for the person.
+pub fn question(tool: &str, input: &Value) -> Option<Request> {
+    match tool {
+        "AskUserQuestion" => Some(Request::Questions {
+            questions: input["questions"].list().iter().map(one_question).collect(),
+        }),
+        "ExitPlanMode" => Some(Request::PlanReview {
+            plan: input["plan"]
+                .some_text()
+                .unwrap_or_else(|| "Claude is ready to begin, and wrote no plan.".into()),
+        }),
+        _ => None,
+    }
 }
 
-/// Claude Code's own reason, and whatever the call would do that its action does not show.
-fn reason(asked: &Value) -> Option<String> {
+/// The input of `AskUserQuestion`, with the person's replies in it.
+pub fn answered(input: &Value, replies: &[Vec<String>]) -> Value {
+    let questions = input["questions"].list().iter().map(|question| question["question"].text().to_owned());
+    let answers: Map<_, _> = questions.zip(replies.iter().map(|words| words.join(", ").into())).collect();
+    json!({ "questions": input["questions"], "answers": answers })
+}
+
+/// What a call would do that its action does not show.
+pub fn caveats(input: &Value) -> impl Iterator<Item = &'static str> {
     let unseen = [
-        (&asked["auto_mode_unchecked"], "The reviewer could not check this."),
-        (&asked["input"]["dangerouslyDisableSandbox"], "It would run outside the sandbox."),
-        (&asked["input"]["replace_all"], "Every occurrence in the file would be replaced."),
+        ("dangerouslyDisableSandbox", "It would run outside the sandbox."),
+        ("replace_all", "Every occurrence in the file would be replaced."),
     ];
-    let unseen = unseen.into_iter().filter(|(set, _)| **set == true).map(|(_, text)| text);
-    let parts: Vec<_> = asked["decision_reason"].as_str().into_iter().chain(unseen).collect();
+    unseen.into_iter().filter(|(name, _)| input[name] == true).map(|(_, text)| text)
+}
+
+fn reason(asked: &Value) -> Option<String> {
+    let unchecked = (asked["auto_mode_unchecked"] == true).then_some("The reviewer could not check this.");
+    let mut parts: Vec<_> = asked["decision_reason"].as_str().into_iter().chain(unchecked).collect();
+    caveats(&asked["input"]).for_each(|caveat| parts.push(caveat));
     (!parts.is_empty()).then(|| parts.join(" "))
 }
 
-fn question(question: &Value) -> Question {
+fn one_question(question: &Value) -> Question {
     let option = |option: &Value| QuestionOption {
         label: option["label"].text().into(),
         description: option["description"].text().into(),

@@ -191,6 +191,14 @@ impl Claude {
         };
         let reason = denial["decision_reason"].as_str().unwrap_or(denial["message"].text());
         let text = format!("{who} denied {}: {}", denial["tool_name"].text(), sentence(reason));
-        self.out.notice(self.transcript.parent_of(denial), Level::Warning, text);
+        let parent = self.transcript.parent_of(denial);
+        self.out.notice(parent.clone(), Level::Warning, text);
+        if denial["decision_reason_type"] == "classifier" {
+            self.out.push(Output::ReviewerDenied {
+                call: denial["tool_use_id"].some_text(),
+                parent,
+                why: sentence(reason),
+            });
+        }
     }
 }

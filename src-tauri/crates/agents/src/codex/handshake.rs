@@ -10,7 +10,7 @@ use super::{
     CODEX, Call, Codex,
     policy::{self, Policy},
 };
-use crate::{Output, json::Json};
+use crate::{Output, hooks::proof, json::Json};
 
 impl Codex {
     pub(super) fn start(&mut self) {
@@ -34,9 +34,14 @@ impl Codex {
         if account["requiresOpenaiAuth"] == true && account["account"].is_null() {
             return self.out.push(Output::Fatal(CODEX.signed_out()));
         }
-        self.call(Call::Config, "config/read", json!({ "includeLayers": true, "cwd": self.folder }));
+        self.call(Call::Hooks, proof::CODEX_LISTING, json!({ "cwds": [self.folder] }));
         self.call(Call::Models, "model/list", json!({}));
         self.read_skills();
+    }
+
+    pub(super) fn hooks_listed(&mut self, listing: &Value) {
+        self.out.push(Output::Gate(proof::codex_command(listing)));
+        self.call(Call::Config, "config/read", json!({ "includeLayers": true, "cwd": self.folder }));
     }
 
     pub(super) fn config_read(&mut self, read: &Value) {

@@ -4,7 +4,11 @@ use reins_types::chat::{Action, Body, Level, ToolStatus, TurnOutcome};
 use serde_json::Value;
 
 use super::{Codex, actions};
-use crate::{Output, json::Json};
+use crate::{
+    Adapter, Output,
+    hooks::{Ruling, ToolCall},
+    json::Json,
+};
 
 /// An item that has been shown and is not finished.
 pub struct Running {
@@ -84,6 +88,16 @@ impl Codex {
             "contextCompaction" => self.out.notice(parent, Level::Info, "The conversation was compacted."),
             "userMessage" | "hookPrompt" | "sleep" => {}
             other => self.out.unknown(parent, &format!("item/{other}"), item),
+        }
+    }
+
+    /// Codex makes no item of a call that a hook has refused.
+    pub(super) fn ruled(&mut self, call: &ToolCall, ruling: &Ruling) {
+        if let Ruling::Deny(_) = ruling {
+            let body =
+                Body::Tool { action: call.action.clone(), status: ToolStatus::Denied, output: String::new() };
+            let key = call.id.clone().unwrap_or_else(|| self.out.key());
+            self.out.item(&key, self.parent_of(call), body);
         }
     }
 

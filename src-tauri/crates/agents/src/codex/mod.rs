@@ -17,9 +17,14 @@ use std::collections::{BTreeMap, HashMap};
 use reins_types::{PermissionMode, chat::Usage};
 use serde_json::{Value, json};
 
-use crate::{Adapter, Input, Output, Setup, json::Json, outbox::Outbox, vendor::Vendor};
+use crate::{Adapter, Input, Output, Setup, hooks::ToolCall, json::Json, outbox::Outbox, vendor::Vendor};
 
 const CODEX: Vendor = Vendor { name: "Codex", id: "codex" };
+
+/// The app-server's arguments for these words of a terminal's.
+pub(crate) fn server_arguments(words: &[String]) -> Vec<String> {
+    launch::Launch::read(words).arguments
+}
 
 pub struct Codex {
     launch: launch::Launch,
@@ -62,6 +67,7 @@ struct Thread {
 enum Call {
     Initialize,
     Account,
+    Hooks,
     Config,
     Instructions(usize),
     Open(PermissionMode),
@@ -127,6 +133,7 @@ impl Codex {
         match (call, outcome) {
             (Call::Initialize, Ok(_)) => self.initialized(),
             (Call::Account, account) => self.account_read(account.unwrap_or(&Value::Null)),
+            (Call::Hooks, listing) => self.hooks_listed(listing.unwrap_or(&Value::Null)),
             (Call::Config, Ok(config)) => self.config_read(config),
             (Call::Initialize | Call::Config, Err(error)) => {
                 self.out.push(Output::Fatal(CODEX.start_failed(error)))
@@ -159,6 +166,10 @@ impl Adapter for Codex {
         self.launch.arguments.clone()
     }
 
+    fn parent_of(&self, call: &ToolCall) -> Option<String> {
+        self.parent(call.subagent.as_ref()?)
+    }
+
     fn handle(&mut self, input: Input<'_>) -> Vec<Output> {
         match input {
             Input::Start => self.start(),
@@ -172,6 +183,7 @@ impl Adapter for Codex {
             Input::SetMode(mode) => self.set_mode(mode),
             Input::SetModel(choice) => self.set_model(choice),
             Input::Answer { key, answer } => self.answer(key, answer),
+            Input::Ruled { call, ruling, .. } => self.ruled(call, ruling),
         }
         self.out.take()
     }

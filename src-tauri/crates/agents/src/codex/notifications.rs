@@ -80,7 +80,17 @@ impl Codex {
             }
             "error" | "thread/settings/updated" => {}
             _ => match notice(method, params) {
-                Some(text) => self.out.notice(parent, Level::Warning, text),
+                Some(text) => {
+                    self.out.notice(parent.clone(), Level::Warning, text);
+                    if method == "item/autoApprovalReview/completed" && params["review"]["status"] == "denied"
+                    {
+                        let (call, why) = (
+                            params["targetItemId"].some_text(),
+                            sentence(params["review"]["rationale"].text()),
+                        );
+                        self.out.push(Output::ReviewerDenied { call, parent, why });
+                    }
+                }
                 None if ROUTINE.iter().any(|routine| method.starts_with(routine)) => {}
                 None => self.out.unknown(parent, method, params),
             },

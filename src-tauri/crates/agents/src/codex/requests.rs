@@ -1,6 +1,6 @@
 //! What Codex asks of a person, and their answers. No answer here ever saves a rule.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use reins_types::chat::{Action, Answer, Level, Question, QuestionOption, Request};
 use serde_json::{Map, Value, json};
@@ -11,8 +11,6 @@ use crate::{Output, form::Form, json::Json, vendor::denial};
 #[derive(Default)]
 pub struct Requests {
     open: BTreeMap<String, Open>,
-    /// The MCP tools allowed for this session.
-    grants: HashSet<String>,
 }
 
 enum Open {
@@ -33,7 +31,7 @@ enum Reply {
     /// The ids of the questions.
     Answers(Vec<String>),
     Form(Form),
-    McpTool(String),
+    McpTool,
 }
 
 impl Codex {
@@ -43,8 +41,14 @@ impl Codex {
             action,
             reason,
             session_scope: scope.map(String::from),
+            rules: vec![],
         };
         let announced = self.running.get(params["itemId"].text()).and_then(|call| call.action.clone());
+        // Allowing a host, or more access, is not allowing the call.
+        let is_plain =
+            matches!(method, "item/commandExecution/requestApproval" | "item/fileChange/requestApproval")
+                && params["networkApprovalContext"].is_null();
+        let mut call = params["itemId"].some_text().filter(|_| is_plain);
         let (reply, request) = match (method, announced) {
             ("item/commandExecution/requestApproval", _) => (Reply::Decision, command_approval(params)),
             ("item/fileChange/requestApproval", Some(action)) => {
@@ -72,15 +76,11 @@ impl Codex {
             {
                 let (server, meta) = (params["serverName"].text(), &params["_meta"]);
                 let tool = meta["tool_name"].as_str();
-                let grant = json!([server, tool]).to_string();
-                if self.requests.grants.contains(&grant) {
-                    return self
-                        .out
-                        .write(json!({ "id": id, "result": { "action": "accept", "content": {} } }));
-                }
                 let action = actions::mcp(server, tool.unwrap_or_default(), &meta["tool_params"]);
-                let scope = tool.map(|_| "every call of this tool");
-                (Reply::McpTool(grant), approval(action, params["message"].some_text(), scope))
+                let running =
+                    self.running.iter().find(|(_, running)| running.action.as_ref() == Some(&action));
+                call = running.map(|(id, _)| id.clone());
+                (Reply::McpTool, approval(action, params["message"].some_text(), None))
             }
             ("mcpServer/elicitation/request", _) if matches!(params["mode"].text(), "form" | "url") => {
                 let (server, message) = (params["serverName"].text(), params["message"].text());
@@ -97,7 +97,9 @@ impl Codex {
         };
         let thread = params["threadId"].text();
         let open = Open::Waiting { id: id.clone(), reply, from_subagent: thread != self.thread };
-        self.ask(key(id), self.parent(thread), request, open);
+        let (key, parent) = (key(id), self.parent(thread));
+        self.requests.open.insert(key.clone(), open);
+        self.out.push(Output::Ask { key, parent, request, call });
     }
 
     pub(super) fn ask_unhurried(&mut self, asked: &[Value], parent: Option<String>) {
@@ -114,7 +116,7 @@ impl Codex {
 
     fn ask(&mut self, key: String, parent: Option<String>, request: Request, open: Open) {
         self.requests.open.insert(key.clone(), open);
-        self.out.push(Output::Ask { key, parent, request });
+        self.out.push(Output::Ask { key, parent, request, call: None });
     }
 
     pub(super) fn withdraw(&mut self, id: &Value) {
@@ -133,7 +135,10 @@ impl Codex {
     pub(super) fn answer(&mut self, key: &str, answer: &Answer) {
         let note = match answer {
             Answer::Deny { note } => note.as_deref().filter(|note| !note.trim().is_empty()),
-            Answer::AllowOnce | Answer::AllowSession | Answer::Replies { .. } => None,
+            Answer::AllowOnce
+            | Answer::AllowAlways { .. }
+            | Answer::AllowSession
+            | Answer::Replies { .. } => None,
         };
         match (self.requests.open.remove(key), answer) {
             (Some(Open::Waiting { id, reply, from_subagent }), answer) => {
@@ -164,12 +169,14 @@ impl Codex {
 
     fn result(&mut self, reply: Reply, answer: &Answer) -> Value {
         match (reply, answer) {
-            (Reply::Decision, Answer::AllowOnce) => json!({ "decision": "accept" }),
+            (Reply::Decision, Answer::AllowOnce | Answer::AllowAlways { .. }) => {
+                json!({ "decision": "accept" })
+            }
             (Reply::Decision, Answer::AllowSession) => json!({ "decision": "acceptForSession" }),
             (Reply::Decision, Answer::Deny { .. } | Answer::Replies { .. }) => {
                 json!({ "decision": "decline" })
             }
-            (Reply::Permissions(asked), Answer::AllowOnce) => {
+            (Reply::Permissions(asked), Answer::AllowOnce | Answer::AllowAlways { .. }) => {
                 json!({ "permissions": asked, "scope": "turn" })
             }
             (Reply::Permissions(asked), Answer::AllowSession) => {
@@ -182,15 +189,17 @@ impl Codex {
                 let answers = ids.into_iter().zip(replies.iter().map(|words| json!({ "answers": words })));
                 json!({ "answers": answers.collect::<Map<_, _>>() })
             }
-            (Reply::Answers(_), Answer::AllowOnce | Answer::AllowSession | Answer::Deny { .. }) => {
+            (
+                Reply::Answers(_),
+                Answer::AllowOnce | Answer::AllowAlways { .. } | Answer::AllowSession | Answer::Deny { .. },
+            ) => {
                 json!({ "answers": {} })
             }
             (Reply::Form(form), answer) => form.reply(answer),
-            (Reply::McpTool(grant), Answer::AllowOnce | Answer::AllowSession) => {
-                self.requests.grants.extend((*answer == Answer::AllowSession).then_some(grant));
+            (Reply::McpTool, Answer::AllowOnce | Answer::AllowAlways { .. } | Answer::AllowSession) => {
                 json!({ "action": "accept", "content": {} })
             }
-            (Reply::McpTool(_), Answer::Deny { .. } | Answer::Replies { .. }) => {
+            (Reply::McpTool, Answer::Deny { .. } | Answer::Replies { .. }) => {
                 json!({ "action": "decline" })
             }
         }
@@ -245,6 +254,7 @@ fn command_approval(params: &Value) -> Request {
         action: actions::command(params),
         reason: Some(reason).filter(|reason| !reason.is_empty()),
         session_scope: scope.map(String::from),
+        rules: vec![],
     }
 }
 

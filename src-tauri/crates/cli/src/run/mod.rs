@@ -1,6 +1,5 @@
 //! `reins run`: one chat turn. The agent's words go to standard output, and all else to standard error.
 
-mod ask;
 mod show;
 
 use std::{io::IsTerminal, process::ExitCode};
@@ -14,10 +13,12 @@ use reins_types::{
     session::{ModeState, Session, Surface},
 };
 use serde_json::json;
-use tokio::signal::unix::{SignalKind, signal};
+use tokio::{
+    io::{AsyncBufReadExt, BufReader},
+    signal::unix::{SignalKind, signal},
+};
 
-use crate::{connect, output};
-use ask::Asker;
+use crate::{connect, dialog::Dialog, output};
 use show::Turn;
 
 /// What shells report for a command that Ctrl-C ended.
@@ -33,6 +34,9 @@ pub struct Args {
     /// Continue this chat, in its own folder
     #[arg(long, value_name = "ID")]
     resume: Option<String>,
+    /// Go on even if the gate's hook cannot be verified, so that your rules and the guards may not apply
+    #[arg(long)]
+    without_gate: bool,
     /// Print only {session, mode, status, text}
     #[arg(long)]
     json: bool,
@@ -90,6 +94,7 @@ async fn open(client: &Client, args: &Args) -> Result<(Session, bool)> {
             prompt: None,
             own_args: None,
             size: None,
+            without_gate: Some(args.without_gate),
         };
         return Ok((client.call(create).await?, false));
     };
@@ -109,6 +114,9 @@ async fn open(client: &Client, args: &Args) -> Result<(Session, bool)> {
         }
         client.call(SetSessionMode { session: session.id.clone(), mode }).await?;
     }
+    if args.without_gate {
+        client.call(WaiveGate { session: session.id.clone() }).await?;
+    }
     let running = session.running;
     Ok((session, running))
 }
@@ -126,7 +134,8 @@ async fn take_turn(
         [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()].map(listen);
     let (mut interrupt, mut terminate, mut hangup) = (interrupt?, terminate?, hangup?);
     let attended = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
-    let mut asker = Asker::default();
+    let mut keyboard = BufReader::new(tokio::io::stdin()).lines();
+    let mut dialog: Option<Dialog> = None;
 
     client.call(WatchChat { stream: 0, session: session.clone() }).await?;
     let send = SendMessage { session: session.clone(), text, images: vec![], unattended: !attended };
@@ -139,9 +148,10 @@ async fn take_turn(
                 Update::Event(event) => event,
                 Update::Bytes(_) => continue,
             },
-            (position, answer) = asker.answer() => {
-                if let Err(late) = client.call(AnswerRequest { session: session.clone(), position, answer }).await {
-                    output::note(&late.message);
+            line = keyboard.next_line(), if dialog.is_some() => {
+                // The end of the input is an empty line, which denies.
+                if let Some(dialog) = &mut dialog {
+                    dialog.take(client, &line.ok().flatten().unwrap_or_default()).await;
                 }
                 continue;
             }
@@ -170,8 +180,9 @@ async fn take_turn(
             }
             ChatEvent::State { state } => Some(state),
         };
-        if attended {
-            asker.follow(turn.open_request());
+        let open = turn.open_request().filter(|_| attended);
+        if open.map(|(position, _)| position) != dialog.as_ref().map(|dialog| dialog.position) {
+            dialog = open.map(|(position, request)| Dialog::open(&session, position, request.clone()));
         }
         // The agent failed, or was stopped, before our turn came. The message must not run later, unwatched.
         if state.is_some_and(|state| state.paused && state.queue.iter().any(|queued| queued.id == message)) {

@@ -2,9 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use reins_types::chat::{Action, Body, Item, Level, Request, RequestOutcome, ToolStatus};
+use reins_types::chat::{Body, Item, Level, Request, RequestOutcome, ToolStatus};
 
-use crate::output;
+use crate::{
+    describe::{headline, summary},
+    output,
+};
 
 pub struct Turn {
     /// Whether the agent's words are printed.
@@ -37,17 +40,12 @@ impl Turn {
                 if before.is_none() {
                     self.note(&format!("• {}", headline(action)));
                 }
-                if *status == ToolStatus::Failed {
-                    self.note(&format!("  failed: {}", headline(action)));
+                if matches!(status, ToolStatus::Failed | ToolStatus::Denied) {
+                    self.note(&format!("  {}: {}", output::word(status), headline(action)));
                 }
             }
             (Body::Request { request, outcome: Some(RequestOutcome::Unattended) }, _) => {
-                let what = match request {
-                    Request::Approval { action, .. } => headline(action),
-                    Request::Questions { .. } => "a question".to_owned(),
-                    Request::PlanReview { .. } => "a plan".to_owned(),
-                };
-                self.note(&format!("  denied, with nobody to ask: {what}"));
+                self.note(&format!("  denied, with nobody to ask: {}", summary(request)));
             }
             // An error that ends the turn is printed last, by the caller.
             (Body::Notice { level: Level::Info | Level::Warning, text }, _) => self.note(text),
@@ -100,23 +98,5 @@ impl Turn {
     fn note(&mut self, text: &str) {
         self.finish();
         output::note(text);
-    }
-}
-
-/// An action in one line.
-pub fn headline(action: &Action) -> String {
-    match action {
-        Action::Command { command, .. } => format!("Run {}", command.lines().next().unwrap_or_default()),
-        Action::Edit { changes } => {
-            format!(
-                "Edit {}",
-                changes.iter().map(|change| change.path.as_str()).collect::<Vec<_>>().join(", ")
-            )
-        }
-        Action::Read { path } => format!("Read {path}"),
-        Action::Search { query, .. } => format!("Search for {query}"),
-        Action::Fetch { url } => format!("Fetch {url}"),
-        Action::Subagent { description, .. } => format!("Subagent: {description}"),
-        Action::Other { name, .. } => name.clone(),
     }
 }

@@ -6,6 +6,7 @@ use reins_client::{Client, Incoming, Update};
 use reins_types::{
     Error, ErrorCode, Result,
     commands::{AckTerminal, ResizeTerminal, WatchTerminal, WriteTerminal},
+    inbox::InboxItem,
     session::{ModeState, Session},
     terminal::TerminalEvent,
     wire::StreamId,
@@ -18,8 +19,9 @@ use tokio::{
 use super::{
     display::{self, Display},
     keyboard::{DETACH_NAME, Input, Keyboard},
+    requests::Requests,
 };
-use crate::{connect, output};
+use crate::{connect, describe, dialog::Dialog, output};
 
 const STREAM: StreamId = 0;
 /// The hint waits for a pause in the output, since an agent begins by clearing the screen.
@@ -90,6 +92,12 @@ impl Attachment {
             hint = Some((Hint::Waiting, Instant::now() + HINT_AFTER));
         }
 
+        let mut requests = match self.session.mode {
+            Some(_) => Some(Requests::watch(&self.session.id).await?),
+            None => None,
+        };
+        let mut dialog: Option<Dialog> = None;
+
         loop {
             tokio::select! {
                 biased;
@@ -97,6 +105,10 @@ impl Attachment {
                 _ = resized.recv() => self.claim_size(),
                 input = self.keyboard.next() => {
                     let Input::Keys(data) = input else { return Ok(End::Detached) };
+                    if let Some(dialog) = &mut dialog {
+                        dialog.take(&self.client, &String::from_utf8_lossy(&data)).await;
+                        continue;
+                    }
                     if hint.take().is_some() {
                         display.hide_hint().map_err(failed)?;
                     }
@@ -106,6 +118,10 @@ impl Attachment {
                     // Keys for a program that has just ended are of no account; its exit follows.
                     let sent = self.client.call(WriteTerminal { session: self.session.id.clone(), data }).await;
                     sent.or_else(|error| if error.code == ErrorCode::TooLarge { Err(error) } else { Ok(()) })?;
+                }
+                // A request that was there first waits for the screen, which it then covers.
+                Some(request) = async { Some(requests.as_mut()?.changed().await) }, if display.has_begun() => {
+                    dialog = self.put(request?, display).map_err(failed)?;
                 }
                 update = self.incoming.next() => match update? {
                     Update::Event(TerminalEvent::Snapshot { size }) => display.reset(size).map_err(failed)?,
@@ -130,6 +146,24 @@ impl Attachment {
                 },
             }
         }
+    }
+
+    /// Shows a request in place of the screen or, with none, the screen again.
+    fn put(&mut self, request: Option<InboxItem>, display: &mut Display) -> io::Result<Option<Dialog>> {
+        if !self.keyboard.is_terminal() {
+            if let Some(item) = request {
+                output::note(&format!(
+                    "reins: Waiting for `reins approve {}`: {}",
+                    item.id(),
+                    describe::summary(&item.request)
+                ));
+            }
+            return Ok(None);
+        }
+        self.keyboard.take_lines(request.is_some());
+        let Some(item) = request else { return display.uncover().map(|()| None) };
+        display.cover()?;
+        Ok(Some(Dialog::open(&item.session, item.position, item.request)))
     }
 
     fn claim_size(&self) {

@@ -18,6 +18,8 @@ pub struct Display {
     shown: Option<Screen>,
     snapshots: usize,
     hinting: bool,
+    /// Something else has the screen. Output is followed, and not drawn.
+    covered: bool,
 }
 
 impl Display {
@@ -33,6 +35,7 @@ impl Display {
             return Ok(());
         }
         let leave = match self.shown.replace(Screen::new(to)) {
+            _ if self.covered => return Ok(()),
             Some(mut shown) => shown.undo(),
             None => b"\n".repeat(size().unwrap_or(to).rows.into()),
         };
@@ -40,7 +43,21 @@ impl Display {
     }
 
     pub fn draw(&mut self, bytes: &[u8]) -> io::Result<()> {
-        write(self.shown.as_mut().map_or(bytes, |shown| shown.feed(bytes).for_viewers))
+        let bytes = self.shown.as_mut().map_or(bytes, |shown| shown.feed(bytes).for_viewers);
+        if self.covered { Ok(()) } else { write(bytes) }
+    }
+
+    /// Gives a clear screen, in the terminal's own modes, to something else.
+    pub fn cover(&mut self) -> io::Result<()> {
+        let Some(shown) = self.shown.as_ref().filter(|_| !self.covered) else { return Ok(()) };
+        let mut copy = Screen::new(shown.size());
+        copy.feed(&shown.snapshot(Extent::ScreenOnly));
+        (self.covered, self.hinting) = (true, false);
+        write(&[&copy.undo()[..], b"\x1b[H\x1b[J"].concat())
+    }
+
+    pub fn uncover(&mut self) -> io::Result<()> {
+        if std::mem::take(&mut self.covered) { self.redraw() } else { Ok(()) }
     }
 
     pub fn resize(&mut self, to: TerminalSize) {
@@ -54,6 +71,10 @@ impl Display {
         self.shown.as_ref().zip(size()).is_some_and(|(shown, size)| shown.size() != size)
     }
 
+    pub fn has_begun(&self) -> bool {
+        self.snapshots > 0
+    }
+
     /// Whether a pipe was given a redrawn screen in place of some output.
     pub fn skipped(&self) -> bool {
         self.shown.is_none() && self.snapshots > 1
@@ -61,7 +82,7 @@ impl Display {
 
     /// Lays a few words over the top right corner.
     pub fn show_hint(&mut self, hint: &str) -> io::Result<()> {
-        let Some(shown) = &self.shown else { return Ok(()) };
+        let Some(shown) = self.shown.as_ref().filter(|_| !self.covered) else { return Ok(()) };
         let Some(column) = usize::from(shown.size().cols).checked_sub(hint.chars().count() + 2) else {
             return Ok(());
         };
@@ -70,9 +91,11 @@ impl Display {
     }
 
     pub fn hide_hint(&mut self) -> io::Result<()> {
-        let Some(shown) = self.shown.as_ref().filter(|_| std::mem::take(&mut self.hinting)) else {
-            return Ok(());
-        };
+        if std::mem::take(&mut self.hinting) { self.redraw() } else { Ok(()) }
+    }
+
+    fn redraw(&mut self) -> io::Result<()> {
+        let Some(shown) = &self.shown else { return Ok(()) };
         let (size, picture) = (shown.size(), shown.snapshot(Extent::ScreenOnly));
         self.reset(size)?;
         self.draw(&picture)

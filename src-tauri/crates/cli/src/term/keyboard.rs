@@ -57,6 +57,15 @@ impl Keyboard {
         })
     }
 
+    /// Lets the terminal edit and echo whole lines, or makes it raw again.
+    pub fn take_lines(&mut self, lines: bool) {
+        let Some(mut modes) = self.restore.clone() else { return };
+        if !lines {
+            modes.make_raw();
+        }
+        termios::tcsetattr(stdio::stdin(), OptionalActions::Flush, &modes).ok();
+    }
+
     pub fn is_terminal(&self) -> bool {
         self.restore.is_some()
     }

@@ -3,12 +3,13 @@
 mod attached;
 mod display;
 mod keyboard;
+mod requests;
 
 use std::process::ExitCode;
 
 use reins_types::{
     ErrorCode, PermissionMode, Result,
-    commands::{CreateSession, SetTerminalColours, StartSession},
+    commands::{CreateSession, SetTerminalColours, StartSession, WaiveGate},
     session::{SHELL, Surface},
 };
 
@@ -23,6 +24,9 @@ pub struct TermArgs {
     /// ask, accept-edits, auto or bypass [default: from settings]
     #[arg(long, value_name = "M")]
     mode: Option<PermissionMode>,
+    /// Go on even if the gate's hook cannot be verified, so that your rules and the guards may not apply
+    #[arg(long)]
+    without_gate: bool,
     /// The agent's first prompt, or the shell's first command
     #[arg(last = true)]
     prompt: Vec<String>,
@@ -35,6 +39,9 @@ pub struct AttachArgs {
     /// If it has ended, start it again: an agent on the same conversation, in the same mode
     #[arg(long)]
     resume: bool,
+    /// Go on even if the gate's hook cannot be verified, so that your rules and the guards may not apply
+    #[arg(long, requires = "resume")]
+    without_gate: bool,
 }
 
 pub async fn term(args: TermArgs) -> Result<ExitCode> {
@@ -63,6 +70,7 @@ pub async fn term(args: TermArgs) -> Result<ExitCode> {
             prompt,
             own_args: None,
             size: display::size(),
+            without_gate: Some(args.without_gate),
         })
         .await?;
     Attachment { client, incoming, session, keyboard }.run().await
@@ -75,7 +83,12 @@ pub async fn attach(args: AttachArgs) -> Result<ExitCode> {
         return Err(ErrorCode::Invalid.with("You are already in that terminal."));
     }
     if args.resume && session.surface == Surface::Terminal {
-        client.call(StartSession { session: session.id.clone() }).await?;
+        let session = session.id.clone();
+        if args.without_gate {
+            client.call(WaiveGate { session }).await?
+        } else {
+            client.call(StartSession { session }).await?
+        }
     }
     Attachment { client, incoming, session, keyboard: Keyboard::open()? }.run().await
 }

@@ -2,26 +2,26 @@
 //!
 //! Everything, from a person or from the agent, goes through [`Chat::act`]: change the state, take whatever
 //! step that allows ([`state`]), then store and publish the result. [`process`] owns the agent's process, and
-//! [`outputs`] carries out what its adapter asks for.
+//! [`outputs`] carries out what its adapter asks for, with [`gated`] for all that concerns the gate.
 
+mod gated;
 pub mod images;
 mod outputs;
 mod process;
 mod state;
-mod transcript;
 
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use reins_agents::Input;
 use reins_types::{
     ErrorCode, PermissionMode, Result,
-    chat::{Answer, Body, ChatEvent, Item, Level, Message, ModelChoice, RequestOutcome},
-    session::Status,
+    chat::{ChatEvent, Item, Level, Message, ModelChoice},
+    session::{Status, Timed},
 };
 
 use crate::{
     feed::Subscription,
+    gate::Gate,
     sessions::{Entry, title_from},
 };
 use state::State;
@@ -32,14 +32,14 @@ const MAX_QUEUED: usize = 100;
 
 pub struct Chat {
     pub entry: Arc<Entry>,
+    pub gate: Arc<Gate>,
     state: Mutex<State>,
 }
 
 impl Chat {
-    pub fn open(entry: Entry) -> Result<Arc<Self>> {
-        let entry = Arc::new(entry);
-        let state = Mutex::new(State::open(entry.clone())?);
-        let chat = Arc::new(Self { entry, state });
+    pub fn open(entry: Arc<Entry>) -> Result<Arc<Self>> {
+        let state = State::open(entry.clone())?;
+        let chat = Arc::new(Self { entry, gate: state.gate.clone(), state: Mutex::new(state) });
         chat.state.lock().chat = Arc::downgrade(&chat);
         Ok(chat)
     }
@@ -70,7 +70,7 @@ impl Chat {
                     .notice(Level::Warning, "Reins was stopped during this turn. Send a message to go on.")?;
             }
             state.pause();
-            state.transcript.close_open(&RequestOutcome::Expired, |_| true)
+            Ok(())
         })
     }
 
@@ -140,15 +140,15 @@ impl Chat {
         self.act(State::interrupt)
     }
 
-    pub fn answer(&self, position: u32, answer: Answer) -> Result<()> {
-        self.act(|state| state.answer(position, answer))
+    pub fn refresh(&self) -> Result<()> {
+        self.act(|_| Ok(()))
     }
 
     /// [`State::advance`] tells the agent, as soon as it can listen.
-    pub fn set_mode(&self, mode: PermissionMode) -> Result<()> {
+    pub fn set_mode(&self, mode: PermissionMode, timed: Option<Timed>) -> Result<()> {
         self.act(|state| {
             let before = state.chosen();
-            self.entry.choose_mode(mode)?;
+            self.entry.choose_mode(mode, timed)?;
             if mode != before && !state.transcript.is_empty() {
                 state.notice(Level::Info, format!("You chose {mode}."))?;
             }
@@ -166,10 +166,12 @@ impl Chat {
     /// The snapshot, and the subscription that follows on from it.
     pub fn join(&self) -> Result<(Vec<ChatEvent>, Subscription)> {
         let draft = self.entry.services.db.draft(&self.entry.id)?;
-        let mut state = self.state.lock();
-        let oldest_request = state.requests.keys().next().copied();
-        let items = state.transcript.tail(oldest_request)?;
-        Ok((vec![ChatEvent::Snapshot { items, state: state.shared.clone(), draft }], state.feed.subscribe()))
+        let state = self.state.lock();
+        let items = state.transcript.tail(self.gate.oldest_request())?;
+        Ok((
+            vec![ChatEvent::Snapshot { items, state: state.shared.clone(), draft }],
+            state.transcript.feed.subscribe(),
+        ))
     }
 
     /// As [`Self::join`], for a watcher that fell behind and may have missed the end of a turn.
@@ -198,25 +200,5 @@ pub fn check(message: &Message) -> Result<()> {
         )))
     } else {
         Ok(())
-    }
-}
-
-impl State {
-    fn answer(&mut self, position: u32, answer: Answer) -> Result<()> {
-        let item = self.transcript.item(position)?;
-        let Body::Request { request, outcome } = &item.body else {
-            return Err(ErrorCode::NotFound.with(format!("Item {position} is not a request.")));
-        };
-        let Some(key) = self.requests.get(&position).cloned() else {
-            return Err(ErrorCode::AlreadyAnswered.with(match outcome {
-                Some(RequestOutcome::Answered { .. }) => "This request was already answered.",
-                _ => "This request has ended, so the answer was not used.",
-            }));
-        };
-        if !request.accepts(&answer) {
-            return Err(ErrorCode::Invalid.with("That answer does not fit this request."));
-        }
-        self.close_request(position, RequestOutcome::Answered { answer: answer.clone() })?;
-        self.tell(Input::Answer { key: &key, answer: &answer })
     }
 }

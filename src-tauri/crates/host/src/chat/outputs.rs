@@ -3,12 +3,10 @@
 use reins_agents::{Input, ModeReport, Output};
 use reins_types::{
     ErrorCode, Result,
-    chat::{Answer, Body, Item, Level, Request, RequestOutcome, TurnOutcome},
+    chat::{Item, Level, TurnOutcome},
 };
 
 use super::{process::Agent, state::State};
-
-const UNATTENDED: &str = "This run is unattended: nobody is there to approve or answer, so it was denied.";
 
 impl State {
     fn agent(&mut self) -> Option<&mut Agent> {
@@ -47,13 +45,19 @@ impl State {
                     self.transcript.append(position, text)?;
                 }
             }
-            Output::Ask { key, parent, request } => {
+            Output::Ask { key, parent, request, call } => {
                 let parent = agent.position(parent.as_deref());
-                self.ask(key, parent, request)?;
+                self.take_request(key, parent, request, call.as_deref())?;
             }
-            Output::Withdraw { key } => {
-                if let Some((&position, _)) = self.requests.iter().find(|(_, open)| **open == key) {
-                    self.close_request(position, RequestOutcome::Cancelled)?;
+            Output::ReviewerDenied { call, parent, why } => {
+                let parent = agent.position(parent.as_deref());
+                self.reviewer_denied(call.as_deref(), parent, &why)?;
+            }
+            Output::Hook { key, payload } => self.take_hook(key, payload),
+            Output::Withdraw { key } => self.withdraw(&key)?,
+            Output::Gate(proof) => {
+                if let Err(error) = self.entry.prove_gate(proof) {
+                    self.fail(error);
                 }
             }
             Output::TurnStarted => {
@@ -70,17 +74,6 @@ impl State {
             }
             Output::Fatal(error) => self.fail(error),
         }
-        Ok(())
-    }
-
-    fn ask(&mut self, key: String, parent: Option<u32>, request: Request) -> Result<()> {
-        let outcome = self.unattended.then_some(RequestOutcome::Unattended);
-        let position = self.transcript.push(parent, Body::Request { request, outcome })?;
-        if self.unattended {
-            return self
-                .tell(Input::Answer { key: &key, answer: &Answer::Deny { note: Some(UNATTENDED.into()) } });
-        }
-        self.requests.insert(position, key);
         Ok(())
     }
 

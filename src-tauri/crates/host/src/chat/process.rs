@@ -8,10 +8,10 @@ use reins_agents::{Adapter, Input, ModeReport, Setup};
 use reins_process::{Piped, Spec};
 use reins_types::{
     Error, ErrorCode, PermissionMode, Result,
-    chat::{ModelChoice, RequestOutcome, TurnOutcome},
+    chat::{ModelChoice, TurnOutcome},
 };
 use tokio::{
-    io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt},
+    io::{AsyncRead, AsyncWrite, AsyncWriteExt},
     sync::mpsc,
 };
 use tokio_util::{
@@ -20,13 +20,12 @@ use tokio_util::{
 };
 
 use super::{Chat, state::State};
-use crate::launcher::Prepared;
+use crate::launcher::{Prepared, last_words};
 
 const MAX_LINE: usize = 64 << 20;
 const READY_WITHIN: Duration = Duration::from_secs(120);
 /// How long an agent that has closed its output gets to exit by itself, so that its code can be told.
 const EXIT_WITHIN: Duration = Duration::from_secs(1);
-const ERROR_TAIL: usize = 2000;
 
 pub struct Process {
     /// Absent until the program has been spawned.
@@ -113,8 +112,9 @@ async fn run(chat: &Chat, end: &CancellationToken) -> Result<()> {
         ErrorCode::AgentFailed
             .with(format!("Cannot start {name}: {error}. Check its Command in Settings → Agents."))
     })?;
+    chat.gate.stand_over(&tree, spec.env);
     tokio::spawn(write_lines(lines, stdin));
-    let complaints = tokio::spawn(read_tail(stderr));
+    let complaints = tokio::spawn(last_words(stderr));
     chat.react(|state| state.attach(agent));
 
     let finished = end.run_until_cancelled(read_lines(chat, &name, stdout)).await;
@@ -156,15 +156,6 @@ async fn write_lines(mut lines: mpsc::UnboundedReceiver<String>, mut input: impl
             return;
         }
     }
-}
-
-async fn read_tail(mut errors: impl AsyncRead + Unpin) -> String {
-    let mut tail = Vec::new();
-    while errors.read_buf(&mut tail).await.is_ok_and(|read| read > 0) {
-        tail.drain(..tail.len().saturating_sub(ERROR_TAIL));
-        tail.reserve(ERROR_TAIL);
-    }
-    String::from_utf8_lossy(&tail).into_owned()
 }
 
 impl State {
@@ -221,8 +212,10 @@ impl State {
         {
             self.fail(error.clone());
         }
-        self.requests.clear();
-        let closed = self.transcript.close_open(&RequestOutcome::Expired, |_| true);
+        let closed = self.gate.expire();
+        for key in self.waiting.keys().cloned().collect::<Vec<_>>() {
+            self.withdraw(&key).ok();
+        }
         self.end_turn(failure.map_or(TurnOutcome::Interrupted, |error| TurnOutcome::Failed { error }))
             .and(closed)
     }

@@ -2,20 +2,24 @@
 //! agent has confirmed a mode no looser than the one chosen.
 
 use std::{
-    collections::{BTreeMap, VecDeque},
+    collections::{HashMap, VecDeque},
     sync::{Arc, Weak},
     time::Duration,
 };
 
-use reins_agents::Input;
+use reins_agents::{Input, hooks::Hooked};
 use reins_types::{
     Error, PermissionMode, Result,
     chat::{Body, ChatEvent, ChatState, Level, RequestOutcome, TurnOutcome},
-    session::Status,
+    session::{GateState, Status},
 };
 
-use super::{Chat, images, process::Process, transcript::Transcript};
-use crate::{feed::Feed, sessions::Entry};
+use super::{Chat, gated::Waiting, images, process::Process};
+use crate::{
+    gate::{Gate, Kind},
+    sessions::Entry,
+    transcript::Transcript,
+};
 
 const FLUSH_AFTER: Duration = Duration::from_millis(500);
 /// An agent that has not obeyed a stop or a stricter mode by then is ended.
@@ -25,8 +29,8 @@ const RECENT_ENDS: usize = 16;
 pub struct State {
     pub chat: Weak<Chat>,
     pub entry: Arc<Entry>,
-    pub feed: Feed<ChatEvent>,
-    pub transcript: Transcript,
+    pub gate: Arc<Gate>,
+    pub transcript: Arc<Transcript>,
     pub shared: ChatState,
     saved: ChatState,
     pub process: Option<Process>,
@@ -34,10 +38,8 @@ pub struct State {
     wanted: bool,
     pub turn: Option<Turn>,
     turns: u64,
-    /// Of the last message delivered, since a subagent can ask after its turn.
-    pub unattended: bool,
-    /// The open requests: the adapter's key for each position.
-    pub requests: BTreeMap<u32, String>,
+    /// What the agent waits for, by the adapter's key.
+    pub waiting: HashMap<String, Waiting>,
     pub error: Option<Error>,
     pub recent_ends: VecDeque<ChatEvent>,
     flush_due: bool,
@@ -51,23 +53,22 @@ pub struct Turn {
 
 impl State {
     pub fn open(entry: Arc<Entry>) -> Result<Self> {
-        let (db, feed) = (entry.services.db.clone(), Feed::default());
-        let shared = db.chat_state(&entry.id)?;
+        let shared = entry.services.db.chat_state(&entry.id)?;
+        let transcript = Transcript::open(entry.services.db.clone(), &entry.id)?;
         Ok(Self {
             chat: Weak::new(),
-            transcript: Transcript::open(db, &entry.id, feed.clone())?,
+            gate: Gate::new(entry.clone(), transcript.clone()),
+            transcript,
             saved: shared.clone(),
             error: entry.session().error,
             process: None,
             wanted: false,
             turn: None,
             turns: 0,
-            unattended: false,
-            requests: BTreeMap::new(),
+            waiting: HashMap::new(),
             recent_ends: VecDeque::new(),
             flush_due: false,
             entry,
-            feed,
             shared,
         })
     }
@@ -93,13 +94,14 @@ impl State {
         if process.listening().is_none() {
             return Ok(());
         }
+        self.entry.fall_back_if_due()?;
         self.tell_choices()?;
         let Some(agent) = self.process.as_ref().and_then(Process::listening) else { return Ok(()) };
         if self.turn.is_some() {
             Ok(())
         } else if agent.restart.is_some() {
             // A subagent may still be asking; a mode change answers no request.
-            if self.requests.is_empty() {
+            if self.waiting.is_empty() && !self.gate.holds_a_call() {
                 self.end_process(true);
             }
             Ok(())
@@ -113,10 +115,11 @@ impl State {
     /// Passes on a mode or model that was picked since the agent was last told.
     fn tell_choices(&mut self) -> Result<()> {
         let (mode, choice) = (self.chosen(), self.shared.choice.clone());
+        let deferred = self.gate_stands_in();
         let Some(agent) = self.process.as_mut().and_then(|process| process.agent.as_mut()) else {
             return Ok(());
         };
-        let new_mode = std::mem::replace(&mut agent.mode, mode) != mode;
+        let new_mode = !deferred && std::mem::replace(&mut agent.mode, mode) != mode;
         let new_model = std::mem::replace(&mut agent.choice, choice.clone()) != choice;
         if new_mode {
             agent.restart = None;
@@ -133,6 +136,17 @@ impl State {
         Ok(())
     }
 
+    /// Whether a stricter mode waits for the turn's end, with the gate asking in its place. Telling an agent that
+    /// cannot follow mid-turn would cost the turn.
+    fn gate_stands_in(&self) -> bool {
+        let agent = self.process.as_ref().and_then(Process::listening);
+        self.turn.is_some() && agent.is_some_and(|agent| self.chosen() < agent.mode) && {
+            let session = self.entry.session();
+            Hooked::of(&session.agent).is_some_and(|agent| !agent.tightens_mid_turn())
+                && session.mode.is_some_and(|mode| mode.gate == GateState::On)
+        }
+    }
+
     fn deliver(&mut self) -> Result<()> {
         let (db, id) = (self.entry.services.db.clone(), self.entry.id.clone());
         let mut rest = self.shared.clone();
@@ -143,7 +157,11 @@ impl State {
             db.put_chat_state(&id, &rest)?;
             self.transcript.push(None, Body::User { message: message.clone() })
         })?;
-        (self.shared, self.unattended) = (rest, message.unattended);
+        self.shared = rest;
+        // It stays so after the turn, since a subagent can ask later.
+        self.gate.set_unattended(message.unattended);
+        self.gate.close_all(&RequestOutcome::Cancelled, |kind, _| kind == Kind::Overrule)?;
+        self.entry.turn_started()?;
         self.begin_turn(Some(message.id));
         self.tell(Input::Send { text: &message.text, images: &images })
     }
@@ -155,12 +173,12 @@ impl State {
 
     pub fn end_turn(&mut self, outcome: TurnOutcome) -> Result<()> {
         let Some(turn) = self.turn.take() else { return Ok(()) };
-        let recorded = self.record_end(&outcome);
+        let recorded = self.entry.turn_ended().and(self.record_end(&outcome));
         if let Some(message) = turn.message {
             // Whoever waits for this event finds the session's status already final.
             self.save().ok();
             let ended = ChatEvent::TurnEnded { message, outcome };
-            self.feed.publish(&ended);
+            self.transcript.feed.publish(&ended);
             if self.recent_ends.len() == RECENT_ENDS {
                 self.recent_ends.pop_front();
             }
@@ -179,6 +197,9 @@ impl State {
                 (Level::Error, error.message.clone())
             }
         };
+        self.gate.close_all(&RequestOutcome::Cancelled, |kind, from_subagent| {
+            kind == Kind::Held && !from_subagent
+        })?;
         // A subagent can outlive the turn, and its adapter withdraws its own requests.
         self.transcript.close_open(&RequestOutcome::Cancelled, |item| {
             item.parent.is_none() && matches!(item.body, Body::Tool { .. })
@@ -230,12 +251,6 @@ impl State {
         self.transcript.push(None, Body::Notice { level, text: text.into() }).map(drop)
     }
 
-    pub fn close_request(&mut self, position: u32, ending: RequestOutcome) -> Result<()> {
-        self.transcript.close_open(&ending, |item| item.position == position)?;
-        self.requests.remove(&position);
-        Ok(())
-    }
-
     pub fn after(&self, delay: Duration, change: impl FnOnce(&mut Self) -> Result<()> + Send + 'static) {
         let chat = self.chat.clone();
         tokio::spawn(async move {
@@ -257,7 +272,7 @@ impl State {
         self.save_session()?;
         if self.shared != self.saved {
             self.entry.services.db.put_chat_state(&self.entry.id, &self.shared)?;
-            self.feed.publish(&ChatEvent::State { state: self.shared.clone() });
+            self.transcript.feed.publish(&ChatEvent::State { state: self.shared.clone() });
             self.saved = self.shared.clone();
         }
         Ok(())
@@ -267,6 +282,9 @@ impl State {
         let agent = self.process.as_ref().and_then(|process| process.agent.as_ref());
         let report = self.process.as_ref().and_then(Process::report);
         let status = self.status();
+        let stands_in = self
+            .gate_stands_in()
+            .then(|| format!("Reins asks as {} would, until this turn ends.", self.chosen()));
         self.entry.update(|record| {
             let session = &mut record.session;
             (session.status, session.running) = (status, self.process.is_some());
@@ -275,7 +293,8 @@ impl State {
             mode.reported = report.map(|report| report.mode);
             mode.planning = report.is_some_and(|report| report.planning);
             let restart = agent.and_then(|agent| agent.restart.clone());
-            mode.note = restart.or_else(|| report?.note.clone()).or_else(|| record.note.clone());
+            mode.note =
+                stands_in.or(restart).or_else(|| report?.note.clone()).or_else(|| record.note.clone());
             if let (Some(agent), Some(report)) = (agent, report) {
                 mode.offered =
                     agent.modes.iter().copied().filter(|mode| !report.unavailable.contains(mode)).collect();
@@ -288,9 +307,7 @@ impl State {
             .process
             .as_ref()
             .is_some_and(|process| !process.is_ending() && process.listening().is_none());
-        if !self.requests.is_empty() {
-            Status::NeedsYou
-        } else if self.error.is_some() {
+        if self.error.is_some() {
             Status::Failed
         } else if self.turn.is_some() || self.has_work() {
             Status::Working

@@ -16,7 +16,7 @@ impl Connection {
         if protocol != PROTOCOL {
             tracing::info!("A client speaks protocol {protocol}; this host speaks {PROTOCOL}");
         }
-        let allowed = commands::ALL.iter().filter(|(_, access)| *access <= self.access);
+        let allowed = commands::ALL.iter().filter(|(_, access)| *access <= self.caller.access);
         Ok(HostInfo {
             protocol: PROTOCOL,
             version: env!("CARGO_PKG_VERSION").to_owned(),

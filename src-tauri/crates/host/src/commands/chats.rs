@@ -42,13 +42,6 @@ impl Connection {
         self.host.sessions.chat(&session)?.interrupt()
     }
 
-    pub async fn answer_request(
-        &self,
-        AnswerRequest { session, position, answer }: AnswerRequest,
-    ) -> Result<()> {
-        self.host.sessions.chat(&session)?.answer(position, answer)
-    }
-
     pub async fn set_chat_model(&self, SetChatModel { session, choice }: SetChatModel) -> Result<()> {
         self.host.sessions.chat(&session)?.set_model(choice)
     }

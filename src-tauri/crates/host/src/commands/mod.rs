@@ -2,6 +2,7 @@
 
 mod app;
 mod chats;
+mod gate;
 mod import;
 mod sessions;
 mod settings;

@@ -14,10 +14,16 @@ impl Connection {
     }
 
     pub async fn start_session(&self, StartSession { session }: StartSession) -> Result<()> {
-        match self.host.sessions.get(&session)? {
-            Live::Chat(chat) => chat.start(),
-            Live::Terminal(terminal) => terminal.start().await,
+        self.host.sessions.get(&session)?.start().await
+    }
+
+    pub async fn waive_gate(&self, WaiveGate { session }: WaiveGate) -> Result<()> {
+        let live = self.host.sessions.get(&session)?;
+        live.entry().update(|record| record.gate_waived = true)?;
+        if let Live::Chat(chat) = &live {
+            chat.resume_queue()?;
         }
+        live.start().await
     }
 
     pub async fn stop_session(&self, StopSession { session }: StopSession) -> Result<()> {
@@ -34,10 +40,14 @@ impl Connection {
     }
 
     pub async fn set_session_mode(&self, SetSessionMode { session, mode }: SetSessionMode) -> Result<()> {
-        match self.host.sessions.get(&session)? {
-            Live::Chat(chat) => chat.set_mode(mode),
-            Live::Terminal(terminal) => terminal.set_mode(mode).await,
-        }
+        self.host.sessions.get(&session)?.set_mode(mode, None).await
+    }
+
+    pub async fn allow_full_access(
+        &self,
+        AllowFullAccess { session, minutes }: AllowFullAccess,
+    ) -> Result<()> {
+        self.host.sessions.get(&session)?.allow_full_access(minutes).await
     }
 
     pub async fn watch_terminal(&self, WatchTerminal { stream, session }: WatchTerminal) -> Result<()> {

@@ -21,7 +21,7 @@ impl Connection {
     }
 
     pub async fn explain_launch(&self, ExplainLaunch { request }: ExplainLaunch) -> Result<Launch> {
-        self.host.services.compose(&request).await
+        self.host.services.compose(&request, Default::default()).await
     }
 
     pub async fn read_variables(&self, ReadVariables { names }: ReadVariables) -> Result<Variables> {

@@ -1,6 +1,7 @@
 //! The profile's SQLite database. A write that has returned survives the host being killed.
 
 mod chats;
+mod log;
 mod sessions;
 
 use std::path::{Path, PathBuf};
@@ -27,23 +28,27 @@ pub struct Db {
 
 /// A single value that the host remembers.
 #[derive(Clone, Copy)]
-pub enum Fact {
+pub enum Fact<'a> {
     Onboarded,
     LastGoodSettings,
     ChatModeImported,
+    /// Of the project's rules file at this path.
+    LastGoodRules(&'a str),
     WebToken,
     WebPort,
 }
 
-impl Fact {
-    fn name(self) -> &'static str {
-        match self {
+impl Fact<'_> {
+    fn name(self) -> String {
+        let name = match self {
+            Self::LastGoodRules(file) => return format!("last_good_rules {file}"),
             Self::Onboarded => "onboarded",
             Self::LastGoodSettings => "last_good_settings",
             Self::ChatModeImported => "chat_mode_imported",
             Self::WebToken => "web_token",
             Self::WebPort => "web_port",
-        }
+        };
+        name.to_owned()
     }
 }
 

@@ -38,3 +38,21 @@ CREATE TABLE images (
     data BLOB NOT NULL,
     PRIMARY KEY (session, id)
 ) STRICT;
+
+-- Entries outlive their sessions. `rule` is the allow rule that would have spared asking the person.
+CREATE TABLE decisions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    at INTEGER NOT NULL,
+    session TEXT NOT NULL,
+    agent TEXT NOT NULL,
+    folder TEXT NOT NULL,
+    tool TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    mode TEXT NOT NULL,
+    outcome TEXT NOT NULL,
+    decider TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    rule TEXT
+) STRICT;
+CREATE INDEX decisions_waiting ON decisions (session) WHERE outcome = '"waiting"';
+CREATE INDEX decisions_rule ON decisions (rule) WHERE rule IS NOT NULL;

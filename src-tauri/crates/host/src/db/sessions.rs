@@ -1,5 +1,6 @@
 //! Stored projects and sessions.
 
+use reins_gate::Grants;
 use reins_types::{ErrorCode, Result, launch::LaunchRequest, session::Session};
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +14,10 @@ pub struct Record {
     pub launch: LaunchRequest,
     /// Why the recorded mode is not the one that was asked for at creation.
     pub note: Option<String>,
+    /// What the person allowed for this session.
+    pub grants: Grants,
+    /// The person chose to go on even if the gate's hook cannot be verified.
+    pub gate_waived: bool,
 }
 
 impl Db {
@@ -38,6 +43,7 @@ impl Db {
         Ok(records.into_iter().map(|record| record.session).collect())
     }
 
+    /// Those that a killed host left running, or in timed Full access.
     pub fn running_sessions(&self) -> Result<Vec<Record>> {
         self.all("SELECT record FROM sessions WHERE running", [], json_column)
     }
@@ -49,7 +55,8 @@ impl Db {
     }
 
     pub fn put_record(&self, record: &Record) -> Result<()> {
-        let Session { id, folder, running, .. } = &record.session;
+        let Session { id, folder, running, mode, .. } = &record.session;
+        let running = *running || mode.as_ref().is_some_and(|mode| mode.timed.is_some());
         self.execute(
             "INSERT INTO sessions VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET running = ?3, record = ?4",
             (id, folder, running, Json(record)),

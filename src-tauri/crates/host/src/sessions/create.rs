@@ -1,12 +1,13 @@
 //! New sessions. The mode is decided here, once, and recorded. A session that cannot be launched is not created.
 
+use reins_agents::hooks::Hooked;
 use reins_types::{
     ErrorCode, Result,
     app::AppEvent,
     chat::Message,
     commands::CreateSession,
     launch::{Conversation, LaunchRequest},
-    session::{ModeState, SHELL, Session, Status, Surface},
+    session::{GateState, ModeState, SHELL, Session, Status, Surface},
 };
 
 use super::{Live, Sessions, title_from};
@@ -14,7 +15,7 @@ use crate::{chat, db::Record, launcher::Prepared, services::new_id};
 
 impl Sessions {
     pub async fn create(&self, params: CreateSession) -> Result<Session> {
-        let CreateSession { folder, agent, surface, mode, prompt, own_args, size } = params;
+        let CreateSession { folder, agent, surface, mode, prompt, own_args, size, without_gate } = params;
         let services = &self.services;
         let (id, folder) = (new_id(), services.resolve_folder(&folder)?);
         let prompt = prompt.filter(|prompt| !prompt.trim().is_empty());
@@ -69,6 +70,8 @@ impl Sessions {
                 ..launch
             },
             note: prepared.as_ref().and_then(|prepared| prepared.launch.note.clone()),
+            grants: Default::default(),
+            gate_waived: without_gate == Some(true),
             session,
         };
         services.add_project(&record.session.folder)?;
@@ -97,5 +100,7 @@ fn mode_state(Prepared { agent, launch, .. }: &Prepared) -> ModeState {
         enforced: launch.enforced,
         note: launch.note.clone(),
         offered: agent.modes.clone(),
+        gate: if Hooked::of(&agent.id).is_some() { GateState::On } else { GateState::Absent },
+        timed: None,
     }
 }

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use reins_agents::hooks::proof::Proof;
 use reins_types::{
-    ErrorCode, LaunchMode, ModeSource, PermissionMode, Result,
+    Error, ErrorCode, LaunchMode, ModeSource, PermissionMode, Result,
     app::AppEvent,
-    session::{Session, SessionId},
+    log::Decider,
+    session::{GateState, Session, SessionId, Status, Timed},
 };
 
 use crate::{db::Record, services::Services};
@@ -16,44 +18,89 @@ const MAX_TITLE: usize = 80;
 pub struct Entry {
     pub id: SessionId,
     pub services: Arc<Services>,
-    /// With whether the session still exists: a straggling update must not bring a removed one back.
-    record: Mutex<(Record, bool)>,
+    held: Mutex<Held>,
+}
+
+struct Held {
+    record: Record,
+    /// A straggling update must not bring a removed session back.
+    removed: bool,
+    /// While a request is open the session needs you, and `status` is what it would be otherwise.
+    waiting: bool,
+    status: Status,
 }
 
 impl Entry {
-    pub fn new(services: Arc<Services>, record: Record) -> Self {
-        Self { id: record.session.id.clone(), services, record: Mutex::new((record, true)) }
+    pub fn new(services: Arc<Services>, record: Record) -> Arc<Self> {
+        let id = record.session.id.clone();
+        let held = Held { status: record.session.status, record, removed: false, waiting: false };
+        Arc::new(Self { id, services, held: Mutex::new(held) })
     }
 
     pub fn record(&self) -> Record {
-        self.record.lock().0.clone()
+        self.held.lock().record.clone()
     }
 
     pub fn session(&self) -> Session {
-        self.record.lock().0.session.clone()
+        self.held.lock().record.session.clone()
     }
 
     pub fn update(&self, change: impl FnOnce(&mut Record)) -> Result<()> {
-        let mut guard = self.record.lock();
-        let (record, true) = &mut *guard else {
+        let held = &mut *self.held.lock();
+        if held.removed {
             return Err(ErrorCode::NotFound.with("This session has been removed."));
-        };
-        let mut changed = record.clone();
+        }
+        let mut changed = held.record.clone();
+        changed.session.status = held.status;
         change(&mut changed);
-        if changed != *record {
+        held.status = changed.session.status;
+        if held.waiting {
+            changed.session.status = Status::NeedsYou;
+        }
+        if changed != held.record {
             changed.session.updated = (self.services.now)();
             self.services.db.put_record(&changed)?;
             self.services.app.publish(&AppEvent::Session { session: changed.session.clone() });
-            *record = changed;
+            let before = std::mem::replace(&mut held.record, changed);
+            self.log_reported_mode(&before.session, &held.record.session)?;
         }
         Ok(())
     }
 
+    /// A change that nobody chose in Reins: a refusal, or a pick in the agent's own terminal.
+    fn log_reported_mode(&self, before: &Session, now: &Session) -> Result<()> {
+        let (Some(was), Some(is)) = (&before.mode, &now.mode) else { return Ok(()) };
+        // A process that is only catching up with a choice has nothing to add to that choice's own entry.
+        let catching_up = was.reported.is_none() || was.in_force() != was.chosen;
+        if is.reported.is_none() || is.reported == was.reported || (catching_up && is.note.is_none()) {
+            return Ok(());
+        }
+        self.services.log_mode(now, is.in_force(), Decider::Mode, "the agent reported it")
+    }
+
+    pub fn set_waiting(&self, waiting: bool) -> Result<()> {
+        self.held.lock().waiting = waiting;
+        self.update(|_| ())
+    }
+
     pub fn remove(&self) -> Result<()> {
         self.services.db.remove_session(&self.id)?;
-        self.record.lock().1 = false;
+        self.held.lock().removed = true;
         self.services.app.publish(&AppEvent::SessionRemoved { session: self.id.clone() });
         Ok(())
+    }
+
+    /// Records whether the gate's hook was seen in place. Without it, only the person's word lets the agent work.
+    pub fn prove_gate(&self, proof: Proof) -> Result<()> {
+        let record = self.record();
+        let gate = match proof {
+            Ok(()) => GateState::On,
+            Err(reason) if record.gate_waived => GateState::Off { reason },
+            Err(reason) => return Err(gate_missing(&reason)),
+        };
+        let lost = gate != GateState::On;
+        self.update(|record| record.session.mode.iter_mut().for_each(|mode| mode.gate = gate.clone()))?;
+        self.fall_back_if(|_| lost)
     }
 
     pub fn rename(&self, title: &str) -> Result<()> {
@@ -61,19 +108,38 @@ impl Entry {
     }
 
     /// Records the person's choice of mode, which every later start then states.
-    pub fn choose_mode(&self, mode: PermissionMode) -> Result<()> {
+    pub fn choose_mode(&self, mode: PermissionMode, timed: Option<Timed>) -> Result<()> {
         if !self.session().mode.is_some_and(|state| state.offered.contains(&mode)) {
             return Err(ErrorCode::Invalid.with(format!("This session does not offer {mode}.")));
         }
-        self.update(|record| {
-            record.launch.mode = Some(mode);
-            record.note = None;
-            if let Some(state) = &mut record.session.mode {
-                (state.chosen, state.source, state.note) =
-                    (LaunchMode::Known(mode), ModeSource::Session, None);
-            }
-        })
+        self.change_mode(mode, timed, Decider::Person, if timed.is_some() { "for a time" } else { "" })
     }
+
+    pub(super) fn change_mode(
+        &self,
+        mode: PermissionMode,
+        timed: Option<Timed>,
+        decider: Decider,
+        by: &str,
+    ) -> Result<()> {
+        let chosen = LaunchMode::Known(mode);
+        let changes = self.session().mode.is_some_and(|state| (state.chosen, state.timed) != (chosen, timed));
+        self.update(|record| {
+            (record.launch.mode, record.note) = (Some(mode), None);
+            if let Some(state) = &mut record.session.mode {
+                (state.chosen, state.source, state.note, state.timed) =
+                    (chosen, ModeSource::Session, None, timed);
+            }
+        })?;
+        if changes { self.services.log_mode(&self.session(), chosen, decider, by) } else { Ok(()) }
+    }
+}
+
+pub fn gate_missing(reason: &str) -> Error {
+    ErrorCode::GateMissing.with(format!(
+        "Reins cannot put its gate in this agent, so your rules and the guards would not apply. {reason} \
+         You can choose to go on without it (`--without-gate` on the command line)."
+    ))
 }
 
 /// The first line that says something, cut to fit a list.

@@ -2,16 +2,20 @@
 
 mod create;
 mod entry;
+mod timed;
 
 use std::{collections::HashMap, sync::Arc};
 
 use parking_lot::Mutex;
+use reins_agents::hooks::Hooked;
 use reins_types::{
-    ErrorCode, Result,
-    session::{SessionId, Surface},
+    ErrorCode, PermissionMode, Result,
+    inbox::InboxItem,
+    session::{SessionId, Surface, Timed},
 };
+use serde_json::Value;
 
-use crate::{chat::Chat, db::Record, launcher, services::Services, terminal::TerminalSession};
+use crate::{chat::Chat, db::Record, gate::Gate, launcher, services::Services, terminal::TerminalSession};
 pub use entry::{Entry, title_from};
 
 pub struct Sessions {
@@ -30,7 +34,10 @@ impl Sessions {
     pub fn open(services: Arc<Services>) -> Result<Self> {
         let sessions = Self { services, live: Mutex::default() };
         for record in sessions.services.db.running_sessions()? {
-            match sessions.load(record)? {
+            let live = sessions.load(record)?;
+            live.entry().fall_back_if(|_| true)?;
+            live.gate().expire()?;
+            match live {
                 Live::Chat(chat) => chat.recover()?,
                 Live::Terminal(terminal) => terminal.recover()?,
             }
@@ -76,6 +83,16 @@ impl Sessions {
     pub async fn stop_all(&self) {
         let live: Vec<_> = self.live.lock().values().cloned().collect();
         futures_util::future::join_all(live.iter().map(Live::stop)).await;
+        for live in live {
+            live.entry().fall_back_if(|_| true).ok();
+        }
+    }
+
+    /// Every open request, oldest first.
+    pub fn inbox(&self) -> Vec<InboxItem> {
+        let mut inbox: Vec<_> = self.live.lock().values().flat_map(|live| live.gate().inbox()).collect();
+        inbox.sort_by_key(|item| (item.asked, item.position));
+        inbox
     }
 
     fn load(&self, record: Record) -> Result<Live> {
@@ -83,7 +100,7 @@ impl Sessions {
         let entry = Entry::new(self.services.clone(), record);
         let loaded = match surface {
             Surface::Chat => Live::Chat(Chat::open(entry)?),
-            Surface::Terminal => Live::Terminal(TerminalSession::open(entry)),
+            Surface::Terminal => Live::Terminal(TerminalSession::open(entry)?),
         };
         let mut live = self.live.lock();
         // A chat that neither runs nor is watched is all in the database. A terminal's last screen is not.
@@ -97,6 +114,45 @@ impl Live {
         match self {
             Self::Chat(chat) => &chat.entry,
             Self::Terminal(terminal) => &terminal.entry,
+        }
+    }
+
+    pub fn gate(&self) -> &Arc<Gate> {
+        match self {
+            Self::Chat(chat) => &chat.gate,
+            Self::Terminal(terminal) => &terminal.gate,
+        }
+    }
+
+    /// Returns the hook's output.
+    pub async fn hook(&self, payload: &Value) -> Result<Value> {
+        let agent = Hooked::of(&self.entry().session().agent);
+        let agent = agent.ok_or_else(|| ErrorCode::Invalid.with("This session's agent has no gate."))?;
+        match self {
+            Self::Chat(chat) => chat.hook(agent, payload, None).await,
+            Self::Terminal(terminal) => terminal.hook(agent, payload).await,
+        }
+    }
+
+    pub async fn start(&self) -> Result<()> {
+        match self {
+            Self::Chat(chat) => chat.start(),
+            Self::Terminal(terminal) => terminal.start().await,
+        }
+    }
+
+    pub async fn set_mode(&self, mode: PermissionMode, timed: Option<Timed>) -> Result<()> {
+        match self {
+            Self::Chat(chat) => chat.set_mode(mode, timed),
+            Self::Terminal(terminal) => terminal.set_mode(mode, timed).await,
+        }
+    }
+
+    /// Follows a mode that has fallen back.
+    fn refresh(&self) -> Result<()> {
+        match self {
+            Self::Chat(chat) => chat.refresh(),
+            Self::Terminal(terminal) => terminal.refresh(),
         }
     }
 

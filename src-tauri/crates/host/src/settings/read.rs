@@ -10,6 +10,8 @@ use reins_types::{
 };
 use toml_edit::{Document, Item};
 
+use super::rules;
+
 /// Something wrong in the file.
 #[derive(Debug, PartialEq)]
 pub struct Problem {
@@ -21,7 +23,9 @@ pub fn read(text: &str) -> Result<(Settings, Vec<Problem>), Problem> {
     let mut reader =
         Reader { line_ends: text.match_indices('\n').map(|(at, _)| at).collect(), warnings: vec![] };
     let document = Document::parse(text).map_err(|error| reader.problem(error.span(), error.message()))?;
-    let settings = reader.settings(document.as_item());
+    let permission =
+        rules::read(document.as_table()).map_err(|(span, cause)| reader.problem(span, &cause))?;
+    let settings = Settings { permission, ..reader.settings(document.as_item()) };
     Ok((settings, reader.warnings))
 }
 

@@ -24,6 +24,9 @@ pub fn apply(text: &str, changes: &[SettingsChange]) -> Result<String> {
     // In a file of comments alone, they would otherwise end up below the first key.
     let header = if document.is_empty() { std::mem::take(&mut document).to_string() } else { String::new() };
     for change in changes {
+        if let SettingsChange::Rule { change } = change {
+            super::rules::apply(document.as_table_mut(), change)?;
+        }
         for (path, value) in edits(change)? {
             set(document.as_table_mut(), &path, value.as_deref())?;
         }
@@ -67,6 +70,7 @@ fn edits(change: &SettingsChange) -> Result<Vec<(Vec<Step<'_>>, Option<String>)>
         SettingsChange::AgentFlags { agent, mode, flags } => {
             ([of_agent(agent, "flags"), vec![Ours(mode.value())]].concat(), flags.clone())
         }
+        SettingsChange::Rule { .. } => return Ok(vec![]),
         SettingsChange::RemoveAgent { agent } => (vec![Ours("agents"), Ours(agent)], None),
         SettingsChange::Action { name, action: None } => (vec![Ours("actions"), Theirs(name)], None),
         SettingsChange::Action { name, action: Some(SavedAction { agent, prompt, args }) } => {

@@ -4,6 +4,7 @@
 
 mod claude;
 mod codex;
+mod gated;
 mod observe;
 mod run;
 
@@ -14,16 +15,17 @@ use reins_terminal::Update;
 use reins_types::{
     Error, ErrorCode, LaunchMode, PermissionMode, Result,
     launch::{Conversation, LaunchRequest},
-    session::{SHELL, Session, Status},
+    session::{SHELL, Session, Status, Timed},
     terminal::{TerminalEvent, TerminalSize},
 };
 use tokio::{sync::watch, task::JoinHandle};
 
-use crate::{connection::Outlet, launcher::Prepared, sessions::Entry};
+use crate::{connection::Outlet, gate::Gate, launcher::Prepared, sessions::Entry, transcript::Transcript};
 use run::Run;
 
 pub struct TerminalSession {
-    pub entry: Entry,
+    pub entry: Arc<Entry>,
+    pub gate: Arc<Gate>,
     /// Kept after its program ends, for the last screen.
     current: watch::Sender<Option<Arc<Run>>>,
     phase: watch::Sender<Phase>,
@@ -41,14 +43,15 @@ enum Phase {
 }
 
 impl TerminalSession {
-    pub fn open(entry: Entry) -> Arc<Self> {
-        Arc::new(Self {
+    pub fn open(entry: Arc<Entry>) -> Result<Arc<Self>> {
+        Ok(Arc::new(Self {
+            gate: Gate::new(entry.clone(), Transcript::open(entry.services.db.clone(), &entry.id)?),
             entry,
             current: watch::Sender::new(None),
             phase: watch::Sender::new(Phase::Ended),
             size: Mutex::default(),
             running: Default::default(),
-        })
+        }))
     }
 
     /// For a terminal whose host was killed while it ran.
@@ -82,7 +85,7 @@ impl TerminalSession {
     }
 
     /// If the new start fails, the agent stays stopped: it never runs on in a mode that the person has left.
-    pub async fn set_mode(self: &Arc<Self>, mode: PermissionMode) -> Result<()> {
+    pub async fn set_mode(self: &Arc<Self>, mode: PermissionMode, timed: Option<Timed>) -> Result<()> {
         let mut running = self.running.lock().await;
         let state = self.entry.session().mode;
         let restarts = state.is_some_and(|state| {
@@ -92,13 +95,13 @@ impl TerminalSession {
             state.offered.contains(&mode) && !holds
         });
         if !restarts || *self.phase.borrow() == Phase::Ended {
-            return self.entry.choose_mode(mode);
+            return self.entry.choose_mode(mode, timed);
         }
         let _hold = self.entry.services.activity.hold();
         self.phase.send_replace(Phase::Restarting);
         self.end(&mut running).await;
         let restarted = async {
-            self.entry.choose_mode(mode)?;
+            self.entry.choose_mode(mode, timed)?;
             *running = Some(self.spawn_again().await?);
             Ok(())
         };
@@ -106,6 +109,7 @@ impl TerminalSession {
     }
 
     pub fn write(&self, data: Vec<u8>) -> Result<()> {
+        self.heard_keys(&data)?;
         self.current.borrow().as_ref().ok_or_else(ended)?.write(&self.entry, data)
     }
 
@@ -168,13 +172,16 @@ impl TerminalSession {
         prompt: Option<String>,
     ) -> Result<JoinHandle<()>> {
         let size = *self.size.lock();
-        let run = Arc::new(Run::start(&self.entry, prepared, prompt, size).await?);
+        let run = Arc::new(Run::start(&self.entry, &self.gate, prepared, prompt, size).await?);
         self.current.send_replace(Some(run.clone()));
         self.phase.send_replace(Phase::Running);
 
         let (this, hold) = (self.clone(), self.entry.services.activity.hold());
         Ok(tokio::spawn(async move {
             let error = run.follow(&this.entry).await;
+            if let Err(error) = this.gate.expire() {
+                tracing::warn!("Terminal {}: {error}", this.entry.id);
+            }
             if *this.phase.borrow() != Phase::Restarting {
                 this.finish(error);
             }

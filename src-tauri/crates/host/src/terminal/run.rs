@@ -5,6 +5,7 @@ use std::{
     time::Duration,
 };
 
+use reins_agents::hooks::Hooked;
 use reins_terminal::Terminal;
 use reins_types::{
     Error, ErrorCode, PermissionMode, Result,
@@ -14,10 +15,11 @@ use reins_types::{
 use tokio::time::sleep;
 
 use super::{
+    gated,
     observe::{Observer, Report, Seen},
     record,
 };
-use crate::{launcher::Prepared, sessions::Entry};
+use crate::{gate::Gate, launcher::Prepared, sessions::Entry};
 
 const LOOK_DELAY: Duration = Duration::from_millis(250);
 /// What agents say, in lower case, of a conversation that they no longer have.
@@ -42,6 +44,7 @@ impl Run {
     /// A shell runs the prompt as a command. An agent's launch has taken it already.
     pub async fn start(
         entry: &Entry,
+        gate: &Gate,
         agent: Option<Prepared>,
         prompt: Option<String>,
         size: TerminalSize,
@@ -51,11 +54,21 @@ impl Run {
             Some(agent) => agent.spec(&entry.id, agent.launch.argv.clone())?,
             None => services.shell(&entry.id, &entry.session().folder).await?,
         };
+        if let Some(prepared) = &agent
+            && let Some(hooked) = Hooked::of(&prepared.agent.id)
+        {
+            entry.prove_gate(
+                gated::prove(hooked, &spec, prepared.launch.command.len().saturating_sub(1)).await,
+            )?;
+        }
         let observer = (agent.as_ref()).and_then(|it| {
             Observer::new(&it.agent.id, &spec, it.launch.conversation.clone(), (services.now)())
         });
         let terminal =
             Terminal::spawn(&spec, size).map_err(|error| ErrorCode::AgentFailed.with(error.to_string()))?;
+        if agent.is_some() {
+            gate.stand_over(terminal.tree(), spec.env);
+        }
         terminal.set_colours(*services.terminal_colours.lock());
         let prompted = prompt.is_some();
         match &agent {
@@ -78,6 +91,11 @@ impl Run {
         Ok(run)
     }
 
+    /// The mode that the agent was started in.
+    pub fn launched(&self) -> Option<PermissionMode> {
+        self.agent.as_ref()?.launch.mode.known()
+    }
+
     pub fn write(&self, entry: &Entry, data: Vec<u8>) -> Result<()> {
         let entered = data.contains(&b'\r');
         self.terminal.write(data).map_err(|error| match error.kind() {
@@ -93,8 +111,17 @@ impl Run {
 
     /// Brings the record up to date. Fails if the agent is looser than chosen, and not by the person's hand.
     pub async fn look(&self, entry: &Entry) -> Result<()> {
-        let (Some(observer), Some(agent)) = (&self.observer, &self.agent) else { return Ok(()) };
-        let Seen { conversation, report } = observer.look(&self.terminal).await;
+        let Some(observer) = &self.observer else { return Ok(()) };
+        self.take(entry, observer.look(&self.terminal).await)
+    }
+
+    /// A hook has named the mode, which the screen may be hiding. Fails as [`Self::look`] does.
+    pub fn reported(&self, entry: &Entry, mode: PermissionMode) -> Result<()> {
+        self.take(entry, Seen { conversation: None, report: Some(Report::Mode { mode, caveat: None }) })
+    }
+
+    fn take(&self, entry: &Entry, Seen { conversation, report }: Seen) -> Result<()> {
+        let Some(agent) = &self.agent else { return Ok(()) };
         let (name, chosen, typed) = (&agent.agent.name, agent.launch.mode.known(), self.typed.load(Relaxed));
         let launch_note = self.launch_note(entry);
         let apply = |state: &mut ModeState| match &report {
@@ -102,6 +129,9 @@ impl Run {
                 if state.reported != Some(*mode) || Some(*mode) == chosen {
                     let differs = chosen.and_then(|chosen| difference(name, chosen, *mode, typed));
                     state.note = differs.or(caveat.clone()).or(launch_note);
+                }
+                if state.chosen.known().is_some_and(|now| Some(now) < chosen && now < *mode) {
+                    state.note = Some(gated::stand_in_note(state.chosen.label()));
                 }
                 (state.reported, state.planning) = (Some(*mode), false);
             }

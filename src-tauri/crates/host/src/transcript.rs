@@ -1,10 +1,15 @@
-//! A chat's items. A whole item is stored before it is shown; streamed text is stored at the next flush.
+//! A session's items: all of a chat, or a terminal's requests.
+//! A whole item is stored before it is shown; streamed text is stored at the next flush.
 
 use std::{
     collections::{HashMap, hash_map::Entry},
-    sync::Arc,
+    sync::{
+        Arc,
+        atomic::{AtomicU32, Ordering::Relaxed},
+    },
 };
 
+use parking_lot::Mutex;
 use reins_types::{
     Result,
     chat::{Body, ChatEvent, Item, RequestOutcome, ToolStatus},
@@ -21,46 +26,51 @@ const MAX_STREAMED: usize = 4 << 20;
 pub struct Transcript {
     db: Arc<Db>,
     session: String,
-    feed: Feed<ChatEvent>,
-    count: u32,
-    unsaved: HashMap<u32, Item>,
+    pub feed: Feed<ChatEvent>,
+    count: AtomicU32,
+    unsaved: Mutex<HashMap<u32, Item>>,
 }
 
 impl Transcript {
-    pub fn open(db: Arc<Db>, session: &str, feed: Feed<ChatEvent>) -> Result<Self> {
-        Ok(Self {
-            count: db.item_count(session)?,
+    pub fn open(db: Arc<Db>, session: &str) -> Result<Arc<Self>> {
+        let count = db.item_count(session)?.into();
+        Ok(Arc::new(Self {
+            count,
             db,
             session: session.to_owned(),
-            feed,
-            unsaved: HashMap::new(),
-        })
+            feed: Feed::default(),
+            unsaved: Mutex::default(),
+        }))
+    }
+
+    fn count(&self) -> u32 {
+        self.count.load(Relaxed)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.count == 0
+        self.count() == 0
     }
 
     pub fn has_unsaved(&self) -> bool {
-        !self.unsaved.is_empty()
+        !self.unsaved.lock().is_empty()
     }
 
     /// Returns its position.
-    pub fn push(&mut self, parent: Option<u32>, body: Body) -> Result<u32> {
-        self.put(Item { position: self.count, parent, body, clipped: false })?;
-        self.count += 1;
-        Ok(self.count - 1)
+    pub fn push(&self, parent: Option<u32>, body: Body) -> Result<u32> {
+        self.put(Item { position: self.count(), parent, body, clipped: false })?;
+        Ok(self.count.fetch_add(1, Relaxed))
     }
 
-    pub fn put(&mut self, item: Item) -> Result<()> {
+    pub fn put(&self, item: Item) -> Result<()> {
         self.db.put_item(&self.session, &item)?;
-        self.unsaved.remove(&item.position);
+        self.unsaved.lock().remove(&item.position);
         self.feed.publish(&ChatEvent::Item { item: clip(item) });
         Ok(())
     }
 
-    pub fn append(&mut self, position: u32, text: String) -> Result<()> {
-        let item = match self.unsaved.entry(position) {
+    pub fn append(&self, position: u32, text: String) -> Result<()> {
+        let mut unsaved = self.unsaved.lock();
+        let item = match unsaved.entry(position) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => entry.insert(self.db.item(&self.session, position)?),
         };
@@ -71,34 +81,35 @@ impl Transcript {
         Ok(())
     }
 
-    pub fn flush(&mut self) -> Result<()> {
-        self.unsaved.values().try_for_each(|item| self.db.put_item(&self.session, item))?;
-        self.unsaved.clear();
+    pub fn flush(&self) -> Result<()> {
+        let mut unsaved = self.unsaved.lock();
+        unsaved.values().try_for_each(|item| self.db.put_item(&self.session, item))?;
+        unsaved.clear();
         Ok(())
     }
 
-    pub fn item(&mut self, position: u32) -> Result<Item> {
+    pub fn item(&self, position: u32) -> Result<Item> {
         self.flush()?;
         self.db.item(&self.session, position)
     }
 
     /// The last page, reaching back as far as `include`.
-    pub fn tail(&mut self, include: Option<u32>) -> Result<Vec<Item>> {
-        self.range(self.count.saturating_sub(PAGE).min(include.unwrap_or(u32::MAX)), self.count)
+    pub fn tail(&self, include: Option<u32>) -> Result<Vec<Item>> {
+        self.range(self.count().saturating_sub(PAGE).min(include.unwrap_or(u32::MAX)), self.count())
     }
 
-    pub fn page_before(&mut self, before: u32) -> Result<Vec<Item>> {
-        let before = before.min(self.count);
+    pub fn page_before(&self, before: u32) -> Result<Vec<Item>> {
+        let before = before.min(self.count());
         self.range(before.saturating_sub(PAGE), before)
     }
 
-    fn range(&mut self, from: u32, to: u32) -> Result<Vec<Item>> {
+    fn range(&self, from: u32, to: u32) -> Result<Vec<Item>> {
         self.flush()?;
         Ok(self.db.items(&self.session, from, to)?.into_iter().map(clip).collect())
     }
 
     /// Ends the running tool calls and open requests that `over` picks.
-    pub fn close_open(&mut self, ending: &RequestOutcome, over: impl Fn(&Item) -> bool) -> Result<()> {
+    pub fn close_open(&self, ending: &RequestOutcome, over: impl Fn(&Item) -> bool) -> Result<()> {
         self.flush()?;
         for mut item in self.db.open_items(&self.session)?.into_iter().filter(over) {
             match &mut item.body {

@@ -1,0 +1,45 @@
+//! `reins check`.
+
+use std::process::ExitCode;
+
+use reins_types::{PermissionMode, Result, commands::CheckCall};
+use serde_json::json;
+
+use crate::{connect, output};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// ask, accept-edits, auto or bypass [default: the project's mode, or else Agent Permissions]
+    #[arg(long, value_name = "M")]
+    mode: Option<PermissionMode>,
+    /// Print {decision, by, reason, parts}
+    #[arg(long)]
+    json: bool,
+    /// As rules name it: Bash, Read, Edit, WebFetch, mcp__server__tool
+    tool: String,
+    /// The command, path or address
+    #[arg(trailing_var_arg = true)]
+    subject: Vec<String>,
+}
+
+pub async fn run(Args { mode, json, tool, subject }: Args) -> Result<ExitCode> {
+    let folder = connect::current_folder()?;
+    let (client, _) = connect::host().await?;
+    let checked = client.call(CheckCall { folder, mode, tool, subject: subject.join(" ") }).await?;
+    checked.problems.iter().for_each(|problem| output::note(&format!("reins: {problem}")));
+    let verdict = checked.verdict;
+    if json {
+        let part = |part: &reins_types::rules::Part| json!({ "text": part.text, "decision": part.decision, "by": part.by.label() });
+        let parts: Vec<_> = verdict.parts.iter().map(part).collect();
+        output::json(&json!({
+            "decision": verdict.decision, "by": verdict.by.label(), "reason": verdict.by.sentence(), "parts": parts,
+        }));
+    } else {
+        output::line(&format!("{}: {}", output::word(verdict.decision), verdict.by.sentence()));
+        let rows = verdict.parts.iter().map(|part| {
+            [format!("  {}", output::word(part.decision)), part.by.label().to_owned(), part.text.clone()]
+        });
+        output::table(rows.filter(|_| verdict.parts.len() > 1));
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,74 @@
+//! Actions and requests in words.
+
+use reins_types::chat::{Action, Request};
+
+/// An action in one line.
+pub fn headline(action: &Action) -> String {
+    match action {
+        Action::Command { command, .. } => format!("Run {}", command.lines().next().unwrap_or_default()),
+        Action::Edit { changes } => {
+            format!(
+                "Edit {}",
+                changes.iter().map(|change| change.path.as_str()).collect::<Vec<_>>().join(", ")
+            )
+        }
+        Action::Read { path } => format!("Read {path}"),
+        Action::Search { query, .. } => format!("Search for {query}"),
+        Action::Fetch { url } => format!("Fetch {url}"),
+        Action::Subagent { description, .. } => format!("Subagent: {description}"),
+        Action::Other { name, .. } => name.clone(),
+    }
+}
+
+/// A request in one line.
+pub fn summary(request: &Request) -> String {
+    match request {
+        Request::Approval { action, .. } => headline(action),
+        Request::Questions { .. } => "Answer a question".to_owned(),
+        Request::PlanReview { .. } => "Review a plan".to_owned(),
+    }
+}
+
+/// All that a person needs in order to answer.
+pub fn request(request: &Request) -> String {
+    match request {
+        Request::Approval { action, reason, .. } => {
+            let lines =
+                in_full(action).into_iter().chain(reason.iter().map(|reason| format!("Why: {reason}")));
+            lines.collect::<Vec<_>>().join("\n")
+        }
+        Request::PlanReview { plan } => format!("Review this plan:\n{plan}"),
+        Request::Questions { questions } => questions.iter().map(question).collect::<Vec<_>>().join("\n"),
+    }
+}
+
+pub fn question(question: &reins_types::chat::Question) -> String {
+    let options = (1..).zip(&question.options).map(|(number, option)| {
+        format!("\n  {number}. {}  {}", option.label, option.description).trim_end().to_owned()
+    });
+    std::iter::once(question.text.clone()).chain(options).collect()
+}
+
+fn in_full(action: &Action) -> Vec<String> {
+    let (first, rest): (_, Vec<_>) = match action {
+        Action::Command { command, cwd, .. } => {
+            (format!("Run {command}"), cwd.iter().map(|cwd| format!("In {cwd}")).collect())
+        }
+        Action::Edit { changes } => {
+            let change = |change: &reins_types::chat::FileChange| {
+                let moved = change.moved_to.as_ref().map(|to| format!(" → {to}")).unwrap_or_default();
+                format!("{:?} {}{moved}\n{}", change.kind, change.path, change.diff.trim_end())
+            };
+            return changes.iter().map(change).collect();
+        }
+        Action::Subagent { prompt, .. } => (headline(action), vec![prompt.clone()]),
+        Action::Search { path, .. } => {
+            (headline(action), path.iter().map(|path| format!("In {path}")).collect())
+        }
+        Action::Other { name, fields } => {
+            (name.clone(), fields.iter().map(|field| format!("  {}: {}", field.name, field.value)).collect())
+        }
+        Action::Read { .. } | Action::Fetch { .. } => (headline(action), vec![]),
+    };
+    [vec![first], rest].concat()
+}

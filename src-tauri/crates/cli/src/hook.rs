@@ -1,0 +1,32 @@
+//! `reins hook`: puts an agent's hook to the host. It runs for every tool call, so it starts no runtime and
+//! parses no options; and it never starts a host, since a host that is gone must mean a denial.
+
+use std::{
+    io::{Read, Write},
+    process::ExitCode,
+};
+
+use reins_host::{HOOK_ARGUMENT, HOOK_PATIENCE};
+use reins_types::{commands::Hook, wire::MAX_FRAME};
+
+/// The code with which both agents' hooks refuse a call.
+const REFUSED: u8 = 2;
+
+/// `None` unless this process was started as `reins hook DATA_FOLDER`.
+pub fn run_if_asked() -> Option<ExitCode> {
+    let mut arguments = std::env::args_os().skip(1);
+    let folder = arguments.next().filter(|word| word == HOOK_ARGUMENT).and(arguments.next())?;
+    let relay = || -> Result<(), Box<dyn std::error::Error>> {
+        let mut input = String::new();
+        std::io::stdin().take(MAX_FRAME as u64).read_to_string(&mut input)?;
+        let reply = reins_client::call_once(folder.as_ref(), Hook { input }, HOOK_PATIENCE)?;
+        Ok(std::io::stdout().write_all(reply.as_bytes()).and_then(|()| std::io::stdout().flush())?)
+    };
+    Some(relay().map_or_else(
+        |error| {
+            crate::output::note(&error.to_string());
+            REFUSED.into()
+        },
+        |()| ExitCode::SUCCESS,
+    ))
+}

@@ -1,0 +1,89 @@
+//! The hook, the inbox, rules and the decision log.
+
+use reins_types::{
+    ErrorCode, Result,
+    chat::Answer,
+    commands::*,
+    inbox::{InboxEvent, InboxItem},
+    log::{LogEntry, LogEvent, SuggestedRule},
+    rules::{Checked, ProjectRules, RuleScope},
+};
+
+use crate::connection::Connection;
+
+/// How often something must have been approved for a rule to be suggested.
+const OFTEN: u32 = 3;
+
+impl Connection {
+    pub async fn hook(&self, Hook { input }: Hook) -> Result<String> {
+        let outsider = || ErrorCode::Forbidden.with("Only an agent that Reins started can call its hook.");
+        let live = self.host.sessions.get(self.caller.session.as_ref().ok_or_else(outsider)?)?;
+        let payload = serde_json::from_str(&input)
+            .map_err(|error| ErrorCode::Invalid.with(format!("The hook's input is not JSON: {error}.")))?;
+        // An agent that has stopped waiting kills its hook, which withdraws the request.
+        let reply = self.left.run_until_cancelled(live.hook(&payload)).await;
+        Ok(reply.ok_or_else(outsider)??.to_string())
+    }
+
+    pub async fn check_call(&self, CheckCall { folder, mode, tool, subject }: CheckCall) -> Result<Checked> {
+        let folder = self.host.services.resolve_folder(&folder)?;
+        Ok(self.host.services.check(&folder, mode, &reins_gate::Call::from_subject(&tool, &subject)).await)
+    }
+
+    pub async fn list_inbox(&self, _: ListInbox) -> Result<Vec<InboxItem>> {
+        Ok(self.host.sessions.inbox())
+    }
+
+    pub async fn watch_inbox(&self, WatchInbox { stream }: WatchInbox) -> Result<()> {
+        let host = self.host.clone();
+        let join = move || {
+            Ok((vec![InboxEvent::Snapshot { items: host.sessions.inbox() }], host.services.inbox.subscribe()))
+        };
+        let joined = join()?;
+        self.open_stream(stream, |outlet| outlet.follow(joined, join))
+    }
+
+    pub async fn answer_request(
+        &self,
+        AnswerRequest { session, position, answer }: AnswerRequest,
+    ) -> Result<()> {
+        if matches!(answer, Answer::AllowAlways { .. }) && self.caller.access < Access::Control {
+            return Err(ErrorCode::Forbidden.with("This client may answer requests, but not save rules."));
+        }
+        self.host.sessions.get(&session)?.gate().answer(position, answer)
+    }
+
+    pub async fn get_project_rules(
+        &self,
+        GetProjectRules { folder }: GetProjectRules,
+    ) -> Result<ProjectRules> {
+        Ok(self.host.services.project_rules(&self.host.services.resolve_folder(&folder)?).state.clone())
+    }
+
+    pub async fn change_project_rules(&self, params: ChangeProjectRules) -> Result<ProjectRules> {
+        let services = &self.host.services;
+        let folder = services.resolve_folder(&params.folder)?;
+        services.change_rules(RuleScope::Project, &folder, &params.changes)?;
+        Ok(services.project_rules(&folder).state.clone())
+    }
+
+    pub async fn suggest_rules(&self, _: SuggestRules) -> Result<Vec<SuggestedRule>> {
+        let mut suggested = self.host.services.db.often_approved(OFTEN)?;
+        let saved = &self.host.services.settings.current().settings.permission;
+        suggested.retain(|suggestion| !saved.allow.contains(&suggestion.rule));
+        Ok(suggested)
+    }
+
+    pub async fn read_log(&self, ReadLog { filter }: ReadLog) -> Result<Vec<LogEntry>> {
+        let services = &self.host.services;
+        services.db.drop_old_decisions((services.now)())?;
+        services.db.decisions(&filter)
+    }
+
+    pub async fn watch_log(&self, WatchLog { stream }: WatchLog) -> Result<()> {
+        let decisions = self.host.services.decisions.clone();
+        let join = move || Ok((vec![LogEvent::Snapshot], decisions.subscribe()));
+        let joined = join()?;
+        self.open_stream(stream, |outlet| outlet.follow(joined, join))
+    }
+}

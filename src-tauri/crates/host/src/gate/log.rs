@@ -1,0 +1,83 @@
+//! Writing to the decision log.
+
+use reins_agents::hooks::ToolCall;
+use reins_types::{
+    LaunchMode, Result,
+    chat::Action,
+    log::{Decider, LogEntry, LogEvent, LogOutcome},
+    session::{ModeState, Session, Timestamp},
+};
+
+use crate::services::Services;
+
+/// A command that writes a file can hold all of it. The transcript has the rest.
+const MAX_SUBJECT: usize = 8 << 10;
+/// Old entries are dropped at the first entry after so many, and so never on the way to a window.
+const PRUNE_EVERY: i64 = 256;
+
+impl Services {
+    /// Gives a new entry its id. `rule` is the allow rule that would have spared asking.
+    pub fn log(&self, entry: &mut LogEntry, rule: Option<&str>) -> Result<()> {
+        entry.id = self.db.put_decision(entry, rule)?;
+        if entry.id % PRUNE_EVERY == 0 {
+            self.db.drop_old_decisions(entry.at)?;
+        }
+        self.decisions.publish(&LogEvent::Entry { entry: entry.clone() });
+        Ok(())
+    }
+
+    pub fn log_mode(&self, session: &Session, mode: LaunchMode, decider: Decider, by: &str) -> Result<()> {
+        let changed = LogEntry {
+            mode,
+            decider,
+            by: by.to_owned(),
+            outcome: LogOutcome::ModeChanged,
+            ..blank(session, (self.now)())
+        };
+        self.log(&mut { changed }, None)
+    }
+}
+
+pub fn of_call(session: &Session, at: Timestamp, call: &ToolCall) -> LogEntry {
+    let (tool, mut subject) = match &call.action {
+        Action::Command { command, .. } => ("Bash", command.clone()),
+        Action::Edit { changes } => {
+            let paths =
+                changes.iter().flat_map(|change| std::iter::once(&change.path).chain(&change.moved_to));
+            ("Edit", paths.cloned().collect::<Vec<_>>().join(", "))
+        }
+        Action::Read { path } => ("Read", path.clone()),
+        Action::Fetch { url } => ("WebFetch", url.clone()),
+        Action::Search { query: text, .. } | Action::Subagent { description: text, .. } => {
+            (&*call.name, text.clone())
+        }
+        Action::Other { name, fields } => (
+            &**name,
+            fields
+                .iter()
+                .map(|field| format!("{}: {}", field.name, field.value))
+                .collect::<Vec<_>>()
+                .join(", "),
+        ),
+    };
+    if subject.len() > MAX_SUBJECT {
+        subject.replace_range(subject.floor_char_boundary(MAX_SUBJECT).., "…");
+    }
+    LogEntry { tool: tool.to_owned(), subject, ..blank(session, at) }
+}
+
+fn blank(session: &Session, at: Timestamp) -> LogEntry {
+    LogEntry {
+        id: 0,
+        at,
+        session: session.id.clone(),
+        agent: session.agent.clone(),
+        folder: session.folder.clone(),
+        tool: String::new(),
+        subject: String::new(),
+        mode: session.mode.as_ref().map_or(LaunchMode::Custom, ModeState::in_force),
+        outcome: LogOutcome::Waiting,
+        decider: Decider::Mode,
+        by: String::new(),
+    }
+}

@@ -1,0 +1,133 @@
+//! The rules in force in one folder at one moment, and all else that the pure policy needs to know of the disk.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use reins_gate::{Call, Context, Disk, Grants, Rules};
+use reins_types::{
+    PermissionMode, launch,
+    rules::{Checked, Decision, Reason, Verdict},
+};
+
+use super::project_rules::Loaded;
+use crate::{environment::Variables, folders, services::Services};
+
+pub struct Policy {
+    user: Arc<Rules>,
+    project: Arc<Loaded>,
+    /// Why some of the rules are unknown.
+    doubt: Option<String>,
+    workspace: PathBuf,
+    home: PathBuf,
+    own: Vec<PathBuf>,
+    git_folders: Vec<PathBuf>,
+    variables: Arc<Variables>,
+}
+
+impl Services {
+    /// `variables` is the environment that the call's commands would see.
+    pub fn policy(&self, folder: &str, variables: Arc<Variables>) -> Policy {
+        let (user, user_doubt) = self.settings.rules();
+        let project = self.project_rules(folder);
+        let profile = &self.profile;
+        Policy {
+            doubt: user_doubt.or_else(|| project.state.broken.clone().filter(|_| project.unknown)),
+            user,
+            project,
+            workspace: folder.into(),
+            home: self.environment.home().into(),
+            own: vec![profile.config.clone(), profile.settings(), profile.data.clone()],
+            git_folders: git_folders(folders::repository(Path::new(folder))),
+            variables,
+        }
+    }
+
+    pub async fn check(&self, folder: &str, mode: Option<PermissionMode>, call: &Call) -> Checked {
+        let policy = self.policy(folder, self.environment.login().await);
+        let state = self.settings.current();
+        let settings = &state.settings;
+        let mode = mode.or(launch::project_mode(settings, folder)).unwrap_or(settings.mode);
+        let verdict = policy.doubting(policy.judge(call, Path::new(folder), mode, &Grants::default()));
+        let reasons = std::iter::once(&verdict.by).chain(verdict.parts.iter().map(|part| &part.by));
+        let problems = state.broken.iter().chain(&policy.project.state.broken).cloned().collect();
+        Checked { sentences: reasons.map(Reason::sentence).collect(), verdict, problems }
+    }
+}
+
+impl Policy {
+    pub fn judge(&self, call: &Call, cwd: &Path, mode: PermissionMode, grants: &Grants) -> Verdict {
+        reins_gate::judge(call, &[&self.user, &self.project.restricting], grants, &self.context(cwd, mode))
+    }
+
+    /// While a file of rules cannot be read, any of them might deny the call.
+    pub fn doubting(&self, verdict: Verdict) -> Verdict {
+        match (&self.doubt, verdict.decision) {
+            (Some(why), Decision::Allow | Decision::Agent) if verdict.by != Reason::Grant => {
+                let by = Reason::Unreadable { why: why.trim_end_matches('.').to_owned() };
+                Verdict { decision: Decision::Ask, by, ..verdict }
+            }
+            _ => verdict,
+        }
+    }
+
+    /// What allowing the call for the session would cover, and the rules that would always allow it.
+    pub fn offers(&self, call: &Call, cwd: &Path) -> (Option<String>, Vec<String>) {
+        let context = self.context(cwd, PermissionMode::Ask);
+        let mut grants = Grants::default();
+        grants.add(call, &context);
+        let rules = reins_gate::propose_rules(call, &context);
+        // An allow rule is no use against an ask rule, and no grant against Reins' own files.
+        let by = self.judge(call, cwd, PermissionMode::Ask, &Grants::default()).by;
+        let outranked =
+            by.decision() != Decision::Allow && matches!(by, Reason::Rule { .. } | Reason::MayMatch { .. });
+        let granted = self.judge(call, cwd, PermissionMode::Ask, &grants).decision == Decision::Allow;
+        (Grants::scope(call).filter(|_| granted), if outranked { vec![] } else { rules })
+    }
+
+    pub fn grant(&self, grants: &mut Grants, call: &Call, cwd: &Path) {
+        grants.add(call, &self.context(cwd, PermissionMode::Ask));
+    }
+
+    /// Whether an agent that was in this mode would surely go ahead unasked.
+    pub fn is_silent_in(&self, mode: PermissionMode, call: &Call, cwd: &str) -> bool {
+        let inside = |path: &String| {
+            let path = Path::new(cwd).join(path);
+            let existing = path.ancestors().find(|above| above.symlink_metadata().is_ok());
+            let plain = !path
+                .components()
+                .any(|part| part == std::path::Component::ParentDir || part.as_os_str() == "~");
+            plain
+                && existing
+                    .and_then(|above| above.canonicalize().ok())
+                    .is_some_and(|real| real.starts_with(&self.workspace))
+        };
+        match call {
+            Call::Read { paths } => paths.iter().all(inside),
+            Call::Search { path, .. } | Call::List { path } => inside(path),
+            Call::Edit { paths } => mode >= PermissionMode::AcceptEdits && paths.iter().all(inside),
+            Call::Tool { effects, only_effects, .. } => {
+                *only_effects && effects.iter().all(|effect| self.is_silent_in(mode, effect, cwd))
+            }
+            Call::Command { .. } | Call::Fetch { .. } | Call::Other { .. } | Call::Unreadable { .. } => false,
+        }
+    }
+
+    fn context<'a>(&'a self, cwd: &'a Path, mode: PermissionMode) -> Context<'a> {
+        let Self { workspace, home, own, git_folders, variables, .. } = self;
+        Context { mode, cwd, workspace, home, own, exempt: &[], git_folders, variables, files: &Disk }
+    }
+}
+
+/// A linked worktree's `.git` is a file that names its git folder, where another names the common one.
+fn git_folders(top: &Path) -> Vec<PathBuf> {
+    let named = |folder: &Path, file: &str, prefix: &str| {
+        let text = crate::files::read_text(&folder.join(file), 4096).ok()?;
+        fs::canonicalize(folder.join(text.strip_prefix(prefix)?.trim())).ok()
+    };
+    let own = named(top, ".git", "gitdir:");
+    let common = own.as_ref().and_then(|own| named(own, "commondir", ""));
+    own.into_iter().chain(common).collect()
+}

@@ -1,0 +1,110 @@
+//! A project's `.reins/rules.toml`. Like settings, it is read before every use, and while it is broken its last
+//! good rules stay in force and nothing is written.
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use parking_lot::Mutex;
+use reins_gate::Rules;
+use reins_types::{
+    ErrorCode, Result,
+    rules::{ProjectRules, RuleChange, RuleLists, RuleScope},
+    settings::SettingsChange,
+};
+
+use crate::{db::Fact, files, folders, services::Services, settings};
+
+const FILE: &str = ".reins/rules.toml";
+
+#[derive(Default)]
+pub struct ProjectRulesCache(Mutex<HashMap<PathBuf, Arc<Loaded>>>);
+
+pub struct Loaded {
+    text: Result<String, String>,
+    pub state: ProjectRules,
+    /// The file is broken and was never seen whole, so its rules are unknown.
+    pub unknown: bool,
+    /// Deny and ask rules, which count in any project.
+    pub restricting: Rules,
+}
+
+impl Services {
+    /// The file of this folder, or of the nearest one above it that has one, up to the top of its repository.
+    pub fn project_rules(&self, folder: &str) -> Arc<Loaded> {
+        let folder = Path::new(folder);
+        let top = folders::repository(folder);
+        let mut files =
+            folder.ancestors().take_while(|above| above.starts_with(top)).map(|above| above.join(FILE));
+        let file = files.find(|file| file.symlink_metadata().is_ok()).unwrap_or_else(|| top.join(FILE));
+
+        let text = settings::read_file(&file).map_err(|error| error.to_string());
+        let mut cache = self.project_rules.0.lock();
+        if let Some(loaded) = cache.get(&file).filter(|loaded| loaded.text == text) {
+            return loaded.clone();
+        }
+        let loaded = Arc::new(self.load_project_rules(file.display().to_string(), text));
+        cache.insert(file, loaded.clone());
+        loaded
+    }
+
+    fn load_project_rules(&self, file: String, text: Result<String, String>) -> Loaded {
+        let last_good: Option<RuleLists> = self.db.fact(Fact::LastGoodRules(&file)).ok().flatten();
+        let (rules, broken, unknown) = match settings::interpret(&file, &text) {
+            Ok((read, _)) => {
+                if last_good.unwrap_or_default() != read.permission
+                    && let Err(error) = self.db.set_fact(Fact::LastGoodRules(&file), &read.permission)
+                {
+                    tracing::warn!("{error}");
+                }
+                (read.permission, None, false)
+            }
+            Err(problem) => {
+                let last_good = last_good.filter(|rules| *rules != RuleLists::default());
+                let meanwhile =
+                    if last_good.is_some() { "its last good rules stay in force" } else { "every call asks" };
+                let broken = format!("{problem} Fix the file; until then, {meanwhile}.");
+                (last_good.clone().unwrap_or_default(), Some(broken), last_good.is_none())
+            }
+        };
+        let restricting = Rules::compile(&RuleLists { allow: vec![], ..rules.clone() }, RuleScope::Project);
+        let unknown = unknown || restricting.is_err();
+        Loaded {
+            text,
+            state: ProjectRules { file, rules, broken },
+            unknown,
+            restricting: restricting.unwrap_or_default(),
+        }
+    }
+
+    pub fn change_rules(&self, scope: RuleScope, folder: &str, changes: &[RuleChange]) -> Result<()> {
+        let changes: Vec<_> =
+            changes.iter().map(|change| SettingsChange::Rule { change: change.clone() }).collect();
+        match scope {
+            RuleScope::User => self.settings.change(&changes).map(drop),
+            RuleScope::Project => self.change_project_rules(folder, &changes),
+        }
+    }
+
+    fn change_project_rules(&self, folder: &str, changes: &[SettingsChange]) -> Result<()> {
+        let loaded = self.project_rules(folder);
+        let (Ok(before), None) = (&loaded.text, &loaded.state.broken) else {
+            let problem = loaded.state.broken.as_deref().unwrap_or_default();
+            return Err(ErrorCode::SettingsBroken.with(format!("Nothing was saved. {problem}")));
+        };
+        let (after, file) = (settings::edit(before, changes)?, Path::new(&loaded.state.file));
+        if after == *before {
+            return Ok(());
+        }
+        // A cloned repository could otherwise lead this write to any file of the user's.
+        if file.ancestors().take(2).any(Path::is_symlink) {
+            return Err(
+                ErrorCode::Invalid.with(format!("{} is behind a link. Edit it by hand.", file.display()))
+            );
+        }
+        file.parent().map(std::fs::create_dir_all);
+        files::save(file, &after)
+    }
+}

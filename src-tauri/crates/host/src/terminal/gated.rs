@@ -1,0 +1,127 @@
+//! Where a terminal meets its gate: the hook is seen to be in place before the agent starts, and through it the
+//! agent tells what it is doing.
+
+use std::time::Duration;
+
+use reins_agents::hooks::{
+    HookEvent, Hooked,
+    proof::{Probe, Proof},
+};
+use reins_process::Spec;
+use reins_types::{PermissionMode, Result, chat::RequestOutcome, session::Status};
+use serde_json::Value;
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+
+use super::TerminalSession;
+use crate::gate::{Kind, Situation};
+
+const PROOF_WITHIN: Duration = Duration::from_secs(60);
+
+/// `spec` is the terminal's launch, whose first `command_words` arguments belong to the agent's command.
+pub async fn prove(agent: Hooked, spec: &Spec, command_words: usize) -> Proof {
+    let (command, launch) = spec.args.split_at(command_words.min(spec.args.len()));
+    let probe = Probe::new(agent, launch, &spec.cwd.display().to_string());
+    let spec = Spec { args: [command, &probe.arguments].concat(), ..spec.clone() };
+    let mut piped = reins_process::spawn_piped(&spec).map_err(|error| error.to_string())?;
+    let listen = async {
+        piped.stdin.write_all(probe.input.as_bytes()).await.ok()?;
+        let mut lines = BufReader::new(&mut piped.stdout).lines();
+        loop {
+            if let Some(proof) = probe.read(&lines.next_line().await.ok()??) {
+                return Some(proof);
+            }
+        }
+    };
+    let complaints = tokio::spawn(crate::launcher::last_words(piped.stderr));
+    let heard = tokio::time::timeout(PROOF_WITHIN, listen).await;
+    match heard {
+        // Dropping the tree ends it, with nobody kept waiting.
+        Ok(Some(proof)) => proof,
+        Ok(None) => {
+            piped.tree.stop().await;
+            Err(format!(
+                "It ended when it was asked for its hooks. It said: {}",
+                complaints.await.unwrap_or_default().trim()
+            ))
+        }
+        Err(_) => Err("It did not answer when it was asked for its hooks.".to_owned()),
+    }
+}
+
+impl TerminalSession {
+    /// Returns the hook's output.
+    pub async fn hook(&self, agent: Hooked, payload: &Value) -> Result<Value> {
+        let input = agent.read(payload);
+        self.entry.fall_back_if_due()?;
+        match input.event {
+            HookEvent::TurnStarted => self.entry.turn_started()?,
+            HookEvent::TurnEnded => {
+                self.gate.close_all(&RequestOutcome::Cancelled, |_, from_subagent| !from_subagent)?;
+                self.entry.turn_ended()?;
+            }
+            _ => {}
+        }
+        self.entry.update(|record| {
+            let session = &mut record.session;
+            match &input.event {
+                _ if !session.running => {}
+                HookEvent::TurnStarted => session.status = Status::Working,
+                HookEvent::BeforeTool(call) if call.subagent.is_none() => session.status = Status::Working,
+                HookEvent::TurnEnded => session.status = Status::Done,
+                _ => {}
+            }
+        })?;
+        // A subagent can have a mode of its own.
+        if let (Some(run), Some(mode), true) =
+            (self.current.borrow().as_ref(), input.mode, payload["agent_id"].is_null())
+        {
+            run.reported(&self.entry, mode)?;
+        }
+        self.refresh()?;
+
+        let reported = self.entry.session().mode.and_then(|mode| mode.reported);
+        let in_force = input.mode.or(reported).or(self.launched());
+        let situation = Situation {
+            running: in_force.filter(|_| self.is_lowered()),
+            parent: None,
+            // Codex calls this hook ahead of its reviewer too, and the reviewer's calls are not the person's.
+            takes_prompts: agent.prompts_meanwhile()
+                || in_force.is_some_and(|mode| mode < PermissionMode::Auto),
+        };
+        Ok(agent.reply(&input.event, &self.gate.rule(agent, &input, situation).await))
+    }
+
+    /// Says so, if the mode has fallen back under a program that cannot follow.
+    pub fn refresh(&self) -> Result<()> {
+        let lowered = self.is_lowered();
+        self.entry.update(|record| {
+            if let Some(state) = record.session.mode.as_mut().filter(|_| lowered) {
+                state.note = Some(stand_in_note(state.chosen.label()));
+            }
+        })
+    }
+
+    /// A key that answers the agent's own prompt leaves nothing for the inbox to ask.
+    pub(super) fn heard_keys(&self, keys: &[u8]) -> Result<()> {
+        match keys {
+            [b'\r' | b'1'..=b'9'] => {
+                self.gate.close_all(&RequestOutcome::InTerminal, |kind, _| kind == Kind::Mirrored)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn launched(&self) -> Option<PermissionMode> {
+        self.current.borrow().as_ref()?.launched()
+    }
+
+    fn is_lowered(&self) -> bool {
+        let record = self.entry.record();
+        record.session.running
+            && record.launch.mode.zip(self.launched()).is_some_and(|(chosen, launched)| chosen < launched)
+    }
+}
+
+pub fn stand_in_note(chosen: &str) -> String {
+    format!("Reins asks as {chosen} would. Restart the agent to put it in that mode itself.")
+}
