@@ -25,9 +25,7 @@ export function Banners() {
         <div className="banner failure" role="alert">
           <FileX2 />
           <p>
-            <strong>The settings file is broken.</strong> The last good settings stay in force until you fix
-            it.
-            <span className="banner-detail">{broken}</span>
+            <strong>The settings file is broken.</strong> {broken}
           </p>
         </div>
       )}

@@ -24,7 +24,7 @@ export function Chat({ session }: { session: Session }) {
   if (!saved) return <p className="loading">Opening the chat…</p>;
   return (
     <ChatContext value={chat}>
-      <TranscriptView status={session.status} />
+      <TranscriptView status={session.status} failure={session.error?.message} />
       <div className="chat-foot chat-column">
         <Notices session={session} />
         <Queue />

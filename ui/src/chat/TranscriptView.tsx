@@ -10,14 +10,20 @@ import { Empty } from "../kit/Empty";
 import { ItemView } from "./items/ItemView";
 import { OpenRequest } from "./requests/OpenRequest";
 import { useChat, useChatView } from "./store";
-import { firstPosition } from "./transcript";
+import { firstPosition, itemAt } from "./transcript";
 import { useFollow } from "./useFollow";
 
 const ESTIMATED_ROW_PX = 56;
 /** Earlier items are fetched when the view comes within so many rows of the top. */
 const PREFETCH_ROWS = 10;
 
-export const TranscriptView = memo(function TranscriptView({ status }: { status: Status }) {
+interface Props {
+  status: Status;
+  /** Shown above the composer, so that a last row which says the same is left out. */
+  failure?: string;
+}
+
+export const TranscriptView = memo(function TranscriptView({ status, failure }: Props) {
   const { report } = useReins();
   const chat = useChat();
   const agent = useAgentName(chat.agent);
@@ -26,10 +32,14 @@ export const TranscriptView = memo(function TranscriptView({ status }: { status:
   const first = useChatView((view) => firstPosition(view.transcript));
   const waiting = useChatView((view) => view.transcript.waiting.length > 0);
   const following = useChatView((view) => view.following);
+  const repeats = useChatView(({ transcript }) => {
+    const last = itemAt(transcript, transcript.rows.at(-1) ?? -1)?.body;
+    return last?.type === "notice" && last.text === failure;
+  });
   const scroller = useRef<HTMLDivElement>(null);
 
   const virtualizer = useVirtualizer({
-    count: rows.length,
+    count: repeats ? rows.length - 1 : rows.length,
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => rows[index] ?? index, [rows]),
     estimateSize: () => ESTIMATED_ROW_PX,
@@ -70,7 +80,7 @@ export const TranscriptView = memo(function TranscriptView({ status }: { status:
               </div>
             ))}
           </div>
-          {rows.length === 0 && !waiting && (
+          {rows.length === 0 && !waiting && !failure && (
             <Empty
               icon={MessageSquare}
               title={`A new chat with ${agent}`}

@@ -39,3 +39,13 @@ test("events for items before the loaded ones change nothing", () => {
   expect(applyChatEvent(tail, { type: "item", item: item(4) })).toBe(tail);
   expect(applyChatEvent(tail, { type: "append", position: 4, text: "more" })).toBe(tail);
 });
+
+test("allowing a call once adds no row, unless it was another call that was allowed", () => {
+  const action = { type: "command", command: "make" };
+  const outcome = { type: "answered", answer: { type: "allow_once" } };
+  const allowed = item(1, { type: "request", request: { type: "approval", action }, outcome });
+  expect(opened(item(0, { type: "tool", action }), allowed).rows).toEqual([0]);
+  expect(opened(item(0, { type: "tool", action: { ...action, command: "ls" } }), allowed).rows).toEqual([
+    0, 1,
+  ]);
+});

@@ -1,6 +1,6 @@
 /** A chat's items as the host's events keep them current, and how they are arranged on screen. */
 
-import type { Body, ChatEvent, ChatState, Item } from "../generated/host";
+import type { Action, Body, ChatEvent, ChatState, Item } from "../generated/host";
 
 export interface Transcript {
   /** An unbroken run that ends at the newest item. */
@@ -21,15 +21,31 @@ export const firstPosition = ({ items }: Transcript) => items[0]?.position ?? 0;
 export const itemAt = (transcript: Transcript, position: number): Item | undefined =>
   transcript.items[position - firstPosition(transcript)];
 
+const subjectOf = (action: Action) =>
+  action.type === "command"
+    ? action.command
+    : action.type === "edit"
+      ? action.changes.map(({ path }) => path).join()
+      : JSON.stringify(action);
+
+/** Whether an item is the plain allowing of the call before it, whose line then says so in its place. */
+export function allows(item: Item | undefined, call: Item | undefined): boolean {
+  if (item?.body.type !== "request" || call?.body.type !== "tool") return false;
+  const { request, outcome } = item.body;
+  const once = outcome?.type === "answered" && outcome.answer.type === "allow_once";
+  return once && request.type === "approval" && subjectOf(request.action) === subjectOf(call.body.action);
+}
+
 /** An item whose subagent's call is not loaded yet gets a row of its own until it is. */
 function arrange(items: Item[]) {
   const first = items[0]?.position ?? 0;
   const rows: number[] = [];
   const waiting: number[] = [];
   const nested = new Map<number, number[]>();
-  for (const { position, parent, body } of items) {
+  for (const [index, item] of items.entries()) {
+    const { position, parent, body } = item;
     if (body.type === "request" && !body.outcome) waiting.push(position);
-    else if (body.type === "thinking" && body.text === "") continue;
+    else if ((body.type === "thinking" && body.text === "") || allows(item, items[index - 1])) continue;
     else if (parent === null || parent < first) rows.push(position);
     else if (!nested.get(parent)?.push(position)) nested.set(parent, [position]);
   }

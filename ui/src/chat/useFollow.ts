@@ -2,44 +2,65 @@ import { useLayoutEffect, type RefObject } from "react";
 import { useChat } from "./store";
 
 const AT_END_PX = 8;
+/** A scroll this soon after input, or after a change of size, is taken to come from it. */
+const CAUSE_MS = 300;
+const INPUTS = ["wheel", "touchmove", "keydown", "pointerdown"];
 
-/** Keeps a scroller at its end while the chat is following. Scrolling up lets go, and reaching the end takes hold. */
+/**
+ * Keeps a scroller at its end while the chat is following. Scrolling up lets go, and reaching the end takes hold.
+ * Rows that turn out shorter than their estimate also move the view up, which must not count as the person's wish.
+ */
 export function useFollow(ref: RefObject<HTMLElement | null>) {
   const { store } = useChat();
   useLayoutEffect(() => {
     const scroller = ref.current;
     const content = scroller?.firstElementChild;
     if (!scroller || !content) return undefined;
-    const atEnd = () => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight <= AT_END_PX;
+    const left = () => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight;
     const follow = (following: boolean) =>
       following !== store.getState().following && store.setState({ following });
 
-    let last = { top: 0, height: 0 };
-    const remember = () => (last = { top: scroller.scrollTop, height: scroller.scrollHeight });
-    function settle() {
-      if (store.getState().following) scroller?.scrollTo({ top: scroller.scrollHeight });
-      else if (atEnd()) follow(true);
-      remember();
-    }
+    const last = { top: 0, height: 0, input: -Infinity, resize: -Infinity };
+    const recent = (time: number) => performance.now() - time < CAUSE_MS;
+
+    const pin = () => {
+      if (store.getState().following) scroller.scrollTo({ top: scroller.scrollHeight });
+      last.top = scroller.scrollTop;
+      last.height = scroller.scrollHeight;
+    };
+
+    const onResize = () => {
+      last.resize = performance.now();
+      if (left() < 1) follow(true);
+      pin();
+    };
+
+    const onScroll = () => {
+      // A scrollbar that is being dragged sends no input, but keeps its element active.
+      const byHand = recent(last.input) || scroller.matches(":active");
+      const byLayout = !byHand && (recent(last.resize) || scroller.scrollHeight !== last.height);
+      if (scroller.scrollTop < last.top && left() >= 1) {
+        if (!byLayout) follow(false);
+      } else if (left() <= AT_END_PX) follow(true);
+      pin();
+    };
 
     const listening = new AbortController();
     const options = { signal: listening.signal, passive: true };
-    scroller.addEventListener(
-      "scroll",
-      () => {
-        if (atEnd()) follow(true);
-        // Rows that turn out shorter than their estimate also move the view up, but they change its height.
-        else if (scroller.scrollTop < last.top && scroller.scrollHeight >= last.height) follow(false);
-        remember();
-      },
-      options,
-    );
+    scroller.addEventListener("scroll", onScroll, options);
+    for (const type of INPUTS)
+      scroller.addEventListener(type, () => (last.input = performance.now()), options);
 
-    const observer = new ResizeObserver(settle);
+    const observer = new ResizeObserver(onResize);
     observer.observe(scroller);
     observer.observe(content);
-    const unsubscribe = store.subscribe((now, before) => now.following && !before.following && settle());
-    settle();
+    const unsubscribe = store.subscribe((now, before) => {
+      if (!now.following || before.following) return;
+      last.input = -Infinity;
+      last.resize = performance.now();
+      pin();
+    });
+    pin();
     return () => {
       listening.abort();
       observer.disconnect();

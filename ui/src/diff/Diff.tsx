@@ -28,9 +28,8 @@ interface Props {
 
 /** One file's change. Long lines wrap, so that no part of it is out of sight. */
 export const Diff = memo(function Diff({ path, verb, title, diff }: Props) {
-  const lines = readDiff(diff).filter(
-    ({ text }, index) => index > 0 || !/^@@( -[\d,]+ \+[\d,]+ @@)?$/.test(text) || !diff.startsWith("@@"),
-  );
+  // The first hunk's header says nothing that the line numbers do not.
+  const lines = readDiff(diff).slice(diff.startsWith("@@") ? 1 : 0);
   const language = lines.length <= MOST_HIGHLIGHTED_LINES ? path.split(/[./\\]/).at(-1) : undefined;
   return (
     <figure className="diff">

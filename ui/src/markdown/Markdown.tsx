@@ -10,11 +10,8 @@ import remend from "remend";
 import { isOpenable, useReins } from "../app/context";
 import { Boundary } from "../kit/Boundary";
 import { CopyButton } from "../kit/Copy";
+import { splitBlocks, type Block } from "./blocks";
 import { Highlighted } from "./Highlighted";
-import { splitBlocks } from "./stream";
-
-/** Parsing more than this would freeze the window, so it is shown as it was written. */
-const LONGEST_PARSED = 100_000;
 
 /** The sanitiser would drop HTML, and with it the `<T>` of an innocent `Vec<T>`. */
 function keepHtmlAsText(node: Nodes) {
@@ -73,9 +70,10 @@ const COMPONENTS: Components = {
   },
 };
 
-const Block = memo(function Block({ text }: { text: string }) {
+const BlockView = memo(function BlockView({ text, kind, unfinished }: Block & { unfinished: boolean }) {
   const plain = <p className="unparsed">{text}</p>;
-  if (text.length > LONGEST_PARSED) return plain;
+  if (kind === "plain") return plain;
+  const mend = unfinished && kind === "prose";
   return (
     <Boundary fallback={plain}>
       <ReactMarkdown
@@ -83,19 +81,18 @@ const Block = memo(function Block({ text }: { text: string }) {
         rehypePlugins={[rehypeSanitize]}
         components={COMPONENTS}
       >
-        {text}
+        {mend ? remend(text, { linkMode: "text-only", katex: false, htmlTags: false }) : text}
       </ReactMarkdown>
     </Boundary>
   );
 });
 
-export function Markdown({ text, streaming }: { text: string; streaming?: boolean }) {
-  const blocks = streaming ? splitBlocks(text) : [text];
-  const mend = (block: string) => remend(block, { linkMode: "text-only", katex: false, htmlTags: false });
+export function Markdown({ text, streaming = false }: { text: string; streaming?: boolean }) {
+  const blocks = splitBlocks(text);
   return (
     <div className="markdown">
       {blocks.map((block, index) => (
-        <Block key={index} text={streaming && index === blocks.length - 1 ? mend(block) : block} />
+        <BlockView key={index} {...block} unfinished={streaming && index === blocks.length - 1} />
       ))}
     </div>
   );

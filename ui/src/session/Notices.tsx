@@ -39,7 +39,6 @@ function Failure({ session, error }: { session: Session; error: HostError }) {
       <div className="failure-text">
         <p>{error.message}</p>
         {needsSetUp && agent && <NextStep agent={agent} />}
-        {session.running && session.surface === "chat" && <p className="muted">Send a message to go on.</p>}
       </div>
       {inSettings && (
         <button className="button small" onClick={() => show({ type: "settings", page: "agents" })}>

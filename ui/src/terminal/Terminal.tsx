@@ -18,6 +18,7 @@ export function Terminal({ session }: { session: Session }) {
   const screen = useRef<HTMLDivElement>(null);
   const [exitCode, setExitCode] = useState<number | null>();
   const { id, running } = session;
+  const chosen = session.mode?.chosen;
   useMarkUsable(fontReady === true);
 
   useEffect(() => {
@@ -39,9 +40,10 @@ export function Terminal({ session }: { session: Session }) {
     };
   }, [reins, id, fontReady]);
 
+  // A change of mode is a restart too, and leaves the focus on the badge.
   useEffect(() => {
     if (running && hasKeyboard()) screen.current?.querySelector("textarea")?.focus();
-  }, [running, fontReady]);
+  }, [running, chosen, fontReady]);
 
   return (
     <div className="terminal-view">

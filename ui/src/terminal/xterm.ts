@@ -38,7 +38,7 @@ export function openXterm(container: HTMLElement, { openLink, report }: Reins) {
     allowProposedApi: true,
     fontFamily: token("mono"),
     fontSize: FONT_SIZE,
-    lineHeight: 1.1,
+
     scrollback: 10_000,
     minimumContrastRatio: 4.5,
     theme: readTheme(),

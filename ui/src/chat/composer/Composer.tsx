@@ -99,7 +99,7 @@ export function Composer({ session, saved }: { session: Session; saved: { draft:
         aria-label="Message"
         aria-autocomplete="list"
         {...completion.aria}
-        placeholder={inTurn ? "Queue a message for when this turn ends" : `Message ${agent}`}
+        placeholder={inTurn ? "Queue a follow-up" : `Message ${agent}`}
         rows={1}
         value={draft.text}
         onChange={({ target }) => {

@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { useReins } from "../../app/context";
 
 /** The host has the real, lower limit. This one only keeps a huge file from being read into the page. */
@@ -13,10 +13,18 @@ function toBase64(file: File) {
   });
 }
 
-/** The ids of the images for the next message. Each is stored by the host as soon as it is added. */
+/** The ids of the images for the next message. The host stores each as it is added, and this device remembers them. */
 export function useAttachments(session: string) {
-  const { host, report } = useReins();
-  const [images, setImages] = useState<string[]>([]);
+  const {
+    host,
+    platform: { preferences },
+    report,
+  } = useReins();
+  const key = `images.${session}`;
+  const [images, setImages] = useState<string[]>(() => preferences.get(key)?.match(/\S+/g) ?? []);
+  useEffect(() => {
+    if (images.join(" ") !== (preferences.get(key) ?? "")) preferences.set(key, images.join(" "));
+  }, [preferences, key, images]);
   const [uploading, setUploading] = useState(0);
 
   async function add(files: File[]) {

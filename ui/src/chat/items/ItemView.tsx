@@ -53,7 +53,7 @@ function Body({ item, streaming }: { item: Item; streaming: boolean }) {
           position={position}
           icon={Brain}
           label={streaming ? "Thinking" : "Thought"}
-          subject={body.text.slice(0, 200).replaceAll("**", "")}
+          subject={body.text.trimStart().split("\n", 1)[0]?.replaceAll("**", "")}
         >
           <div className="thought">
             <Markdown text={body.text} streaming={streaming} />
@@ -73,9 +73,9 @@ function Body({ item, streaming }: { item: Item; streaming: boolean }) {
     case "plan":
       return (
         <section className="card panel" aria-label="Plan">
-          <h3>
+          <h2>
             <MapIcon /> Plan
-          </h3>
+          </h2>
           <Markdown text={body.text} streaming={streaming} />
         </section>
       );

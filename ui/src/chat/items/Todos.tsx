@@ -10,12 +10,12 @@ const MARKS: Record<TodoStatus, { icon: LucideIcon; label: string }> = {
 export function Todos({ todos }: { todos: Todo[] }) {
   return (
     <section className="card panel" aria-label="To-do list">
-      <h3>
+      <h2>
         <ListTodo /> To-do
         <span className="muted">
           {todos.filter(({ status }) => status === "done").length} of {todos.length} done
         </span>
-      </h3>
+      </h2>
       <ul className="todos">
         {todos.map(({ text, status }, index) => {
           const { icon: Icon, label } = MARKS[status];

@@ -1,4 +1,4 @@
-import { Ban, CircleSlash, CircleX, LoaderCircle } from "lucide-react";
+import { Ban, Check, CircleSlash, CircleX, Hourglass, LoaderCircle } from "lucide-react";
 import { useMemo, type ReactNode } from "react";
 import { useReins } from "../../app/context";
 import { DiffCount } from "../../diff/Diff";
@@ -6,6 +6,7 @@ import type { Body, Item, ToolStatus } from "../../generated/host";
 import { CopyButton } from "../../kit/Copy";
 import { Markdown } from "../../markdown/Markdown";
 import { useChat, useChatView, useShortPath } from "../store";
+import { allows, itemAt } from "../transcript";
 import { ActionDetail } from "./ActionDetail";
 import { describeAction } from "./actions";
 import { Fold } from "./Fold";
@@ -27,10 +28,17 @@ interface Props {
 
 export function ToolCall({ item, tool: { action, status, output }, steps, children }: Props) {
   const { icon, label, subject, prose } = describeAction(action, useShortPath());
+  const allowed = useChatView(({ transcript }) => allows(itemAt(transcript, item.position + 1), item));
   const aside = (
     <>
       {action.type === "edit" && <DiffCount diffs={action.changes.map(({ diff }) => diff)} />}
       {steps && <span className="fold-aside">{steps === 1 ? "1 step" : `${steps} steps`}</span>}
+      {allowed && (
+        <span className="fold-aside">
+          <Check />
+          Allowed
+        </span>
+      )}
       <StatusMark status={status} />
     </>
   );
@@ -51,12 +59,13 @@ function StatusMark({ status }: { status: ToolStatus }) {
   const waiting = useChatView((view) => view.transcript.waiting.length > 0);
   if (status === "done") return null;
   if (status === "running") {
+    const Icon = waiting ? Hourglass : LoaderCircle;
     return (
-      <LoaderCircle
+      <Icon
         className={waiting ? undefined : "spin"}
         aria-hidden={false}
         role="img"
-        aria-label="Running"
+        aria-label="Not finished"
       />
     );
   }

@@ -8,7 +8,10 @@ import { describeAction } from "../items/actions";
 import { Fold } from "../items/Fold";
 import { useShortPath } from "../store";
 
-function describeOutcome(outcome: RequestOutcome): { icon: LucideIcon; label: string; words?: string } {
+function describeOutcome(
+  request: Request,
+  outcome: RequestOutcome,
+): { icon: LucideIcon; label: string; words?: string } {
   if (outcome.type === "unattended") return { icon: Ban, label: "Denied, with nobody to ask" };
   if (outcome.type === "cancelled") return { icon: CircleSlash, label: "Request withdrawn" };
   if (outcome.type === "expired") return { icon: CircleSlash, label: "Request expired" };
@@ -22,7 +25,11 @@ function describeOutcome(outcome: RequestOutcome): { icon: LucideIcon; label: st
     case "allow_always":
       return { icon: Check, label: "You allowed always", words: answer.rules.join(", ") };
     case "deny":
-      return { icon: Ban, label: "You denied", words: answer.note ? `“${answer.note}”` : undefined };
+      return {
+        icon: Ban,
+        label: request.type === "questions" ? "You skipped" : "You denied",
+        words: answer.note ? `“${answer.note}”` : undefined,
+      };
     case "replies":
       return { icon: Reply, label: "You answered", words: answer.replies.flat().join(", ") };
   }
@@ -38,7 +45,7 @@ export function ClosedRequest({
   outcome: RequestOutcome;
 }) {
   const short = useShortPath();
-  const { icon, label, words } = describeOutcome(outcome);
+  const { icon, label, words } = describeOutcome(request, outcome);
   const replies =
     outcome.type === "answered" && outcome.answer.type === "replies" ? outcome.answer.replies : undefined;
   const subject =

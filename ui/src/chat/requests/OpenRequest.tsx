@@ -66,7 +66,7 @@ function Card({ item, request }: { item: Item; request: Request }) {
     <section ref={card} className="request" aria-label={question} tabIndex={-1}>
       <header>
         <Icon />
-        <h3>{question}</h3>
+        <h2>{question}</h2>
         {others > 0 && <span className="muted">{others} more waiting</span>}
         <kbd className="push-right wide-only" title="Go to this request">
           {hint("request")}

@@ -23,7 +23,7 @@ export function LaunchPreview({ preview, shownAt }: { preview: Preview; shownAt:
   return (
     <section className="preview" aria-label="Launch preview">
       <header>
-        <h4>Launch in a terminal</h4>
+        <h3>Launch in a terminal</h3>
         {SHELLS.map(({ value, label }) => (
           <CopyButton
             key={value}

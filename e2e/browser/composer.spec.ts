@@ -1,0 +1,151 @@
+import { expect, hold, run, say } from "../support/index.ts";
+import { test } from "./app.ts";
+
+const PNG =
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";
+
+test("a draft survives switching, reloading, and a send while the host is down", async ({
+  app,
+  page,
+  world,
+}) => {
+  await app.openChat();
+  await app.message.fill("First thought");
+  await app.button("Settings").click();
+  await app.row("Untitled chat").click();
+  await expect(app.message).toHaveValue("First thought");
+  await app.message.fill("Second thought");
+  await page.reload();
+  await expect(app.message).toHaveValue("Second thought");
+
+  await world.stop();
+  await expect(page.getByText("Offline.")).toBeVisible();
+  await app.send("Third thought");
+  await expect(page.getByRole("alert")).toContainText("not connected");
+  await expect(app.message).toHaveValue("Third thought");
+  await world.restart();
+  await page.reload();
+  await expect(app.message).toHaveValue("Third thought");
+
+  await app.message.press("Enter");
+  await expect(app.transcript).toContainText("Done.");
+  await page.reload();
+  await expect(app.message).toHaveValue("");
+});
+
+test("typing changes nothing outside the composer", async ({ app, page }) => {
+  const chat = await app.openChat();
+  await chat.turn();
+  await expect(app.row("Go")).toContainText("Done");
+  await expect(app.transcript).toContainText("Done.");
+  const outside = await page.evaluateHandle(() => {
+    const changed: string[] = [];
+    const composer = document.querySelector(".composer")!;
+    new MutationObserver((records) =>
+      changed.push(
+        ...records.filter(({ target }) => !composer.contains(target)).map(({ target }) => target.nodeName),
+      ),
+    ).observe(document.body, { subtree: true, childList: true, attributes: true, characterData: true });
+    return changed;
+  });
+  await app.message.pressSequentially("Just some words");
+  expect(await outside.jsonValue()).toEqual([]);
+});
+
+test("messages queue during a turn; stopping pauses them, and they can be removed or resumed", async ({
+  app,
+  world,
+}) => {
+  await app.openChat();
+  await world.model.script([hold(), say("Never said.")]);
+  await app.send("Go");
+  await world.model.reached();
+  const queue = app.region("Queued messages");
+  await app.send("Drop me");
+  await app.send("Keep me");
+  await expect(queue.getByRole("listitem")).toHaveText(["Drop me", "Keep me"]);
+  await app.button("Remove from the queue", queue).first().click();
+  await app.message.press("Escape");
+  await expect(queue).toContainText("1 queued, paused");
+
+  await app.button("Resume", queue).click();
+  await expect(app.transcript).toContainText("Done.");
+  const prompts = (await world.model.lastRequest()).prompts.join();
+  expect(prompts).toContain("Keep me");
+  expect(prompts).not.toContain("Drop me");
+});
+
+test("files and commands are completed", async ({ app, page, world }) => {
+  world.write("src/checkout.ts", "");
+  await app.openChat();
+  await app.message.pressSequentially("See @chec");
+  await expect(page.getByRole("option")).toHaveText(["checkout.tssrc/"]);
+  await app.message.press("Enter");
+  await expect(app.message).toHaveValue("See @src/checkout.ts ");
+
+  await app.message.fill("/compa");
+  await expect(page.getByRole("option").first()).toContainText("/compact");
+  await app.message.press("Tab");
+  await expect(app.message).toHaveValue("/compact ");
+});
+
+test("an image is picked, pasted or dropped, and reaches the model", async ({ app, page, world }) => {
+  await app.openChat();
+  const picture = page.getByRole("img", { name: "Attached image" });
+  for (const type of ["paste", "drop"]) {
+    await app.message.evaluate(
+      (field, [type, png]) => {
+        const data = new DataTransfer();
+        data.items.add(
+          new File([Uint8Array.from(atob(png), (byte) => byte.charCodeAt(0))], "dot.png", {
+            type: "image/png",
+          }),
+        );
+        const init = { bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data };
+        field.dispatchEvent(type === "paste" ? new ClipboardEvent(type, init) : new DragEvent(type, init));
+      },
+      [type, PNG],
+    );
+    await expect(picture).toBeVisible();
+    await app.button("Remove image").click();
+  }
+
+  const picker = page.locator("input[type=file]");
+  await picker.setInputFiles({ name: "notes.txt", mimeType: "text/plain", buffer: Buffer.from("words") });
+  await expect(page.getByRole("alert")).toContainText("PNG");
+  await picker.setInputFiles({ name: "dot.png", mimeType: "image/png", buffer: Buffer.from(PNG, "base64") });
+  await expect(picture).toBeVisible();
+  await app.send("What is this?");
+  await expect(app.transcript).toContainText("Done.");
+  await expect(app.transcript.locator(picture)).toBeVisible();
+  expect(JSON.stringify((await world.model.lastRequest()).body)).toContain('"type":"image"');
+});
+
+test("the model and effort that are picked are the ones asked", async ({ app, world }) => {
+  const chat = await app.openChat();
+  await app.pick(app.picker("Model"), "Sonnet");
+  await expect(app.picker("Model")).toContainText("Sonnet");
+  await app.pick(app.picker("Effort"), "Low");
+  await expect(app.picker("Effort")).toContainText("Low");
+  await chat.turn();
+  expect((await world.model.lastRequest()).body).toMatchObject({
+    model: expect.stringContaining("sonnet"),
+    output_config: { effort: "low" },
+  });
+});
+
+test("the pill shows both modes, and why, until the agent can follow", async ({ app, page, world }) => {
+  await app.openChat();
+  await world.model.script([hold(), say("Finished.")], run("touch made"));
+  await app.send("Go");
+  await world.model.reached();
+  const pill = app.picker("Permissions");
+  await app.pick(pill, "Full access");
+  await expect(pill).toHaveText(/Ask for approval.*Full access/);
+  await expect(page.locator(".callout")).toContainText(/restart/i);
+
+  await world.model.release();
+  await expect(pill).toHaveText("Permissions: Full access");
+  await app.send("Again");
+  await expect.poll(() => world.exists("made")).toBe(true);
+});
