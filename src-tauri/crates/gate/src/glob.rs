@@ -9,10 +9,11 @@ pub(crate) fn literal(pattern: &str) -> Option<Cow<'_, str>> {
         return Some(pattern.into());
     }
     let (mut name, mut chars) = (String::new(), pattern.chars());
+    let after_last_close = pattern.rsplit_once(']').map(|(_, after)| after.len());
     while let Some(c) = chars.next() {
         match c {
             '*' | '?' => return None,
-            '[' if chars.as_str().contains(']') => return None,
+            '[' if after_last_close.is_some_and(|after| chars.as_str().len() > after) => return None,
             '\\' => name.push(chars.next().unwrap_or(c)),
             _ => name.push(c),
         }

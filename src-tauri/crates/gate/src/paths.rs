@@ -130,7 +130,8 @@ pub(crate) fn matching(
         let mut next = Vec::new();
         for folder in &found {
             let names = context.files.names(folder, MAX_ENTRIES + 1);
-            entries.spend(names.len())?;
+            // A long pattern costs more for each name.
+            entries.spend(names.len() * (1 + segment.len() / 64))?;
             let visible = |name: &&String| !name.starts_with('.') || segment.starts_with('.');
             let fits = names.iter().filter(visible).filter(|name| glob::matches(segment, name, false));
             next.extend(fits.map(|name| folder.join(name)));

@@ -12,9 +12,10 @@ use crate::{
     analysis::{self, Action, Arg, Need, Run, Use, among},
     glob,
     guards::Places,
-    judge::{judge, quote},
+    judge,
     paths::{self, Place},
     rules,
+    shell::quote,
 };
 
 /// More rules than this are no longer a choice that a person can check at a glance.

@@ -7,11 +7,10 @@ use super::{
     options::Options,
     run::Line,
     scripts::{is_piped, joined},
-    walk::{Input, Step, Walker},
+    walk::{Input, MAX_FOLDERS, Step, Walker},
 };
 use crate::{
     Entry,
-    limits::MAX_PATH_BYTES,
     paths::{self, Place},
     shell::is_name,
 };
@@ -34,7 +33,7 @@ impl Walker<'_> {
         let operands = line.args()[options.end..].to_vec();
         match program {
             "cd" | "pushd" | "popd" | "chdir" => {
-                let stays_inside = self.cd(program, operands.first());
+                let stays_inside = self.cd(program, operands.first())?;
                 let is_builtin = line.words[line.words.len() - line.args().len() - 1].text == program;
                 self.record(line, if stays_inside && is_builtin { Need::Nothing } else { line.need })?;
                 return Ok(true);
@@ -59,7 +58,13 @@ impl Walker<'_> {
             }
             "source" | "." => {
                 self.record(line, line.need)?;
-                operands.first().map(|file| self.touch(file, Use::Read, None, false)).transpose()?;
+                if let Some(file) = operands.first() {
+                    self.touch(file, Use::Read, None, false)?;
+                    // As for any script, a rule may name it.
+                    if file.shape.is_none() {
+                        self.record(&Line::new(operands), Need::Nothing)?;
+                    }
+                }
                 return Ok(true);
             }
             "hash" | "enable" if options.has("-p -f") => {
@@ -119,17 +124,17 @@ impl Walker<'_> {
     }
 
     /// Tells whether it is certain to end within the workspace.
-    fn cd(&mut self, program: &str, folder: Option<&Arg>) -> bool {
+    fn cd(&mut self, program: &str, folder: Option<&Arg>) -> Step<bool> {
         let home = Arg::plain("~");
         let folder = folder.unwrap_or(&home);
         let goes_back = folder.text == "-" || program == "popd" || program == "pushd" && folder.text == "~";
         let before = self.folders.clone();
         if goes_back {
             self.folders = self.visited.last().cloned().into_iter().collect();
-            self.also_in(self.visited.iter().rev().take(8).cloned().collect());
+            self.also_in(self.visited.iter().rev().take(MAX_FOLDERS).cloned().collect());
             self.also_in(vec![self.context.cwd.to_owned()]);
         } else {
-            self.change_folder(folder);
+            self.change_folder(folder)?;
         }
         self.visited.extend(before);
         let files = self.context.files;
@@ -138,31 +143,23 @@ impl Walker<'_> {
         let workspace = Place::new(self.context.workspace, files);
         let inside =
             self.folders.iter().all(|folder| paths::resolve(folder, files).starts_with(&workspace.real));
-        inside && folder.shape.is_none() && !goes_back
+        Ok(inside && folder.shape.is_none() && !goes_back)
     }
 
-    pub fn change_folder(&mut self, folder: &Arg) {
-        let (context, mut folders) = (self.context, Vec::new());
-        for from in &self.folders {
-            let matched = folder
-                .pattern
-                .as_ref()
-                .and_then(|pattern| paths::matching(pattern, from, context, &mut self.entries).ok());
-            match matched.filter(|matched| !matched.is_empty()) {
-                Some(matched) => folders.extend(matched),
-                None => {
-                    let named = paths::absolute(&folder.text, from, context.home);
-                    // `cd link/..` goes back the way it came, unless that fails or it is told otherwise.
-                    folders.push(paths::tidy(&named));
-                    folders.extend(folder.text.contains("..").then(|| paths::resolve(&named, context.files)));
-                }
-            }
+    pub fn change_folder(&mut self, folder: &Arg) -> Step {
+        let mut folders = Vec::new();
+        for named in self.paths(folder)?.iter().take(MAX_FOLDERS) {
+            // Every later command pays for each folder that is kept, so they weigh more than other text.
+            self.bytes.spend(16 * named.as_os_str().len())?;
+            // `cd link/..` goes back the way it came, unless that fails or it is told otherwise.
+            folders.push(paths::tidy(named));
+            folders.extend(folder.text.contains("..").then(|| paths::resolve(named, self.context.files)));
         }
-        folders.retain(|folder| folder.as_os_str().len() <= MAX_PATH_BYTES);
         if !folders.is_empty() {
             self.folders.clear();
             self.also_in(folders);
         }
+        Ok(())
     }
 
     pub fn output(&self, program: &str, args: &[Arg], input: &Input) -> Option<Arg> {

@@ -5,7 +5,7 @@ use super::{
     Arg, Use, among,
     options::Options,
     run::Line,
-    scripts::joined,
+    scripts::{joined, with_arguments},
     walk::{Step, Walker},
     wrappers::pin_options,
 };
@@ -33,7 +33,7 @@ impl Walker<'_> {
         self.record(&line, line.need)?;
         let args = line.args().get(global.end + 1..).unwrap_or_default();
         self.apart(|walker| {
-            global.values("-C").for_each(|folder| walker.change_folder(folder));
+            global.values("-C").try_for_each(|folder| walker.change_folder(folder))?;
             for setting in global.values("-c") {
                 walker.git_setting(&line, setting, &subcommand, args)?;
             }
@@ -47,7 +47,7 @@ impl Walker<'_> {
         let key = key.to_ascii_lowercase();
         if key.strip_prefix("alias.").is_some_and(|alias| alias.eq_ignore_ascii_case(subcommand)) {
             let head = value.strip_prefix('!').map_or_else(|| format!("git {value}"), String::from);
-            return self.later(line, &joined([&setting.part(&head)].into_iter().chain(args)));
+            return self.later(line, &with_arguments(&setting.part(&head), args));
         }
         let is_command =
             ["pager", "editor", "command", "fsmonitor", "external"].iter().any(|end| key.ends_with(end));

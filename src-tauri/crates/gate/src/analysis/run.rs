@@ -6,7 +6,7 @@ use super::{
     ANY_OPERANDS, ANY_WORDS, Action, Arg, Need, Run, UNKNOWN, Use, among,
     options::Options,
     program_name,
-    scripts::joined,
+    scripts::{joined, with_arguments},
     walk::{Input, Step, Walker},
     wrappers::{self, Trust, Wrapper},
 };
@@ -175,7 +175,7 @@ impl Walker<'_> {
         let unusual = self.unusual;
         self.unusual |= !clear;
         let inside = |walker: &mut Self| {
-            options.values(wrapper.folders).for_each(|folder| walker.change_folder(folder));
+            options.values(wrapper.folders).try_for_each(|folder| walker.change_folder(folder))?;
             line.words[settings].iter().try_for_each(|setting| walker.assign(setting))?;
             walker.inside(program, wrapper, &options, line, at, input)
         };
@@ -194,16 +194,19 @@ impl Walker<'_> {
         at: usize,
         input: &Input,
     ) -> Step {
-        if options.has(wrapper.scripts) {
-            let rest = line.words[at..].iter().filter(|_| program == "env");
-            return self.carried(&line, &joined(options.values(wrapper.scripts).chain(rest)));
+        if let Some(script) = options.values(wrapper.scripts).last() {
+            if program != "env" {
+                return self.carried(&line, script);
+            }
+            self.doubt("env -S splits words in its own way")?;
+            return self.carried(&line, &with_arguments(script, &line.words[at..]));
         }
         if at == line.words.len() {
             let opens_shell = among("su script chroot unshare parallel", program)
                 || program == "sudo" && options.has("-s -i");
             return if opens_shell { self.script_on_input(input) } else { Ok(()) };
         }
-        if program == "watch" {
+        if program == "watch" && !options.has("-x --exec") {
             return self.carried(&line, &joined(&line.words[at..]));
         }
         if program == "parallel" {
@@ -224,10 +227,12 @@ impl Walker<'_> {
         self.run(line, if program == "xargs" { &Input::File } else { input }).map(drop)
     }
 
-    /// A value with spaces in it among these words could start any command.
+    /// A pattern, or a value with spaces in it, among these words could start any command.
     pub fn note_splitting(&mut self, words: &[Arg]) -> Step {
-        let splits =
-            |word: &Arg| word.shape.as_ref().is_some_and(|shape| shape.contains([ANY_WORDS, ANY_OPERANDS]));
+        let splits = |word: &Arg| {
+            word.pattern.is_some()
+                || word.shape.as_ref().is_some_and(|shape| shape.contains([ANY_WORDS, ANY_OPERANDS]))
+        };
         if words.iter().any(splits) {
             self.record(&Line::new(vec![Arg::unknown(ANY_WORDS)]), Need::Perhaps)
         } else {

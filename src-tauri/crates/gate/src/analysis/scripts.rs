@@ -8,6 +8,7 @@ use super::{
     run::Line,
     walk::{Input, Step, Walker},
 };
+use crate::shell::quote;
 
 impl Walker<'_> {
     pub fn shell(&mut self, mut line: Line, input: &Input) -> Step {
@@ -91,4 +92,10 @@ pub(super) fn joined<'a>(words: impl IntoIterator<Item = &'a Arg>) -> Arg {
     let text = Vec::from_iter(words.iter().map(|word| word.text.as_str())).join(" ");
     let certain = words.iter().all(|word| word.shape.is_none());
     if certain { Arg::plain(&text) } else { Arg { text, ..Arg::unknown(UNKNOWN) } }
+}
+
+/// A script that is given more arguments, which stay one word each.
+pub(super) fn with_arguments(script: &Arg, args: &[Arg]) -> Arg {
+    let quoted = Vec::from_iter(args.iter().map(|arg| arg.part(&quote(&arg.text))));
+    joined([script].into_iter().chain(&quoted))
 }

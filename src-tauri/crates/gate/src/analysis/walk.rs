@@ -14,7 +14,8 @@ pub(super) type Step<T = ()> = Result<T, Stop>;
 
 /// A loop is followed once for each value, while that makes no more rounds than this.
 const MAX_ROUNDS: usize = 64;
-const MAX_FOLDERS: usize = 8;
+/// How many of the folders that the shell may be in are kept.
+pub(super) const MAX_FOLDERS: usize = 8;
 
 /// What a command's standard input holds.
 #[derive(Clone, Default)]

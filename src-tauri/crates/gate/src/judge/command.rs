@@ -9,6 +9,7 @@ use crate::{
     analysis::{self, Action, Arg, Need, Run, UNKNOWN},
     limits::Stop,
     rules::{CommandRule, Entry, Subject},
+    shell::quote,
 };
 
 /// A part's text is a caption. The whole command is shown elsewhere.
@@ -118,13 +119,7 @@ fn caption(words: &[Arg]) -> String {
     shown(&Vec::from_iter(words.iter().take(MAX_SHOWN_CHARS).map(word)).join(" "))
 }
 
-pub(crate) fn quote(word: &str) -> String {
-    let is_plain =
-        !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./=:,+@%~^[]".contains(c));
-    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', "'\"'\"'")) }
-}
-
-pub(crate) fn shown(text: &str) -> String {
+pub(super) fn shown(text: &str) -> String {
     let mut chars = text.chars().map(|c| if c == UNKNOWN { '…' } else { c });
     let start: String = chars.by_ref().take(MAX_SHOWN_CHARS).collect();
     if chars.next().is_some() { start + "…" } else { start }

@@ -19,7 +19,7 @@ use crate::{
     rules::{self, Entry, List},
 };
 
-pub(crate) use command::{quote, shown};
+use command::shown;
 
 /// These put something to the person, so no rule answers for them.
 const QUESTIONS: &str = "askuserquestion exitplanmode";

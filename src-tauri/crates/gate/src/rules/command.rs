@@ -3,7 +3,10 @@
 
 use reins_types::rules::{CommandPattern, Symbol};
 
-use crate::analysis::{ANY_OPERANDS, ANY_WORDS, Arg, GIT_OPTIONS_WITH_VALUES, UNKNOWN, among, program_name};
+use crate::{
+    analysis::{ANY_OPERANDS, ANY_WORDS, Arg, GIT_OPTIONS_WITH_VALUES, UNKNOWN, among, program_name},
+    shell::is_name,
+};
 
 #[derive(Debug)]
 pub(crate) struct CommandRule {
@@ -23,26 +26,26 @@ pub(crate) struct CommandRule {
 pub(crate) struct Subject<'a> {
     words: &'a [Arg],
     program: String,
-    /// The program with its markers, if it is not certain.
-    program_shape: Option<String>,
+    /// The program's name is not certain. It could be a wrapper or a shell, and so stands for any words.
+    any_program: bool,
     uncertain: bool,
 }
 
 impl<'a> Subject<'a> {
     pub fn new(words: &'a [Arg]) -> Option<Self> {
         let first = words.first()?;
-        let name = |text: &str| {
-            if first.pinned > 0 && text.contains('=') { text.into() } else { program_name(text) }
+        let assigns = first.text.split_once(['=', '+', '[']).is_some_and(|(name, _)| is_name(name))
+            && first.pattern.is_none()
+            && first.text.contains('=');
+        let hides_name = |shape: &String| {
+            shape.contains(ANY_WORDS) || program_name(shape).contains([UNKNOWN, ANY_OPERANDS])
         };
-        let program_shape = first.shape.as_ref().map(|shape| match shape.contains(ANY_WORDS) {
-            true => ANY_WORDS.into(),
-            // What is not known may hold a slash, and so end the folder's part.
-            false => {
-                name(shape.rfind(UNKNOWN).filter(|_| !shape.contains('=')).map_or(shape, |at| &shape[at..]))
-            }
-        });
-        let uncertain = words.iter().any(|word| word.shape.is_some());
-        Some(Self { words, program: name(&first.text), program_shape, uncertain })
+        Some(Self {
+            words,
+            program: if assigns { first.text.clone() } else { program_name(&first.text) },
+            any_program: !assigns && first.shape.as_ref().is_some_and(hides_name),
+            uncertain: words.iter().any(|word| word.shape.is_some()),
+        })
     }
 }
 
@@ -118,7 +121,7 @@ impl CommandRule {
     pub fn may_catch(&self, subject: &Subject) -> bool {
         let same_program = self.program.as_deref().is_none_or(|program| program == subject.program);
         subject.uncertain
-            && (same_program || subject.program_shape.is_some())
+            && (same_program || subject.any_program)
             && (self.star.is_none() || self.finds_needle(subject.words))
             && self.search(subject, true)
     }
@@ -126,10 +129,13 @@ impl CommandRule {
     fn search(&self, subject: &Subject, by_shape: bool) -> bool {
         let words = subject.words;
         let mut states = self.closed(vec![0]);
-        let program = subject.program_shape.as_ref().filter(|_| by_shape).unwrap_or(&subject.program);
+
         let by_path = (self.program.is_none() || words[0].text.ends_with('/'))
             .then(|| self.read(&states, &words[0].text, false));
-        states = self.read(&states, program, by_shape);
+        states = match by_shape && subject.any_program {
+            true => self.guess(&states, ANY_WORDS),
+            false => self.read(&states, &subject.program, false),
+        };
         states.extend(by_path.into_iter().flatten());
         // The places that wait for an option's value to pass.
         let mut after_value = Vec::new();

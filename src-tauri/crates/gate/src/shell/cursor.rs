@@ -13,6 +13,8 @@ pub(super) struct Parser<'a> {
     /// Here-documents whose text starts on the next line.
     pub pending: Vec<Pending>,
     pub in_substitution: bool,
+    /// This substitution has had a here-document.
+    pub after_document: bool,
     /// How often `((` was read again as two brackets.
     pub retries: usize,
 }
@@ -31,7 +33,16 @@ pub(super) fn ends_word(c: char) -> bool {
 
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str, depth: usize) -> Self {
-        Self { text, at: 0, depth, pieces: 0, pending: Vec::new(), in_substitution: false, retries: 0 }
+        Self {
+            text,
+            at: 0,
+            depth,
+            pieces: 0,
+            pending: Vec::new(),
+            in_substitution: false,
+            after_document: false,
+            retries: 0,
+        }
     }
 
     pub fn rest(&self) -> &'a str {

@@ -31,6 +31,10 @@ impl Parser<'_> {
             let pipelines = self.chain()?;
             let background = self.eat("&");
             script.push(Chain { pipelines, background });
+            // Bash 5.2 loses this semicolon, and joins two commands into one.
+            if self.after_document && self.sees(";") {
+                return Err(Stop::Syntax("shells disagree on what follows its here-document"));
+            }
             if !background && !self.at_closer() && !self.eat(";") && self.peek() != Some('\n') {
                 return Err(UNEXPECTED);
             }

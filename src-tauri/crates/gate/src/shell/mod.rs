@@ -109,3 +109,10 @@ pub(crate) fn parse(text: &str, depth: usize) -> (Script, Result<(), Stop>) {
     let end = Parser::new(text, depth).whole(&mut script);
     (script, end)
 }
+
+/// `word` as the shell must be given it.
+pub(crate) fn quote(word: &str) -> String {
+    let is_plain =
+        !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./=:,+@%~^[]".contains(c));
+    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', "'\"'\"'")) }
+}

@@ -58,6 +58,11 @@ impl Parser<'_> {
     }
 
     fn announce(&mut self) -> Parsed<Rc<OnceCell<Word>>> {
+        // After a false start with `((`, bash runs a here-document's lines.
+        if self.retries > 0 {
+            return Err(Stop::Syntax("shells disagree on a here-document after (("));
+        }
+        self.after_document = self.in_substitution;
         let strip_tabs = self.eat("-");
         let (mut delimiter, mut expands, start) = (String::new(), true, self.at);
         let word = self.required_word()?;

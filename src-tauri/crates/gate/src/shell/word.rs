@@ -230,12 +230,16 @@ impl<'a> Parser<'a> {
 
     /// What follows `$(` or `<(`.
     fn substitution(&mut self) -> Parsed<Script> {
-        let outer = (mem::take(&mut self.pending), mem::replace(&mut self.in_substitution, true));
+        let outer = (
+            mem::take(&mut self.pending),
+            mem::replace(&mut self.in_substitution, true),
+            mem::take(&mut self.after_document),
+        );
         let script = self.list()?;
         if !self.eat(")") || !self.pending.is_empty() {
             return Err(UNCLOSED);
         }
-        (self.pending, self.in_substitution) = outer;
+        (self.pending, self.in_substitution, self.after_document) = outer;
         Ok(script)
     }
 

@@ -49,6 +49,10 @@ const WRAPPERS: &[&str] = &[
     "find . -maxdepth 0 -exec @ \\;",
     "sh -c '\"$0\" \"${1}\" $2 $3' @",
     "@ 2>&1",
+    "\"$(cat <<< env)\" @",
+    "\"$W\" @",
+    "xargs -I % @ <<< x",
+    "env -C . @",
 ];
 
 /// Around any script: `@` as it is, `@q` in single quotes, `@d` for double quotes, `@b` for backquotes.
@@ -108,6 +112,11 @@ const CONSTRUCTS: &[&str] = &[
     "P=ok; ok && P=ship; @",
     "no && U=ok; @",
     "read V <<< it; @",
+    "source /dev/stdin <<< @q",
+    "builtin eval -- @q",
+    "env -S \"bash -c\" @q",
+    "printf %s @q | xargs -0 sh -c",
+    "let \"a[\\$(@d)]\"",
 ];
 
 const TOKENS: &[&str] = &[

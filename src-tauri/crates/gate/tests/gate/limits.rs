@@ -17,6 +17,7 @@ fn deep_or_explosive_commands_ask_even_in_full_access() {
         "a".repeat(MAX_COMMAND_BYTES + 1),
         "a ".repeat(30_000),
         "a;".repeat(6_000),
+        "cd a; ".repeat(3_000),
         format!("echo {}", "{a,b}".repeat(60)),
         format!("a=xxxxxxxx; {}", "a=$a$a; ".repeat(60)),
         format!("echo {}", nest("$((", ") )", 14)),
@@ -53,7 +54,12 @@ fn deep_or_explosive_commands_ask_even_in_full_access() {
 fn large_real_commands_are_still_read_to_their_end() {
     let world = World::new(Bypass).with(&["Bash(git push *)"], &[], &[]);
     let document = format!("cat > big <<EOF\n{}EOF\n", "a line (of 'text')\n".repeat(40_000));
-    let commands = [document, "ls -la; ".repeat(1_000), nest("a $(", ")", 20) + "; "];
+    let commands = [
+        document,
+        format!("echo {}; ", "[".repeat(900_000)),
+        "ls -la; ".repeat(1_000),
+        nest("a $(", ")", 20) + "; ",
+    ];
     for command in commands {
         world.expect(Agent, &[&command]);
         world.expect(Deny, &[&format!("{command}git push")]);

@@ -30,7 +30,7 @@ impl Shell {
             ("sudo", "[ \"$1\" = -u ] && shift 2 && exec \"$@\""),
         ] {
             let script = format!(
-                "#!/bin/sh -f\nprintf '{name} %.20s|%.20s|%.20s|%s\\0' \"$1\" \"$2\" \"$3\" \"$-\" >> {}\n{then}\n",
+                "#!/bin/sh -f\nprintf '{name} %.20s^%.20s^%.20s^%s\\0' \"$1\" \"$2\" \"$3\" \"$-\" >> {}\n{then}\n",
                 log.display()
             );
             let source = world.home.join(name);
@@ -44,7 +44,11 @@ impl Shell {
             symlink(real.iter().find(|path| path.exists()).unwrap(), bin.join(name)).unwrap();
         }
         world.variables.insert("PATH".into(), bin.display().to_string());
-        world.variables.extend([("P".into(), "ship".into()), ("V".into(), "it".into())]);
+        world.variables.extend([
+            ("P".into(), "ship".into()),
+            ("V".into(), "it".into()),
+            ("W".into(), "env".into()),
+        ]);
         Self(world)
     }
 
@@ -71,8 +75,8 @@ impl Shell {
 
     fn ships(&self, command: &str) -> bool {
         let is_denied = |ran: &String| {
-            ["ship it|", "ship -v|it|"].iter().any(|start| ran.starts_with(start))
-                || ran.starts_with("ship -C|x|it|")
+            ["ship it^", "ship -v^it^"].iter().any(|start| ran.starts_with(start))
+                || ran.starts_with("ship -C^x^it^")
         };
         self.run(command).iter().any(is_denied)
     }
@@ -128,9 +132,9 @@ fn what_allow_rules_let_through_runs_only_allowed_programs() {
     });
     let mut allowed = Vec::from_iter(commands.filter(|command| shell.decide(command) == Decision::Allow));
     assert!(allowed.len() > 50, "only {} were allowed", allowed.len());
-    let is_allowed = |ran: &String| ["ok ", "no ", "ship out|"].iter().any(|start| ran.starts_with(start));
+    let is_allowed = |ran: &String| ["ok ", "no ", "ship out^"].iter().any(|start| ran.starts_with(start));
     // Without its own -f a stand-in was read as a script by a shell, which is an allowed program.
-    allowed.retain(|command| !shell.run(command).iter().filter(|ran| ran.ends_with("|f")).all(is_allowed));
-    assert_eq!(shell.run("ship it"), ["ship it|||f"]);
+    allowed.retain(|command| !shell.run(command).iter().filter(|ran| ran.ends_with("^f")).all(is_allowed));
+    assert_eq!(shell.run("ship it"), ["ship it^^^f"]);
     assert_eq!(allowed, [""; 0]);
 }
