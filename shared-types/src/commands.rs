@@ -78,6 +78,8 @@ macro_rules! command_table {
             Control find_files: FindFiles { folder: String, query: String } -> Vec<String>;
 
             View list_sessions: ListSessions {} -> Vec<Session>;
+            /// The bytes of memory that each running session's process tree uses, measured now.
+            View read_memory: ReadMemory {} -> BTreeMap<SessionId, u64>;
             /// Adds the folder as a project, records the session's mode and starts its process.
             Control create_session: CreateSession {
                 folder: String,

@@ -27,6 +27,8 @@ pub struct Session {
     pub id: SessionId,
     /// The absolute path of its project.
     pub folder: String,
+    /// The session whose agent started this one as its worker.
+    pub parent: Option<SessionId>,
     pub agent: String,
     pub surface: Surface,
     /// Empty until the first prompt or the person names it.

@@ -666,6 +666,11 @@ export type ReadLaunchFiles = { paths: Array<string>, };
 export type ReadLog = { filter: LogFilter, };
 
 /**
+ * The bytes of memory that each running session's process tree uses, measured now.
+ */
+export type ReadMemory = Record<symbol, never>;
+
+/**
  * Those of the named variables that agents inherit, for previews.
  */
 export type ReadVariables = { names: Array<string>, };
@@ -747,7 +752,11 @@ export type Session = { id: string,
 /**
  * The absolute path of its project.
  */
-folder: string, agent: string, surface: Surface, 
+folder: string, 
+/**
+ * The session whose agent started this one as its worker.
+ */
+parent: string | null, agent: string, surface: Surface, 
 /**
  * Empty until the first prompt or the person names it.
  */
@@ -969,6 +978,7 @@ export type Commands = {
   list_folders: { params: ListFolders, result: FolderListing },
   find_files: { params: FindFiles, result: Array<string> },
   list_sessions: { params: ListSessions, result: Array<Session> },
+  read_memory: { params: ReadMemory, result: { [key in string]: number } },
   create_session: { params: CreateSession, result: Session },
   start_session: { params: StartSession, result: null },
   stop_session: { params: StopSession, result: null },

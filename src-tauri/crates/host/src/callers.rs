@@ -32,6 +32,10 @@ impl Callers {
         });
     }
 
+    pub fn tree(&self, session: &str) -> Option<Tree> {
+        self.0.lock().get(session).cloned()
+    }
+
     /// A process that is already gone may have handed its socket to an agent, and is trusted like one.
     pub fn of_process(&self, pid: Option<i32>) -> Caller {
         let agents = self.0.lock();

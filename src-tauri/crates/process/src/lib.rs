@@ -7,6 +7,7 @@
 mod ancestry;
 mod descendants;
 mod login;
+mod memory;
 mod open_files;
 mod pty;
 mod supervisor;

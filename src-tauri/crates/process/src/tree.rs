@@ -55,6 +55,11 @@ impl Tree {
         root.into_iter().flat_map(descendants::of).map(|pid| pid.as_raw_pid() as u32).collect()
     }
 
+    /// The bytes that the program and all it has started use. `None` once they have ended.
+    pub fn memory(&self) -> Option<u64> {
+        self.processes().into_iter().filter_map(crate::memory::of).reduce(|sum, bytes| sum + bytes)
+    }
+
     /// Resolves once the whole tree is gone, with the program's code: none if it was stopped or died of a
     /// signal. Cancel-safe.
     pub async fn exited(&self) -> Option<i32> {

@@ -1,12 +1,22 @@
 //! Session control, and terminals.
 
-use reins_types::{Result, commands::*, session::Session};
+use std::collections::BTreeMap;
+
+use reins_types::{
+    Result,
+    commands::*,
+    session::{Session, SessionId},
+};
 
 use crate::{connection::Connection, sessions::Live};
 
 impl Connection {
     pub async fn list_sessions(&self, _: ListSessions) -> Result<Vec<Session>> {
         self.host.services.db.sessions()
+    }
+
+    pub async fn read_memory(&self, _: ReadMemory) -> Result<BTreeMap<SessionId, u64>> {
+        Ok(self.host.sessions.memory().await)
     }
 
     pub async fn create_session(&self, params: CreateSession) -> Result<Session> {

@@ -50,6 +50,7 @@ impl Sessions {
         let now = (services.now)();
         let session = Session {
             id: id.clone(),
+            parent: None,
             agent: prepared.as_ref().map_or(SHELL, |prepared| &prepared.agent.id).to_owned(),
             title: title_from(prompt.as_deref().unwrap_or_default()),
             status: Status::Idle,

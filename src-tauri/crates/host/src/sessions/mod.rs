@@ -2,6 +2,7 @@
 
 mod create;
 mod entry;
+mod memory;
 mod timed;
 
 use std::{collections::HashMap, sync::Arc};

@@ -113,6 +113,10 @@ impl TerminalSession {
         self.current.borrow().as_ref().ok_or_else(ended)?.write(&self.entry, data)
     }
 
+    pub fn tree(&self) -> Option<reins_process::Tree> {
+        Some(self.current.borrow().as_ref()?.terminal.tree().clone())
+    }
+
     pub fn resize(&self, size: TerminalSize) {
         *self.size.lock() = size;
         self.current.borrow().iter().for_each(|run| run.terminal.resize(size));

@@ -1,0 +1,18 @@
+//! The bytes that one process uses, counted so that a sum over processes holds shared pages once.
+
+#[cfg(target_os = "linux")]
+pub(crate) fn of(pid: u32) -> Option<u64> {
+    let totals = std::fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).ok()?;
+    let kilobytes = totals.lines().find_map(|line| line.strip_prefix("Pss:")?.strip_suffix("kB"))?;
+    Some(kilobytes.trim().parse::<u64>().ok()? * 1024)
+}
+
+#[cfg(target_os = "macos")]
+pub(crate) fn of(pid: u32) -> Option<u64> {
+    // SAFETY: the structure is plain numbers, and is the one that the flavour names.
+    unsafe {
+        let mut usage: libc::rusage_info_v2 = std::mem::zeroed();
+        let failed = libc::proc_pid_rusage(pid as i32, libc::RUSAGE_INFO_V2, (&raw mut usage).cast());
+        (failed == 0).then_some(usage.ri_phys_footprint)
+    }
+}
