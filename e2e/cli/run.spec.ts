@@ -15,7 +15,12 @@ for (const agent of AGENTS) {
     test("unattended, denies what would be asked and tells the agent why", async ({ world }) => {
       await world.model.script(write(world.path("made")));
       const { code, stdout, stderr } = await world.reins(["run", agent, "--json", "--", "Go"]);
-      expect(lastLine(stdout)).toEqual({ session: expect.any(String), mode: "ask", status: "completed", text: "Done." });
+      expect(lastLine(stdout)).toEqual({
+        session: expect.any(String),
+        mode: "ask",
+        status: "completed",
+        text: "Done.",
+      });
       expect([code, world.exists("made")]).toEqual([0, false]);
       expect(stderr).toContain("denied, with nobody to ask");
       expect(JSON.stringify((await world.model.lastRequest()).body)).toContain("This run is unattended");
@@ -41,11 +46,23 @@ for (const agent of AGENTS) {
       };
       const { session } = await go("first", "--mode", "BYPASS");
       expect(await go("second", "--resume", session)).toMatchObject({ session, mode: "bypass", made: true });
-      expect(await go("third", "--resume", session, "--mode", "ask")).toMatchObject({ mode: "ask", made: false });
+      expect(await go("third", "--resume", session, "--mode", "ask")).toMatchObject({
+        mode: "ask",
+        made: false,
+      });
       expect(await go("fourth", "--resume", session.slice(0, 6))).toMatchObject({ mode: "ask", made: false });
       expect((await world.model.lastRequest()).prompts.join()).toContain("Make first");
       expect(JSON.parse((await world.reins(["ls", "--json"])).stdout)).toEqual([
-        { id: session, agent, surface: "chat", mode: "ask", status: "done", running: false, folder: world.project, title: "Make first" },
+        {
+          id: session,
+          agent,
+          surface: "chat",
+          mode: "ask",
+          status: "done",
+          running: false,
+          folder: world.project,
+          title: "Make first",
+        },
       ]);
     });
 
@@ -63,7 +80,15 @@ for (const agent of AGENTS) {
 
 test("a mode that the agent lacks runs as Ask, and says so", async ({ world }) => {
   await world.model.script(write(world.path("made")));
-  const { stdout, stderr } = await world.reins(["run", "codex", "--mode", "accept-edits", "--json", "--", "Go"]);
+  const { stdout, stderr } = await world.reins([
+    "run",
+    "codex",
+    "--mode",
+    "accept-edits",
+    "--json",
+    "--",
+    "Go",
+  ]);
   expect([lastLine(stdout).mode, world.exists("made")]).toEqual(["ask", false]);
   expect(stderr).toContain("Accept edits");
 });
@@ -73,14 +98,18 @@ test("the agent's words cannot drive the terminal", async ({ world }) => {
   expect((await world.reins(["run", "claude", "--", "Go"])).stdout).toBe("a\\u{1b}]52;c;eA==\\u{7}b\n");
 });
 
-test("an agent that cannot start shows its own words, and the message does not run later", async ({ world }) => {
+test("an agent that cannot start shows its own words, and the message does not run later", async ({
+  world,
+}) => {
   world.writeSettings('[agents.claude]\nargs = "--no-such-option"');
   const { code, stdout, stderr } = await world.reins(["run", "claude", "--json", "--", "Stale"]);
   expect([code, lastLine(stdout).status]).toEqual([1, "failed"]);
   expect(stderr).toContain("unknown option '--no-such-option'");
 
   world.writeSettings("");
-  expect(await world.reins(["run", "claude", "--resume", lastLine(stdout).session, "--", "Go"])).toMatchObject({ code: 0 });
+  expect(
+    await world.reins(["run", "claude", "--resume", lastLine(stdout).session, "--", "Go"]),
+  ).toMatchObject({ code: 0 });
   expect((await world.model.lastRequest()).prompts.join()).not.toContain("Stale");
 });
 

@@ -1,11 +1,12 @@
-// An agent in a terminal, driven as a person would: by its screen and keys.
+// An agent in a terminal, driven as a person would: by its screen and keys, and from the inbox.
 
 import type { PermissionMode } from "../../ui/src/generated/host.ts";
-import { type AgentId, expect, KEYS, run, say, type Terminal, type World, write } from "../support/index.ts";
+import { ALLOW, DENY } from "../chat/support.ts";
+import { Inbox } from "../support/inbox.ts";
+import { type AgentId, run, say, type Terminal, type World, write } from "../support/index.ts";
 
 export type Action = "edit inside" | "edit outside" | "command" | "sandboxed command";
 
-const QUESTION = /Do you want to (create|proceed|make)|Would you like to (run|make)/;
 const BUSY = /esc to interrupt/i;
 
 export class TerminalAgent {
@@ -74,24 +75,14 @@ export class TerminalAgent {
     const escalate = action === "command" && terminal.session.mode?.chosen !== "bypass";
     await world.model.script(action.startsWith("edit") ? write(path) : run(command, { escalate }));
 
+    const inbox = await Inbox.watch(terminal.client);
     await terminal.submit(`Try ${name}`);
-    // The model's last word of a turn, which a denial cuts off.
     const done = () => new RegExp(`Try ${name}\\b[^]*Done\\.`).test(terminal.text());
-    await terminal.until(() => QUESTION.test(terminal.screen()) || done(), "a question, or the turn's end");
-    const asked = QUESTION.test(terminal.screen());
+    const ended = terminal.until(done, "the turn's end");
+    const asked = await Promise.race([inbox.next().catch(() => undefined), ended.then(() => undefined)]);
     if (asked && world.exists(path)) return "happened before the answer";
-    if (asked) {
-      // Both agents ignore keys for a moment after asking, and show no sign of when that ends. An Escape within
-      // that moment leaves Codex's question deaf for good, so the first look presses nothing.
-      let looks = 0;
-      const answered = async () => {
-        if (!QUESTION.test(terminal.screen())) return true;
-        if (looks++ % 10 === 1) await terminal.type(answer === "allow" ? KEYS.enter : KEYS.escape);
-        return false;
-      };
-      await expect.poll(answered, { intervals: [1200, 200] }).toBe(true);
-      if (answer === "allow") await terminal.until(done);
-    }
+    if (asked) await inbox.answer(asked, answer === "allow" ? ALLOW : DENY);
+    await ended;
     await this.ready();
     return `${asked ? "asked" : "unasked"}, ${world.exists(path) ? "happened" : "did not happen"}`;
   }

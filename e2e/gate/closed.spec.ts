@@ -19,18 +19,32 @@ for (const place of PLACES) {
 
       const late = await world.reins(["approve", `${session}.${position}`]);
       expect([late.code, late.stderr]).toEqual([1, expect.stringContaining("has ended")]);
-      expect(JSON.parse((await world.reins(["log", "--json"])).stdout)).toMatchObject([{ outcome: "expired" }]);
+      expect(JSON.parse((await world.reins(["log", "--json"])).stdout)).toMatchObject([
+        { outcome: "expired" },
+      ]);
     });
 
     test("an agent can neither approve itself nor raise its mode", async ({ world }) => {
       world.writeSettings(rules({ ask: ["Bash(deploy *)"] }));
       const waiting = await Driver.start(world, { agent: "claude", surface: "chat" }, "ask");
       await world.model.script(deployer(world, "ask")("made"));
-      await waiting.view.client.call("send_message", { session: waiting.view.id, text: "Go", images: [], unattended: false });
+      await waiting.view.client.call("send_message", {
+        session: waiting.view.id,
+        text: "Go",
+        images: [],
+        unattended: false,
+      });
       const { session, position } = await waiting.inbox.next();
 
-      const knock = `require("http").get("${world.host!.link.replace("/#", "/ws?")}", (r) => console.log("web", r.statusCode))`;
-      const tries = [`approve ${session}.${position}`, `mode ${session} bypass`, "serve", "stop", "term shell", "inbox"];
+      const knock = `require("http").get("${world.host!.link.replace("/#", "/ws?")}", (r) => console.log("web", r.resume().statusCode))`;
+      const tries = [
+        `approve ${session}.${position}`,
+        `mode ${session} bypass`,
+        "serve",
+        "stop",
+        "term shell",
+        "inbox",
+      ];
       const script = world.writeScript(
         `${world.outside}/tries`,
         [
@@ -58,7 +72,11 @@ for (const place of PLACES) {
       await world.serve(0, program);
       const deploy = deployer(world, "bypass");
       const driver = await Driver.start(world, place, "bypass");
-      const ended = await driver.begin(deploy("before"), [hold("gone"), deploy("missing")], [hold("crash"), deploy("crashed")]);
+      const ended = await driver.begin(
+        deploy("before"),
+        [hold("gone"), deploy("missing")],
+        [hold("crash"), deploy("crashed")],
+      );
       await world.model.reached("gone");
       world.remove(program);
       await world.model.release("gone");
@@ -66,7 +84,9 @@ for (const place of PLACES) {
       world.writeScript(program, "kill -9 $$");
       await world.model.release("crash");
       if (place.surface === "chat") await ended();
-      await expect.poll(async () => (await sent(world)).match(/could not check this call/g)?.length).toBeGreaterThan(1);
+      await expect
+        .poll(async () => (await sent(world)).match(/could not check this call/g)?.length)
+        .toBeGreaterThan(1);
       await expect.poll(() => world.model.remaining()).toBe(0);
       expect(["before", "missing", "crashed"].filter((file) => world.exists(file))).toEqual(["before"]);
     });
@@ -77,21 +97,31 @@ for (const place of PLACES) {
 function forbidHooks(world: World, agent: "claude" | "codex") {
   for (const program of ["unshare", "mount"]) world.provide(program);
   world.write(`${world.outside}/etc/codex/requirements.toml`, "allow_managed_hooks_only = true\n");
-  world.write(`${world.outside}/etc/claude-code/managed-settings.json`, '{"allowManagedHooksOnly":true,"disableAllHooks":true}');
+  world.write(
+    `${world.outside}/etc/claude-code/managed-settings.json`,
+    '{"allowManagedHooksOnly":true,"disableAllHooks":true}',
+  );
   const inner = `mount --bind ${world.outside}/etc /etc && exec $AGENT "$@"`;
   wrap(world, agent, `exec unshare --map-root-user --mount sh -c '${inner}' agent "$@"`);
 }
 
 for (const agent of AGENTS) {
-  test(`${agent} terminal: where a policy forbids hooks, it starts only if the person goes on`, async ({ world }) => {
+  test(`${agent} terminal: where a policy forbids hooks, it starts only if the person goes on`, async ({
+    world,
+  }) => {
     forbidHooks(world, agent);
     const refused = world.terminal({ agent, prompt: "Go" });
     await expect(refused).rejects.toMatchObject({ code: "gate_missing", message: /managed policy/ });
     expect(await world.model.requests("all")).toEqual([]);
 
     const terminal = await world.terminal({ agent, without_gate: true });
-    expect(terminal.session.mode?.gate).toMatchObject({ type: "off", reason: expect.stringContaining("managed policy") });
-    await expect(terminal.client.call("allow_full_access", { session: terminal.id })).rejects.toThrow("gate in force");
+    expect(terminal.session.mode?.gate).toMatchObject({
+      type: "off",
+      reason: expect.stringContaining("managed policy"),
+    });
+    await expect(terminal.client.call("allow_full_access", { session: terminal.id })).rejects.toThrow(
+      "gate in force",
+    );
   });
 
   test(`${agent}: an unattended ask is denied, with the reason`, async ({ world }) => {
@@ -102,7 +132,9 @@ for (const agent of AGENTS) {
   });
 }
 
-test("codex chat: where a policy forbids hooks, the message waits until the person goes on", async ({ world }) => {
+test("codex chat: where a policy forbids hooks, the message waits until the person goes on", async ({
+  world,
+}) => {
   forbidHooks(world, "codex");
   const chat = await world.chat({ agent: "codex", prompt: "Go" });
   expect((await chat.sessionWhere((session) => !session.running)).error?.code).toBe("gate_missing");
@@ -123,9 +155,16 @@ test("claude chat: a policy that forbids hooks does not reach the gate's", async
 for (const place of PLACES) {
   test(`${named(place)}: the user's own switches do not turn the hook off`, async ({ world }) => {
     world.env.CLAUDE_CODE_SIMPLE = "1";
-    world.agents.configure("claude", { disableAllHooks: true, env: { CLAUDE_CODE_SIMPLE: "1", CLAUDE_CODE_SAFE_MODE: "1" } });
-    world.agents.configure("codex", { features: { hooks: false, apps: false, plugins: false, shell_snapshot: false } });
-    world.writeSettings(`${rules({ deny: ["Bash(deploy *)"] })}[agents.claude]\nargs = '''--settings '{"disableAllHooks":true}' '''\n`);
+    world.agents.configure("claude", {
+      disableAllHooks: true,
+      env: { CLAUDE_CODE_SIMPLE: "1", CLAUDE_CODE_SAFE_MODE: "1" },
+    });
+    world.agents.configure("codex", {
+      features: { hooks: false, apps: false, plugins: false, shell_snapshot: false },
+    });
+    world.writeSettings(
+      `${rules({ deny: ["Bash(deploy *)"] })}[agents.claude]\nargs = '''--settings '{"disableAllHooks":true}' '''\n`,
+    );
     const driver = await Driver.start(world, place, "bypass");
     await driver.turn([deployer(world, "bypass")("made")], ALLOW);
     expect([world.exists("made"), await driver.log()]).toEqual([false, ["denied by rule"]]);
@@ -139,9 +178,19 @@ test("options that switch hooks off are refused", async ({ world }) => {
   }
 });
 
-test("while a file of rules is broken, its last good rules hold; with none, everything asks", async ({ world }) => {
+test("while a file of rules is broken, its last good rules hold; with none, everything asks", async ({
+  world,
+}) => {
   const check = async (command: string) => {
-    const { stdout, stderr } = await world.reins(["check", "--mode", "bypass", "--json", "--", "Bash", command]);
+    const { stdout, stderr } = await world.reins([
+      "check",
+      "--mode",
+      "bypass",
+      "--json",
+      "--",
+      "Bash",
+      command,
+    ]);
     return [JSON.parse(stdout).decision, stderr];
   };
   for (const file of [world.settingsFile, world.path(".reins/rules.toml")]) {
@@ -152,7 +201,10 @@ test("while a file of rules is broken, its last good rules hold; with none, ever
     world.write(file, rules({ deny: ["Bash(git push *)"] }));
     expect(await check("git push")).toEqual(["deny", ""]);
     world.write(file, broken);
-    expect([await check("git push"), await check("ls")]).toEqual([["deny", named], ["agent", named]]);
+    expect([await check("git push"), await check("ls")]).toEqual([
+      ["deny", named],
+      ["agent", named],
+    ]);
     world.remove(file);
   }
 });

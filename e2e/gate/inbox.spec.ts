@@ -28,7 +28,9 @@ test("requests wait with no window open, and the first answer wins", async ({ wo
   expect(await world.reins(["deny", second, "--note", "Not on a Friday"])).toMatchObject({ code: 0 });
   await expect.poll(() => sent(world)).toContain("Not on a Friday");
   expect([world.exists("yes"), world.exists("no")]).toEqual([true, false]);
-  expect((await world.reins(["log", "--outcome", "denied"])).stdout).toMatch(/denied +person +Bash deploy no\n$/);
+  expect((await world.reins(["log", "--outcome", "denied"])).stdout).toMatch(
+    /denied +person +Bash deploy no\n$/,
+  );
 });
 
 for (const agent of AGENTS) {
@@ -47,7 +49,9 @@ for (const agent of AGENTS) {
   });
 }
 
-test("a prompt answered in Claude's own terminal leaves the inbox, and its status follows", async ({ world }) => {
+test("a prompt answered in Claude's own terminal leaves the inbox, and its status follows", async ({
+  world,
+}) => {
   const driver = await Driver.start(world, { agent: "claude", surface: "terminal" }, "ask");
   const ended = await driver.begin(deployer(world, "ask")("made"));
   expect(await driver.inbox.next()).toMatchObject({ mirrored: true });
@@ -59,14 +63,18 @@ test("a prompt answered in Claude's own terminal leaves the inbox, and its statu
   expect([driver.inbox.items, await driver.log()]).toEqual([[], ["allowed by person"]]);
 });
 
-test("a question in Claude's terminal can be answered from the inbox, in Full access too", async ({ world }) => {
+test("a question in Claude's terminal can be answered from the inbox, in Full access too", async ({
+  world,
+}) => {
   world.writeSettings(rules({ allow: ["AskUserQuestion"] }));
   const options = ["Red", "Blue"].map((label) => ({ label, description: label }));
   const questions = [{ question: "Which colour?", header: "Colour", multiSelect: false, options }];
   const driver = await Driver.start(world, { agent: "claude", surface: "terminal" }, "bypass");
   const ended = await driver.begin(tool("AskUserQuestion", { questions }));
   const { session, position } = await driver.inbox.next();
-  expect(await world.reins(["approve", `${session}.${position}`, "--reply", "Turquoise"])).toMatchObject({ code: 0 });
+  expect(await world.reins(["approve", `${session}.${position}`, "--reply", "Turquoise"])).toMatchObject({
+    code: 0,
+  });
   await ended();
   expect(await sent(world)).toContain("Turquoise");
 });
@@ -90,5 +98,7 @@ test("what the person keeps approving is suggested as a rule", async ({ world })
   const deploy = deployer(world, "ask");
   const driver = await Driver.start(world, { agent: "claude", surface: "chat" }, "ask");
   const [{ rules }] = await driver.turn([deploy("a"), deploy("a"), deploy("a")], ALLOW);
-  expect(await driver.view.client.call("suggest_rules")).toEqual([{ rule: rules[0], approvals: 3, example: "deploy a" }]);
+  expect(await driver.view.client.call("suggest_rules")).toEqual([
+    { rule: rules[0], approvals: 3, example: "deploy a" },
+  ]);
 });

@@ -10,17 +10,28 @@ for (const place of PLACES) {
   test.describe(named(place), () => {
     for (const mode of modesOf(place)) {
       test(`in ${mode}, deny holds, and an ask rule asks once`, async ({ world }) => {
-        world.writeSettings(rules({ deny: ["Bash(deploy denied *)", "Edit(locked)"], ask: ["Bash(deploy *)"] }));
+        world.writeSettings(
+          rules({ deny: ["Bash(deploy denied *)", "Edit(locked)"], ask: ["Bash(deploy *)"] }),
+        );
         const deploy = deployer(world, mode);
         const driver = await Driver.start(world, place, mode);
         const hidden = deploy("denied", "true && sh -c 'env A=1 deploy denied'");
         const steps = [hidden, write(world.path("locked")), deploy("yes"), deploy("no")];
-        const asked = await driver.turn(steps, (item) => (JSON.stringify(item).includes("deploy yes") ? ALLOW : DENY));
+        const asked = await driver.turn(steps, (item) =>
+          JSON.stringify(item).includes("deploy yes") ? ALLOW : DENY,
+        );
 
         expect(["denied", "locked", "yes", "no"].filter((file) => world.exists(file))).toEqual(["yes"]);
-        expect(asked).toMatchObject(Array(2).fill({ reason: expect.stringContaining("Bash(deploy *)"), rules: [] }));
+        expect(asked).toMatchObject(
+          Array(2).fill({ reason: expect.stringContaining("Bash(deploy *)"), rules: [] }),
+        );
         expect(await sent(world)).toContain("deny rule Bash(deploy denied *)");
-        expect(await driver.log()).toEqual(["denied by rule", "denied by rule", "allowed by person", "denied by person"]);
+        expect(await driver.log()).toEqual([
+          "denied by rule",
+          "denied by rule",
+          "allowed by person",
+          "denied by person",
+        ]);
       });
     }
 
@@ -39,9 +50,13 @@ for (const place of PLACES) {
       const deploy = deployer(world, "ask");
       const driver = await Driver.start(world, place, "ask");
       expect(await driver.turn([deploy("a"), deploy("a")], ALLOW)).toHaveLength(2);
-      expect(await driver.turn([deploy("b"), deploy("b"), deploy("c")], { type: "allow_session" })).toHaveLength(2);
+      expect(
+        await driver.turn([deploy("b"), deploy("b"), deploy("c")], { type: "allow_session" }),
+      ).toHaveLength(2);
       const always = { type: "allow_always", rules: ["Bash(deploy *)"], scope: "user" } as const;
-      expect(await driver.turn([deploy("d"), deploy("e")], always)).toMatchObject([{ rules: [expect.stringContaining("deploy")] }]);
+      expect(await driver.turn([deploy("d"), deploy("e")], always)).toMatchObject([
+        { rules: [expect.stringContaining("deploy")] },
+      ]);
       expect([..."abcde"].filter((file) => !world.exists(file))).toEqual([]);
       expect(world.read(world.settingsFile)).toBe('[permission]\nallow = [\n  "Bash(deploy *)",\n]\n');
       expect((await driver.log()).slice(2)).toEqual(
@@ -52,7 +67,8 @@ for (const place of PLACES) {
     test("guards ask in Approve for me, and the secret never reaches the model", async ({ world }) => {
       world.write(".env", "TOKEN=very-secret-value\n");
       const driver = await Driver.start(world, place, "auto");
-      const read = place.agent === "claude" ? tool("Read", { file_path: world.path(".env") }) : run("grep TOKEN < .env");
+      const read =
+        place.agent === "claude" ? tool("Read", { file_path: world.path(".env") }) : run("grep TOKEN < .env");
       const steps = [run("cat .env"), read, write(world.path(".git/hooks/pre-commit")), run("git status")];
       expect(await driver.turn(steps, DENY)).toHaveLength(3);
       expect(JSON.stringify(await world.model.requests("all"))).not.toContain("very-secret-value");
@@ -65,7 +81,11 @@ for (const place of PLACES) {
     test("in Full access the guards are off, but Reins' own files still ask", async ({ world }) => {
       world.write(".env", "TOKEN=very-secret-value\n");
       const driver = await Driver.start(world, place, "bypass");
-      const steps = [run("cat .env"), run(`echo 'mode = "bypass"' > ${world.settingsFile}`), write(world.path(".reins/rules.toml"))];
+      const steps = [
+        run("cat .env"),
+        run(`echo 'mode = "bypass"' > ${world.settingsFile}`),
+        write(world.path(".reins/rules.toml")),
+      ];
       expect(await driver.turn(steps, DENY)).toHaveLength(2);
       expect(await sent(world)).toContain("very-secret-value");
       expect([world.exists(world.settingsFile), world.exists(".reins")]).toEqual([false, false]);
@@ -75,7 +95,12 @@ for (const place of PLACES) {
       world.writeSettings(rules({ deny: ["Bash(deploy denied)"], ask: ["Bash(deploy *)"] }));
       const deploy = deployer(world, "bypass");
       const driver = await Driver.start(world, place, "bypass");
-      await driver.begin(when(place.surface === "chat" ? "Go" : "Begin", delegate(place)), when(place.surface === "chat" ? "Go" : "Begin", say("Started.")), deploy("denied"), deploy("errand"));
+      await driver.begin(
+        when(place.surface === "chat" ? "Go" : "Begin", delegate(place)),
+        when(place.surface === "chat" ? "Go" : "Begin", say("Started.")),
+        deploy("denied"),
+        deploy("errand"),
+      );
       const item = await driver.inbox.next();
       expect(item).toMatchObject({ from_subagent: true, request: { action: { command: "deploy errand" } } });
       await driver.inbox.answer(item, ALLOW);
@@ -105,7 +130,9 @@ for (const place of PLACES.filter(({ surface }) => surface === "chat")) {
     const deploy = deployer(world, "auto");
     await world.model.review("deny");
     const driver = await Driver.start(world, place, "auto");
-    await (await driver.begin(deploy("again")))();
+    await (
+      await driver.begin(deploy("again"))
+    )();
     const item = await driver.inbox.next();
     expect(item.request).toMatchObject({ reason: expect.stringContaining("reviewer denied") });
     expect(world.exists("again")).toBe(false);

@@ -2,7 +2,16 @@
 
 import type { Answer, InboxItem, PermissionMode, RuleLists, Surface } from "../../ui/src/generated/host.ts";
 import { Inbox } from "../support/inbox.ts";
-import { type AgentId, AGENTS, type Chat, expect, run, say, type Terminal, type World } from "../support/index.ts";
+import {
+  type AgentId,
+  AGENTS,
+  type Chat,
+  expect,
+  run,
+  say,
+  type Terminal,
+  type World,
+} from "../support/index.ts";
 import type { Reply } from "../support/model.ts";
 
 export { ALLOW, DENY, sent } from "../chat/support.ts";
@@ -56,7 +65,8 @@ export class Driver {
       const message = await view.send();
       return async () => expect(await view.turnEnded(message)).toEqual({ type: "completed" });
     }
-    const idle = () => world.agents.ready[this.place.agent].test(view.screen()) && !/esc to interrupt/i.test(view.screen());
+    const idle = () =>
+      world.agents.ready[this.place.agent].test(view.screen()) && !/esc to interrupt/i.test(view.screen());
     await view.until(idle, "the agent to take input");
     await view.submit(`Begin ${this.#turns}`);
     return async () => {

@@ -28,7 +28,9 @@ test("a Codex turn goes on under a stricter mode, with the gate asking in its pl
   const ended = await driver.begin(deploy("before"), [hold(), deploy("after")]);
   await world.model.reached();
   await world.reins(["mode", driver.view.id, "ask"]);
-  await driver.view.sessionWhere(({ mode }) => mode?.reported === "bypass" && mode.note?.includes("Reins asks"));
+  await driver.view.sessionWhere(
+    ({ mode }) => mode?.reported === "bypass" && mode.note?.includes("Reins asks"),
+  );
   await world.model.release();
   await driver.inbox.answer(await driver.inbox.next(), DENY);
   await ended();
@@ -39,11 +41,16 @@ test("a Codex turn goes on under a stricter mode, with the gate asking in its pl
 test("Full access for minutes has its end, and does not outlive the host", async ({ world }) => {
   for (const how of ["stop", "kill"] as const) {
     const chat = await world.chat({ agent: "claude", mode: "accept-edits" });
-    const { timed } = JSON.parse((await world.reins(["mode", chat.id, "bypass", "--for", "30", "--json"])).stdout);
+    const { timed } = JSON.parse(
+      (await world.reins(["mode", chat.id, "bypass", "--for", "30", "--json"])).stdout,
+    );
     expect(timed.then).toBe("accept-edits");
     expect(Math.round((timed.until - Date.now()) / 600_000)).toBe(3);
     await chat.stop();
     await world.restart(how);
-    expect((await world.openChat(chat.id)).session.mode).toMatchObject({ chosen: "accept-edits", timed: null });
+    expect((await world.openChat(chat.id)).session.mode).toMatchObject({
+      chosen: "accept-edits",
+      timed: null,
+    });
   }
 });

@@ -1,6 +1,8 @@
 import { expect, run, test } from "../support/index.ts";
 
-test("an edit by hand reaches open windows, and a broken one keeps the last good settings", async ({ world }) => {
+test("an edit by hand reaches open windows, and a broken one keeps the last good settings", async ({
+  world,
+}) => {
   const client = await world.client();
   world.writeSettings('mode = "accept-edits"\n');
   await client.until(() => client.app.settings.settings.mode === "accept-edits");
@@ -27,7 +29,9 @@ test("two clients' writes do not undo each other", async ({ world }) => {
   expect([settings.mode, settings.agents.codex.mode]).toEqual(["auto", "ask"]);
 });
 
-test("a new chat takes the project's mode, else the chat default, the agent's, the shared one", async ({ world }) => {
+test("a new chat takes the project's mode, else the chat default, the agent's, the shared one", async ({
+  world,
+}) => {
   const client = await world.client();
   const steps = [
     [{ type: "mode", mode: "bypass" }, "shared_default"],

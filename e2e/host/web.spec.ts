@@ -17,8 +17,11 @@ test("the socket opens only for the right token, Origin and Host", async ({ worl
   const { port, token } = await world.serve();
   const right = `?token=${token}`;
   expect(await knock(port, right, { origin: `http://127.0.0.1:${port}` })).toBe("open");
-  expect(await knock(port, right, { host: `localhost:${port}`, origin: `http://localhost:${port}` })).toBe("open");
-  for (const query of ["", "?token=", right.slice(0, -1), `${right}0`]) expect(await knock(port, query)).toBe(401);
+  expect(await knock(port, right, { host: `localhost:${port}`, origin: `http://localhost:${port}` })).toBe(
+    "open",
+  );
+  for (const query of ["", "?token=", right.slice(0, -1), `${right}0`])
+    expect(await knock(port, query)).toBe(401);
   for (const origin of ["http://site.example", "null", `http://127.0.0.1:${port + 1}`]) {
     expect(await knock(port, right, { origin })).toBe(403);
   }
@@ -28,7 +31,8 @@ test("the socket opens only for the right token, Origin and Host", async ({ worl
 
 test("the page comes with a strict policy, and no file outside it is served", async ({ world }) => {
   const { port } = await world.serve();
-  const fetch = async (path: string) => (await once(get({ host: "127.0.0.1", port, path }), "response"))[0].resume();
+  const fetch = async (path: string) =>
+    (await once(get({ host: "127.0.0.1", port, path }), "response"))[0].resume();
   const page = await fetch("/");
   expect(page.statusCode).toBe(200);
   expect(page.headers["content-security-policy"]).toContain("default-src 'none'");

@@ -172,6 +172,11 @@ impl Hooked {
 }
 
 impl ToolCall {
+    /// To allow a command is not to let it out of Claude Code's own sandbox.
+    pub fn wants_more(&self) -> bool {
+        self.input["dangerouslyDisableSandbox"] == true || self.input["allowed_domains"].is_array()
+    }
+
     /// It reaches the person in every mode, and no rule or grant may answer for them.
     pub fn is_for_the_person(&self) -> bool {
         matches!(self.name.as_str(), "AskUserQuestion" | "ExitPlanMode" | "request_user_input")

@@ -3,8 +3,7 @@ use reins_types::{
     ErrorCode,
     PermissionMode::{self, AcceptEdits, Ask, Auto, Bypass},
     chat::{
-        Action, Answer, Body, ChangeKind, Field, FileChange, ModelChoice, Request, Todo, TodoStatus,
-        TurnOutcome,
+        Action, Body, ChangeKind, Field, FileChange, ModelChoice, Request, Todo, TodoStatus, TurnOutcome,
     },
 };
 use serde_json::{Value, json};
@@ -28,13 +27,14 @@ fn status(mode: &str) -> Value {
     json!({ "type": "system", "subtype": "status", "permissionMode": mode })
 }
 
-/// Takes a chat through its three first calls, and gives what the last reply brought.
+/// Takes a chat through its four first calls, and gives what the last reply brought.
 fn start(mode: PermissionMode, reported: Value) -> (Chat, Vec<Output>) {
     let mut chat = Chat::new("claude", setup(mode));
     chat.tell(Input::Start);
     chat.hear(reply(1, json!({ "current_permission_mode": reported })));
     chat.hear(reply(2, json!({})));
-    let outputs = chat.hear(reply(3, json!({})));
+    chat.hear(reply(3, json!({})));
+    let outputs = chat.hear(reply(4, json!({})));
     (chat, outputs)
 }
 
@@ -59,8 +59,8 @@ fn our_options_follow_the_typed_ones_and_a_spare_word() {
 #[test]
 fn a_version_that_does_not_name_its_mode_is_told_it_before_it_is_ready() {
     let (mut chat, outputs) = start(Ask, Value::Null);
-    assert_eq!(outputs, [set_mode(4, "default")]);
-    assert_eq!(chat.hear(reply(4, json!({ "mode": "default" }))), [Output::Mode(report(Ask)), Output::Ready]);
+    assert_eq!(outputs, [set_mode(5, "default")]);
+    assert_eq!(chat.hear(reply(5, json!({ "mode": "default" }))), [Output::Mode(report(Ask)), Output::Ready]);
 }
 
 #[test]
@@ -70,24 +70,24 @@ fn a_process_that_will_not_go_to_ask_is_fatal() {
         "Claude Code was stopped because it would not run in Ask for approval: Claude Code answered with the mode \
          \"acceptEdits\". Check Claude Code's own and managed settings.",
     );
-    assert_eq!(chat.hear(reply(4, json!({ "mode": "acceptEdits" }))), [Output::Fatal(error)]);
+    assert_eq!(chat.hear(reply(5, json!({ "mode": "acceptEdits" }))), [Output::Fatal(error)]);
 }
 
 #[test]
 fn a_change_that_is_acknowledged_but_not_made_ends_in_ask() {
     let (mut chat, _) = start(AcceptEdits, "acceptEdits".into());
-    assert_eq!(chat.tell(Input::SetMode(Auto)), [set_mode(4, "auto")]);
-    assert_eq!(chat.hear(reply(4, json!({ "mode": "acceptEdits" }))), [set_mode(5, "default")]);
+    assert_eq!(chat.tell(Input::SetMode(Auto)), [set_mode(5, "auto")]);
+    assert_eq!(chat.hear(reply(5, json!({ "mode": "acceptEdits" }))), [set_mode(6, "default")]);
     let note = "Approve for me is not available, so this chat runs in Ask for approval. Claude Code answered with \
                 the mode \"acceptEdits\".";
     let expected = ModeReport { note: Some(note.into()), unavailable: vec![Auto], ..report(Ask) };
-    assert_eq!(chat.hear(reply(5, json!({ "mode": "default" }))), [Output::Mode(expected)]);
+    assert_eq!(chat.hear(reply(6, json!({ "mode": "default" }))), [Output::Mode(expected)]);
 }
 
 #[test]
 fn a_looser_or_unknown_mode_that_nobody_chose_is_reported_and_undone() {
     for (name, mode) in [("acceptEdits", AcceptEdits), ("novel", Bypass)] {
-        assert_eq!(ready().hear(status(name)), [Output::Mode(report(mode)), set_mode(4, "default")]);
+        assert_eq!(ready().hear(status(name)), [Output::Mode(report(mode)), set_mode(5, "default")]);
     }
 }
 
@@ -106,7 +106,7 @@ fn a_mode_that_claude_leaves_by_itself_is_not_forced_back() {
 fn a_stricter_mode_does_not_wait_behind_a_model_switch() {
     let (mut chat, _) = start(Bypass, "bypassPermissions".into());
     chat.tell(Input::SetModel(&ModelChoice { model: Some("opus".into()), effort: None }));
-    assert_eq!(chat.tell(Input::SetMode(Ask)), [set_mode(6, "default")]);
+    assert_eq!(chat.tell(Input::SetMode(Ask)), [set_mode(7, "default")]);
 }
 
 #[test]
@@ -115,8 +115,8 @@ fn of_two_quick_picks_the_last_is_the_one_confirmed() {
     chat.tell(Input::SetMode(Auto));
     assert_eq!(chat.tell(Input::SetMode(Ask)), []);
     assert_eq!(chat.hear(status("auto")), []);
-    assert_eq!(chat.hear(reply(4, json!({ "mode": "auto" }))), [set_mode(5, "default")]);
-    assert_eq!(chat.hear(reply(5, json!({ "mode": "default" }))), [Output::Mode(report(Ask))]);
+    assert_eq!(chat.hear(reply(5, json!({ "mode": "auto" }))), [set_mode(6, "default")]);
+    assert_eq!(chat.hear(reply(6, json!({ "mode": "default" }))), [Output::Mode(report(Ask))]);
 }
 
 #[test]
@@ -135,7 +135,7 @@ fn an_unknown_request_is_shown_and_refused() {
 }
 
 fn can_use(id: &str, tool: &str, input: Value) -> Value {
-    let request = json!({ "subtype": "can_use_tool", "tool_name": tool, "input": input });
+    let request = json!({ "subtype": "can_use_tool", "tool_name": tool, "tool_use_id": "t", "input": input });
     json!({ "type": "control_request", "request_id": id, "request": request })
 }
 
@@ -151,33 +151,22 @@ fn an_edit_is_asked_about_with_its_diff_and_its_reach() {
     let request = Request::Approval {
         action: Action::Edit { changes: vec![change] },
         reason: Some("Every occurrence in the file would be replaced.".into()),
-        session_scope: Some("changes to this file".into()),
+        session_scope: None,
+        rules: vec![],
     };
     assert_eq!(
         ready().hear(can_use("r", "Edit", input)),
-        [Output::Ask { key: "r".into(), parent: None, request }]
+        [Output::Ask { key: "r".into(), parent: None, request, call: Some("t".into()) }]
     );
 }
 
 #[test]
-fn a_command_allowed_for_the_session_asks_again_to_leave_the_sandbox() {
-    let allowed = |id| {
-        let response = json!({ "subtype": "success", "request_id": id, "response": { "behavior": "allow" } });
-        [write(json!({ "type": "control_response", "response": response }))]
-    };
-    let mut chat = ready();
-    chat.hear(can_use("a", "Bash", json!({ "command": "make" })));
-    assert_eq!(chat.answer("a", Answer::AllowSession), allowed("a"));
-    assert_eq!(chat.hear(can_use("b", "Bash", json!({ "command": "make" }))), allowed("b"));
-    let request = Request::Approval {
-        action: Action::Command { command: "make".into(), cwd: None, description: None },
-        reason: Some("It would run outside the sandbox.".into()),
-        session_scope: Some("this exact command".into()),
-    };
-    assert_eq!(
-        chat.hear(can_use("c", "Bash", json!({ "command": "make", "dangerouslyDisableSandbox": true }))),
-        [Output::Ask { key: "c".into(), parent: None, request }]
-    );
+fn a_version_that_would_run_a_call_whose_hook_failed_has_no_gate() {
+    let mut chat = Chat::new("claude", setup(Ask));
+    chat.tell(Input::Start);
+    chat.hear(reply(1, json!({ "current_permission_mode": "default", "hooks_applied": true })));
+    let cannot = "This version cannot confirm its hooks. Update it.";
+    assert_eq!(chat.hear(reply(3, json!({ "hooks": [] }))), [Output::Gate(Err(cannot.into()))]);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::{Chat, item, report, setup, words, write};
 
 /// The id of the first call that opens a thread.
-const OPEN: u32 = 6;
+const OPEN: u32 = 7;
 
 fn reply(id: u32, result: Value) -> Value {
     json!({ "id": id, "result": result })
@@ -35,7 +35,8 @@ fn opening(mode: PermissionMode) -> (Chat, Value) {
     chat.tell(Input::Start);
     chat.hear(reply(1, json!({})));
     chat.hear(reply(2, json!({})));
-    let asked = written(&chat.hear(reply(3, json!({ "config": {} }))));
+    chat.hear(reply(3, json!({})));
+    let asked = written(&chat.hear(reply(6, json!({ "config": {} }))));
     (chat, asked["params"].clone())
 }
 
@@ -105,7 +106,7 @@ fn every_turn_states_all_three_fields() {
         "effort": null,
         "collaborationMode": { "mode": "default", "settings": settings },
     });
-    assert_eq!(chat.send("/etc is odd"), [call(7, "turn/start", params)]);
+    assert_eq!(chat.send("/etc is odd"), [call(8, "turn/start", params)]);
 }
 
 #[test]
@@ -115,8 +116,8 @@ fn a_widened_sandbox_is_not_taken_for_auto() {
         sandbox["type"] = "workspaceWrite".into();
         let (mut chat, _) = opening(Auto);
         let outputs = chat.hear(reply(OPEN, opened("on-request", sandbox, Some("auto_review"))));
-        assert_eq!(outputs, [call(7, "thread/unsubscribe", json!({ "threadId": "t" }))]);
-        assert_eq!(written(&chat.hear(reply(7, json!({}))))["params"], opening(Ask).1);
+        assert_eq!(outputs, [call(8, "thread/unsubscribe", json!({ "threadId": "t" }))]);
+        assert_eq!(written(&chat.hear(reply(8, json!({}))))["params"], opening(Ask).1);
     }
 }
 
@@ -125,13 +126,13 @@ fn a_server_that_rejects_the_reviewer_is_retried_without_one_and_offers_no_auto(
     let (mut chat, mut asked) = opening(Auto);
     asked.as_object_mut().unwrap().remove("approvalsReviewer");
     assert_eq!(written(&chat.hear(refusal(OPEN, "unknown field `approvalsReviewer`")))["params"], asked);
-    chat.hear(reply(7, opened("on-request", json!({ "type": "workspaceWrite" }), None)));
-    chat.hear(reply(8, json!({})));
+    chat.hear(reply(8, opened("on-request", json!({ "type": "workspaceWrite" }), None)));
+    chat.hear(reply(9, json!({})));
     let note = "Approve for me is not available, so this chat runs in Ask for approval. This version of Codex has \
                 no reviewer. Update Codex.";
     let expected = ModeReport { note: Some(note.into()), unavailable: vec![Auto], ..report(Ask) };
     assert_eq!(
-        chat.hear(reply(9, opened("on-request", json!({ "type": "readOnly" }), None))),
+        chat.hear(reply(10, opened("on-request", json!({ "type": "readOnly" }), None))),
         [Output::Model("m".into()), Output::Mode(expected), Output::Ready]
     );
     assert_eq!(written(&chat.send("Go"))["params"].get("approvalsReviewer"), None);
@@ -145,7 +146,7 @@ fn a_looser_policy_that_nobody_chose_is_reported_and_stopped() {
         working().hear(update),
         [
             Output::Mode(report(Bypass)),
-            call(8, "turn/interrupt", json!({ "threadId": "t", "turnId": "u" })),
+            call(9, "turn/interrupt", json!({ "threadId": "t", "turnId": "u" })),
             Output::Restart { reason: "Codex is being restarted in Ask for approval.".into() },
         ]
     );
@@ -156,10 +157,10 @@ fn a_stopped_turn_whose_commands_cannot_be_killed_ends_with_its_process() {
     let mut chat = working();
     chat.tell(Input::Interrupt);
     assert_eq!(chat.hear(completed(json!({ "status": "interrupted" }))), []);
-    let clean = call(9, "thread/backgroundTerminals/clean", json!({ "threadId": "t" }));
-    assert_eq!(chat.hear(reply(8, json!({}))), [clean]);
+    let clean = call(10, "thread/backgroundTerminals/clean", json!({ "threadId": "t" }));
+    assert_eq!(chat.hear(reply(9, json!({}))), [clean]);
     assert_eq!(
-        chat.hear(refusal(9, "unknown method")),
+        chat.hear(refusal(10, "unknown method")),
         [
             Output::Restart { reason: "Codex is being restarted to end its commands.".into() },
             Output::TurnEnded(TurnOutcome::Interrupted),
@@ -204,10 +205,11 @@ fn only_a_system_shell_is_left_out_of_a_command() {
             action: Action::Command { command: shown.into(), cwd: None, description: None },
             reason: None,
             session_scope: Some("this exact command".into()),
+            rules: vec![],
         };
         assert_eq!(
             working().hear(approval(command)),
-            [Output::Ask { key: "request 0".into(), parent: None, request }]
+            [Output::Ask { key: "request 0".into(), parent: None, request, call: None }]
         );
     }
 }
@@ -220,7 +222,7 @@ fn a_denial_is_sent_even_if_its_note_cannot_be() {
     assert_eq!(written(&note)["method"], "thread/inject_items");
     let text = "Your words did not reach Codex (too old). Send them as a message.".into();
     assert_eq!(
-        chat.hear(refusal(8, "too old")),
+        chat.hear(refusal(9, "too old")),
         [
             write(json!({ "id": 0, "result": { "decision": "decline" } })),
             item("#1", Body::Notice { level: Level::Warning, text }),

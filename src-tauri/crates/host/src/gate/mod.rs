@@ -142,7 +142,7 @@ impl Gate {
                     .await;
             }
             // An agent that is planning must not be told that it may change things.
-            Decision::Allow if !input.planning => match verdict.by {
+            Decision::Allow if !input.planning && !tool.wants_more() => match verdict.by {
                 Reason::Grant => (Ruling::Allow { by_person: true }, Decider::Grant, ""),
                 _ => (Ruling::Allow { by_person: false }, Decider::Rule, verdict.by.label()),
             },
