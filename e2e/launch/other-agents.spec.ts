@@ -3,7 +3,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import type { PermissionMode } from "../../ui/src/generated/host.ts";
-import { expect, KEYS, run, test, tool, type World, write } from "../support/index.ts";
+import { expect, KEYS, run, say, test, tool, type World, write } from "../support/index.ts";
 import type { Reply } from "../support/model.ts";
 import { REPOSITORY } from "../support/programs.ts";
 
@@ -118,4 +118,17 @@ test("OpenCode asks before it edits its own configuration in Accept edits", asyn
   const terminal = await start(world, "opencode", "accept-edits", its.write(world.path("opencode.json")));
   await terminal.shows(its.question);
   expect(world.read("opencode.json")).toContain("permission");
+});
+
+test("OpenCode asks in Ask when it continues a conversation that had Full access", async ({ world }) => {
+  const its = AGENTS.opencode;
+  const first = await start(world, "opencode", "bypass", say("Remembered."));
+  await first.shows("Remembered.");
+  await first.stop();
+  const second = await world.terminal({ agent: "opencode", mode: "ask", own_args: "--continue" });
+  await expect.poll(() => second.text(), { timeout: STARTUP }).toContain("Remembered.");
+  await world.model.script(its.run("touch made"));
+  await second.submit("Go on");
+  await second.shows(its.question);
+  expect(world.exists("made")).toBe(false);
 });

@@ -120,7 +120,12 @@ fn lifting_changes_no_other_word_and_is_a_fixed_point() {
                 (LaunchMode::Known(PermissionMode::Bypass), before.mode),
                 "{text}"
             );
-            assert_eq!(before.other_args, after.args, "{shell:?}: {text}");
+            assert_eq!(before.other_args, after.other_args, "{shell:?}: {text}");
+            let mut left = after.args.iter().peekable();
+            let gone: Vec<_> = before.args.iter().filter(|word| left.next_if_eq(word).is_none()).collect();
+            let is_flag =
+                |word: &&String| [SKIP, "--permission-mode", "bypassPermissions"].contains(&word.as_str());
+            assert!(left.next().is_none() && gone.iter().all(is_flag), "{shell:?}: {text}");
         }
     }
     assert!(lifted > 200, "only {lifted} texts had a flag to lift");

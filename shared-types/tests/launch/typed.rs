@@ -220,6 +220,16 @@ fn a_command_that_would_swallow_our_flags_or_hide_its_own_is_refused() {
     }
 }
 
+#[test]
+fn a_word_that_came_from_a_variable_is_blamed_on_the_variable() {
+    let command = "sh -c %TWO%";
+    let problem = refusal(
+        json!({"shell": "cmd", "agents": {"claude": {"command": command}}}),
+        json!({"agent": "claude"}),
+    );
+    assert_eq!(blamed(command, &problem), "%TWO%");
+}
+
 fn only_settings(argv: &[String]) -> Value {
     let [pair] = argv.windows(2).filter(|pair| pair[0] == "--settings").collect::<Vec<_>>()[..] else {
         panic!("{argv:?}")

@@ -54,8 +54,8 @@ pub(super) static CLAUDE: Row = Row {
         ),
         Opt::new(
             "--agent --agents --append-system-prompt --append-system-prompt-file --autocompact --debug-file \
-             --effort --environment --fallback-model --json-schema --max-budget-usd --max-thinking-tokens \
-             --max-turns --model --name|-n --plugin-dir --plugin-url --prefill \
+             --effort --environment --fallback-model --json-schema --managed-settings --max-budget-usd \
+             --max-thinking-tokens --max-turns --model --name|-n --plugin-dir --plugin-url --prefill \
              --remote-control-session-name-prefix --setting-sources --system-prompt --system-prompt-file \
              --system-prompt-snapshot --teammate-mode --thinking",
             Takes::One,

@@ -66,10 +66,12 @@ fn split(reader: &mut Reader, line: Stage) -> Result<(), Fault> {
     let mut open = None;
     let mut escaped_quote = false;
     let mut backslashes = 0;
+    let mut previous_end = 0;
     let mut characters = line.into_iter().peekable();
     while let Some((span, character)) = characters.next() {
         if open.is_none() && matches!(character, ' ' | '\t') {
-            reader.end_word(span.start);
+            // A space inside a variable has the same bytes as the word before it.
+            reader.end_word(span.start.max(previous_end));
         } else if character == '"' {
             // Backslashes count only before a quote: each pair is one, and an odd one makes the quote text.
             let word = reader.word(span.start);
@@ -84,6 +86,7 @@ fn split(reader: &mut Reader, line: Stage) -> Result<(), Fault> {
             reader.word(span.start).push(character);
         }
         backslashes = if character == '\\' { backslashes + 1 } else { 0 };
+        previous_end = span.end;
     }
     let Some(start) = open else { return Ok(()) };
     let mut fault = reader.unclosed(start);

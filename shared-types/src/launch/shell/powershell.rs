@@ -29,9 +29,7 @@ fn ends_token(character: char) -> bool {
 pub(super) fn read(reader: &mut Reader) -> Result<(), Fault> {
     while let Some(character) = reader.peek() {
         let start = reader.at;
-        if character.is_whitespace() {
-            reader.next();
-        } else if reader.rest().strip_prefix('`').is_some_and(|rest| rest.starts_with(char::is_whitespace)) {
+        if reader.rest().strip_prefix('`').unwrap_or(reader.rest()).starts_with(char::is_whitespace) {
             reader.next();
         } else if character == '#' {
             reader.take_while(|character| character != '\n' && character != '\r');
