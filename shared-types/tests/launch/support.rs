@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use reins_types::{
-    launch::{Launch, Machine, Preview, Problem, Shell, compose, preview},
+    launch::{Launch, Machine, Preview, Problem, compose, preview},
     settings::{Settings, SettingsChange},
 };
 use serde_json::{Value, json};
@@ -19,7 +19,7 @@ pub fn variables() -> BTreeMap<String, String> {
 }
 
 pub fn machine() -> Machine {
-    Machine { shell: Shell::Posix, variables: variables(), files: BTreeMap::new() }
+    from(json!({"shell": "posix", "variables": variables()}))
 }
 
 pub fn launch(settings: Value, request: Value) -> Launch {
