@@ -141,7 +141,10 @@ impl Walker<'_> {
             Piece::Variable { name, quoted } => self.variable(name, *quoted),
             Piece::Substitution { script, quoted } => {
                 let message = self.here_message(script)?;
-                let certain = message.is_some() && *quoted;
+                let is_here = lone(script, "pwd").is_some_and(<[_]>::is_empty)
+                    && self.visited.is_empty()
+                    && !self.unusual;
+                let certain = message.is_some() && *quoted || is_here;
                 let output = match message {
                     Some(message) => Some(message),
                     None => self.apart(|walker| walker.block(script))?.map(|output| output.text),
@@ -170,12 +173,7 @@ impl Walker<'_> {
 
     /// The text of `$(cat <<EOF ...)`, which is how agents quote a long message.
     fn here_message(&mut self, script: &Script) -> Step<Option<String>> {
-        let [chain] = &script[..] else { return Ok(None) };
-        let [pipeline] = &chain.pipelines[..] else { return Ok(None) };
-        if let [Command { form: Form::Simple { assignments, words }, redirects }] = &pipeline.commands[..]
-            && let ([], [program], [Redirect { target: Target::Here(text), to_input: true }]) =
-                (&assignments[..], &words[..], &redirects[..])
-            && matches!(&program[..], [Piece::Text { text, .. }] if text == "cat")
+        if let Some([Redirect { target: Target::Here(text), to_input: true }]) = lone(script, "cat")
             && let Some([Piece::Text { text, .. }]) = text.get().map(Vec::as_slice)
             && !self.unusual
         {
@@ -234,6 +232,17 @@ impl Walker<'_> {
         }
         Ok(())
     }
+}
+
+/// The redirects of a script that is only `program`, with no arguments.
+fn lone<'a>(script: &'a Script, program: &str) -> Option<&'a [Redirect]> {
+    let [chain] = &script[..] else { return None };
+    let [pipeline] = &chain.pipelines[..] else { return None };
+    let [Command { form: Form::Simple { assignments, words }, redirects }] = &pipeline.commands[..] else {
+        return None;
+    };
+    let ([], [word]) = (&assignments[..], &words[..]) else { return None };
+    matches!(&word[..], [Piece::Text { text, .. }] if text == program).then_some(redirects)
 }
 
 /// Paths and programs are worth knowing. Nothing else in the environment is.

@@ -215,6 +215,8 @@ impl Walker<'_> {
             "perl" | "ruby" if Options::all(args, "-e -E -M -I -r").has("-i") => {
                 self.each(&Options::all(args, "-e -E -M -I -r").operands, Use::Write, None)?;
             }
+            // All that follows `-x` is left out.
+            "zip" => return self.named(args.split(|arg| arg.text == "-x").next().unwrap_or(args)),
             "uniq" => self.each(Options::all(args, "-f -s -w").operands.get(1), Use::Write, None)?,
             _ if has("--write") || has("--fix") => {
                 let files = Vec::from_iter(args.iter().filter(|arg| self.is(arg, &Entry::File)));

@@ -108,6 +108,8 @@ fn mere_text_or_a_pattern_is_no_access() {
             "tar czf x.tgz --exclude .git --exclude=.env .",
             "rsync -a --exclude .git . ../copy",
             "tree -I .git",
+            "zip -r a.zip . -x '.git/*' .env",
+            "app=$(pwd)/target/app; $app --help",
             "git commit -m 'Ignore .env' -m .env",
             "git check-ignore .env",
             "git rm --cached .env",
