@@ -36,6 +36,8 @@ pub struct Project {
 pub struct Agent {
     pub info: AgentInfo,
     pub presence: Presence,
+    /// Whether it has a hook through which rules and guards reach its calls.
+    pub gated: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

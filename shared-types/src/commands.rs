@@ -114,6 +114,10 @@ macro_rules! command_table {
             View watch_inbox: WatchInbox { stream: StreamId } -> ();
             /// The first answer wins; a later one fails with `already_answered`.
             Approve answer_request: AnswerRequest { session: SessionId, position: u32, answer: Answer } -> ();
+            /// Whether saving these allow rules would spare a call like this open request's.
+            Control would_allow: WouldAllow { session: SessionId, position: u32, rules: Vec<String> } -> bool;
+            /// True for the first caller only, so that one window of many announces a request.
+            View claim_notification: ClaimNotification { session: SessionId, position: u32 } -> bool;
             Control get_project_rules: GetProjectRules { folder: String } -> ProjectRules;
             Control change_project_rules: ChangeProjectRules { folder: String, changes: Vec<RuleChange> } -> ProjectRules;
             Control suggest_rules: SuggestRules {} -> Vec<SuggestedRule>;

@@ -1,7 +1,7 @@
-//! Launch composition for the page. Everything crosses as JSON text, in the wire's own types;
-//! ui/src/wasm/index.ts is the typed side.
+//! Launch composition and the checking of rules, for the page.
+//! Everything crosses as JSON text, in the wire's own types; ui/src/wasm/index.ts is the typed side.
 
-use reins_types::launch;
+use reins_types::{launch, rules};
 use serde_json::{from_str, to_string};
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
@@ -25,4 +25,9 @@ pub fn needs(settings: &str, machine: &str, request: &str) -> Json {
 #[wasm_bindgen]
 pub fn exceptions(settings: &str, machine: &str) -> Json {
     Ok(to_string(&launch::exceptions(&from_str(settings)?, &from_str(machine)?))?)
+}
+
+#[wasm_bindgen]
+pub fn rule_problem(rule: &str, kind: &str) -> Json {
+    Ok(to_string(&rules::parse_rule_as(&from_str::<String>(rule)?, from_str(kind)?).err())?)
 }

@@ -1,7 +1,8 @@
 import { PanelLeft } from "lucide-react";
 import { useEffect, type ReactNode } from "react";
+import { useInboxCount } from "../inbox/hooks";
 import { IconButton } from "../kit/IconButton";
-import { useApp, useReins } from "./context";
+import { useReins } from "./context";
 
 interface Props {
   title: string;
@@ -9,10 +10,10 @@ interface Props {
   children?: ReactNode;
 }
 
-/** The top of every screen. It also names the window, with the number of sessions that wait for the person. */
+/** The top of every screen. It also names the window, with the number of requests that wait for the person. */
 export function TitleBar({ title, detail, children }: Props) {
   const { view } = useReins();
-  const waiting = useApp((state) => state.sessions.filter(({ status }) => status === "needs_you").length);
+  const waiting = useInboxCount();
   useEffect(() => {
     document.title = `${waiting ? `(${waiting}) ` : ""}${title} · Reins`;
   }, [title, waiting]);

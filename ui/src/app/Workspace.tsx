@@ -1,5 +1,7 @@
 /** The sidebar beside the chosen screen, and the shortcuts that work everywhere. */
 
+import { useNextRequest } from "../inbox/hooks";
+import { useNotifications } from "../inbox/notifications";
 import { Boundary } from "../kit/Boundary";
 import { lazyView } from "../kit/lazy";
 import { SessionScreen } from "../session/SessionScreen";
@@ -10,6 +12,8 @@ import { useShortcut } from "./shortcuts";
 import { ShortcutsDialog } from "./ShortcutsDialog";
 import type { SessionKind } from "./view";
 
+const Inbox = lazyView(async () => (await import("../inbox/Inbox")).Inbox);
+const Log = lazyView(async () => (await import("../log/Log")).Log);
 const Settings = lazyView(async () => (await import("../settings/Settings")).Settings);
 
 export function Workspace() {
@@ -36,8 +40,10 @@ export function Workspace() {
   useShortcut("shell", () => start("shell"));
   useShortcut("next", () => step(1));
   useShortcut("previous", () => step(-1));
+  useShortcut("request", useNextRequest());
   useShortcut("settings", () => show({ type: "settings", page: "agents" }));
   useShortcut("help", () => view.setState({ shortcutsOpen: true }));
+  useNotifications();
 
   return (
     <div className="workspace" data-list-open={listOpen}>
@@ -46,6 +52,10 @@ export function Workspace() {
         <Boundary key={session?.id ?? screen.type}>
           {screen.type === "settings" ? (
             <Settings page={screen.page} />
+          ) : screen.type === "inbox" ? (
+            <Inbox />
+          ) : screen.type === "log" ? (
+            <Log />
           ) : session ? (
             <SessionScreen session={session} />
           ) : (

@@ -5,6 +5,7 @@ import { createStore, useStore } from "zustand";
 import { Drafts } from "../chat/composer/drafts";
 import type { AppEvent, AppState } from "../generated/host";
 import { Connection, type Link } from "../host/connection";
+import { createInbox } from "../inbox/store";
 import type { CommandName, Params, Platform } from "../platform/types";
 import { applyAppEvent } from "./state";
 import { createView, type View } from "./view";
@@ -40,7 +41,8 @@ export function createReins(platform: Platform) {
   }
 
   const drafts = new Drafts(host, platform.preferences);
-  return { platform, host, app, view, drafts, apply, run, show, report, openLink };
+  const inbox = createInbox(host);
+  return { platform, host, app, view, drafts, inbox, apply, run, show, report, openLink };
 }
 
 export const isOpenable = (url: string) => /^(https?:\/\/|mailto:)/i.test(url);

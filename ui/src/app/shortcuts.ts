@@ -11,7 +11,7 @@ export const SHORTCUTS = {
   previous: { label: "Previous session", shift: true, key: "[", code: "BracketLeft" },
   next: { label: "Next session", shift: true, key: "]", code: "BracketRight" },
   mode: { label: "Change this session's mode", shift: true, key: "M" },
-  request: { label: "Go to the open request", shift: true, key: "Y" },
+  request: { label: "Go to the next request", shift: true, key: "Y" },
   settings: { label: "Settings", shift: false, key: "," },
   help: { label: "Keyboard shortcuts", shift: false, key: "/" },
 } as const;

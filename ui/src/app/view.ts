@@ -6,12 +6,14 @@ import { toHostError } from "../host/errors";
 import type { Preferences } from "../platform/types";
 
 export type SessionKind = Surface | "shell";
-export type SettingsPage = "agents" | "chat" | "projects" | "actions" | "general";
+export type SettingsPage = "agents" | "rules" | "chat" | "projects" | "actions" | "general";
 export type Theme = "system" | "light" | "dark";
 
 export type Screen =
   | { type: "start"; kind: SessionKind; folder?: string }
   | { type: "session"; id: string }
+  | { type: "inbox" }
+  | { type: "log" }
   | { type: "settings"; page: SettingsPage };
 
 export const NEW_CHAT: Screen = { type: "start", kind: "chat" };
@@ -32,7 +34,7 @@ export interface View {
 function savedScreen(preferences: Preferences): Screen {
   try {
     const screen: Screen = JSON.parse(preferences.get("screen") ?? "");
-    return screen.type === "session" || screen.type === "settings" ? screen : NEW_CHAT;
+    return ["session", "settings", "inbox", "log"].includes(screen.type) ? screen : NEW_CHAT;
   } catch {
     return NEW_CHAT;
   }

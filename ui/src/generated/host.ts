@@ -17,7 +17,11 @@ export type AddImage = { session: string, image: Image, };
 
 export type AddProject = { path: string, };
 
-export type Agent = { info: AgentInfo, presence: Presence, };
+export type Agent = { info: AgentInfo, presence: Presence, 
+/**
+ * Whether it has a hook through which rules and guards reach its calls.
+ */
+gated: boolean, };
 
 /**
  * An agent of the catalog, or one of the user's own.
@@ -132,6 +136,11 @@ sentences: Array<string>,
  * The files of rules that are broken.
  */
 problems: Array<string>, };
+
+/**
+ * True for the first caller only, so that one window of many announces a request.
+ */
+export type ClaimNotification = { session: string, position: number, };
 
 export type Conversation = { "type": "new", id: string, } | { "type": "resume", id: string, };
 
@@ -956,6 +965,11 @@ export type WatchTerminal = { stream: number, session: string, };
 
 export type WholeItem = { session: string, position: number, };
 
+/**
+ * Whether saving these allow rules would spare a call like this open request's.
+ */
+export type WouldAllow = { session: string, position: number, rules: Array<string>, };
+
 export type WriteTerminal = { session: string, data: Array<number>, };
 
 export type Commands = {
@@ -992,6 +1006,8 @@ export type Commands = {
   list_inbox: { params: ListInbox, result: Array<InboxItem> },
   watch_inbox: { params: WatchInbox, result: null },
   answer_request: { params: AnswerRequest, result: null },
+  would_allow: { params: WouldAllow, result: boolean },
+  claim_notification: { params: ClaimNotification, result: boolean },
   get_project_rules: { params: GetProjectRules, result: ProjectRules },
   change_project_rules: { params: ChangeProjectRules, result: ProjectRules },
   suggest_rules: { params: SuggestRules, result: Array<SuggestedRule> },

@@ -1,12 +1,15 @@
 /** A session's mode as its agent reports it, beside the choice while the two differ. Picking changes it. */
 
-import { ArrowRight } from "lucide-react";
+import { ArrowRight, Clock, StepForward, Timer, TimerOff } from "lucide-react";
 import { useState, type Ref } from "react";
 import { useAgent } from "../agents/useAgent";
 import { useReins } from "../app/context";
 import type { ModeState, PermissionMode, Session } from "../generated/host";
+import type { Action } from "../kit/Menu";
 import { Confirm } from "../kit/Modal";
-import { describeMode, inForce, setBy, whyDifferent } from "./describe";
+import { describeGate, describeMode, inForce, setBy, whyDifferent } from "./describe";
+import { Duration } from "./Duration";
+import { ModeInForce, TimeLimit } from "./ModeInForce";
 import { ModeName } from "./ModeName";
 import { ModePicker } from "./ModePicker";
 
@@ -17,19 +20,55 @@ interface Props {
   ref?: Ref<HTMLButtonElement>;
 }
 
+/** A mode, or Full access for so many minutes or, with `null`, for the next turn. */
+type Wish = { mode: PermissionMode; minutes?: number | null };
+
+const USUAL_MINUTES = 30;
+
+function explain(mode: ModeState, running: boolean) {
+  const standing = mode.reported
+    ? "Confirmed by the agent."
+    : running
+      ? ""
+      : "It applies when the agent next starts.";
+  return [
+    `${describeMode(mode.chosen, mode.enforced).label} is ${setBy(mode)}.`,
+    mode.timed && `When it ends, the session falls back to ${describeMode(mode.timed.then).label}.`,
+    whyDifferent(mode) ?? standing,
+    describeGate(mode.gate)?.why,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
 export function SessionMode({ session, mode, variant, ref }: Props) {
   const { run } = useReins();
   const agent = useAgent(session.agent);
-  const [restartIn, setRestartIn] = useState<PermissionMode>();
+  const [restartIn, setRestartIn] = useState<Wish>();
+  const [askingTime, setAskingTime] = useState(false);
   const restarts = session.surface === "terminal" && session.running;
-  const change = (mode: PermissionMode) => void run("set_session_mode", { session: session.id, mode });
+  const note = explain(mode, session.running);
 
-  const standing = mode.reported
-    ? "Confirmed by the agent."
-    : session.running
-      ? ""
-      : "It applies when the agent next starts.";
-  const note = `${describeMode(mode.chosen, mode.enforced).label} is ${setBy(mode)}. ${whyDifferent(mode) ?? standing}`;
+  function change({ mode, minutes }: Wish) {
+    if (minutes === undefined) void run("set_session_mode", { session: session.id, mode });
+    else void run("allow_full_access", { session: session.id, minutes });
+  }
+
+  function pick(wish: Wish) {
+    const holds = wish.mode === mode.chosen && wish.mode === inForce(mode) && !mode.planning;
+    if (restarts && !holds) setRestartIn(wish);
+    else change(wish);
+  }
+
+  const fullAccess = (minutes?: number | null) => pick({ mode: "bypass", minutes });
+  const timed: Action[] = [
+    { label: `Full access for ${USUAL_MINUTES} minutes`, icon: Timer, run: () => fullAccess(USUAL_MINUTES) },
+    { label: "Full access for the next turn", icon: StepForward, run: () => fullAccess(null) },
+    { label: "Full access for another time…", icon: Clock, run: () => setAskingTime(true) },
+    ...(mode.timed
+      ? [{ label: "Keep Full access with no limit", icon: TimerOff, run: () => fullAccess() }]
+      : []),
+  ];
 
   return (
     <>
@@ -44,20 +83,23 @@ export function SessionMode({ session, mode, variant, ref }: Props) {
         modes={mode.offered}
         asks={agent?.info.asks}
         note={restarts ? `${note} Picking another mode restarts the agent.` : note}
-        onPick={restarts ? setRestartIn : change}
+        onPick={(mode) => pick({ mode })}
+        actions={mode.gate.type === "on" && mode.offered.includes("bypass") ? timed : undefined}
       >
         {mode.planning && <span className="mode-planning">Planning</span>}
-        <ModeName mode={inForce(mode)} enforced={mode.enforced} />
+        <ModeInForce mode={mode} />
         {inForce(mode) !== mode.chosen && (
           <>
             <ArrowRight aria-hidden={false} role="img" aria-label="chosen:" />
             <ModeName mode={mode.chosen} />
+            {mode.timed && <TimeLimit timed={mode.timed} />}
           </>
         )}
       </ModePicker>
+      {askingTime && <Duration onPick={fullAccess} onClose={() => setAskingTime(false)} />}
       {restartIn && (
         <Confirm
-          title={`Restart in ${describeMode(restartIn, agent?.info.asks).label}?`}
+          title={`Restart in ${describeMode(restartIn.mode, agent?.info.asks).label}?`}
           action={session.conversation ? "Restart" : "Restart with a new conversation"}
           danger={!session.conversation}
           onConfirm={() => change(restartIn)}

@@ -13,6 +13,7 @@ import {
   CUSTOM_LABEL,
   MODES,
   SOURCE_LABELS,
+  type GateState,
   type Launch,
   type LaunchMode,
   type ModeState,
@@ -49,4 +50,22 @@ export function whyDifferent(state: ModeState): string | undefined {
   if (state.note) return state.note;
   if (inForce(state) === state.chosen) return undefined;
   return `The agent has not confirmed ${describeMode(state.chosen).label} yet.`;
+}
+
+/** What there is to say of a gate that is not in force. */
+export function describeGate(gate: GateState) {
+  switch (gate.type) {
+    case "on":
+      return undefined;
+    case "off":
+      return {
+        label: "Gate off",
+        why: `Your rules and the guards do not apply to this session. ${gate.reason}`,
+      };
+    case "absent":
+      return {
+        label: "No gate",
+        why: "This agent has no hook for the gate, so your rules and the guards do not apply.",
+      };
+  }
 }

@@ -3,7 +3,7 @@
 import type { Call, HostError } from "../generated/host";
 import { DISCONNECTED } from "../host/errors";
 import { deliver } from "./frames";
-import type { CommandName, Listener, Platform, Transport } from "./types";
+import type { CommandName, Listener, Notifier, Platform, Transport } from "./types";
 
 const WRONG_LINK: HostError = {
   code: "forbidden",
@@ -68,6 +68,19 @@ class SocketTransport implements Transport {
   }
 }
 
+const notifier: Notifier = {
+  permission: () => Notification.permission,
+  ask: () => Notification.requestPermission(),
+  show(title, body, onClick) {
+    const notification = new Notification(title, { body, icon: "/icon.svg" });
+    notification.onclick = () => {
+      focus();
+      onClick();
+    };
+    return () => notification.close();
+  },
+};
+
 export function browserPlatform(): Platform {
   takeToken();
   // Pasting a new link over this page changes only its hash, which loads nothing by itself.
@@ -78,6 +91,7 @@ export function browserPlatform(): Platform {
       get: (key) => localStorage.getItem(`reins.${key}`) ?? undefined,
       set: (key, value) => localStorage.setItem(`reins.${key}`, value),
     },
+    notifier: "Notification" in window ? notifier : undefined,
     openLink: async (url) => void open(url, "_blank", "noopener,noreferrer"),
   };
 }

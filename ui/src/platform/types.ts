@@ -26,10 +26,20 @@ export interface Preferences {
   set(key: string, value: string): void;
 }
 
+/** The system's notifications. Their title and body are plain text. */
+export interface Notifier {
+  permission(): NotificationPermission;
+  /** To be called from a click. */
+  ask(): Promise<NotificationPermission>;
+  /** Returns a function that takes it back. */
+  show(title: string, body: string, onClick: () => void): () => void;
+}
+
 export interface Platform {
   transport: Transport;
   preferences: Preferences;
   openLink(url: string): Promise<void>;
+  notifier?: Notifier;
   /** The system's own folder dialog, where there is one. */
   pickFolder?: () => Promise<string | null>;
 }

@@ -6,6 +6,7 @@ import { useAgent } from "../agents/useAgent";
 import { useReins } from "../app/context";
 import type { HostError, Session } from "../generated/host";
 import { whyDifferent } from "../modes/describe";
+import { WithoutGate } from "../modes/WithoutGate";
 
 export function Notices({ session }: { session: Session }) {
   const difference = session.mode && whyDifferent(session.mode);
@@ -44,6 +45,9 @@ function Failure({ session, error }: { session: Session; error: HostError }) {
         <button className="button small" onClick={() => show({ type: "settings", page: "agents" })}>
           Open Settings
         </button>
+      )}
+      {error.code === "gate_missing" && (
+        <WithoutGate onConfirm={() => run("waive_gate", { session: session.id })} />
       )}
       {!session.running && (
         <button className="button small" onClick={retry}>

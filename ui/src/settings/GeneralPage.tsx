@@ -1,6 +1,7 @@
 import { Monitor, Moon, Sun } from "lucide-react";
 import { useApp, useLink, useReins, useView } from "../app/context";
 import type { Theme } from "../app/view";
+import { NotificationSetting } from "../inbox/NotificationSetting";
 import { CopyButton } from "../kit/Copy";
 import type { Option } from "../kit/Menu";
 import { withTilde } from "../kit/paths";
@@ -24,6 +25,7 @@ export function GeneralPage() {
         <Setting name="Theme" text="For this device.">
           <Segmented label="Theme" value={theme} options={THEMES} onPick={view.getState().setTheme} />
         </Setting>
+        <NotificationSetting />
         <Setting name="Keyboard shortcuts" text="Start, switch and answer sessions without the mouse.">
           <button className="button" onClick={() => view.setState({ shortcutsOpen: true })}>
             Show

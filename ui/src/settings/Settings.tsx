@@ -7,6 +7,7 @@ import { TitleBar } from "../app/TitleBar";
 import { useMarkUsable } from "../app/usable";
 import type { SettingsPage } from "../app/view";
 import { lazyValue } from "../kit/lazy";
+import { RulesPage } from "../rules/RulesPage";
 import { loadLogic } from "../wasm";
 import { ActionsPage } from "./ActionsPage";
 import { AgentsPage } from "./agents/AgentsPage";
@@ -17,6 +18,7 @@ import { ProjectsPage } from "./ProjectsPage";
 
 const PAGES: Record<SettingsPage, { label: string; Page: ComponentType }> = {
   agents: { label: "Agents", Page: AgentsPage },
+  rules: { label: "Rules", Page: RulesPage },
   chat: { label: "Chat", Page: ChatPage },
   projects: { label: "Projects", Page: ProjectsPage },
   actions: { label: "Saved actions", Page: ActionsPage },

@@ -2,8 +2,7 @@ import { memo } from "react";
 import { useAgentName } from "../agents/useAgent";
 import { useReins } from "../app/context";
 import type { Session } from "../generated/host";
-import { inForce } from "../modes/describe";
-import { ModeName } from "../modes/ModeName";
+import { ModeInForce } from "../modes/ModeInForce";
 import { describeStatus, titleOf } from "../session/describe";
 import { SessionMenu } from "../session/SessionMenu";
 
@@ -33,7 +32,7 @@ export const SessionRow = memo(function SessionRow({
         </span>
         <span className="session-detail">
           <span className="truncate">{session.mode ? agent : label}</span>
-          {session.mode && <ModeName mode={inForce(session.mode)} enforced={session.mode.enforced} />}
+          {session.mode && <ModeInForce mode={session.mode} />}
         </span>
       </button>
       <span className="revealed">

@@ -1,8 +1,9 @@
 import "./sidebar.css";
-import { FolderPlus, Keyboard, Settings, SquarePen, SquareTerminal } from "lucide-react";
+import { FolderPlus, Keyboard, ScrollText, Settings, SquarePen, SquareTerminal } from "lucide-react";
 import { useApp, useReins, useView } from "../app/context";
 import { hint } from "../app/shortcuts";
 import type { SessionKind } from "../app/view";
+import { InboxEntry } from "../inbox/InboxEntry";
 import { IconButton } from "../kit/IconButton";
 import { useFolderChooser } from "../start/useFolderChooser";
 import { ProjectGroup } from "./ProjectGroup";
@@ -19,6 +20,7 @@ export function Sidebar({ onStart }: { onStart(kind: SessionKind): void }) {
         <img src="/icon.svg" alt="" width={18} height={18} />
         Reins
       </div>
+      <InboxEntry current={current === "inbox"} />
       <button
         className="nav-item"
         aria-current={current === "chat"}
@@ -51,6 +53,10 @@ export function Sidebar({ onStart }: { onStart(kind: SessionKind): void }) {
         )}
       </div>
 
+      <button className="nav-item" aria-current={current === "log"} onClick={() => show({ type: "log" })}>
+        <ScrollText />
+        Decisions
+      </button>
       <div className="sidebar-foot">
         <button
           className="nav-item"

@@ -6,7 +6,7 @@ import { useEffect, useRef, useState } from "react";
 import { DetectAgain, DetectedAgents } from "../agents/Detection";
 import { useApp, useReins } from "../app/context";
 import type { SessionKind } from "../app/view";
-import { SHELL, type PermissionMode } from "../generated/host";
+import { SHELL, type HostError, type PermissionMode } from "../generated/host";
 import { toHostError } from "../host/errors";
 import { useCall } from "../host/useCall";
 import { Picker, type Option } from "../kit/Menu";
@@ -14,6 +14,7 @@ import { Segmented } from "../kit/Segmented";
 import { hasKeyboard, isSendKey, useAutoHeight } from "../kit/textarea";
 import { LaunchReason, ModeName } from "../modes/ModeName";
 import { ModePicker } from "../modes/ModePicker";
+import { WithoutGate } from "../modes/WithoutGate";
 import { FolderPicker } from "./FolderPicker";
 import { SavedActions } from "./SavedActions";
 import { usePrompt } from "./usePrompt";
@@ -42,7 +43,7 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
   const [agentId, setAgentId] = useState(() => platform.preferences.get("agent"));
   const [mode, setMode] = useState<PermissionMode | null>(null);
   const [actionName, setActionName] = useState<string>();
-  const [attempt, setAttempt] = useState<{ busy?: boolean; error?: string }>({});
+  const [attempt, setAttempt] = useState<{ busy?: boolean; error?: HostError }>({});
   const area = useRef<HTMLTextAreaElement>(null);
   const button = useRef<HTMLButtonElement>(null);
   useAutoHeight(area, prompt);
@@ -72,9 +73,9 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
   };
   const launch = useCall("explain_launch", request ? { request } : null, settings);
   const ready = !attempt.busy && (shell || (launch.fresh && launch.value !== undefined));
-  const error = attempt.error ?? launch.error?.message;
+  const error = (attempt.error ?? launch.error)?.message;
 
-  async function start() {
+  async function start(without_gate = false) {
     if (!ready || folder === undefined) return;
     setAttempt({ busy: true });
     try {
@@ -84,6 +85,7 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
         folder,
         agent: agent?.id ?? SHELL,
         prompt: first,
+        without_gate,
       });
       // The reply can arrive before the event that lists the session.
       if (!app.getState()?.sessions.some(({ id }) => id === session.id)) apply({ type: "session", session });
@@ -92,7 +94,7 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
       show({ type: "session", id: session.id });
       onStarted?.();
     } catch (thrown) {
-      setAttempt({ error: toHostError(thrown).message });
+      setAttempt({ error: toHostError(thrown) });
     }
   }
 
@@ -182,6 +184,7 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
           {error}
         </p>
       )}
+      {attempt.error?.code === "gate_missing" && <WithoutGate onConfirm={() => start(true)} />}
       {!shell && !agent && (
         <div className="start-missing">
           <p>

@@ -4,12 +4,14 @@ import { useEffect, useRef, useState } from "react";
 import { useReins } from "../app/context";
 import { useMarkUsable } from "../app/usable";
 import type { Session } from "../generated/host";
-import { lazyValue } from "../kit/lazy";
+import { useInView, useWaits } from "../inbox/hooks";
+import { lazyValue, lazyView } from "../kit/lazy";
 import { hasKeyboard } from "../kit/textarea";
 import { Notices } from "../session/Notices";
 import { attach } from "./attach";
 import { loadFont, openXterm } from "./xterm";
 
+const TerminalRequest = lazyView(async () => (await import("../inbox/TerminalRequest")).TerminalRequest);
 const useFontReady = lazyValue(() => loadFont().then(() => true));
 
 export function Terminal({ session }: { session: Session }) {
@@ -19,6 +21,8 @@ export function Terminal({ session }: { session: Session }) {
   const [exitCode, setExitCode] = useState<number | null>();
   const { id, running } = session;
   const chosen = session.mode?.chosen;
+  const waits = useWaits(id);
+  useInView(id);
   useMarkUsable(fontReady === true);
 
   useEffect(() => {
@@ -42,12 +46,19 @@ export function Terminal({ session }: { session: Session }) {
 
   // A change of mode is a restart too, and leaves the focus on the badge.
   useEffect(() => {
+    if (document.activeElement?.closest("[data-request]")) return;
     if (running && hasKeyboard()) screen.current?.querySelector("textarea")?.focus();
   }, [running, chosen, fontReady]);
 
   return (
     <div className="terminal-view">
       <div ref={screen} className="terminal-screen" />
+      {waits && (
+        <TerminalRequest
+          session={session}
+          onDone={() => screen.current?.querySelector("textarea")?.focus()}
+        />
+      )}
       <div className="terminal-notices">
         <Notices session={session} />
         {!running && !session.error && session.status !== "starting" && (

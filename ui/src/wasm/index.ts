@@ -1,4 +1,4 @@
-// The host's own launch logic, compiled to wasm by scripts/build-wasm and fetched on first use.
+// The host's own logic for launches and rules, compiled to wasm by scripts/build-wasm and fetched on first use.
 
 import type {
   AgentInfo,
@@ -7,6 +7,8 @@ import type {
   Machine,
   Needs,
   Preview,
+  RuleKind,
+  RuleProblem,
   Settings,
 } from "../generated/host";
 
@@ -20,6 +22,8 @@ export interface Logic {
   needs(settings: Settings, machine: Machine, request: Request): Needs;
   /** What will not follow the shared default. */
   exceptions(settings: Settings, machine: Machine): Exception[];
+  /** Why a rule would be refused, if it would. */
+  ruleProblem(rule: string, kind: RuleKind): RuleProblem | null;
 }
 
 function overJson<Result>(call: (...texts: string[]) => string) {
@@ -35,6 +39,7 @@ async function load(): Promise<Logic> {
     preview: overJson<Preview>(wasm.preview),
     needs: overJson<Needs>(wasm.needs),
     exceptions: overJson<Exception[]>(wasm.exceptions),
+    ruleProblem: overJson<RuleProblem | null>(wasm.rule_problem),
   };
 }
 

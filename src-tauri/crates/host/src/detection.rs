@@ -9,6 +9,7 @@ use std::{
 };
 
 use parking_lot::Mutex;
+use reins_agents::hooks::Hooked;
 use reins_types::{
     app::{Agent, AppEvent, Presence},
     launch,
@@ -19,6 +20,10 @@ use crate::{environment::Variables, launcher, services::Services};
 
 const VERSION_WITHIN: Duration = Duration::from_secs(10);
 const MAX_VERSION_OUTPUT: u64 = 4096;
+
+fn agent(info: launch::AgentInfo, presence: Presence) -> Agent {
+    Agent { gated: Hooked::of(&info.id).is_some(), info, presence }
+}
 
 #[derive(Clone)]
 pub struct Detection(Arc<Shared>);
@@ -45,7 +50,7 @@ impl Detection {
         let found = self.0.found.lock().clone();
         found.unwrap_or_else(|| {
             let agents = launch::agents(&self.0.services.settings.current().settings).into_iter();
-            agents.map(|info| Agent { info, presence: Presence::Detecting }).collect()
+            agents.map(|info| agent(info, Presence::Detecting)).collect()
         })
     }
 
@@ -90,7 +95,7 @@ impl Shared {
                     .find(|old| matches!(&old.presence, Presence::Found { path: old, .. } if *old == path));
                 same.map_or(Presence::Found { path, version: None }, |old| old.presence.clone())
             });
-            Agent { info, presence }
+            agent(info, presence)
         });
         self.publish(agents.collect());
         tokio::spawn(self.clone().read_versions(machine.variables));

@@ -1,5 +1,6 @@
 /** All of what a tool call does, with nothing cut and nothing hidden. */
 
+import "./items.css";
 import { Diff } from "../../diff/Diff";
 import type { Action, Field } from "../../generated/host";
 import { Visible } from "../../kit/Visible";
@@ -7,7 +8,11 @@ import { useShortPath } from "../store";
 import { CHANGE_VERBS, describeAction } from "./actions";
 
 export function ActionDetail({ action }: { action: Action }) {
-  const short = useShortPath();
+  return <ActionView action={action} short={useShortPath()} />;
+}
+
+/** The same outside a chat. */
+export function ActionView({ action, short }: { action: Action; short(path: string): string }) {
   switch (action.type) {
     case "edit":
       return action.changes.map(({ path, kind, moved_to, diff }, index) => (

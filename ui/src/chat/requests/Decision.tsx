@@ -1,17 +1,31 @@
-import { useState } from "react";
+import { useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import type { Answer, Request } from "../../generated/host";
+import type { RequestId } from "../../inbox/store";
 import { Visible } from "../../kit/Visible";
+import { Always } from "./Always";
 
 interface Props {
+  id: RequestId;
   request: Exclude<Request, { type: "questions" }>;
   onAnswer(answer: Answer): void;
 }
 
 /** Allow, or deny with a note. Enter in the note can only deny. */
-export function Decision({ request, onAnswer }: Props) {
+export function Decision({ id, request, onAnswer }: Props) {
   const [note, setNote] = useState("");
   const plan = request.type === "plan_review";
   const scope = plan ? null : request.session_scope;
+  const rules = plan ? [] : request.rules;
+  const [always, setAlways] = useState(false);
+  const opener = useRef<HTMLButtonElement>(null);
+
+  function back() {
+    flushSync(() => setAlways(false));
+    opener.current?.focus();
+  }
+
+  if (always) return <Always id={id} proposed={rules} onAnswer={onAnswer} onBack={back} />;
   return (
     <form
       className="decision"
@@ -26,6 +40,11 @@ export function Decision({ request, onAnswer }: Props) {
       {scope && (
         <button type="button" className="button" onClick={() => onAnswer({ type: "allow_session" })}>
           Allow for this session
+        </button>
+      )}
+      {rules.length > 0 && (
+        <button ref={opener} type="button" className="button" onClick={() => setAlways(true)}>
+          Always…
         </button>
       )}
       <div className="decision-deny">

@@ -1,5 +1,6 @@
 /** A field for words of a command line. A problem is underlined where it is, and explained below. */
 
+import "./launch.css";
 import { useId } from "react";
 import type { LaunchProblem } from "../../generated/host";
 import { isSendKey } from "../../kit/textarea";
@@ -9,13 +10,16 @@ interface Props {
   label: string;
   placeholder?: string;
   value: string;
-  problem?: LaunchProblem;
+  autoFocus?: boolean;
+  problem?: Pick<LaunchProblem, "message" | "start" | "end">;
   onChange(value: string): void;
   /** On Enter, and on leaving the field. */
   onCommit?(): void;
+  onEnter?(): void;
 }
 
-export function LaunchText({ id, label, placeholder, value, problem, onChange, onCommit }: Props) {
+export function LaunchText(props: Props) {
+  const { id, label, placeholder, value, autoFocus, problem, onChange, onCommit, onEnter = onCommit } = props;
   const errorId = useId();
   const { start = 0, end = 0 } = problem ?? {};
   return (
@@ -34,6 +38,7 @@ export function LaunchText({ id, label, placeholder, value, problem, onChange, o
             aria-invalid={problem && true}
             aria-describedby={problem && errorId}
             placeholder={placeholder}
+            autoFocus={autoFocus}
             rows={1}
             spellCheck={false}
             autoCapitalize="off"
@@ -44,7 +49,8 @@ export function LaunchText({ id, label, placeholder, value, problem, onChange, o
             onKeyDown={(event) => {
               if (!isSendKey(event)) return;
               event.preventDefault();
-              onCommit?.();
+              // A key that is still held from opening the field must not send it.
+              if (!event.repeat) onEnter?.();
             }}
           />
         </div>

@@ -53,6 +53,14 @@ impl Connection {
         self.host.sessions.get(&session)?.gate().answer(position, answer)
     }
 
+    pub async fn would_allow(&self, WouldAllow { session, position, rules }: WouldAllow) -> Result<bool> {
+        Ok(self.host.sessions.get(&session)?.gate().would_allow(position, rules))
+    }
+
+    pub async fn claim_notification(&self, params: ClaimNotification) -> Result<bool> {
+        Ok(self.host.sessions.get(&params.session)?.gate().claim_notification(params.position))
+    }
+
     pub async fn get_project_rules(
         &self,
         GetProjectRules { folder }: GetProjectRules,

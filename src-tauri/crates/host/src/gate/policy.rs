@@ -9,7 +9,7 @@ use std::{
 use reins_gate::{Call, Context, Disk, Grants, Rules};
 use reins_types::{
     PermissionMode, launch,
-    rules::{Checked, Decision, Reason, Verdict},
+    rules::{Checked, Decision, Reason, RuleLists, RuleScope, Verdict},
 };
 
 use super::project_rules::Loaded;
@@ -85,6 +85,15 @@ impl Policy {
             by.decision() != Decision::Allow && matches!(by, Reason::Rule { .. } | Reason::MayMatch { .. });
         let granted = self.judge(call, cwd, PermissionMode::Ask, &grants).decision == Decision::Allow;
         (Grants::scope(call).filter(|_| granted), if outranked { vec![] } else { rules })
+    }
+
+    /// Whether these allow rules, beside the user's own, would let the call through.
+    pub fn would_allow(&self, call: &Call, cwd: &Path, allow: Vec<String>) -> bool {
+        let context = self.context(cwd, PermissionMode::Ask);
+        Rules::compile(&RuleLists { allow, ..RuleLists::default() }, RuleScope::User).is_ok_and(|added| {
+            reins_gate::judge(call, &[&self.user, &added], &Grants::default(), &context).decision
+                == Decision::Allow
+        })
     }
 
     pub fn grant(&self, grants: &mut Grants, call: &Call, cwd: &Path) {

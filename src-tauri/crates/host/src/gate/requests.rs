@@ -37,6 +37,7 @@ pub(super) struct Open {
     item: InboxItem,
     kind: Kind,
     seen: Option<Seen>,
+    announced: bool,
     ended: oneshot::Sender<RequestOutcome>,
 }
 
@@ -84,7 +85,7 @@ impl Gate {
         let (session, mirrored, asked) = (self.entry.id.clone(), kind == Kind::Mirrored, (services.now)());
         let item = InboxItem { session, position, request, from_subagent, mirrored, asked };
         services.inbox.publish(&InboxEvent::Asked { item: item.clone() });
-        self.state.lock().open.insert(position, Open { item, kind, seen, ended });
+        self.state.lock().open.insert(position, Open { item, kind, seen, announced: false, ended });
         self.entry.set_waiting(true)?;
         Ok(pending)
     }
@@ -99,6 +100,16 @@ impl Gate {
 
     pub fn holds_a_call(&self) -> bool {
         self.state.lock().open.values().any(|open| open.kind == Kind::Held)
+    }
+
+    pub fn claim_notification(&self, position: u32) -> bool {
+        let mut state = self.state.lock();
+        state.open.get_mut(&position).is_some_and(|open| !std::mem::replace(&mut open.announced, true))
+    }
+
+    pub fn would_allow(&self, position: u32, rules: Vec<String>) -> bool {
+        let seen = self.state.lock().open.get(&position).and_then(|open| open.seen.clone());
+        seen.is_some_and(|seen| self.policy().would_allow(&seen.call, Path::new(&seen.cwd), rules))
     }
 
     pub fn answer(&self, position: u32, answer: Answer) -> Result<()> {
@@ -166,7 +177,7 @@ impl Gate {
 
     /// A request whose end cannot be stored ends all the same, as a denial.
     pub fn close(&self, position: u32, outcome: RequestOutcome) -> Result<()> {
-        let Some(Open { item, kind, mut seen, ended }) = self.state.lock().open.remove(&position) else {
+        let Some(Open { item, kind, mut seen, ended, .. }) = self.state.lock().open.remove(&position) else {
             return Ok(());
         };
         let services = &self.entry.services;

@@ -1,0 +1,72 @@
+/** The allow rules that "always" would save, to be read and edited first. */
+
+import { Info } from "lucide-react";
+import { useId, useState } from "react";
+import type { Answer, RuleScope } from "../../generated/host";
+import { useCall } from "../../host/useCall";
+import type { RequestId } from "../../inbox/store";
+import type { Option } from "../../kit/Menu";
+import { Segmented } from "../../kit/Segmented";
+import { hasKeyboard } from "../../kit/textarea";
+import { RuleField, useRuleCheck } from "../../rules/RuleField";
+
+const SCOPES: Option<RuleScope>[] = [
+  { value: "user", label: "All my projects", description: "Saved in your settings." },
+  {
+    value: "project",
+    label: "This project",
+    description: "Saved in the project's .reins/rules.toml, where it counts while you trust the project.",
+  },
+];
+
+interface Props {
+  id: RequestId;
+  proposed: string[];
+  onAnswer(answer: Answer): void;
+  onBack(): void;
+}
+
+export function Always({ id, proposed, onAnswer, onBack }: Props) {
+  const title = useId();
+  const [texts, setTexts] = useState(proposed);
+  const [scope, setScope] = useState<RuleScope>("user");
+  const check = useRuleCheck();
+  const rules = texts.map((text) => text.trim()).filter(Boolean);
+  const valid = rules.length > 0 && rules.every((rule) => !check(rule, "allow"));
+  const edited = texts.some((text, index) => text !== proposed[index]);
+  const covers = useCall("would_allow", valid && edited ? { ...id, rules } : null).value;
+  const save = () => valid && onAnswer({ type: "allow_always", rules, scope });
+
+  return (
+    <div className="always" role="group" aria-labelledby={title}>
+      <h3 id={title}>Always allow what {texts.length > 1 ? "these rules match" : "this rule matches"}</h3>
+      {texts.map((text, index) => (
+        <RuleField
+          key={index}
+          label={texts.length > 1 ? `Rule ${index + 1}` : "Rule"}
+          kind="allow"
+          value={text}
+          autoFocus={index === 0 && hasKeyboard()}
+          onChange={(text) => setTexts(texts.with(index, text))}
+          onEnter={save}
+        />
+      ))}
+      {covers === false && (
+        <p className="callout" role="status">
+          <Info />
+          This would not match the call above. It is allowed now, but would be asked about again.
+        </p>
+      )}
+      <div className="decision">
+        <button type="button" className="button primary" disabled={!valid} onClick={save}>
+          Save and allow
+        </button>
+        <button type="button" className="button" onClick={onBack}>
+          Back
+        </button>
+        <Segmented label="Where it applies" value={scope} options={SCOPES} onPick={setScope} />
+        <p className="decision-scope">{SCOPES.find(({ value }) => value === scope)?.description}</p>
+      </div>
+    </div>
+  );
+}

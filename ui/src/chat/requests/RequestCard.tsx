@@ -1,0 +1,142 @@
+/** A request that waits, wherever it is shown. It never takes the focus unasked, and ignores input at first. */
+
+import "./requests.css";
+import { useEffect, useLayoutEffect, useRef, useState, type ReactNode } from "react";
+import { useStore } from "zustand";
+import { useAgentName } from "../../agents/useAgent";
+import { useLink, useReins } from "../../app/context";
+import { hint } from "../../app/shortcuts";
+import type { Answer, Request, Session } from "../../generated/host";
+import { keyOf } from "../../inbox/store";
+import { shortPath, withTilde } from "../../kit/paths";
+import { Visible } from "../../kit/Visible";
+import { Markdown } from "../../markdown/Markdown";
+import { ActionView } from "../items/ActionDetail";
+import { Decision } from "./Decision";
+import { describeRequest } from "./describe";
+import { Questions } from "./Questions";
+
+/** Long enough that a click or key meant for what was there before cannot answer. */
+const GUARD_MS = 600;
+
+interface Props {
+  session: Pick<Session, "id" | "folder" | "agent">;
+  position: number;
+  request: Request;
+  /** Set where a subagent asks: its task, or empty if that is not known. */
+  subagent?: string;
+  /** Changes when the card moves on screen, after which the pointer is ignored for a moment again. */
+  place?: number;
+  /** For the end of the heading. */
+  children?: ReactNode;
+  /** Called as the answer leaves. The card is about to go, and would take the focus with it. */
+  onAnswer(byKeyboard: boolean): void;
+}
+
+export function RequestCard({ session, position, request, subagent, place = 0, children, onAnswer }: Props) {
+  const { run, inbox, report } = useReins();
+  const home = useLink((link) => link.info?.home);
+  const agent = useAgentName(session.agent);
+  const card = useRef<HTMLElement>(null);
+  const id = { session: session.id, position };
+  const key = keyOf(id);
+  const [settledAt, setSettledAt] = useState<number>();
+  const [answering, setAnswering] = useState(false);
+
+  useEffect(() => {
+    const timer = setTimeout(() => setSettledAt(place), GUARD_MS);
+    return () => clearTimeout(timer);
+  }, [place]);
+
+  const wanted = useStore(inbox, (state) => state.wanted === key);
+  useEffect(() => {
+    if (!wanted) return;
+    card.current?.focus();
+    inbox.setState({ wanted: undefined });
+  }, [inbox, wanted]);
+
+  // A card that vanished under the person's hands would otherwise look as if they had answered it.
+  useLayoutEffect(() => {
+    const element = card.current;
+    return () => {
+      const ended = !inbox.getState().items?.some((item) => keyOf(item) === key);
+      if (ended && element?.matches(":has(fieldset :focus):not([data-answered])"))
+        report("That request was answered elsewhere, or has ended.");
+    };
+  }, [inbox, key, report]);
+
+  async function answer(answer: Answer) {
+    setAnswering(true);
+    onAnswer(card.current?.matches(":has(:focus-visible)") ?? false);
+    if (!(await run("answer_request", { ...id, answer }))) setAnswering(false);
+  }
+
+  const short = (path: string) => shortPath(path, session.folder, home);
+  const { icon: Icon, question } = describeRequest(request, short);
+  const approval = request.type === "approval" ? request : undefined;
+  const command = approval?.action.type === "command" ? approval.action : undefined;
+  const facts = {
+    Purpose: command?.description,
+    Where: approval && withTilde(command?.cwd ?? session.folder, home),
+    Who: subagent === undefined ? approval && agent : `A subagent of ${agent}${subagent && `: ${subagent}`}`,
+    Why: approval && (approval.reason ?? "This session's mode does not allow it unasked."),
+  };
+
+  return (
+    <section
+      ref={card}
+      className="request"
+      aria-label={question}
+      tabIndex={-1}
+      data-request={key}
+      data-moved={settledAt !== place || undefined}
+      data-answered={answering || undefined}
+    >
+      <header>
+        <Icon />
+        <h2>{question}</h2>
+        {children}
+      </header>
+      {approval && <ActionView action={approval.action} short={short} />}
+      {request.type === "plan_review" && <Markdown text={request.plan} />}
+      {facts.Who && <Facts facts={facts} />}
+      <fieldset disabled={settledAt === undefined || answering}>
+        {request.type === "questions" ? (
+          <Questions questions={request.questions} onAnswer={answer} />
+        ) : (
+          <Decision id={id} request={request} onAnswer={answer} />
+        )}
+      </fieldset>
+    </section>
+  );
+}
+
+export function Facts({ facts }: { facts: Record<string, string | null | undefined> }) {
+  return (
+    <dl className="request-facts">
+      {Object.entries(facts).map(
+        ([name, value]) =>
+          value && (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>
+                <Visible text={value} />
+              </dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}
+
+/** How many more of the session's requests wait behind this one, and the key that leads here. */
+export function Behind({ count }: { count: number }) {
+  return (
+    <>
+      {count > 0 && <span className="muted">{count} more waiting</span>}
+      <kbd className="push-right wide-only" title="Go to this request">
+        {hint("request")}
+      </kbd>
+    </>
+  );
+}

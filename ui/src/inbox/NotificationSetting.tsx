@@ -1,0 +1,52 @@
+/** Turning notifications on and off, for this device. A browser asks its own question at the first click. */
+
+import { Bell } from "lucide-react";
+import { useReducer } from "react";
+import { useReins } from "../app/context";
+import { Segmented } from "../kit/Segmented";
+import { Setting } from "../settings/Setting";
+import { notifies, NOTIFY } from "./notifications";
+
+const CHOICES = [
+  { value: true, label: "On" },
+  { value: false, label: "Off" },
+];
+
+function useSwitch() {
+  const { platform, report } = useReins();
+  const [, redraw] = useReducer((count: number) => count + 1, 0);
+  async function turn(on: boolean) {
+    platform.preferences.set(NOTIFY, String(on));
+    if (on) await platform.notifier?.ask().catch(report);
+    redraw();
+  }
+  return { on: notifies(platform), permission: platform.notifier?.permission(), turn };
+}
+
+export function NotificationSetting() {
+  const { on, permission, turn } = useSwitch();
+  const text =
+    permission === undefined
+      ? "This browser cannot show notifications for this page."
+      : permission === "denied"
+        ? "Your browser blocks them. Allow notifications in its settings for this site, then turn this on."
+        : "When an agent needs you and you are not looking at its request. For this device.";
+  return (
+    <Setting name="Notifications" text={text}>
+      {permission && <Segmented label="Notifications" value={on} options={CHOICES} onPick={turn} />}
+    </Setting>
+  );
+}
+
+/** Shown until the browser has been asked. */
+export function NotificationOffer() {
+  const { permission, turn } = useSwitch();
+  return (
+    permission === "default" && (
+      <button className="button" onClick={() => turn(true)}>
+        <Bell />
+        Notify me of requests
+      </button>
+    )
+  );
+}

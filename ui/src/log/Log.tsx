@@ -1,0 +1,5 @@
+import { TitleBar } from "../app/TitleBar";
+
+export function Log() {
+  return <TitleBar title="Decisions" />;
+}

@@ -1,0 +1,40 @@
+/** A session's mode wherever it is shown: with the time that is left of it, and whether the gate is missing. */
+
+import { ShieldOff } from "lucide-react";
+import type { ModeState, Timed } from "../generated/host";
+import { useTimeLeft } from "./countdown";
+import { describeGate, inForce } from "./describe";
+import { ModeName } from "./ModeName";
+
+export function ModeInForce({ mode }: { mode: ModeState }) {
+  const gate = describeGate(mode.gate);
+  return (
+    <>
+      <ModeName mode={inForce(mode)} enforced={mode.enforced} />
+      {mode.timed && inForce(mode) === "bypass" && <TimeLimit timed={mode.timed} />}
+      {gate && (
+        <span className="mode-gate" data-gate={mode.gate.type} title={gate.why}>
+          <ShieldOff />
+          <span>{gate.label}</span>
+        </span>
+      )}
+    </>
+  );
+}
+
+export function TimeLimit({ timed: { until, turn_begun } }: { timed: Timed }) {
+  return (
+    <span className="mode-time">
+      {until !== null ? <Countdown key={until} until={until} /> : turn_begun ? "this turn" : "next turn"}
+    </span>
+  );
+}
+
+function Countdown({ until }: { until: number }) {
+  return (
+    <span role="timer">
+      {useTimeLeft(until)}
+      <span className="visually-hidden"> left</span>
+    </span>
+  );
+}
