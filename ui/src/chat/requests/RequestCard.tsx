@@ -9,11 +9,11 @@ import { hint } from "../../app/shortcuts";
 import type { Answer, Request, Session } from "../../generated/host";
 import { keyOf } from "../../inbox/store";
 import { shortPath, withTilde } from "../../kit/paths";
-import { Visible } from "../../kit/Visible";
 import { Markdown } from "../../markdown/Markdown";
 import { ActionView } from "../items/ActionDetail";
 import { Decision } from "./Decision";
 import { describeRequest } from "./describe";
+import { Facts } from "./Facts";
 import { Questions } from "./Questions";
 
 /** Long enough that a click or key meant for what was there before cannot answer. */
@@ -108,24 +108,6 @@ export function RequestCard({ session, position, request, subagent, place = 0, c
         )}
       </fieldset>
     </section>
-  );
-}
-
-export function Facts({ facts }: { facts: Record<string, string | null | undefined> }) {
-  return (
-    <dl className="request-facts">
-      {Object.entries(facts).map(
-        ([name, value]) =>
-          value && (
-            <div key={name}>
-              <dt>{name}</dt>
-              <dd>
-                <Visible text={value} />
-              </dd>
-            </div>
-          ),
-      )}
-    </dl>
   );
 }
 

@@ -1,0 +1,67 @@
+/** What the gate does with no rule at all, and whom it reaches. */
+
+import { ShieldCheck, ShieldOff } from "lucide-react";
+import { useApp } from "../app/context";
+import type { Agent, Guard } from "../generated/host";
+import { Setting } from "../settings/Setting";
+
+const GUARDS: Record<Guard, [string, string]> = {
+  secrets: [
+    "Secrets",
+    "Reading or writing .env files, private keys, .ssh, and the credentials of clouds, registries and git.",
+  ],
+  git: ["Git's own files", "Reaching into .git directly, where hooks and config live. Running git is fine."],
+  agent_config: ["Agents' configuration", "Writing to .claude, .codex, .mcp.json and their like."],
+};
+
+export function Guards() {
+  return (
+    <section className="rules-section" aria-label="Guards">
+      <h3>Guards</h3>
+      <p className="muted">
+        These ask without any rule, in every mode but Full access. To lift one, allow its path by name, as in{" "}
+        <code>Read(./.env)</code>.
+      </p>
+      <div className="card rows">
+        {Object.values(GUARDS).map(([name, text]) => (
+          <Setting key={name} name={name} text={text} />
+        ))}
+        <Setting name="Reins itself" text="Its settings and data, and writing to a project's .reins folder.">
+          <span className="tag">In Full access too</span>
+        </Setting>
+      </div>
+    </section>
+  );
+}
+
+const names = (agents: Agent[]) => new Intl.ListFormat("en").format(agents.map(({ info }) => info.name));
+
+export function Coverage() {
+  const agents = useApp((state) => state.agents);
+  const others = agents.filter(({ gated, presence }) => !gated && presence.type === "found");
+  return (
+    <section className="rules-section" aria-label="Where the gate is in force">
+      <h3>Where the gate is in force</h3>
+      <div className="card rows">
+        <Setting
+          name={names(agents.filter(({ gated }) => gated))}
+          text="Every tool call, in chats, terminals and subagents."
+        >
+          <span className="decided" data-decision="allow">
+            <ShieldCheck />
+            In force
+          </span>
+        </Setting>
+        <Setting
+          name={others.length > 0 ? `${names(others)}, and all other agents` : "All other agents"}
+          text="They start in the mode that you choose, but rules and guards do not reach their calls."
+        >
+          <span className="decided">
+            <ShieldOff />
+            No gate
+          </span>
+        </Setting>
+      </div>
+    </section>
+  );
+}

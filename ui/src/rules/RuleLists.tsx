@@ -1,0 +1,119 @@
+/** One file's three lists, newest rule first. A long list is drawn a page at a time, and can be searched. */
+
+import { Pencil, Search, Trash2 } from "lucide-react";
+import { useState } from "react";
+import type { RuleChange, RuleKind, RuleLists as Lists } from "../generated/host";
+import { IconButton } from "../kit/IconButton";
+import { Visible } from "../kit/Visible";
+import { DECISIONS } from "./describe";
+import { KINDS, RuleForm } from "./RuleForm";
+
+const FIRST_PAGE = 8;
+const NEXT_PAGE = 100;
+
+type OnChange = (...changes: RuleChange[]) => Promise<boolean>;
+
+interface Props {
+  rules: Lists;
+  /** The file is broken, so nothing can be written. */
+  locked: boolean;
+  onChange: OnChange;
+}
+
+export function RuleLists({ rules, locked, onChange }: Props) {
+  const [query, setQuery] = useState("");
+  const total = rules.deny.length + rules.ask.length + rules.allow.length;
+  const sought = query.trim().toLowerCase();
+
+  async function add(kind: RuleKind, rule: string) {
+    const saved = await onChange({ type: "add", kind, rule });
+    if (saved) setQuery("");
+    return saved;
+  }
+
+  return (
+    <div className="card rows rule-lists">
+      <fieldset disabled={locked}>
+        <RuleForm rules={rules} onSave={add} />
+      </fieldset>
+      {(total > FIRST_PAGE || query) && (
+        <label className="rules-search">
+          <Search />
+          <input
+            type="search"
+            aria-label="Search the rules"
+            placeholder={`Search ${total.toLocaleString()} rules`}
+            value={query}
+            onChange={(event) => setQuery(event.target.value)}
+          />
+        </label>
+      )}
+      {KINDS.map(({ value }) => (
+        <List key={value} kind={value} sought={sought} rules={rules} locked={locked} onChange={onChange} />
+      ))}
+    </div>
+  );
+}
+
+function List({ kind, sought, rules, locked, onChange }: Props & { kind: RuleKind; sought: string }) {
+  const [limit, setLimit] = useState(FIRST_PAGE);
+  const [editing, setEditing] = useState<string>();
+  const { label, icon: Icon } = DECISIONS[kind];
+  const found = [...new Set(rules[kind])].filter((rule) => rule.toLowerCase().includes(sought)).reverse();
+
+  async function replace(old: string, to: RuleKind, rule: string) {
+    const saved = await onChange({ type: "remove", kind, rule: old }, { type: "add", kind: to, rule });
+    if (saved) setEditing(undefined);
+    return saved;
+  }
+
+  return (
+    <section className="rule-list" aria-label={`${label} rules`}>
+      <h3 className="decided" data-decision={kind}>
+        <Icon />
+        {label}
+        {found.length > 0 && <span className="muted">{found.length.toLocaleString()}</span>}
+      </h3>
+      <div>
+        {found.length === 0 && (
+          <p className="muted">{sought ? "None match." : KINDS.find(({ value }) => value === kind)?.empty}</p>
+        )}
+        <ul>
+          {found.slice(0, limit).map((rule) =>
+            rule === editing ? (
+              <li key={rule}>
+                <RuleForm
+                  rules={rules}
+                  editing={{ kind, rule, onCancel: () => setEditing(undefined) }}
+                  onSave={(to, text) => replace(rule, to, text)}
+                />
+              </li>
+            ) : (
+              <li key={rule} className="rule reveals">
+                <code>
+                  <Visible text={rule} />
+                </code>
+                {!locked && (
+                  <span className="revealed">
+                    <IconButton icon={Pencil} label={`Edit ${rule}`} onClick={() => setEditing(rule)} />
+                    <IconButton
+                      icon={Trash2}
+                      label={`Remove ${rule}`}
+                      // The second half of a double click would fall on the rule that moves up.
+                      onClick={(event) => event.detail < 2 && onChange({ type: "remove", kind, rule })}
+                    />
+                  </span>
+                )}
+              </li>
+            ),
+          )}
+        </ul>
+        {found.length > limit && (
+          <button className="link" onClick={() => setLimit(limit + NEXT_PAGE)}>
+            Show more ({(found.length - limit).toLocaleString()})
+          </button>
+        )}
+      </div>
+    </section>
+  );
+}
