@@ -38,10 +38,10 @@ pub fn verdict(launch: &Launch) -> String {
     format!("{} by {}", json!(launch.mode), json!(launch.source)).replace('"', "")
 }
 
-/// The command on one line, less the settings that every asking Claude terminal gets.
+/// The command on one line, less the restrictions that go with every Codex and every asking Claude terminal.
 pub fn line(launch: &Launch) -> String {
     let ours = r#" --settings {"disableAutoMode":"disable","sandbox":{"autoAllowBashIfSandboxed":false}}"#;
-    launch.argv.join(" ").replace(ours, "")
+    launch.argv.join(" ").replace(ours, "").replace(" --disable unified_exec_tty", "")
 }
 
 /// The part of `text` that a problem points at.
