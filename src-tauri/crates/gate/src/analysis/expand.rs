@@ -255,7 +255,7 @@ fn mentions(source: &str) -> HashMap<&str, usize> {
     let (mut counts, mut at) = (HashMap::new(), 0);
     for run in source.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_') {
         let before = &source.as_bytes()[..at];
-        if !run.is_empty() && !before.ends_with(b"$") && !before.ends_with(b"${") {
+        if !run.is_empty() && !matches!(before, [.., b'$' | b'/'] | [.., b'$', b'{']) {
             *counts.entry(&source[at..at + run.len()]).or_default() += 1;
         }
         at += run.len() + 1;

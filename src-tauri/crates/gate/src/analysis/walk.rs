@@ -39,7 +39,7 @@ pub(super) struct Walker<'a> {
     /// Each with the number of the scope that set it. It is certain only while that scope is open.
     pub variables: HashMap<String, (Arg, usize)>,
     pub scopes: Vec<usize>,
-    /// How often the source holds each name other than to expand it.
+    /// How often the source holds each name other than to expand it or within a path.
     pub mentions: Option<HashMap<&'a str, usize>>,
     /// A function, or a wrapper that changes the environment, may have made the usual meanings wrong.
     pub unusual: bool,
