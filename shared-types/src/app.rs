@@ -6,6 +6,7 @@ use crate::{
     launch::{AgentInfo, Shell},
     session::{Session, SessionId},
     settings::SettingsState,
+    task::{Task, TaskId},
 };
 
 /// The host's half of the handshake.
@@ -65,7 +66,9 @@ pub struct AppState {
     pub settings: SettingsState,
     pub agents: Vec<Agent>,
     pub projects: Vec<Project>,
-    /// Newest first.
+    /// Newest first, removed ones too.
+    pub tasks: Vec<Task>,
+    /// Newest first, those of removed tasks too.
     pub sessions: Vec<Session>,
 }
 
@@ -85,6 +88,14 @@ pub enum AppEvent {
     },
     Projects {
         projects: Vec<Project>,
+    },
+    /// Added or changed, as by removing or restoring it.
+    Task {
+        task: Task,
+    },
+    /// Deleted for good.
+    TaskDeleted {
+        task: TaskId,
     },
     /// Added or changed.
     Session {

@@ -13,9 +13,11 @@ use crate::{
     inbox::InboxItem,
     launch::{Launch, LaunchRequest},
     log::{LogEntry, LogFilter, SuggestedRule},
+    review::{Changes, FileDiff},
     rules::{Checked, ProjectRules, RuleChange},
     session::{Session, SessionId, Surface},
     settings::{SettingsChange, SettingsState},
+    task::{Bases, Task, TaskId},
     terminal::{TerminalColours, TerminalSize},
     wire::StreamId,
 };
@@ -77,12 +79,32 @@ macro_rules! command_table {
             /// The best matches among a project's files, as relative paths.
             Control find_files: FindFiles { folder: String, query: String } -> Vec<String>;
 
+            View list_tasks: ListTasks {} -> Vec<Task>;
+            /// Fails, and says why, where no task can be made.
+            Control list_bases: ListBases { folder: String } -> Bases;
+            /// Makes a branch and a worktree in the folder's project. With no name, the prompt gives one.
+            /// No base: what the project has checked out.
+            Control create_task: CreateTask {
+                folder: String,
+                name: Option<String>,
+                prompt: Option<String>,
+                base: Option<String>,
+                mode: Option<PermissionMode>
+            } -> Task;
+
+            /// In a task's folder, against its base; elsewhere, against the last commit.
+            Control list_changes: ListChanges { folder: String } -> Changes;
+            /// `path` and `from` are those of a `Change`.
+            Control read_diff: ReadDiff { folder: String, path: String, from: Option<String> } -> FileDiff;
+
             View list_sessions: ListSessions {} -> Vec<Session>;
             /// The bytes of memory that each running session's process tree uses, measured now.
             View read_memory: ReadMemory {} -> BTreeMap<SessionId, u64>;
             /// Adds the folder as a project, records the session's mode and starts its process.
+            /// With a task, it runs in that task's folder instead. A folder inside a task joins that task.
             Control create_session: CreateSession {
                 folder: String,
+                task: Option<TaskId>,
                 agent: String,
                 surface: Surface,
                 mode: Option<PermissionMode>,

@@ -28,6 +28,11 @@ pub enum ErrorCode {
     /// The agent crashed, refused to start or reported a failure.
     AgentFailed,
     FolderGone,
+    NotRepository,
+    /// The first line says what was not done, and the rest is what git and its hooks wrote.
+    GitFailed,
+    /// A task was not removed, because of work that is not in its base.
+    Unmerged,
     /// The gate's hook is not verifiably in place. `waive_gate` lets the session go on without it.
     GateMissing,
     SettingsBroken,

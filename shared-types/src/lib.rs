@@ -10,9 +10,11 @@ pub mod inbox;
 pub mod launch;
 pub mod log;
 mod mode;
+pub mod review;
 pub mod rules;
 pub mod session;
 pub mod settings;
+pub mod task;
 pub mod terminal;
 #[cfg(test)]
 mod typescript;

@@ -100,6 +100,7 @@ impl LaunchMode {
 #[serde(rename_all = "snake_case")]
 pub enum ModeSource {
     Session,
+    Task,
     Project,
     ChatDefault,
     Arguments,
@@ -110,8 +111,9 @@ pub enum ModeSource {
 }
 
 impl ModeSource {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Session,
+        Self::Task,
         Self::Project,
         Self::ChatDefault,
         Self::Arguments,
@@ -125,6 +127,7 @@ impl ModeSource {
     pub const fn label(self) -> &'static str {
         match self {
             Self::Session => "this session's own choice",
+            Self::Task => "the task's own mode",
             Self::Project => "the project's own mode",
             Self::ChatDefault => "Permissions for new chats",
             Self::Arguments => "its Arguments",

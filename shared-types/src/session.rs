@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, LaunchMode, ModeSource, PermissionMode};
+use crate::{Error, LaunchMode, ModeSource, PermissionMode, task::TaskId};
 
 pub type SessionId = String;
 
@@ -26,6 +26,9 @@ pub enum Surface {
 pub struct Session {
     pub id: SessionId,
     /// The absolute path of its project.
+    pub project: String,
+    pub task: Option<TaskId>,
+    /// Where it runs: its project, or a folder in the worktree of its task.
     pub folder: String,
     /// The session whose agent started this one as its worker.
     pub parent: Option<SessionId>,

@@ -66,6 +66,7 @@ fn generate() -> String {
     types.visit::<chat::ChatEvent>();
     types.visit::<crate::inbox::InboxEvent>();
     types.visit::<crate::log::LogEvent>();
+    types.visit::<crate::review::ChangesEvent>();
     types.visit::<terminal::TerminalEvent>();
     types.visit::<launch::Machine>();
     types.visit::<launch::Preview>();

@@ -14,6 +14,15 @@ export function applyAppEvent(state: AppState, event: AppEvent): AppState {
       return { ...state, agents: event.agents };
     case "projects":
       return { ...state, projects: event.projects };
+    case "task": {
+      const index = state.tasks.findIndex(({ id }) => id === event.task.id);
+      return {
+        ...state,
+        tasks: index < 0 ? [event.task, ...state.tasks] : state.tasks.with(index, event.task),
+      };
+    }
+    case "task_deleted":
+      return { ...state, tasks: state.tasks.filter(({ id }) => id !== event.task) };
     case "session": {
       const index = state.sessions.findIndex(({ id }) => id === event.session.id);
       const sessions =

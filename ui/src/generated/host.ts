@@ -78,13 +78,30 @@ export type Answer = { "type": "allow_once" } | { "type": "allow_session" } | { 
  */
 export type AnswerRequest = { session: string, position: number, answer: Answer, };
 
-export type AppEvent = { "type": "snapshot", state: AppState, } | { "type": "onboarded" } | { "type": "settings", settings: SettingsState, } | { "type": "agents", agents: Array<Agent>, } | { "type": "projects", projects: Array<Project>, } | { "type": "session", session: Session, } | { "type": "session_removed", session: string, };
+export type AppEvent = { "type": "snapshot", state: AppState, } | { "type": "onboarded" } | { "type": "settings", settings: SettingsState, } | { "type": "agents", agents: Array<Agent>, } | { "type": "projects", projects: Array<Project>, } | { "type": "task", task: Task, } | { "type": "task_deleted", task: string, } | { "type": "session", session: Session, } | { "type": "session_removed", session: string, };
 
 export type AppState = { onboarded: boolean, settings: SettingsState, agents: Array<Agent>, projects: Array<Project>, 
 /**
- * Newest first.
+ * Newest first, removed ones too.
+ */
+tasks: Array<Task>, 
+/**
+ * Newest first, those of removed tasks too.
  */
 sessions: Array<Session>, };
+
+/**
+ * What a new task in a folder can start from.
+ */
+export type Bases = { 
+/**
+ * What is checked out.
+ */
+current: string, 
+/**
+ * Local branches, the most recently changed first.
+ */
+branches: Array<string>, };
 
 export type Body = { "type": "user", message: Message, } | { "type": "text", text: string, } | { "type": "thinking", text: string, } | { "type": "tool", action: Action, status: ToolStatus, output: string, } | { "type": "todos", todos: Array<Todo>, } | { "type": "plan", text: string, } | { "type": "request", request: Request, outcome: RequestOutcome | null, } | { "type": "notice", level: Level, text: string, } | { "type": "unknown", label: string, fields: Array<Field>, };
 
@@ -92,6 +109,24 @@ export type Body = { "type": "user", message: Message, } | { "type": "text", tex
  * Calls on one connection start in the order they were sent.
  */
 export type Call<Params> = { id: number, command: string, params: Params, };
+
+export type Change = { 
+/**
+ * From the top of the checkout.
+ */
+path: string, 
+/**
+ * The path that it was renamed from.
+ */
+from: string | null, kind: ChangeKind, 
+/**
+ * Absent where lines were not counted, as in a binary file.
+ */
+lines: LineCounts | null, uncommitted: boolean, 
+/**
+ * Differs whenever the file's diff may.
+ */
+stamp: string, };
 
 export type ChangeKind = "write" | "update" | "delete";
 
@@ -101,6 +136,34 @@ export type ChangeProjectRules = { folder: string, changes: Array<RuleChange>, }
  * Applies all of the changes in one write, or none.
  */
 export type ChangeSettings = { changes: Array<SettingsChange>, };
+
+export type Changes = { 
+/**
+ * Absent while no branch is checked out.
+ */
+branch: string | null, 
+/**
+ * By path.
+ */
+files: Array<Change>, 
+/**
+ * How many more there are than `files` can hold.
+ */
+unlisted: number, 
+/**
+ * How many paths differ from the last commit.
+ */
+uncommitted: number, 
+/**
+ * Commits that the base lacks.
+ */
+ahead: number, 
+/**
+ * Commits of the base that this checkout lacks.
+ */
+behind: number, };
+
+export type ChangesEvent = { "type": "changes", changes: Changes, } | { "type": "failed", error: HostError, };
 
 export type ChatEvent = { "type": "snapshot", items: Array<Item>, state: ChatState, draft: string, } | { "type": "item", item: Item, } | { "type": "append", position: number, text: string, } | { "type": "state", state: ChatState, } | { "type": "turn_ended", message: string, outcome: TurnOutcome, };
 
@@ -146,8 +209,15 @@ export type Conversation = { "type": "new", id: string, } | { "type": "resume", 
 
 /**
  * Adds the folder as a project, records the session's mode and starts its process.
+ * With a task, it runs in that task's folder instead. A folder inside a task joins that task.
  */
-export type CreateSession = { folder: string, agent: string, surface: Surface, mode?: PermissionMode | null, prompt?: string | null, own_args?: string | null, size?: TerminalSize | null, without_gate?: boolean | null, };
+export type CreateSession = { folder: string, task?: string | null, agent: string, surface: Surface, mode?: PermissionMode | null, prompt?: string | null, own_args?: string | null, size?: TerminalSize | null, without_gate?: boolean | null, };
+
+/**
+ * Makes a branch and a worktree in the folder's project. With no name, the prompt gives one.
+ * No base: what the project has checked out.
+ */
+export type CreateTask = { folder: string, name?: string | null, prompt?: string | null, base?: string | null, mode?: PermissionMode | null, };
 
 /**
  * The permission options that make a terminal Custom. The session keeps them, whatever is typed later.
@@ -168,7 +238,7 @@ export type DetectAgents = Record<symbol, never>;
  */
 export type EarlierItems = { session: string, before: number, };
 
-export type ErrorCode = "invalid" | "not_found" | "forbidden" | "too_large" | "agent_missing" | "signed_out" | "usage_limit" | "agent_failed" | "folder_gone" | "gate_missing" | "settings_broken" | "already_answered" | "disconnected" | "system";
+export type ErrorCode = "invalid" | "not_found" | "forbidden" | "too_large" | "agent_missing" | "signed_out" | "usage_limit" | "agent_failed" | "folder_gone" | "not_repository" | "git_failed" | "unmerged" | "gate_missing" | "settings_broken" | "already_answered" | "disconnected" | "system";
 
 /**
  * Something that will not follow the shared default.
@@ -187,6 +257,8 @@ export type FileChange = { path: string, kind: ChangeKind, moved_to: string | nu
  * Unified-diff hunks with no file header. A hunk whose place in the file is unknown opens with a bare `@@`.
  */
 diff: string, };
+
+export type FileDiff = { "type": "text", hunks: string, } | { "type": "binary" } | { "type": "too_large", limit_mb: number, } | { "type": "no_lines" } | { "type": "repository" };
 
 /**
  * The best matches among a project's files, as relative paths.
@@ -478,6 +550,18 @@ custom_options?: CustomOptions, };
 
 export type Level = "info" | "warning" | "error";
 
+export type LineCounts = { added: number, removed: number, };
+
+/**
+ * Fails, and says why, where no task can be made.
+ */
+export type ListBases = { folder: string, };
+
+/**
+ * In a task's folder, against its base; elsewhere, against the last commit.
+ */
+export type ListChanges = { folder: string, };
+
 /**
  * No path: the home folder.
  */
@@ -486,6 +570,8 @@ export type ListFolders = { path?: string | null, };
 export type ListInbox = Record<symbol, never>;
 
 export type ListSessions = Record<symbol, never>;
+
+export type ListTasks = Record<symbol, never>;
 
 export type LogEntry = { 
 /**
@@ -564,7 +650,7 @@ unattended: boolean, };
 /**
  * Why a launch has its mode. The first of these that is set wins.
  */
-export type ModeSource = "session" | "project" | "chat_default" | "arguments" | "command" | "environment" | "agent" | "shared_default";
+export type ModeSource = "session" | "task" | "project" | "chat_default" | "arguments" | "command" | "environment" | "agent" | "shared_default";
 
 /**
  * The mode that was chosen, beside the one that the agent says it is in.
@@ -661,6 +747,11 @@ export type Question = { header: string, text: string, multiple: boolean,
 options: Array<QuestionOption>, };
 
 export type QuestionOption = { label: string, description: string, };
+
+/**
+ * `path` and `from` are those of a `Change`.
+ */
+export type ReadDiff = { folder: string, path: string, from?: string | null, };
 
 export type ReadImage = { session: string, image: string, };
 
@@ -761,6 +852,10 @@ export type Session = { id: string,
 /**
  * The absolute path of its project.
  */
+project: string, task: string | null, 
+/**
+ * Where it runs: its project, or a folder in the worktree of its task.
+ */
 folder: string, 
 /**
  * The session whose agent started this one as its worker.
@@ -850,6 +945,18 @@ broken: string | null,
  */
 warnings: Array<string>, };
 
+export type Setup = { status: SetupStatus, 
+/**
+ * What is happening, or what went wrong.
+ */
+summary: string, 
+/**
+ * The end of what its commands wrote.
+ */
+output: string, };
+
+export type SetupStatus = "running" | "done" | "failed" | "untrusted";
+
 /**
  * The grammar in which typed arguments are read.
  */
@@ -886,6 +993,42 @@ export type SuggestRules = Record<symbol, never>;
 export type SuggestedRule = { rule: string, approvals: number, example: string, };
 
 export type Surface = "chat" | "terminal";
+
+export type Task = { id: string, 
+/**
+ * The absolute path of its project.
+ */
+project: string, name: string, branch: string, 
+/**
+ * What it is compared with, and merged into.
+ */
+base: string, 
+/**
+ * The commit that it began at.
+ */
+start: string, 
+/**
+ * The top of the checkout that holds its project.
+ */
+repository: string, 
+/**
+ * The top of its own checkout.
+ */
+worktree: string, 
+/**
+ * Where its sessions run: the project's place in the worktree.
+ */
+folder: string, 
+/**
+ * What its sessions get, unless they choose their own.
+ */
+mode: PermissionMode | null, state: TaskState, 
+/**
+ * Absent once there is nothing to say about setting it up.
+ */
+setup: Setup | null, created: number, removed: number | null, };
+
+export type TaskState = "setting_up" | "ready" | "merged" | "missing" | "removed";
 
 /**
  * Red, green and blue. Programs ask for these, and choose their own colours to suit.
@@ -991,6 +1134,11 @@ export type Commands = {
   remove_project: { params: RemoveProject, result: null },
   list_folders: { params: ListFolders, result: FolderListing },
   find_files: { params: FindFiles, result: Array<string> },
+  list_tasks: { params: ListTasks, result: Array<Task> },
+  list_bases: { params: ListBases, result: Bases },
+  create_task: { params: CreateTask, result: Task },
+  list_changes: { params: ListChanges, result: Changes },
+  read_diff: { params: ReadDiff, result: FileDiff },
   list_sessions: { params: ListSessions, result: Array<Session> },
   read_memory: { params: ReadMemory, result: { [key in string]: number } },
   create_session: { params: CreateSession, result: Session },
@@ -1072,5 +1220,6 @@ export const SOURCE_LABELS: Record<ModeSource, string> = {
   "environment": "its environment",
   "project": "the project's own mode",
   "session": "this session's own choice",
-  "shared_default": "Agent Permissions"
+  "shared_default": "Agent Permissions",
+  "task": "the task's own mode"
 };

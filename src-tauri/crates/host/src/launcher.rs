@@ -6,13 +6,13 @@ use reins_agents::hooks::Hooked;
 use reins_client::Profile;
 use reins_process::Spec;
 use reins_types::{
-    ErrorCode, Result,
+    ErrorCode, ModeSource, Result,
     launch::{self, AgentInfo, Launch, LaunchRequest, Machine, Shell, Wiring},
 };
 
 use tokio::io::{AsyncRead, AsyncReadExt};
 
-use crate::{environment::Variables, files, folders, services::Services};
+use crate::{environment::Variables, files, services::Services};
 
 pub const PLATFORM_SHELL: Shell = if cfg!(windows) { Shell::Powershell } else { Shell::Posix };
 
@@ -74,12 +74,22 @@ impl Services {
                 machine.files.insert(file, text);
             }
         }
-        launch::compose(settings, &machine, request)
+        let Some(task) = self.task_at(&folder.to_string_lossy())? else {
+            return launch::compose(settings, &machine, request);
+        };
+        let lent = task.mode.filter(|_| request.mode.is_none() && request.custom_options.is_none());
+        let folder = request.folder.as_deref().map(|folder| self.origin(folder));
+        let request = LaunchRequest { folder, mode: request.mode.or(lent), ..request.clone() };
+        let mut launch = launch::compose(settings, &machine, &request)?;
+        if lent.is_some() && launch.source == ModeSource::Session {
+            launch.source = ModeSource::Task;
+        }
+        Ok(launch)
     }
 
     pub async fn prepare(&self, request: &LaunchRequest) -> Result<Prepared> {
         let folder = Path::new(request.folder.as_deref().unwrap_or_default());
-        folders::require(folder)?;
+        self.require_workplace(&folder.to_string_lossy())?;
         let agent = launch::agent(&self.settings.current().settings, &request.agent)?;
         let hook = [
             self.executable.display().to_string(),
@@ -111,7 +121,7 @@ impl Services {
 
     /// The user's shell, as a terminal would start it.
     pub async fn shell(&self, session: &str, folder: &str) -> Result<Spec> {
-        folders::require(Path::new(folder))?;
+        self.require_workplace(folder)?;
         let env = (*self.environment.login().await).clone();
         let program = env.get("SHELL").map_or("/bin/sh", String::as_str).into();
         Ok(in_session(self.spec(program, Path::new(folder), env), session))

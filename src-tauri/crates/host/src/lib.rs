@@ -23,6 +23,7 @@ mod orca;
 mod services;
 mod sessions;
 mod settings;
+mod tasks;
 mod terminal;
 mod transcript;
 mod web;

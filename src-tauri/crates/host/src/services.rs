@@ -10,7 +10,7 @@ use reins_types::{
 
 use crate::{
     Options, activity::Activity, callers::Callers, db::Db, environment::Environment, feed::Feed,
-    gate::project_rules::ProjectRulesCache, settings::SettingsStore,
+    gate::project_rules::ProjectRulesCache, settings::SettingsStore, tasks::Tasks,
 };
 
 pub struct Services {
@@ -24,6 +24,7 @@ pub struct Services {
     pub environment: Environment,
     pub activity: Activity,
     pub callers: Callers,
+    pub tasks: Tasks,
     pub project_rules: ProjectRulesCache,
     pub inbox: Feed<InboxEvent>,
     pub decisions: Feed<LogEvent>,
@@ -40,6 +41,7 @@ impl Services {
             environment: Environment::new(environment),
             activity: Activity::default(),
             callers: Callers::default(),
+            tasks: Tasks::new(&profile),
             project_rules: ProjectRulesCache::default(),
             inbox: Feed::default(),
             decisions: Feed::default(),

@@ -88,6 +88,7 @@ async fn open(client: &Client, args: &Args) -> Result<(Session, bool)> {
     let Some(id) = &args.resume else {
         let create = CreateSession {
             folder: connect::current_folder()?,
+            task: None,
             agent: args.agent.clone(),
             surface: Surface::Chat,
             mode: args.mode,

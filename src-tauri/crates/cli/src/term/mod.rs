@@ -64,6 +64,7 @@ pub async fn term(args: TermArgs) -> Result<ExitCode> {
     let session = client
         .call(CreateSession {
             folder,
+            task: None,
             agent: args.agent,
             surface: Surface::Terminal,
             mode: args.mode,

@@ -1,7 +1,8 @@
 //! The handshake, the app's stream, the host itself, and projects.
 
+use reins_git::off_thread;
 use reins_types::{
-    ErrorCode, Result,
+    Result,
     app::{AppEvent, AppState, FolderListing, HostInfo, Project},
     commands::{self, *},
     wire::PROTOCOL,
@@ -93,11 +94,8 @@ fn join_app(host: &Host) -> Result<(Vec<AppEvent>, Subscription)> {
         settings: (*services.settings.current()).clone(),
         agents: host.detection.agents(),
         projects: services.projects()?,
+        tasks: services.list_tasks()?,
         sessions: services.db.sessions()?,
     };
     Ok((vec![AppEvent::Snapshot { state }], services.app.subscribe()))
-}
-
-async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.map_err(|error| ErrorCode::System.with(error.to_string()))
 }

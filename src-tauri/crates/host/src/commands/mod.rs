@@ -6,3 +6,4 @@ mod gate;
 mod import;
 mod sessions;
 mod settings;
+mod tasks;

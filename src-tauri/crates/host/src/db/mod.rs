@@ -3,6 +3,7 @@
 mod chats;
 mod log;
 mod sessions;
+mod tasks;
 
 use std::path::{Path, PathBuf};
 

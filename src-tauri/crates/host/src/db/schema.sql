@@ -2,9 +2,16 @@ CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
 
 CREATE TABLE projects (path TEXT PRIMARY KEY) STRICT;
 
+CREATE TABLE tasks (
+    id TEXT PRIMARY KEY,
+    project TEXT NOT NULL REFERENCES projects (path),
+    worktree TEXT NOT NULL UNIQUE,
+    task TEXT NOT NULL
+) STRICT;
+
 CREATE TABLE sessions (
     id TEXT PRIMARY KEY,
-    folder TEXT NOT NULL REFERENCES projects (path),
+    project TEXT NOT NULL REFERENCES projects (path),
     running INTEGER NOT NULL,
     record TEXT NOT NULL
 ) STRICT;

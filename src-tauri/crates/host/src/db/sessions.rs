@@ -30,8 +30,13 @@ impl Db {
     }
 
     pub fn remove_project(&self, path: &str) -> Result<()> {
-        if self.one("SELECT 1 FROM sessions WHERE folder = ?", [path], |_| Ok(()))?.is_some() {
+        if self.one("SELECT 1 FROM sessions WHERE project = ?", [path], |_| Ok(()))?.is_some() {
             return Err(ErrorCode::Invalid.with(format!("{path} still has sessions. Remove them first.")));
+        }
+        if self.one("SELECT 1 FROM tasks WHERE project = ?", [path], |_| Ok(()))?.is_some() {
+            return Err(
+                ErrorCode::Invalid.with(format!("{path} still has tasks. Remove and delete them first."))
+            );
         }
         self.execute("DELETE FROM projects WHERE path = ?", [path])
     }
@@ -55,11 +60,11 @@ impl Db {
     }
 
     pub fn put_record(&self, record: &Record) -> Result<()> {
-        let Session { id, folder, running, mode, .. } = &record.session;
+        let Session { id, project, running, mode, .. } = &record.session;
         let running = *running || mode.as_ref().is_some_and(|mode| mode.timed.is_some());
         self.execute(
             "INSERT INTO sessions VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET running = ?3, record = ?4",
-            (id, folder, running, Json(record)),
+            (id, project, running, Json(record)),
         )
     }
 

@@ -23,6 +23,7 @@ pub struct Policy {
     workspace: PathBuf,
     home: PathBuf,
     own: Vec<PathBuf>,
+    exempt: Vec<PathBuf>,
     git_folders: Vec<PathBuf>,
     variables: Arc<Variables>,
 }
@@ -40,6 +41,7 @@ impl Services {
             workspace: folder.into(),
             home: self.environment.home().into(),
             own: vec![profile.config.clone(), profile.settings(), profile.data.clone()],
+            exempt: vec![self.tasks.root.clone()],
             git_folders: git_folders(folders::repository(Path::new(folder))),
             variables,
         }
@@ -49,7 +51,8 @@ impl Services {
         let policy = self.policy(folder, self.environment.login().await);
         let state = self.settings.current();
         let settings = &state.settings;
-        let mode = mode.or(launch::project_mode(settings, folder)).unwrap_or(settings.mode);
+        let mode = mode.or(self.task_at(folder).ok().flatten().and_then(|task| task.mode));
+        let mode = mode.or(launch::project_mode(settings, &self.origin(folder))).unwrap_or(settings.mode);
         let verdict = policy.doubting(policy.judge(call, Path::new(folder), mode, &Grants::default()));
         let reasons = std::iter::once(&verdict.by).chain(verdict.parts.iter().map(|part| &part.by));
         let problems = state.broken.iter().chain(&policy.project.state.broken).cloned().collect();
@@ -125,8 +128,8 @@ impl Policy {
     }
 
     fn context<'a>(&'a self, cwd: &'a Path, mode: PermissionMode) -> Context<'a> {
-        let Self { workspace, home, own, git_folders, variables, .. } = self;
-        Context { mode, cwd, workspace, home, own, exempt: &[], git_folders, variables, files: &Disk }
+        let Self { workspace, home, own, exempt, git_folders, variables, .. } = self;
+        Context { mode, cwd, workspace, home, own, exempt, git_folders, variables, files: &Disk }
     }
 }
 

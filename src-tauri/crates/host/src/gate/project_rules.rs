@@ -34,7 +34,8 @@ pub struct Loaded {
 impl Services {
     /// The file of this folder, or of the nearest one above it that has one, up to the top of its repository.
     pub fn project_rules(&self, folder: &str) -> Arc<Loaded> {
-        let folder = Path::new(folder);
+        let folder = self.origin(folder);
+        let folder = Path::new(&folder);
         let top = folders::repository(folder);
         let mut files =
             folder.ancestors().take_while(|above| above.starts_with(top)).map(|above| above.join(FILE));

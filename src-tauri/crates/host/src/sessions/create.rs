@@ -15,9 +15,13 @@ use crate::{chat, db::Record, launcher::Prepared, services::new_id};
 
 impl Sessions {
     pub async fn create(&self, params: CreateSession) -> Result<Session> {
-        let CreateSession { folder, agent, surface, mode, prompt, own_args, size, without_gate } = params;
+        let CreateSession { folder, task, agent, surface, mode, prompt, own_args, size, without_gate } =
+            params;
         let services = &self.services;
+        let folder = task.map_or(Ok(folder), |task| services.db.task(&task).map(|task| task.folder))?;
+        services.task_at(&folder)?.map_or(Ok(()), |task| services.require_worktree(&task))?;
         let (id, folder) = (new_id(), services.resolve_folder(&folder)?);
+        let task = services.task_at(&folder)?;
         let prompt = prompt.filter(|prompt| !prompt.trim().is_empty());
         let launch = LaunchRequest {
             agent,
@@ -60,6 +64,8 @@ impl Sessions {
             conversation: None,
             created: now,
             updated: now,
+            project: task.as_ref().map_or(&folder, |task| &task.project).clone(),
+            task: task.map(|task| task.id),
             folder,
             surface,
         };
@@ -75,7 +81,7 @@ impl Sessions {
             gate_waived: without_gate == Some(true),
             session,
         };
-        services.add_project(&record.session.folder)?;
+        services.add_project(&record.session.project)?;
         services.db.put_record(&record)?;
         services.app.publish(&AppEvent::Session { session: record.session.clone() });
 

@@ -1,0 +1,93 @@
+//! What has changed in a checkout: a task's against its base, any other against its last commit.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Changes {
+    /// Absent while no branch is checked out.
+    pub branch: Option<String>,
+    /// By path.
+    pub files: Vec<Change>,
+    /// How many more there are than `files` can hold.
+    pub unlisted: u32,
+    /// How many paths differ from the last commit.
+    pub uncommitted: u32,
+    /// Commits that the base lacks.
+    pub ahead: u32,
+    /// Commits of the base that this checkout lacks.
+    pub behind: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Change {
+    /// From the top of the checkout.
+    pub path: String,
+    /// The path that it was renamed from.
+    pub from: Option<String>,
+    pub kind: ChangeKind,
+    /// Absent where lines were not counted, as in a binary file.
+    pub lines: Option<LineCounts>,
+    pub uncommitted: bool,
+    /// Differs whenever the file's diff may.
+    pub stamp: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum ChangeKind {
+    Added,
+    Modified,
+    Deleted,
+    Renamed,
+    Conflicted,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct LineCounts {
+    pub added: u32,
+    pub removed: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum FileDiff {
+    /// Unified hunks, from the first `@@`.
+    Text {
+        hunks: String,
+    },
+    Binary,
+    TooLarge {
+        limit_mb: u32,
+    },
+    /// No line differs: the file is empty, or only its name or mode changed.
+    NoLines,
+    /// An untracked repository inside this one.
+    Repository,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum ChangesEvent {
+    Changes { changes: Changes },
+    Failed { error: Error },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Merge {
+    Merged,
+    /// Nothing was changed. `prompt` asks an agent to resolve them.
+    Conflicts {
+        files: Vec<String>,
+        prompt: String,
+    },
+}

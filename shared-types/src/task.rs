@@ -1,0 +1,90 @@
+//! A task: a branch with a worktree of its own, which holds any number of sessions.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{PermissionMode, session::Timestamp};
+
+pub type TaskId = String;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Task {
+    pub id: TaskId,
+    /// The absolute path of its project.
+    pub project: String,
+    pub name: String,
+    pub branch: String,
+    /// What it is compared with, and merged into.
+    pub base: String,
+    /// The commit that it began at.
+    pub start: String,
+    /// The top of the checkout that holds its project.
+    pub repository: String,
+    /// The top of its own checkout.
+    pub worktree: String,
+    /// Where its sessions run: the project's place in the worktree.
+    pub folder: String,
+    /// What its sessions get, unless they choose their own.
+    pub mode: Option<PermissionMode>,
+    pub state: TaskState,
+    /// Absent once there is nothing to say about setting it up.
+    pub setup: Option<Setup>,
+    pub created: Timestamp,
+    pub removed: Option<Timestamp>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum TaskState {
+    /// Its agents wait for this to end.
+    SettingUp,
+    Ready,
+    /// All of its work is in the base. More work makes it ready again.
+    Merged,
+    /// Its folder is gone, or is no longer a worktree.
+    Missing,
+    /// Put away with its sessions, until it is restored.
+    Removed,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Setup {
+    pub status: SetupStatus,
+    /// What is happening, or what went wrong.
+    pub summary: String,
+    /// The end of what its commands wrote.
+    pub output: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum SetupStatus {
+    Running,
+    Done,
+    Failed,
+    /// The project's command was not run, because the project is not trusted.
+    Untrusted,
+}
+
+/// A project's `.reins/project.toml`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ProjectFile {
+    /// A shell command to run in each new task.
+    pub setup: Option<String>,
+    /// Patterns, as in `.gitignore`, for the ignored files to copy into each new task.
+    pub copy: Vec<String>,
+}
+
+/// What a new task in a folder can start from.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Bases {
+    /// What is checked out.
+    pub current: String,
+    /// Local branches, the most recently changed first.
+    pub branches: Vec<String>,
+}

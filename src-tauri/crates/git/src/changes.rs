@@ -1,0 +1,152 @@
+//! The list of what differs between a checkout's files and a commit, untracked files included.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    fs,
+    os::unix::fs::MetadataExt,
+    path::Path,
+};
+
+use reins_types::{
+    Result,
+    review::{Change, ChangeKind, Changes, LineCounts},
+};
+
+use crate::{
+    Git, off_thread,
+    run::{records, text},
+};
+
+const MAX_LISTED: usize = 10_000;
+/// How much of the untracked files is read to count their lines.
+const COUNTING_BUDGET: u64 = 16 << 20;
+/// As far as git looks for a NUL to call a file binary.
+const BINARY_PROBE: usize = 8000;
+
+/// How a path differs from the last commit.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Dirt {
+    Changed,
+    Untracked,
+    Conflicted,
+}
+
+impl Git {
+    /// `base` is a commit. With none, the changes are those since the last commit.
+    pub async fn changes(&self, base: Option<&str>) -> Result<Changes> {
+        let tracked = async {
+            let point = self.fork_point(base).await?;
+            let diff =
+                self.call(["diff-index", "--raw", "--numstat", "-z", "-M", &point, "--"]).bytes().await?;
+            Ok((point, diff))
+        };
+        let divergence = async {
+            match base {
+                Some(base) => self.divergence(base, "HEAD").await,
+                None => Ok((0, 0)),
+            }
+        };
+        let (dirt, (point, diff), (behind, ahead), branch) =
+            tokio::try_join!(self.dirt(), tracked, divergence, self.current_branch())?;
+        let top = self.folder.clone();
+        off_thread(move || {
+            let mut files = combine(read_diff(&diff), &dirt);
+            let unlisted = files.len().saturating_sub(MAX_LISTED) as u32;
+            files.truncate(MAX_LISTED);
+            let mut budget = COUNTING_BUDGET;
+            for file in &mut files {
+                let untracked = dirt.get(&file.path) == Some(&Dirt::Untracked);
+                look_at(&top, &point, file, untracked.then_some(&mut budget));
+            }
+            Changes { branch, files, unlisted, uncommitted: dirt.len() as u32, ahead, behind }
+        })
+        .await
+    }
+
+    /// Every path that differs from the last commit, whatever the user's configuration would hide.
+    pub(crate) async fn dirt(&self) -> Result<HashMap<String, Dirt>> {
+        let status = ["status", "--porcelain", "-z", "-uall", "--no-renames", "--ignore-submodules=none"];
+        let status = self.call(status).bytes().await?;
+        let read = |record: &[u8]| {
+            let dirt = match record.get(..2)? {
+                b"??" => Dirt::Untracked,
+                [b'U', _] | [_, b'U'] | b"AA" | b"DD" => Dirt::Conflicted,
+                _ => Dirt::Changed,
+            };
+            Some((path_of(record.get(3..)?), dirt))
+        };
+        Ok(records(&status).filter_map(read).collect())
+    }
+}
+
+pub(crate) fn path_of(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}
+
+/// All raw records come first, then the counts. A file that was only touched has no count, and is no change.
+fn read_diff(diff: &[u8]) -> Vec<Change> {
+    let (mut kinds, mut changes) = (HashMap::new(), Vec::new());
+    let mut records = records(diff);
+    while let Some(record) = records.next() {
+        if record.starts_with(b":") {
+            let kind = match record.rsplit(|byte| *byte == b' ').next().and_then(<[u8]>::first) {
+                Some(b'A') => ChangeKind::Added,
+                Some(b'D') => ChangeKind::Deleted,
+                Some(b'R') => ChangeKind::Renamed,
+                _ => ChangeKind::Modified,
+            };
+            kinds.extend(records.nth(usize::from(kind == ChangeKind::Renamed)).map(|path| (path, kind)));
+            continue;
+        }
+        let mut fields = record.splitn(3, |byte| *byte == b'\t');
+        let mut count = || text(fields.next()?).parse().ok();
+        let lines = count().zip(count()).map(|(added, removed)| LineCounts { added, removed });
+        let (from, path) = match fields.next() {
+            Some([]) => (records.next(), records.next()),
+            path => (None, path),
+        };
+        if let Some((path, kind)) = path.and_then(|path| kinds.get_key_value(path)) {
+            changes.push(Change { from: from.map(path_of), lines, ..change(path_of(path), *kind) });
+        }
+    }
+    changes
+}
+
+fn change(path: String, kind: ChangeKind) -> Change {
+    Change { path, from: None, kind, lines: None, uncommitted: false, stamp: String::new() }
+}
+
+fn combine(tracked: Vec<Change>, dirt: &HashMap<String, Dirt>) -> Vec<Change> {
+    let mut files: BTreeMap<_, _> = tracked.into_iter().map(|file| (file.path.clone(), file)).collect();
+    for (path, dirt) in dirt {
+        let new = |kind| move || change(path.clone(), kind);
+        match dirt {
+            Dirt::Untracked => drop(files.entry(path.clone()).or_insert_with(new(ChangeKind::Added))),
+            Dirt::Conflicted => {
+                files.entry(path.clone()).or_insert_with(new(ChangeKind::Modified)).kind =
+                    ChangeKind::Conflicted;
+            }
+            Dirt::Changed => {}
+        }
+        files.entry(path.clone()).and_modify(|file| file.uncommitted = true);
+    }
+    files.into_values().collect()
+}
+
+/// Stamps the file, and counts its lines while there is a budget for that.
+fn look_at(top: &Path, point: &str, file: &mut Change, budget: Option<&mut u64>) {
+    let path = top.join(&file.path);
+    file.stamp = point.chars().take(8).collect();
+    let Ok(found) = path.symlink_metadata() else { return };
+    file.stamp += &format!(" {} {} {}", found.len(), found.ctime(), found.ctime_nsec());
+    let countable = found.is_file() && file.kind == ChangeKind::Added;
+    if let Some(budget) = budget.filter(|budget| countable && found.len() <= **budget / 4) {
+        *budget -= found.len();
+        let content =
+            fs::read(path).ok().filter(|bytes| !bytes.iter().take(BINARY_PROBE).any(|byte| *byte == 0));
+        file.lines = content.map(|bytes| LineCounts {
+            added: bytes.split_inclusive(|byte| *byte == b'\n').count() as u32,
+            removed: 0,
+        });
+    }
+}

@@ -1,0 +1,13 @@
+//! What Reins asks of git. It runs the user's own `git`, so their configuration, hooks and credentials apply.
+//! Nothing here blocks the calling thread or waits for a person, and looking takes none of git's locks.
+
+mod changes;
+mod diff;
+mod names;
+mod refs;
+mod run;
+mod worktree;
+
+pub use names::{branch_name, first_free, name_from};
+pub use run::{Git, off_thread};
+pub use worktree::is_worktree;

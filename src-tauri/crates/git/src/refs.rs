@@ -1,0 +1,70 @@
+//! Branches and commits, by name.
+
+use reins_types::{ErrorCode, Result, task::Bases};
+
+use crate::Git;
+
+const HEADS: &str = "refs/heads/";
+
+pub(crate) fn head_ref(branch: &str) -> String {
+    format!("{HEADS}{branch}")
+}
+
+impl Git {
+    pub async fn commit_of(&self, name: &str) -> Result<Option<String>> {
+        let commit = format!("{name}^{{commit}}");
+        self.call(["rev-parse", "--quiet", "--verify", "--end-of-options", &commit]).maybe().await
+    }
+
+    /// A branch comes before a tag of the same name, though git has it the other way round.
+    pub async fn base_commit(&self, base: &str) -> Result<Option<String>> {
+        match self.commit_of(&head_ref(base)).await? {
+            None => self.commit_of(base).await,
+            found => Ok(found),
+        }
+    }
+
+    pub async fn current_branch(&self) -> Result<Option<String>> {
+        let name = self.call(["symbolic-ref", "--quiet", "HEAD"]).maybe().await?;
+        Ok(name.and_then(|name| name.strip_prefix(HEADS).map(str::to_owned)))
+    }
+
+    pub(crate) async fn branches(&self) -> Result<Vec<String>> {
+        let list = ["for-each-ref", "--sort=-committerdate", "--format=%(refname:lstrip=2)", HEADS];
+        Ok(self.call(list).text().await?.lines().map(str::to_owned).collect())
+    }
+
+    pub async fn bases(&self) -> Result<Bases> {
+        let (head, branch, branches) =
+            tokio::try_join!(self.commit_of("HEAD"), self.current_branch(), self.branches())?;
+        let head = head.ok_or_else(|| {
+            ErrorCode::Invalid.with(format!(
+                "{} has no commit yet for a task to start from. Make a first commit, or work in place.",
+                self.folder.display()
+            ))
+        })?;
+        Ok(Bases { current: branch.unwrap_or_else(|| head.chars().take(12).collect()), branches })
+    }
+
+    /// The commits that only `base` has, and those that only `head` has.
+    pub(crate) async fn divergence(&self, base: &str, head: &str) -> Result<(u32, u32)> {
+        let counts = self
+            .call(["rev-list", "--left-right", "--count", &format!("{base}...{head}"), "--"])
+            .text()
+            .await?;
+        let mut counts = counts.split('\t').map(|count| count.parse().unwrap_or_default());
+        Ok((counts.next().unwrap_or_default(), counts.next().unwrap_or_default()))
+    }
+
+    /// What the checkout is compared with: where it left the base, or else its last commit, or else nothing.
+    pub(crate) async fn fork_point(&self, base: Option<&str>) -> Result<String> {
+        let point = match base {
+            Some(base) => self.call(["merge-base", base, "HEAD"]).maybe().await?,
+            None => self.commit_of("HEAD").await?,
+        };
+        match point {
+            Some(point) => Ok(point),
+            None => self.call(["hash-object", "-t", "tree", "--stdin"]).text().await,
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Running git in one folder, with no terminal, editor or password dialog to wait on.
+
+use std::{
+    collections::BTreeMap,
+    ffi::OsStr,
+    io::{self, Read, Seek, SeekFrom},
+    path::{Path, PathBuf},
+    process::{Command, Output, Stdio},
+    sync::Arc,
+    time::Duration,
+};
+
+use reins_types::{Error, ErrorCode, Result};
+use rustix::process::{Pid, Signal, kill_process_group};
+use tokio::io::AsyncReadExt;
+
+/// How long hooks and the network may take.
+const PATIENCE_MINUTES: u64 = 30;
+const MAX_SAID: u64 = 16 << 10;
+
+/// Each would lead git to another repository, read paths another way, or open a dialog.
+const UNSET: [&str; 12] = [
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_COMMON_DIR",
+    "GIT_INDEX_FILE",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_NAMESPACE",
+    "GIT_LITERAL_PATHSPECS",
+    "GIT_GLOB_PATHSPECS",
+    "GIT_NOGLOB_PATHSPECS",
+    "GIT_ICASE_PATHSPECS",
+    "GIT_DIFF_OPTS",
+    "SSH_ASKPASS",
+];
+const SET: [(&str, &str); 6] = [
+    ("GIT_TERMINAL_PROMPT", "0"),
+    ("GIT_ASKPASS", ""),
+    ("SSH_ASKPASS_REQUIRE", "never"),
+    ("GCM_INTERACTIVE", "never"),
+    ("GIT_EDITOR", "true"),
+    ("GIT_OPTIONAL_LOCKS", "0"),
+];
+
+#[derive(Clone)]
+pub struct Git {
+    pub(crate) folder: PathBuf,
+    variables: Arc<BTreeMap<String, String>>,
+}
+
+/// One call of git.
+pub(crate) struct Call(Command);
+
+impl Git {
+    /// Most calls want `folder` to be the top of a checkout. `variables` is the whole environment.
+    pub fn new(folder: impl Into<PathBuf>, variables: Arc<BTreeMap<String, String>>) -> Self {
+        Self { folder: folder.into(), variables }
+    }
+
+    pub fn at(&self, folder: impl Into<PathBuf>) -> Self {
+        Self::new(folder, self.variables.clone())
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub(crate) fn call<'a>(&self, words: impl IntoIterator<Item = &'a str>) -> Call {
+        let mut command = Command::new("git");
+        let kept = self.variables.iter().filter(|(name, _)| !UNSET.contains(&name.as_str()));
+        command.args(words).current_dir(&self.folder).env_clear().envs(kept).envs(SET);
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        // Without a controlling terminal, ssh and gpg have nowhere to ask.
+        reins_process::detach(&mut command);
+        Call(command)
+    }
+}
+
+impl Call {
+    pub fn arg(mut self, word: impl AsRef<OsStr>) -> Self {
+        self.0.arg(word);
+        self
+    }
+
+    /// Limits the call to paths, which are never read as patterns.
+    pub fn paths<'a>(self, paths: impl IntoIterator<Item = &'a str>) -> Self {
+        paths.into_iter().fold(self.arg("--"), |call, path| call.arg(format!(":(literal){path}")))
+    }
+
+    pub async fn output(self) -> Result<Output> {
+        tokio::process::Command::from(self.0).output().await.map_err(cannot_run)
+    }
+
+    pub async fn bytes(self) -> Result<Vec<u8>> {
+        let Output { status, stdout, stderr } = self.output().await?;
+        if status.success() { Ok(stdout) } else { Err(failed(&stderr)) }
+    }
+
+    pub async fn text(self) -> Result<String> {
+        Ok(text(&self.bytes().await?))
+    }
+
+    /// For questions that git answers "no" to with code 1.
+    pub async fn maybe(self) -> Result<Option<String>> {
+        let Output { status, stdout, stderr } = self.output().await?;
+        match status.code() {
+            Some(0) => Ok(Some(text(&stdout))),
+            Some(1) => Ok(None),
+            _ => Err(failed(&stderr)),
+        }
+    }
+
+    /// A diff, or `None` past the limit.
+    pub async fn capped(self, limit: u64) -> Result<Option<Vec<u8>>> {
+        let mut child =
+            tokio::process::Command::from(self.0).kill_on_drop(true).spawn().map_err(cannot_run)?;
+        let mut written = Vec::new();
+        if let Some(stdout) = child.stdout.take() {
+            stdout.take(limit + 1).read_to_end(&mut written).await.map_err(cannot_run)?;
+        }
+        if written.len() as u64 > limit {
+            return Ok(None);
+        }
+        let Output { status, stderr, .. } = child.wait_with_output().await.map_err(cannot_run)?;
+        if status.success() || !written.is_empty() { Ok(Some(written)) } else { Err(failed(&stderr)) }
+    }
+
+    /// For calls that run hooks or use the network. A failure is `failure`, followed by all that they said.
+    pub async fn act(mut self, failure: &str) -> Result<()> {
+        // A pipe would stay open for as long as anything that a hook left running.
+        let mut log = tempfile::tempfile().map_err(cannot_run)?;
+        self.0.stdout(log.try_clone().map_err(cannot_run)?).stderr(log.try_clone().map_err(cannot_run)?);
+        let mut child = tokio::process::Command::from(self.0).spawn().map_err(cannot_run)?;
+        let waited = tokio::time::timeout(Duration::from_secs(PATIENCE_MINUTES * 60), child.wait()).await;
+        let late = match waited {
+            Ok(Ok(status)) if status.success() => return Ok(()),
+            Ok(_) => String::new(),
+            Err(_) => {
+                let group = child.id().and_then(|id| Pid::from_raw(id.cast_signed()));
+                group.map(|group| kill_process_group(group, Signal::TERM));
+                format!(" It was stopped after {PATIENCE_MINUTES} minutes.")
+            }
+        };
+        let mut said = Vec::new();
+        let length = log.seek(SeekFrom::End(0)).map_err(cannot_run)?;
+        log.seek(SeekFrom::Start(length.saturating_sub(MAX_SAID))).map_err(cannot_run)?;
+        log.take(MAX_SAID).read_to_end(&mut said).map_err(cannot_run)?;
+        Err(ErrorCode::GitFailed.with(format!("{failure}{late}\n{}", text(&said)).trim_end()))
+    }
+}
+
+pub(crate) fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).trim_end_matches('\n').to_owned()
+}
+
+/// The records of output that was asked for with `-z`.
+pub(crate) fn records(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.split(|byte| *byte == 0).filter(|record| !record.is_empty())
+}
+
+pub(crate) fn failed(stderr: &[u8]) -> Error {
+    ErrorCode::GitFailed.with(format!("Git failed.\n{}", text(stderr)))
+}
+
+fn cannot_run(error: io::Error) -> Error {
+    ErrorCode::System.with(match error.kind() {
+        io::ErrorKind::NotFound => {
+            "Cannot run git. Install it, so that it is on your login shell's PATH.".into()
+        }
+        _ => format!("Cannot run git: {error}."),
+    })
+}
+
+/// For work on the disk that may take a while.
+pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(|error| ErrorCode::System.with(error.to_string()))
+}
