@@ -18,7 +18,7 @@ export class App {
     await client.call("finish_onboarding");
     await client.call("add_project", { path: this.world.project });
     await this.page.goto(this.world.host!.link);
-    await this.page.waitForFunction(() => performance.getEntriesByName("usable").length === 1);
+    await expect(this.page).toHaveTitle(/ · Reins$/);
   }
 
   /** Opens a new chat, and gives another client's view of it. */
