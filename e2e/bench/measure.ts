@@ -1,0 +1,63 @@
+// A measure is a figure of Reins beside a floor, sampled in turns so that both meet the same load.
+// To add one, call `measure` in a file named *.bench.ts.
+
+import { readFileSync } from "node:fs";
+import { test } from "@playwright/test";
+import { World } from "../support/world.ts";
+
+export interface Measure {
+  name: string;
+  unit: "ms" | "MB";
+  /** What Reins is held against. */
+  beside: string;
+  samples: number;
+}
+
+export interface Figure extends Measure {
+  reins: number;
+  floor: number;
+  ratio: number;
+}
+
+interface Pair {
+  reins(): Promise<number>;
+  floor(): Promise<number>;
+  cleanUp?(): Promise<void>;
+}
+
+export function measure(about: Measure, prepare: (world: World) => Promise<Pair>) {
+  test(about.name, async ({}, info) => {
+    const world = await World.create("release");
+    let pair: Pair | undefined;
+    try {
+      pair = await prepare(world);
+      const rounds: number[][] = [];
+      for (let round = 0; round <= about.samples; round++)
+        rounds.push([await pair.reins(), await pair.floor()]);
+      // The first round only warms the caches.
+      const [reins, floor] = [0, 1].map((side) => median(rounds.slice(1).map((round) => round[side])));
+      const figure: Figure = { ...about, reins, floor, ratio: reins / floor };
+      await info.attach("figure", { body: JSON.stringify(figure) });
+    } finally {
+      await pair?.cleanUp?.();
+      await world.close();
+    }
+  });
+}
+
+/** In milliseconds. */
+export async function time(work: () => Promise<unknown>) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** In MB. */
+export function residentMemory(pid: number) {
+  return Number(/VmRSS:\s*(\d+) kB/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))![1]) / 1024;
+}
+
+function median(values: number[]) {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
