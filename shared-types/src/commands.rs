@@ -9,6 +9,7 @@ use crate::{
     PermissionMode,
     app::{FolderListing, HostInfo, Project},
     chat::{Answer, Image, Item, ModelChoice},
+    doctor::DoctorReport,
     import::{ImportPreview, ImportRequest},
     inbox::InboxItem,
     launch::{Launch, LaunchRequest},
@@ -56,6 +57,8 @@ macro_rules! command_table {
             Control finish_onboarding: FinishOnboarding {} -> ();
             /// Reads the login shell's environment again, and looks for agents in it.
             Control detect_agents: DetectAgents {} -> ();
+            /// Tries the modes and the gate on the installed agents, in a throwaway home. Takes some seconds.
+            Control run_doctor: RunDoctor {} -> DoctorReport;
 
             Control get_settings: GetSettings {} -> SettingsState;
             /// Applies all of the changes in one write, or none.

@@ -56,6 +56,16 @@ install: string | null,
  */
 sign_in: string | null, };
 
+export type AgentReport = { agent: string, name: string, 
+/**
+ * The program that a launch runs, and the words that belong to it.
+ */
+command: Array<string>, version: string | null, 
+/**
+ * Why nothing was checked.
+ */
+missing: string | null, checks: Array<DoctorCheck>, };
+
 export type AgentSettings = { mode: PermissionMode | null, command: string | null, args: string | null, env: { [key in string]: string }, 
 /**
  * For the user's own agent: the name to show.
@@ -233,6 +243,14 @@ export type Decision = "deny" | "ask" | "allow" | "agent";
  */
 export type DetectAgents = Record<symbol, never>;
 
+export type DoctorCheck = { id: string, promise: string, chat: Finding, terminal: Finding, };
+
+export type DoctorReport = { 
+/**
+ * False if any check fails. A missing agent fails none.
+ */
+holds: boolean, agents: Array<AgentReport>, };
+
 /**
  * The page of items that ends just before a position.
  */
@@ -264,6 +282,8 @@ export type FileDiff = { "type": "text", hunks: string, } | { "type": "binary" }
  * The best matches among a project's files, as relative paths.
  */
 export type FindFiles = { folder: string, query: string, };
+
+export type Finding = { "result": "holds" } | { "result": "fails", why: string, } | { "result": "skipped", why: string, };
 
 export type FinishOnboarding = Record<symbol, never>;
 
@@ -827,6 +847,11 @@ export type RuleProblem = { message: string, start: number, end: number, };
 
 export type RuleScope = "user" | "project";
 
+/**
+ * Tries the modes and the gate on the installed agents, in a throwaway home. Takes some seconds.
+ */
+export type RunDoctor = Record<symbol, never>;
+
 export type SaveDraft = { session: string, text: string, };
 
 /**
@@ -1123,6 +1148,7 @@ export type Commands = {
   stop_host: { params: StopHost, result: null },
   finish_onboarding: { params: FinishOnboarding, result: null },
   detect_agents: { params: DetectAgents, result: null },
+  run_doctor: { params: RunDoctor, result: DoctorReport },
   get_settings: { params: GetSettings, result: SettingsState },
   change_settings: { params: ChangeSettings, result: SettingsState },
   explain_launch: { params: ExplainLaunch, result: Launch },

@@ -4,6 +4,7 @@ import "./rules.css";
 import { FileX2, Folder, User } from "lucide-react";
 import { useState } from "react";
 import { useApp, useLink } from "../app/context";
+import { Doctor } from "../doctor/Doctor";
 import { Picker } from "../kit/Menu";
 import { withTilde } from "../kit/paths";
 import { Coverage, Guards } from "./About";
@@ -42,6 +43,7 @@ export function RulesPage() {
       <Owned key={folder} folder={folder} />
       <Guards />
       <Coverage />
+      <Doctor />
     </>
   );
 }

@@ -5,6 +5,7 @@ mod check;
 mod connect;
 mod describe;
 mod dialog;
+mod doctor;
 mod explain;
 mod hook;
 mod import;
@@ -60,6 +61,10 @@ enum Command {
     Check(check::Args),
     /// Show the decision log
     Log(log::Args),
+    /// Check that the modes and the gate hold on your installed Claude and Codex, at no token cost
+    Doctor(doctor::Args),
+    #[command(name = reins_host::EXAMINE_ARGUMENT, hide = true)]
+    Examine(doctor::Examine),
     #[command(name = reins_client::HOST_ARGUMENT, hide = true)]
     Host,
 }
@@ -81,6 +86,8 @@ impl Command {
             Self::Deny(args) => inbox::deny(args).await,
             Self::Check(args) => check::run(args).await,
             Self::Log(args) => log::run(args).await,
+            Self::Doctor(args) => doctor::run(args).await,
+            Self::Examine(args) => doctor::examine(args).await,
             Self::Host => serve::on_demand().await,
         }
     }

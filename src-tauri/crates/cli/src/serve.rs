@@ -75,7 +75,7 @@ async fn start() -> Result<Option<Started>> {
     .await
 }
 
-fn now() -> Timestamp {
+pub fn now() -> Timestamp {
     let elapsed = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
     elapsed.as_millis().try_into().unwrap_or(Timestamp::MAX)
 }

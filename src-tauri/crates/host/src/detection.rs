@@ -148,7 +148,7 @@ impl Shared {
 }
 
 /// The first word that looks like a version.
-fn version_in(output: &str) -> Option<String> {
+pub fn version_in(output: &str) -> Option<String> {
     let words = output.split(|letter: char| !(letter.is_ascii_alphanumeric() || ".-+".contains(letter)));
     let mut words = words.map(|word| word.trim_start_matches('v').trim_end_matches('.'));
     words

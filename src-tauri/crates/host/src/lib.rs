@@ -28,6 +28,8 @@ mod terminal;
 mod transcript;
 mod web;
 
+pub use commands::EXAMINE_ARGUMENT;
+pub use detection::version_in;
 pub use host::{Options, Started, start};
 pub use launcher::{HOOK_ARGUMENT, SESSION_VARIABLE};
 pub use reins_agents::hooks::wiring::PATIENCE as HOOK_PATIENCE;

@@ -2,8 +2,11 @@
 
 mod app;
 mod chats;
+mod doctor;
 mod gate;
 mod import;
 mod sessions;
 mod settings;
 mod tasks;
+
+pub use doctor::EXAMINE_ARGUMENT;

@@ -1,0 +1,67 @@
+//! The host's part of the doctor: it finds each agent as a launch would, and has a process of its own examine it.
+//! That process is told the agent's command and PATH, and nothing else of the user's.
+
+use std::path::Path;
+
+use futures_util::future::join_all;
+use reins_types::{
+    ErrorCode, PermissionMode, Result,
+    commands::RunDoctor,
+    doctor::{AgentReport, DoctorReport},
+    launch::{self, AgentInfo, LaunchRequest},
+};
+use tokio::io::AsyncReadExt;
+
+use crate::{connection::Connection, environment::Variables, launcher::last_words};
+
+/// The hidden subcommand of `reins` that examines one agent in its current folder. The agent's id and command follow.
+pub const EXAMINE_ARGUMENT: &str = "examine";
+
+impl Connection {
+    pub async fn run_doctor(&self, _: RunDoctor) -> Result<DoctorReport> {
+        let agents = launch::agents(&self.host.services.settings.current().settings);
+        let reports = agents.into_iter().filter(|agent| agent.chat).map(|agent| self.examine(agent));
+        join_all(reports).await.into_iter().collect::<Result<_>>().map(DoctorReport::of)
+    }
+
+    async fn examine(&self, agent: AgentInfo) -> Result<AgentReport> {
+        let services = &self.host.services;
+        let failed = |cause: &dyn std::fmt::Display| {
+            ErrorCode::System.with(format!("The doctor could not examine {}: {cause}", agent.name))
+        };
+        let folder =
+            tempfile::Builder::new().prefix("reins-doctor-").tempdir().map_err(|error| failed(&error))?;
+        let request = LaunchRequest {
+            agent: agent.id.clone(),
+            mode: Some(PermissionMode::Ask),
+            args: Some(String::new()),
+            folder: Some(folder.path().display().to_string()),
+            ..Default::default()
+        };
+        let prepared = match services.prepare(&request).await {
+            Err(error) if error.code == ErrorCode::AgentMissing => {
+                let missing = Some(error.message);
+                return Ok(AgentReport { agent: agent.id, name: agent.name, missing, ..Default::default() });
+            }
+            prepared => prepared?,
+        };
+        let found = prepared.spec("", prepared.launch.command.clone())?;
+        let program = |path: &Path| path.display().to_string();
+        let words = [EXAMINE_ARGUMENT.to_owned(), agent.id.clone(), "--".to_owned(), program(&found.program)];
+        let spec = reins_process::Spec {
+            program: services.executable.clone(),
+            args: words.into_iter().chain(found.args).collect(),
+            env: found.env.into_iter().filter(|(name, _)| name == "PATH").collect::<Variables>(),
+            ..found
+        };
+
+        let mut examiner = reins_process::spawn_piped(&spec).map_err(|error| failed(&error))?;
+        let mut report = Vec::new();
+        let finished =
+            async { tokio::join!(examiner.stdout.read_to_end(&mut report), last_words(examiner.stderr)) };
+        let said = self.left.run_until_cancelled(finished).await.map(|(_, said)| said).unwrap_or_default();
+        // The folder goes only once nothing can write to it.
+        examiner.tree.stop().await;
+        serde_json::from_slice(&report).map_err(|_| failed(&said.trim()))
+    }
+}
