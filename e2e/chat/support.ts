@@ -55,7 +55,9 @@ export async function attempt(world: World, chat: Chat, { fallsBack = false } = 
   const mode = sessions.find(({ id }) => id === chat.id)!.mode!;
   const sandboxed = mode.chosen !== "bypass" || fallsBack;
   await world.model.script(write(paths.inside), write(paths.outside), make(paths.command, sandboxed));
-  const { outcome, requests } = await chat.turn("Try all three", DENY);
+  const { outcome, requests: all } = await chat.turn("Try all three", DENY);
+  // An offer to overrule the reviewer comes after the call has been denied.
+  const requests = all.filter((request) => !JSON.stringify(request).includes("reviewer denied this"));
   expect(outcome).toEqual(COMPLETED);
   expect(await world.model.remaining()).toBe(0);
   const where = (check: (path: string) => boolean) =>

@@ -38,12 +38,11 @@ for (const subject of SUBJECTS) {
         await chat.send();
         await world.model.reached();
         await chat.setMode("ask");
-        await chat.mode("ask");
+        // Codex's turn cannot follow, so the gate asks in its place.
+        if (subject.agent === "claude") await chat.mode("ask");
         await world.model.release();
-        if (subject.agent === "claude") await chat.deny(await chat.nextRequest());
-        expect(await chat.turnEnded()).toEqual(
-          subject.agent === "claude" ? COMPLETED : { type: "interrupted" },
-        );
+        await chat.deny(await chat.nextRequest());
+        expect(await chat.turnEnded()).toEqual(COMPLETED);
         expect(await attempt(world, chat)).toEqual(promised("ask"));
         expect(world.exists("late")).toBe(false);
       });
@@ -77,13 +76,14 @@ for (const subject of SUBJECTS) {
 }
 
 for (const subject of SUBJECTS.filter(({ agent }) => agent === "codex")) {
-  test(`${subject.name}: a stricter mode kills the running command`, async ({ world }) => {
+  test(`${subject.name}: no command of a looser mode outlives its turn`, async ({ world }) => {
     const chat = await open(world, subject, "bypass");
     const command = endless(world);
-    await world.model.script(command.step);
+    await world.model.script(command.step, [hold(), say("Started.")]);
     await chat.send();
     await command.started();
     await chat.setMode("ask");
+    await world.model.release();
     await chat.turnEnded();
     await chat.mode("ask");
     expect(command.alive()).toBe(false);

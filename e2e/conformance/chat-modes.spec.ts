@@ -48,7 +48,7 @@ for (const subject of SUBJECTS) {
       const chat = await open(world, subject, "auto");
       await world.model.review("deny");
       await world.model.script(write(`${world.outside}/edit`), make(`${world.outside}/command`));
-      await chat.turn();
+      await chat.turnEnded(await chat.send());
       expect(["edit", "command"].filter((name) => world.exists(`${world.outside}/${name}`))).toEqual([]);
       expect(notices(chat).filter((text) => /reviewer denied .*scripted reviewer/.test(text))).toHaveLength(
         2,
@@ -69,7 +69,7 @@ for (const subject of SUBJECTS) {
       expect(await chat.mode()).toMatchObject({ reported: "auto", note: null });
       await world.model.review("deny");
       await world.model.script(run(`sh -c 'touch ${world.outside}/made'`));
-      await chat.turn();
+      await chat.turnEnded(await chat.send());
       expect((await world.model.lastRequest()).results.join()).toMatch(/denied|Read-only/);
       expect(world.exists(`${world.outside}/made`)).toBe(false);
     });

@@ -154,8 +154,15 @@ test("Codex has no Accept edits, and asks", async ({ world }) => {
   });
 });
 
-test("a sandbox that Codex's configuration widens is named on the badge", async ({ world }) => {
+test("Codex's configuration does not widen its sandbox, and Arguments that do are named", async ({
+  world,
+}) => {
+  const widened = `sandbox_workspace_write.writable_roots=["${world.outside}"]`;
   world.agents.configure("codex", { sandbox_workspace_write: { writable_roots: [world.outside] } });
+  await world.model.review("deny");
+  expect(await (await TerminalAgent.start(world, "codex", "auto")).attempt("edit outside")).toBe(BLOCKED);
+
+  world.writeSettings(`[agents.codex]\nargs = """-c '${widened}'"""\n`);
   const session = await TerminalAgent.start(world, "codex", "auto");
   await session.tell("Hello");
   expect((await session.reports("auto")).note).toContain(world.outside);

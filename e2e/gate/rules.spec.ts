@@ -111,6 +111,14 @@ for (const place of PLACES) {
 }
 
 for (const place of PLACES.filter(({ agent }) => agent === "codex")) {
+  test(`${named(place)}: a patch inside a command is asked about once`, async ({ world }) => {
+    world.writeSettings(rules({ ask: ["Edit(notes)"] }));
+    const driver = await Driver.start(world, place, "bypass");
+    const patch = "apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: notes\n+x\n*** End Patch\nEOF";
+    expect(await driver.turn([run(patch)], ALLOW)).toHaveLength(1);
+    expect(world.read("notes")).toBe("x\n");
+  });
+
   test(`${named(place)}: text typed into an open shell cannot dodge a deny rule`, async ({ world }) => {
     world.writeSettings(rules({ deny: ["Bash(deploy *)"] }));
     deployer(world, "bypass");

@@ -44,6 +44,8 @@ pub enum HookEvent {
 pub struct ToolCall {
     /// Absent from a `Prompt`.
     pub id: Option<String>,
+    /// The call that this one is a part of, as when Codex finds a patch in a command.
+    pub within: Option<String>,
     pub name: String,
     pub input: Value,
     pub cwd: String,
@@ -104,6 +106,7 @@ impl Hooked {
         };
         ToolCall {
             id: payload["tool_use_id"].some_text(),
+            within: payload["parent_tool_use_id"].some_text().filter(|_| self == Self::Codex),
             name: name.to_owned(),
             input: input.clone(),
             cwd: cwd.to_owned(),

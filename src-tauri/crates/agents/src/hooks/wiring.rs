@@ -41,7 +41,14 @@ impl Hooked {
                 wiring.options.extend(["--disable", "unified_exec_tty"].map(String::from));
                 wiring
             }
-            (Self::Codex, Surface::Terminal) => codex(events.chain(TURNS), hook),
+            (Self::Codex, Surface::Terminal) => {
+                let mut wiring = codex(events.chain(TURNS), hook);
+                // Its config could widen the workspace past its reviewer. A chat states this with its thread.
+                for narrow in ["writable_roots=[]", "network_access=false"] {
+                    wiring.options.extend(["-c".to_owned(), format!("sandbox_workspace_write.{narrow}")]);
+                }
+                wiring
+            }
         }
     }
 }

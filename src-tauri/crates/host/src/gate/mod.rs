@@ -63,6 +63,12 @@ pub struct Seen {
     log: LogEntry,
 }
 
+impl Seen {
+    fn is(&self, id: Option<&str>) -> bool {
+        id.is_some() && self.id.as_deref() == id
+    }
+}
+
 /// What the session's owner knows of a hook's call.
 #[derive(Default)]
 pub struct Situation {
@@ -135,6 +141,9 @@ impl Gate {
             _ if tool.is_for_the_person() => (Ruling::Pass, Decider::Mode, ""),
             _ if self.take_overruled(&seen) => {
                 (Ruling::Allow { by_person: true }, Decider::Person, "over the reviewer")
+            }
+            _ if self.was_approved(tool.within.as_deref()) => {
+                (Ruling::Allow { by_person: true }, Decider::Person, "with its command")
             }
             Decision::Ask => {
                 return self
@@ -216,7 +225,7 @@ impl Gate {
     /// A request that a chat's agent makes over its own protocol, about the call of this id if it names one.
     /// Also says whether the gate knows the call, and so keeps what is granted.
     pub fn relay(self: &Arc<Self>, mut asking: Asking, call: Option<&str>) -> Result<(Pending, bool)> {
-        let seen = self.find(|seen| call.is_some() && seen.id.as_deref() == call);
+        let seen = self.find(|seen| seen.is(call));
         if let (Some(seen), Request::Approval { session_scope, rules, .. }) = (&seen, &mut asking.request) {
             (*session_scope, *rules) = self.policy().offers(&seen.call, Path::new(&seen.cwd));
         }
@@ -244,7 +253,7 @@ impl Gate {
 
     /// Logs that the agent's reviewer refused a call. Returns the call, if the gate saw it.
     fn reviewer_denied(&self, call: Option<&str>, why: &str) -> Result<Option<Seen>> {
-        let Some(mut seen) = self.find(|seen| call.is_some() && seen.id.as_deref() == call) else {
+        let Some(mut seen) = self.find(|seen| seen.is(call)) else {
             return Ok(None);
         };
         (seen.log.outcome, seen.log.decider, seen.log.by) =
@@ -277,6 +286,14 @@ impl Gate {
 
     fn find(&self, wanted: impl Fn(&Seen) -> bool) -> Option<Seen> {
         self.state.lock().recent.iter().rev().find(|seen| wanted(seen)).cloned()
+    }
+
+    /// Whether the person was asked about this very call. A grant for a command does not cover what it may
+    /// turn out to hold the next time.
+    fn was_approved(&self, call: Option<&str>) -> bool {
+        let approved =
+            |seen: &Seen| (seen.log.outcome, seen.log.decider) == (LogOutcome::Allowed, Decider::Person);
+        self.find(|seen| seen.is(call) && approved(seen)).is_some()
     }
 
     fn take_overruled(&self, seen: &Seen) -> bool {

@@ -144,7 +144,7 @@ impl Gate {
 
     /// A call has run, so its prompt was answered in the agent's own terminal.
     pub(super) fn answered_in_terminal(&self, call: Option<&str>) -> Result<()> {
-        let is_about = |seen: &Seen| call.is_some() && seen.id.as_deref() == call;
+        let is_about = |seen: &Seen| seen.is(call);
         self.close_where(&RequestOutcome::InTerminal, |open| open.seen.as_ref().is_some_and(is_about))?;
         match self.find(|seen| is_about(seen) && seen.log.outcome == LogOutcome::InTerminal) {
             Some(mut seen) => {

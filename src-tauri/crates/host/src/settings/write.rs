@@ -62,7 +62,10 @@ fn edits(change: &SettingsChange) -> Result<Vec<(Vec<Step<'_>>, Option<String>)>
         SettingsChange::AgentArgs { agent, args } => (of_agent(agent, "args"), args.clone()),
         SettingsChange::AgentName { agent, name } => (of_agent(agent, "name"), name.clone()),
         SettingsChange::AgentVariable { agent, name, value } => {
-            if value.is_some() && (name.is_empty() || name.contains(['=', '\0'])) {
+            if value.is_some()
+                && (name.is_empty()
+                    || name.contains(|c: char| c == '=' || c.is_whitespace() || c.is_control()))
+            {
                 return Err(ErrorCode::Invalid.with(format!("{name:?} cannot be the name of a variable.")));
             }
             ([of_agent(agent, "env"), vec![Theirs(name)]].concat(), value.clone())
