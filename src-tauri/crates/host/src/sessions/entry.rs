@@ -67,12 +67,12 @@ impl Entry {
         Ok(())
     }
 
-    /// A change that nobody chose in Reins: a refusal, or a pick in the agent's own terminal.
+    /// A change that nobody chose in Reins, such as a pick in the agent's own terminal.
     fn log_reported_mode(&self, before: &Session, now: &Session) -> Result<()> {
         let (Some(was), Some(is)) = (&before.mode, &now.mode) else { return Ok(()) };
         // A process that is only catching up with a choice has nothing to add to that choice's own entry.
         let catching_up = was.reported.is_none() || was.in_force() != was.chosen;
-        if is.reported.is_none() || is.reported == was.reported || (catching_up && is.note.is_none()) {
+        if is.reported.is_none() || is.reported == was.reported || catching_up {
             return Ok(());
         }
         self.services.log_mode(now, is.in_force(), Decider::Mode, "the agent reported it")
