@@ -14,11 +14,11 @@ use crate::{
     inbox::InboxItem,
     launch::{Launch, LaunchRequest},
     log::{LogEntry, LogFilter, SuggestedRule},
-    review::{Changes, FileDiff},
+    review::{Changes, FileDiff, Merge},
     rules::{Checked, ProjectRules, RuleChange},
     session::{Session, SessionId, Surface},
     settings::{SettingsChange, SettingsState},
-    task::{Bases, Task, TaskId},
+    task::{Bases, ProjectFile, Task, TaskId},
     terminal::{TerminalColours, TerminalSize},
     wire::StreamId,
 };
@@ -94,11 +94,41 @@ macro_rules! command_table {
                 base: Option<String>,
                 mode: Option<PermissionMode>
             } -> Task;
+            /// Changes the mode of all of its sessions too. With no mode, they keep theirs.
+            Control set_task_mode: SetTaskMode { task: TaskId, mode: Option<PermissionMode> } -> ();
+            /// Unforced, it fails with `unmerged` where the task has work that its base lacks.
+            Control remove_task: RemoveTask { task: TaskId, force: bool } -> Task;
+            /// Brings back a task that is removed or missing.
+            Control restore_task: RestoreTask { task: TaskId } -> Task;
+            /// Deletes a removed task's files and sessions for good.
+            Control delete_task: DeleteTask { task: TaskId } -> ();
+            Control run_setup: RunSetup { task: TaskId } -> ();
+            /// Returns once the task's set-up has ended.
+            View await_setup: AwaitSetup { task: TaskId } -> Task;
+            /// Stops a set-up that is running, and forgets how it went.
+            Control dismiss_setup: DismissSetup { task: TaskId } -> ();
+            Control get_project_file: GetProjectFile { project: String } -> ProjectFile;
+            Control set_project_file: SetProjectFile { project: String, file: ProjectFile } -> ProjectFile;
 
             /// In a task's folder, against its base; elsewhere, against the last commit.
             Control list_changes: ListChanges { folder: String } -> Changes;
             /// `path` and `from` are those of a `Change`.
             Control read_diff: ReadDiff { folder: String, path: String, from: Option<String> } -> FileDiff;
+            /// Streams `ChangesEvent`s.
+            Control watch_changes: WatchChanges { stream: StreamId, folder: String } -> ();
+            /// Takes a file out of the changes, and returns the id of the copy that was made first.
+            Control discard_file: DiscardFile { folder: String, path: String, from: Option<String> } -> String;
+            Control undo_discard: UndoDiscard { folder: String, path: String, from: Option<String>, copy: String } -> ();
+            /// Commits everything, untracked files too.
+            Control commit_changes: CommitChanges { folder: String, message: String } -> ();
+            /// Returns the remote branch.
+            Control push_branch: PushBranch { folder: String } -> String;
+            /// Into its base. With conflicts, nothing is changed.
+            Control merge_task: MergeTask { task: TaskId } -> Merge;
+            /// Merges its base into the task. Conflicts are left in its files.
+            Control update_from_base: UpdateFromBase { task: TaskId } -> Merge;
+            /// One message to the agent of a chat or a terminal, which is started if need be.
+            Control tell_agent: TellAgent { session: SessionId, text: String } -> ();
 
             View list_sessions: ListSessions {} -> Vec<Session>;
             /// The bytes of memory that each running session's process tree uses, measured now.

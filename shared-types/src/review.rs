@@ -15,6 +15,8 @@ pub struct Changes {
     pub unlisted: u32,
     /// How many paths differ from the last commit.
     pub uncommitted: u32,
+    /// A merge is under way, which the next commit ends.
+    pub merging: bool,
     /// Commits that the base lacks.
     pub ahead: u32,
     /// Commits of the base that this checkout lacks.
@@ -85,7 +87,7 @@ pub enum ChangesEvent {
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Merge {
     Merged,
-    /// Nothing was changed. `prompt` asks an agent to resolve them.
+    /// `prompt` asks an agent to resolve them, once `update_from_base` has put them in the task's files.
     Conflicts {
         files: Vec<String>,
         prompt: String,

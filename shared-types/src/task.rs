@@ -63,7 +63,6 @@ pub struct Setup {
 #[serde(rename_all = "snake_case")]
 pub enum SetupStatus {
     Running,
-    Done,
     Failed,
     /// The project's command was not run, because the project is not trusted.
     Untrusted,
@@ -75,7 +74,7 @@ pub enum SetupStatus {
 pub struct ProjectFile {
     /// A shell command to run in each new task.
     pub setup: Option<String>,
-    /// Patterns, as in `.gitignore`, for the ignored files to copy into each new task.
+    /// Paths or globs, from the project's folder, of the ignored files to copy into each new task.
     pub copy: Vec<String>,
 }
 

@@ -16,6 +16,7 @@ mod mode;
 mod output;
 mod run;
 mod serve;
+mod task;
 mod term;
 
 use std::process::ExitCode;
@@ -45,6 +46,8 @@ enum Command {
     Attach(term::AttachArgs),
     /// List sessions, newest first
     Ls(ls::Args),
+    /// Make, remove and restore tasks: branches with worktrees of their own
+    Task(task::Args),
     /// Show what a terminal launch would be, and why it has its mode
     Explain(explain::Args),
     /// Bring settings over from another app
@@ -78,6 +81,7 @@ impl Command {
             Self::Term(args) => term::term(args).await,
             Self::Attach(args) => term::attach(args).await,
             Self::Ls(args) => ls::run(args).await,
+            Self::Task(args) => task::run(args).await,
             Self::Explain(args) => explain::run(args).await,
             Self::Import(args) => import::run(args).await,
             Self::Mode(args) => mode::run(args).await,

@@ -46,8 +46,8 @@ impl Git {
                 None => Ok((0, 0)),
             }
         };
-        let (dirt, (point, diff), (behind, ahead), branch) =
-            tokio::try_join!(self.dirt(), tracked, divergence, self.current_branch())?;
+        let (dirt, (point, diff), (behind, ahead), branch, merging) =
+            tokio::try_join!(self.dirt(), tracked, divergence, self.current_branch(), self.is_merging())?;
         let top = self.folder.clone();
         off_thread(move || {
             let mut files = combine(read_diff(&diff), &dirt);
@@ -58,7 +58,7 @@ impl Git {
                 let untracked = dirt.get(&file.path) == Some(&Dirt::Untracked);
                 look_at(&top, &point, file, untracked.then_some(&mut budget));
             }
-            Changes { branch, files, unlisted, uncommitted: dirt.len() as u32, ahead, behind }
+            Changes { branch, files, unlisted, uncommitted: dirt.len() as u32, merging, ahead, behind }
         })
         .await
     }

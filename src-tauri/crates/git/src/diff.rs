@@ -1,10 +1,8 @@
 //! One file's diff.
 
-use std::path::{Component, Path, PathBuf};
+use reins_types::{Result, review::FileDiff};
 
-use reins_types::{ErrorCode, Result, review::FileDiff};
-
-use crate::Git;
+use crate::{Git, files};
 
 const LIMIT_MB: u32 = 8;
 const LIMIT: u64 = (LIMIT_MB as u64) << 20;
@@ -13,7 +11,8 @@ const PLAIN: [&str; 4] = ["--patch", "--unified=3", "--no-color", "--no-ext-diff
 impl Git {
     /// `base` is as for [`Git::changes`], and `from` is the path that the file was renamed from.
     pub async fn file_diff(&self, base: Option<&str>, path: &str, from: Option<&str>) -> Result<FileDiff> {
-        let found = self.inside(path)?.and_then(|file| file.symlink_metadata().ok());
+        let found = files::unlinked(&self.folder, files::checked(path)?)
+            .and_then(|file| file.symlink_metadata().ok());
         let too_large = FileDiff::TooLarge { limit_mb: LIMIT_MB };
         if found.as_ref().is_some_and(|found| found.len() > LIMIT) {
             return Ok(too_large);
@@ -44,19 +43,4 @@ impl Git {
             None => FileDiff::NoLines,
         })
     }
-
-    /// Where a path from a client is in the checkout. `None` if a link stands in the way to it.
-    pub(crate) fn inside(&self, path: &str) -> Result<Option<PathBuf>> {
-        let plain = |part| matches!(part, Component::Normal(name) if !name.eq_ignore_ascii_case(".git"));
-        if path.is_empty() || !Path::new(path).components().all(plain) {
-            return Err(ErrorCode::Invalid.with(format!("{path:?} is not a path in this checkout.")));
-        }
-        Ok(unlinked(&self.folder, Path::new(path)))
-    }
-}
-
-/// The path under `top`, unless one of the folders on the way to it is a link.
-pub(crate) fn unlinked(top: &Path, path: &Path) -> Option<PathBuf> {
-    let mut folders = path.ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty());
-    (!folders.any(|folder| top.join(folder).is_symlink())).then(|| top.join(path.components().as_path()))
 }

@@ -2,12 +2,19 @@
 //! Nothing here blocks the calling thread or waits for a person, and looking takes none of git's locks.
 
 mod changes;
+mod commit;
 mod diff;
+mod discard;
+mod files;
+mod ignored;
+mod merge;
 mod names;
 mod refs;
 mod run;
+mod shelf;
 mod worktree;
 
 pub use names::{branch_name, first_free, name_from};
 pub use run::{Git, off_thread};
+pub use shelf::{Restored, Shelf};
 pub use worktree::is_worktree;

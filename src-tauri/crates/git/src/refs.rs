@@ -10,15 +10,49 @@ pub(crate) fn head_ref(branch: &str) -> String {
     format!("{HEADS}{branch}")
 }
 
+fn short(commit: &str) -> String {
+    commit.chars().take(12).collect()
+}
+
 impl Git {
     pub async fn commit_of(&self, name: &str) -> Result<Option<String>> {
         let commit = format!("{name}^{{commit}}");
         self.call(["rev-parse", "--quiet", "--verify", "--end-of-options", &commit]).maybe().await
     }
 
+    pub async fn branch_commit(&self, branch: &str) -> Result<Option<String>> {
+        self.commit_of(&head_ref(branch)).await
+    }
+
+    /// A name that means the same in every worktree, which `HEAD` or `@~2` would not.
+    pub async fn lasting_name(&self, base: &str, commit: &str) -> Result<String> {
+        if self.branches().await?.iter().any(|branch| branch == base) {
+            return Ok(base.to_owned());
+        }
+        let full = self
+            .call(["rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", base])
+            .text()
+            .await?;
+        Ok(full.splitn(3, '/').nth(2).map_or_else(|| short(commit), str::to_owned))
+    }
+
+    /// Git itself refuses to delete a branch that is checked out.
+    pub async fn delete_if_merged(&self, branch: &str, base: &str) -> Result<()> {
+        if let (Some(tip), Some(base)) = (self.branch_commit(branch).await?, self.base_commit(base).await?)
+            && self.divergence(&base, &tip).await?.1 == 0
+        {
+            self.call(["branch", "--delete", "--force", "--", branch]).bytes().await?;
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn is_merging(&self) -> Result<bool> {
+        Ok(self.commit_of("MERGE_HEAD").await?.is_some())
+    }
+
     /// A branch comes before a tag of the same name, though git has it the other way round.
     pub async fn base_commit(&self, base: &str) -> Result<Option<String>> {
-        match self.commit_of(&head_ref(base)).await? {
+        match self.branch_commit(base).await? {
             None => self.commit_of(base).await,
             found => Ok(found),
         }
@@ -43,7 +77,7 @@ impl Git {
                 self.folder.display()
             ))
         })?;
-        Ok(Bases { current: branch.unwrap_or_else(|| head.chars().take(12).collect()), branches })
+        Ok(Bases { current: branch.unwrap_or_else(|| short(&head)), branches })
     }
 
     /// The commits that only `base` has, and those that only `head` has.
@@ -59,7 +93,11 @@ impl Git {
     /// What the checkout is compared with: where it left the base, or else its last commit, or else nothing.
     pub(crate) async fn fork_point(&self, base: Option<&str>) -> Result<String> {
         let point = match base {
-            Some(base) => self.call(["merge-base", base, "HEAD"]).maybe().await?,
+            Some(base) => {
+                // What a merge under way brings from the base is not the task's own.
+                let merging = self.is_merging().await?.then_some("MERGE_HEAD");
+                self.call(["merge-base", base, "HEAD"].into_iter().chain(merging)).maybe().await?
+            }
             None => self.commit_of("HEAD").await?,
         };
         match point {

@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeMap,
     ffi::OsStr,
-    io::{self, Read, Seek, SeekFrom},
+    io::{self, Read, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
     process::{Command, Output, Stdio},
     sync::Arc,
@@ -87,8 +87,25 @@ impl Call {
         paths.into_iter().fold(self.arg("--"), |call, path| call.arg(format!(":(literal){path}")))
     }
 
+    pub fn input(mut self, bytes: &[u8]) -> Result<Self> {
+        let mut file = tempfile::tempfile().map_err(cannot_run)?;
+        file.write_all(bytes).and_then(|()| file.rewind()).map_err(cannot_run)?;
+        self.0.stdin(file);
+        Ok(self)
+    }
+
+    /// The system reports a missing folder just as it does a missing program.
+    fn command(self) -> Result<tokio::process::Command> {
+        match self.0.get_current_dir().filter(|folder| !folder.is_dir()) {
+            Some(folder) => {
+                Err(ErrorCode::FolderGone.with(format!("The folder {} does not exist.", folder.display())))
+            }
+            None => Ok(self.0.into()),
+        }
+    }
+
     pub async fn output(self) -> Result<Output> {
-        tokio::process::Command::from(self.0).output().await.map_err(cannot_run)
+        self.command()?.output().await.map_err(cannot_run)
     }
 
     pub async fn bytes(self) -> Result<Vec<u8>> {
@@ -112,8 +129,7 @@ impl Call {
 
     /// A diff, or `None` past the limit.
     pub async fn capped(self, limit: u64) -> Result<Option<Vec<u8>>> {
-        let mut child =
-            tokio::process::Command::from(self.0).kill_on_drop(true).spawn().map_err(cannot_run)?;
+        let mut child = self.command()?.kill_on_drop(true).spawn().map_err(cannot_run)?;
         let mut written = Vec::new();
         if let Some(stdout) = child.stdout.take() {
             stdout.take(limit + 1).read_to_end(&mut written).await.map_err(cannot_run)?;
@@ -130,7 +146,7 @@ impl Call {
         // A pipe would stay open for as long as anything that a hook left running.
         let mut log = tempfile::tempfile().map_err(cannot_run)?;
         self.0.stdout(log.try_clone().map_err(cannot_run)?).stderr(log.try_clone().map_err(cannot_run)?);
-        let mut child = tokio::process::Command::from(self.0).spawn().map_err(cannot_run)?;
+        let mut child = self.command()?.spawn().map_err(cannot_run)?;
         let waited = tokio::time::timeout(Duration::from_secs(PATIENCE_MINUTES * 60), child.wait()).await;
         let late = match waited {
             Ok(Ok(status)) if status.success() => return Ok(()),

@@ -10,7 +10,7 @@ use reins_types::Result;
 use crate::{Git, names::free_branch, refs::head_ref};
 
 /// A linked worktree's own git folder, if the two still name each other.
-pub(crate) fn git_folder(worktree: &Path) -> Option<PathBuf> {
+fn git_folder(worktree: &Path) -> Option<PathBuf> {
     let link = worktree.join(".git");
     let plain = worktree.symlink_metadata().ok()?.is_dir() && link.symlink_metadata().ok()?.is_file();
     let text = fs::read_to_string(plain.then_some(&link)?).ok()?;
@@ -19,8 +19,16 @@ pub(crate) fn git_folder(worktree: &Path) -> Option<PathBuf> {
 }
 
 /// The `.git` file that a worktree's git folder belongs to.
-pub(crate) fn worktree_link(git_folder: &Path) -> Option<PathBuf> {
+fn worktree_link(git_folder: &Path) -> Option<PathBuf> {
     Some(git_folder.join(fs::read_to_string(git_folder.join("gitdir")).ok()?.trim_end_matches('\n')))
+}
+
+/// The git folder that the repository has for a worktree, whether or not that still exists.
+pub(crate) fn registered(common: &Path, worktree: &Path) -> Option<PathBuf> {
+    let link = worktree.join(".git");
+    let mut all =
+        fs::read_dir(common.join("worktrees")).into_iter().flatten().flatten().map(|entry| entry.path());
+    git_folder(worktree).or_else(|| all.find(|folder| worktree_link(folder).as_ref() == Some(&link)))
 }
 
 pub fn is_worktree(folder: &Path) -> bool {
@@ -28,6 +36,24 @@ pub fn is_worktree(folder: &Path) -> bool {
 }
 
 impl Git {
+    pub async fn own_folder(&self) -> Result<PathBuf> {
+        Ok(self.call(["rev-parse", "--absolute-git-dir"]).text().await?.into())
+    }
+
+    /// The git folder that all of the repository's worktrees share.
+    pub async fn common_folder(&self) -> Result<PathBuf> {
+        Ok(self.call(["rev-parse", "--path-format=absolute", "--git-common-dir"]).text().await?.into())
+    }
+
+    pub(crate) async fn checkouts_of(&self, branch: &str) -> Result<Vec<PathBuf>> {
+        let list = self.call(["worktree", "list", "--porcelain", "-z"]).text().await?;
+        let wanted = format!("branch {}", head_ref(branch));
+        let found = list.split("\0\0").filter(|entry| entry.split('\0').any(|line| line == wanted));
+        Ok(found
+            .filter_map(|entry| Some(entry.split('\0').next()?.strip_prefix("worktree ")?.into()))
+            .collect())
+    }
+
     /// Checks out a new branch in a folder that does not exist yet, and returns the name that the branch got.
     /// A failure leaves neither behind.
     pub async fn add_worktree(&self, folder: &Path, wanted: &str, commit: &str) -> Result<String> {

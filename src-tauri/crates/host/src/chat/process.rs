@@ -100,6 +100,9 @@ impl Process {
 }
 
 async fn run(chat: &Chat, end: &CancellationToken) -> Result<()> {
+    if end.run_until_cancelled(chat.entry.services.task_ready(&chat.entry.session().folder)).await.is_none() {
+        return Ok(());
+    }
     let request = chat.entry.record().launch;
     let Some(prepared) = end.run_until_cancelled(chat.entry.services.prepare(&request)).await else {
         return Ok(());

@@ -2,12 +2,13 @@
 
 use reins_types::{
     Result,
+    chat::Message,
     commands::*,
-    review::{Changes, FileDiff},
-    task::{Bases, Task},
+    review::{Changes, FileDiff, Merge},
+    task::{Bases, ProjectFile, Task},
 };
 
-use crate::connection::Connection;
+use crate::{connection::Connection, services::new_id, sessions::Live, tasks::project_file};
 
 impl Connection {
     pub async fn list_tasks(&self, _: ListTasks) -> Result<Vec<Task>> {
@@ -28,5 +29,81 @@ impl Connection {
 
     pub async fn read_diff(&self, ReadDiff { folder, path, from }: ReadDiff) -> Result<FileDiff> {
         self.host.services.file_diff(&folder, &path, from.as_deref()).await
+    }
+
+    pub async fn set_task_mode(&self, SetTaskMode { task, mode }: SetTaskMode) -> Result<()> {
+        self.host.set_task_mode(&task, mode).await
+    }
+
+    pub async fn remove_task(&self, RemoveTask { task, force }: RemoveTask) -> Result<Task> {
+        self.host.remove_task(&task, force).await
+    }
+
+    pub async fn restore_task(&self, RestoreTask { task }: RestoreTask) -> Result<Task> {
+        self.host.restore_task(&task).await
+    }
+
+    pub async fn delete_task(&self, DeleteTask { task }: DeleteTask) -> Result<()> {
+        self.host.delete_task(&task).await
+    }
+
+    pub async fn run_setup(&self, RunSetup { task }: RunSetup) -> Result<()> {
+        self.host.services.set_up_task(&task).await.map(drop)
+    }
+
+    pub async fn await_setup(&self, AwaitSetup { task }: AwaitSetup) -> Result<Task> {
+        let services = &self.host.services;
+        self.left.run_until_cancelled(services.task_ready(&services.db.task(&task)?.folder)).await;
+        services.db.task(&task)
+    }
+
+    pub async fn dismiss_setup(&self, DismissSetup { task }: DismissSetup) -> Result<()> {
+        self.host.services.dismiss_setup(&task).await
+    }
+
+    pub async fn get_project_file(&self, GetProjectFile { project }: GetProjectFile) -> Result<ProjectFile> {
+        project_file::read(&self.host.services.resolve_folder(&project)?)
+    }
+
+    pub async fn set_project_file(
+        &self,
+        SetProjectFile { project, file }: SetProjectFile,
+    ) -> Result<ProjectFile> {
+        project_file::write(&self.host.services.resolve_folder(&project)?, file)
+    }
+
+    pub async fn watch_changes(&self, WatchChanges { stream, folder }: WatchChanges) -> Result<()> {
+        self.open_stream(stream, |outlet| self.host.services.clone().show_changes(folder, outlet))
+    }
+
+    pub async fn discard_file(&self, DiscardFile { folder, path, from }: DiscardFile) -> Result<String> {
+        self.host.services.discard(&folder, &path, from.as_deref(), None).await
+    }
+
+    pub async fn undo_discard(&self, UndoDiscard { folder, path, from, copy }: UndoDiscard) -> Result<()> {
+        self.host.services.discard(&folder, &path, from.as_deref(), Some(&copy)).await.map(drop)
+    }
+
+    pub async fn commit_changes(&self, CommitChanges { folder, message }: CommitChanges) -> Result<()> {
+        self.host.services.commit(&folder, &message).await
+    }
+
+    pub async fn push_branch(&self, PushBranch { folder }: PushBranch) -> Result<String> {
+        self.host.services.push(&folder).await
+    }
+
+    pub async fn merge_task(&self, MergeTask { task }: MergeTask) -> Result<Merge> {
+        self.host.services.merge_task(&task).await
+    }
+
+    pub async fn update_from_base(&self, UpdateFromBase { task }: UpdateFromBase) -> Result<Merge> {
+        self.host.services.update_from_base(&task).await
+    }
+
+    pub async fn tell_agent(&self, TellAgent { session, text }: TellAgent) -> Result<()> {
+        match self.host.sessions.get(&session)? {
+            Live::Chat(chat) => chat.send(Message { id: new_id(), text, images: vec![], unattended: false }),
+            Live::Terminal(terminal) => terminal.tell(text).await,
+        }
     }
 }

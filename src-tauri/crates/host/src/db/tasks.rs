@@ -20,6 +20,10 @@ impl Db {
         self.one("SELECT task FROM tasks WHERE worktree = ?", [worktree], json_column)
     }
 
+    pub fn delete_task(&self, id: &str) -> Result<()> {
+        self.execute("DELETE FROM tasks WHERE id = ?", [id])
+    }
+
     pub fn put_task(&self, task: &Task) -> Result<()> {
         self.execute(
             "INSERT INTO tasks VALUES (?1, ?2, ?3, ?4) ON CONFLICT (id) DO UPDATE SET task = ?4",

@@ -42,6 +42,7 @@ impl Sessions {
             }
             (Surface::Chat, _) => Some(services.prepare(&launch).await?),
             (Surface::Terminal, _) => {
+                services.task_ready(&folder).await;
                 let conversation = Some(Conversation::New { id: uuid::Uuid::new_v4().to_string() });
                 Some(
                     services

@@ -12,7 +12,7 @@ use reins_types::{
     task::{Bases, Task, TaskState},
 };
 
-use super::{checkout, moved};
+use super::{checkout, is_named, moved};
 use crate::services::{Services, new_id};
 
 const MAX_NAME: usize = 100;
@@ -37,11 +37,9 @@ impl Services {
         let start = git.base_commit(&base).await?.ok_or_else(|| {
             ErrorCode::NotFound.with(format!("{repository} has no branch or commit {base:?} to start from."))
         })?;
+        let base = git.lasting_name(&base, &start).await?;
         let others = self.db.tasks()?;
-        let taken = |name: &str| {
-            let mut live = others.iter().filter(|task| task.state != TaskState::Removed);
-            live.any(|task| task.repository == repository && task.name == name)
-        };
+        let taken = |name: &str| others.iter().any(|task| is_named(task, &repository, name));
         let name = match name {
             Some(name) => checked(name.trim(), taken)?,
             None => first_free(&name_from(&prompt.unwrap_or_default()), taken),
@@ -67,12 +65,14 @@ impl Services {
             mode,
         };
         self.add_project(&task.project)?;
+        // The base may be from before the project's folder was added.
+        std::fs::create_dir_all(&task.folder).ok();
         self.put_task(&task)?;
-        Ok(task)
+        self.set_up_task(&task.id).await
     }
 
     /// The nearest project that holds the folder, or else the top of its repository; and that top.
-    pub(super) fn project_for(&self, folder: &str) -> Result<(String, String)> {
+    fn project_for(&self, folder: &str) -> Result<(String, String)> {
         let top = checkout(folder)?;
         let (known, settings) = (self.db.projects()?, self.settings.current());
         let mut above = Path::new(folder).ancestors().take_while(|above| above.starts_with(top));

@@ -4,7 +4,12 @@
 //! so the project's mode, rules and trust apply there, and a branch cannot bring its own.
 
 mod create;
+pub mod project_file;
+mod remove;
 mod review;
+mod sessions;
+mod setup;
+mod watch;
 
 use std::{
     collections::HashMap,
@@ -18,7 +23,7 @@ use reins_git::Git;
 use reins_types::{
     ErrorCode, Result,
     app::AppEvent,
-    task::{Task, TaskState},
+    task::{SetupStatus, Task, TaskId, TaskState},
 };
 use tokio::sync::OwnedMutexGuard;
 
@@ -27,19 +32,28 @@ use crate::{folders, services::Services};
 pub struct Tasks {
     /// Holds a folder for each repository, and in that one for each task.
     pub root: PathBuf,
+    setups: Mutex<HashMap<TaskId, setup::Running>>,
     turns: Mutex<HashMap<PathBuf, Arc<tokio::sync::Mutex<()>>>>,
 }
 
 impl Tasks {
     pub fn new(profile: &Profile) -> Self {
         let real = |path: PathBuf| path.canonicalize().unwrap_or(path);
-        Self { root: real(real(profile.data.clone()).join("worktrees")), turns: Mutex::default() }
+        Self {
+            root: real(real(profile.data.clone()).join("worktrees")),
+            setups: Mutex::default(),
+            turns: Mutex::default(),
+        }
     }
 
-    /// Changes to one checkout take turns. A repository's turn is taken before that of a worktree.
+    /// Changes to one checkout take turns.
     async fn turn(&self, checkout: impl Into<PathBuf>) -> OwnedMutexGuard<()> {
         let lock = self.turns.lock().entry(checkout.into()).or_default().clone();
         lock.lock_owned().await
+    }
+
+    async fn turns(&self, task: &Task) -> [OwnedMutexGuard<()>; 2] {
+        [self.turn(&task.repository).await, self.turn(&task.worktree).await]
     }
 }
 
@@ -81,8 +95,13 @@ impl Services {
         self.db.tasks()?.iter().map(|task| self.check_task(task)).collect()
     }
 
-    /// Notices a worktree that was deleted, or put back, by hand.
+    /// Notices a worktree that was deleted, or put back, by hand, and a set-up that ended with an earlier host.
     fn check_task(&self, task: &Task) -> Result<Task> {
+        if task.state == TaskState::SettingUp && !self.tasks.setups.lock().contains_key(&task.id) {
+            let cut_short =
+                setup::report(SetupStatus::Failed, "Reins was stopped while it set this task up.");
+            return self.check_task(&self.end_setup(&task.id, Some(cut_short))?);
+        }
         let state = match (task.state, reins_git::is_worktree(Path::new(&task.worktree))) {
             (TaskState::Missing, true) => TaskState::Ready,
             (TaskState::SettingUp | TaskState::Ready | TaskState::Merged, false) => TaskState::Missing,
@@ -110,6 +129,10 @@ impl Services {
     async fn git(&self, checkout: impl Into<PathBuf>) -> Git {
         Git::new(checkout, self.environment.login().await)
     }
+}
+
+fn is_named(task: &Task, repository: &str, name: &str) -> bool {
+    task.state != TaskState::Removed && task.repository == repository && task.name == name
 }
 
 /// The same place under another top.

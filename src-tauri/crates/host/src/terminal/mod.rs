@@ -117,6 +117,22 @@ impl TerminalSession {
         Some(self.current.borrow().as_ref()?.terminal.tree().clone())
     }
 
+    /// Pastes a message once the agent's screen is still, and sends it.
+    pub async fn tell(self: &Arc<Self>, text: String) -> Result<()> {
+        let session = self.entry.session();
+        if session.agent == SHELL {
+            return Err(
+                ErrorCode::Invalid.with("A shell would run this message as commands. Send it to an agent.")
+            );
+        }
+        if session.status == Status::NeedsYou {
+            return Err(ErrorCode::Invalid.with("The agent is waiting for an answer. Give it that first."));
+        }
+        self.start().await?;
+        self.current.borrow().as_ref().ok_or_else(ended)?.terminal.paste_when_ready(text);
+        Ok(())
+    }
+
     pub fn resize(&self, size: TerminalSize) {
         *self.size.lock() = size;
         self.current.borrow().iter().for_each(|run| run.terminal.resize(size));

@@ -1,0 +1,135 @@
+//! `reins task`: the tasks of the current folder's repository. Each command prints the worktree's path, for `cd`.
+
+use std::{path::Path, process::ExitCode};
+
+use reins_client::Client;
+use reins_types::{
+    ErrorCode, PermissionMode, Result,
+    commands::{AwaitSetup, CreateTask, DeleteTask, ListTasks, RemoveTask, RestoreTask},
+    task::{Task, TaskState},
+};
+use serde_json::json;
+
+use crate::{connect, output};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+    /// Print JSON
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Make a branch and a worktree, and set it up
+    New {
+        name: String,
+        /// The branch to start from and merge into [default: the one that is checked out]
+        #[arg(long)]
+        base: Option<String>,
+        /// The mode of its sessions: ask, accept-edits, auto or bypass
+        #[arg(long)]
+        mode: Option<PermissionMode>,
+    },
+    /// Stop a task's sessions and put its worktree away
+    Rm {
+        name: String,
+        /// Even with uncommitted or unmerged work, which is kept for `restore`
+        #[arg(long, short)]
+        force: bool,
+    },
+    /// Bring back a removed task, or one whose folder was deleted
+    Restore { name: String },
+    /// Delete a removed task's files and sessions for good
+    Delete { name: String },
+    /// List this repository's tasks, newest first
+    Ls,
+}
+
+pub async fn run(Args { command, json }: Args) -> Result<ExitCode> {
+    let folder = connect::current_folder()?;
+    let (client, _) = connect::host().await?;
+    let tasks = of_repository(client.call(ListTasks {}).await?, Path::new(&folder));
+    let task = match command {
+        Command::New { name, base, mode } => {
+            let create = CreateTask { folder, name: Some(name), prompt: None, base, mode };
+            set_up(&client, client.call(create).await?).await?
+        }
+        Command::Rm { name, force } => {
+            let task = named(tasks, &name, "task", |state| state != TaskState::Removed)?.id;
+            client.call(RemoveTask { task, force }).await.map_err(|mut error| {
+                if error.code == ErrorCode::Unmerged {
+                    error.message +=
+                        " Merge that work, or add --force, which keeps it for `reins task restore`.";
+                }
+                error
+            })?
+        }
+        Command::Restore { name } => {
+            let away = |state| matches!(state, TaskState::Removed | TaskState::Missing);
+            let task = named(tasks, &name, "removed task", away)?.id;
+            set_up(&client, client.call(RestoreTask { task }).await?).await?
+        }
+        Command::Delete { name } => {
+            let task = named(tasks, &name, "removed task", |state| state == TaskState::Removed)?;
+            client.call(DeleteTask { task: task.id.clone() }).await?;
+            task
+        }
+        Command::Ls => return Ok(list(&tasks, json)),
+    };
+    if json {
+        output::json(&json!({ "path": task.worktree, "branch": task.branch }));
+    } else {
+        output::line(&task.worktree);
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn of_repository(mut tasks: Vec<Task>, folder: &Path) -> Vec<Task> {
+    let own =
+        tasks.iter().find(|task| folder.starts_with(&task.worktree)).map(|task| task.repository.clone());
+    let top = folder.ancestors().find(|above| above.join(".git").exists()).unwrap_or(folder);
+    tasks.retain(|task| Path::new(&task.repository) == own.as_ref().map_or(top, Path::new));
+    tasks
+}
+
+/// By name, or else by branch or id. Among removed namesakes, the one that was removed last.
+fn named(mut tasks: Vec<Task>, name: &str, kind: &str, fits: impl Fn(TaskState) -> bool) -> Result<Task> {
+    let name = name.trim();
+    tasks
+        .retain(|task| fits(task.state) && [&task.name, &task.branch, &task.id].iter().any(|it| *it == name));
+    tasks.into_iter().max_by_key(|task| (task.name == name, task.removed)).ok_or_else(|| {
+        ErrorCode::NotFound
+            .with(format!("This repository has no {kind} named {name}. `reins task ls` lists them."))
+    })
+}
+
+async fn set_up(client: &Client, task: Task) -> Result<Task> {
+    if task.state == TaskState::SettingUp {
+        output::note("Setting up…");
+    }
+    let task = client.call(AwaitSetup { task: task.id }).await?;
+    if let Some(setup) = &task.setup {
+        output::note(format!("reins: {}\n{}", setup.summary, setup.output).trim_end());
+    }
+    Ok(task)
+}
+
+fn list(tasks: &[Task], json: bool) -> ExitCode {
+    if json {
+        let summary = |Task { id, name, worktree, branch, base, state, mode, .. }: &Task| json!({ "id": id, "name": name, "path": worktree, "branch": branch, "base": base, "state": state, "mode": mode });
+        output::json(&tasks.iter().map(summary).collect());
+    } else if tasks.is_empty() {
+        output::note("No tasks here yet. Make one with `reins task new NAME`.");
+    } else {
+        let header = ["NAME", "BRANCH", "BASE", "STATE", "PATH"].map(str::to_owned);
+        let rows = tasks
+            .iter()
+            .cloned()
+            .map(|task| [task.name, task.branch, task.base, output::word(task.state), task.worktree]);
+        output::table(std::iter::once(header).chain(rows));
+    }
+    ExitCode::SUCCESS
+}

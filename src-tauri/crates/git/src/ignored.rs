@@ -1,0 +1,48 @@
+//! Bringing chosen ignored files, such as `.env`, into a new worktree.
+
+use std::{collections::HashSet, path::Path};
+
+use reins_types::{ErrorCode, Result};
+
+use crate::{Git, changes::path_of, files, off_thread, run::records};
+
+const MAX_COPIED: usize = 10_000;
+
+impl Git {
+    /// Copies the ignored files under this folder that match the globs, and overwrites nothing.
+    pub async fn copy_ignored(&self, globs: &[String], to: &Path) -> Result<()> {
+        if globs.is_empty() {
+            return Ok(());
+        }
+        let list = self.call(["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--"]);
+        let list =
+            globs.iter().fold(list, |list, glob| list.arg(format!(":(glob){}", glob.trim_matches('/'))));
+        let listed = list.bytes().await?;
+        // A name that ends in a slash is a repository of its own.
+        let paths: Vec<_> = records(&listed).map(path_of).filter(|path| !path.ends_with('/')).collect();
+        if paths.len() > MAX_COPIED {
+            return Err(ErrorCode::TooLarge.with(format!(
+                "`copy` matches more than {MAX_COPIED} files. Have `setup` make them instead."
+            )));
+        }
+        let is_free =
+            |path: &String| files::unlinked(to, path.as_ref()).is_some_and(|file| !files::exists(&file));
+        let paths: Vec<_> = paths.into_iter().filter(is_free).collect();
+
+        // A secret that the task's own branch does not ignore would go into its next commit.
+        let asked: String = paths.iter().map(|path| format!("./{path}\0")).collect();
+        let check = self.at(to).call(["check-ignore", "-z", "--stdin"]).input(asked.as_bytes())?;
+        let ignored = check.maybe().await?.unwrap_or_default();
+        let ignored: HashSet<_> = ignored.split('\0').filter_map(|path| path.strip_prefix("./")).collect();
+        let (safe, exposed): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| ignored.contains(&**path));
+
+        let (from, to) = (self.folder.clone(), to.to_owned());
+        off_thread(move || safe.iter().try_for_each(|path| files::copy(&from.join(path), &to.join(path))))
+            .await??;
+        exposed.first().map_or(Ok(()), |path| {
+            Err(ErrorCode::Invalid.with(format!(
+                "{path} was not copied, because the task's branch does not ignore it. Commit your .gitignore."
+            )))
+        })
+    }
+}

@@ -1,0 +1,123 @@
+//! Removing and restoring tasks. Every removal can be undone, and only deleting a removed task loses anything.
+
+use std::path::Path;
+
+use futures_util::future::join_all;
+use reins_git::{Shelf, first_free, is_worktree};
+use reins_types::{
+    ErrorCode, Result,
+    app::AppEvent,
+    task::{Task, TaskState},
+};
+
+use super::review::base_of;
+use crate::{host::Host, services::Services, sessions::Live};
+
+impl Host {
+    pub async fn remove_task(&self, id: &str, force: bool) -> Result<Task> {
+        let services = &self.services;
+        let _turns = services.tasks.turns(&services.db.task(id)?).await;
+        let task = services.db.task(id)?;
+        if task.state == TaskState::Removed {
+            return Ok(task);
+        }
+        let shelf = services.shelf(&task).await;
+        let require_merged = async || if force { Ok(()) } else { require_merged(&task, &shelf).await };
+        require_merged().await?;
+
+        // From here on none of its sessions can start, not even one that has been waiting for the set-up.
+        let now = Some((services.now)());
+        services.update_task(id, |task| (task.state, task.removed) = (TaskState::Removed, now))?;
+        let put_away = async {
+            join_all(self.sessions_of(id)?.iter().map(Live::stop)).await;
+            services.dismiss_setup(id).await?;
+            // An agent may have written until it was stopped.
+            require_merged().await?;
+            shelf.put_away(&task.branch).await
+        };
+        if let Err(error) = put_away.await {
+            if Path::new(&task.worktree).exists() {
+                services.update_task(id, |task| (task.state, task.removed) = (TaskState::Ready, None))?;
+            }
+            return Err(error);
+        }
+        if let Err(error) = shelf.git.delete_if_merged(&task.branch, &task.base).await {
+            tracing::warn!("The branch {} stays: {error}", task.branch);
+        }
+        services.db.task(id)
+    }
+
+    /// Brings back a removed task, or one whose worktree is missing.
+    pub async fn restore_task(&self, id: &str) -> Result<Task> {
+        let services = &self.services;
+        let _turns = services.tasks.turns(&services.db.task(id)?).await;
+        let task = services.check_task(&services.db.task(id)?)?;
+        if !matches!(task.state, TaskState::Removed | TaskState::Missing) {
+            return Err(ErrorCode::Invalid.with(format!("The task {} has not been removed.", task.name)));
+        }
+        // Whatever still runs is in a folder that has been deleted.
+        join_all(self.sessions_of(id)?.iter().map(Live::stop)).await;
+        let restored = services.shelf(&task).await.bring_back(&task.branch, &task.start).await?;
+        let others = services.db.tasks()?;
+        let name = first_free(&task.name, |name| {
+            others.iter().any(|other| other.id != id && super::is_named(other, &task.repository, name))
+        });
+        let task = services.update_task(id, |task| {
+            (task.name, task.branch, task.state, task.removed) =
+                (name, restored.branch, TaskState::Ready, None);
+        })?;
+        if restored.fresh { services.set_up_task(id).await } else { Ok(task) }
+    }
+
+    /// Deletes a removed task's files and sessions for good. A branch with unmerged commits stays.
+    pub async fn delete_task(&self, id: &str) -> Result<()> {
+        let services = &self.services;
+        let _turns = services.tasks.turns(&services.db.task(id)?).await;
+        let task = services.db.task(id)?;
+        if task.state != TaskState::Removed {
+            return Err(ErrorCode::Invalid.with(format!("Remove the task {} before deleting it.", task.name)));
+        }
+        services.shelf(&task).await.delete().await?;
+        for live in self.sessions_of(id)? {
+            self.sessions.remove(&live.entry().id).await?;
+        }
+        services.db.delete_task(id)?;
+        services.app.publish(&AppEvent::TaskDeleted { task: task.id });
+        Ok(())
+    }
+}
+
+impl Services {
+    async fn shelf(&self, task: &Task) -> Shelf {
+        Shelf {
+            git: self.git(&task.repository).await,
+            id: task.id.clone(),
+            worktree: task.worktree.clone().into(),
+            place: self.tasks.root.join(".removed").join(&task.id),
+        }
+    }
+}
+
+async fn require_merged(task: &Task, shelf: &Shelf) -> Result<()> {
+    let count = |count: usize, what: &str| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
+    let (git, mut work) = (&shelf.git, Vec::new());
+    if is_worktree(&shelf.worktree) {
+        let files = git.at(&shelf.worktree).uncommitted().await?;
+        work.extend((files > 0).then(|| count(files, "uncommitted file")));
+    } else if shelf.worktree.exists() {
+        work.push("files that git no longer knows".to_owned());
+    }
+    if shelf.has_repository() {
+        let (base, mut commits) = (base_of(git, task).await?, 0);
+        for head in [shelf.head().await?, git.branch_commit(&task.branch).await?].iter().flatten() {
+            commits = commits.max(git.unmerged(&base, head).await?);
+        }
+        work.extend(
+            (commits > 0).then(|| format!("{} not in {}", count(commits as usize, "commit"), task.base)),
+        );
+    }
+    if work.is_empty() {
+        return Ok(());
+    }
+    Err(ErrorCode::Unmerged.with(format!("The task {} has {}.", task.name, work.join(" and "))))
+}

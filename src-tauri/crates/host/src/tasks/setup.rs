@@ -1,0 +1,172 @@
+//! Getting a new worktree ready: chosen ignored files, submodules, then the project's command if it is trusted.
+//! Whatever goes wrong is shown with the task, which is still usable.
+
+use std::{path::Path, sync::Arc, time::Duration};
+
+use reins_process::{Piped, Spec};
+use reins_types::{
+    ErrorCode, Result,
+    task::{ProjectFile, Setup, SetupStatus, Task, TaskState},
+};
+use tokio::io::AsyncReadExt;
+use tokio_util::sync::CancellationToken;
+
+use super::project_file;
+use crate::services::Services;
+
+const OUTPUT_TAIL: usize = 8 << 10;
+/// Output is shown no more often than this.
+const PACE: Duration = Duration::from_millis(200);
+/// Without `--init`, git takes only the submodules that the project's own checkout has turned on.
+const SUBMODULES: &str = "GIT_TERMINAL_PROMPT=0 git submodule update --recursive";
+
+#[derive(Clone, Default)]
+pub struct Running {
+    stop: CancellationToken,
+    ended: CancellationToken,
+}
+
+impl Services {
+    /// Returns once the files are copied. The commands go on in the background.
+    pub async fn set_up_task(self: &Arc<Self>, id: &str) -> Result<Task> {
+        let task = self.db.task(id)?;
+        self.require_worktree(&task)?;
+        let (ProjectFile { setup, copy }, unread) = match project_file::read(&task.project) {
+            Ok(file) => (file, None),
+            Err(error) => (ProjectFile::default(), Some(error)),
+        };
+        let copied = self.git(&task.project).await.copy_ignored(&copy, Path::new(&task.folder)).await;
+        let mut outcome = unread.or(copied.err()).map(|error| report(SetupStatus::Failed, error.message));
+
+        let mut commands = Vec::new();
+        if Path::new(&task.worktree).join(".gitmodules").exists() {
+            commands.push(("Fetching submodules", SUBMODULES.to_owned()));
+        }
+        match setup {
+            Some(command) if self.is_trusted(&task.project) => commands.push(("Setting up", command)),
+            Some(command) => {
+                let summary = "The project's set-up command was not run, because the project is not trusted.";
+                outcome.get_or_insert(Setup { output: command, ..report(SetupStatus::Untrusted, summary) });
+            }
+            None => {}
+        }
+        if self.tasks.setups.lock().contains_key(id) {
+            return self.db.task(id);
+        }
+        if commands.is_empty() {
+            return self.update_task(id, |task| task.setup = outcome);
+        }
+
+        let running = Running::default();
+        let setup = Some(report(SetupStatus::Running, "Setting up"));
+        let task = self.update_task(id, |task| (task.state, task.setup) = (TaskState::SettingUp, setup))?;
+        self.tasks.setups.lock().insert(task.id.clone(), running.clone());
+        let (services, hold, started) = (self.clone(), self.activity.hold(), task.clone());
+        tokio::spawn(async move {
+            for (doing, command) in commands {
+                if let Err(failure) = services.run_step(&task, doing, &command, &running.stop).await {
+                    outcome = Some(failure);
+                }
+            }
+            services.tasks.setups.lock().remove(&task.id);
+            if let Err(error) = services.end_setup(&task.id, outcome) {
+                tracing::warn!("Task {}: {error}", task.id);
+            }
+            running.ended.cancel();
+            drop(hold);
+        });
+        Ok(started)
+    }
+
+    /// Waits while the folder's task is being set up.
+    pub async fn task_ready(&self, folder: &str) {
+        let task = self.task_at(folder).ok().flatten();
+        if let Some(running) = task.and_then(|task| self.tasks.setups.lock().get(&task.id).cloned()) {
+            running.ended.cancelled().await;
+        }
+    }
+
+    /// Stops it if it is running, and otherwise forgets how it went.
+    pub async fn dismiss_setup(&self, id: &str) -> Result<()> {
+        let running = self.tasks.setups.lock().get(id).cloned();
+        if let Some(running) = running {
+            running.stop.cancel();
+            running.ended.cancelled().await;
+        }
+        self.end_setup(id, None).map(drop)
+    }
+
+    pub(super) fn end_setup(&self, id: &str, outcome: Option<Setup>) -> Result<Task> {
+        self.update_task(id, |task| {
+            task.setup = outcome;
+            if task.state == TaskState::SettingUp {
+                task.state = TaskState::Ready;
+            }
+        })
+    }
+
+    async fn run_step(
+        &self,
+        task: &Task,
+        doing: &str,
+        command: &str,
+        stop: &CancellationToken,
+    ) -> Result<(), Setup> {
+        if stop.is_cancelled() {
+            return Ok(());
+        }
+        let failed = |cause: String| report(SetupStatus::Failed, format!("{doing} failed: {cause}"));
+        let Piped { mut stdout, tree, .. } =
+            self.start_step(task, command).await.map_err(|error| failed(error.message))?;
+        // It runs code from a branch that an agent may have written, so it is trusted like one.
+        self.callers.enclose(&task.id, &tree);
+
+        let mut tail = format!("$ {command}\n").into_bytes();
+        let read = async {
+            loop {
+                let output = String::from_utf8_lossy(&tail).into_owned();
+                let setup = Setup { output, ..report(SetupStatus::Running, doing) };
+                self.update_task(&task.id, |task| task.setup = Some(setup)).ok();
+                let (mut due, mut unshown) = (Box::pin(tokio::time::sleep(PACE)), false);
+                loop {
+                    tail.reserve(OUTPUT_TAIL);
+                    tokio::select! {
+                        read = stdout.read_buf(&mut tail) => match read {
+                            Ok(1..) => unshown = true,
+                            Ok(0) | Err(_) => return tree.exited().await,
+                        },
+                        () = &mut due, if unshown => break,
+                    }
+                    tail.drain(..tail.len().saturating_sub(OUTPUT_TAIL));
+                }
+            }
+        };
+        let code = stop.run_until_cancelled(read).await;
+        tree.stop().await;
+        let cause = match code {
+            Some(Some(0)) | None => return Ok(()),
+            Some(Some(code)) => format!("the command exited with code {code}."),
+            Some(None) => "the command was killed.".to_owned(),
+        };
+        Err(Setup { output: String::from_utf8_lossy(&tail).into_owned(), ..failed(cause) })
+    }
+
+    async fn start_step(&self, task: &Task, command: &str) -> Result<Piped> {
+        let mut variables = (*self.environment.login().await).clone();
+        variables.insert("REINS_PROJECT".to_owned(), task.project.clone());
+        let args = vec!["-c".to_owned(), format!("exec 2>&1 </dev/null\n{command}")];
+        let spec = Spec { args, ..self.spec("/bin/sh".into(), Path::new(&task.folder), variables) };
+        reins_process::spawn_piped(&spec).map_err(|error| ErrorCode::System.with(error.to_string()))
+    }
+}
+
+pub(super) fn report(status: SetupStatus, summary: impl Into<String>) -> Setup {
+    Setup { status, summary: summary.into(), output: String::new() }
+}
+
+impl Services {
+    /// No project can be trusted yet.
+    fn is_trusted(&self, _: &str) -> bool {
+        false
+    }
+}
