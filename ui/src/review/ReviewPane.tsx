@@ -1,13 +1,11 @@
-/** What has changed in a folder's checkout. It fills the box that it is put in. */
+/** What has changed in a folder's checkout, and what to do about it. It fills the box that it is put in. */
 
 import type { Task } from "../generated/host";
-import { useCall } from "../host/useCall";
+import { lazyView } from "../kit/lazy";
+
+const Review = lazyView(async () => (await import("./Review")).Review);
 
 export function ReviewPane({ folder, task }: { folder: string; task?: Task }) {
-  const { value, error } = useCall("list_changes", { folder }, task?.state);
-  return (
-    <section className="review" aria-label="Changes">
-      {error?.message ?? value?.files.map(({ path }) => <p key={path}>{path}</p>)}
-    </section>
-  );
+  const reviewed = task?.folder ?? folder;
+  return <Review key={reviewed} folder={reviewed} task={task} />;
 }

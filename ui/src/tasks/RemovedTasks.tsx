@@ -1,10 +1,86 @@
-import { useApp } from "../app/context";
-import type { Project } from "../generated/host";
+/** The last row of a project in the sidebar, if it has removed tasks. It opens the list of them. */
 
-/** The last row of a project in the sidebar, if it has removed tasks. */
+import "./tasks.css";
+import { Archive, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { useApp, useReins } from "../app/context";
+import type { Project, Task } from "../generated/host";
+import { toHostError } from "../host/errors";
+import { IconButton } from "../kit/IconButton";
+import { Confirm, Modal } from "../kit/Modal";
+import { count } from "./words";
+
 export function RemovedTasks({ project }: { project: Project }) {
-  const count = useApp(
-    ({ tasks }) => tasks.filter((task) => task.project === project.path && task.state === "removed").length,
+  const tasks = useApp((state) => state.tasks)
+    .filter((task) => task.project === project.path && task.state === "removed")
+    .toSorted((a, b) => (b.removed ?? 0) - (a.removed ?? 0));
+  const [open, setOpen] = useState(false);
+  if (tasks.length === 0) {
+    if (open) setOpen(false);
+    return null;
+  }
+  return (
+    <>
+      <button type="button" className="removed-tasks" onClick={() => setOpen(true)}>
+        <Archive />
+        Removed tasks <span className="push-right">{tasks.length}</span>
+      </button>
+      {open && (
+        <Modal title={`Removed from ${project.name}`} onClose={() => setOpen(false)}>
+          <ul className="card rows">
+            {tasks.map((task) => (
+              <Row key={task.id} task={task} onRestored={() => setOpen(false)} />
+            ))}
+          </ul>
+        </Modal>
+      )}
+    </>
   );
-  return count > 0 ? <p className="muted">{count} removed</p> : null;
+}
+
+function Row({ task, onRestored }: { task: Task; onRestored(): void }) {
+  const { host, show } = useReins();
+  const sessions = useApp((state) => state.sessions).filter((session) => session.task === task.id);
+  const [{ busy, error }, setAttempt] = useState<{ busy?: boolean; error?: string }>({});
+  const [deleting, setDeleting] = useState(false);
+  const failed = (thrown: unknown) => setAttempt({ error: toHostError(thrown).message });
+  const when = new Date(task.removed ?? 0).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
+  async function restore() {
+    setAttempt({ busy: true });
+    await host.call("restore_task", { task: task.id });
+    onRestored();
+    if (sessions[0]) show({ type: "session", id: sessions[0].id });
+  }
+
+  return (
+    <li className="removed-task">
+      <div>
+        <strong>{task.name}</strong>
+        <p className="muted">
+          {when} · {count(sessions.length, "session")}
+        </p>
+        {error && (
+          <p className="field-error" role="alert">
+            {error}
+          </p>
+        )}
+      </div>
+      <button type="button" className="button small" disabled={busy} onClick={() => restore().catch(failed)}>
+        Restore
+      </button>
+      <IconButton icon={Trash2} label={`Delete ${task.name} for good`} disabled={busy} onClick={() => setDeleting(true)} />
+      {deleting && (
+        <Confirm
+          title={`Delete “${task.name}” for good?`}
+          action="Delete"
+          danger
+          onConfirm={() => host.call("delete_task", { task: task.id }).catch(failed)}
+          onClose={() => setDeleting(false)}
+        >
+          Its uncommitted files and its sessions cannot be brought back. A branch with unmerged commits stays.
+        </Confirm>
+      )}
+    </li>
+  );
 }

@@ -1,6 +1,52 @@
-import type { Task } from "../generated/host";
-
 /** What stands between a task and its work, if anything. It goes under the title bar. */
+
+import "./tasks.css";
+import { CircleX, FolderX, LoaderCircle, ShieldQuestionMark, X } from "lucide-react";
+import { useReins } from "../app/context";
+import type { Setup, Task } from "../generated/host";
+import { IconButton } from "../kit/IconButton";
+import { Output } from "./Output";
+
 export function TaskNotice({ task }: { task: Task }) {
-  return task.setup ? <p role="status">{task.setup.summary}</p> : null;
+  const { run } = useReins();
+  if (task.state !== "missing" && task.state !== "removed")
+    return task.setup && <SetupNotice task={task} setup={task.setup} />;
+  return (
+    <div className="callout reported task-notice" role="alert">
+      <FolderX />
+      <p>
+        {task.state === "removed"
+          ? "This task has been removed. Its files and sessions are kept."
+          : "This task's folder is gone, or is no longer a worktree. Restoring it brings back all that git still has."}
+      </p>
+      <button type="button" className="button small" onClick={() => run("restore_task", { task: task.id })}>
+        Restore
+      </button>
+    </div>
+  );
+}
+
+function SetupNotice({ task, setup: { status, summary, output } }: { task: Task; setup: Setup }) {
+  const { run } = useReins();
+  const dismiss = () => run("dismiss_setup", { task: task.id });
+  const Icon = { running: LoaderCircle, failed: CircleX, untrusted: ShieldQuestionMark }[status];
+  return (
+    <div className={`callout reported task-notice ${status === "failed" ? "failure" : ""}`} role="note" aria-label="Set-up">
+      <Icon className={status === "running" ? "spin" : undefined} />
+      <p role="status">{status === "running" ? `${summary}. Agents start when this ends.` : summary}</p>
+      {status === "running" ? (
+        <button type="button" className="button small" onClick={dismiss}>
+          Skip
+        </button>
+      ) : (
+        <>
+          <button type="button" className="button small" onClick={() => run("run_setup", { task: task.id })}>
+            Try again
+          </button>
+          <IconButton className="copy" icon={X} label="Dismiss" onClick={dismiss} />
+        </>
+      )}
+      {output && <Output text={output} />}
+    </div>
+  );
 }

@@ -1,0 +1,96 @@
+/** The changed files. Only those in view are drawn, and arrow keys walk through all of them. */
+
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { MessageSquare } from "lucide-react";
+import { useId, useRef, type KeyboardEvent } from "react";
+import type { ChangeKind, Changes, LineCounts } from "../generated/host";
+import { splitPath } from "../kit/paths";
+import { Visible } from "../kit/Visible";
+import type { Comment } from "./comments";
+
+const ROW = 28;
+
+interface Props {
+  changes: Changes;
+  chosen: string;
+  comments: Comment[];
+  onChoose(path: string): void;
+}
+
+export function FileList({ changes: { files, unlisted }, chosen, comments, onChoose }: Props) {
+  const id = useId();
+  const scroller = useRef<HTMLDivElement>(null);
+  // eslint-disable-next-line react-hooks/incompatible-library -- Nothing of it is handed to a memoised view.
+  const list = useVirtualizer({ count: files.length, getScrollElement: () => scroller.current, estimateSize: () => ROW });
+  const at = files.findIndex(({ path }) => path === chosen);
+
+  function step(event: KeyboardEvent) {
+    const to = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: files.length - 1 }[event.key];
+    const file = to === undefined ? undefined : files[to];
+    if (to === undefined || !file) return;
+    event.preventDefault();
+    onChoose(file.path);
+    list.scrollToIndex(to);
+  }
+
+  return (
+    <>
+      <div ref={scroller} className="review-files" role="listbox" aria-label="Changed files" aria-activedescendant={`${id}${at}`} tabIndex={0} onKeyDown={step}>
+        <div style={{ height: list.getTotalSize() }}>
+          {list.getVirtualItems().map(({ index, start, size }) => {
+            const file = files[index];
+            if (!file) return null;
+            const [folder, name] = splitPath(file.path.replace(/\/$/, ""));
+            return (
+              <div
+                key={file.path}
+                id={`${id}${index}`}
+                role="option"
+                aria-selected={index === at}
+                aria-posinset={index + 1}
+                aria-setsize={files.length}
+                title={file.path}
+                style={{ top: start, height: size }}
+                onClick={() => onChoose(file.path)}
+              >
+                <Kind kind={file.kind} />
+                <span className="truncate">
+                  <Visible text={name} />{" "}
+                  <span className="muted">
+                    <Visible text={folder.slice(0, -1)} />
+                  </span>
+                </span>
+                {comments.some(({ path }) => path === file.path) && (
+                  <MessageSquare aria-hidden={false} role="img" aria-label="has comments" />
+                )}
+                {file.lines && <Lines lines={file.lines} />}
+              </div>
+            );
+          })}
+        </div>
+      </div>
+      {unlisted > 0 && (
+        <p className="review-more muted">
+          {unlisted.toLocaleString()} more are not listed. Build output belongs in .gitignore.
+        </p>
+      )}
+    </>
+  );
+}
+
+function Kind({ kind }: { kind: ChangeKind }) {
+  return (
+    <span className="review-kind" data-change={kind} role="img" aria-label={kind} title={kind}>
+      {kind === "conflicted" ? "!" : kind.charAt(0).toUpperCase()}
+    </span>
+  );
+}
+
+export function Lines({ lines: { added, removed } }: { lines: LineCounts }) {
+  return (
+    <span className="diff-count push-right">
+      {added > 0 && <ins>+{added}</ins>}
+      {removed > 0 && <del>−{removed}</del>}
+    </span>
+  );
+}

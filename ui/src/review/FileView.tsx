@@ -1,0 +1,62 @@
+/** One file's diff, or why it has none to show. It is read again whenever the file changes. */
+
+import { CircleX, Columns2, File, Rows2, Undo2 } from "lucide-react";
+import { useState } from "react";
+import { useReins } from "../app/context";
+import type { Change, FileDiff } from "../generated/host";
+import { useCall } from "../host/useCall";
+import { Empty } from "../kit/Empty";
+import { IconButton } from "../kit/IconButton";
+import { Visible } from "../kit/Visible";
+import type { Comments } from "./comments";
+import { DiffRows } from "./DiffRows";
+
+interface Props {
+  folder: string;
+  file: Change;
+  comments: Comments;
+  onDiscard(): void;
+}
+
+export function FileView({ folder, file: { path, from, stamp, kind }, comments, onDiscard }: Props) {
+  const { preferences } = useReins().platform;
+  const [split, setSplit] = useState(() => preferences.get("diff") === "split");
+  const { value: diff, error } = useCall("read_diff", { folder, path, from }, `${stamp} ${kind}`);
+  const title = from ? `${from} → ${path}` : path;
+
+  function toggle() {
+    preferences.set("diff", split ? "unified" : "split");
+    setSplit(!split);
+  }
+
+  return (
+    <div className="review-file">
+      <header>
+        <h3 className="mono truncate" title={title}>
+          <Visible text={title} />
+        </h3>
+        <IconButton className="push-right" icon={split ? Rows2 : Columns2} label={split ? "Show unified" : "Show side by side"} onClick={toggle} />
+        <IconButton icon={Undo2} label="Discard this file's changes" onClick={onDiscard} />
+      </header>
+      {error && <Empty icon={CircleX} title="Cannot show this file" text={error.message} />}
+      {diff?.type === "text" ? (
+        <DiffRows path={path} hunks={diff.hunks} split={split} comments={comments} />
+      ) : (
+        diff && <Empty icon={File} {...instead(diff)} />
+      )}
+    </div>
+  );
+}
+
+function instead(diff: Exclude<FileDiff, { type: "text" }>) {
+  switch (diff.type) {
+    case "binary":
+      return { title: "Binary file", text: "It has no lines to compare." };
+    case "too_large":
+      return { title: "Too large to show", text: `The file or its diff is over ${diff.limit_mb} MB. Open it in your editor.` };
+    case "no_lines":
+      return { title: "No lines changed", text: "The file is empty, or only its name or permissions differ." };
+    case "repository":
+      return { title: "A repository of its own", text: "Git does not look at the files inside it." };
+  }
+}

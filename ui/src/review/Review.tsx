@@ -1,0 +1,87 @@
+/** The list of changed files, the diff of the chosen one, and the actions under both. */
+
+import "../diff/diff.css";
+import "./review.css";
+import { CircleCheck, CircleX, GitBranch, GitMerge } from "lucide-react";
+import { useState } from "react";
+import { useReins } from "../app/context";
+import type { Change, Changes, Task } from "../generated/host";
+import { Empty } from "../kit/Empty";
+import { count } from "../tasks/words";
+import { Actions } from "./Actions";
+import { useComments } from "./comments";
+import { FileList, Lines } from "./FileList";
+import { FileView } from "./FileView";
+import { OutcomeNote, useWork } from "./Outcome";
+import { SendComments } from "./SendComments";
+import { useChanges } from "./useChanges";
+
+export function Review({ folder, task }: { folder: string; task?: Task }) {
+  const { host } = useReins();
+  const { changes, error } = useChanges(folder, task?.state === "missing" || task?.state === "removed");
+  const comments = useComments(folder);
+  const work = useWork();
+  const [chosen, choose] = useState<string>();
+  const file = changes?.files.find(({ path }) => path === chosen) ?? changes?.files[0];
+  // The first file stays in view when another takes its place at the top.
+  if (file && file.path !== chosen) choose(file.path);
+
+  const discard = ({ path, from }: Change) =>
+    work.run("Discarding", async () => {
+      const copy = await host.call("discard_file", { folder, path, from });
+      async function undo() {
+        await host.call("undo_discard", { folder, path, from, copy });
+        return { text: `Brought back ${path}.` };
+      }
+      return { text: `Discarded ${path}.`, next: { label: "Undo", run: undo } };
+    });
+
+  return (
+    <section className="review" aria-label="Changes">
+      {error && (
+        <Empty
+          icon={error.code === "not_repository" ? GitBranch : CircleX}
+          title={error.code === "not_repository" ? "Not a git repository" : "Cannot list the changes"}
+          text={error.message}
+        />
+      )}
+      {!changes && !error && <p className="loading">Looking for changes…</p>}
+      {changes && (
+        <>
+          <Summary changes={changes} task={task} />
+          {file ? (
+            <>
+              <FileList changes={changes} chosen={file.path} comments={comments.all} onChoose={choose} />
+              <FileView key={file.path} folder={folder} file={file} comments={comments} onDiscard={() => discard(file)} />
+            </>
+          ) : task?.state === "merged" ? (
+            <Empty icon={GitMerge} title={`Merged into ${task.base}`} text="Remove the task, or go on working in it." />
+          ) : (
+            <Empty icon={CircleCheck} title="No changes" text="Edits show here as they are made." />
+          )}
+          <footer className="review-foot">
+            <OutcomeNote work={work} />
+            <SendComments folder={folder} task={task} comments={comments} work={work} />
+            <Actions folder={folder} task={task} changes={changes} work={work} />
+          </footer>
+        </>
+      )}
+    </section>
+  );
+}
+
+function Summary({ changes, task }: { changes: Changes; task?: Task }) {
+  const { files, unlisted, branch, behind } = changes;
+  const sum = (side: "added" | "removed") => files.reduce((sum, { lines }) => sum + (lines?.[side] ?? 0), 0);
+  const against = task ? `against ${task.base}` : branch ? `uncommitted on ${branch}` : "uncommitted";
+  return (
+    <header className="review-head">
+      <h2>{count(files.length + unlisted, "change")}</h2>
+      <span className="muted truncate">
+        {against}
+        {behind > 0 && ` · ${count(behind, "commit")} behind`}
+      </span>
+      <Lines lines={{ added: sum("added"), removed: sum("removed") }} />
+    </header>
+  );
+}

@@ -1,0 +1,64 @@
+/** A project's `.reins/project.toml`, in Settings. */
+
+import "./tasks.css";
+import { useState } from "react";
+import { useReins } from "../app/context";
+import type { ProjectFile } from "../generated/host";
+import { toHostError } from "../host/errors";
+import { useCall } from "../host/useCall";
+import { Modal } from "../kit/Modal";
+
+export function ProjectSetup({ project, name }: { project: string; name: string }) {
+  const [open, setOpen] = useState(false);
+  const { value, error, fresh } = useCall("get_project_file", open ? { project } : null, open || {});
+  const close = () => setOpen(false);
+  return (
+    <>
+      <button type="button" className="button quiet" aria-label={`Task set-up for ${name}`} onClick={() => setOpen(true)}>
+        Task set-up…
+      </button>
+      {open && fresh && (
+        <Modal title={`New tasks in ${name}`} onClose={close}>
+          {value ? <Form project={project} file={value} onSaved={close} /> : <p className="field-error" role="alert">{error?.message}</p>}
+        </Modal>
+      )}
+    </>
+  );
+}
+
+function Form({ project, file, onSaved }: { project: string; file: ProjectFile; onSaved(): void }) {
+  const { host } = useReins();
+  const [setup, setSetup] = useState(file.setup ?? "");
+  const [copy, setCopy] = useState(file.copy.join("\n"));
+  const [error, setError] = useState<string>();
+  return (
+    <form
+      className="project-setup"
+      onSubmit={(event) => {
+        event.preventDefault();
+        const saved = host.call("set_project_file", { project, file: { setup, copy: copy.split("\n") } });
+        saved.then(onSaved, (thrown) => setError(toHostError(thrown).message));
+      }}
+    >
+      <label>
+        Ignored files to copy, one a line
+        <textarea className="input mono" rows={3} placeholder={".env\nconfig/*.local.json"} spellCheck={false} data-autofocus value={copy} onChange={(event) => setCopy(event.target.value)} />
+      </label>
+      <label>
+        Set-up command
+        <textarea className="input mono" rows={3} placeholder="npm install" spellCheck={false} value={setup} onChange={(event) => setSetup(event.target.value)} />
+      </label>
+      <p className="muted">
+        The command runs in each new task before its agent starts, once the project is trusted. Both are saved in <code>.reins/project.toml</code>.
+      </p>
+      {error && (
+        <p className="field-error" role="alert">
+          {error}
+        </p>
+      )}
+      <footer>
+        <button className="button primary">Save</button>
+      </footer>
+    </form>
+  );
+}
