@@ -90,8 +90,12 @@ export class App {
   }
 }
 
-export const test = base.extend<{ app: App }>({
-  app: async ({ page, world }, use) => {
+export const test = base.extend<{ app: App; inPlace: boolean }>({
+  // Most tests look at the project's own folder, as a person does who has chosen to work in place.
+  inPlace: [true, { option: true }],
+  app: async ({ page, world, inPlace }, use) => {
+    if (inPlace)
+      await page.addInitScript(`if (origin !== "null") localStorage["reins.place"] ??= "in-place"`);
     const errors: string[] = [];
     page.on("pageerror", (error) => errors.push(error.message));
     page.on("console", (message) => {

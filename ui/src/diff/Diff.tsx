@@ -2,9 +2,8 @@ import "./diff.css";
 import { memo } from "react";
 import { hasHidden, Visible } from "../kit/Visible";
 import { Highlighted } from "../markdown/Highlighted";
-import { readDiff } from "./lines";
+import { languageOf, readDiff, SIGNS } from "./lines";
 
-const SIGNS = { added: "+", removed: "−", same: "", hunk: "" };
 /** A longer diff is shown whole, but in one colour. */
 const MOST_HIGHLIGHTED_LINES = 400;
 
@@ -30,7 +29,7 @@ interface Props {
 export const Diff = memo(function Diff({ path, verb, title, diff }: Props) {
   // The first hunk's header says nothing that the line numbers do not.
   const lines = readDiff(diff).slice(diff.startsWith("@@") ? 1 : 0);
-  const language = lines.length <= MOST_HIGHLIGHTED_LINES ? path.split(/[./\\]/).at(-1) : undefined;
+  const language = lines.length <= MOST_HIGHLIGHTED_LINES ? languageOf(path) : undefined;
   return (
     <figure className="diff">
       <figcaption>

@@ -5,7 +5,13 @@ export interface DiffLine {
   text: string;
   /** In the new file, or for a removed line the old one. Absent where the hunk's place is unknown. */
   number?: number;
+  /** An unchanged line's number in the old file. */
+  before?: number;
 }
+
+export const SIGNS = { added: "+", removed: "−", same: "", hunk: "" };
+
+export const languageOf = (path: string) => path.split(/[./\\]/).at(-1);
 
 export function readDiff(diff: string): DiffLine[] {
   let place: { old: number; new: number } | undefined;
@@ -15,8 +21,7 @@ export function readDiff(diff: string): DiffLine[] {
     if (line.startsWith("+")) return { kind: "added", text, number: place && place.new++ };
     if (line.startsWith("-")) return { kind: "removed", text, number: place && place.old++ };
     if (line.startsWith(" ") || line === "") {
-      if (place) place.old++;
-      return { kind: "same", text, number: place && place.new++ };
+      return { kind: "same", text, number: place && place.new++, before: place && place.old++ };
     }
     if (line.startsWith("@@")) {
       const header = /^@@ -(\d+)(?:,\d+)? \+(\d+)/.exec(line);

@@ -21,11 +21,15 @@ interface Props {
 export function Actions({ folder, task, changes, work }: Props) {
   const { host } = useReins();
   const { tell } = useListener(folder, task);
-  const title = useApp(({ sessions }) => task && sessions.findLast((it) => it.task === task.id && it.title)?.title);
+  const title = useApp(
+    ({ sessions }) => task && sessions.findLast((it) => it.task === task.id && it.title)?.title,
+  );
   const [dialog, setDialog] = useState<"commit" | "merge">();
   // It outlasts the dialog, so that a refusing hook does not cost the message.
   const [typed, setTyped] = useState<string>();
-  const suggested = changes.merging ? `Merge branch '${task?.base ?? changes.branch}'` : changes.ahead === 0 && title;
+  const suggested = changes.merging
+    ? `Merge branch '${task?.base ?? changes.branch}'`
+    : changes.ahead === 0 && title;
   const message = typed ?? (suggested || "");
   const dirty = changes.uncommitted > 0 || changes.merging;
   const busy = !!work.doing;
@@ -62,27 +66,52 @@ export function Actions({ folder, task, changes, work }: Props) {
   function submit() {
     if (dirty && !message.trim()) return;
     setDialog(undefined);
-    void (task && dialog === "merge" ? work.run("Merging", () => merge(task)) : work.run("Committing", commit));
+    void (task && dialog === "merge"
+      ? work.run("Merging", () => merge(task))
+      : work.run("Committing", commit));
   }
 
   return (
     <div className="review-actions">
-      <IconButton icon={ArrowUpFromLine} label="Push the branch" disabled={busy} onClick={() => work.run("Pushing", push)} />
+      <IconButton
+        icon={ArrowUpFromLine}
+        label="Push the branch"
+        disabled={busy}
+        onClick={() => work.run("Pushing", push)}
+      />
       {task && changes.behind > 0 && !changes.merging && (
-        <IconButton icon={ArrowDownToLine} label={`Update from ${task.base}`} disabled={busy} onClick={() => work.run("Updating", () => update(task, false))} />
+        <IconButton
+          icon={ArrowDownToLine}
+          label={`Update from ${task.base}`}
+          disabled={busy}
+          onClick={() => work.run("Updating", () => update(task, false))}
+        />
       )}
-      <button type="button" className="button push-right" disabled={busy || !dirty} onClick={() => setDialog("commit")}>
+      <button
+        type="button"
+        className="button push-right"
+        disabled={busy || !dirty}
+        onClick={() => setDialog("commit")}
+      >
         <GitCommitHorizontal />
         Commit…
       </button>
       {task && (
-        <button type="button" className="button" disabled={busy || (!dirty && changes.ahead === 0)} onClick={() => setDialog("merge")}>
+        <button
+          type="button"
+          className="button"
+          disabled={busy || (!dirty && changes.ahead === 0)}
+          onClick={() => setDialog("merge")}
+        >
           <GitMerge />
           Merge…
         </button>
       )}
       {dialog && (
-        <Modal title={dialog === "merge" ? `Merge into ${task?.base}` : "Commit"} onClose={() => setDialog(undefined)}>
+        <Modal
+          title={dialog === "merge" ? `Merge into ${task?.base}` : "Commit"}
+          onClose={() => setDialog(undefined)}
+        >
           <form
             onSubmit={(event) => {
               event.preventDefault();
@@ -108,7 +137,11 @@ export function Actions({ folder, task, changes, work }: Props) {
               />
             )}
             <footer>
-              <button className="button primary" data-autofocus={!dirty || undefined} disabled={dirty && !message.trim()}>
+              <button
+                className="button primary"
+                data-autofocus={!dirty || undefined}
+                disabled={dirty && !message.trim()}
+              >
                 {dialog === "commit" ? "Commit" : dirty ? "Commit and merge" : "Merge"}
               </button>
             </footer>
@@ -119,7 +152,11 @@ export function Actions({ folder, task, changes, work }: Props) {
   );
 }
 
-function conflicts({ files }: Merge & { type: "conflicts" }, state: string, run: () => Promise<Outcome>): Outcome {
+function conflicts(
+  { files }: Merge & { type: "conflicts" },
+  state: string,
+  run: () => Promise<Outcome>,
+): Outcome {
   const text = `Conflicts in ${count(files.length, "file")}. ${state}`;
   return { tone: "conflict", text, output: files.join("\n"), next: { label: "Hand to the agent", run } };
 }

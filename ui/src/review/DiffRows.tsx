@@ -26,16 +26,32 @@ export function DiffRows({ path, hunks, split, comments }: Props) {
   const lines = useMemo(() => readDiff(hunks), [hunks]);
   const rows = useMemo(() => (split ? pairLines(lines) : lines.map((line) => [line])), [lines, split]);
   const placed = useMemo(
-    () => comments.all.filter((it) => it.path === path).map((comment) => ({ comment, at: anchor(comment, lines) })),
+    () =>
+      comments.all
+        .filter((it) => it.path === path)
+        .map((comment) => ({ comment, at: anchor(comment, lines) })),
     [comments.all, path, lines],
   );
   const scroller = useRef<HTMLDivElement>(null);
   // eslint-disable-next-line react-hooks/incompatible-library -- Nothing of it is handed to a memoised view.
-  const list = useVirtualizer({ count: rows.length, getScrollElement: () => scroller.current, estimateSize: () => ROW, overscan: 12 });
+  const list = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW,
+    overscan: 12,
+  });
   const shown = list.getVirtualItems();
 
   return (
-    <div ref={scroller} className="review-rows" role="group" aria-label={`Diff of ${path}`} data-split={split} tabIndex={0} onKeyDown={step}>
+    <div
+      ref={scroller}
+      className="review-rows"
+      role="group"
+      aria-label={`Diff of ${path}`}
+      data-split={split}
+      tabIndex={0}
+      onKeyDown={step}
+    >
       <div style={{ height: list.getTotalSize() }}>
         <div style={{ transform: `translateY(${shown[0]?.start ?? 0}px)` }}>
           {shown.map(({ index }) => {
@@ -49,7 +65,14 @@ export function DiffRows({ path, hunks, split, comments }: Props) {
                   <div className="review-hunk truncate">{first.text}</div>
                 ) : (
                   <div className="review-row">
-                    {split && <Cell path={path} line={first} target={first?.kind === "same" ? last : first} onComment={comments.add} />}
+                    {split && (
+                      <Cell
+                        path={path}
+                        line={first}
+                        target={first?.kind === "same" ? last : first}
+                        onComment={comments.add}
+                      />
+                    )}
                     <Cell path={path} line={last} target={last} onComment={comments.add} />
                   </div>
                 )}
@@ -72,7 +95,8 @@ function step(event: KeyboardEvent<HTMLElement>) {
   const buttons = [...event.currentTarget.querySelectorAll<HTMLElement>("button.diff-number")];
   const at = buttons.indexOf(event.target as HTMLElement);
   const { top } = event.currentTarget.getBoundingClientRect();
-  const next = at < 0 ? buttons.find((button) => button.getBoundingClientRect().top >= top) : buttons[at + by];
+  const next =
+    at < 0 ? buttons.find((button) => button.getBoundingClientRect().top >= top) : buttons[at + by];
   if (!next) return;
   event.preventDefault();
   next.focus({ preventScroll: true });
@@ -107,7 +131,10 @@ const Cell = memo(function Cell({ path, line, target, onComment }: CellProps) {
         {hasHidden(text) ? (
           <Visible text={text} />
         ) : (
-          <Highlighted code={text} language={text.length <= LONGEST_COLOURED ? languageOf(path) : undefined} />
+          <Highlighted
+            code={text}
+            language={text.length <= LONGEST_COLOURED ? languageOf(path) : undefined}
+          />
         )}
         {line.text.length > LONGEST_SHOWN && (
           <span className="tag">{(line.text.length - LONGEST_SHOWN).toLocaleString()} more characters</span>
@@ -117,7 +144,15 @@ const Cell = memo(function Cell({ path, line, target, onComment }: CellProps) {
   );
 });
 
-function CommentBox({ comment, outdated, comments }: { comment: Comment; outdated: boolean; comments: Comments }) {
+function CommentBox({
+  comment,
+  outdated,
+  comments,
+}: {
+  comment: Comment;
+  outdated: boolean;
+  comments: Comments;
+}) {
   const area = useRef<HTMLTextAreaElement>(null);
   useAutoHeight(area, comment.text);
   const dropIfEmpty = () => !comment.text.trim() && comments.remove([comment]);
@@ -137,9 +172,16 @@ function CommentBox({ comment, outdated, comments }: { comment: Comment; outdate
         value={comment.text}
         onChange={(event) => comments.edit(comment.id, event.target.value)}
         onBlur={dropIfEmpty}
-        onKeyDown={(event) => event.key === "Escape" && area.current?.closest<HTMLElement>(".review-rows")?.focus()}
+        onKeyDown={(event) =>
+          event.key === "Escape" && area.current?.closest<HTMLElement>(".review-rows")?.focus()
+        }
       />
-      <IconButton className="copy" icon={Trash2} label="Delete comment" onClick={() => comments.remove([comment])} />
+      <IconButton
+        className="copy"
+        icon={Trash2}
+        label="Delete comment"
+        onClick={() => comments.remove([comment])}
+      />
     </div>
   );
 }

@@ -21,7 +21,11 @@ export function FileList({ changes: { files, unlisted }, chosen, comments, onCho
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   // eslint-disable-next-line react-hooks/incompatible-library -- Nothing of it is handed to a memoised view.
-  const list = useVirtualizer({ count: files.length, getScrollElement: () => scroller.current, estimateSize: () => ROW });
+  const list = useVirtualizer({
+    count: files.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW,
+  });
   const at = files.findIndex(({ path }) => path === chosen);
 
   function step(event: KeyboardEvent) {
@@ -35,7 +39,15 @@ export function FileList({ changes: { files, unlisted }, chosen, comments, onCho
 
   return (
     <>
-      <div ref={scroller} className="review-files" role="listbox" aria-label="Changed files" aria-activedescendant={`${id}${at}`} tabIndex={0} onKeyDown={step}>
+      <div
+        ref={scroller}
+        className="review-files"
+        role="listbox"
+        aria-label="Changed files"
+        aria-activedescendant={`${id}${at}`}
+        tabIndex={0}
+        onKeyDown={step}
+      >
         <div style={{ height: list.getTotalSize() }}>
           {list.getVirtualItems().map(({ index, start, size }) => {
             const file = files[index];

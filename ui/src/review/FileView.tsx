@@ -35,7 +35,12 @@ export function FileView({ folder, file: { path, from, stamp, kind }, comments, 
         <h3 className="mono truncate" title={title}>
           <Visible text={title} />
         </h3>
-        <IconButton className="push-right" icon={split ? Rows2 : Columns2} label={split ? "Show unified" : "Show side by side"} onClick={toggle} />
+        <IconButton
+          className="push-right"
+          icon={split ? Rows2 : Columns2}
+          label={split ? "Show unified" : "Show side by side"}
+          onClick={toggle}
+        />
         <IconButton icon={Undo2} label="Discard this file's changes" onClick={onDiscard} />
       </header>
       {error && <Empty icon={CircleX} title="Cannot show this file" text={error.message} />}
@@ -53,9 +58,15 @@ function instead(diff: Exclude<FileDiff, { type: "text" }>) {
     case "binary":
       return { title: "Binary file", text: "It has no lines to compare." };
     case "too_large":
-      return { title: "Too large to show", text: `The file or its diff is over ${diff.limit_mb} MB. Open it in your editor.` };
+      return {
+        title: "Too large to show",
+        text: `The file or its diff is over ${diff.limit_mb} MB. Open it in your editor.`,
+      };
     case "no_lines":
-      return { title: "No lines changed", text: "The file is empty, or only its name or permissions differ." };
+      return {
+        title: "No lines changed",
+        text: "The file is empty, or only its name or permissions differ.",
+      };
     case "repository":
       return { title: "A repository of its own", text: "Git does not look at the files inside it." };
   }

@@ -52,10 +52,20 @@ export function Review({ folder, task }: { folder: string; task?: Task }) {
           {file ? (
             <>
               <FileList changes={changes} chosen={file.path} comments={comments.all} onChoose={choose} />
-              <FileView key={file.path} folder={folder} file={file} comments={comments} onDiscard={() => discard(file)} />
+              <FileView
+                key={file.path}
+                folder={folder}
+                file={file}
+                comments={comments}
+                onDiscard={() => discard(file)}
+              />
             </>
           ) : task?.state === "merged" ? (
-            <Empty icon={GitMerge} title={`Merged into ${task.base}`} text="Remove the task, or go on working in it." />
+            <Empty
+              icon={GitMerge}
+              title={`Merged into ${task.base}`}
+              text="Remove the task, or go on working in it."
+            />
           ) : (
             <Empty icon={CircleCheck} title="No changes" text="Edits show here as they are made." />
           )}

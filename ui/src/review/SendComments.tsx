@@ -37,7 +37,11 @@ export function SendComments({ folder, task, comments, work }: Props) {
         <Picker
           label="Send to"
           value={session.id}
-          options={sessions.map((it) => ({ value: it.id, label: titleOf(it), description: `${nameOf(it.agent)} ${it.surface}` }))}
+          options={sessions.map((it) => ({
+            value: it.id,
+            label: titleOf(it),
+            description: `${nameOf(it.agent)} ${it.surface}`,
+          }))}
           onPick={choose}
         />
       ) : (

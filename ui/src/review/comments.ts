@@ -36,7 +36,8 @@ export function useComments(folder: string) {
     add: useCallback((path: string, line: DiffLine) => {
       setAll((all) => [...all, { id: (all.at(-1)?.id ?? 0) + 1, path, line, text: "" }]);
     }, []),
-    edit: (id: number, text: string) => setAll((all) => all.map((it) => (it.id === id ? { ...it, text } : it))),
+    edit: (id: number, text: string) =>
+      setAll((all) => all.map((it) => (it.id === id ? { ...it, text } : it))),
     remove: (gone: Comment[]) => setAll((all) => all.filter((it) => !gone.some(({ id }) => id === it.id))),
   };
 }
@@ -47,11 +48,16 @@ export function anchor({ line }: Comment, lines: DiffLine[]) {
   const isOld = ({ kind }: DiffLine) => kind === "removed";
   return lines
     .filter((it) => it.text === line.text && it.kind !== "hunk" && isOld(it) === isOld(line))
-    .reduce<DiffLine | undefined>((best, it) => (best && distance(best) <= distance(it) ? best : it), undefined);
+    .reduce<DiffLine | undefined>(
+      (best, it) => (best && distance(best) <= distance(it) ? best : it),
+      undefined,
+    );
 }
 
 export function toMessage(comments: Comment[]) {
-  const ordered = comments.toSorted((a, b) => a.path.localeCompare(b.path) || (a.line.number ?? 0) - (b.line.number ?? 0));
+  const ordered = comments.toSorted(
+    (a, b) => a.path.localeCompare(b.path) || (a.line.number ?? 0) - (b.line.number ?? 0),
+  );
   const parts = ordered.map(({ path, line, text }) => {
     const place = `${path}:${line.number}${line.kind === "removed" ? " (a removed line)" : ""}`;
     return `${place}\n> ${line.text.trim().slice(0, LONGEST_QUOTE)}\n\n${text.trim()}`;

@@ -9,7 +9,9 @@ export function useListener(folder: string, task: Task | undefined) {
   const agents = useApp((state) => state.agents);
   const [chosen, choose] = useState<string>();
   const sessions = all
-    .filter((session) => session.agent !== SHELL && (task ? session.task === task.id : session.folder === folder))
+    .filter(
+      (session) => session.agent !== SHELL && (task ? session.task === task.id : session.folder === folder),
+    )
     .toSorted((a, b) => b.updated - a.updated);
   const session = sessions.find(({ id }) => id === chosen) ?? sessions[0];
 

@@ -4,6 +4,7 @@ import { Empty } from "../kit/Empty";
 import { splitPath, withTilde } from "../kit/paths";
 import { ModePicker } from "../modes/ModePicker";
 import { useFolderChooser } from "../start/useFolderChooser";
+import { ProjectSetup } from "../tasks/ProjectSetup";
 import { controlId, useChange, useSettings } from "./context";
 import { Setting } from "./Setting";
 
@@ -25,6 +26,7 @@ export function ProjectsPage() {
           const name = splitPath(project)[1] || project;
           return (
             <Setting key={project} name={name} text={withTilde(project, home)}>
+              <ProjectSetup project={project} name={name} />
               <ModePicker
                 id={controlId("project", project)}
                 label={`Permissions for ${name}`}

@@ -4,7 +4,12 @@ import { IN_PLACE, NEW_TASK, type Place } from "./usePlace";
 
 export function PlacePicker({ place: { tasks, task, isNew, bases, change } }: { place: Place }) {
   const options: Option<string>[] = [
-    { value: NEW_TASK, label: "New task", description: "A branch and a worktree of its own.", icon: GitBranchPlus },
+    {
+      value: NEW_TASK,
+      label: "New task",
+      description: "A branch and a worktree of its own.",
+      icon: GitBranchPlus,
+    },
     { value: IN_PLACE, label: "In place", description: "The project's own folder.", icon: House },
     ...tasks.map(({ id, name }) => ({ value: id, label: name, icon: GitBranch })),
   ];
@@ -27,9 +32,21 @@ export function NewTask({ place: { name, base, bases, change } }: { place: Place
   return (
     <div className="start-task">
       <GitBranch />
-      <input aria-label="Task name" placeholder="Named after the prompt" spellCheck={false} value={name} onChange={(event) => change({ name: event.target.value })} />
+      <input
+        aria-label="Task name"
+        placeholder="Named after the prompt"
+        spellCheck={false}
+        value={name}
+        onChange={(event) => change({ name: event.target.value })}
+      />
       <span className="muted">from</span>
-      <Picker label="Base" align="end" value={base} options={names.map((name) => ({ value: name, label: name }))} onPick={(base) => change({ base })} />
+      <Picker
+        label="Base"
+        align="end"
+        value={base}
+        options={names.map((name) => ({ value: name, label: name }))}
+        onPick={(base) => change({ base })}
+      />
     </div>
   );
 }

@@ -15,8 +15,11 @@ import { hasKeyboard, isSendKey, useAutoHeight } from "../kit/textarea";
 import { LaunchReason, ModeName } from "../modes/ModeName";
 import { ModePicker } from "../modes/ModePicker";
 import { WithoutGate } from "../modes/WithoutGate";
+import { TaskNotice } from "../tasks/TaskNotice";
 import { FolderPicker } from "./FolderPicker";
+import { NewTask, PlacePicker } from "./PlacePicker";
 import { SavedActions } from "./SavedActions";
+import { usePlace } from "./usePlace";
 import { usePrompt } from "./usePrompt";
 
 const KINDS: Option<SessionKind>[] = [
@@ -36,9 +39,9 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
   const { host, platform, app, apply, show } = useReins();
   const agents = useApp((state) => state.agents);
   const settings = useApp((state) => state.settings.settings);
-  const folder = useApp(({ projects, sessions }) =>
-    projects.some(({ path }) => path === wanted) ? wanted : (sessions[0]?.folder ?? projects[0]?.path),
-  );
+  const shell = kind === "shell";
+  const place = usePlace(wanted, shell);
+  const folder = place.task?.folder ?? place.project;
   const [prompt, setPrompt] = usePrompt();
   const [agentId, setAgentId] = useState(() => platform.preferences.get("agent"));
   const [mode, setMode] = useState<PermissionMode | null>(null);
@@ -53,7 +56,6 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
       (area.current ?? button.current)?.focus();
   }, [kind, folder]);
 
-  const shell = kind === "shell";
   const surface = kind === "chat" ? "chat" : "terminal";
   const usable = agents.filter(
     ({ info, presence }) => presence.type !== "missing" && (info.chat || surface === "terminal"),
@@ -72,7 +74,7 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
     conversation: null,
   };
   const launch = useCall("explain_launch", request ? { request } : null, settings);
-  const ready = !attempt.busy && (shell || (launch.fresh && launch.value !== undefined));
+  const ready = !attempt.busy && place.known && (shell || (launch.fresh && launch.value !== undefined));
   const error = (attempt.error ?? launch.error)?.message;
 
   async function start(without_gate = false) {
@@ -83,6 +85,9 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
       const session = await host.call("create_session", {
         ...choices,
         folder,
+        task: await place.enter(first, choices.mode),
+        // A new task takes the pick as its own mode.
+        mode: place.isNew ? null : choices.mode,
         agent: agent?.id ?? SHELL,
         prompt: first,
         without_gate,
@@ -91,7 +96,8 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
       if (!app.getState()?.sessions.some(({ id }) => id === session.id)) apply({ type: "session", session });
       if (agent) platform.preferences.set("agent", agent.id);
       if (!shell) setPrompt("");
-      show({ type: "session", id: session.id });
+      // A terminal waits for its task's set-up, and the person may have moved on since.
+      if (button.current) show({ type: "session", id: session.id });
       onStarted?.();
     } catch (thrown) {
       setAttempt({ error: toHostError(thrown) });
@@ -107,16 +113,20 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
       }}
     >
       <div className="start-where">
-        <FolderPicker folder={folder} onPick={(folder) => onChange({ kind, folder })} />
+        <div>
+          <FolderPicker folder={place.project} onPick={(folder) => onChange({ kind, folder })} />
+          {folder !== undefined && <PlacePicker place={place} />}
+        </div>
         <Segmented
           label="Kind of session"
           value={kind}
           options={KINDS}
-          onPick={(kind) => onChange({ kind, folder })}
+          onPick={(kind) => onChange({ kind, folder: wanted ?? place.project })}
         />
       </div>
 
       <div className="prompt-box">
+        {place.isNew && folder !== undefined && <NewTask place={place} />}
         {shell ? (
           <p className="start-shell">
             Your own shell in this folder. It keeps running when you close the window.
@@ -159,7 +169,7 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
                   description: "Whatever Settings give this session.",
                   onPick: () => setMode(null),
                 }}
-                note="A pick here is for this session only."
+                note={`A pick here is for this ${place.isNew ? "task" : "session"} only.`}
               >
                 {launch.value && <ModeName mode={launch.value.mode} enforced={launch.value.enforced} />}
               </ModePicker>
@@ -179,6 +189,7 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
         {launch.value && <LaunchReason launch={launch.value} />}
         {folder === undefined && " Choose a folder first."}
       </p>
+      {place.task && <TaskNotice task={place.task} />}
       {error && (
         <p className="field-error" role="alert">
           {error}

@@ -26,7 +26,9 @@ export function usePlace(wanted: string | undefined, shell: boolean) {
     const known = asked?.project ?? projects.find(({ path }) => path === wanted)?.path;
     return known ?? sessions[0]?.project ?? projects[0]?.path;
   });
-  const tasks = all.filter((it) => it.project === project && it.state !== "removed" && it.state !== "missing");
+  const tasks = all.filter(
+    (it) => it.project === project && it.state !== "removed" && it.state !== "missing",
+  );
   const bases = useCall("list_bases", project === undefined ? null : { folder: project });
 
   const scope = asked?.id ?? project;
@@ -39,19 +41,37 @@ export function usePlace(wanted: string | undefined, shell: boolean) {
   const base = choice.base ?? bases.value?.current;
 
   function change(next: Choice) {
-    if (!shell && (next.place === NEW_TASK || next.place === IN_PLACE)) platform.preferences.set("place", next.place);
+    if (!shell && (next.place === NEW_TASK || next.place === IN_PLACE))
+      platform.preferences.set("place", next.place);
     hold({ ...choice, ...next, scope });
   }
 
   /** Makes the task if need be. It then is the place, so that a second attempt does not make another. */
   async function enter(prompt: string | null, mode: PermissionMode | null) {
     if (!isNew || project === undefined) return task?.id;
-    const made = await host.call("create_task", { folder: project, name: choice.name?.trim() || null, base: choice.base, prompt, mode });
+    const made = await host.call("create_task", {
+      folder: project,
+      name: choice.name?.trim() || null,
+      base: choice.base,
+      prompt,
+      mode,
+    });
     // The reply can arrive before the event that lists the task.
     if (!app.getState()?.tasks.some(({ id }) => id === made.id)) apply({ type: "task", task: made });
     hold({ scope, place: made.id });
     return made.id;
   }
 
-  return { project, tasks, task, isNew, bases, base, name: choice.name ?? "", known: !isNew || bases.fresh, change, enter };
+  return {
+    project,
+    tasks,
+    task,
+    isNew,
+    bases,
+    base,
+    name: choice.name ?? "",
+    known: !isNew || bases.fresh,
+    change,
+    enter,
+  };
 }

@@ -14,12 +14,23 @@ export function ProjectSetup({ project, name }: { project: string; name: string 
   const close = () => setOpen(false);
   return (
     <>
-      <button type="button" className="button quiet" aria-label={`Task set-up for ${name}`} onClick={() => setOpen(true)}>
+      <button
+        type="button"
+        className="button quiet"
+        aria-label={`Task set-up for ${name}`}
+        onClick={() => setOpen(true)}
+      >
         Task set-up…
       </button>
       {open && fresh && (
         <Modal title={`New tasks in ${name}`} onClose={close}>
-          {value ? <Form project={project} file={value} onSaved={close} /> : <p className="field-error" role="alert">{error?.message}</p>}
+          {value ? (
+            <Form project={project} file={value} onSaved={close} />
+          ) : (
+            <p className="field-error" role="alert">
+              {error?.message}
+            </p>
+          )}
         </Modal>
       )}
     </>
@@ -42,14 +53,30 @@ function Form({ project, file, onSaved }: { project: string; file: ProjectFile; 
     >
       <label>
         Ignored files to copy, one a line
-        <textarea className="input mono" rows={3} placeholder={".env\nconfig/*.local.json"} spellCheck={false} data-autofocus value={copy} onChange={(event) => setCopy(event.target.value)} />
+        <textarea
+          className="input mono"
+          rows={3}
+          placeholder={".env\nconfig/*.local.json"}
+          spellCheck={false}
+          data-autofocus
+          value={copy}
+          onChange={(event) => setCopy(event.target.value)}
+        />
       </label>
       <label>
         Set-up command
-        <textarea className="input mono" rows={3} placeholder="npm install" spellCheck={false} value={setup} onChange={(event) => setSetup(event.target.value)} />
+        <textarea
+          className="input mono"
+          rows={3}
+          placeholder="npm install"
+          spellCheck={false}
+          value={setup}
+          onChange={(event) => setSetup(event.target.value)}
+        />
       </label>
       <p className="muted">
-        The command runs in each new task before its agent starts, once the project is trusted. Both are saved in <code>.reins/project.toml</code>.
+        The command runs in each new task before its agent starts, once the project is trusted. Both are saved
+        in <code>.reins/project.toml</code>.
       </p>
       {error && (
         <p className="field-error" role="alert">

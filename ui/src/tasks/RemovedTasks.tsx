@@ -69,7 +69,12 @@ function Row({ task, onRestored }: { task: Task; onRestored(): void }) {
       <button type="button" className="button small" disabled={busy} onClick={() => restore().catch(failed)}>
         Restore
       </button>
-      <IconButton icon={Trash2} label={`Delete ${task.name} for good`} disabled={busy} onClick={() => setDeleting(true)} />
+      <IconButton
+        icon={Trash2}
+        label={`Delete ${task.name} for good`}
+        disabled={busy}
+        onClick={() => setDeleting(true)}
+      />
       {deleting && (
         <Confirm
           title={`Delete “${task.name}” for good?`}

@@ -38,8 +38,8 @@ export function TaskMenu({ task }: { task: Task }) {
           onConfirm={() => remove(!!asking.unmerged)}
           onClose={() => setAsking(undefined)}
         >
-          {asking.unmerged ?? "Its sessions are stopped, and its worktree is put away."} You can restore it from
-          Removed tasks, with its files and sessions.
+          {asking.unmerged ?? "Its sessions are stopped, and its worktree is put away."} You can restore it
+          from Removed tasks, with its files and sessions.
         </Confirm>
       )}
     </>

@@ -31,7 +31,11 @@ function SetupNotice({ task, setup: { status, summary, output } }: { task: Task;
   const dismiss = () => run("dismiss_setup", { task: task.id });
   const Icon = { running: LoaderCircle, failed: CircleX, untrusted: ShieldQuestionMark }[status];
   return (
-    <div className={`callout reported task-notice ${status === "failed" ? "failure" : ""}`} role="note" aria-label="Set-up">
+    <div
+      className={`callout reported task-notice ${status === "failed" ? "failure" : ""}`}
+      role="note"
+      aria-label="Set-up"
+    >
       <Icon className={status === "running" ? "spin" : undefined} />
       <p role="status">{status === "running" ? `${summary}. Agents start when this ends.` : summary}</p>
       {status === "running" ? (

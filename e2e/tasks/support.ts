@@ -1,0 +1,28 @@
+// Tasks, as the host's clients make and read them.
+
+import type { CreateTask, Task } from "../../ui/src/generated/host.ts";
+import type { World } from "../support/index.ts";
+
+export async function newTask(world: World, params: Partial<CreateTask> = {}) {
+  return (await world.client()).call("create_task", { folder: world.project, ...params });
+}
+
+/** The task as it is now. */
+export async function current(world: World, { id }: Task) {
+  return (await (await world.client()).call("list_tasks")).find((task) => task.id === id)!;
+}
+
+/** Writes files in a checkout, and commits everything there. */
+export function commit(world: World, folder: string, files: Record<string, string>) {
+  for (const [path, text] of Object.entries(files)) world.write(`${folder}/${path}`, text);
+  world.git("-C", folder, "add", "--all");
+  world.git("-C", folder, "commit", "--message", `Change ${Object.keys(files).join(", ")}`);
+}
+
+export const status = (world: World, folder: string) => world.git("-C", folder, "status", "--porcelain");
+
+/** All that a failed action must leave as it was. */
+export function repositoryState(world: World) {
+  world.git("fsck", "--no-dangling");
+  return [world.git("for-each-ref"), world.git("worktree", "list"), status(world, world.project)];
+}
