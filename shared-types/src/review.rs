@@ -30,7 +30,7 @@ pub struct Change {
     pub path: String,
     /// The path that it was renamed from.
     pub from: Option<String>,
-    pub kind: ChangeKind,
+    pub kind: FileStatus,
     /// Absent where lines were not counted, as in a binary file.
     pub lines: Option<LineCounts>,
     pub uncommitted: bool,
@@ -41,7 +41,7 @@ pub struct Change {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
-pub enum ChangeKind {
+pub enum FileStatus {
     Added,
     Modified,
     Deleted,

@@ -18,7 +18,8 @@ impl TypeVisitor for Declarations {
     fn visit<T: TS + 'static + ?Sized>(&mut self) {
         if T::output_path().is_some() {
             let text = format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&self.config));
-            if self.by_name.insert(T::ident(&self.config), text).is_some() {
+            if let Some(earlier) = self.by_name.insert(T::ident(&self.config), text.clone()) {
+                assert_eq!(earlier, text, "two types have one name");
                 return;
             }
         }

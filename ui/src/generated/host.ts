@@ -128,7 +128,7 @@ path: string,
 /**
  * The path that it was renamed from.
  */
-from: string | null, kind: ChangeKind, 
+from: string | null, kind: FileStatus, 
 /**
  * Absent where lines were not counted, as in a binary file.
  */
@@ -277,6 +277,8 @@ export type FileChange = { path: string, kind: ChangeKind, moved_to: string | nu
 diff: string, };
 
 export type FileDiff = { "type": "text", hunks: string, } | { "type": "binary" } | { "type": "too_large", limit_mb: number, } | { "type": "no_lines" } | { "type": "repository" };
+
+export type FileStatus = "added" | "modified" | "deleted" | "renamed" | "conflicted";
 
 /**
  * The best matches among a project's files, as relative paths.

@@ -33,7 +33,6 @@ export function DiffRows({ path, hunks, split, comments }: Props) {
     [comments.all, path, lines],
   );
   const scroller = useRef<HTMLDivElement>(null);
-  // eslint-disable-next-line react-hooks/incompatible-library -- Nothing of it is handed to a memoised view.
   const list = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,

@@ -3,7 +3,7 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { MessageSquare } from "lucide-react";
 import { useId, useRef, type KeyboardEvent } from "react";
-import type { ChangeKind, Changes, LineCounts } from "../generated/host";
+import type { FileStatus, Changes, LineCounts } from "../generated/host";
 import { splitPath } from "../kit/paths";
 import { Visible } from "../kit/Visible";
 import type { Comment } from "./comments";
@@ -20,7 +20,6 @@ interface Props {
 export function FileList({ changes: { files, unlisted }, chosen, comments, onChoose }: Props) {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
-  // eslint-disable-next-line react-hooks/incompatible-library -- Nothing of it is handed to a memoised view.
   const list = useVirtualizer({
     count: files.length,
     getScrollElement: () => scroller.current,
@@ -90,7 +89,7 @@ export function FileList({ changes: { files, unlisted }, chosen, comments, onCho
   );
 }
 
-function Kind({ kind }: { kind: ChangeKind }) {
+function Kind({ kind }: { kind: FileStatus }) {
   return (
     <span className="review-kind" data-change={kind} role="img" aria-label={kind} title={kind}>
       {kind === "conflicted" ? "!" : kind.charAt(0).toUpperCase()}

@@ -9,7 +9,7 @@ use std::{
 
 use reins_types::{
     Result,
-    review::{Change, ChangeKind, Changes, LineCounts},
+    review::{Change, Changes, FileStatus, LineCounts},
 };
 
 use crate::{
@@ -90,12 +90,12 @@ fn read_diff(diff: &[u8]) -> Vec<Change> {
     while let Some(record) = records.next() {
         if record.starts_with(b":") {
             let kind = match record.rsplit(|byte| *byte == b' ').next().and_then(<[u8]>::first) {
-                Some(b'A') => ChangeKind::Added,
-                Some(b'D') => ChangeKind::Deleted,
-                Some(b'R') => ChangeKind::Renamed,
-                _ => ChangeKind::Modified,
+                Some(b'A') => FileStatus::Added,
+                Some(b'D') => FileStatus::Deleted,
+                Some(b'R') => FileStatus::Renamed,
+                _ => FileStatus::Modified,
             };
-            kinds.extend(records.nth(usize::from(kind == ChangeKind::Renamed)).map(|path| (path, kind)));
+            kinds.extend(records.nth(usize::from(kind == FileStatus::Renamed)).map(|path| (path, kind)));
             continue;
         }
         let mut fields = record.splitn(3, |byte| *byte == b'\t');
@@ -112,7 +112,7 @@ fn read_diff(diff: &[u8]) -> Vec<Change> {
     changes
 }
 
-fn change(path: String, kind: ChangeKind) -> Change {
+fn change(path: String, kind: FileStatus) -> Change {
     Change { path, from: None, kind, lines: None, uncommitted: false, stamp: String::new() }
 }
 
@@ -121,10 +121,10 @@ fn combine(tracked: Vec<Change>, dirt: &HashMap<String, Dirt>) -> Vec<Change> {
     for (path, dirt) in dirt {
         let new = |kind| move || change(path.clone(), kind);
         match dirt {
-            Dirt::Untracked => drop(files.entry(path.clone()).or_insert_with(new(ChangeKind::Added))),
+            Dirt::Untracked => drop(files.entry(path.clone()).or_insert_with(new(FileStatus::Added))),
             Dirt::Conflicted => {
-                files.entry(path.clone()).or_insert_with(new(ChangeKind::Modified)).kind =
-                    ChangeKind::Conflicted;
+                files.entry(path.clone()).or_insert_with(new(FileStatus::Modified)).kind =
+                    FileStatus::Conflicted;
             }
             Dirt::Changed => {}
         }
@@ -139,7 +139,7 @@ fn look_at(top: &Path, point: &str, file: &mut Change, budget: Option<&mut u64>)
     file.stamp = point.chars().take(8).collect();
     let Ok(found) = path.symlink_metadata() else { return };
     file.stamp += &format!(" {} {} {}", found.len(), found.ctime(), found.ctime_nsec());
-    let countable = found.is_file() && file.kind == ChangeKind::Added;
+    let countable = found.is_file() && file.kind == FileStatus::Added;
     if let Some(budget) = budget.filter(|budget| countable && found.len() <= **budget / 4) {
         *budget -= found.len();
         let content =
