@@ -101,6 +101,11 @@ tasks: Array<Task>,
 sessions: Array<Session>, };
 
 /**
+ * Returns once the task's set-up has ended.
+ */
+export type AwaitSetup = { task: string, };
+
+/**
  * What a new task in a folder can start from.
  */
 export type Bases = { 
@@ -165,6 +170,10 @@ unlisted: number,
  */
 uncommitted: number, 
 /**
+ * A merge is under way, which the next commit ends.
+ */
+merging: boolean, 
+/**
  * Commits that the base lacks.
  */
 ahead: number, 
@@ -215,6 +224,11 @@ problems: Array<string>, };
  */
 export type ClaimNotification = { session: string, position: number, };
 
+/**
+ * Commits everything, untracked files too.
+ */
+export type CommitChanges = { folder: string, message: string, };
+
 export type Conversation = { "type": "new", id: string, } | { "type": "resume", id: string, };
 
 /**
@@ -239,9 +253,24 @@ export type Decider = "person" | "rule" | "grant" | "mode" | "reviewer" | "reins
 export type Decision = "deny" | "ask" | "allow" | "agent";
 
 /**
+ * Deletes a removed task's files and sessions for good.
+ */
+export type DeleteTask = { task: string, };
+
+/**
  * Reads the login shell's environment again, and looks for agents in it.
  */
 export type DetectAgents = Record<symbol, never>;
+
+/**
+ * Takes a file out of the changes, and returns the id of the copy that was made first.
+ */
+export type DiscardFile = { folder: string, path: string, from?: string | null, };
+
+/**
+ * Stops a set-up that is running, and forgets how it went.
+ */
+export type DismissSetup = { task: string, };
 
 export type DoctorCheck = { id: string, promise: string, chat: Finding, terminal: Finding, };
 
@@ -298,6 +327,8 @@ export type FolderListing = { path: string, parent: string | null, folders: Arra
  * Whether rules and guards reach a session's tool calls.
  */
 export type GateState = { "type": "on" } | { "type": "off", reason: string, } | { "type": "absent" };
+
+export type GetProjectFile = { project: string, };
 
 export type GetProjectRules = { folder: string, };
 
@@ -659,6 +690,13 @@ variables: { [key in string]: string },
  */
 files?: { [key in string]: string }, };
 
+export type Merge = { "type": "merged" } | { "type": "conflicts", files: Array<string>, prompt: string, };
+
+/**
+ * Into its base. With conflicts, nothing is changed.
+ */
+export type MergeTask = { task: string, };
+
 export type Message = { id: string, text: string, 
 /**
  * Ids from `add_image`.
@@ -752,6 +790,19 @@ export type Project = {
 path: string, name: string, };
 
 /**
+ * A project's `.reins/project.toml`.
+ */
+export type ProjectFile = { 
+/**
+ * A shell command to run in each new task.
+ */
+setup: string | null, 
+/**
+ * Paths or globs, from the project's folder, of the ignored files to copy into each new task.
+ */
+copy: Array<string>, };
+
+/**
  * A project's `.reins/rules.toml`, which need not exist yet.
  */
 export type ProjectRules = { file: string, rules: RuleLists, 
@@ -761,6 +812,11 @@ export type ProjectRules = { file: string, rules: RuleLists,
 broken: string | null, };
 
 export type ProjectSettings = { mode: PermissionMode | null, };
+
+/**
+ * Returns the remote branch.
+ */
+export type PushBranch = { folder: string, };
 
 export type Question = { header: string, text: string, multiple: boolean, 
 /**
@@ -809,6 +865,11 @@ export type RemoveProject = { path: string, };
  */
 export type RemoveSession = { session: string, };
 
+/**
+ * Unforced, it fails with `unmerged` where the task has work that its base lacks.
+ */
+export type RemoveTask = { task: string, force: boolean, };
+
 export type RenameSession = { session: string, title: string, };
 
 export type Renderings = { posix: string, powershell: string, cmd: string, };
@@ -830,6 +891,11 @@ rules: Array<string>, } | { "type": "questions", questions: Array<Question>, } |
 export type RequestOutcome = { "type": "answered", answer: Answer, } | { "type": "unattended" } | { "type": "in_terminal" } | { "type": "cancelled" } | { "type": "expired" };
 
 export type ResizeTerminal = { session: string, size: TerminalSize, };
+
+/**
+ * Brings back a task that is removed or missing.
+ */
+export type RestoreTask = { task: string, };
 
 export type ResumeQueue = { session: string, };
 
@@ -853,6 +919,8 @@ export type RuleScope = "user" | "project";
  * Tries the modes and the gate on the installed agents, in a throwaway home. Takes some seconds.
  */
 export type RunDoctor = Record<symbol, never>;
+
+export type RunSetup = { task: string, };
 
 export type SaveDraft = { session: string, text: string, };
 
@@ -911,10 +979,17 @@ conversation: string | null, created: number, updated: number, };
 
 export type SetChatModel = { session: string, choice: ModelChoice, };
 
+export type SetProjectFile = { project: string, file: ProjectFile, };
+
 /**
  * A running terminal is restarted, on the same conversation if it has one.
  */
 export type SetSessionMode = { session: string, mode: PermissionMode, };
+
+/**
+ * Changes the mode of all of its sessions too. With no mode, they keep theirs.
+ */
+export type SetTaskMode = { task: string, mode?: PermissionMode | null, };
 
 /**
  * What terminals that start from now on tell a program that asks.
@@ -982,7 +1057,7 @@ summary: string,
  */
 output: string, };
 
-export type SetupStatus = "running" | "done" | "failed" | "untrusted";
+export type SetupStatus = "running" | "failed" | "untrusted";
 
 /**
  * The grammar in which typed arguments are read.
@@ -1058,6 +1133,11 @@ setup: Setup | null, created: number, removed: number | null, };
 export type TaskState = "setting_up" | "ready" | "merged" | "missing" | "removed";
 
 /**
+ * One message to the agent of a chat or a terminal, which is started if need be.
+ */
+export type TellAgent = { session: string, text: string, };
+
+/**
  * Red, green and blue. Programs ask for these, and choose their own colours to suit.
  */
 export type TerminalColours = { foreground: [number, number, number], background: [number, number, number], };
@@ -1087,9 +1167,16 @@ export type ToolStatus = "running" | "done" | "failed" | "denied" | "stopped";
 
 export type TurnOutcome = { "type": "completed" } | { "type": "interrupted" } | { "type": "failed", error: HostError, };
 
+export type UndoDiscard = { folder: string, path: string, from?: string | null, copy: string, };
+
 export type UnqueueMessage = { session: string, message: string, };
 
 export type Unwatch = { stream: number, };
+
+/**
+ * Merges its base into the task. Conflicts are left in its files.
+ */
+export type UpdateFromBase = { task: string, };
 
 /**
  * Totals for the whole chat, and how full the model's context is.
@@ -1112,6 +1199,11 @@ export type WaiveGate = { session: string, };
  * Streams `AppEvent`s.
  */
 export type WatchApp = { stream: number, };
+
+/**
+ * Streams `ChangesEvent`s.
+ */
+export type WatchChanges = { stream: number, folder: string, };
 
 /**
  * Streams `ChatEvent`s.
@@ -1165,8 +1257,25 @@ export type Commands = {
   list_tasks: { params: ListTasks, result: Array<Task> },
   list_bases: { params: ListBases, result: Bases },
   create_task: { params: CreateTask, result: Task },
+  set_task_mode: { params: SetTaskMode, result: null },
+  remove_task: { params: RemoveTask, result: Task },
+  restore_task: { params: RestoreTask, result: Task },
+  delete_task: { params: DeleteTask, result: null },
+  run_setup: { params: RunSetup, result: null },
+  await_setup: { params: AwaitSetup, result: Task },
+  dismiss_setup: { params: DismissSetup, result: null },
+  get_project_file: { params: GetProjectFile, result: ProjectFile },
+  set_project_file: { params: SetProjectFile, result: ProjectFile },
   list_changes: { params: ListChanges, result: Changes },
   read_diff: { params: ReadDiff, result: FileDiff },
+  watch_changes: { params: WatchChanges, result: null },
+  discard_file: { params: DiscardFile, result: string },
+  undo_discard: { params: UndoDiscard, result: null },
+  commit_changes: { params: CommitChanges, result: null },
+  push_branch: { params: PushBranch, result: string },
+  merge_task: { params: MergeTask, result: Merge },
+  update_from_base: { params: UpdateFromBase, result: Merge },
+  tell_agent: { params: TellAgent, result: null },
   list_sessions: { params: ListSessions, result: Array<Session> },
   read_memory: { params: ReadMemory, result: { [key in string]: number } },
   create_session: { params: CreateSession, result: Session },

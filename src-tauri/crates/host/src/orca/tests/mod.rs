@@ -38,7 +38,12 @@ impl Move {
         Self {
             root,
             store,
-            machine: Machine { shell: Shell::Posix, variables: variables.into(), files: [].into() },
+            machine: Machine {
+                shell: Shell::Posix,
+                variables: variables.into(),
+                files: [].into(),
+                wiring: Default::default(),
+            },
         }
     }
 
