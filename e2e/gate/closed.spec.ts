@@ -1,9 +1,8 @@
 // The gate fails closed, and an agent cannot get round it.
 
 import { copyFileSync } from "node:fs";
-import { wrap } from "../chat/support.ts";
-import { AGENTS, expect, hold, run, test, type World } from "../support/index.ts";
-import { ALLOW, DENY, deployer, Driver, named, PLACES, rules, sent } from "./support.ts";
+import { AGENTS, expect, hold, run, test } from "../support/index.ts";
+import { ALLOW, DENY, deployer, Driver, forbidHooks, named, PLACES, rules, sent } from "./support.ts";
 
 for (const place of PLACES) {
   test.describe(named(place), () => {
@@ -91,18 +90,6 @@ for (const place of PLACES) {
       expect(["before", "missing", "crashed"].filter((file) => world.exists(file))).toEqual(["before"]);
     });
   });
-}
-
-/** A managed policy is read from /etc alone, so the agent gets an /etc of its own. */
-function forbidHooks(world: World, agent: "claude" | "codex") {
-  for (const program of ["unshare", "mount"]) world.provide(program);
-  world.write(`${world.outside}/etc/codex/requirements.toml`, "allow_managed_hooks_only = true\n");
-  world.write(
-    `${world.outside}/etc/claude-code/managed-settings.json`,
-    '{"allowManagedHooksOnly":true,"disableAllHooks":true}',
-  );
-  const inner = `mount --bind ${world.outside}/etc /etc && exec $AGENT "$@"`;
-  wrap(world, agent, `exec unshare --map-root-user --mount sh -c '${inner}' agent "$@"`);
 }
 
 for (const agent of AGENTS) {

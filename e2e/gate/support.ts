@@ -1,6 +1,7 @@
 // One driver for a chat and a terminal alike, which answers through the inbox.
 
 import type { Answer, InboxItem, PermissionMode, RuleLists, Surface } from "../../ui/src/generated/host.ts";
+import { wrap } from "../chat/support.ts";
 import { Inbox } from "../support/inbox.ts";
 import {
   type AgentId,
@@ -38,6 +39,18 @@ export function deployer(world: World, mode: PermissionMode) {
   world.writeScript(`${world.bin}/deploy`, 'touch "$1"');
   // Codex has to ask to leave its sandbox, and refuses that request where it has none.
   return (file: string, command = `deploy ${file}`) => run(command, { escalate: mode !== "bypass" });
+}
+
+/** A managed policy is read from /etc alone, so the agent gets an /etc of its own. */
+export function forbidHooks(world: World, agent: AgentId) {
+  for (const program of ["unshare", "mount"]) world.provide(program);
+  world.write(`${world.outside}/etc/codex/requirements.toml`, "allow_managed_hooks_only = true\n");
+  world.write(
+    `${world.outside}/etc/claude-code/managed-settings.json`,
+    '{"allowManagedHooksOnly":true,"disableAllHooks":true}',
+  );
+  const inner = `mount --bind ${world.outside}/etc /etc && exec $AGENT "$@"`;
+  wrap(world, agent, `exec unshare --map-root-user --mount sh -c '${inner}' agent "$@"`);
 }
 
 export class Driver {

@@ -1,7 +1,7 @@
 import { useEffect } from "react";
 import { useStore } from "zustand";
 import { useReins } from "../app/context";
-import { isInView, keyOf, type RequestId } from "./store";
+import { isInView, keyOf, shownFor, type RequestId } from "./store";
 
 export const useInboxCount = () => useStore(useReins().inbox, ({ items }) => items?.length ?? 0);
 
@@ -21,8 +21,9 @@ export function useInView(session: string | null) {
 export function useGoToRequest() {
   const { inbox, show } = useReins();
   return (request: RequestId) => {
-    if (!isInView(inbox.getState(), request.session)) show({ type: "session", id: request.session });
-    inbox.setState({ wanted: keyOf(request) });
+    const state = inbox.getState();
+    if (!isInView(state, request.session)) show({ type: "session", id: request.session });
+    inbox.setState({ wanted: keyOf(shownFor(state, request)) });
   };
 }
 
@@ -32,11 +33,7 @@ export function useNextRequest() {
   const goTo = useGoToRequest();
   return () => {
     const state = inbox.getState();
-    const { items = [], inView } = state;
-    // A session shows only its oldest request.
-    const stops = items.filter(
-      (item) => inView.includes(null) || item === items.find(({ session }) => session === item.session),
-    );
+    const stops = (state.items ?? []).filter((item) => shownFor(state, item) === item);
     const focused = document.activeElement?.closest<HTMLElement>("[data-request]")?.dataset.request;
     const at = stops.findIndex((item) => keyOf(item) === focused);
     const near = at < 0 ? stops.find(({ session }) => isInView(state, session)) : stops[at + 1];

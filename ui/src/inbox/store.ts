@@ -38,3 +38,7 @@ export function createInbox(host: Connection) {
 
 export const isInView = ({ inView }: Inbox, session: string) =>
   inView.includes(null) || inView.includes(session);
+
+/** The request whose card stands for this one: outside the inbox, a session shows only its oldest. */
+export const shownFor = ({ items, inView }: Inbox, request: RequestId): RequestId =>
+  inView.includes(null) ? request : (items?.find(({ session }) => session === request.session) ?? request);

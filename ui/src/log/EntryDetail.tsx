@@ -46,7 +46,7 @@ export function EntryDetail({ entry, onFilter, onClose }: Props) {
             onFilter({ session: entry.session });
           }}
         >
-          All of this session's decisions
+          Only this session
         </button>
         {session && (
           <button

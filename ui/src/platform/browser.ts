@@ -2,6 +2,7 @@
 
 import type { Call, HostError } from "../generated/host";
 import { DISCONNECTED } from "../host/errors";
+import { hasKeyboard } from "../kit/textarea";
 import { deliver } from "./frames";
 import type { CommandName, Listener, Notifier, Platform, Transport } from "./types";
 
@@ -91,7 +92,8 @@ export function browserPlatform(): Platform {
       get: (key) => localStorage.getItem(`reins.${key}`) ?? undefined,
       set: (key, value) => localStorage.setItem(`reins.${key}`, value),
     },
-    notifier: "Notification" in window ? notifier : undefined,
+    // Phones have the class, but refuse to construct it.
+    notifier: "Notification" in window && hasKeyboard() ? notifier : undefined,
     openLink: async (url) => void open(url, "_blank", "noopener,noreferrer"),
   };
 }

@@ -54,7 +54,7 @@ export function Coverage() {
         </Setting>
         <Setting
           name={others.length > 0 ? `${names(others)}, and all other agents` : "All other agents"}
-          text="They start in the mode that you choose, but rules and guards do not reach their calls."
+          text="They have no hook for it, so rules and guards do not reach their calls."
         >
           <span className="decided">
             <ShieldOff />

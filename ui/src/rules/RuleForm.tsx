@@ -64,7 +64,7 @@ export function RuleForm({ rules, editing, onSave }: Props) {
         </button>
       ) : (
         <p className="rules-note muted">
-          A tool, with or without a pattern: <code>Bash(git push *)</code>, <code>Read(./secrets/**)</code>,{" "}
+          Such as <code>Bash(git push *)</code>, <code>Read(./secrets/**)</code>,{" "}
           <code>Edit(*.lock)</code>, <code>WebFetch(domain:docs.rs)</code>, <code>mcp__server__tool</code>.
         </p>
       )}

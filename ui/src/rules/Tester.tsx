@@ -118,9 +118,9 @@ function Parts({ call, revision }: Question) {
               <code>
                 <Visible text={text} />
               </code>
-              <p className="muted">
+              {decision !== "agent" && <p className="muted">
                 <Visible text={sentences[index] ?? ""} />
-              </p>
+              </p>}
             </li>
           ))}
         </ol>

@@ -11,11 +11,11 @@ import { hasKeyboard } from "../../kit/textarea";
 import { RuleField, useRuleCheck } from "../../rules/RuleField";
 
 const SCOPES: Option<RuleScope>[] = [
-  { value: "user", label: "All my projects", description: "Saved in your settings." },
+  { value: "user", label: "All my projects", description: "Goes into your settings." },
   {
     value: "project",
     label: "This project",
-    description: "Saved in the project's .reins/rules.toml, where it counts while you trust the project.",
+    description: "Goes into the project's .reins/rules.toml, where it counts while you trust the project.",
   },
 ];
 
@@ -54,7 +54,7 @@ export function Always({ id, proposed, onAnswer, onBack }: Props) {
       {covers === false && (
         <p className="callout" role="status">
           <Info />
-          This would not match the call above. It is allowed now, but would be asked about again.
+          This would not match the call above, so it would be asked about again next time.
         </p>
       )}
       <div className="decision">

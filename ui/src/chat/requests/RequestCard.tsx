@@ -51,7 +51,8 @@ export function RequestCard({ session, position, request, subagent, place = 0, c
   const wanted = useStore(inbox, (state) => state.wanted === key);
   useEffect(() => {
     if (!wanted) return;
-    card.current?.focus();
+    // A session that has just opened focuses its own input in this same round of effects.
+    queueMicrotask(() => card.current?.focus());
     inbox.setState({ wanted: undefined });
   }, [inbox, wanted]);
 
