@@ -122,9 +122,6 @@ test("one window of two notifies, and none while the request is in view or the s
   const chat = await app.openChat();
   await app.button("Inbox").click();
   await app.button("Notify me of requests").click();
-  const other = await context.newPage();
-  await other.goto(page.url());
-  await app.button("Decisions", other).click();
 
   async function ask(file: string, meanwhile: () => Promise<unknown>) {
     await world.model.script(deployer(world, "ask")(file));
@@ -136,6 +133,9 @@ test("one window of two notifies, and none while the request is in view or the s
   }
   await ask("seen", () => expect(app.button("Allow once")).toBeEnabled());
 
+  const other = await context.newPage();
+  await other.goto(page.url());
+  await app.button("Decisions", other).click();
   await app.button("Settings").click();
   await app.button("General").click();
   const notifications = page.getByRole("radiogroup", { name: "Notifications" });

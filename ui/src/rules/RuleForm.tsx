@@ -64,8 +64,8 @@ export function RuleForm({ rules, editing, onSave }: Props) {
         </button>
       ) : (
         <p className="rules-note muted">
-          Such as <code>Bash(git push *)</code>, <code>Read(./secrets/**)</code>,{" "}
-          <code>Edit(*.lock)</code>, <code>WebFetch(domain:docs.rs)</code>, <code>mcp__server__tool</code>.
+          Such as <code>Bash(git push *)</code>, <code>Read(./secrets/**)</code>, <code>Edit(*.lock)</code>,{" "}
+          <code>WebFetch(domain:docs.rs)</code>, <code>mcp__server__tool</code>.
         </p>
       )}
     </div>

@@ -118,9 +118,11 @@ function Parts({ call, revision }: Question) {
               <code>
                 <Visible text={text} />
               </code>
-              {decision !== "agent" && <p className="muted">
-                <Visible text={sentences[index] ?? ""} />
-              </p>}
+              {decision !== "agent" && (
+                <p className="muted">
+                  <Visible text={sentences[index] ?? ""} />
+                </p>
+              )}
             </li>
           ))}
         </ol>
