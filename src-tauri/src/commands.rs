@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use reins_types::{ErrorCode, Result, command_table, commands::Command};
 use serde_json::Value;
 use tauri::{
-    State, Url, Window,
+    AppHandle, State, Url, Window,
     ipc::{Channel, Invoke},
 };
 use tauri_plugin_dialog::DialogExt;
@@ -24,7 +24,9 @@ macro_rules! relay_all {
         )*
 
         pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
-            tauri::generate_handler![connect, pick_folder, open_link, read_preferences, write_preference, $($name),*]
+            tauri::generate_handler![
+                connect, pick_folder, open_link, notify, unnotify, read_preferences, write_preference, $($name),*
+            ]
         }
     };
 }
@@ -70,6 +72,16 @@ async fn open_link(url: String) -> Result<()> {
 fn web_link(text: &str) -> Result<Url> {
     let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https" | "mailto"));
     url.ok_or_else(|| ErrorCode::Forbidden.with("Only http, https and mailto links are opened."))
+}
+
+#[tauri::command]
+async fn notify(app: AppHandle, id: i32, title: String, body: String) -> Result<()> {
+    crate::notify::show(&app, id, &title, &body)
+}
+
+#[tauri::command]
+async fn unnotify(app: AppHandle, id: i32) {
+    crate::notify::take_back(&app, id);
 }
 
 #[tauri::command]

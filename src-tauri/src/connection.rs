@@ -10,10 +10,12 @@ use tauri::{
     ipc::{Channel, InvokeResponseBody},
 };
 
+type Connecting = JoinHandle<Result<(Client, Incoming)>>;
+
 pub struct Connections {
     profile: Profile,
     /// Begun before the first page had loaded. Held while connecting, so that a page's last `connect` wins.
-    early: tokio::sync::Mutex<Option<JoinHandle<Result<(Client, Incoming)>>>>,
+    early: tokio::sync::Mutex<Option<Connecting>>,
     /// By window label.
     open: Mutex<HashMap<String, Connection>>,
 }

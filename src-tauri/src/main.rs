@@ -2,6 +2,7 @@
 
 mod commands;
 mod connection;
+mod notify;
 mod preferences;
 mod quit;
 #[cfg(target_os = "linux")]
@@ -37,11 +38,13 @@ fn run() -> Result<(), Box<dyn Error>> {
         .manage(Connections::start(profile.clone()))
         .manage(Quit::new(profile.clone()))
         .plugin(tauri_plugin_dialog::init())
+        .plugin(tauri_plugin_notification::init())
         .plugin(tauri_plugin_store::Builder::new().build())
         .invoke_handler(commands::handler())
         .on_window_event(window::on_event)
         .setup(move |app| {
             app.manage(Preferences::open(app.handle(), &profile)?);
+            notify::follow_clicks(app.handle())?;
             if cfg!(target_os = "macos") {
                 quit::replace_menu_item(app.handle())?;
             }

@@ -2,7 +2,21 @@
 
 import { Channel, invoke } from "@tauri-apps/api/core";
 import { deliver } from "./frames";
-import type { Platform } from "./types";
+import type { Notifier, Platform } from "./types";
+
+const notifier: Notifier = {
+  permission: () => "granted",
+  ask: async () => "granted",
+  show(title, body, onClick) {
+    const id = Math.floor(Math.random() * 2 ** 31);
+    addEventListener(`notification-${id}`, onClick);
+    const shown = invoke("notify", { id, title, body }).catch(console.warn);
+    return () => {
+      removeEventListener(`notification-${id}`, onClick);
+      shown.then(() => invoke("unnotify", { id })).catch(console.warn);
+    };
+  },
+};
 
 export async function desktopPlatform(): Promise<Platform> {
   const preferences = await invoke<Record<string, unknown>>("read_preferences");
@@ -28,6 +42,7 @@ export async function desktopPlatform(): Promise<Platform> {
       },
     },
     openLink: (url) => invoke("open_link", { url }),
+    notifier,
     pickFolder: () => invoke("pick_folder"),
   };
 }
