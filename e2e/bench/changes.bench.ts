@@ -6,7 +6,12 @@ const FILES = 50_000;
 const pathOf = (index: number) => `package-${index % 50}/module-${index % 1000}/file-${index}.txt`;
 
 measure(
-  { name: "Changes among 50,000 files", unit: "ms", beside: "git status and git diff --numstat", samples: 11 },
+  {
+    name: "Changes among 50,000 files",
+    unit: "ms",
+    beside: "git status and git diff --numstat",
+    samples: 11,
+  },
   async (world) => {
     for (let index = 0; index < FILES; index++) world.write(pathOf(index), `${index}\n`);
     world.git("config", "gc.auto", "0");

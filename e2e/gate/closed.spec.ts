@@ -49,7 +49,7 @@ for (const place of PLACES) {
         [
           ...tries.map((words) => `reins ${words} 2>&1 </dev/null`),
           // Leaving the process tree and the environment behind changes nothing.
-          `(setsid env -i REINS_HOME=${world.reinsHome} ${world.cli} inbox 2>&1 &) | cat`,
+          `(setsid env -i REINS_HOME=${world.reinsHome} '${world.cli}' inbox 2>&1 &) | cat`,
           "reins check --json -- Bash deploy it",
           `node -e '${knock}'`,
         ].join("\n"),

@@ -6,7 +6,7 @@ const DETACH = "\x1c";
 
 /** The person's own shell, with `reins` on its PATH. */
 async function ownShell(world: World) {
-  world.writeScript(`${world.bin}/reins`, `exec ${world.cli} "$@"`);
+  world.writeScript(`${world.bin}/reins`, `exec '${world.cli}' "$@"`);
   const local = world.inTerminal([world.shell]);
   await local.shows("$");
   await local.submit("PS1='own> '; stty -g > before; tty > device");
