@@ -61,6 +61,7 @@ for (const agent of AGENTS) {
           status: "done",
           running: false,
           folder: world.project,
+          parent: null,
           title: "Make first",
         },
       ]);

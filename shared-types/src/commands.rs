@@ -21,6 +21,7 @@ use crate::{
     task::{Bases, ProjectFile, Task, TaskId},
     terminal::{TerminalColours, TerminalSize},
     wire::StreamId,
+    worker::ChatReport,
 };
 
 /// What a caller is trusted with. Each level includes those before it.
@@ -181,6 +182,20 @@ macro_rules! command_table {
             /// Streams `LogEvent`s.
             View watch_log: WatchLog { stream: StreamId } -> ();
 
+            /// Starts a chat as a worker of the agent that calls. No agent: its own. Waits for the person if need be.
+            Agent start_worker: StartWorker {
+                agent: Option<String>,
+                prompt: String,
+                mode: Option<PermissionMode>,
+                own_task: bool
+            } -> ChatReport;
+            Agent list_workers: ListWorkers {} -> Vec<ChatReport>;
+            /// For the person, any chat. For an agent, its own worker, which is as unattended as it is itself.
+            Agent message_chat: MessageChat { session: SessionId, text: String, unattended: bool } -> ChatReport;
+            /// Returns once that chat has nothing left to do, or after so many seconds.
+            Agent await_chat: AwaitChat { session: SessionId, seconds: Option<u32> } -> ChatReport;
+            Agent read_worker_diff: ReadWorkerDiff { session: SessionId, path: Option<String> } -> String;
+
             /// Streams `ChatEvent`s.
             View watch_chat: WatchChat { stream: StreamId, session: SessionId } -> ();
             /// The page of items that ends just before a position.
@@ -195,7 +210,7 @@ macro_rules! command_table {
             } -> String;
             Control unqueue_message: UnqueueMessage { session: SessionId, message: String } -> ();
             Control resume_queue: ResumeQueue { session: SessionId } -> ();
-            /// Stops the turn, and pauses the queue.
+            /// Stops the turn, or the subagents that outlived it, and pauses the queue. Its workers stop too.
             Approve interrupt_chat: InterruptChat { session: SessionId } -> ();
             Control set_chat_model: SetChatModel { session: SessionId, choice: ModelChoice } -> ();
             Control save_draft: SaveDraft { session: SessionId, text: String } -> ();

@@ -15,6 +15,9 @@ pub struct InboxItem {
     pub position: u32,
     pub request: Request,
     pub from_subagent: bool,
+    /// For a worker's request: its parent, that one's parent, and so on.
+    #[serde(default)]
+    pub above: Vec<SessionId>,
     /// The terminal shows the agent's own prompt for it too, and either answer counts.
     pub mirrored: bool,
     pub asked: Timestamp,

@@ -20,6 +20,7 @@ pub mod terminal;
 #[cfg(test)]
 mod typescript;
 pub mod wire;
+pub mod worker;
 
 pub use error::{Error, ErrorCode, Result};
 pub use mode::{LaunchMode, ModeSource, PermissionMode};

@@ -21,6 +21,10 @@ pub struct Settings {
     pub chat_mode: Option<PermissionMode>,
     /// How Arguments are read; the platform's own if absent.
     pub shell: Option<Shell>,
+    /// How long a chat is idle before its process is put to rest. Zero: never.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub rest_after_seconds: Option<u32>,
     /// By agent id. An id that is not in the catalog is the user's own agent.
     pub agents: BTreeMap<String, AgentSettings>,
     /// By absolute path.

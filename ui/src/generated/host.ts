@@ -101,6 +101,11 @@ tasks: Array<Task>,
 sessions: Array<Session>, };
 
 /**
+ * Returns once that chat has nothing left to do, or after so many seconds.
+ */
+export type AwaitChat = { session: string, seconds?: number | null, };
+
+/**
  * Returns once the task's set-up has ended.
  */
 export type AwaitSetup = { task: string, };
@@ -185,6 +190,15 @@ behind: number, };
 export type ChangesEvent = { "type": "changes", changes: Changes, } | { "type": "failed", error: HostError, };
 
 export type ChatEvent = { "type": "snapshot", items: Array<Item>, state: ChatState, draft: string, } | { "type": "item", item: Item, } | { "type": "append", position: number, text: string, } | { "type": "state", state: ChatState, } | { "type": "turn_ended", message: string, outcome: TurnOutcome, };
+
+/**
+ * Where a chat stands with the messages that it was sent.
+ */
+export type ChatReport = { session: Session, task: Task | null, progress: Progress, 
+/**
+ * The agent's last words since the last message.
+ */
+text: string, };
 
 export type ChatState = { 
 /**
@@ -472,12 +486,16 @@ export type InboxEvent = { "type": "snapshot", items: Array<InboxItem>, } | { "t
  */
 export type InboxItem = { session: string, position: number, request: Request, from_subagent: boolean, 
 /**
+ * For a worker's request: its parent, that one's parent, and so on.
+ */
+above: Array<string>, 
+/**
  * The terminal shows the agent's own prompt for it too, and either answer counts.
  */
 mirrored: boolean, asked: number, };
 
 /**
- * Stops the turn, and pauses the queue.
+ * Stops the turn, or the subagents that outlived it, and pauses the queue. Its workers stop too.
  */
 export type InterruptChat = { session: string, };
 
@@ -626,6 +644,8 @@ export type ListSessions = Record<symbol, never>;
 
 export type ListTasks = Record<symbol, never>;
 
+export type ListWorkers = Record<symbol, never>;
+
 export type LogEntry = { 
 /**
  * Grows with time.
@@ -708,6 +728,11 @@ images: Array<string>,
 unattended: boolean, };
 
 /**
+ * For the person, any chat. For an agent, its own worker, which is as unattended as it is itself.
+ */
+export type MessageChat = { session: string, text: string, unattended: boolean, };
+
+/**
  * Why a launch has its mode. The first of these that is set wins.
  */
 export type ModeSource = "session" | "task" | "project" | "chat_default" | "arguments" | "command" | "environment" | "agent" | "shared_default";
@@ -783,6 +808,8 @@ commands: Renderings, } | { "type": "refused", problem: LaunchProblem, };
  */
 export type PreviewOrca = { request: ImportRequest, };
 
+export type Progress = "working" | "needs_you" | "completed" | "interrupted" | "failed";
+
 export type Project = { 
 /**
  * Absolute, with links resolved.
@@ -852,6 +879,8 @@ export type ReadMemory = Record<symbol, never>;
  * Those of the named variables that agents inherit, for previews.
  */
 export type ReadVariables = { names: Array<string>, };
+
+export type ReadWorkerDiff = { session: string, path?: string | null, };
 
 export type Reason = { "type": "rule", text: string, kind: RuleKind, scope: RuleScope, } | { "type": "may_match", text: string, kind: RuleKind, scope: RuleScope, } | { "type": "reins", path: string, } | { "type": "grant" } | { "type": "guard", guard: Guard, path: string, } | { "type": "unreadable", why: string, } | { "type": "too_large", why: string, } | { "type": "harmless" } | { "type": "mode" };
 
@@ -1013,6 +1042,10 @@ chat_mode: PermissionMode | null,
  */
 shell: Shell | null, 
 /**
+ * How long a chat is idle before its process is put to rest. Zero: never.
+ */
+rest_after_seconds?: number, 
+/**
  * By agent id. An id that is not in the catalog is the user's own agent.
  */
 agents: { [key in string]: AgentSettings }, 
@@ -1074,6 +1107,11 @@ name: string, description: string, hint: string | null, };
  * Starts the process again, in the session's own mode, if it is not running.
  */
 export type StartSession = { session: string, };
+
+/**
+ * Starts a chat as a worker of the agent that calls. No agent: its own. Waits for the person if need be.
+ */
+export type StartWorker = { agent?: string | null, prompt: string, mode?: PermissionMode | null, own_task: boolean, };
 
 export type Status = "starting" | "idle" | "working" | "needs_you" | "done" | "failed";
 
@@ -1298,6 +1336,11 @@ export type Commands = {
   suggest_rules: { params: SuggestRules, result: Array<SuggestedRule> },
   read_log: { params: ReadLog, result: Array<LogEntry> },
   watch_log: { params: WatchLog, result: null },
+  start_worker: { params: StartWorker, result: ChatReport },
+  list_workers: { params: ListWorkers, result: Array<ChatReport> },
+  message_chat: { params: MessageChat, result: ChatReport },
+  await_chat: { params: AwaitChat, result: ChatReport },
+  read_worker_diff: { params: ReadWorkerDiff, result: string },
   watch_chat: { params: WatchChat, result: null },
   earlier_items: { params: EarlierItems, result: Array<Item> },
   whole_item: { params: WholeItem, result: Item },

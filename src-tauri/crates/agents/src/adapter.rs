@@ -35,6 +35,9 @@ pub trait Adapter: Send {
     /// The key of the subagent's call that a hook's call belongs to.
     fn parent_of(&self, call: &ToolCall) -> Option<String>;
 
+    /// Whether something goes on between turns that would end with the process: a subagent, a command, a timer.
+    fn has_background_work(&self) -> bool;
+
     fn handle(&mut self, input: Input<'_>) -> Vec<Output>;
 }
 

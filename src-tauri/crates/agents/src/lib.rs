@@ -10,6 +10,7 @@ mod diff;
 mod form;
 pub mod hooks;
 mod json;
+mod mcp;
 mod outbox;
 mod vendor;
 

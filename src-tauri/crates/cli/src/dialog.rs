@@ -4,6 +4,7 @@ use reins_client::Client;
 use reins_types::{
     chat::{Answer, Question, Request},
     commands::AnswerRequest,
+    inbox::InboxItem,
     rules::RuleScope,
 };
 use rustix::termios::{QueueSelector, tcflush};
@@ -18,6 +19,13 @@ pub struct Dialog {
 }
 
 impl Dialog {
+    pub fn of(item: InboxItem) -> Self {
+        if !item.above.is_empty() {
+            output::prompt(&format!("\nFrom worker {}:", item.session));
+        }
+        Self::open(&item.session, item.position, item.request)
+    }
+
     pub fn open(session: &str, position: u32, request: Request) -> Self {
         // Whatever was typed ahead was not meant for this request.
         tcflush(std::io::stdin(), QueueSelector::IFlush).ok();

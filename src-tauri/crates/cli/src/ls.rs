@@ -34,6 +34,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
 fn summary(session: &Session) -> serde_json::Value {
     json!({
         "id": session.id,
+        "parent": session.parent,
         "agent": session.agent,
         "surface": session.surface,
         "mode": session.mode.as_ref().map(ModeState::in_force),

@@ -12,12 +12,15 @@ mod import;
 mod inbox;
 mod log;
 mod ls;
+mod mcp;
 mod mode;
 mod output;
 mod run;
+mod send;
 mod serve;
 mod task;
 mod term;
+mod wait;
 
 use std::process::ExitCode;
 
@@ -40,6 +43,13 @@ enum Command {
     Stop,
     /// Run one chat turn in the current folder
     Run(run::Args),
+    /// Queue a message for a chat
+    Send(send::Args),
+    /// Wait until a chat has finished, and print its last message
+    Wait(wait::Args),
+    /// Serve the tools for workers over MCP. Reins starts this for Claude and Codex
+    #[command(name = reins_host::MCP_ARGUMENT)]
+    Mcp(mcp::Args),
     /// Open a terminal that the host owns in the current folder, and attach to it. Ctrl-\ detaches
     Term(term::TermArgs),
     /// Attach to a terminal that the host owns. Ctrl-\ detaches
@@ -78,6 +88,9 @@ impl Command {
             Self::Serve(args) => serve::foreground(args).await,
             Self::Stop => serve::stop().await,
             Self::Run(args) => run::run(args).await,
+            Self::Send(args) => send::run(args).await,
+            Self::Wait(args) => wait::run(args).await,
+            Self::Mcp(args) => mcp::run(args).await,
             Self::Term(args) => term::term(args).await,
             Self::Attach(args) => term::attach(args).await,
             Self::Ls(args) => ls::run(args).await,

@@ -42,7 +42,7 @@ pub struct Options {
 
 pub struct Host {
     pub services: Arc<Services>,
-    pub sessions: Sessions,
+    pub sessions: Arc<Sessions>,
     pub detection: Detection,
     pub web: Web,
     pub exit: Notify,

@@ -21,6 +21,8 @@ pub const SESSION_VARIABLE: &str = "REINS_SESSION";
 
 /// The hidden subcommand of `reins` that agents run as their hook, followed by the profile's data folder.
 pub const HOOK_ARGUMENT: &str = "hook";
+/// The subcommand that agents run as their MCP server, followed by the same.
+pub const MCP_ARGUMENT: &str = "mcp";
 const ERROR_TAIL: usize = 2000;
 
 pub struct Prepared {
@@ -97,8 +99,12 @@ impl Services {
             self.profile.data.display().to_string(),
         ];
         let hook = launch::join(Shell::Posix, &hook);
-        let wiring =
+        let mut wiring =
             Hooked::of(&agent.id).map(|agent| agent.wiring(request.surface, &hook)).unwrap_or_default();
+        if let Some(agent) = Hooked::of(&agent.id) {
+            let args = [MCP_ARGUMENT.to_owned(), self.profile.data.display().to_string()];
+            wiring.options.extend(agent.mcp_options(&self.executable.to_string_lossy(), &args, Path::exists));
+        }
         let launch = self.compose(request, wiring.clone()).await?;
 
         let mut env = (*self.environment.login().await).clone();

@@ -27,9 +27,10 @@ mod tasks;
 mod terminal;
 mod transcript;
 mod web;
+mod workers;
 
 pub use commands::EXAMINE_ARGUMENT;
 pub use detection::version_in;
 pub use host::{Options, Started, start};
-pub use launcher::{HOOK_ARGUMENT, SESSION_VARIABLE};
+pub use launcher::{HOOK_ARGUMENT, MCP_ARGUMENT, SESSION_VARIABLE};
 pub use reins_agents::hooks::wiring::PATIENCE as HOOK_PATIENCE;

@@ -1,6 +1,9 @@
 //! What every part of the host shares.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    path::PathBuf,
+    sync::{Arc, OnceLock, Weak},
+};
 
 use parking_lot::Mutex;
 use reins_client::Profile;
@@ -10,7 +13,7 @@ use reins_types::{
 
 use crate::{
     Options, activity::Activity, callers::Callers, db::Db, environment::Environment, feed::Feed,
-    gate::project_rules::ProjectRulesCache, settings::SettingsStore, tasks::Tasks,
+    gate::project_rules::ProjectRulesCache, sessions::Sessions, settings::SettingsStore, tasks::Tasks,
 };
 
 pub struct Services {
@@ -24,6 +27,8 @@ pub struct Services {
     pub environment: Environment,
     pub activity: Activity,
     pub callers: Callers,
+    /// How one session reaches its parent and its workers.
+    pub sessions: OnceLock<Weak<Sessions>>,
     pub tasks: Tasks,
     pub project_rules: ProjectRulesCache,
     pub inbox: Feed<InboxEvent>,
@@ -41,6 +46,7 @@ impl Services {
             environment: Environment::new(environment),
             activity: Activity::default(),
             callers: Callers::default(),
+            sessions: OnceLock::new(),
             tasks: Tasks::new(&profile),
             project_rules: ProjectRulesCache::default(),
             inbox: Feed::default(),

@@ -18,7 +18,7 @@ pub(crate) fn parent_of(pid: i32) -> Option<i32> {
 }
 
 #[cfg(target_os = "macos")]
-fn parent_of(pid: i32) -> Option<i32> {
+pub(crate) fn parent_of(pid: i32) -> Option<i32> {
     // SAFETY: the structure is plain numbers, and is as long as the call is told.
     unsafe {
         let mut info: libc::proc_bsdshortinfo = std::mem::zeroed();

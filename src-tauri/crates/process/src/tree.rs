@@ -55,6 +55,14 @@ impl Tree {
         root.into_iter().flat_map(descendants::of).map(|pid| pid.as_raw_pid() as u32).collect()
     }
 
+    /// Whether a process has outlived the one that started it, as a daemon does. Only Linux shows these.
+    pub fn has_orphans(&self) -> bool {
+        let adopted =
+            |pid: &u32| crate::ancestry::parent_of(pid.cast_signed()) == Some(self.pid.cast_signed());
+        // One of the supervisor's children is the program.
+        self.processes().into_iter().filter(adopted).count() > 1
+    }
+
     /// The bytes that the program and all it has started use. `None` once they have ended.
     pub fn memory(&self) -> Option<u64> {
         self.processes().into_iter().filter_map(crate::memory::of).reduce(|sum, bytes| sum + bytes)

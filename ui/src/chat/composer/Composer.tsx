@@ -10,7 +10,7 @@ import type { Session } from "../../generated/host";
 import { IconButton } from "../../kit/IconButton";
 import { hasKeyboard, isSendKey, useAutoHeight } from "../../kit/textarea";
 import { Thumbnail } from "../items/UserMessage";
-import { useChat } from "../store";
+import { useChat, useChatView } from "../store";
 import { Choices } from "./Choices";
 import { useAttachments } from "./useAttachments";
 import { useCompletion } from "./useCompletion";
@@ -53,6 +53,12 @@ export function Composer({ session, saved }: { session: Session; saved: { draft:
   }
 
   const inTurn = session.status === "working" || session.status === "needs_you";
+  // A subagent can outlive the turn that started it.
+  const delegating = useChatView(({ transcript: { items } }) =>
+    items.some(
+      ({ body }) => body.type === "tool" && body.action.type === "subagent" && body.status === "running",
+    ),
+  );
   const sendable = !uploading && (images.length > 0 || /\S/.test(draft.text));
   const stop = () => run("interrupt_chat", { session: session.id });
 
@@ -131,7 +137,9 @@ export function Composer({ session, saved }: { session: Session; saved: { draft:
           }}
         />
         <Choices session={session} />
-        {inTurn && <IconButton className="send stop" icon={Square} label="Stop" onClick={stop} />}
+        {(inTurn || delegating) && (
+          <IconButton className="send stop" icon={Square} label="Stop" onClick={stop} />
+        )}
         {(sendable || !inTurn) && (
           <IconButton
             className="send"

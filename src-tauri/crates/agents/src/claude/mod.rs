@@ -43,6 +43,10 @@ pub struct Claude {
     conversation: Option<String>,
     turn: Option<turns::Turn>,
     subagents_at_work: bool,
+    /// Subagents, commands and monitors alike.
+    tasks_at_work: bool,
+    /// It may have set itself a time to wake, and does not say when none is left.
+    has_scheduled: bool,
     modes: modes::Modes,
     models: models::Models,
     transcript: transcript::Transcript,
@@ -75,6 +79,8 @@ impl Claude {
             ready: false,
             turn: None,
             subagents_at_work: false,
+            tasks_at_work: false,
+            has_scheduled: false,
             modes: modes::Modes::new(setup.mode),
             models: models::Models::new(setup.choice),
             transcript: Default::default(),
@@ -177,6 +183,10 @@ impl Adapter for Claude {
 
     fn parent_of(&self, call: &ToolCall) -> Option<String> {
         self.transcript.parent_of(&json!({ "tool_use_id": call.id, "agent_id": call.subagent }))
+    }
+
+    fn has_background_work(&self) -> bool {
+        self.tasks_at_work || self.has_scheduled
     }
 
     fn handle(&mut self, input: Input<'_>) -> Vec<Output> {

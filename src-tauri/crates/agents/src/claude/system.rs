@@ -25,6 +25,7 @@ impl Claude {
             "task_started" => self.task_started(message),
             "task_notification" => self.task_ended(message),
             "background_tasks_changed" => {
+                self.tasks_at_work = !message["tasks"].list().is_empty();
                 self.subagents_at_work =
                     message["tasks"].list().iter().any(|task| task["task_type"] == "local_agent");
             }

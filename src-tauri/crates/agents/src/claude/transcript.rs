@@ -114,6 +114,7 @@ impl Claude {
 
     fn tool_use(&mut self, block: &Value, parent: Option<String>) {
         let (id, name, input) = (block["id"].text(), block["name"].text(), &block["input"]);
+        self.has_scheduled |= matches!(name, "CronCreate" | "ScheduleWakeup");
         if !tools::is_shown_otherwise(name) {
             let action = tools::action(name, input);
             self.out.item(

@@ -13,6 +13,8 @@ use crate::{Output, json::Json};
 pub struct Turn {
     /// Claude Code has taken the message up. Before that an interrupt would miss it.
     begun: bool,
+    /// It began with a message of ours.
+    sent: bool,
     pub stopping: bool,
     /// The kind of the API error that the main conversation last met.
     pub api_error: Option<String>,
@@ -34,7 +36,7 @@ impl Claude {
             let text = (!text.trim().is_empty()).then(|| json!({ "type": "text", "text": text }));
             images.iter().map(image).chain(text).collect()
         };
-        self.turn = Some(Turn::default());
+        self.turn = Some(Turn { sent: true, ..Turn::default() });
         let message = json!({ "role": "user", "content": content });
         self.out.write(
             json!({ "type": "user", "message": message, "parent_tool_use_id": null, "session_id": "" }),
@@ -81,6 +83,11 @@ impl Claude {
     pub(super) fn result(&mut self, result: &Value) {
         let errors = || result["errors"].list().iter().map(Json::text).collect::<Vec<_>>().join(" ");
         let detail = result["result"].some_text().unwrap_or_else(errors);
+        // On resuming, it notes the tasks that ended with the last process in an empty turn, ahead of ours.
+        let is_note = result["origin"]["kind"] == "task-notification" && result["num_turns"] == 0;
+        if is_note && self.turn.as_ref().is_none_or(|turn| turn.sent) {
+            return self.turn.iter_mut().for_each(|turn| turn.begun = false);
+        }
         if !self.ready {
             let lost = detail.contains("No conversation found");
             let error = if lost { CLAUDE.conversation_lost() } else { CLAUDE.start_failed(&detail) };

@@ -170,6 +170,11 @@ impl Adapter for Codex {
         self.parent(call.subagent.as_ref()?)
     }
 
+    fn has_background_work(&self) -> bool {
+        self.threads.values().any(|thread| thread.turn.is_some())
+            || self.running.values().any(|call| call.action.is_some() && !call.killed)
+    }
+
     fn handle(&mut self, input: Input<'_>) -> Vec<Output> {
         match input {
             Input::Start => self.start(),

@@ -1,6 +1,7 @@
 //! `reins run`: one chat turn. The agent's words go to standard output, and all else to standard error.
 
 mod show;
+mod worker;
 
 use std::{io::IsTerminal, process::ExitCode};
 
@@ -9,8 +10,10 @@ use reins_types::{
     ErrorCode, PermissionMode, Result,
     chat::{ChatEvent, TurnOutcome},
     commands::*,
+    inbox::InboxItem,
     launch,
     session::{ModeState, Session, Surface},
+    worker::ChatReport,
 };
 use serde_json::json;
 use tokio::{
@@ -18,11 +21,11 @@ use tokio::{
     signal::unix::{SignalKind, signal},
 };
 
-use crate::{connect, dialog::Dialog, output};
+use crate::{connect, dialog::Dialog, output, term::requests::Requests, wait};
 use show::Turn;
 
 /// What shells report for a command that Ctrl-C ended.
-const INTERRUPTED: u8 = 130;
+pub const INTERRUPTED: u8 = 130;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,6 +37,12 @@ pub struct Args {
     /// Continue this chat, in its own folder
     #[arg(long, value_name = "ID")]
     resume: Option<String>,
+    /// Work in a new task, with a branch and a worktree of its own
+    #[arg(long, conflicts_with = "resume")]
+    task: bool,
+    /// Print the chat's id and return at once. Its requests wait in the inbox
+    #[arg(long)]
+    detach: bool,
     /// Go on even if the gate's hook cannot be verified, so that your rules and the guards may not apply
     #[arg(long)]
     without_gate: bool,
@@ -51,9 +60,19 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         return Err(ErrorCode::Invalid.with("The prompt is empty. Give it after `--`."));
     }
     let (client, mut incoming) = connect::host().await?;
+    if wait::is_agent(&client).await? {
+        return worker::run(&client, args, text).await;
+    }
     connect::warn_about_settings(&client).await?;
     let (session, was_running) = open(&client, &args).await?;
     let id = session.id.clone();
+
+    if args.detach {
+        return Ok(detached(
+            &client.call(MessageChat { session: id, text, unattended: false }).await?,
+            args.json,
+        ));
+    }
 
     let mut turn = Turn::new(!args.json);
     let outcome = take_turn(&client, &mut incoming, &id, text, &mut turn).await;
@@ -83,12 +102,27 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     }
 }
 
+fn detached(report: &ChatReport, json: bool) -> ExitCode {
+    match json {
+        true => output::json(&wait::summary(report)),
+        false => output::line(&report.session.id),
+    }
+    ExitCode::SUCCESS
+}
+
+async fn new_task(client: &Client, args: &Args) -> Result<String> {
+    let (folder, prompt) = (connect::current_folder()?, Some(args.prompt.join(" ")));
+    let task = client.call(CreateTask { folder, name: None, prompt, base: None, mode: None }).await?;
+    output::note(&format!("On the branch {}, in {}.", task.branch, task.folder));
+    Ok(task.id)
+}
+
 /// The chat, and whether somebody else already had its agent running.
 async fn open(client: &Client, args: &Args) -> Result<(Session, bool)> {
     let Some(id) = &args.resume else {
         let create = CreateSession {
             folder: connect::current_folder()?,
-            task: None,
+            task: if args.task { Some(new_task(client, args).await?) } else { None },
             agent: args.agent.clone(),
             surface: Surface::Chat,
             mode: args.mode,
@@ -137,6 +171,8 @@ async fn take_turn(
     let attended = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
     let mut keyboard = BufReader::new(tokio::io::stdin()).lines();
     let mut dialog: Option<Dialog> = None;
+    let mut workers = if attended { Some(Requests::watch(&session, false).await?) } else { None };
+    let mut from_worker = None;
 
     client.call(WatchChat { stream: 0, session: session.clone() }).await?;
     let send = SendMessage { session: session.clone(), text, images: vec![], unattended: !attended };
@@ -149,6 +185,11 @@ async fn take_turn(
                 Update::Event(event) => event,
                 Update::Bytes(_) => continue,
             },
+            Some(request) = async { Some(workers.as_mut()?.changed().await) } => {
+                from_worker = request?;
+                ask(&mut dialog, &session, turn, from_worker.as_ref());
+                continue;
+            }
             line = keyboard.next_line(), if dialog.is_some() => {
                 // The end of the input is an empty line, which denies.
                 if let Some(dialog) = &mut dialog {
@@ -181,9 +222,8 @@ async fn take_turn(
             }
             ChatEvent::State { state } => Some(state),
         };
-        let open = turn.open_request().filter(|_| attended);
-        if open.map(|(position, _)| position) != dialog.as_ref().map(|dialog| dialog.position) {
-            dialog = open.map(|(position, request)| Dialog::open(&session, position, request.clone()));
+        if attended {
+            ask(&mut dialog, &session, turn, from_worker.as_ref());
         }
         // The agent failed, or was stopped, before our turn came. The message must not run later, unwatched.
         if state.is_some_and(|state| state.paused && state.queue.iter().any(|queued| queued.id == message)) {
@@ -192,5 +232,18 @@ async fn take_turn(
                 return Ok(error.map_or(TurnOutcome::Interrupted, |error| TurnOutcome::Failed { error }));
             }
         }
+    }
+}
+
+/// A request stays on screen until it ends, so that an answer being typed never goes to another.
+fn ask(dialog: &mut Option<Dialog>, session: &str, turn: &Turn, from_worker: Option<&InboxItem>) {
+    let own = turn.open_request();
+    let open = [
+        own.map(|(position, _)| (session, position)),
+        from_worker.map(|item| (item.session.as_str(), item.position)),
+    ];
+    if dialog.as_ref().is_none_or(|shown| !open.contains(&Some((shown.session.as_str(), shown.position)))) {
+        let own = own.map(|(position, request)| Dialog::open(session, position, request.clone()));
+        *dialog = own.or_else(|| from_worker.cloned().map(Dialog::of));
     }
 }

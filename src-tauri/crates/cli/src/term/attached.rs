@@ -93,7 +93,7 @@ impl Attachment {
         }
 
         let mut requests = match self.session.mode {
-            Some(_) => Some(Requests::watch(&self.session.id).await?),
+            Some(_) => Some(Requests::watch(&self.session.id, true).await?),
             None => None,
         };
         let mut dialog: Option<Dialog> = None;
@@ -163,7 +163,7 @@ impl Attachment {
         self.keyboard.take_lines(request.is_some());
         let Some(item) = request else { return display.uncover().map(|()| None) };
         display.cover()?;
-        Ok(Some(Dialog::open(&item.session, item.position, item.request)))
+        Ok(Some(Dialog::of(item)))
     }
 
     fn claim_size(&self) {

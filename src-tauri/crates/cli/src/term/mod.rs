@@ -3,7 +3,7 @@
 mod attached;
 mod display;
 mod keyboard;
-mod requests;
+pub mod requests;
 
 use std::process::ExitCode;
 

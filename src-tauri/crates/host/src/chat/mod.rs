@@ -8,6 +8,8 @@ mod gated;
 pub mod images;
 mod outputs;
 mod process;
+mod progress;
+mod rest;
 mod state;
 
 use std::sync::Arc;
@@ -50,6 +52,7 @@ impl Chat {
         if let Err(error) = state.advance() {
             state.fail(error);
         }
+        state.plan_rest();
         let saved = state.save();
         changed.and_then(|value| saved.map(|()| value))
     }
@@ -66,8 +69,7 @@ impl Chat {
     pub fn recover(&self) -> Result<()> {
         self.act(|state| {
             if matches!(self.entry.session().status, Status::Working | Status::NeedsYou) {
-                state
-                    .notice(Level::Warning, "Reins was stopped during this turn. Send a message to go on.")?;
+                state.notice(Level::Warning, progress::HOST_STOPPED)?;
             }
             state.pause();
             Ok(())

@@ -14,7 +14,9 @@ use reins_types::{
     session::{GateState, Status},
 };
 
-use super::{Chat, gated::Waiting, images, process::Process};
+use tokio::task::AbortHandle;
+
+use super::{Chat, gated::Waiting, images, process::Process, progress::STOPPED};
 use crate::{
     gate::{Gate, Kind},
     sessions::Entry,
@@ -43,6 +45,8 @@ pub struct State {
     pub error: Option<Error>,
     pub recent_ends: VecDeque<ChatEvent>,
     flush_due: bool,
+    /// The timer that will put the process to rest.
+    pub rest: Option<AbortHandle>,
 }
 
 pub struct Turn {
@@ -68,6 +72,7 @@ impl State {
             waiting: HashMap::new(),
             recent_ends: VecDeque::new(),
             flush_due: false,
+            rest: None,
             entry,
             shared,
         })
@@ -79,6 +84,10 @@ impl State {
 
     fn has_work(&self) -> bool {
         !self.shared.paused && !self.shared.queue.is_empty()
+    }
+
+    pub fn is_at_work(&self) -> bool {
+        self.turn.is_some() || self.has_work()
     }
 
     pub fn advance(&mut self) -> Result<()> {
@@ -190,7 +199,7 @@ impl State {
     fn record_end(&mut self, outcome: &TurnOutcome) -> Result<()> {
         let (level, text) = match outcome {
             TurnOutcome::Completed => return self.transcript.flush(),
-            TurnOutcome::Interrupted => (Level::Info, "Stopped.".to_owned()),
+            TurnOutcome::Interrupted => (Level::Info, STOPPED.to_owned()),
             TurnOutcome::Failed { error } => {
                 self.pause();
                 self.error = Some(error.clone());
@@ -209,9 +218,22 @@ impl State {
 
     pub fn interrupt(&mut self) -> Result<()> {
         self.pause();
-        let Some(number) = self.turn.as_ref().map(|turn| turn.number) else { return Ok(()) };
+        let Some(number) = self.turn.as_ref().map(|turn| turn.number) else {
+            return self.stop_background_work();
+        };
         self.enforce_later(move |state| state.turn.as_ref().is_some_and(|turn| turn.number == number));
         self.tell(Input::Interrupt)
+    }
+
+    /// An agent that is told of a stopped subagent begins a turn about it, so the process is ended instead.
+    fn stop_background_work(&mut self) -> Result<()> {
+        let agent = self.process.as_ref().and_then(Process::listening);
+        if !agent.is_some_and(|agent| agent.adapter.has_background_work()) {
+            return Ok(());
+        }
+        self.end_process(false);
+        self.gate.close_all(&RequestOutcome::Cancelled, |_, _| true)?;
+        self.notice(Level::Info, STOPPED)
     }
 
     /// Restarts the agent if it is still `disobeying` after a while.
@@ -251,14 +273,19 @@ impl State {
         self.transcript.push(None, Body::Notice { level, text: text.into() }).map(drop)
     }
 
-    pub fn after(&self, delay: Duration, change: impl FnOnce(&mut Self) -> Result<()> + Send + 'static) {
+    pub fn after(
+        &self,
+        delay: Duration,
+        change: impl FnOnce(&mut Self) -> Result<()> + Send + 'static,
+    ) -> AbortHandle {
         let chat = self.chat.clone();
         tokio::spawn(async move {
             tokio::time::sleep(delay).await;
             if let Some(chat) = chat.upgrade() {
                 chat.react(change);
             }
-        });
+        })
+        .abort_handle()
     }
 
     /// Stores and publishes whatever has changed.
@@ -309,7 +336,7 @@ impl State {
             .is_some_and(|process| !process.is_ending() && process.listening().is_none());
         if self.error.is_some() {
             Status::Failed
-        } else if self.turn.is_some() || self.has_work() {
+        } else if self.is_at_work() {
             Status::Working
         } else if starting {
             Status::Starting

@@ -39,7 +39,7 @@ impl Connection {
     }
 
     pub async fn interrupt_chat(&self, InterruptChat { session }: InterruptChat) -> Result<()> {
-        self.host.sessions.chat(&session)?.interrupt()
+        self.host.sessions.chat(&session)?.interrupt().and(self.host.sessions.interrupt_workers(&session))
     }
 
     pub async fn set_chat_model(&self, SetChatModel { session, choice }: SetChatModel) -> Result<()> {

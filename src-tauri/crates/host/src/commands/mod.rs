@@ -8,5 +8,6 @@ mod import;
 mod sessions;
 mod settings;
 mod tasks;
+mod workers;
 
 pub use doctor::EXAMINE_ARGUMENT;

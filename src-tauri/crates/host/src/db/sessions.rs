@@ -53,6 +53,16 @@ impl Db {
         self.all("SELECT record FROM sessions WHERE running", [], json_column)
     }
 
+    /// Oldest first.
+    pub fn workers(&self, parent: &str) -> Result<Vec<Session>> {
+        let query = "SELECT record FROM sessions WHERE record ->> '$.session.parent' = ? ORDER BY rowid";
+        Ok(self
+            .all(query, [parent], json_column::<Record>)?
+            .into_iter()
+            .map(|record| record.session)
+            .collect())
+    }
+
     pub fn record(&self, id: &str) -> Result<Record> {
         self.one("SELECT record FROM sessions WHERE id = ?", [id], json_column)?.ok_or_else(|| {
             ErrorCode::NotFound.with(format!("There is no session {id:?}. `reins ls` lists them."))

@@ -8,6 +8,7 @@ pub mod log;
 pub mod policy;
 pub mod project_rules;
 mod requests;
+mod workers;
 
 use std::{
     collections::{BTreeMap, VecDeque},
@@ -24,11 +25,13 @@ use reins_types::{
     chat::{Action, Answer, Request, RequestOutcome},
     log::{Decider, LogEntry, LogOutcome},
     rules::{Decision, Reason},
+    worker::is_own_tool,
 };
 
 use crate::{environment::Variables, sessions::Entry, transcript::Transcript};
 use policy::Policy;
 pub use requests::{Asking, Kind, Pending};
+pub use workers::Beyond;
 
 /// An agent prompts about a call soon after making it, so only the last so many are remembered.
 const RECENT_CALLS: usize = 32;
@@ -155,6 +158,9 @@ impl Gate {
                 Reason::Grant => (Ruling::Allow { by_person: true }, Decider::Grant, ""),
                 _ => (Ruling::Allow { by_person: false }, Decider::Rule, verdict.by.label()),
             },
+            Decision::Agent if is_own_tool(&tool.name) && !input.planning => {
+                (Ruling::Allow { by_person: false }, Decider::Reins, "its own tool")
+            }
             Decision::Allow | Decision::Agent => match in_place {
                 Some(mode) => {
                     let why =

@@ -83,7 +83,8 @@ impl Gate {
             return Ok(pending);
         }
         let (session, mirrored, asked) = (self.entry.id.clone(), kind == Kind::Mirrored, (services.now)());
-        let item = InboxItem { session, position, request, from_subagent, mirrored, asked };
+        let above = services.above(&self.entry.session());
+        let item = InboxItem { session, above, position, request, from_subagent, mirrored, asked };
         services.inbox.publish(&InboxEvent::Asked { item: item.clone() });
         self.state.lock().open.insert(position, Open { item, kind, seen, announced: false, ended });
         self.entry.set_waiting(true)?;

@@ -7,7 +7,7 @@ use reins_types::{
     chat::Message,
     commands::CreateSession,
     launch::{Conversation, LaunchRequest},
-    session::{GateState, ModeState, SHELL, Session, Status, Surface},
+    session::{GateState, ModeState, SHELL, Session, SessionId, Status, Surface},
 };
 
 use super::{Live, Sessions, title_from};
@@ -15,6 +15,10 @@ use crate::{chat, db::Record, launcher::Prepared, services::new_id};
 
 impl Sessions {
     pub async fn create(&self, params: CreateSession) -> Result<Session> {
+        self.create_under(None, params).await
+    }
+
+    pub async fn create_under(&self, parent: Option<SessionId>, params: CreateSession) -> Result<Session> {
         let CreateSession { folder, task, agent, surface, mode, prompt, own_args, size, without_gate } =
             params;
         let services = &self.services;
@@ -55,7 +59,7 @@ impl Sessions {
         let now = (services.now)();
         let session = Session {
             id: id.clone(),
-            parent: None,
+            parent,
             agent: prepared.as_ref().map_or(SHELL, |prepared| &prepared.agent.id).to_owned(),
             title: title_from(prompt.as_deref().unwrap_or_default()),
             status: Status::Idle,

@@ -11,7 +11,8 @@ use reins_types::{
     session::{GateState, Session, SessionId, Status, Timed},
 };
 
-use crate::{db::Record, services::Services};
+use super::Sessions;
+use crate::{db::Record, services::Services, workers::ceiling};
 
 const MAX_TITLE: usize = 80;
 
@@ -45,7 +46,19 @@ impl Entry {
         self.held.lock().record.session.clone()
     }
 
+    pub fn sessions(&self) -> Option<Arc<Sessions>> {
+        self.services.sessions.get()?.upgrade()
+    }
+
+    /// However its mode comes to be lower, its workers follow before this returns.
     pub fn update(&self, change: impl FnOnce(&mut Record)) -> Result<()> {
+        let limit = || ceiling(&self.held.lock().record.session);
+        let (before, stored, now) = (limit(), self.store(change), limit());
+        let lowered = self.sessions().filter(|_| now < before);
+        lowered.map_or(Ok(()), |sessions| sessions.lower_workers(&self.id, now)).and(stored)
+    }
+
+    fn store(&self, change: impl FnOnce(&mut Record)) -> Result<()> {
         let held = &mut *self.held.lock();
         if held.removed {
             return Err(ErrorCode::NotFound.with("This session has been removed."));
@@ -115,7 +128,7 @@ impl Entry {
         self.change_mode(mode, timed, Decider::Person, if timed.is_some() { "for a time" } else { "" })
     }
 
-    pub(super) fn change_mode(
+    pub fn change_mode(
         &self,
         mode: PermissionMode,
         timed: Option<Timed>,

@@ -16,11 +16,15 @@ use reins_types::{
 };
 use serde_json::Value;
 
-use crate::{chat::Chat, db::Record, gate::Gate, launcher, services::Services, terminal::TerminalSession};
+use crate::{
+    chat::Chat, db::Record, gate::Gate, launcher, services::Services, terminal::TerminalSession,
+    workers::Places,
+};
 pub use entry::{Entry, title_from};
 
 pub struct Sessions {
-    services: Arc<Services>,
+    pub services: Arc<Services>,
+    pub places: Places,
     live: Mutex<HashMap<SessionId, Live>>,
 }
 
@@ -32,8 +36,9 @@ pub enum Live {
 
 impl Sessions {
     /// Closes the books of sessions whose host was killed under them.
-    pub fn open(services: Arc<Services>) -> Result<Self> {
-        let sessions = Self { services, live: Mutex::default() };
+    pub fn open(services: Arc<Services>) -> Result<Arc<Self>> {
+        let sessions = Arc::new(Self { services, places: Places::default(), live: Mutex::default() });
+        sessions.services.sessions.get_or_init(|| Arc::downgrade(&sessions));
         for record in sessions.services.db.running_sessions()? {
             let live = sessions.load(record)?;
             live.entry().fall_back_if(|_| true)?;
@@ -73,6 +78,7 @@ impl Sessions {
     pub async fn remove(&self, id: &str) -> Result<()> {
         let live = self.get(id)?;
         live.stop().await;
+        self.release_workers(id)?;
         live.entry().remove()?;
         self.live.lock().remove(id);
         // Another client may have started it again while it was stopping.
@@ -150,17 +156,21 @@ impl Live {
     }
 
     /// Follows a mode that has fallen back.
-    fn refresh(&self) -> Result<()> {
+    pub fn refresh(&self) -> Result<()> {
         match self {
             Self::Chat(chat) => chat.refresh(),
             Self::Terminal(terminal) => terminal.refresh(),
         }
     }
 
+    /// Its workers follow, once it can start no more of them.
     pub async fn stop(&self) {
         match self {
             Self::Chat(chat) => chat.stop().await,
             Self::Terminal(terminal) => terminal.stop().await,
+        }
+        if let Some(sessions) = self.entry().sessions() {
+            sessions.stop_workers(&self.entry().id).await;
         }
     }
 }

@@ -44,6 +44,9 @@ impl Live {
 impl Entry {
     /// Timers stand still while a laptop sleeps, so this is also asked before every call and message.
     pub fn fall_back_if_due(&self) -> Result<()> {
+        if let (Some(parent), Some(sessions)) = (self.session().parent, self.sessions()) {
+            sessions.get(&parent)?.entry().fall_back_if_due()?;
+        }
         let now = (self.services.now)();
         self.fall_back_if(|timed| timed.until.is_some_and(|until| until <= now))
     }

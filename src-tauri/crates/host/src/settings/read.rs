@@ -42,6 +42,7 @@ impl Reader {
                 "mode" => settings.mode = self.mode(&key, item),
                 "chat_mode" => settings.chat_mode = Some(self.mode(&key, item)),
                 "shell" => settings.shell = self.shell(item),
+                "rest_after_seconds" => settings.rest_after_seconds = self.number(&key, item),
                 "agents" => {
                     for (id, item) in self.keys(&key, item) {
                         settings.agents.insert(id.clone(), self.agent(&id, item));
@@ -100,6 +101,12 @@ impl Reader {
     fn shell(&mut self, item: &Item) -> Option<Shell> {
         let shell = item.as_str().and_then(|text| serde_json::from_value(text.to_lowercase().into()).ok());
         shell.or_else(|| self.warn(item, "`shell` is not posix, powershell or cmd, so it is ignored".into()))
+    }
+
+    fn number(&mut self, key: &str, item: &Item) -> Option<u32> {
+        let number = item.as_integer().and_then(|number| number.try_into().ok());
+        number
+            .or_else(|| self.warn(item, format!("`{key}` should be a whole number from 0, so it is ignored")))
     }
 
     fn text(&mut self, key: &str, item: &Item) -> Option<String> {

@@ -1,0 +1,40 @@
+//! Where a chat stands with its messages, for those who wait on it without watching it.
+
+use reins_types::{Result, chat::Body, session::Status, worker::Progress};
+
+use super::Chat;
+use crate::feed::Subscription;
+
+/// The notices that end a turn which was cut short.
+pub const STOPPED: &str = "Stopped.";
+pub const HOST_STOPPED: &str = "Reins was stopped during this turn. Send a message to go on.";
+
+impl Chat {
+    pub fn is_at_work(&self) -> bool {
+        self.state.lock().is_at_work()
+    }
+
+    pub fn events(&self) -> Subscription {
+        self.state.lock().transcript.feed.subscribe()
+    }
+
+    /// Also gives the agent's last words since the last message.
+    pub fn progress(&self) -> Result<(Progress, String)> {
+        let state = self.state.lock();
+        let items = state.transcript.tail(None)?;
+        let own = items.into_iter().rev().filter(|item| item.parent.is_none()).map(|item| item.body);
+        let turn: Vec<_> = own.take_while(|body| !matches!(body, Body::User { .. })).collect();
+        let said =
+            turn.iter().find_map(|body| if let Body::Text { text } = body { Some(text) } else { None });
+        let ends_it = |body: &Body| matches!(body, Body::Notice { text, .. } if text == STOPPED || text == HOST_STOPPED);
+        let progress = match state.is_at_work() {
+            true if self.entry.session().status == Status::NeedsYou => Progress::NeedsYou,
+            true => Progress::Working,
+            false if state.error.is_some() => Progress::Failed,
+            false if state.shared.paused || turn.iter().any(ends_it) => Progress::Interrupted,
+            false => Progress::Completed,
+        };
+        // What was said before a message that is still queued is no answer to it.
+        Ok((progress, said.filter(|_| state.shared.queue.is_empty()).cloned().unwrap_or_default()))
+    }
+}

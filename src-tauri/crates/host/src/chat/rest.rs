@@ -1,0 +1,44 @@
+//! Puts an idle chat's process to rest. The next message starts another on the same conversation.
+
+use std::time::Duration;
+
+use reins_types::Result;
+
+use super::{process::Process, state::State};
+
+const REST_AFTER: u32 = 15 * 60;
+/// There can be many workers, and most never get a second message.
+const WORKERS_REST_AFTER: u32 = 60;
+
+impl State {
+    /// Starts the wait when the chat falls idle, and calls it off when it no longer is.
+    pub fn plan_rest(&mut self) {
+        if !self.is_idle() {
+            self.rest.take().inspect(|timer| timer.abort());
+        } else if self.rest.is_none() {
+            let usual = if self.entry.session().parent.is_some() { WORKERS_REST_AFTER } else { REST_AFTER };
+            let seconds = self.entry.services.settings.current().settings.rest_after_seconds.unwrap_or(usual);
+            self.rest = (seconds > 0).then(|| self.after(Duration::from_secs(seconds.into()), Self::rest));
+        }
+    }
+
+    /// Neither workers nor a daemon tell the chat when they end, so the wait begins again while there are any.
+    fn rest(&mut self) -> Result<()> {
+        self.rest = None;
+        let (services, id) = (&self.entry.services, &self.entry.id);
+        let has_daemon = services.callers.tree(id).is_some_and(|tree| tree.has_orphans());
+        if self.is_idle() && !has_daemon && !services.has_workers_at_work(id)? {
+            self.end_process(false);
+        }
+        Ok(())
+    }
+
+    fn is_idle(&self) -> bool {
+        let Some(agent) = self.process.as_ref().and_then(Process::listening) else { return false };
+        // A new process would not be planning.
+        let planning = agent.report.as_ref().is_some_and(|report| report.planning);
+        !(self.is_at_work() || planning || agent.adapter.has_background_work())
+            && self.waiting.is_empty()
+            && self.gate.oldest_request().is_none()
+    }
+}
