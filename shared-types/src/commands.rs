@@ -16,6 +16,7 @@ use crate::{
     log::{LogEntry, LogFilter, SuggestedRule},
     review::{Changes, FileDiff, Merge},
     rules::{Checked, ProjectRules, RuleChange},
+    search::Hit,
     session::{Session, SessionId, Surface},
     settings::{SettingsChange, SettingsState},
     task::{Bases, ProjectFile, Task, TaskId},
@@ -154,6 +155,7 @@ macro_rules! command_table {
             /// Stops it, and deletes it with its transcript.
             Control remove_session: RemoveSession { session: SessionId } -> ();
             Control rename_session: RenameSession { session: SessionId, title: String } -> ();
+            View mark_read: MarkRead { session: SessionId } -> ();
             /// A running terminal is restarted, on the same conversation if it has one.
             Control set_session_mode: SetSessionMode { session: SessionId, mode: PermissionMode } -> ();
             /// Full access for so many minutes or, with none, until the end of the next turn.
@@ -201,6 +203,8 @@ macro_rules! command_table {
             /// The page of items that ends just before a position.
             View earlier_items: EarlierItems { session: SessionId, before: u32 } -> Vec<Item>;
             View whole_item: WholeItem { session: SessionId, position: u32 } -> Item;
+            /// Items of any chat that hold all of the query's words, newest first.
+            View search_chats: SearchChats { query: String, limit: u32 } -> Vec<Hit>;
             /// Queues a message, clears a draft that equals it, and returns its id. Starts the agent if need be.
             Control send_message: SendMessage {
                 session: SessionId,

@@ -13,6 +13,7 @@ pub mod log;
 mod mode;
 pub mod review;
 pub mod rules;
+pub mod search;
 pub mod session;
 pub mod settings;
 pub mod task;

@@ -37,6 +37,8 @@ pub struct Session {
     /// Empty until the first prompt or the person names it.
     pub title: String,
     pub status: Status,
+    /// A turn has ended since a window last showed it.
+    pub unread: bool,
     /// Why it failed.
     pub error: Option<Error>,
     /// Whether its process is alive.

@@ -9,8 +9,8 @@ import { shareTerminalColours } from "./terminal/colours";
 async function start(root: HTMLElement) {
   const reins = createReins(await openPlatform());
   void reins.host.connect();
-  followTheme(reins.view);
-  shareTerminalColours(reins.host);
+  followTheme(reins.tastes);
+  shareTerminalColours(reins);
   addEventListener("focus", () => reins.host.retryNow());
   addEventListener("online", () => reins.host.retryNow());
   // A file dropped beside the composer would otherwise replace the page.

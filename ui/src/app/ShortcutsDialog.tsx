@@ -1,46 +1,60 @@
 import { Modal } from "../kit/Modal";
-import { useReins, useView } from "./context";
-import { IS_MAC, keysOf, SHORTCUTS, type ShortcutName } from "./shortcuts";
+import { Chords } from "./Chords";
+import { chordsOf, COMMANDS, groupedCommands } from "./commands";
+import { useReins, useTastes } from "./context";
+import { IS_MAC, type Chord } from "./keys";
 
-const CLIPBOARD = IS_MAC ? ["⌘"] : ["Ctrl", "Shift"];
+type Row = [label: string, chords: Chord[]];
 
-const GROUPS: Record<string, [string, string[]][]> = {
-  Anywhere: Object.entries(SHORTCUTS).map(([name, { label }]) => [label, keysOf(name as ShortcutName)]),
+const CLIPBOARD = IS_MAC ? "Meta" : "Ctrl+Shift";
+
+/** Keys that are no commands, and cannot be changed. */
+const FIXED: Record<string, Row[]> = {
+  "In a terminal": [
+    ["Copy", [`${CLIPBOARD}+C`]],
+    ["Paste", [`${CLIPBOARD}+V`]],
+  ],
   "In a chat": [
     ["Send, or queue while the agent works", ["Enter"]],
-    ["New line", ["Shift", "Enter"]],
+    ["New line", ["Shift+Enter"]],
     ["Stop the turn", ["Esc"]],
     ["Mention a file", ["@"]],
     ["Run a command of the agent's", ["/"]],
   ],
-  "In a terminal": [
-    ["Copy", [...CLIPBOARD, "C"]],
-    ["Paste", [...CLIPBOARD, "V"]],
-  ],
 };
 
 export function ShortcutsDialog() {
-  const { view } = useReins();
-  if (!useView((view) => view.shortcutsOpen)) return null;
+  const { view, show } = useReins();
+  const keys = useTastes((tastes) => tastes.keys);
+  const groups: Record<string, Row[]> = {};
+  for (const { group, ids } of groupedCommands())
+    groups[group] = ids.map((id): Row => [COMMANDS[id].label, chordsOf(id, keys)]).filter((row) => row[1][0]);
+  for (const [group, rows] of Object.entries(FIXED)) groups[group] = [...(groups[group] ?? []), ...rows];
+
   return (
-    <Modal title="Keyboard shortcuts" onClose={() => view.setState({ shortcutsOpen: false })}>
-      {Object.entries(GROUPS).map(([group, rows]) => (
-        <section key={group} className="shortcuts">
-          <h3>{group}</h3>
-          <dl>
-            {rows.map(([label, keys]) => (
-              <div key={label}>
-                <dt>{label}</dt>
-                <dd>
-                  {keys.map((key) => (
-                    <kbd key={key}>{key}</kbd>
-                  ))}
-                </dd>
-              </div>
-            ))}
-          </dl>
-        </section>
-      ))}
+    <Modal title="Keyboard shortcuts" onClose={() => view.setState({ dialog: undefined })}>
+      <div className="shortcuts">
+        {Object.entries(groups).map(([group, rows]) => (
+          <section key={group}>
+            <h3>{group}</h3>
+            <dl>
+              {rows.map(([label, chords]) => (
+                <div key={label}>
+                  <dt>{label}</dt>
+                  <dd>
+                    <Chords chords={chords} />
+                  </dd>
+                </div>
+              ))}
+            </dl>
+          </section>
+        ))}
+      </div>
+      <footer>
+        <button className="button" onClick={() => show({ type: "settings", page: "keyboard" })}>
+          Change keys
+        </button>
+      </footer>
     </Modal>
   );
 }

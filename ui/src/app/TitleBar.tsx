@@ -2,29 +2,34 @@ import { PanelLeft } from "lucide-react";
 import { useEffect, type ReactNode } from "react";
 import { useInboxCount } from "../inbox/hooks";
 import { IconButton } from "../kit/IconButton";
-import { useReins } from "./context";
+import { useReins, useView } from "./context";
+import { useNarrow } from "./media";
 
 interface Props {
   title: string;
+  windowTitle?: string;
   detail?: ReactNode;
   children?: ReactNode;
 }
 
 /** The top of every screen. It also names the window, with the number of requests that wait for the person. */
-export function TitleBar({ title, detail, children }: Props) {
+export function TitleBar({ title, windowTitle = title, detail, children }: Props) {
   const { view } = useReins();
+  const narrow = useNarrow();
+  const sidebarHidden = useView((view) => view.sidebarHidden);
   const waiting = useInboxCount();
   useEffect(() => {
-    document.title = `${waiting ? `(${waiting}) ` : ""}${title} · Reins`;
-  }, [title, waiting]);
+    document.title = `${waiting ? `(${waiting}) ` : ""}${windowTitle} · Reins`;
+  }, [windowTitle, waiting]);
   return (
     <header className="title-bar">
-      <IconButton
-        className="narrow-only"
-        icon={PanelLeft}
-        label="Sessions"
-        onClick={() => view.setState({ listOpen: true })}
-      />
+      {(narrow || sidebarHidden) && (
+        <IconButton
+          icon={PanelLeft}
+          label="Sessions"
+          onClick={() => view.setState(narrow ? { cover: "list" } : { sidebarHidden: false })}
+        />
+      )}
       <h1 className="truncate">{title}</h1>
       <span className="title-detail truncate">{detail}</span>
       {children}

@@ -1,69 +1,80 @@
-/** The sidebar beside the chosen screen, and the shortcuts that work everywhere. */
+/** The sidebar beside the chosen screen, and the dialogs that open over them. */
 
-import { useNextRequest } from "../inbox/hooks";
 import { useNotifications } from "../inbox/notifications";
 import { Boundary } from "../kit/Boundary";
 import { lazyView } from "../kit/lazy";
-import { SessionScreen } from "../session/SessionScreen";
+import { Palette } from "../palette/Palette";
+import { Search } from "../search/Search";
+import { Space } from "../session/Space";
 import { Sidebar } from "../sidebar/Sidebar";
 import { StartScreen } from "../start/StartScreen";
-import { useApp, useReins, useView } from "./context";
-import { useShortcut } from "./shortcuts";
-import { ShortcutsDialog } from "./ShortcutsDialog";
-import type { SessionKind } from "./view";
+import { useKeyboard } from "./commands";
+import { useReins, useView } from "./context";
+import { Divider } from "./Divider";
+import { useNarrow } from "./media";
+import { useWindowCommands } from "./useWindowCommands";
+import type { Screen } from "./view";
 
 const Inbox = lazyView(async () => (await import("../inbox/Inbox")).Inbox);
 const Log = lazyView(async () => (await import("../log/Log")).Log);
 const Settings = lazyView(async () => (await import("../settings/Settings")).Settings);
+const ShortcutsDialog = lazyView(async () => (await import("./ShortcutsDialog")).ShortcutsDialog);
 
 export function Workspace() {
-  const { show, view, app } = useReins();
+  const narrow = useNarrow();
   const screen = useView((view) => view.screen);
-  const listOpen = useView((view) => view.listOpen);
-  const session = useApp((state) =>
-    screen.type === "session" ? state.sessions.find(({ id }) => id === screen.id) : undefined,
-  );
-
-  const start = (kind: SessionKind) =>
-    show({ type: "start", kind, folder: screen.type === "start" ? screen.folder : session?.folder });
-
-  function step(by: number) {
-    const { projects = [], sessions = [] } = app.getState() ?? {};
-    const listed = projects.flatMap(({ path }) => sessions.filter(({ folder }) => folder === path));
-    const index = session ? listed.indexOf(session) + by : Math.min(by, 0);
-    const next = listed.at(index % listed.length);
-    if (next) show({ type: "session", id: next.id });
-  }
-
-  useShortcut("chat", () => start("chat"));
-  useShortcut("terminal", () => start("terminal"));
-  useShortcut("shell", () => start("shell"));
-  useShortcut("next", () => step(1));
-  useShortcut("previous", () => step(-1));
-  useShortcut("request", useNextRequest());
-  useShortcut("settings", () => show({ type: "settings", page: "agents" }));
-  useShortcut("help", () => view.setState({ shortcutsOpen: true }));
+  const listed = useView((view) => (narrow ? view.cover === "list" : !view.sidebarHidden));
+  const chooser = useWindowCommands();
+  useKeyboard();
   useNotifications();
 
   return (
-    <div className="workspace" data-list-open={listOpen}>
-      <Sidebar onStart={start} />
-      <main className="screen">
-        <Boundary key={session?.id ?? screen.type}>
-          {screen.type === "settings" ? (
-            <Settings page={screen.page} />
-          ) : screen.type === "inbox" ? (
-            <Inbox />
-          ) : screen.type === "log" ? (
-            <Log />
-          ) : session ? (
-            <SessionScreen session={session} />
-          ) : (
-            <StartScreen {...(screen.type === "start" ? screen : { kind: "chat" })} />
-          )}
+    <div className="workspace">
+      {listed && <Sidebar />}
+      {listed && <SidebarEdge />}
+      <main className="screen" hidden={narrow && listed}>
+        <Boundary key={screen.type === "space" ? screen.id : screen.type}>
+          <Shown screen={screen} />
         </Boundary>
       </main>
-      <ShortcutsDialog />
+      <Dialog />
+      {chooser}
     </div>
   );
+}
+
+function Shown({ screen }: { screen: Screen }) {
+  switch (screen.type) {
+    case "start":
+      return <StartScreen {...screen} />;
+    case "space":
+      return <Space id={screen.id} />;
+    case "inbox":
+      return <Inbox />;
+    case "log":
+      return <Log />;
+    case "settings":
+      return <Settings page={screen.page} />;
+  }
+}
+
+function SidebarEdge() {
+  const { view } = useReins();
+  return (
+    <Divider
+      label="Sidebar width"
+      direction="right"
+      value={useView((view) => view.sidebarWidth)}
+      range={[220, 480]}
+      perPixel={() => 1}
+      onChange={(sidebarWidth) => view.setState({ sidebarWidth })}
+    />
+  );
+}
+
+/** The palette and the search are not loaded late, or the first keys typed into them would land elsewhere. */
+function Dialog() {
+  const dialog = useView((view) => view.dialog);
+  if (dialog?.type === "search") return <Search initial={dialog.query} />;
+  return dialog && (dialog.type === "palette" ? <Palette /> : <ShortcutsDialog />);
 }

@@ -7,13 +7,15 @@ import type { AppEvent, AppState } from "../generated/host";
 import { Connection, type Link } from "../host/connection";
 import { createInbox } from "../inbox/store";
 import type { CommandName, Params, Platform } from "../platform/types";
+import type { CommandId } from "./commands";
 import { applyAppEvent } from "./state";
+import { createTastes, type Tastes } from "./tastes";
 import { createView, type View } from "./view";
 
 export function createReins(platform: Platform) {
   const host = new Connection(platform.transport);
   const app = createStore<AppState | null>(() => null);
-  const view = createView(platform.preferences);
+  const view = createView(platform.layout, app);
   const { show, report } = view.getState();
 
   function apply(event: AppEvent) {
@@ -42,7 +44,26 @@ export function createReins(platform: Platform) {
 
   const drafts = new Drafts(host, platform.preferences);
   const inbox = createInbox(host);
-  return { platform, host, app, view, drafts, inbox, apply, run, show, report, openLink };
+  const { tastes, prefer } = createTastes(platform.preferences);
+  const handlers = new Map<CommandId, () => void>();
+  const perform = (command: CommandId) => handlers.get(command)?.();
+  return {
+    platform,
+    host,
+    app,
+    view,
+    tastes,
+    drafts,
+    inbox,
+    handlers,
+    apply,
+    run,
+    show,
+    report,
+    openLink,
+    prefer,
+    perform,
+  };
 }
 
 export const isOpenable = (url: string) => /^(https?:\/\/|mailto:)/i.test(url);
@@ -65,4 +86,5 @@ export function useApp<Value>(select: (state: AppState) => Value): Value {
 }
 
 export const useView = <Value>(select: (view: View) => Value) => useStore(useReins().view, select);
+export const useTastes = <Value>(select: (tastes: Tastes) => Value) => useStore(useReins().tastes, select);
 export const useLink = <Value>(select: (link: Link) => Value) => useStore(useReins().host.link, select);

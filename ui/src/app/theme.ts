@@ -1,15 +1,15 @@
 import type { Reins } from "./context";
 
 /** Keeps `data-theme` on the root element at the chosen theme, or at the system's. */
-export function followTheme(view: Reins["view"]) {
+export function followTheme(tastes: Reins["tastes"]) {
   const systemDark = matchMedia("(prefers-color-scheme: dark)");
   function apply() {
-    const { theme } = view.getState();
+    const { theme } = tastes.getState();
     const shown = theme === "system" ? (systemDark.matches ? "dark" : "light") : theme;
     const { dataset } = document.documentElement;
     if (dataset.theme !== shown) dataset.theme = shown;
   }
   systemDark.addEventListener("change", apply);
-  view.subscribe(apply);
+  tastes.subscribe(apply);
   apply();
 }

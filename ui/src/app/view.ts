@@ -1,60 +1,139 @@
-/** What this window shows. The screen and theme are remembered as preferences. */
+/** What this window shows. Its screen, tabs and sizes are its own, and come back when it is opened again. */
 
-import { createStore } from "zustand";
-import type { Surface } from "../generated/host";
+import { createStore, type StoreApi } from "zustand";
+import type { AppState, Session, Surface } from "../generated/host";
 import { toHostError } from "../host/errors";
-import type { Preferences } from "../platform/types";
+import type { Platform } from "../platform/types";
+import { focusedPane, isLayout, keepTabs, openTab, withTabs, type Layout } from "./layout";
+import { isRecord, parseSaved } from "./saved";
 
 export type SessionKind = Surface | "shell";
-export type SettingsPage = "agents" | "rules" | "chat" | "projects" | "actions" | "general";
-export type Theme = "system" | "light" | "dark";
+export type SettingsPage = "agents" | "rules" | "chat" | "projects" | "actions" | "general" | "keyboard";
+
+/** A space is what has tabs: a task, by its id, or a project's own folder, by its path. */
+export const spaceOf = ({ task, project }: Session) => task ?? project;
 
 export type Screen =
   | { type: "start"; kind: SessionKind; folder?: string }
-  | { type: "session"; id: string }
+  | { type: "space"; id: string }
   | { type: "inbox" }
   | { type: "log" }
   | { type: "settings"; page: SettingsPage };
 
+/** A screen, or a session's tab, with the item of its chat to go to. */
+export type Destination = Screen | { type: "session"; id: string; position?: number };
+
 export const NEW_CHAT: Screen = { type: "start", kind: "chat" };
 
-export interface View {
+interface Kept {
   screen: Screen;
-  /** In one column, the list of sessions covers the screen. */
-  listOpen: boolean;
-  shortcutsOpen: boolean;
-  theme: Theme;
+  layouts: Record<string, Layout>;
+  sidebarHidden: boolean;
+  sidebarWidth: number;
+  changesWidth: number;
+}
+
+export interface View extends Kept {
+  /** In one column, the list of sessions or the changes can cover the screen. */
+  cover?: "list" | "changes";
+  dialog?: { type: "palette" | "shortcuts" } | { type: "search"; query: string };
+  /** Goes up whenever the person asks for a tab or pane, which then takes the keyboard. */
+  visits: number;
+  /** The item that a chat has yet to go to. */
+  sought?: { session: string; position: number };
   /** The last thing that went wrong with no place of its own to say so. */
   problem?: string;
-  show(screen: Screen): void;
-  setTheme(theme: Theme): void;
+  show(destination: Destination): void;
+  /** Changes a space's layout. With `visit`, the pane in focus takes the keyboard. */
+  arrange(space: string, change: (layout: Layout) => Layout, visit?: boolean): void;
   report(thrown: unknown): void;
 }
 
-function savedScreen(preferences: Preferences): Screen {
-  try {
-    const screen: Screen = JSON.parse(preferences.get("screen") ?? "");
-    return ["session", "settings", "inbox", "log"].includes(screen.type) ? screen : NEW_CHAT;
-  } catch {
-    return NEW_CHAT;
-  }
+function restore(text: string | undefined): Kept {
+  const parsed = parseSaved(text);
+  const { screen, layouts, sidebarHidden, sidebarWidth, changesWidth } = isRecord(parsed) ? parsed : {};
+  const known = isRecord(screen) && ["space", "settings", "inbox", "log"].includes(String(screen.type));
+  const entries = Object.entries(isRecord(layouts) ? layouts : {});
+  return {
+    screen: known ? (screen as Screen) : NEW_CHAT,
+    layouts: Object.fromEntries(entries.flatMap(([id, layout]) => (isLayout(layout) ? [[id, layout]] : []))),
+    sidebarHidden: sidebarHidden === true,
+    sidebarWidth: Number(sidebarWidth) || 272,
+    changesWidth: Number(changesWidth) || 400,
+  };
 }
 
-export function createView(preferences: Preferences) {
-  const theme = preferences.get("theme");
-  return createStore<View>((set) => ({
-    screen: savedScreen(preferences),
-    listOpen: false,
-    shortcutsOpen: false,
-    theme: theme === "light" || theme === "dark" ? theme : "system",
-    show(screen) {
-      set({ screen, listOpen: false, problem: undefined });
-      preferences.set("screen", JSON.stringify(screen));
+export function createView(saved: Platform["layout"], app: StoreApi<AppState | null>) {
+  /** A session whose event has not arrived yet. */
+  let awaited: Destination | undefined;
+
+  /** A task opens with a tab for each of its sessions. */
+  function firstLayout(space: string) {
+    const sessions = app.getState()?.sessions.filter(({ task }) => task === space) ?? [];
+    return withTabs(sessions.map(({ id }) => id).reverse());
+  }
+
+  const view = createStore<View>((set, get) => ({
+    ...restore(saved.read()),
+    visits: 0,
+    show(to) {
+      const session = to.type === "session" && app.getState()?.sessions.find(({ id }) => id === to.id);
+      awaited = session === undefined ? to : undefined;
+      const tidy = { cover: undefined, dialog: undefined, problem: undefined };
+      if (to.type !== "session") {
+        if (to.type === "space") get().arrange(to.id, (layout) => layout, true);
+        set({ ...tidy, screen: to, sought: undefined });
+      } else if (session) {
+        const sought = to.position === undefined ? undefined : { session: to.id, position: to.position };
+        get().arrange(spaceOf(session), (layout) => openTab(layout, to.id), true);
+        set({ ...tidy, screen: { type: "space", id: spaceOf(session) }, sought });
+      }
     },
-    setTheme(theme) {
-      set({ theme });
-      preferences.set("theme", theme);
-    },
+    arrange: (space, change, visit = false) =>
+      set(({ layouts, visits }) => ({
+        layouts: { ...layouts, [space]: change(layouts[space] ?? firstLayout(space)) },
+        visits: visits + Number(visit),
+      })),
     report: (thrown) => set({ problem: toHostError(thrown).message }),
   }));
+
+  let written: string | undefined;
+  function save({ screen, layouts, sidebarHidden, sidebarWidth, changesWidth }: View) {
+    const text = JSON.stringify({
+      screen,
+      layouts,
+      sidebarHidden,
+      sidebarWidth,
+      changesWidth,
+    } satisfies Kept);
+    if (text !== written) saved.write((written = text));
+  }
+  view.subscribe(save);
+
+  app.subscribe((state, before) => {
+    if (awaited) view.getState().show(awaited);
+    if (state) forgetGone(view, state, before);
+  });
+  return view;
+}
+
+/** Closes the tabs of sessions that are gone, and leaves a task as it is removed. */
+function forgetGone(view: StoreApi<View>, state: AppState, before: AppState | null) {
+  const { screen, layouts } = view.getState();
+  const sessions = new Set(state.sessions.map(({ id }) => id));
+  const spaces = new Set([...state.tasks.map(({ id }) => id), ...state.projects.map(({ path }) => path)]);
+  if (!before || before.sessions.some(({ id }) => !sessions.has(id)) || before.tasks !== state.tasks) {
+    const kept = Object.entries(layouts).filter(([space]) => spaces.has(space));
+    const pruned = kept.map(([space, layout]) => [space, keepTabs(layout, (tab) => sessions.has(tab))]);
+    view.setState({ layouts: Object.fromEntries(pruned) });
+  }
+  if (screen.type !== "space") return;
+  const [was, is] = [before, state].map((state) => state?.tasks.find(({ id }) => id === screen.id));
+  if (!spaces.has(screen.id) || (is?.state === "removed" && was?.state !== "removed"))
+    view.setState({ screen: { type: "start", kind: "chat", folder: was?.project } });
+}
+
+export function sessionInFocus({ screen, layouts }: View) {
+  const layout = screen.type === "space" ? layouts[screen.id] : undefined;
+  return layout && focusedPane(layout).active;
 }

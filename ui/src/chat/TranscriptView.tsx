@@ -7,6 +7,7 @@ import { useAgentName } from "../agents/useAgent";
 import { useLink, useReins } from "../app/context";
 import type { Status } from "../generated/host";
 import { Empty } from "../kit/Empty";
+import { useSought } from "../search/useSought";
 import { ItemView } from "./items/ItemView";
 import { OpenRequest } from "./requests/OpenRequest";
 import { useChat, useChatView } from "./store";
@@ -48,9 +49,11 @@ export const TranscriptView = memo(function TranscriptView({ status, failure }: 
     anchorTo: "end",
     scrollEndThreshold: -Infinity,
     paddingStart: 20,
+    scrollPaddingStart: 48,
     overscan: 6,
   });
   useFollow(scroller);
+  const found = useSought((index) => virtualizer.scrollToIndex(index, { align: "start" }));
 
   const visible = virtualizer.getVirtualItems();
   const nearTop = (visible[0]?.index ?? Infinity) < PREFETCH_ROWS;
@@ -70,6 +73,7 @@ export const TranscriptView = memo(function TranscriptView({ status, failure }: 
                 key={key}
                 ref={virtualizer.measureElement}
                 data-index={index}
+                data-found={key === found || undefined}
                 className="transcript-row"
                 style={{ top: start }}
               >

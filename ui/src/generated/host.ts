@@ -100,6 +100,8 @@ tasks: Array<Task>,
  */
 sessions: Array<Session>, };
 
+export type Author = "person" | "agent" | "tool";
+
 /**
  * Returns once that chat has nothing left to do, or after so many seconds.
  */
@@ -306,6 +308,11 @@ export type ErrorCode = "invalid" | "not_found" | "forbidden" | "too_large" | "a
  */
 export type Exception = { "type": "agent", agent: string, name: string, mode: LaunchMode, source: ModeSource, } | { "type": "chats", mode: PermissionMode, } | { "type": "project", path: string, mode: PermissionMode, };
 
+/**
+ * One line of plain text around what was found.
+ */
+export type Excerpt = { before: string, found: string, after: string, };
+
 export type ExplainLaunch = { request: LaunchRequest, };
 
 /**
@@ -354,6 +361,12 @@ export type Guard = "secrets" | "git" | "agent_config";
  * The handshake.
  */
 export type Hello = { protocol: number, };
+
+export type Hit = { session: string, 
+/**
+ * Of the item, in its chat.
+ */
+position: number, author: Author, excerpt: Excerpt, };
 
 /**
  * Takes the input of an agent's hook, and returns the hook's output.
@@ -710,6 +723,8 @@ variables: { [key in string]: string },
  */
 files?: { [key in string]: string }, };
 
+export type MarkRead = { session: string, };
+
 export type Merge = { "type": "merged" } | { "type": "conflicts", files: Array<string>, prompt: string, };
 
 /**
@@ -963,6 +978,11 @@ export type SavedAction = { agent: string, prompt: string,
 args: string | null, };
 
 /**
+ * Items of any chat that hold all of the query's words, newest first.
+ */
+export type SearchChats = { query: string, limit: number, };
+
+/**
  * Queues a message, clears a draft that equals it, and returns its id. Starts the agent if need be.
  */
 export type SendMessage = { session: string, text: string, images: Array<string>, unattended: boolean, };
@@ -989,6 +1009,10 @@ parent: string | null, agent: string, surface: Surface,
  * Empty until the first prompt or the person names it.
  */
 title: string, status: Status, 
+/**
+ * A turn has ended since a window last showed it.
+ */
+unread: boolean, 
 /**
  * Why it failed.
  */
@@ -1321,6 +1345,7 @@ export type Commands = {
   stop_session: { params: StopSession, result: null },
   remove_session: { params: RemoveSession, result: null },
   rename_session: { params: RenameSession, result: null },
+  mark_read: { params: MarkRead, result: null },
   set_session_mode: { params: SetSessionMode, result: null },
   allow_full_access: { params: AllowFullAccess, result: null },
   waive_gate: { params: WaiveGate, result: null },
@@ -1344,6 +1369,7 @@ export type Commands = {
   watch_chat: { params: WatchChat, result: null },
   earlier_items: { params: EarlierItems, result: Array<Item> },
   whole_item: { params: WholeItem, result: Item },
+  search_chats: { params: SearchChats, result: Array<Hit> },
   send_message: { params: SendMessage, result: string },
   unqueue_message: { params: UnqueueMessage, result: null },
   resume_queue: { params: ResumeQueue, result: null },

@@ -4,7 +4,7 @@ import "./inbox.css";
 import { ArrowUpRight, CircleAlert, Inbox as InboxIcon } from "lucide-react";
 import { useStore } from "zustand";
 import { useApp, useReins } from "../app/context";
-import { hint } from "../app/shortcuts";
+import { useHint } from "../app/commands";
 import { TitleBar } from "../app/TitleBar";
 import { useMarkUsable } from "../app/usable";
 import { RequestCard } from "../chat/requests/RequestCard";
@@ -19,6 +19,7 @@ import { NotificationOffer } from "./NotificationSetting";
 import { keyOf } from "./store";
 
 export function Inbox() {
+  const hint = useHint("request");
   const { inbox } = useReins();
   const items = useStore(inbox, (state) => state.items);
   const error = useStore(inbox, (state) => state.error);
@@ -27,9 +28,7 @@ export function Inbox() {
   return (
     <>
       <TitleBar title="Inbox" detail={items?.length ? `${items.length} waiting` : undefined}>
-        <span className="inbox-hint muted wide-only">
-          Next request <kbd>{hint("request")}</kbd>
-        </span>
+        <span className="inbox-hint muted wide-only">Next request {hint && <kbd>{hint}</kbd>}</span>
       </TitleBar>
       {error ? (
         <Empty icon={CircleAlert} title="The inbox could not be opened" text={error.message} />

@@ -111,13 +111,27 @@ export function Picker<Value>(props: PickerProps<Value>) {
   );
 }
 
-export function ActionMenu({ label, actions }: { label: string; actions: Action[] }) {
+interface ActionMenuProps {
+  label: string;
+  actions: Action[];
+  icon?: LucideIcon;
+  className?: string;
+  align?: "start" | "end";
+}
+
+export function ActionMenu({
+  label,
+  actions,
+  icon: Icon = Ellipsis,
+  className = "",
+  align = "end",
+}: ActionMenuProps) {
   return (
     <Menu.Root modal={false}>
-      <Menu.Trigger className="icon-button" aria-label={label}>
-        <Ellipsis />
+      <Menu.Trigger className={`icon-button ${className}`} aria-label={label}>
+        <Icon />
       </Menu.Trigger>
-      <Popup align="end">
+      <Popup align={align}>
         <ActionItems actions={actions} />
       </Popup>
     </Menu.Root>

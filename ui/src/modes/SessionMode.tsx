@@ -1,7 +1,7 @@
 /** A session's mode as its agent reports it, beside the choice while the two differ. Picking changes it. */
 
 import { ArrowRight, Clock, StepForward, Timer, TimerOff } from "lucide-react";
-import { useState, type Ref } from "react";
+import { useState } from "react";
 import { useAgent } from "../agents/useAgent";
 import { useReins } from "../app/context";
 import type { ModeState, PermissionMode, Session } from "../generated/host";
@@ -17,7 +17,6 @@ interface Props {
   session: Session;
   mode: ModeState;
   variant: "pill" | "badge";
-  ref?: Ref<HTMLButtonElement>;
 }
 
 /** A mode, or Full access for so many minutes or, with `null`, for the next turn. */
@@ -41,7 +40,7 @@ function explain(mode: ModeState, running: boolean) {
     .join(" ");
 }
 
-export function SessionMode({ session, mode, variant, ref }: Props) {
+export function SessionMode({ session, mode, variant }: Props) {
   const { run } = useReins();
   const agent = useAgent(session.agent);
   const [restartIn, setRestartIn] = useState<Wish>();
@@ -73,7 +72,6 @@ export function SessionMode({ session, mode, variant, ref }: Props) {
   return (
     <>
       <ModePicker
-        ref={ref}
         label={variant === "pill" ? "Permissions" : "Session mode"}
         className={variant}
         align={variant === "pill" ? "start" : "end"}

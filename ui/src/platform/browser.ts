@@ -6,6 +6,8 @@ import { hasKeyboard } from "../kit/textarea";
 import { deliver } from "./frames";
 import type { CommandName, Listener, Notifier, Platform, Transport } from "./types";
 
+const LAYOUT = "reins.layout";
+
 const WRONG_LINK: HostError = {
   code: "forbidden",
   message: "This page has no valid link to Reins. Run this command, and open the whole link that it prints.",
@@ -84,6 +86,8 @@ const notifier: Notifier = {
 
 export function browserPlatform(): Platform {
   takeToken();
+  // Each browser tab has a layout of its own, which begins as the last one that any tab had.
+  sessionStorage.setItem(LAYOUT, sessionStorage.getItem(LAYOUT) ?? localStorage.getItem(LAYOUT) ?? "");
   // Pasting a new link over this page changes only its hash, which loads nothing by itself.
   addEventListener("hashchange", () => takeToken() && location.reload());
   return {
@@ -91,7 +95,13 @@ export function browserPlatform(): Platform {
     preferences: {
       get: (key) => localStorage.getItem(`reins.${key}`) ?? undefined,
       set: (key, value) => localStorage.setItem(`reins.${key}`, value),
+      watch: (changed) => addEventListener("storage", changed),
     },
+    layout: {
+      read: () => sessionStorage.getItem(LAYOUT) ?? undefined,
+      write: (text) => [sessionStorage, localStorage].forEach((storage) => storage.setItem(LAYOUT, text)),
+    },
+    openWindow: async () => void open(location.href, "_blank", "noopener"),
     // Phones have the class, but refuse to construct it.
     notifier: "Notification" in window && hasKeyboard() ? notifier : undefined,
     openLink: async (url) => void open(url, "_blank", "noopener,noreferrer"),

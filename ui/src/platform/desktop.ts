@@ -40,7 +40,13 @@ export async function desktopPlatform(): Promise<Platform> {
         preferences[key] = value;
         invoke("write_preference", { key, value }).catch(console.error);
       },
+      watch: () => undefined,
     },
+    layout: {
+      read: () => String(preferences.layout),
+      write: (value) => void invoke("write_preference", { key: "layout", value }).catch(console.error),
+    },
+    openWindow: () => invoke("open_window"),
     openLink: (url) => invoke("open_link", { url }),
     notifier,
     pickFolder: () => invoke("pick_folder"),

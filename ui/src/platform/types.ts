@@ -24,6 +24,8 @@ export interface Transport {
 export interface Preferences {
   get(key: string): string | undefined;
   set(key: string, value: string): void;
+  /** Calls back when another window has set one. */
+  watch(changed: () => void): void;
 }
 
 /** The system's notifications. Their title and body are plain text. */
@@ -38,6 +40,9 @@ export interface Notifier {
 export interface Platform {
   transport: Transport;
   preferences: Preferences;
+  /** What this window shows. No other window writes over it. */
+  layout: { read(): string | undefined; write(text: string): void };
+  openWindow(): Promise<void>;
   openLink(url: string): Promise<void>;
   notifier?: Notifier;
   /** The system's own folder dialog, where there is one. */

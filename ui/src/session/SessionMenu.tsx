@@ -1,4 +1,4 @@
-import { CircleStop, Pencil, Trash2 } from "lucide-react";
+import { CircleStop, Pencil, Play, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { useReins } from "../app/context";
 import type { Session } from "../generated/host";
@@ -11,13 +11,18 @@ export function SessionMenu({ session, label }: { session: Session; label: strin
   const [dialog, setDialog] = useState<"rename" | "remove">();
   const close = () => setDialog(undefined);
   const stop = { label: "Stop", icon: CircleStop, run: () => run("stop_session", { session: session.id }) };
+  const resume = {
+    label: session.conversation ? "Resume" : "Start again",
+    icon: Play,
+    run: () => run("start_session", { session: session.id }),
+  };
   return (
     <>
       <ActionMenu
         label={label}
         actions={[
           { label: "Rename…", icon: Pencil, run: () => setDialog("rename") },
-          ...(session.running ? [stop] : []),
+          session.running ? stop : resume,
           { label: "Remove…", icon: Trash2, run: () => setDialog("remove") },
         ]}
       />

@@ -9,6 +9,7 @@ import {
   SquareTerminal,
   type LucideIcon,
 } from "lucide-react";
+import { useApp } from "../app/context";
 import { SHELL, type Session, type Status } from "../generated/host";
 
 interface Look {
@@ -32,6 +33,9 @@ export function describeStatus({ status, surface, running }: Session): Look {
     return { label: "Running", icon: SquareTerminal };
   return LOOKS[status];
 }
+
+export const useSession = (id: string | undefined) =>
+  useApp((state) => state.sessions.find((session) => session.id === id));
 
 export function titleOf({ title, agent, surface }: Session) {
   return title || (agent === SHELL ? "Shell" : `Untitled ${surface}`);

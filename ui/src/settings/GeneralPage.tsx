@@ -1,12 +1,13 @@
 import { Monitor, Moon, Sun } from "lucide-react";
-import { useApp, useLink, useReins, useView } from "../app/context";
-import type { Theme } from "../app/view";
+import { useApp, useLink, useReins, useTastes } from "../app/context";
+import type { Theme } from "../app/tastes";
 import { NotificationSetting } from "../inbox/NotificationSetting";
 import { CopyButton } from "../kit/Copy";
 import type { Option } from "../kit/Menu";
 import { withTilde } from "../kit/paths";
 import { Segmented } from "../kit/Segmented";
 import { Setting } from "./Setting";
+import { TerminalSettings } from "./TerminalSettings";
 
 const THEMES: Option<Theme>[] = [
   { value: "system", label: "System", icon: Monitor },
@@ -15,22 +16,23 @@ const THEMES: Option<Theme>[] = [
 ];
 
 export function GeneralPage() {
-  const { view } = useReins();
-  const theme = useView((view) => view.theme);
+  const { prefer } = useReins();
+  const theme = useTastes((tastes) => tastes.theme);
   const file = useApp((state) => state.settings.file);
   const info = useLink((link) => link.info);
   return (
     <>
       <div className="card rows">
         <Setting name="Theme" text="For this device.">
-          <Segmented label="Theme" value={theme} options={THEMES} onPick={view.getState().setTheme} />
+          <Segmented
+            label="Theme"
+            value={theme}
+            options={THEMES}
+            onPick={(theme) => prefer("theme", theme)}
+          />
         </Setting>
+        <TerminalSettings />
         <NotificationSetting />
-        <Setting name="Keyboard shortcuts" text="Start, switch and answer sessions without the mouse.">
-          <button className="button" onClick={() => view.setState({ shortcutsOpen: true })}>
-            Show
-          </button>
-        </Setting>
         <Setting
           name="Settings file"
           text={

@@ -14,6 +14,7 @@ import { AgentsPage } from "./agents/AgentsPage";
 import { ChatPage } from "./ChatPage";
 import { SettingsContext, type Target } from "./context";
 import { GeneralPage } from "./GeneralPage";
+import { KeyboardPage } from "./KeyboardPage";
 import { ProjectsPage } from "./ProjectsPage";
 
 const PAGES: Record<SettingsPage, { label: string; Page: ComponentType }> = {
@@ -23,6 +24,7 @@ const PAGES: Record<SettingsPage, { label: string; Page: ComponentType }> = {
   projects: { label: "Projects", Page: ProjectsPage },
   actions: { label: "Saved actions", Page: ActionsPage },
   general: { label: "General", Page: GeneralPage },
+  keyboard: { label: "Keyboard", Page: KeyboardPage },
 };
 
 const useLogic = lazyValue(loadLogic);

@@ -1,38 +1,45 @@
-/** A project and its sessions. One that is open, at work or waiting for the person is never folded away. */
+/** A project with its tasks and sessions. What is open, at work or waiting for the person is never folded away. */
 
 import { ChevronRight, FolderMinus, Plus, SquareTerminal, Terminal } from "lucide-react";
-import { useState } from "react";
-import { useShallow } from "zustand/shallow";
-import { useApp, useReins, useView } from "../app/context";
-import type { SessionKind } from "../app/view";
-import type { Project } from "../generated/host";
+import { Fragment, useState } from "react";
+import { useReins, useView } from "../app/context";
+import { sessionInFocus, type SessionKind } from "../app/view";
 import { IconButton } from "../kit/IconButton";
 import { ActionMenu, type Action } from "../kit/Menu";
+import { Unread } from "../session/Status";
+import { RemovedTasks } from "../tasks/RemovedTasks";
+import type { Entry, Outline, Row } from "./outline";
 import { SessionRow } from "./SessionRow";
+import { TaskRow } from "./TaskRow";
 
 const FIRST_PAGE = 8;
 const NEXT_PAGE = 40;
 
-export function ProjectGroup({ project }: { project: Project }) {
+type Props = Outline & { memory: Record<string, number | undefined> };
+
+export function ProjectGroup({ project, entries, memory }: Props) {
   const { show, run, platform } = useReins();
-  const sessions = useApp(
-    useShallow((state) => state.sessions.filter(({ folder }) => folder === project.path)),
-  );
-  const selected = useView(({ screen }) => (screen.type === "session" ? screen.id : undefined));
+  const selected = useView(sessionInFocus);
+  const space = useView(({ screen }) => (screen.type === "space" ? screen.id : undefined));
   const foldedKey = `folded.${project.path}`;
   const [folded, setFolded] = useState(platform.preferences.get(foldedKey) === "true");
   const [limit, setLimit] = useState(FIRST_PAGE);
 
-  const shown = sessions.filter(
-    ({ id, status }, index) =>
-      (!folded && index < limit) || id === selected || status === "needs_you" || status === "working",
+  const stays = ({ session: { id, status, running } }: Row) =>
+    id === selected || status === "needs_you" || status === "working" || (running && !folded);
+  const isShown = ({ id, rows }: Entry, index: number) =>
+    (!folded && index < limit) || id === space || rows.some(stays);
+  const shown = entries.filter(isShown);
+  const hidesUnread = entries.some(
+    (entry, index) => !isShown(entry, index) && entry.rows.some(({ session }) => session.unread),
   );
+
   const start = (kind: SessionKind) => show({ type: "start", kind, folder: project.path });
   const actions: Action[] = [
     { label: "New agent terminal", icon: SquareTerminal, run: () => start("terminal") },
     { label: "New shell", icon: Terminal, run: () => start("shell") },
   ];
-  if (sessions.length === 0) {
+  if (entries.length === 0) {
     actions.push({
       label: "Remove from the list",
       icon: FolderMinus,
@@ -45,12 +52,23 @@ export function ProjectGroup({ project }: { project: Project }) {
     platform.preferences.set(foldedKey, String(!folded));
   }
 
+  const sessions = (rows: Row[]) =>
+    rows.map((row) => (
+      <SessionRow
+        key={row.session.id}
+        {...row}
+        selected={row.session.id === selected}
+        memory={memory[row.session.id]}
+      />
+    ));
+
   return (
     <section className="project" aria-label={project.name}>
       <div className="project-head reveals">
         <button className="project-name" aria-expanded={!folded} title={project.path} onClick={toggle}>
           <ChevronRight className="chevron" />
           <span className="truncate">{project.name}</span>
+          {folded && hidesUnread && <Unread />}
         </button>
         <span className="revealed">
           <ActionMenu label={`Actions for ${project.name}`} actions={actions} />
@@ -58,16 +76,24 @@ export function ProjectGroup({ project }: { project: Project }) {
         </span>
       </div>
       <ul>
-        {shown.map((session) => (
-          <SessionRow key={session.id} session={session} selected={session.id === selected} />
-        ))}
+        {shown.map(({ id, task, rows }) =>
+          task ? (
+            <li key={id} className="task-entry">
+              <TaskRow task={task} selected={id === space && selected === undefined} />
+              <ul aria-label={task.name}>{sessions(rows)}</ul>
+            </li>
+          ) : (
+            <Fragment key={id}>{sessions(rows)}</Fragment>
+          ),
+        )}
       </ul>
-      {!folded && sessions.length === 0 && <p className="project-more">No sessions yet</p>}
-      {!folded && shown.length < sessions.length && (
+      {!folded && entries.length === 0 && <p className="project-more">No sessions yet</p>}
+      {!folded && shown.length < entries.length && (
         <button className="project-more" onClick={() => setLimit(limit + NEXT_PAGE)}>
-          Show older ({sessions.length - shown.length})
+          Show older ({entries.length - shown.length}){hidesUnread && <Unread />}
         </button>
       )}
+      {!folded && <RemovedTasks project={project} />}
     </section>
   );
 }

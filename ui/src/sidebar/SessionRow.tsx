@@ -1,38 +1,53 @@
-import { memo } from "react";
+import { GitBranch } from "lucide-react";
+import { memo, type CSSProperties } from "react";
 import { useAgentName } from "../agents/useAgent";
 import { useReins } from "../app/context";
-import type { Session } from "../generated/host";
 import { ModeInForce } from "../modes/ModeInForce";
 import { describeStatus, titleOf } from "../session/describe";
 import { SessionMenu } from "../session/SessionMenu";
+import { StatusIcon, Unread } from "../session/Status";
+import type { Row } from "./outline";
+import { formatMemory } from "./useMemory";
 
-export const SessionRow = memo(function SessionRow({
-  session,
-  selected,
-}: {
-  session: Session;
-  selected: boolean;
-}) {
+type Props = Row & { selected: boolean; memory?: number };
+
+export const SessionRow = memo(function SessionRow({ session, depth, task, selected, memory }: Props) {
   const { show } = useReins();
   const agent = useAgentName(session.agent);
-  const { label, icon: Icon, busy, urgent } = describeStatus(session);
+  const { label, urgent } = describeStatus(session);
   return (
-    <li className="session-row reveals" data-status={session.status}>
+    <li
+      className="session-row reveals"
+      data-status={session.status}
+      data-unread={session.unread || undefined}
+      data-worker={depth > 0 || undefined}
+      style={{ "--depth": depth } as CSSProperties}
+    >
       <button
         className="session-link"
         aria-current={selected}
         onClick={() => show({ type: "session", id: session.id })}
       >
-        <span className="session-status" title={label}>
-          <Icon className={busy ? "spin" : undefined} />
-        </span>
+        <StatusIcon session={session} />
         <span className="session-line">
+          {depth > 0 && <span className="visually-hidden">Worker: </span>}
           <span className="session-title truncate">{titleOf(session)}</span>
           <span className={urgent ? "session-flag" : "visually-hidden"}>{label}</span>
+          {session.unread && <Unread />}
         </span>
         <span className="session-detail">
+          {task && (
+            <span className="session-branch" title={`In its own task, on ${task.branch}`}>
+              <GitBranch />
+            </span>
+          )}
           <span className="truncate">{session.mode ? agent : label}</span>
           {session.mode && <ModeInForce mode={session.mode} />}
+          {session.running && memory !== undefined && (
+            <span className="session-memory" title="Memory, with all that it has started">
+              {formatMemory(memory)}
+            </span>
+          )}
         </span>
       </button>
       <span className="revealed">

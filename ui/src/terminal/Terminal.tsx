@@ -1,24 +1,33 @@
 import "./terminal.css";
+import type { Terminal as Xterm } from "@xterm/xterm";
 import { CircleStop, Play } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
-import { useReins } from "../app/context";
+import { flushSync } from "react-dom";
+import { useCommand } from "../app/commands";
+import { useReins, useTastes } from "../app/context";
+import { FONT_SIZES } from "../app/tastes";
 import { useMarkUsable } from "../app/usable";
 import type { Session } from "../generated/host";
 import { useInView, useWaits } from "../inbox/hooks";
 import { lazyValue, lazyView } from "../kit/lazy";
-import { hasKeyboard } from "../kit/textarea";
+import { offerFocus } from "../session/focus";
 import { Notices } from "../session/Notices";
 import { attach } from "./attach";
+import { Find } from "./Find";
 import { loadFont, openXterm } from "./xterm";
 
 const TerminalRequest = lazyView(async () => (await import("../inbox/TerminalRequest")).TerminalRequest);
 const useFontReady = lazyValue(() => loadFont().then(() => true));
 
-export function Terminal({ session }: { session: Session }) {
+export function Terminal({ session, focused }: { session: Session; focused: boolean }) {
   const reins = useReins();
   const fontReady = useFontReady();
   const screen = useRef<HTMLDivElement>(null);
   const [exitCode, setExitCode] = useState<number | null>();
+  const opened = useRef<Xterm>(null);
+  const findField = useRef<HTMLInputElement>(null);
+  const [searched, setSearched] = useState<Xterm | null>(null);
+  const { terminalTheme, fontSize } = useTastes((tastes) => tastes);
   const { id, running } = session;
   const chosen = session.mode?.chosen;
   const waits = useWaits(id);
@@ -29,7 +38,8 @@ export function Terminal({ session }: { session: Session }) {
     const container = screen.current;
     if (!container || !fontReady) return undefined;
     const { xterm, fit, close } = openXterm(container, reins);
-    const detach = attach({
+    opened.current = xterm;
+    const { claimSize, detach } = attach({
       host: reins.host,
       session: id,
       xterm,
@@ -38,7 +48,12 @@ export function Terminal({ session }: { session: Session }) {
       onExit: setExitCode,
       onError: reins.report,
     });
+    const unsubscribe = reins.tastes.subscribe(({ fontSize }) => {
+      xterm.options.fontSize = fontSize;
+      claimSize();
+    });
     return () => {
+      unsubscribe();
       detach();
       close();
     };
@@ -47,18 +62,33 @@ export function Terminal({ session }: { session: Session }) {
   // A change of mode is a restart too, and leaves the focus on the badge.
   useEffect(() => {
     if (document.activeElement?.closest("[data-request]")) return;
-    if (running && hasKeyboard()) screen.current?.querySelector("textarea")?.focus();
+    if (running) offerFocus(opened.current?.textarea);
   }, [running, chosen, fontReady]);
 
+  function find() {
+    flushSync(() => setSearched(opened.current));
+    findField.current?.focus();
+    findField.current?.select();
+  }
+  useCommand("find", find, focused);
+  useCommand("larger", () => reins.prefer("fontSize", fontSize + 1), focused);
+  useCommand("smaller", () => reins.prefer("fontSize", fontSize - 1), focused);
+  useCommand("usualSize", () => reins.prefer("fontSize", FONT_SIZES.usual), focused);
+
   return (
-    <div className="terminal-view">
+    <div className="terminal-view" data-theme={terminalTheme}>
       <div ref={screen} className="terminal-screen" />
-      {waits && (
-        <TerminalRequest
-          session={session}
-          onDone={() => screen.current?.querySelector("textarea")?.focus()}
+      {searched && (
+        <Find
+          ref={findField}
+          xterm={searched}
+          onClose={() => {
+            setSearched(null);
+            searched.focus();
+          }}
         />
       )}
+      {waits && <TerminalRequest session={session} onDone={() => opened.current?.focus()} />}
       <div className="terminal-notices">
         <Notices session={session} />
         {!running && !session.error && session.status !== "starting" && (

@@ -16,7 +16,7 @@ interface Options {
   onError(error: HostError): void;
 }
 
-/** Returns the function that detaches. Nothing is watched while the page is hidden. */
+/** Nothing is watched while the page or the view is hidden. */
 export function attach({ host, session, xterm, fit, container, onExit, onError }: Options) {
   // A program that has ended takes no input or size, and the window already says when it is offline.
   const write = coalesce<number[]>(
@@ -61,9 +61,12 @@ export function attach({ host, session, xterm, fit, container, onExit, onError }
 
   let unwatch: (() => void) | undefined;
   function followVisibility() {
-    unwatch?.();
-    unwatch = undefined;
-    if (document.hidden) return;
+    if (document.hidden || !container.offsetParent) {
+      unwatch?.();
+      unwatch = undefined;
+      return;
+    }
+    if (unwatch) return claimSize();
     claimOnSnapshot = true;
     unwatch = host.watch({
       open: (stream) => host.call("watch_terminal", { stream, session }),
@@ -76,16 +79,17 @@ export function attach({ host, session, xterm, fit, container, onExit, onError }
   const encoder = new TextEncoder();
   xterm.onData((text) => void write(Array.from(encoder.encode(text))));
   xterm.onBinary((text) => void write(Array.from(text, (byte) => byte.charCodeAt(0))));
-  const observer = new ResizeObserver(claimSize);
+  const observer = new ResizeObserver(followVisibility);
   observer.observe(container);
   container.addEventListener("focusin", claimSize);
   document.addEventListener("visibilitychange", followVisibility);
   followVisibility();
 
-  return () => {
+  function detach() {
     unwatch?.();
     observer.disconnect();
     container.removeEventListener("focusin", claimSize);
     document.removeEventListener("visibilitychange", followVisibility);
-  };
+  }
+  return { claimSize, detach };
 }

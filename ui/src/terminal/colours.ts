@@ -1,22 +1,31 @@
 /** Tells the host the colours that terminals are drawn in. A program asks as it starts, before any view is open. */
 
-import type { Connection } from "../host/connection";
+import type { Reins } from "../app/context";
 
-function levels(token: string): [number, number, number] {
-  const { style } = document.createElement("span");
-  style.color = getComputedStyle(document.documentElement).getPropertyValue(token);
-  const [red = 0, green = 0, blue = 0] = style.color.match(/\d+/g)?.map(Number) ?? [];
-  return [red, green, blue];
-}
+/** A design token's value, in the theme that an element has. */
+export const token = (element: Element | undefined, name: string) =>
+  getComputedStyle(element ?? document.body)
+    .getPropertyValue(`--${name}`)
+    .trim();
 
-export function shareTerminalColours(host: Connection) {
+export function shareTerminalColours({ host, tastes }: Reins) {
+  const sample = document.body.appendChild(document.createElement("span"));
+
+  function levels(name: string): [number, number, number] {
+    sample.style.color = token(sample, name);
+    const [red = 0, green = 0, blue = 0] = sample.style.color.match(/\d+/g)?.map(Number) ?? [];
+    return [red, green, blue];
+  }
+
   function share() {
     if (host.link.getState().status !== "online") return;
-    const colours = { foreground: levels("--text"), background: levels("--surface") };
+    sample.dataset.theme = tastes.getState().terminalTheme;
+    const colours = { foreground: levels("text"), background: levels("surface") };
     // Without them a program only chooses its own colours less well.
     host.call("set_terminal_colours", { colours }).catch(() => undefined);
   }
   host.link.subscribe(share);
+  tastes.subscribe((now, before) => now.terminalTheme !== before.terminalTheme && share());
   new MutationObserver(share).observe(document.documentElement, { attributeFilter: ["data-theme"] });
   // Another window, or the command line, may have given its own since.
   addEventListener("focus", share);

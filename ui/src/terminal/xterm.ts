@@ -6,42 +6,41 @@ import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { WebLinksAddon } from "@xterm/addon-web-links";
 import { Terminal, type ITheme } from "@xterm/xterm";
 import type { Reins } from "../app/context";
-import { IS_MAC } from "../app/shortcuts";
+import { IS_MAC } from "../app/keys";
+import { token } from "./colours";
 
-const FONT_SIZE = 13;
 const HUES = ["Black", "Red", "Green", "Yellow", "Blue", "Magenta", "Cyan", "White"];
 
-const token = (name: string) =>
-  getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
-
-function readTheme(): ITheme {
+function readTheme(container: HTMLElement): ITheme {
+  const colour = (name: string) => token(container, name);
   const palette = HUES.flatMap((hue) => [
-    [hue.toLowerCase(), token(`ansi-${hue.toLowerCase()}`)],
-    [`bright${hue}`, token(`ansi-bright-${hue.toLowerCase()}`)],
+    [hue.toLowerCase(), colour(`ansi-${hue.toLowerCase()}`)],
+    [`bright${hue}`, colour(`ansi-bright-${hue.toLowerCase()}`)],
   ]);
   return {
     ...Object.fromEntries(palette),
-    background: token("surface"),
-    foreground: token("text"),
-    cursor: token("text"),
-    cursorAccent: token("surface"),
-    selectionBackground: token("selection"),
+    background: colour("surface"),
+    foreground: colour("text"),
+    cursor: colour("text"),
+    cursorAccent: colour("surface"),
+    selectionBackground: colour("selection"),
+    selectionInactiveBackground: colour("selection"),
   };
 }
 
-/** xterm measures its cells once, so its font has to be there first. */
-export const loadFont = () => document.fonts.load(`${FONT_SIZE}px ${token("mono")}`).catch(() => undefined);
+/** xterm measures its cells as it opens, so its font has to be there first. */
+export const loadFont = () =>
+  document.fonts.load(`1em ${token(document.body, "mono")}`).catch(() => undefined);
 
-export function openXterm(container: HTMLElement, { openLink, report }: Reins) {
+export function openXterm(container: HTMLElement, { openLink, report, tastes }: Reins) {
   const follow = (_: MouseEvent, url: string) => openLink(url);
   const xterm = new Terminal({
     allowProposedApi: true,
-    fontFamily: token("mono"),
-    fontSize: FONT_SIZE,
-
+    fontFamily: token(container, "mono"),
+    fontSize: tastes.getState().fontSize,
     scrollback: 10_000,
     minimumContrastRatio: 4.5,
-    theme: readTheme(),
+    theme: readTheme(container),
     // A program chooses such a link's text, so its real address is shown on hover.
     linkHandler: {
       activate: follow,
@@ -66,8 +65,9 @@ export function openXterm(container: HTMLElement, { openLink, report }: Reins) {
   });
   xterm.open(container);
 
-  const themes = new MutationObserver(() => (xterm.options.theme = readTheme()));
-  themes.observe(document.documentElement, { attributeFilter: ["data-theme"] });
+  const themes = new MutationObserver(() => (xterm.options.theme = readTheme(container)));
+  for (const themed of [document.documentElement, container.parentElement ?? container])
+    themes.observe(themed, { attributeFilter: ["data-theme"] });
 
   function close() {
     themes.disconnect();

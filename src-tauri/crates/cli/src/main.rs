@@ -16,6 +16,7 @@ mod mcp;
 mod mode;
 mod output;
 mod run;
+mod search;
 mod send;
 mod serve;
 mod task;
@@ -58,6 +59,8 @@ enum Command {
     Ls(ls::Args),
     /// Make, remove and restore tasks: branches with worktrees of their own
     Task(task::Args),
+    /// Search the transcripts of all chats
+    Search(search::Args),
     /// Show what a terminal launch would be, and why it has its mode
     Explain(explain::Args),
     /// Bring settings over from another app
@@ -95,6 +98,7 @@ impl Command {
             Self::Attach(args) => term::attach(args).await,
             Self::Ls(args) => ls::run(args).await,
             Self::Task(args) => task::run(args).await,
+            Self::Search(args) => search::run(args).await,
             Self::Explain(args) => explain::run(args).await,
             Self::Import(args) => import::run(args).await,
             Self::Mode(args) => mode::run(args).await,

@@ -20,6 +20,7 @@ mod gate;
 mod host;
 mod launcher;
 mod orca;
+mod search;
 mod services;
 mod sessions;
 mod settings;

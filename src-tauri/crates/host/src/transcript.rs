@@ -15,7 +15,7 @@ use reins_types::{
     chat::{Body, ChatEvent, Item, RequestOutcome, ToolStatus},
 };
 
-use crate::{db::Db, feed::Feed};
+use crate::{db::Db, feed::Feed, search};
 
 const PAGE: u32 = 100;
 /// How much of each end of a long tool output is sent unasked.
@@ -88,6 +88,12 @@ impl Transcript {
         Ok(())
     }
 
+    /// Flushes, and does some of the indexing that the next search would otherwise wait for.
+    pub fn index(&self) -> Result<()> {
+        self.flush()?;
+        search::index_some(&self.db).map(drop)
+    }
+
     pub fn item(&self, position: u32) -> Result<Item> {
         self.flush()?;
         self.db.item(&self.session, position)
@@ -123,7 +129,8 @@ impl Transcript {
     }
 }
 
-fn clip(mut item: Item) -> Item {
+/// Keeps only the two ends of a long tool output.
+pub fn clip(mut item: Item) -> Item {
     if let Body::Tool { output, .. } = &mut item.body
         && output.len() > 3 * CLIP
     {

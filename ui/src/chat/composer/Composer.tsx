@@ -8,7 +8,8 @@ import { useAgentName } from "../../agents/useAgent";
 import { useReins } from "../../app/context";
 import type { Session } from "../../generated/host";
 import { IconButton } from "../../kit/IconButton";
-import { hasKeyboard, isSendKey, useAutoHeight } from "../../kit/textarea";
+import { isSendKey, useAutoHeight } from "../../kit/textarea";
+import { offerFocus } from "../../session/focus";
 import { Thumbnail } from "../items/UserMessage";
 import { useChat, useChatView } from "../store";
 import { Choices } from "./Choices";
@@ -16,7 +17,7 @@ import { useAttachments } from "./useAttachments";
 import { useCompletion } from "./useCompletion";
 import { useDraft } from "./useDraft";
 
-export const MESSAGE_FIELD = "message";
+export const messageField = (session: string) => `message-${session}`;
 
 export function Composer({ session, saved }: { session: Session; saved: { draft: string } }) {
   const { run, host } = useReins();
@@ -37,7 +38,7 @@ export function Composer({ session, saved }: { session: Session; saved: { draft:
   useEffect(() => {
     const field = area.current;
     field?.setSelectionRange(field.value.length, field.value.length);
-    if (hasKeyboard()) field?.focus();
+    offerFocus(field);
   }, []);
 
   // An agent that fails to start is tried once, not on every key.
@@ -101,7 +102,7 @@ export function Composer({ session, saved }: { session: Session; saved: { draft:
       )}
       <textarea
         ref={area}
-        id={MESSAGE_FIELD}
+        id={messageField(session.id)}
         aria-label="Message"
         aria-autocomplete="list"
         {...completion.aria}

@@ -1,7 +1,7 @@
 /** The oldest request that waits in a chat. */
 
 import { useInView } from "../../inbox/hooks";
-import { MESSAGE_FIELD } from "../composer/Composer";
+import { messageField } from "../composer/Composer";
 import { useChat, useChatView } from "../store";
 import { itemAt } from "../transcript";
 import { Behind, RequestCard } from "./RequestCard";
@@ -24,7 +24,7 @@ export function OpenRequest() {
       subagent={item.parent === null ? undefined : task}
       onAnswer={(byKeyboard) => {
         store.setState({ following: true });
-        if (byKeyboard) document.getElementById(MESSAGE_FIELD)?.focus();
+        if (byKeyboard) document.getElementById(messageField(session))?.focus();
       }}
     >
       <Behind count={others} />

@@ -4,8 +4,8 @@ import "./requests.css";
 import { useEffect, useLayoutEffect, useRef, useState, type ReactNode } from "react";
 import { useStore } from "zustand";
 import { useAgentName } from "../../agents/useAgent";
+import { useHint } from "../../app/commands";
 import { useLink, useReins } from "../../app/context";
-import { hint } from "../../app/shortcuts";
 import type { Answer, Request, Session } from "../../generated/host";
 import { keyOf } from "../../inbox/store";
 import { shortPath, withTilde } from "../../kit/paths";
@@ -114,12 +114,15 @@ export function RequestCard({ session, position, request, subagent, place = 0, c
 
 /** How many more of the session's requests wait behind this one, and the key that leads here. */
 export function Behind({ count }: { count: number }) {
+  const hint = useHint("request");
   return (
     <>
       {count > 0 && <span className="muted">{count} more waiting</span>}
-      <kbd className="push-right wide-only" title="Go to this request">
-        {hint("request")}
-      </kbd>
+      {hint && (
+        <kbd className="push-right wide-only" title="Go to this request">
+          {hint}
+        </kbd>
+      )}
     </>
   );
 }

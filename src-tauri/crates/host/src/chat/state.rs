@@ -198,7 +198,7 @@ impl State {
 
     fn record_end(&mut self, outcome: &TurnOutcome) -> Result<()> {
         let (level, text) = match outcome {
-            TurnOutcome::Completed => return self.transcript.flush(),
+            TurnOutcome::Completed => return self.transcript.index(),
             TurnOutcome::Interrupted => (Level::Info, STOPPED.to_owned()),
             TurnOutcome::Failed { error } => {
                 self.pause();

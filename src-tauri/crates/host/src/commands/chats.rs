@@ -1,12 +1,13 @@
 //! Chats.
 
 use reins_types::{
-    Result,
+    ErrorCode, Result,
     chat::{Image, Item, Message},
     commands::*,
+    search::Hit,
 };
 
-use crate::{chat::images, connection::Connection, services::new_id};
+use crate::{chat::images, connection::Connection, search, services::new_id};
 
 impl Connection {
     pub async fn watch_chat(&self, WatchChat { stream, session }: WatchChat) -> Result<()> {
@@ -21,6 +22,12 @@ impl Connection {
 
     pub async fn whole_item(&self, WholeItem { session, position }: WholeItem) -> Result<Item> {
         self.host.sessions.chat(&session)?.whole_item(position)
+    }
+
+    pub async fn search_chats(&self, SearchChats { query, limit }: SearchChats) -> Result<Vec<Hit>> {
+        let db = self.host.services.db.clone();
+        let found = tokio::task::spawn_blocking(move || search::find(&db, &query, limit)).await;
+        found.map_err(|error| ErrorCode::System.with(format!("The search failed: {error}.")))?
     }
 
     pub async fn send_message(&self, params: SendMessage) -> Result<String> {

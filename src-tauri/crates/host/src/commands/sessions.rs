@@ -49,6 +49,10 @@ impl Connection {
         self.host.sessions.get(&session)?.entry().rename(&title)
     }
 
+    pub async fn mark_read(&self, MarkRead { session }: MarkRead) -> Result<()> {
+        self.host.sessions.get(&session)?.entry().update(|record| record.session.unread = false)
+    }
+
     pub async fn set_session_mode(&self, SetSessionMode { session, mode }: SetSessionMode) -> Result<()> {
         self.host.sessions.get(&session)?.set_mode(mode, None).await
     }

@@ -63,7 +63,8 @@ impl Db {
             Body::Tool { status: ToolStatus::Running, .. } | Body::Request { outcome: None, .. }
         );
         self.execute(
-            "INSERT OR REPLACE INTO items VALUES (?, ?, ?, ?, ?)",
+            "INSERT INTO items (session, position, parent, open, body) VALUES (?1, ?2, ?3, ?4, ?5)
+             ON CONFLICT DO UPDATE SET parent = ?3, open = ?4, body = ?5",
             (session, item.position, item.parent, open, Json(&item.body)),
         )
     }
@@ -80,7 +81,7 @@ impl Db {
     }
 }
 
-fn read_item(row: &Row) -> rusqlite::Result<Item> {
+pub(super) fn read_item(row: &Row) -> rusqlite::Result<Item> {
     let (position, parent, Json(body)) = row.try_into()?;
     Ok(Item { position, parent, body, clipped: false })
 }

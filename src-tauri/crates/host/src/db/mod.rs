@@ -2,6 +2,7 @@
 
 mod chats;
 mod log;
+mod search;
 mod sessions;
 mod tasks;
 

@@ -29,14 +29,30 @@ CREATE TABLE drafts (
 
 -- `open` marks a running tool call or an unanswered request.
 CREATE TABLE items (
+    id INTEGER PRIMARY KEY,
     session TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
     position INTEGER NOT NULL,
     parent INTEGER,
     open INTEGER NOT NULL,
     body TEXT NOT NULL,
-    PRIMARY KEY (session, position)
+    UNIQUE (session, position)
 ) STRICT;
 CREATE INDEX items_open ON items (session, position) WHERE open;
+
+-- The words of each item, under its id, without a second copy of its text.
+CREATE VIRTUAL TABLE item_words USING fts5 (
+    text, content = '', contentless_delete = 1, tokenize = 'unicode61 remove_diacritics 2'
+);
+CREATE TABLE unindexed (item INTEGER PRIMARY KEY REFERENCES items (id) ON DELETE CASCADE) STRICT;
+CREATE TRIGGER item_added AFTER INSERT ON items BEGIN
+    INSERT INTO unindexed VALUES (new.id);
+END;
+CREATE TRIGGER item_changed AFTER UPDATE ON items BEGIN
+    INSERT INTO unindexed VALUES (new.id) ON CONFLICT DO NOTHING;
+END;
+CREATE TRIGGER item_removed AFTER DELETE ON items BEGIN
+    DELETE FROM item_words WHERE rowid = old.id;
+END;
 
 CREATE TABLE images (
     session TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,

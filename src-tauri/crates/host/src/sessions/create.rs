@@ -63,6 +63,7 @@ impl Sessions {
             agent: prepared.as_ref().map_or(SHELL, |prepared| &prepared.agent.id).to_owned(),
             title: title_from(prompt.as_deref().unwrap_or_default()),
             status: Status::Idle,
+            unread: false,
             error: None,
             running: false,
             mode: prepared.as_ref().map(mode_state),

@@ -66,6 +66,8 @@ impl Entry {
         let mut changed = held.record.clone();
         changed.session.status = held.status;
         change(&mut changed);
+        changed.session.unread |=
+            held.status == Status::Working && matches!(changed.session.status, Status::Done | Status::Failed);
         held.status = changed.session.status;
         if held.waiting {
             changed.session.status = Status::NeedsYou;

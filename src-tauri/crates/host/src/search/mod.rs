@@ -1,0 +1,73 @@
+//! Searching every chat's transcript. A query is only ever words to find, and never the index's own syntax.
+//! Items are indexed as their turn ends, or else by the next search, so that streaming pays nothing for it.
+
+#[cfg(test)]
+mod tests;
+mod words;
+
+use std::borrow::Cow;
+
+use reins_types::{
+    ErrorCode, Result,
+    chat::{Action, Body},
+    search::{Author, Hit},
+};
+
+use crate::{db::Db, transcript::clip};
+
+const LONGEST_QUERY: usize = 500;
+const MOST_HITS: u32 = 1000;
+/// Items to index at once. The database is held for that long.
+const BATCH: u32 = 64;
+
+/// The newest items that hold every word of the query, whole or as the start of a longer one.
+pub fn find(db: &Db, query: &str, limit: u32) -> Result<Vec<Hit>> {
+    if query.chars().count() > LONGEST_QUERY {
+        return Err(ErrorCode::TooLarge.with(format!("Search for at most {LONGEST_QUERY} characters.")));
+    }
+    let Some(expression) = words::expression(query) else { return Ok(vec![]) };
+    while index_some(db)? {}
+    let matches = db.matching_items(&expression, limit.min(MOST_HITS))?;
+    let hit = |(session, position): (String, u32)| {
+        // Its chat may have been removed since.
+        let item = clip(db.item(&session, position).ok()?);
+        let (author, text) = text_of(&item.body)?;
+        Some(Hit { session, position, author, excerpt: words::excerpt(&text, query) })
+    };
+    Ok(matches.into_iter().filter_map(hit).collect())
+}
+
+/// Indexes one batch of what has changed, and says whether more may be waiting.
+pub fn index_some(db: &Db) -> Result<bool> {
+    let words = |item| text_of(&clip(item).body).map(|(_, text)| words::spaced(&text));
+    Ok(db.index_items(BATCH, words)? == BATCH)
+}
+
+fn text_of(body: &Body) -> Option<(Author, Cow<'_, str>)> {
+    match body {
+        Body::User { message } => Some((Author::Person, message.text.as_str().into())),
+        Body::Text { text } | Body::Thinking { text } | Body::Plan { text } => {
+            Some((Author::Agent, text.into()))
+        }
+        Body::Tool { action, output, .. } => {
+            Some((Author::Tool, format!("{}\n{output}", subject_of(action)).into()))
+        }
+        Body::Todos { .. } | Body::Request { .. } | Body::Notice { .. } | Body::Unknown { .. } => None,
+    }
+}
+
+fn subject_of(action: &Action) -> String {
+    match action {
+        Action::Command { command: text, .. }
+        | Action::Read { path: text }
+        | Action::Search { query: text, .. }
+        | Action::Fetch { url: text } => text.clone(),
+        Action::Edit { changes } => {
+            changes.iter().map(|change| format!("{}\n{}\n", change.path, change.diff)).collect()
+        }
+        Action::Subagent { description, prompt } => format!("{description}\n{prompt}"),
+        Action::Other { name, fields } => {
+            fields.iter().fold(name.clone(), |text, field| text + "\n" + &field.value)
+        }
+    }
+}

@@ -1,0 +1,52 @@
+/** Key chords, written as "Ctrl+Shift+K": how they are read from the keyboard, shown, and left to terminals. */
+
+export type Chord = string;
+type Press = Pick<KeyboardEvent, "key" | "code" | "ctrlKey" | "altKey" | "shiftKey" | "metaKey">;
+
+export const IS_MAC = /Mac|iPhone|iPad/.test(globalThis.navigator?.platform ?? "");
+export const MOD = IS_MAC ? "Meta" : "Ctrl";
+
+const SIGNS: Record<string, string> = {
+  Backquote: "`",
+  Minus: "-",
+  Equal: "=",
+  BracketLeft: "[",
+  BracketRight: "]",
+  Backslash: "\\",
+  Semicolon: ";",
+  Quote: "'",
+  Comma: ",",
+  Period: ".",
+  Slash: "/",
+  Space: "Space",
+};
+const MAC_SYMBOLS: Record<string, string> = { Meta: "⌘", Ctrl: "⌃", Alt: "⌥", Shift: "⇧" };
+
+/** A key goes by what it types, or by its place where Shift or another script changes that. */
+function keyName({ key, code, shiftKey }: Press) {
+  if (key === "+" && !shiftKey) return "=";
+  if (/^[a-z]$/i.test(key) || (!shiftKey && /^[!-~]$/.test(key))) return key.toUpperCase();
+  return SIGNS[code] ?? /^(?:Key|Digit)(.)$/.exec(code)?.[1] ?? key;
+}
+
+/** Nothing for a modifier alone, or for a key that only types or moves. */
+export function chordOf(press: Press): Chord | undefined {
+  if (["Control", "Alt", "AltGraph", "Shift", "Meta"].includes(press.key)) return undefined;
+  if (!press.ctrlKey && !press.altKey && !press.metaKey && !/^F\d+$/.test(press.key)) return undefined;
+  const held = { Meta: press.metaKey, Ctrl: press.ctrlKey, Alt: press.altKey, Shift: press.shiftKey };
+  return [...Object.entries(held).flatMap(([name, down]) => (down ? [name] : [])), keyName(press)].join("+");
+}
+
+export const keysOf = (chord: Chord) =>
+  chord.split("+").map((key) => (IS_MAC && MAC_SYMBOLS[key]) || key.replace(/^Arrow/, ""));
+
+export const spell = (chord: Chord) => keysOf(chord).join(IS_MAC ? "" : "+");
+
+/** Whether a program in a terminal would receive this chord, or the terminal copies or pastes with it. */
+export const terminalKeeps = (chord: Chord) =>
+  /^(Alt\+|Shift\+|F\d)/.test(chord) ||
+  /^Ctrl\+(Alt\+)?([A-Z2-8[\]\\/]|Space|Arrow\w+|Home|End|Enter|Backspace|Delete)$/.test(chord) ||
+  /^Ctrl\+Shift\+([CV26-]|Arrow\w+)$/.test(chord);
+
+/** Whether text fields need this chord. */
+export const editsText = (chord: Chord) => new RegExp(`^${MOD}\\+([ACVXZ]|Shift\\+Z)$`).test(chord);

@@ -1,0 +1,113 @@
+/** The command palette: the commands on offer here, and every session, task and project. */
+
+import { ChevronRight, Folder, GitBranch, TextSearch } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { Chords } from "../app/Chords";
+import { chordsOf, COMMAND_IDS, COMMANDS } from "../app/commands";
+import { useApp, useReins, useTastes } from "../app/context";
+import { splitPath } from "../kit/paths";
+import { describeStatus, titleOf } from "../session/describe";
+import { StatusIcon, Unread } from "../session/Status";
+import { Finder } from "./Finder";
+import { rank } from "./rank";
+
+const MOST_SHOWN = 50;
+/** How many sessions come before the commands while nothing is typed. */
+const RECENT = 5;
+
+interface Entry {
+  icon: ReactNode;
+  name: string;
+  context?: string;
+  end: ReactNode;
+  run(): void;
+}
+
+export function Palette() {
+  const { show, view, handlers, perform } = useReins();
+  const keys = useTastes((tastes) => tastes.keys);
+  const [query, setQuery] = useState("");
+  // As of the moment that it opened, so that no row moves under the person's finger.
+  const [listed] = useState(useApp((state) => state));
+  const typed = query.trim();
+
+  const commands = COMMAND_IDS.filter((id) => id !== "palette" && handlers.has(id)).map((id): Entry => ({
+    icon: <ChevronRight />,
+    name: COMMANDS[id].label,
+    end: <Chords chords={chordsOf(id, keys)} />,
+    run: () => perform(id),
+  }));
+  const tasks = new Map(
+    listed.tasks.filter(({ state }) => state !== "removed").map((task) => [task.id, task]),
+  );
+  const sessions = listed.sessions
+    .filter(({ task }) => !task || tasks.has(task))
+    .sort((a, b) => b.updated - a.updated)
+    .map((session): Entry => ({
+      icon: <StatusIcon session={session} />,
+      name: titleOf(session),
+      context: [splitPath(session.project)[1], tasks.get(session.task ?? "")?.name]
+        .filter(Boolean)
+        .join(" › "),
+      end: (
+        <>
+          {session.unread && <Unread />}
+          {describeStatus(session).label}
+        </>
+      ),
+      run: () => show({ type: "session", id: session.id }),
+    }));
+  const places: Entry[] = [
+    ...[...tasks.values()].map(({ id, name, project, branch }) => ({
+      icon: <GitBranch />,
+      name,
+      context: `${splitPath(project)[1]} › ${branch}`,
+      end: "Task",
+      run: () => show({ type: "space", id }),
+    })),
+    ...listed.projects.map(({ name, path }) => ({
+      icon: <Folder />,
+      name,
+      end: "Project",
+      run: () => show({ type: "space", id: path }),
+    })),
+  ];
+  const search: Entry = {
+    icon: <TextSearch />,
+    name: `Search all chats for “${typed}”`,
+    end: null,
+    run: () => view.setState({ dialog: { type: "search", query: typed } }),
+  };
+
+  const entries = typed
+    ? [...best([...commands, ...places, ...sessions], typed), search]
+    : [...sessions.slice(0, RECENT), ...commands];
+  return (
+    <Finder
+      label="Command palette"
+      placeholder="Type a command, session, task or project"
+      query={query}
+      onQuery={setQuery}
+      choices={entries.map(({ icon, name, context, end, run }) => ({
+        run,
+        row: (
+          <>
+            {icon}
+            <span className="truncate">{name}</span>
+            <span className="finder-context truncate">{context}</span>
+            <span className="finder-end">{end}</span>
+          </>
+        ),
+      }))}
+    />
+  );
+}
+
+function best(entries: Entry[], query: string) {
+  return entries
+    .map((entry) => ({ entry, score: rank(query, entry.name, entry.context) }))
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, MOST_SHOWN)
+    .map(({ entry }) => entry);
+}

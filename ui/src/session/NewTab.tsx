@@ -1,0 +1,98 @@
+/** Starting another session in a task or project: from the `+` beside the tabs, or from a pane that is empty. */
+
+import { MessageSquare, Plus, SquareTerminal, Terminal } from "lucide-react";
+import { useShallow } from "zustand/shallow";
+import { useApp, useReins } from "../app/context";
+import { moveTab, openTab, panesOf } from "../app/layout";
+import { spaceOf } from "../app/view";
+import { SHELL, type Surface } from "../generated/host";
+import { ActionMenu, type Action } from "../kit/Menu";
+import { titleOf } from "./describe";
+import type { SpaceInfo } from "./Panes";
+import { StatusIcon } from "./Status";
+
+const MOST_RECENT = 6;
+
+interface Props {
+  space: SpaceInfo;
+  pane: number;
+}
+
+function useStarters({ space, pane }: Props): Action[] {
+  const { host, app, apply, view, report } = useReins();
+  const agents = useApp((state) => state.agents).flatMap(({ info, presence }) =>
+    presence.type === "found" ? [info] : [],
+  );
+
+  async function start(agent: string, surface: Surface) {
+    const session = await host.call("create_session", {
+      folder: space.folder,
+      task: space.task?.id,
+      agent,
+      surface,
+    });
+    // The reply can arrive before the event that lists the session.
+    if (!app.getState()?.sessions.some(({ id }) => id === session.id)) apply({ type: "session", session });
+    view
+      .getState()
+      .arrange(
+        space.id,
+        (layout) =>
+          panesOf(layout).some(({ id }) => id === pane)
+            ? moveTab(layout, session.id, pane)
+            : openTab(layout, session.id),
+        true,
+      );
+  }
+  const starter = (agent: string, surface: Surface) => () => start(agent, surface).catch(report);
+
+  return [
+    ...agents
+      .filter(({ chat }) => chat)
+      .map(({ id, name }) => ({ label: `Chat with ${name}`, icon: MessageSquare, run: starter(id, "chat") })),
+    ...agents.map(({ id, name }) => ({
+      label: `${name} in a terminal`,
+      icon: SquareTerminal,
+      run: starter(id, "terminal"),
+    })),
+    { label: "Shell", icon: Terminal, run: starter(SHELL, "terminal") },
+  ];
+}
+
+export function NewTab(props: Props) {
+  return (
+    <ActionMenu label="New tab" icon={Plus} className="new-tab" align="start" actions={useStarters(props)} />
+  );
+}
+
+export function EmptyPane({ space, pane }: Props) {
+  const { arrange } = useReins().view.getState();
+  const starters = useStarters({ space, pane });
+  const sessions = useApp(
+    useShallow(({ sessions }) =>
+      sessions.filter((session) => spaceOf(session) === space.id).slice(0, MOST_RECENT),
+    ),
+  );
+  return (
+    <div className="pane-choices">
+      <h2>Start</h2>
+      {starters.map(({ label, icon: Icon, run }) => (
+        <button key={label} className="nav-item" onClick={run}>
+          <Icon />
+          {label}
+        </button>
+      ))}
+      {sessions.length > 0 && <h2>Show here</h2>}
+      {sessions.map((session) => (
+        <button
+          key={session.id}
+          className="nav-item"
+          onClick={() => arrange(space.id, (layout) => moveTab(layout, session.id, pane), true)}
+        >
+          <StatusIcon session={session} />
+          <span className="truncate">{titleOf(session)}</span>
+        </button>
+      ))}
+    </div>
+  );
+}

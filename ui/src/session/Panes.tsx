@@ -1,0 +1,149 @@
+/** A space's panes and the dividers between them. Only the tab in view of each is drawn, and so watched. */
+
+import { useEffect, useRef, type CSSProperties } from "react";
+import { useReins, useView } from "../app/context";
+import { Divider } from "../app/Divider";
+import {
+  focusedPane,
+  panesOf,
+  place,
+  resize,
+  type Box,
+  type Layout,
+  type Pane,
+  type Split,
+} from "../app/layout";
+import { useNarrow } from "../app/media";
+import { useMarkUsable } from "../app/usable";
+import type { Session, Task } from "../generated/host";
+import { Boundary } from "../kit/Boundary";
+import { lazyView } from "../kit/lazy";
+import { useSession } from "./describe";
+import { offerFocus } from "./focus";
+import { EmptyPane } from "./NewTab";
+import { TabBar } from "./TabBar";
+import { usePaneCommands } from "./usePaneCommands";
+
+const Chat = lazyView(async () => (await import("../chat/Chat")).Chat);
+const Terminal = lazyView(async () => (await import("../terminal/Terminal")).Terminal);
+
+export interface SpaceInfo {
+  id: string;
+  /** Where its sessions run. */
+  folder: string;
+  task?: Task;
+  /** Whether the title bar has the session's mode and menu. */
+  controlsAbove: boolean;
+}
+
+const inPercent = (box: Partial<Box>): CSSProperties =>
+  Object.fromEntries(Object.entries(box).map(([side, value]) => [side, `${value}%`]));
+
+export function Panes({ space, layout }: { space: SpaceInfo; layout: Layout }) {
+  const narrow = useNarrow();
+  const frame = useRef<HTMLDivElement>(null);
+  const visits = useView((view) => view.visits);
+  const panes = panesOf(layout);
+  usePaneCommands(space.id, layout, frame);
+
+  useEffect(() => {
+    const body = frame.current?.querySelector("[data-focused=true] > .pane-body");
+    if (!body || body.contains(document.activeElement)) return;
+    offerFocus(body.querySelector<HTMLElement>(".composer textarea, .xterm textarea, .pane-choices button"));
+  }, [visits]);
+
+  const root = narrow ? { ...focusedPane(layout), tabs: panes.flatMap(({ tabs }) => tabs) } : layout.root;
+  return (
+    <div ref={frame} className="panes">
+      {place(root).map(({ node, box }) =>
+        "tabs" in node ? (
+          <PaneView
+            key={node.id}
+            space={space}
+            pane={node}
+            box={box}
+            focused={node.id === layout.focus}
+            alone={narrow || panes.length === 1}
+            bare={narrow && !space.task}
+          />
+        ) : (
+          <SplitLine key={node.id} space={space.id} split={node} box={box} />
+        ),
+      )}
+    </div>
+  );
+}
+
+interface PaneProps {
+  space: SpaceInfo;
+  pane: Pane;
+  box: Box;
+  focused: boolean;
+  alone: boolean;
+  /** With no tabs above it. */
+  bare: boolean;
+}
+
+function PaneView({ space, pane, box, focused, alone, bare }: PaneProps) {
+  const { arrange } = useReins().view.getState();
+  const session = useSession(pane.active);
+  const claim = () => focused || arrange(space.id, (layout) => ({ ...layout, focus: pane.id }));
+  useMarkUsable(!session);
+  return (
+    <div className="pane" data-focused={focused} style={inPercent(box)} onFocus={claim} onPointerDown={claim}>
+      {!bare && <TabBar space={space} pane={pane} session={session} alone={alone} />}
+      <div className="pane-body">
+        {session ? (
+          <Boundary key={session.id}>
+            <SessionView session={session} focused={focused} />
+          </Boundary>
+        ) : (
+          <EmptyPane space={space} pane={pane.id} />
+        )}
+      </div>
+    </div>
+  );
+}
+
+function SessionView({ session, focused }: { session: Session; focused: boolean }) {
+  const { host } = useReins();
+  const { id, unread } = session;
+  const covered = useView((view) => view.cover === "list");
+  useEffect(() => {
+    if (!unread || covered) return undefined;
+    // A mark that stays is the lesser harm, and the window already says when it is offline.
+    const read = () => document.hasFocus() && host.call("mark_read", { session: id }).catch(() => undefined);
+    void read();
+    addEventListener("focus", read);
+    return () => removeEventListener("focus", read);
+  }, [host, id, unread, covered]);
+  return session.surface === "chat" ? (
+    <Chat session={session} />
+  ) : (
+    <Terminal session={session} focused={focused} />
+  );
+}
+
+function SplitLine({ space, split, box }: { space: string; split: Split; box: Box }) {
+  const { arrange } = useReins().view.getState();
+  const { id, direction, share } = split;
+  const { left, top, width, height } = box;
+  const across = direction === "right";
+  return (
+    <Divider
+      label="Split"
+      direction={direction}
+      value={share}
+      range={[15, 85]}
+      style={inPercent(
+        across
+          ? { left: left + (width * share) / 100, top, height }
+          : { left, top: top + (height * share) / 100, width },
+      )}
+      perPixel={({ parentElement: frame }) =>
+        frame ? 100 ** 2 / (across ? frame.clientWidth * width : frame.clientHeight * height) : 0
+      }
+      onChange={(share) => arrange(space, (layout) => resize(layout, id, share))}
+    />
+  );
+}

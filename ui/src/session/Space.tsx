@@ -1,0 +1,128 @@
+/** A task, or a project's own folder: its title bar, its panes of sessions, and its changes. */
+
+import "./session.css";
+import { FileDiff, GitBranch } from "lucide-react";
+import { useCommand, useHint } from "../app/commands";
+import { useApp, useLink, useReins, useView } from "../app/context";
+import { Divider } from "../app/Divider";
+import { focusedPane, panesOf, withTabs } from "../app/layout";
+import { useMedia, useNarrow } from "../app/media";
+import { TitleBar } from "../app/TitleBar";
+import type { Task } from "../generated/host";
+import { Boundary } from "../kit/Boundary";
+import { IconButton } from "../kit/IconButton";
+import { lazyView } from "../kit/lazy";
+import { splitPath, withTilde } from "../kit/paths";
+import { StartScreen } from "../start/StartScreen";
+import { TaskMenu } from "../tasks/TaskMenu";
+import { TaskMode } from "../tasks/TaskMode";
+import { TaskNotice } from "../tasks/TaskNotice";
+import { titleOf, useSession } from "./describe";
+import { Panes } from "./Panes";
+import { SessionControls } from "./SessionControls";
+
+const ReviewPane = lazyView(async () => (await import("../review/ReviewPane")).ReviewPane);
+
+const NO_TABS = withTabs([]);
+
+export function Space({ id }: { id: string }) {
+  const { view } = useReins();
+  const narrow = useNarrow();
+  const roomy = useMedia("(min-width: 1100px)");
+  const home = useLink((link) => link.info?.home);
+  const task = useApp((state) => state.tasks.find((task) => task.id === id));
+  const layout = useView((view) => view.layouts[id] ?? NO_TABS);
+  const session = useSession(focusedPane(layout).active);
+  const covered = useView((view) => view.cover === "changes");
+  const changes = narrow ? covered : (layout.changes ?? (roomy && task !== undefined));
+  const changesKey = useHint("changes");
+  const divided = panesOf(layout).length > 1;
+  const blank = !task && !session && (narrow || !divided);
+
+  function toggleChanges() {
+    if (narrow) view.setState({ cover: changes ? undefined : "changes" });
+    else view.getState().arrange(id, (layout) => ({ ...layout, changes: !changes }), changes);
+  }
+  useCommand("changes", toggleChanges, !blank);
+
+  if (blank) return <StartScreen kind="chat" folder={id} />;
+
+  const [, project] = splitPath(task?.project ?? id);
+  const folder = task?.folder ?? id;
+  const name = task?.name ?? (session ? titleOf(session) : project);
+  // A task's title bar holds the task's mode, and with several panes each shows its own session's.
+  const controlsAbove = !task && (narrow || !divided);
+  return (
+    <div className="space">
+      <div className="space-main">
+        <TitleBar
+          title={task || narrow ? name : project}
+          windowTitle={name}
+          detail={task ? <Branch project={project} task={task} /> : withTilde(id, home)}
+        >
+          {controlsAbove && session && <SessionControls key={session.id} session={session} badge />}
+          {task && <TaskMode task={task} />}
+          {task && <TaskMenu task={task} />}
+          <IconButton
+            icon={FileDiff}
+            label="Changes"
+            title={`Changes ${changesKey ?? ""}`}
+            aria-pressed={changes}
+            onClick={toggleChanges}
+          />
+        </TitleBar>
+        {task && <TaskNotice task={task} />}
+        {narrow && changes ? (
+          <Changes folder={folder} task={task} />
+        ) : (
+          <Panes space={{ id, folder, task, controlsAbove }} layout={layout} />
+        )}
+      </div>
+      {!narrow && changes && <ChangesColumn folder={folder} task={task} />}
+    </div>
+  );
+}
+
+function Branch({ project, task }: { project: string; task: Task }) {
+  return (
+    <span className="task-branch" title={`${task.branch}, from ${task.base}`}>
+      {project}
+      <GitBranch />
+      {task.branch}
+    </span>
+  );
+}
+
+interface ChangesProps {
+  folder: string;
+  task?: Task;
+  width?: number;
+}
+
+function Changes({ folder, task, width }: ChangesProps) {
+  return (
+    <aside className="space-changes" style={{ width }}>
+      <Boundary>
+        <ReviewPane folder={folder} task={task} />
+      </Boundary>
+    </aside>
+  );
+}
+
+function ChangesColumn(props: ChangesProps) {
+  const { view } = useReins();
+  const width = useView((view) => view.changesWidth);
+  return (
+    <>
+      <Divider
+        label="Width of the changes"
+        direction="right"
+        value={width}
+        range={[280, Math.max(280, innerWidth - 560)]}
+        perPixel={() => -1}
+        onChange={(changesWidth) => view.setState({ changesWidth })}
+      />
+      <Changes {...props} width={width} />
+    </>
+  );
+}

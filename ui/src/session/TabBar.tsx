@@ -1,0 +1,152 @@
+/** A pane's tabs. Closing one never stops its session, which stays in the sidebar. */
+
+import { Columns2, Rows2, X } from "lucide-react";
+import { useEffect, useRef, type DragEvent, type KeyboardEvent } from "react";
+import { useAgentName } from "../agents/useAgent";
+import { useReins } from "../app/context";
+import {
+  closePane,
+  keepTabs,
+  moveTab,
+  openTab,
+  split,
+  type Direction,
+  type Layout,
+  type Pane,
+} from "../app/layout";
+import { spaceOf } from "../app/view";
+import type { Session } from "../generated/host";
+import { IconButton } from "../kit/IconButton";
+import { describeStatus, titleOf, useSession } from "./describe";
+import { NewTab } from "./NewTab";
+import type { SpaceInfo } from "./Panes";
+import { SessionControls } from "./SessionControls";
+import { StatusIcon, Unread } from "./Status";
+
+const DRAGGED = "application/x-reins-tab";
+
+interface Props {
+  space: SpaceInfo;
+  pane: Pane;
+  session?: Session;
+  alone: boolean;
+}
+
+export function TabBar({ space, pane, session, alone }: Props) {
+  const { view, app } = useReins();
+  const arrange = (change: (layout: Layout) => Layout) => view.getState().arrange(space.id, change, true);
+  const divide = (direction: Direction) =>
+    arrange((layout) => split({ ...layout, focus: pane.id }, direction));
+  // A chat shows its mode in its composer, and a merged task has one only while an agent runs in it.
+  const badge = session?.surface === "terminal" && (session.running || space.task?.state !== "merged");
+
+  function onDrop(event: DragEvent) {
+    const dragged = app.getState()?.sessions.find(({ id }) => id === event.dataTransfer.getData(DRAGGED));
+    const at = (event.target as Element).closest<HTMLElement>("[data-tab]")?.dataset.tab;
+    if (dragged && spaceOf(dragged) === space.id)
+      arrange((layout) => moveTab(layout, dragged.id, pane.id, at));
+  }
+
+  return (
+    <div
+      className="tab-bar"
+      data-alone={alone}
+      onDragOver={(event) => event.dataTransfer.types.includes(DRAGGED) && event.preventDefault()}
+      onDrop={onDrop}
+    >
+      <div className="tabs" role="tablist" aria-label="Tabs" onKeyDown={walk}>
+        {pane.tabs.map((tab) => (
+          <Tab
+            key={tab}
+            id={tab}
+            selected={tab === pane.active}
+            onOpen={() => arrange((layout) => openTab(layout, tab))}
+            onClose={() => arrange((layout) => keepTabs(layout, (other) => other !== tab))}
+          />
+        ))}
+      </div>
+      <NewTab space={space} pane={pane.id} />
+      <div className="tab-tools">
+        <IconButton
+          className="splitter wide-only"
+          icon={Columns2}
+          label="Split right"
+          onClick={() => divide("right")}
+        />
+        <IconButton
+          className="splitter wide-only"
+          icon={Rows2}
+          label="Split down"
+          onClick={() => divide("down")}
+        />
+        {session && !space.controlsAbove && (
+          <SessionControls key={session.id} session={session} badge={badge} />
+        )}
+        {!session && !alone && (
+          <IconButton
+            icon={X}
+            label="Close pane"
+            onClick={() => arrange((layout) => closePane(layout, pane.id))}
+          />
+        )}
+      </div>
+    </div>
+  );
+}
+
+/** The arrow keys move among the tabs, and Enter opens one. */
+function walk(event: KeyboardEvent<HTMLElement>) {
+  const tabs = [...event.currentTarget.querySelectorAll<HTMLElement>("[role=tab]")];
+  const at = tabs.findIndex((tab) => tab === event.target);
+  const to = { ArrowLeft: at - 1, ArrowRight: (at + 1) % tabs.length, Home: 0, End: -1 }[event.key];
+  if (to === undefined) return;
+  event.preventDefault();
+  tabs.at(to)?.focus();
+}
+
+function Tab({
+  id,
+  selected,
+  onOpen,
+  onClose,
+}: {
+  id: string;
+  selected: boolean;
+  onOpen(): void;
+  onClose(): void;
+}) {
+  const session = useSession(id);
+  const agent = useAgentName(session?.agent ?? "");
+  const ref = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (selected) ref.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [selected]);
+  if (!session) return null;
+
+  const title = titleOf(session);
+  return (
+    <div
+      ref={ref}
+      className="tab"
+      role="presentation"
+      data-tab={id}
+      draggable
+      onDragStart={(event) => event.dataTransfer.setData(DRAGGED, id)}
+      onAuxClick={(event) => event.button === 1 && onClose()}
+    >
+      <button
+        role="tab"
+        aria-selected={selected}
+        tabIndex={selected ? 0 : -1}
+        title={`${title}\n${agent} · ${describeStatus(session).label}`}
+        onClick={onOpen}
+        onKeyDown={(event) => event.key === "Delete" && onClose()}
+      >
+        <StatusIcon session={session} />
+        <span className="truncate">{title}</span>
+        {session.unread && <Unread />}
+      </button>
+      <IconButton icon={X} label="Close tab" tabIndex={-1} onClick={onClose} />
+    </div>
+  );
+}
