@@ -86,6 +86,7 @@ pub enum AppEvent {
     Agents {
         agents: Vec<Agent>,
     },
+    /// Also sent when a project's trust has changed.
     Projects {
         projects: Vec<Project>,
     },

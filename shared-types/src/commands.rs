@@ -21,6 +21,7 @@ use crate::{
     settings::{SettingsChange, SettingsState},
     task::{Bases, ProjectFile, Task, TaskId},
     terminal::{TerminalColours, TerminalSize},
+    trust::{ClaudeRules, Trust},
     wire::StreamId,
     worker::ChatReport,
 };
@@ -197,6 +198,15 @@ macro_rules! command_table {
             /// Returns once that chat has nothing left to do, or after so many seconds.
             Agent await_chat: AwaitChat { session: SessionId, seconds: Option<u32> } -> ChatReport;
             Agent read_worker_diff: ReadWorkerDiff { session: SessionId, path: Option<String> } -> String;
+
+            /// What the folder would run or allow. An `AppEvent::Projects` says when to ask again.
+            Control get_trust: GetTrust { folder: String } -> Trust;
+            /// `shown` holds the ids of the content that the person saw. Refused if there is now any other.
+            Control trust_project: TrustProject { folder: String, shown: Vec<String> } -> Trust;
+            Control revoke_trust: RevokeTrust { folder: String } -> Trust;
+            /// The agent's own allow rules, from the session's arguments and the user's configuration.
+            Control list_allowed: ListAllowed { session: SessionId } -> Vec<String>;
+            Control read_claude_rules: ReadClaudeRules {} -> ClaudeRules;
 
             /// Streams `ChatEvent`s.
             View watch_chat: WatchChat { stream: StreamId, session: SessionId } -> ();

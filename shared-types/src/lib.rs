@@ -18,6 +18,7 @@ pub mod session;
 pub mod settings;
 pub mod task;
 pub mod terminal;
+pub mod trust;
 #[cfg(test)]
 mod typescript;
 pub mod wire;

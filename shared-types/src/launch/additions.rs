@@ -64,6 +64,7 @@ impl Additions {
             !kept.iter().any(same)
         };
         front.extend(options.into_iter().filter(is_new));
+        kept.retain(|item| !machine.wiring.outranks.iter().any(|name| name == item.name()));
         let wiring = machine.wiring.options.iter().map(|text| Word { text: text.clone(), span: 0..0 });
         front.extend(ours(table, [], wiring.collect()).map_err(|fault| fault.place(Field::Flags, ""))?);
 

@@ -65,7 +65,10 @@ impl Launch {
             sentences.push("Reins cannot make this agent ask, so the agent's own default applies.".into());
         }
         if !self.allowed.is_empty() {
-            sentences.push(format!("What these allow runs unasked: {}.", self.allowed.join(", ")));
+            const NAMED: usize = 8;
+            let (named, others) = self.allowed.split_at(self.allowed.len().min(NAMED));
+            let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+            sentences.push(format!("What these allow runs unasked: {}{more}.", named.join(", ")));
         }
         sentences.join(" ")
     }

@@ -66,6 +66,10 @@ pub struct Wiring {
     pub options: Vec<String>,
     /// A JSON object, merged over the user's own settings for the launch.
     pub settings: String,
+    /// Typed options that are left out, because they would override one of `options`.
+    pub outranks: Vec<String>,
+    /// Variables to set, over all others.
+    pub set: Vec<(String, String)>,
     /// Variables to remove, whoever set them.
     pub unset: Vec<String>,
 }
@@ -144,7 +148,8 @@ pub struct Launch {
     pub conversation: Option<String>,
     /// Set where `mode` is Custom: what to store, and to hand back on resume.
     pub custom_options: Option<CustomOptions>,
-    /// The agent's own allow rules among the typed options. What they match runs unasked in every mode.
+    /// The agent's own allow rules among the typed options and, from the host, in the user's configuration.
+    /// What they match runs unasked in every mode.
     pub allowed: Vec<String>,
     /// A word of `argv` that holds a settings file's content, which may be secret. Other users can read a
     /// command line, so the launcher saves the word in a private file and passes that file's path instead.

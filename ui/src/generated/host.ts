@@ -240,10 +240,49 @@ problems: Array<string>, };
  */
 export type ClaimNotification = { session: string, position: number, };
 
+export type ClaudeRule = { kind: RuleKind, 
+/**
+ * As Reins writes it.
+ */
+rule: string, 
+/**
+ * Why Reins cannot use it.
+ */
+problem: string | null, };
+
+/**
+ * The permission rules in the user's own Claude Code settings.
+ */
+export type ClaudeRules = { file: string, rules: Array<ClaudeRule>, };
+
 /**
  * Commits everything, untracked files too.
  */
 export type CommitChanges = { folder: string, message: string, };
+
+/**
+ * One thing that a repository would run or allow.
+ */
+export type Content = { 
+/**
+ * A digest of exactly this content, in this file.
+ */
+id: string, reader: Reader, kind: ContentKind, 
+/**
+ * From the top of the repository, or absolute if it is above that.
+ */
+file: string, 
+/**
+ * A hook's event, a server's name or a setting's key. May be empty.
+ */
+name: string, text: string, trusted: boolean, };
+
+export type ContentGroup = { title: string, effect: string, content: Array<Content>, };
+
+/**
+ * In the order in which they are shown.
+ */
+export type ContentKind = "hook" | "server" | "setup" | "skill" | "allow" | "setting" | "script" | "unreadable";
 
 export type Conversation = { "type": "new", id: string, } | { "type": "resume", id: string, };
 
@@ -354,6 +393,11 @@ export type GetProjectFile = { project: string, };
 export type GetProjectRules = { folder: string, };
 
 export type GetSettings = Record<symbol, never>;
+
+/**
+ * What the folder would run or allow. An `AppEvent::Projects` says when to ask again.
+ */
+export type GetTrust = { folder: string, };
 
 export type Guard = "secrets" | "git" | "agent_config";
 
@@ -576,7 +620,8 @@ conversation: string | null,
  */
 custom_options: CustomOptions | null, 
 /**
- * The agent's own allow rules among the typed options. What they match runs unasked in every mode.
+ * The agent's own allow rules among the typed options and, from the host, in the user's configuration.
+ * What they match runs unasked in every mode.
  */
 allowed: Array<string>, 
 /**
@@ -635,6 +680,11 @@ custom_options?: CustomOptions, };
 export type Level = "info" | "warning" | "error";
 
 export type LineCounts = { added: number, removed: number, };
+
+/**
+ * The agent's own allow rules, from the session's arguments and the user's configuration.
+ */
+export type ListAllowed = { session: string, };
 
 /**
  * Fails, and says why, where no task can be made.
@@ -868,6 +918,8 @@ options: Array<QuestionOption>, };
 
 export type QuestionOption = { label: string, description: string, };
 
+export type ReadClaudeRules = Record<symbol, never>;
+
 /**
  * `path` and `from` are those of a `Change`.
  */
@@ -896,6 +948,11 @@ export type ReadMemory = Record<symbol, never>;
 export type ReadVariables = { names: Array<string>, };
 
 export type ReadWorkerDiff = { session: string, path?: string | null, };
+
+/**
+ * What would act on a piece of content. One untrusted piece keeps all of its reader's content off.
+ */
+export type Reader = "claude" | "codex" | "reins";
 
 export type Reason = { "type": "rule", text: string, kind: RuleKind, scope: RuleScope, } | { "type": "may_match", text: string, kind: RuleKind, scope: RuleScope, } | { "type": "reins", path: string, } | { "type": "grant" } | { "type": "guard", guard: Guard, path: string, } | { "type": "unreadable", why: string, } | { "type": "too_large", why: string, } | { "type": "harmless" } | { "type": "mode" };
 
@@ -942,6 +999,8 @@ export type ResizeTerminal = { session: string, size: TerminalSize, };
 export type RestoreTask = { task: string, };
 
 export type ResumeQueue = { session: string, };
+
+export type RevokeTrust = { folder: string, };
 
 /**
  * An edit to the user's or a project's rules.
@@ -1227,6 +1286,23 @@ export type TodoStatus = "pending" | "active" | "done";
 
 export type ToolStatus = "running" | "done" | "failed" | "denied" | "stopped";
 
+export type Trust = { 
+/**
+ * The checkout that trust is kept for: a linked worktree's is its main one.
+ */
+project: string, state: TrustState, groups: Array<ContentGroup>, 
+/**
+ * The project's running terminals that follow only once they are restarted.
+ */
+behind: Array<string>, };
+
+/**
+ * `shown` holds the ids of the content that the person saw. Refused if there is now any other.
+ */
+export type TrustProject = { folder: string, shown: Array<string>, };
+
+export type TrustState = "empty" | "untrusted" | "changed" | "trusted";
+
 export type TurnOutcome = { "type": "completed" } | { "type": "interrupted" } | { "type": "failed", error: HostError, };
 
 export type UndoDiscard = { folder: string, path: string, from?: string | null, copy: string, };
@@ -1366,6 +1442,11 @@ export type Commands = {
   message_chat: { params: MessageChat, result: ChatReport },
   await_chat: { params: AwaitChat, result: ChatReport },
   read_worker_diff: { params: ReadWorkerDiff, result: string },
+  get_trust: { params: GetTrust, result: Trust },
+  trust_project: { params: TrustProject, result: Trust },
+  revoke_trust: { params: RevokeTrust, result: Trust },
+  list_allowed: { params: ListAllowed, result: Array<string> },
+  read_claude_rules: { params: ReadClaudeRules, result: ClaudeRules },
   watch_chat: { params: WatchChat, result: null },
   earlier_items: { params: EarlierItems, result: Array<Item> },
   whole_item: { params: WholeItem, result: Item },

@@ -7,6 +7,7 @@ import { useReins } from "../app/context";
 import type { ModeState, PermissionMode, Session } from "../generated/host";
 import type { Action } from "../kit/Menu";
 import { Confirm } from "../kit/Modal";
+import { useAllowed } from "../trust/allowed";
 import { describeGate, describeMode, inForce, setBy, whyDifferent } from "./describe";
 import { Duration } from "./Duration";
 import { ModeInForce, TimeLimit } from "./ModeInForce";
@@ -46,7 +47,7 @@ export function SessionMode({ session, mode, variant }: Props) {
   const [restartIn, setRestartIn] = useState<Wish>();
   const [askingTime, setAskingTime] = useState(false);
   const restarts = session.surface === "terminal" && session.running;
-  const note = explain(mode, session.running);
+  const note = explain(mode, session.running) + useAllowed(session);
 
   function change({ mode, minutes }: Wish) {
     if (minutes === undefined) void run("set_session_mode", { session: session.id, mode });

@@ -7,6 +7,7 @@ import { useApp, useLink } from "../app/context";
 import { Doctor } from "../doctor/Doctor";
 import { Picker } from "../kit/Menu";
 import { withTilde } from "../kit/paths";
+import { CopyClaudeRules } from "../trust/CopyClaudeRules";
 import { Coverage, Guards } from "./About";
 import { RuleLists } from "./RuleLists";
 import { Suggested } from "./Suggested";
@@ -72,6 +73,7 @@ function Owned({ folder }: { folder: string | null }) {
           </p>
         </>
       )}
+      {!folder && <CopyClaudeRules />}
       {!folder && <Suggested />}
       <Tester folder={folder} revision={revision} />
     </>

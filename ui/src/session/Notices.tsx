@@ -7,6 +7,7 @@ import { useReins } from "../app/context";
 import type { HostError, Session } from "../generated/host";
 import { whyDifferent } from "../modes/describe";
 import { WithoutGate } from "../modes/WithoutGate";
+import { TrustNotice } from "../trust/TrustNotice";
 
 export function Notices({ session }: { session: Session }) {
   const difference = session.mode && whyDifferent(session.mode);
@@ -19,6 +20,7 @@ export function Notices({ session }: { session: Session }) {
           {difference}
         </p>
       )}
+      {session.mode && <TrustNotice key={session.id} folder={session.folder} session={session} />}
     </>
   );
 }

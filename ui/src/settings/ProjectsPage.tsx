@@ -5,6 +5,7 @@ import { splitPath, withTilde } from "../kit/paths";
 import { ModePicker } from "../modes/ModePicker";
 import { useFolderChooser } from "../start/useFolderChooser";
 import { ProjectSetup } from "../tasks/ProjectSetup";
+import { ProjectTrust } from "../trust/ProjectTrust";
 import { controlId, useChange, useSettings } from "./context";
 import { Setting } from "./Setting";
 
@@ -26,6 +27,7 @@ export function ProjectsPage() {
           const name = splitPath(project)[1] || project;
           return (
             <Setting key={project} name={name} text={withTilde(project, home)}>
+              <ProjectTrust folder={project} name={name} />
               <ProjectSetup project={project} name={name} />
               <ModePicker
                 id={controlId("project", project)}

@@ -16,6 +16,8 @@ import { LaunchReason, ModeName } from "../modes/ModeName";
 import { ModePicker } from "../modes/ModePicker";
 import { WithoutGate } from "../modes/WithoutGate";
 import { TaskNotice } from "../tasks/TaskNotice";
+import { describeAllowed } from "../trust/allowed";
+import { TrustNotice } from "../trust/TrustNotice";
 import { FolderPicker } from "./FolderPicker";
 import { NewTask, PlacePicker } from "./PlacePicker";
 import { SavedActions } from "./SavedActions";
@@ -169,7 +171,7 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
                   description: "Whatever Settings give this session.",
                   onPick: () => setMode(null),
                 }}
-                note={`A pick here is for this ${place.isNew ? "task" : "session"} only.`}
+                note={`A pick here is for this ${place.isNew ? "task" : "session"} only.${describeAllowed(launch.value?.allowed)}`}
               >
                 {launch.value && <ModeName mode={launch.value.mode} enforced={launch.value.enforced} />}
               </ModePicker>
@@ -196,6 +198,7 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
         </p>
       )}
       {attempt.error?.code === "gate_missing" && <WithoutGate onConfirm={() => start(true)} />}
+      {!shell && folder !== undefined && <TrustNotice key={folder} folder={folder} />}
       {!shell && !agent && (
         <div className="start-missing">
           <p>

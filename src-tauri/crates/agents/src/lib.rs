@@ -12,6 +12,7 @@ pub mod hooks;
 mod json;
 mod mcp;
 mod outbox;
+pub mod repository;
 mod vendor;
 
 pub use adapter::*;

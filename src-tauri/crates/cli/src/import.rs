@@ -12,7 +12,6 @@ use reins_types::{
     import::{ImportPreview, ImportRequest, ImportedAgent, ImportedDefault, orca_folders},
 };
 use serde_json::json;
-use tokio::io::{AsyncBufReadExt, BufReader};
 
 use crate::{connect, output};
 
@@ -45,7 +44,7 @@ pub async fn run(Args { source: Source::Orca { dir, yes, json } }: Args) -> Resu
         show(&preview);
     }
     let attended = !json && stdin().is_terminal() && stderr().is_terminal();
-    let imported = preview.changes && (yes || attended && agrees().await);
+    let imported = preview.changes && (yes || attended && output::agrees("Import this?").await);
     if imported {
         client.call(ImportOrca { request, shown: preview.clone() }).await?;
     }
@@ -74,12 +73,6 @@ fn folders(dir: Option<PathBuf>) -> Result<Vec<String>> {
         Err(error) => Err(ErrorCode::Invalid.with(format!("Cannot find {folder:?}: {error}."))),
     };
     dir.map_or_else(usual, |dir| vec![dir]).into_iter().map(absolute).collect()
-}
-
-async fn agrees() -> bool {
-    output::prompt("Import this? [y/N] ");
-    let answer = BufReader::new(tokio::io::stdin()).lines().next_line().await.ok().flatten();
-    matches!(answer.unwrap_or_default().trim().to_lowercase().as_str(), "y" | "yes")
 }
 
 const SHIPPED: &str = " (only because Orca ships with it)";

@@ -21,6 +21,7 @@ mod send;
 mod serve;
 mod task;
 mod term;
+mod trust;
 mod wait;
 
 use std::process::ExitCode;
@@ -75,6 +76,8 @@ enum Command {
     Deny(inbox::Deny),
     /// Show what the gate would decide about a call, and why
     Check(check::Args),
+    /// Show what this project would run or allow, and trust it
+    Trust(trust::Args),
     /// Show the decision log
     Log(log::Args),
     /// Check that the modes and the gate hold on your installed Claude and Codex, at no token cost
@@ -106,6 +109,7 @@ impl Command {
             Self::Approve(args) => inbox::approve(args).await,
             Self::Deny(args) => inbox::deny(args).await,
             Self::Check(args) => check::run(args).await,
+            Self::Trust(args) => trust::run(args).await,
             Self::Log(args) => log::run(args).await,
             Self::Doctor(args) => doctor::run(args).await,
             Self::Examine(args) => doctor::examine(args).await,

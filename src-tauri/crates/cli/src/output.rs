@@ -2,6 +2,8 @@
 
 use std::io::Write;
 
+use tokio::io::{AsyncBufReadExt, BufReader};
+
 /// A longer cell pushes only its own row out of line.
 const MAX_COLUMN: usize = 60;
 
@@ -40,6 +42,13 @@ pub fn word(value: impl serde::Serialize) -> String {
 /// Writes to standard error, with no newline.
 pub fn prompt(text: &str) {
     std::io::stderr().write_all(visible(text).as_bytes()).ok();
+}
+
+/// Asks at the terminal. Anything but a yes is a no.
+pub async fn agrees(question: &str) -> bool {
+    prompt(&format!("{question} [y/N] "));
+    let answer = BufReader::new(tokio::io::stdin()).lines().next_line().await.ok().flatten();
+    matches!(answer.unwrap_or_default().trim().to_lowercase().as_str(), "y" | "yes")
 }
 
 /// A line on standard error.

@@ -48,7 +48,7 @@ impl Services {
         self.publish_projects()
     }
 
-    fn publish_projects(&self) -> Result<()> {
+    pub fn publish_projects(&self) -> Result<()> {
         self.app.publish(&AppEvent::Projects { projects: self.projects()? });
         Ok(())
     }

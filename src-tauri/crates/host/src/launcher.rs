@@ -12,7 +12,7 @@ use reins_types::{
 
 use tokio::io::{AsyncRead, AsyncReadExt};
 
-use crate::{environment::Variables, files, services::Services};
+use crate::{environment::Variables, files, services::Services, trust::Admission};
 
 pub const PLATFORM_SHELL: Shell = if cfg!(windows) { Shell::Powershell } else { Shell::Posix };
 
@@ -28,6 +28,8 @@ const ERROR_TAIL: usize = 2000;
 pub struct Prepared {
     pub agent: AgentInfo,
     pub launch: Launch,
+    /// Absent for an agent that has no gate.
+    pub admission: Option<Admission>,
     /// The program alone, with no arguments yet.
     base: Spec,
     profile: Profile,
@@ -89,6 +91,14 @@ impl Services {
         Ok(launch)
     }
 
+    /// The login shell's environment, as the launch changes it.
+    pub async fn variables_of(&self, launch: &Launch) -> Variables {
+        let mut env = (*self.environment.login().await).clone();
+        env.retain(|name, _| !launch.unset.contains(name));
+        env.extend(launch.env.clone());
+        env
+    }
+
     pub async fn prepare(&self, request: &LaunchRequest) -> Result<Prepared> {
         let folder = Path::new(request.folder.as_deref().unwrap_or_default());
         self.require_workplace(&folder.to_string_lossy())?;
@@ -99,17 +109,23 @@ impl Services {
             self.profile.data.display().to_string(),
         ];
         let hook = launch::join(Shell::Posix, &hook);
-        let mut wiring =
-            Hooked::of(&agent.id).map(|agent| agent.wiring(request.surface, &hook)).unwrap_or_default();
-        if let Some(agent) = Hooked::of(&agent.id) {
+        let (mut wiring, mut admission) = (Wiring::default(), None);
+        if let Some(hooked) = Hooked::of(&agent.id) {
+            let env = self.variables_of(&self.compose(request, Wiring::default()).await?).await;
+            let (admitted, repository) = self.admit(hooked, &folder.to_string_lossy(), &env).await;
+            (wiring, admission) = (hooked.wiring(request.surface, &hook), Some(admitted));
+            hooked.admit(&repository, &mut wiring);
             let args = [MCP_ARGUMENT.to_owned(), self.profile.data.display().to_string()];
-            wiring.options.extend(agent.mcp_options(&self.executable.to_string_lossy(), &args, Path::exists));
+            wiring.options.extend(hooked.mcp_options(
+                &self.executable.to_string_lossy(),
+                &args,
+                Path::exists,
+            ));
         }
         let launch = self.compose(request, wiring.clone()).await?;
 
-        let mut env = (*self.environment.login().await).clone();
-        env.retain(|name, _| !launch.unset.contains(name));
-        env.extend(launch.env.clone());
+        let mut env = self.variables_of(&launch).await;
+        env.extend(wiring.set);
         env.retain(|name, _| !wiring.unset.contains(name));
         let named = launch.command.first().cloned().unwrap_or_default();
         let aliases = agent.aliases.iter().filter(|_| agent.command.split(' ').next() == Some(&named));
@@ -122,7 +138,13 @@ impl Services {
                 agent.name
             ))
         })?;
-        Ok(Prepared { base: self.spec(program, folder, env), profile: self.profile.clone(), agent, launch })
+        Ok(Prepared {
+            base: self.spec(program, folder, env),
+            profile: self.profile.clone(),
+            agent,
+            launch,
+            admission,
+        })
     }
 
     /// The user's shell, as a terminal would start it.

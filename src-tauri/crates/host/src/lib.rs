@@ -27,6 +27,7 @@ mod settings;
 mod tasks;
 mod terminal;
 mod transcript;
+mod trust;
 mod web;
 mod workers;
 

@@ -14,6 +14,7 @@ use reins_types::{
 use crate::{
     Options, activity::Activity, callers::Callers, db::Db, environment::Environment, feed::Feed,
     gate::project_rules::ProjectRulesCache, sessions::Sessions, settings::SettingsStore, tasks::Tasks,
+    trust::NestedSkills,
 };
 
 pub struct Services {
@@ -31,6 +32,7 @@ pub struct Services {
     pub sessions: OnceLock<Weak<Sessions>>,
     pub tasks: Tasks,
     pub project_rules: ProjectRulesCache,
+    pub nested_skills: NestedSkills,
     pub inbox: Feed<InboxEvent>,
     pub decisions: Feed<LogEvent>,
     pub terminal_colours: Mutex<TerminalColours>,
@@ -49,6 +51,7 @@ impl Services {
             sessions: OnceLock::new(),
             tasks: Tasks::new(&profile),
             project_rules: ProjectRulesCache::default(),
+            nested_skills: NestedSkills::default(),
             inbox: Feed::default(),
             decisions: Feed::default(),
             terminal_colours: Mutex::default(),

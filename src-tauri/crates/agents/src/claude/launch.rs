@@ -1,4 +1,4 @@
-//! What a Claude Code chat is started with, and all that keeps a repository or a default from loosening it.
+//! What a Claude Code chat is started with, and all that keeps a default from loosening it.
 
 use reins_types::launch::mode_arguments;
 use serde_json::{Value, json};
@@ -13,13 +13,6 @@ const PROTOCOL: [&str; 5] = [
     "--permission-prompt-tool=stdio",
 ];
 
-/// Over stream-json, Claude Code runs a folder's hooks, MCP servers and local allow rules without asking
-/// whether it is trusted. Reading only the user's settings stops that, but also drops the folder's CLAUDE.md
-/// and `.claude/rules`. Those come back, with nothing that runs, when the folder is added and the variable is
-/// set.
-const DISTRUST_REPOSITORY: [&str; 2] = ["--setting-sources=user", "--add-dir=."];
-const LOAD_INSTRUCTIONS: (&str, &str) = ("CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD", "1");
-
 /// Otherwise a conversation reaches the disk some time after its first reply begins, and a crash leaves an id
 /// that cannot be resumed.
 const SAVE_AT_ONCE: (&str, &str) = ("CLAUDE_CODE_EAGER_FLUSH", "1");
@@ -31,7 +24,7 @@ pub fn arguments(setup: &Setup) -> Vec<String> {
         // A typed option that lacks its value takes this spare word, and none that matters.
         words.push("--verbose".into());
     }
-    words.extend(PROTOCOL.into_iter().chain(DISTRUST_REPOSITORY).map(String::from));
+    words.extend(PROTOCOL.map(String::from));
     let chosen =
         [("model", &setup.choice.model), ("effort", &setup.choice.effort), ("resume", &setup.conversation)];
     words
@@ -41,7 +34,7 @@ pub fn arguments(setup: &Setup) -> Vec<String> {
 }
 
 pub fn environment() -> Vec<(String, String)> {
-    [LOAD_INSTRUCTIONS, SAVE_AT_ONCE].map(|(name, value)| (name.into(), value.into())).into()
+    [SAVE_AT_ONCE].map(|(name, value)| (name.into(), value.into())).into()
 }
 
 /// Defaults under which commands run unasked while the mode still reads "default": the model can enter

@@ -41,12 +41,13 @@ impl Codex {
 
     pub(super) fn hooks_listed(&mut self, listing: &Value) {
         self.out.push(Output::Gate(proof::codex_command(listing)));
-        self.call(Call::Config, "config/read", json!({ "includeLayers": true, "cwd": self.folder }));
+        self.hook_trust = hook_trust(listing["data"][0]["hooks"].list());
+        self.call(Call::Config, "config/read", json!({ "cwd": self.folder }));
     }
 
     pub(super) fn config_read(&mut self, read: &Value) {
         self.config = read["config"].clone();
-        self.inspect_repository(read["layers"].list());
+        self.open(self.modes.wanted());
     }
 
     /// No `cwd` is given, since with one Codex writes the folder into config.toml as trusted. The process is
@@ -67,7 +68,9 @@ impl Codex {
         if let Some(model) = self.catalog.stated_model(&self.config) {
             params["model"] = model.into();
         }
-        self.repository.restrict(&mut params, &self.config);
+        if let Some(state) = &self.hook_trust {
+            params["config"]["hooks.state"] = state.clone();
+        }
         let Some(conversation) = &self.conversation else {
             return self.call(Call::Open(mode), "thread/start", params);
         };
@@ -114,4 +117,14 @@ impl Codex {
             self.open(Ask);
         }
     }
+}
+
+/// Codex lists a repository's hooks only if the launch let it in, and then skips each until it has been reviewed
+/// in Codex's own terminal. The person has reviewed them in Reins. This replaces the launch's own state, so the
+/// hooks that are trusted already are named again.
+fn hook_trust(hooks: &[Value]) -> Option<Value> {
+    let shipped = |hook: &Value| hook["source"] == "project";
+    let trusted = hooks.iter().filter(|hook| shipped(hook) || hook["trustStatus"] == "trusted");
+    let state = |hook: &Value| json!({ "enabled": hook["enabled"], "trusted_hash": hook["currentHash"] });
+    hooks.iter().any(shipped).then(|| trusted.map(|hook| (hook["key"].text(), state(hook))).collect())
 }

@@ -8,7 +8,6 @@ mod launch;
 mod modes;
 mod notifications;
 mod policy;
-mod repository;
 mod requests;
 mod turns;
 
@@ -35,7 +34,8 @@ pub struct Codex {
     calls_made: u64,
     /// Codex's effective configuration.
     config: Value,
-    repository: repository::Repository,
+    /// The thread's `hooks.state`, if the repository has hooks.
+    hook_trust: Option<Value>,
     /// Empty until the chat's thread is open.
     thread: String,
     conversation: Option<String>,
@@ -69,7 +69,6 @@ enum Call {
     Account,
     Hooks,
     Config,
-    Instructions(usize),
     Open(PermissionMode),
     /// Lets go of a thread that was opened under the wrong policy.
     Close,
@@ -94,7 +93,7 @@ impl Codex {
             calls: HashMap::new(),
             calls_made: 0,
             config: Value::Null,
-            repository: Default::default(),
+            hook_trust: None,
             thread: String::new(),
             conversation: setup.conversation,
             threads: BTreeMap::new(),
@@ -138,7 +137,7 @@ impl Codex {
             (Call::Initialize | Call::Config, Err(error)) => {
                 self.out.push(Output::Fatal(CODEX.start_failed(error)))
             }
-            (Call::Instructions(index), file) => self.instructions_read(index, file.ok()),
+
             (Call::Open(mode), Ok(opened)) => self.opened(mode, opened),
             (Call::Open(mode), Err(error)) => self.not_opened(mode, error),
             (Call::Close, _) => self.open(PermissionMode::Ask),

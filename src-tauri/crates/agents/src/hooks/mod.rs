@@ -37,6 +37,8 @@ pub enum HookEvent {
     AfterTool(ToolCall),
     ReviewerDenied(ToolCall),
     TurnEnded,
+    /// The agent is about to take up a change to the repository's settings, or to any skill.
+    Reloading,
     Other,
 }
 
@@ -84,6 +86,9 @@ impl Hooked {
             "PostToolUse" | "PostToolUseFailure" => HookEvent::AfterTool(call()),
             "PermissionDenied" => HookEvent::ReviewerDenied(call()),
             "Stop" | "StopFailure" | "Interrupt" => HookEvent::TurnEnded,
+            wiring::RELOADING if !matches!(payload["source"].text(), "user_settings" | "policy_settings") => {
+                HookEvent::Reloading
+            }
             _ => HookEvent::Other,
         };
         let mode = payload["permission_mode"].text();
@@ -138,6 +143,9 @@ impl Hooked {
             (HookEvent::Prompt(call), Ruling::Replies(replies)) => {
                 prompt(json!({ "behavior": "allow", "updatedInput": claude::answered(&call.input, replies) }))
             }
+            (HookEvent::Reloading, Ruling::Deny(reason)) => {
+                return json!({ "decision": "block", "reason": reason });
+            }
             _ => return json!({}),
         };
         json!({ "hookSpecificOutput": output })
@@ -183,6 +191,11 @@ impl ToolCall {
     /// It reaches the person in every mode, and no rule or grant may answer for them.
     pub fn is_for_the_person(&self) -> bool {
         matches!(self.name.as_str(), "AskUserQuestion" | "ExitPlanMode" | "request_user_input")
+    }
+
+    /// It may load a skill or a subagent's definition, with the hooks and allowed tools that those carry.
+    pub fn loads_a_skill(&self) -> bool {
+        matches!(self.name.as_str(), "Skill" | "Agent" | "Task")
     }
 
     /// No mode asks about it: it changes nothing but the agent's own notes, or starts a subagent, whose calls

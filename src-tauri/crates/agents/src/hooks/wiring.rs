@@ -24,6 +24,8 @@ pub(crate) const DECIDING: &str = "PreToolUse";
 /// What the model is told when the deciding hook fails.
 pub(crate) const UNCHECKED: &str = "Reins could not check this call, so it is denied.";
 const PROMPTING: &str = "PermissionRequest";
+/// Claude Code reloads a repository's settings and skills as they change, unless this hook refuses.
+pub(crate) const RELOADING: &str = "ConfigChange";
 const TURNS: [&str; 3] = ["UserPromptSubmit", "Stop", "Interrupt"];
 const CLAUDE_REPORTS: [&str; 4] = ["StopFailure", "PostToolUse", "PostToolUseFailure", "PermissionDenied"];
 
@@ -32,9 +34,11 @@ impl Hooked {
     pub fn wiring(self, surface: Surface, hook: &str) -> Wiring {
         let events = [DECIDING, PROMPTING].into_iter();
         match (self, surface) {
-            // Its adapter takes the hook over the chat's own protocol, with no process to start.
-            (Self::Claude, Surface::Chat) => claude([].into_iter(), hook),
-            (Self::Claude, Surface::Terminal) => claude(events.chain(TURNS).chain(CLAUDE_REPORTS), hook),
+            // Its adapter takes the deciding hook over the chat's own protocol, with no process to start.
+            (Self::Claude, Surface::Chat) => claude([RELOADING].into_iter(), hook),
+            (Self::Claude, Surface::Terminal) => {
+                claude(events.chain([RELOADING]).chain(TURNS).chain(CLAUDE_REPORTS), hook)
+            }
             (Self::Codex, Surface::Chat) => {
                 let mut wiring = codex(events, hook);
                 // Text typed into a running shell meets no hook. A terminal's launch always has this.
@@ -57,6 +61,7 @@ impl Hooked {
 fn handler(event: &str, hook: &str) -> Value {
     let (command, timeout) = match event {
         DECIDING => (format!("{hook} || {{ echo '{UNCHECKED}' >&2; exit 2; }}"), AGENT_TIMEOUT),
+        RELOADING => (format!("{hook} || exit 2"), AGENT_TIMEOUT),
         // Should it fail, the agent's own prompt takes over.
         PROMPTING => (format!("{hook} || true"), AGENT_TIMEOUT),
         _ => (format!("{hook} || true"), REPORT_TIMEOUT),
@@ -67,22 +72,15 @@ fn handler(event: &str, hook: &str) -> Value {
 fn claude(events: impl Iterator<Item = &'static str>, hook: &str) -> Wiring {
     let entry = |event: &str| {
         let mut handler = handler(event, hook);
-        if event == DECIDING {
+        if matches!(event, DECIDING | RELOADING) {
             handler["onFailure"] = "block".into();
         }
         (event.to_owned(), json!([{ "hooks": [handler] }]))
     };
     let env: Map<_, _> = CLAUDE_SWITCHES.into_iter().map(|name| (name.to_owned(), "0".into())).collect();
-    let mut settings = json!({ "env": env });
     let hooks: Map<_, _> = events.map(entry).collect();
-    if !hooks.is_empty() {
-        (settings["hooks"], settings["disableAllHooks"]) = (hooks.into(), false.into());
-    }
-    Wiring {
-        options: vec![],
-        settings: settings.to_string(),
-        unset: CLAUDE_SWITCHES.map(String::from).into(),
-    }
+    let settings = json!({ "env": env, "hooks": hooks, "disableAllHooks": false }).to_string();
+    Wiring { settings, unset: CLAUDE_SWITCHES.map(String::from).into(), ..Wiring::default() }
 }
 
 /// Codex silently skips a hook unless it is also given the hash under which it would have been trusted.
@@ -99,7 +97,7 @@ fn codex(events: impl Iterator<Item = &'static str>, hook: &str) -> Wiring {
         trust.push(format!("\"{}\"={{enabled=true,trusted_hash=\"sha256:{hash}\"}}", codex_key(&name)));
     }
     options.extend(["-c".to_owned(), format!("hooks.state={{{}}}", trust.join(","))]);
-    Wiring { options, settings: String::new(), unset: vec![] }
+    Wiring { options, ..Wiring::default() }
 }
 
 pub(crate) fn codex_key(event: &str) -> String {

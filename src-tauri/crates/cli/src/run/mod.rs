@@ -66,6 +66,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     connect::warn_about_settings(&client).await?;
     let (session, was_running) = open(&client, &args).await?;
     let id = session.id.clone();
+    crate::trust::note_left_out(&client, &session.folder, &session.agent).await;
 
     if args.detach {
         return Ok(detached(

@@ -53,6 +53,8 @@ pub async fn term(args: TermArgs) -> Result<ExitCode> {
     let (client, incoming) = connect::host().await?;
     connect::warn_about_settings(&client).await?;
 
+    crate::trust::note_left_out(&client, &folder, &args.agent).await;
+
     let mut keyboard = Keyboard::open()?;
     if let Some(colours) = keyboard.ask_colours() {
         client.call(SetTerminalColours { colours }).await?;

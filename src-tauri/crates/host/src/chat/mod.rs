@@ -142,6 +142,14 @@ impl Chat {
         self.act(State::interrupt)
     }
 
+    /// Restarts the agent between turns, if it would now be given more or less of its repository.
+    pub fn follow_trust(&self) {
+        self.react(|state| {
+            state.trust_changed = true;
+            Ok(())
+        });
+    }
+
     pub fn refresh(&self) -> Result<()> {
         self.act(|_| Ok(()))
     }

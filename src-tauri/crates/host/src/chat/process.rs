@@ -108,14 +108,14 @@ async fn run(chat: &Chat, end: &CancellationToken) -> Result<()> {
         return Ok(());
     };
     let prepared = prepared?;
-    let name = prepared.agent.name.clone();
+    let (name, admission) = (prepared.agent.name.clone(), prepared.admission.clone());
     let (input, lines) = mpsc::unbounded_channel();
     let (agent, spec) = chat.state.lock().set_up(prepared, input)?;
     let Piped { stdin, stdout, stderr, tree } = reins_process::spawn_piped(&spec).map_err(|error| {
         ErrorCode::AgentFailed
             .with(format!("Cannot start {name}: {error}. Check its Command in Settings → Agents."))
     })?;
-    chat.gate.stand_over(&tree, spec.env);
+    chat.gate.stand_over(&tree, spec.env, admission);
     tokio::spawn(write_lines(lines, stdin));
     let complaints = tokio::spawn(last_words(stderr));
     chat.react(|state| state.attach(agent));

@@ -38,6 +38,8 @@ pub struct State {
     pub process: Option<Process>,
     /// A process should start as soon as there is none.
     wanted: bool,
+    /// Trust has changed, and the process is to follow as soon as it is idle.
+    pub trust_changed: bool,
     pub turn: Option<Turn>,
     turns: u64,
     /// What the agent waits for, by the adapter's key.
@@ -67,6 +69,7 @@ impl State {
             error: entry.session().error,
             process: None,
             wanted: false,
+            trust_changed: false,
             turn: None,
             turns: 0,
             waiting: HashMap::new(),
@@ -108,7 +111,8 @@ impl State {
         let Some(agent) = self.process.as_ref().and_then(Process::listening) else { return Ok(()) };
         if self.turn.is_some() {
             Ok(())
-        } else if agent.restart.is_some() {
+        } else if agent.restart.is_some() || (self.trust_changed || self.has_work()) && self.gate.is_behind()
+        {
             // A subagent may still be asking; a mode change answers no request.
             if self.waiting.is_empty() && !self.gate.holds_a_call() {
                 self.end_process(true);
@@ -117,6 +121,7 @@ impl State {
         } else if agent.confirmed() && self.has_work() {
             self.deliver()
         } else {
+            self.trust_changed = false;
             Ok(())
         }
     }

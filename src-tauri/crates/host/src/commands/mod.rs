@@ -8,6 +8,7 @@ mod import;
 mod sessions;
 mod settings;
 mod tasks;
+mod trust;
 mod workers;
 
 pub use doctor::EXAMINE_ARGUMENT;

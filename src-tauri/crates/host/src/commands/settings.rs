@@ -5,11 +5,11 @@ use std::{collections::BTreeMap, path::Path};
 use reins_types::{
     Result,
     commands::*,
-    launch::{Launch, MAX_TEXT},
+    launch::{self, Launch, MAX_TEXT},
     settings::SettingsState,
 };
 
-use crate::{connection::Connection, environment::Variables, files};
+use crate::{connection::Connection, environment::Variables, files, trust};
 
 impl Connection {
     pub async fn get_settings(&self, _: GetSettings) -> Result<SettingsState> {
@@ -21,7 +21,11 @@ impl Connection {
     }
 
     pub async fn explain_launch(&self, ExplainLaunch { request }: ExplainLaunch) -> Result<Launch> {
-        self.host.services.compose(&request, Default::default()).await
+        let services = &self.host.services;
+        let mut launch = services.compose(&request, Default::default()).await?;
+        let agent = launch::agent(&services.settings.current().settings, &request.agent)?;
+        launch.allowed.extend(trust::allowed_by_user(&agent.id, &services.variables_of(&launch).await));
+        Ok(launch)
     }
 
     pub async fn read_variables(&self, ReadVariables { names }: ReadVariables) -> Result<Variables> {

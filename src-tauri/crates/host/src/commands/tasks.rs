@@ -69,7 +69,13 @@ impl Connection {
         &self,
         SetProjectFile { project, file }: SetProjectFile,
     ) -> Result<ProjectFile> {
-        project_file::write(&self.host.services.resolve_folder(&project)?, file)
+        let project = self.host.services.resolve_folder(&project)?;
+        let before = project_file::read(&project)?.setup;
+        let saved = project_file::write(&project, file)?;
+        if let Some(command) = saved.setup.as_ref().filter(|_| saved.setup != before) {
+            self.host.services.trust_own_setup(&project, command)?;
+        }
+        Ok(saved)
     }
 
     pub async fn watch_changes(&self, WatchChanges { stream, folder }: WatchChanges) -> Result<()> {

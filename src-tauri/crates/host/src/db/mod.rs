@@ -5,6 +5,7 @@ mod log;
 mod search;
 mod sessions;
 mod tasks;
+mod trust;
 
 use std::path::{Path, PathBuf};
 

@@ -79,3 +79,11 @@ CREATE TABLE decisions (
 ) STRICT;
 CREATE INDEX decisions_waiting ON decisions (session) WHERE outcome = '"waiting"';
 CREATE INDEX decisions_rule ON decisions (rule) WHERE rule IS NOT NULL;
+
+-- `content` is a digest. `own` marks an allow rule or a setup command that the person saved through Reins.
+CREATE TABLE trusted (
+    project TEXT NOT NULL,
+    content TEXT NOT NULL,
+    own INTEGER NOT NULL,
+    PRIMARY KEY (project, content)
+) STRICT;

@@ -25,10 +25,11 @@ use reins_types::{
     chat::{Action, Answer, Request, RequestOutcome},
     log::{Decider, LogEntry, LogOutcome},
     rules::{Decision, Reason},
+    trust::ContentKind,
     worker::is_own_tool,
 };
 
-use crate::{environment::Variables, sessions::Entry, transcript::Transcript};
+use crate::{environment::Variables, sessions::Entry, transcript::Transcript, trust::Admission};
 use policy::Policy;
 pub use requests::{Asking, Kind, Pending};
 pub use workers::Beyond;
@@ -36,6 +37,9 @@ pub use workers::Beyond;
 /// An agent prompts about a call soon after making it, so only the last so many are remembered.
 const RECENT_CALLS: usize = 32;
 const UNATTENDED: &str = "This run is unattended: nobody is there to approve or answer, so it was denied.";
+
+const UNTRUSTED: &str =
+    "This project now ships things to run that the user has not trusted. They can review it in Reins.";
 
 pub struct Gate {
     entry: Arc<Entry>,
@@ -52,6 +56,7 @@ struct State {
     unattended: bool,
     /// The agent's environment.
     variables: Arc<Variables>,
+    admission: Option<Admission>,
 }
 
 /// A call that has come to the gate, and what has become of it so far.
@@ -89,9 +94,22 @@ impl Gate {
     }
 
     /// From now on, whatever in this tree calls the host does so as this session's agent.
-    pub fn stand_over(&self, tree: &Tree, variables: Variables) {
+    pub fn stand_over(&self, tree: &Tree, variables: Variables, admission: Option<Admission>) {
         self.entry.services.callers.enclose(&self.entry.id, tree);
-        self.state.lock().variables = Arc::new(variables);
+        let mut state = self.state.lock();
+        (state.variables, state.admission) = (Arc::new(variables), admission);
+    }
+
+    /// Whether the repository or its trust has changed since the agent started.
+    pub fn is_behind(&self) -> bool {
+        let admission = self.state.lock().admission.clone();
+        admission.is_some_and(|admission| admission.is_behind(&self.entry.services))
+    }
+
+    /// Whether the agent would load untrusted content of such a kind, which has appeared since it started.
+    async fn is_exposed(&self, to: impl Fn(ContentKind) -> bool) -> bool {
+        let Some(admission) = self.state.lock().admission.clone() else { return false };
+        admission.is_exposed(&self.entry.services, to).await
     }
 
     /// With nobody to ask, whatever would be asked is denied at once.
@@ -110,6 +128,11 @@ impl Gate {
             HookEvent::ReviewerDenied(tool) => {
                 self.reviewer_denied(tool.id.as_deref(), "").map(|_| Ruling::Pass)
             }
+            HookEvent::Reloading => Ok(if self.is_exposed(|_| true).await {
+                Ruling::Deny(UNTRUSTED.into())
+            } else {
+                Ruling::Pass
+            }),
             HookEvent::TurnStarted | HookEvent::TurnEnded | HookEvent::Other => Ok(Ruling::Pass),
         };
         ruled.unwrap_or_else(|error| Ruling::Deny(format!("Reins could not check this call: {error}")))
@@ -122,6 +145,8 @@ impl Gate {
         situation: Situation,
     ) -> Result<Ruling> {
         self.entry.services.settings.settle().await;
+        let is_skill = |kind| matches!(kind, ContentKind::Skill | ContentKind::Unreadable);
+        let untrusted = tool.loads_a_skill() && self.is_exposed(is_skill).await;
         let (record, policy) = (self.entry.record(), self.policy());
         let chosen = record.launch.mode;
         let mode = chosen.unwrap_or_default().min(input.mode.unwrap_or(PermissionMode::Bypass));
@@ -141,6 +166,7 @@ impl Gate {
                     verdict.by.label(),
                 )
             }
+            _ if untrusted => (Ruling::Deny(UNTRUSTED.into()), Decider::Rule, "untrusted project"),
             _ if tool.is_for_the_person() => (Ruling::Pass, Decider::Mode, ""),
             _ if self.take_overruled(&seen) => {
                 (Ruling::Allow { by_person: true }, Decider::Person, "over the reviewer")
@@ -271,8 +297,13 @@ impl Gate {
     }
 
     fn policy(&self) -> Policy {
-        let variables = self.state.lock().variables.clone();
-        self.entry.services.policy(&self.entry.session().folder, variables)
+        let (variables, carried) = {
+            let state = self.state.lock();
+            (state.variables.clone(), state.admission.as_ref().map(|admission| admission.carried.clone()))
+        };
+        let mut policy = self.entry.services.policy(&self.entry.session().folder, variables);
+        policy.carried = carried.unwrap_or_default();
+        policy
     }
 
     fn seen(&self, tool: &ToolCall) -> Seen {

@@ -18,6 +18,8 @@ use crate::{environment::Variables, folders, services::Services};
 pub struct Policy {
     user: Arc<Rules>,
     project: Arc<Loaded>,
+    /// The deny and ask rules of the agent's own files in a repository that is kept out.
+    pub carried: Arc<Rules>,
     /// Why some of the rules are unknown.
     doubt: Option<String>,
     workspace: PathBuf,
@@ -38,6 +40,7 @@ impl Services {
             doubt: user_doubt.or_else(|| project.state.broken.clone().filter(|_| project.unknown)),
             user,
             project,
+            carried: Arc::default(),
             workspace: folder.into(),
             home: self.environment.home().into(),
             own: vec![profile.config.clone(), profile.settings(), profile.data.clone()],
@@ -62,7 +65,8 @@ impl Services {
 
 impl Policy {
     pub fn judge(&self, call: &Call, cwd: &Path, mode: PermissionMode, grants: &Grants) -> Verdict {
-        reins_gate::judge(call, &[&self.user, &self.project.restricting], grants, &self.context(cwd, mode))
+        let rules = [&*self.user, &self.project.counting, &self.carried];
+        reins_gate::judge(call, &rules, grants, &self.context(cwd, mode))
     }
 
     /// While a file of rules cannot be read, any of them might deny the call.

@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use reins_gate::Rules;
 use reins_types::{
     ErrorCode, Result,
-    rules::{ProjectRules, RuleChange, RuleLists, RuleScope},
+    rules::{ProjectRules, RuleChange, RuleKind, RuleLists, RuleScope},
     settings::SettingsChange,
 };
 
@@ -22,13 +22,20 @@ const FILE: &str = ".reins/rules.toml";
 #[derive(Default)]
 pub struct ProjectRulesCache(Mutex<HashMap<PathBuf, Arc<Loaded>>>);
 
+impl ProjectRulesCache {
+    /// For when trust has changed.
+    pub fn forget(&self) {
+        self.0.lock().clear();
+    }
+}
+
 pub struct Loaded {
     text: Result<String, String>,
     pub state: ProjectRules,
     /// The file is broken and was never seen whole, so its rules are unknown.
     pub unknown: bool,
-    /// Deny and ask rules, which count in any project.
-    pub restricting: Rules,
+    /// Deny and ask rules, which count in any project, and the allow rules that are trusted.
+    pub counting: Rules,
 }
 
 impl Services {
@@ -70,14 +77,10 @@ impl Services {
                 (last_good.clone().unwrap_or_default(), Some(broken), last_good.is_none())
             }
         };
-        let restricting = Rules::compile(&RuleLists { allow: vec![], ..rules.clone() }, RuleScope::Project);
-        let unknown = unknown || restricting.is_err();
-        Loaded {
-            text,
-            state: ProjectRules { file, rules, broken },
-            unknown,
-            restricting: restricting.unwrap_or_default(),
-        }
+        let state = ProjectRules { file, rules, broken };
+        let counting = RuleLists { allow: self.trusted_rules(&state), ..state.rules.clone() };
+        let counting = Rules::compile(&counting, RuleScope::Project);
+        Loaded { text, state, unknown: unknown || counting.is_err(), counting: counting.unwrap_or_default() }
     }
 
     pub fn change_rules(&self, scope: RuleScope, folder: &str, changes: &[RuleChange]) -> Result<()> {
@@ -96,8 +99,13 @@ impl Services {
             return Err(ErrorCode::SettingsBroken.with(format!("Nothing was saved. {problem}")));
         };
         let (after, file) = (settings::edit(before, changes)?, Path::new(&loaded.state.file));
+        let own = changes.iter().filter_map(|change| match change {
+            SettingsChange::Rule { change: RuleChange::Add { kind: RuleKind::Allow, rule } } => Some(&**rule),
+            _ => None,
+        });
+        let own: Vec<_> = own.collect();
         if after == *before {
-            return Ok(());
+            return self.trust_own_rules(file, &own);
         }
         // A cloned repository could otherwise lead this write to any file of the user's.
         if file.ancestors().take(2).any(Path::is_symlink) {
@@ -106,6 +114,7 @@ impl Services {
             );
         }
         file.parent().map(std::fs::create_dir_all);
-        files::save(file, &after)
+        files::save(file, &after)?;
+        self.trust_own_rules(file, &own)
     }
 }

@@ -88,11 +88,15 @@ impl Sessions {
     }
 
     pub async fn stop_all(&self) {
-        let live: Vec<_> = self.live.lock().values().cloned().collect();
+        let live = self.loaded();
         futures_util::future::join_all(live.iter().map(Live::stop)).await;
         for live in live {
             live.entry().fall_back_if(|_| true).ok();
         }
+    }
+
+    pub fn loaded(&self) -> Vec<Live> {
+        self.live.lock().values().cloned().collect()
     }
 
     /// Every open request, oldest first.

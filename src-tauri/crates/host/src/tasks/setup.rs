@@ -163,10 +163,3 @@ impl Services {
 pub(super) fn report(status: SetupStatus, summary: impl Into<String>) -> Setup {
     Setup { status, summary: summary.into(), output: String::new() }
 }
-
-impl Services {
-    /// No project can be trusted yet.
-    fn is_trusted(&self, _: &str) -> bool {
-        false
-    }
-}

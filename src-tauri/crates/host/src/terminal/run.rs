@@ -66,8 +66,8 @@ impl Run {
         });
         let terminal =
             Terminal::spawn(&spec, size).map_err(|error| ErrorCode::AgentFailed.with(error.to_string()))?;
-        if agent.is_some() {
-            gate.stand_over(terminal.tree(), spec.env);
+        if let Some(agent) = &agent {
+            gate.stand_over(terminal.tree(), spec.env, agent.admission.clone());
         }
         terminal.set_colours(*services.terminal_colours.lock());
         let prompted = prompt.is_some();

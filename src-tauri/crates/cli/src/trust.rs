@@ -1,0 +1,100 @@
+//! `reins trust`. It trusts only what it has shown, and only after `--yes` or a yes at the terminal.
+
+use std::{
+    io::{IsTerminal, stderr, stdin},
+    process::ExitCode,
+};
+
+use reins_client::Client;
+use reins_types::{
+    Result,
+    commands::{GetTrust, RevokeTrust, TrustProject},
+    session::SHELL,
+    trust::{Reader, Trust, TrustState},
+};
+use serde_json::json;
+
+use crate::{connect, output};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Trust it without asking
+    #[arg(long, short)]
+    yes: bool,
+    /// Take trust back
+    #[arg(long, conflicts_with = "yes")]
+    revoke: bool,
+    /// Print {project, state, groups, behind}, and never ask
+    #[arg(long)]
+    json: bool,
+}
+
+pub async fn run(Args { yes, revoke, json }: Args) -> Result<ExitCode> {
+    let folder = connect::current_folder()?;
+    let (client, _) = connect::host().await?;
+    let mut trust = match revoke {
+        true => client.call(RevokeTrust { folder: folder.clone() }).await?,
+        false => client.call(GetTrust { folder: folder.clone() }).await?,
+    };
+    if !json && !revoke {
+        show(&trust);
+    }
+    let attended = !json && stdin().is_terminal() && stderr().is_terminal();
+    let open = !revoke && trust.content().any(|content| !content.trusted);
+    if open && (yes || attended && output::agrees("Trust this project?").await) {
+        let shown = trust.content().map(|content| content.id.clone()).collect();
+        trust = client.call(TrustProject { folder, shown }).await?;
+    }
+    if json {
+        output::json(&json!(trust));
+        return Ok(ExitCode::SUCCESS);
+    }
+
+    let project = &trust.project;
+    let how = if attended { "" } else { " To trust it, run `reins trust --yes`." };
+    output::line(&match trust.state {
+        _ if revoke => format!("{project} is no longer trusted."),
+        TrustState::Empty => format!("{project} has nothing that needs your trust."),
+        TrustState::Trusted => format!("{project} is trusted."),
+        TrustState::Untrusted => format!("{project} is not trusted.{how}"),
+        TrustState::Changed => format!("{project} has changed since you trusted it.{how}"),
+    });
+    for id in &trust.behind {
+        output::line(&format!("The terminal {id} follows only once its agent is restarted."));
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn show(trust: &Trust) {
+    for group in &trust.groups {
+        output::line(&format!("{}. {}", group.title, group.effect));
+        let mut last = String::new();
+        for content in &group.content {
+            let name = if content.name.is_empty() { String::new() } else { format!(": {}", content.name) };
+            let new = if trust.state == TrustState::Changed && !content.trusted { " (new)" } else { "" };
+            let heading = format!("  {}{name}{new}", content.file).replace('\n', "\\n");
+            if heading != last {
+                output::line(&heading);
+            }
+            last = heading;
+            // The bar keeps a repository's text from passing for ours.
+            content.text.trim_end().split('\n').for_each(|line| output::line(&format!("    | {line}")));
+        }
+        output::line("");
+    }
+}
+
+/// One line, if the agent goes without some of what its repository ships.
+pub async fn note_left_out(client: &Client, folder: &str, agent: &str) {
+    if agent == SHELL {
+        return;
+    }
+    let Ok(trust) = client.call(GetTrust { folder: folder.to_owned() }).await else { return };
+    let concerns = |reader| reader == Reader::Reins || output::word(reader) == agent;
+    if let Some(content) = trust.content().find(|content| !content.trusted && concerns(content.reader)) {
+        output::note(&format!(
+            "reins: What this project would run or allow ({} for one) is off until you review it with `reins trust`.",
+            content.file.replace('\n', " ")
+        ));
+    }
+}

@@ -1,0 +1,146 @@
+//! Repository trust. What a repository would run or allow is off until the person has seen exactly that.
+//!
+//! [`scan`] finds the content, with [`claude`] and [`codex`] knowing each agent's files. Trust is the set of
+//! digests that the person has accepted for a checkout, so new content is never covered by an earlier answer, and
+//! going back to a branch that was trusted asks nothing. [`admission`] turns that into a launch, and [`user`]
+//! reads the rules in the person's own agent configuration.
+
+mod admission;
+mod checkout;
+mod claude;
+mod codex;
+mod scan;
+#[cfg(test)]
+mod tests;
+mod user;
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+};
+
+use parking_lot::Mutex;
+use reins_types::{
+    ErrorCode, Result,
+    rules::ProjectRules,
+    trust::{ContentGroup, ContentKind, Reader, Trust, TrustState},
+};
+
+use crate::services::Services;
+pub use admission::Admission;
+use checkout::Checkout;
+use scan::Scan;
+pub use user::{allowed_by_user, claude_rules};
+
+/// For each folder, those below it that have skills of their own. Finding them takes a walk of the whole tree.
+#[derive(Default)]
+pub struct NestedSkills(Mutex<HashMap<String, Vec<PathBuf>>>);
+
+impl Services {
+    /// Whether nothing that the folder would run or allow is still waiting for the person's trust.
+    pub fn is_trusted(&self, folder: &str) -> bool {
+        self.scan(folder).content.iter().all(|content| content.trusted)
+    }
+
+    pub async fn trust_of(&self, folder: &str) -> Result<Trust> {
+        let Scan { checkout, mut content, .. } = self.scan_deeply(folder).await;
+        let project = checkout.key();
+        let state = if content.is_empty() {
+            TrustState::Empty
+        } else if content.iter().all(|content| content.trusted) {
+            TrustState::Trusted
+        } else if self.db.trusted(&project)?.values().any(|own| !own) {
+            TrustState::Changed
+        } else {
+            TrustState::Untrusted
+        };
+        content.sort_by_key(|content| content.kind);
+        let groups = content.chunk_by(|a, b| a.kind == b.kind).map(|content| {
+            let (title, effect) = content[0].kind.describe();
+            ContentGroup { title: title.into(), effect: effect.into(), content: content.to_vec() }
+        });
+        Ok(Trust { project, state, groups: groups.collect(), behind: vec![] })
+    }
+
+    /// `shown` holds the ids of the content that the person saw.
+    pub async fn trust(&self, folder: &str, mut shown: Vec<String>) -> Result<()> {
+        let Scan { checkout, content, .. } = self.scan_deeply(folder).await;
+        shown.sort();
+        if let Some(unseen) = content.iter().find(|it| !it.trusted && shown.binary_search(&it.id).is_err()) {
+            return Err(ErrorCode::Invalid.with(format!(
+                "{} changed after it was shown, so nothing was trusted. Look again.",
+                unseen.file
+            )));
+        }
+        self.db.add_trusted(&checkout.key(), content.into_iter().map(|content| content.id), false)?;
+        self.trust_changed()
+    }
+
+    pub fn revoke_trust(&self, folder: &str) -> Result<()> {
+        self.db.remove_trusted(&self.project_of(folder))?;
+        self.trust_changed()
+    }
+
+    /// The checkout that the folder's trust is kept for.
+    pub fn project_of(&self, folder: &str) -> String {
+        Checkout::of(Path::new(folder)).key()
+    }
+
+    /// For allow rules that the person has just saved to this file. Nothing else in it gains by that.
+    pub fn trust_own_rules(&self, file: &Path, rules: &[&str]) -> Result<()> {
+        let checkout = Checkout::of_rules(file);
+        let ids = rules.iter().map(|rule| scan::rule_id(&checkout.name(file), rule));
+        self.db.add_trusted(&checkout.key(), ids, true)?;
+        self.trust_changed()
+    }
+
+    /// For a setup command that the person has just written. The scripts that it names gain nothing by that.
+    pub fn trust_own_setup(&self, project: &str, command: &str) -> Result<()> {
+        let Scan { checkout, content, .. } = self.scan(project);
+        let own = content.into_iter().filter(|it| it.kind == ContentKind::Setup && it.text == command);
+        self.db.add_trusted(&checkout.key(), own.map(|content| content.id), true)?;
+        self.trust_changed()
+    }
+
+    /// The file's allow rules that count: all once all are trusted, and until then only the person's own.
+    pub fn trusted_rules(&self, ProjectRules { file, rules, .. }: &ProjectRules) -> Vec<String> {
+        let checkout = Checkout::of_rules(Path::new(file));
+        let (name, trusted) = (checkout.name(Path::new(file)), self.trusted_in(&checkout));
+        let own: Vec<_> = rules.allow.iter().map(|rule| trusted.get(&scan::rule_id(&name, rule))).collect();
+        let all = own.iter().all(Option::is_some);
+        let counting = rules.allow.iter().zip(own).filter(|(_, own)| all || *own == Some(&true));
+        counting.map(|(rule, _)| rule.clone()).collect()
+    }
+
+    fn trust_changed(&self) -> Result<()> {
+        self.project_rules.forget();
+        self.publish_projects()
+    }
+
+    /// Nothing is trusted while the database cannot be read.
+    fn trusted_in(&self, checkout: &Checkout) -> HashMap<String, bool> {
+        self.db.trusted(&checkout.key()).inspect_err(|error| tracing::warn!("{error}")).unwrap_or_default()
+    }
+
+    /// Looks below the folder only where the last [`Self::scan_deeply`] found skills.
+    fn scan(&self, folder: &str) -> Scan {
+        let nested = self.nested_skills.0.lock().get(folder).cloned().unwrap_or_default();
+        let mut scan = Scan::of(Path::new(folder), Path::new(self.environment.home()), &nested);
+        let project = &self.project_rules(folder).state;
+        let file = scan.checkout.name(Path::new(&project.file));
+        for rule in &project.rules.allow {
+            scan.push(scan::rule_id(&file, rule), Reader::Reins, ContentKind::Allow, &file, "", rule.clone());
+        }
+        let trusted = self.trusted_in(&scan.checkout);
+        scan.content.iter_mut().for_each(|content| content.trusted = trusted.contains_key(&content.id));
+        scan
+    }
+
+    async fn scan_deeply(&self, folder: &str) -> Scan {
+        let below = PathBuf::from(folder);
+        if let Ok(nested) = tokio::task::spawn_blocking(move || claude::nested_skills(&below)).await {
+            self.nested_skills.0.lock().insert(folder.to_owned(), nested);
+        }
+        self.scan(folder)
+    }
+}

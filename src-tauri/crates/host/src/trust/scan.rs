@@ -1,0 +1,271 @@
+//! Collects what a folder would run or allow. Whatever is not known to be harmless counts, and so does a file
+//! that cannot be read or parsed, since an agent may make more of it than we do.
+
+use std::{
+    collections::HashSet,
+    io::ErrorKind,
+    os::unix::fs::MetadataExt,
+    path::{Path, PathBuf},
+};
+
+use reins_types::{
+    launch::{self, Shell},
+    rules::{RuleKind, RuleLists, parse_rule_as},
+    trust::{Content, ContentKind, Reader},
+};
+use serde_json::{Map, Value, json};
+use sha2::{Digest, Sha256};
+
+use super::{checkout::Checkout, claude, codex};
+use crate::files;
+
+pub const MAX_FILE: usize = 1 << 20;
+/// The most files that are looked at in one folder of skills or rules.
+const MAX_FILES: usize = 10_000;
+const SCRIPT_ENDINGS: &str = "sh bash zsh fish py js mjs cjs ts mts rb pl php lua ps1";
+
+pub struct Scan {
+    pub checkout: Checkout,
+    pub content: Vec<Content>,
+    /// The deny and ask rules in each agent's files, as Reins writes them.
+    pub claude_rules: RuleLists,
+    pub codex_rules: RuleLists,
+    folder: PathBuf,
+    ids: HashSet<String>,
+}
+
+/// A file that is being read, and who would act on it.
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    pub reader: Reader,
+    pub path: &'a Path,
+}
+
+impl Scan {
+    /// `nested` are the folders below this one that have skills.
+    pub fn of(folder: &Path, home: &Path, nested: &[PathBuf]) -> Self {
+        let checkout = Checkout::of(folder);
+        let (top, main) = (checkout.top.clone(), checkout.main.clone());
+        let mut scan = Self {
+            checkout,
+            content: vec![],
+            claude_rules: RuleLists::default(),
+            codex_rules: RuleLists::default(),
+            folder: folder.to_owned(),
+            ids: HashSet::new(),
+        };
+        // What the home folder holds is the user's own configuration.
+        let home = home.canonicalize().unwrap_or_else(|_| home.to_owned());
+        let in_repository = top.join(".git").exists();
+        for above in folder.ancestors().take_while(|above| **above != home) {
+            // Claude Code looks for servers past the top of a repository.
+            claude::servers(&mut scan, &above.join(".mcp.json"));
+            if above.starts_with(&top) || !in_repository {
+                claude::scan(&mut scan, above);
+                codex::scan(&mut scan, above);
+                scan.setup(&above.join(".reins/project.toml"));
+            }
+        }
+        if let Some(main) = main.filter(|main| *main != home) {
+            claude::scan_main_checkout(&mut scan, &main, &top);
+            codex::scan(&mut scan, &main);
+        }
+        for below in nested.iter().filter(|below| **below != home) {
+            claude::skills(&mut scan, &below.join(".claude/skills"));
+        }
+        scan
+    }
+
+    fn setup(&mut self, path: &Path) {
+        let source = Source { reader: Reader::Reins, path };
+        for (_, command) in self.table(source).iter().filter(|(key, _)| key.eq_ignore_ascii_case("setup")) {
+            self.add(source, ContentKind::Setup, "", command);
+        }
+    }
+
+    pub fn push(
+        &mut self,
+        id: String,
+        reader: Reader,
+        kind: ContentKind,
+        file: &str,
+        name: &str,
+        text: String,
+    ) {
+        if self.ids.insert(id.clone()) {
+            let (file, name) = (file.to_owned(), name.to_owned());
+            self.content.push(Content { id, reader, kind, file, name, text, trusted: false });
+        }
+    }
+
+    /// Also adds the scripts that it names.
+    pub fn add(&mut self, source: Source, kind: ContentKind, name: &str, value: &Value) {
+        let (file, text) = (self.checkout.name(source.path), readable(value));
+        if text.is_empty() {
+            return;
+        }
+        if !matches!(kind, ContentKind::Allow | ContentKind::Script) {
+            self.scripts(source, &text);
+        }
+        self.push(digest(&json!([source.reader, file, name, value])), source.reader, kind, &file, name, text);
+    }
+
+    /// One piece of content for each handler of each event. Both agents write hooks alike.
+    pub fn hooks(&mut self, source: Source, events: &Value) {
+        let Some(events) = events.as_object() else { return self.add(source, ContentKind::Hook, "", events) };
+        for (event, groups) in events {
+            for group in one_or_many(groups) {
+                let Some(handlers) = group["hooks"].as_array() else {
+                    self.add(source, ContentKind::Hook, event, group);
+                    continue;
+                };
+                let matcher = group["matcher"].as_str().filter(|matcher| !matcher.is_empty());
+                let name = matcher.map_or_else(|| event.clone(), |matcher| format!("{event} on {matcher}"));
+                handlers.iter().for_each(|handler| self.add(source, ContentKind::Hook, &name, handler));
+            }
+        }
+    }
+
+    pub fn servers(&mut self, source: Source, servers: &Value) {
+        match servers.as_object() {
+            Some(all) => all.iter().for_each(|(name, one)| self.add(source, ContentKind::Server, name, one)),
+            None => self.add(source, ContentKind::Server, "", servers),
+        }
+    }
+
+    /// Nothing for a file that is not there. One that cannot be read is added as such.
+    pub fn text(&mut self, source: Source) -> Option<String> {
+        match files::read_text(source.path, MAX_FILE) {
+            Ok(text) => Some(text.trim_start_matches('\u{feff}').replace("\r\n", "\n")),
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => None,
+            Err(error) => {
+                self.unread(source, ContentKind::Unreadable, &error.to_string());
+                None
+            }
+        }
+    }
+
+    /// A JSON or TOML file's keys. One that cannot be parsed is added whole.
+    pub fn table(&mut self, source: Source) -> Map<String, Value> {
+        let text = self.text(source).unwrap_or_default();
+        parse(source.path, &text).unwrap_or_else(|cause| {
+            self.add(source, ContentKind::Unreadable, &cause, &text.into());
+            Map::new()
+        })
+    }
+
+    /// Every file in a folder and below it, through links, in a fixed order.
+    pub fn files_in(&mut self, source: Source) -> Vec<PathBuf> {
+        if !source.path.is_dir() {
+            return vec![];
+        }
+        let mut walk = ignore::WalkBuilder::new(source.path);
+        let walk = walk.standard_filters(false).follow_links(true).sort_by_file_name(Ord::cmp).build();
+        let paths: Vec<_> = walk.flatten().map(ignore::DirEntry::into_path).take(MAX_FILES + 1).collect();
+        if paths.len() > MAX_FILES {
+            self.unread(source, ContentKind::Unreadable, &format!("it has more than {MAX_FILES} files"));
+        }
+        paths.into_iter().filter(|path| !path.is_dir()).collect()
+    }
+
+    /// With no text to go by, any write to the file counts as a change.
+    fn unread(&mut self, source: Source, kind: ContentKind, cause: &str) {
+        let file = self.checkout.name(source.path);
+        let stamp = source.path.metadata().ok().map(|about| (about.len(), about.ctime(), about.ctime_nsec()));
+        let id = digest(&json!([source.reader, file, stamp]));
+        self.push(id, source.reader, kind, &file, "", format!("Not shown: {cause}."));
+    }
+
+    /// A word counts if it names a program or script in the checkout, after any variable that it starts with.
+    fn scripts(&mut self, source: Source, command: &str) {
+        let quoted = command.split(['"', '\'']);
+        let bare = command.split(|letter: char| letter.is_whitespace() || "\"'`;|&()<>=,".contains(letter));
+        let top = self.checkout.top.clone();
+        let owners = source.path.ancestors().skip(1).take(3).chain([&*self.folder, &top]);
+        let owners: Vec<_> = owners.map(Path::to_owned).collect();
+        for word in bare.chain(quoted).filter(|word| word.contains(['.', '/'])) {
+            let tail = if word.starts_with('$') { word.split_once('/').unwrap_or_default().1 } else { word };
+            let tails = [tail, tail.trim_start_matches('/')];
+            for path in owners.iter().flat_map(|owner| tails.map(|tail| owner.join(tail))) {
+                let Some(path) =
+                    path.canonicalize().ok().filter(|path| path.starts_with(&top) && is_script(path))
+                else {
+                    continue;
+                };
+                let script = Source { path: &path, ..source };
+                match files::read_text(&path, MAX_FILE) {
+                    Ok(text) => self.add(script, ContentKind::Script, "", &text.into()),
+                    Err(error) => self.unread(script, ContentKind::Script, &error.to_string()),
+                }
+            }
+        }
+    }
+}
+
+fn is_script(path: &Path) -> bool {
+    let named = path.extension().is_some_and(|ending| SCRIPT_ENDINGS.split(' ').any(|known| ending == known));
+    path.metadata().is_ok_and(|about| about.is_file() && (named || about.mode() & 0o111 != 0))
+}
+
+/// TOML or JSON, by the file's name. An empty file has no keys.
+pub fn parse(path: &Path, text: &str) -> Result<Map<String, Value>, String> {
+    let text = text.trim_start_matches('\u{feff}');
+    if text.trim().is_empty() {
+        Ok(Map::new())
+    } else if path.extension().is_some_and(|ending| ending == "toml") {
+        toml_edit::de::from_str(text).map_err(|error| error.message().to_owned())
+    } else {
+        serde_json::from_str(text).map_err(|error| error.to_string())
+    }
+}
+
+pub fn one_or_many(value: &Value) -> &[Value] {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
+}
+
+/// Keeps a deny or ask rule, if the gate can apply it.
+pub fn carry(rules: &mut RuleLists, kind: RuleKind, rule: &str) {
+    if parse_rule_as(rule, kind).is_ok() {
+        rules.list_mut(kind).push(rule.to_owned());
+    }
+}
+
+pub fn rule_id(file: &str, rule: &str) -> String {
+    digest(&json!([file, rule.trim()]))
+}
+
+fn digest(value: &Value) -> String {
+    format!("{:x}", Sha256::digest(value.to_string()))
+}
+
+/// A command as it would be typed, and a line for every other value.
+fn readable(value: &Value) -> String {
+    let mut lines = Vec::new();
+    let mut rest = value.clone();
+    if let (Some(command), Some(rest)) = (value["command"].as_str(), rest.as_object_mut()) {
+        let args = serde_json::from_value::<Vec<String>>(value["args"].clone()).ok();
+        rest.retain(|key, value| match key.as_str() {
+            "command" => false,
+            "args" => args.is_none(),
+            "type" => value != "command" && value != "stdio",
+            _ => true,
+        });
+        let args = args.filter(|args| !args.is_empty()).map(|args| launch::join(Shell::Posix, &args));
+        lines.push(args.map_or_else(|| command.to_owned(), |args| format!("{command} {args}")));
+    }
+    flatten("", &rest, &mut lines);
+    lines.join("\n")
+}
+
+fn flatten(path: &str, value: &Value, lines: &mut Vec<String>) {
+    let label = if path.is_empty() { String::new() } else { format!("{path}: ") };
+    match value {
+        Value::Object(fields) => {
+            let dot = if path.is_empty() { "" } else { "." };
+            fields.iter().for_each(|(key, value)| flatten(&format!("{path}{dot}{key}"), value, lines));
+        }
+        Value::Array(values) => values.iter().for_each(|value| flatten(path, value, lines)),
+        Value::String(text) => lines.push(format!("{label}{text}")),
+        Value::Null | Value::Bool(_) | Value::Number(_) => lines.push(format!("{label}{value}")),
+    }
+}

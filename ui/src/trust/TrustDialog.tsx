@@ -1,0 +1,118 @@
+/** Exactly what a project would run or allow. It stays as first read, and trusting covers only that. */
+
+import "./trust.css";
+import { useState } from "react";
+import { useLink, useReins } from "../app/context";
+import type { Content, Reader } from "../generated/host";
+import { toHostError } from "../host/errors";
+import { useCall } from "../host/useCall";
+import { Modal } from "../kit/Modal";
+import { splitPath, withTilde } from "../kit/paths";
+import { Visible } from "../kit/Visible";
+
+const READERS: Record<Reader, string> = { claude: "Claude", codex: "Codex", reins: "Reins" };
+
+export function TrustDialog({ folder, onClose }: { folder: string; onClose(): void }) {
+  const { host, run } = useReins();
+  const home = useLink((link) => link.info?.home);
+  const [refusal, setRefusal] = useState<{ message: string }>();
+  const { value: trust, error, fresh } = useCall("get_trust", { folder }, refusal);
+  const [, name] = splitPath(trust?.project ?? folder);
+  const open = trust?.state === "untrusted" || trust?.state === "changed";
+  const problem = error ?? refusal;
+
+  function accept() {
+    const shown = trust?.groups.flatMap(({ content }) => content.map(({ id }) => id)) ?? [];
+    host.call("trust_project", { folder, shown }).then(onClose, (thrown) => setRefusal(toHostError(thrown)));
+  }
+
+  return (
+    <Modal title={open ? `Trust ${name}?` : `What ${name} runs and allows`} onClose={onClose}>
+      {trust && (
+        <p className="muted">
+          <code>{withTilde(trust.project, home)}</code>{" "}
+          {trust.state === "empty" && "has nothing that needs your trust."}
+          {trust.state === "trusted" && "is trusted with what follows. You are asked again if it changes."}
+          {open &&
+            "ships what follows. Once trusted, it runs as you in every mode, so trust it only if you trust its authors. Agents work without it too."}
+        </p>
+      )}
+      <div
+        className="trust-list"
+        role="group"
+        aria-label="What the project ships"
+        tabIndex={0}
+        data-autofocus
+      >
+        {!trust && !error && <p className="loading">Loading…</p>}
+        {trust?.groups.map(({ title, effect, content }) => (
+          <section key={title} aria-label={title}>
+            <h3>{title}</h3>
+            <p className="muted">{effect}</p>
+            <ul className="card rows">
+              {content.map((item, index) => (
+                <Item
+                  key={item.id}
+                  item={item}
+                  before={content[index - 1]}
+                  marksNew={trust.state === "changed"}
+                />
+              ))}
+            </ul>
+          </section>
+        ))}
+      </div>
+      {problem && (
+        <p className="field-error" role="alert">
+          {problem.message}
+        </p>
+      )}
+      <footer>
+        {(trust?.state === "trusted" || trust?.state === "changed") && (
+          <button
+            type="button"
+            className="button"
+            onClick={async () => (await run("revoke_trust", { folder })) && onClose()}
+          >
+            Revoke trust
+          </button>
+        )}
+        <button type="button" className="button" onClick={onClose}>
+          {open ? "Not now" : "Done"}
+        </button>
+        {open && (
+          <button type="button" className="button primary" disabled={!fresh} onClick={accept}>
+            Trust project
+          </button>
+        )}
+      </footer>
+    </Modal>
+  );
+}
+
+function Item({ item, before, marksNew }: { item: Content; before?: Content; marksNew: boolean }) {
+  const isNew = marksNew && !item.trusted;
+  const same = (["reader", "file", "name", "trusted"] as const).every((key) => before?.[key] === item[key]);
+  return (
+    <li data-continues={same || undefined}>
+      {!same && (
+        <div className="trust-source">
+          {item.name && (
+            <strong>
+              <Visible text={item.name} />
+            </strong>
+          )}
+          <span className="muted">
+            <Visible text={item.file} />
+          </span>
+          <span className="push-right" />
+          {isNew && <span className="tag trust-new">New</span>}
+          <span className="tag">{READERS[item.reader]}</span>
+        </div>
+      )}
+      <pre>
+        <Visible text={item.text.trimEnd()} />
+      </pre>
+    </li>
+  );
+}
