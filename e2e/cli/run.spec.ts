@@ -145,3 +145,38 @@ test("a broken settings file is named, and means Ask", async ({ world }) => {
   expect(lastLine(stdout).mode).toBe("ask");
   expect(stderr).toContain(`${world.settingsFile}, line 2`);
 });
+
+test("a line typed for a request that was answered elsewhere does not answer the next", async ({ world }) => {
+  await world.model.script(run("touch first"), [hold(), run("touch second")]);
+  const terminal = world.inTerminal([world.cli, "run", "claude", "--", "Go"]);
+  await terminal.shows(/touch first[^]*Allow\?/);
+  const [{ id }] = lastLine((await world.reins(["inbox", "--json"])).stdout);
+  await world.reins(["approve", id]);
+  await world.model.reached();
+  await terminal.submit("yes");
+  await terminal.shows(/: yes/);
+  await world.model.release();
+  await terminal.shows(/touch second[^]*Allow\?/);
+  await terminal.submit("n");
+  expect([await terminal.exited(), world.exists("first"), world.exists("second")]).toEqual([0, true, false]);
+});
+
+test("runs that share a chat each end with their own message", async ({ world }) => {
+  await world.model.script([hold(), say("One.")], [hold("second"), say("Two.")]);
+  const first = world.reins(["run", "claude", "--", "First"]);
+  await world.model.reached();
+  const [{ id }] = lastLine((await world.reins(["ls", "--json"])).stdout);
+  const chat = await world.openChat(id);
+  const [second, third] = ["Second", "Third"].map((text) =>
+    world.reins(["run", "claude", "--resume", id, "--", text]),
+  );
+  await expect.poll(() => chat.state.queue).toHaveLength(2);
+  const message = chat.state.queue.find(({ text }) => text === "Third")!.id;
+  await chat.client.call("unqueue_message", { session: id, message });
+  expect(await third).toMatchObject({ code: 130, stderr: expect.stringContaining("taken out") });
+
+  await world.model.release();
+  expect(await first).toMatchObject({ code: 0, stdout: "One.\n" });
+  await world.model.release("second");
+  expect(await second).toMatchObject({ code: 0, stdout: "Two.\n" });
+});

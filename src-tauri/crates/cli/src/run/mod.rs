@@ -83,7 +83,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     if let Some(note) = session.mode.as_ref().and_then(|mode| mode.note.as_ref()) {
         output::note(note);
     }
-    if !was_running {
+    if !was_running && !turn.others_wait {
         client.call(StopSession { session: id.clone() }).await.ok();
     }
 
@@ -178,9 +178,16 @@ async fn take_turn(
     client.call(WatchChat { stream: 0, session: session.clone() }).await?;
     let send = SendMessage { session: session.clone(), text, images: vec![], unattended: !attended };
     let message = client.call(send).await?;
+    let mut was_queued = false;
     let withdraw = || client.call(UnqueueMessage { session: session.clone(), message: message.clone() });
 
+    let mut shown = None;
     loop {
+        // A read that was begun for an earlier request cannot be cancelled, and may hold a line typed since.
+        let open = dialog.as_ref().map(|dialog| (dialog.session.clone(), dialog.position));
+        if std::mem::replace(&mut shown, open) != shown && shown.is_some() {
+            tokio::select! { biased; _ = keyboard.next_line() => {}, () = std::future::ready(()) => {} }
+        }
         let event = tokio::select! {
             update = incoming.next() => match update? {
                 Update::Event(event) => event,
@@ -211,6 +218,8 @@ async fn take_turn(
             ChatEvent::TurnEnded { .. } => None,
             ChatEvent::Snapshot { items, state, .. } => {
                 items.into_iter().for_each(|item| turn.put(&message, item));
+                // What became of the message may be among the events that this stands for.
+                was_queued = false;
                 Some(state)
             }
             ChatEvent::Item { item } => {
@@ -226,8 +235,15 @@ async fn take_turn(
         if attended {
             ask(&mut dialog, &session, turn, from_worker.as_ref());
         }
+        let Some(state) = state else { continue };
+        let is_queued = state.queue.iter().any(|queued| queued.id == message);
+        turn.others_wait = !state.paused && state.queue.iter().any(|queued| queued.id != message);
+        if std::mem::replace(&mut was_queued, is_queued) && !is_queued && !turn.has_begun() {
+            output::note("The message was taken out of the chat's queue.");
+            return Ok(TurnOutcome::Interrupted);
+        }
         // The agent failed, or was stopped, before our turn came. The message must not run later, unwatched.
-        if state.is_some_and(|state| state.paused && state.queue.iter().any(|queued| queued.id == message)) {
+        if state.paused && is_queued {
             let error = connect::session(client, &session).await?.error;
             if withdraw().await.is_ok() {
                 return Ok(error.map_or(TurnOutcome::Interrupted, |error| TurnOutcome::Failed { error }));

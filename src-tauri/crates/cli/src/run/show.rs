@@ -16,11 +16,13 @@ pub struct Turn {
     items: BTreeMap<u32, Item>,
     /// The text item whose last line is still open on standard output.
     open_line: Option<u32>,
+    /// Somebody else has a message queued, for which the agent must stay.
+    pub others_wait: bool,
 }
 
 impl Turn {
     pub fn new(streaming: bool) -> Self {
-        Self { streaming, items: BTreeMap::new(), open_line: None }
+        Self { streaming, items: BTreeMap::new(), open_line: None, others_wait: false }
     }
 
     pub fn put(&mut self, message: &str, item: Item) {
@@ -52,6 +54,10 @@ impl Turn {
             _ => {}
         }
         self.items.insert(item.position, item);
+    }
+
+    pub fn has_begun(&self) -> bool {
+        !self.items.is_empty()
     }
 
     pub fn append(&mut self, position: u32, more: &str) {
