@@ -1,6 +1,18 @@
-//! Actions and requests in words.
+//! Modes, actions and requests in words.
 
-use reins_types::chat::{Action, Request};
+use reins_types::{
+    LaunchMode,
+    chat::{Action, Request},
+    session::ModeState,
+};
+
+/// The mode in force.
+pub fn mode(state: &ModeState) -> &'static str {
+    match state.in_force() {
+        LaunchMode::Known(_) if !state.enforced => "agent's own default",
+        mode => mode.label(),
+    }
+}
 
 /// An action in one line.
 pub fn headline(action: &Action) -> String {

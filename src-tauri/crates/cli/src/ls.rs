@@ -3,13 +3,13 @@
 use std::process::ExitCode;
 
 use reins_types::{
-    LaunchMode, Result,
+    Result,
     commands::ListSessions,
     session::{ModeState, Session},
 };
 use serde_json::json;
 
-use crate::{connect, output};
+use crate::{connect, describe, output};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -48,10 +48,7 @@ fn summary(session: &Session) -> serde_json::Value {
 fn table(sessions: &[Session]) {
     let header = ["ID", "AGENT", "KIND", "MODE", "STATUS", "FOLDER", "TITLE"].map(str::to_owned);
     let rows = sessions.iter().map(|session| {
-        let mode = session.mode.as_ref().map(|mode| match mode.in_force() {
-            LaunchMode::Known(_) if !mode.enforced => "agent's own default",
-            mode => mode.label(),
-        });
+        let mode = session.mode.as_ref().map(describe::mode);
         [
             session.id.clone(),
             session.agent.clone(),

@@ -5,10 +5,11 @@ use std::process::ExitCode;
 use reins_types::{
     ErrorCode, PermissionMode, Result,
     commands::{AllowFullAccess, SetSessionMode},
+    session::GateState,
 };
 use serde_json::json;
 
-use crate::{connect, output};
+use crate::{connect, describe, output};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -61,7 +62,13 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         }));
     } else {
         let then = state.timed.map(|timed| format!(", then {}", timed.then)).unwrap_or_default();
-        output::line(&format!("{}{then}", state.chosen.label()));
+        output::line(&format!("{}{then}", describe::mode(&state)));
+        if state.in_force() != state.chosen {
+            output::line(&format!("Chosen: {}", state.chosen.label()));
+        }
+        if let GateState::Off { reason } = &state.gate {
+            output::line(&format!("Your rules and the guards do not apply. {reason}"));
+        }
         state.note.iter().for_each(|note| output::line(note));
     }
     Ok(ExitCode::SUCCESS)
