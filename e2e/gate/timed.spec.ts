@@ -54,3 +54,26 @@ test("Full access for minutes has its end, and does not outlive the host", async
     });
   }
 });
+
+test("Full access for the next turn waits for it, with no window open", async ({ world }) => {
+  const turn = async (...options: string[]) =>
+    JSON.parse((await world.reins(["run", "claude", "--json", ...options, "--", "Go"])).stdout);
+  const { session } = await turn();
+  const { stdout } = await world.reins(["mode", session, "bypass", "--for", "turn"]);
+  expect(stdout).toBe("Full access, then Ask for approval\n");
+  await world.model.script(deployer(world, "bypass")("during"));
+  await turn("--resume", session);
+  expect(world.exists("during")).toBe(true);
+  await expect.poll(() => world.processes()).toEqual([]);
+  expect((await world.reins(["mode", session])).stdout).toBe("Ask for approval\n");
+});
+
+test("a terminal that is stopped in its turn of Full access does not get another", async ({ world }) => {
+  const driver = await Driver.start(world, { agent: "codex", surface: "terminal" }, "ask");
+  const { view } = driver;
+  await view.client.call("allow_full_access", { session: view.id });
+  await driver.begin(hold());
+  await world.model.reached();
+  await view.stop();
+  await view.sessionWhere(({ running, mode }) => !running && mode?.chosen === "ask");
+});

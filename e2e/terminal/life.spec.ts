@@ -132,3 +132,25 @@ test("an agent that fails says why", async ({ world }) => {
   const { error } = await terminal.sessionWhere(({ status }) => status === "failed");
   expect(error?.message).toContain("--no-such-option");
 });
+
+test("a Custom terminal resumes with its own options, whatever the settings have become", async ({
+  world,
+}) => {
+  world.writeSettings('[agents.claude]\nargs = "--permission-mode plan"');
+  const terminal = await world.terminal({ agent: "claude", prompt: "Remember this" });
+  await terminal.shows("Done.");
+  await terminal.stop();
+  world.writeSettings('mode = "bypass"');
+  await terminal.client.call("start_session", { session: terminal.id });
+  const { mode, conversation } = await terminal.sessionWhere(
+    ({ running, mode }) => running && mode?.planning,
+  );
+  expect(mode?.chosen).toBe("custom");
+  const commands = world
+    .processes()
+    .map(({ command }) => command)
+    .join("\n");
+  expect(commands).toMatch(new RegExp(`--resume.${conversation}`));
+  expect(commands).not.toContain("--dangerously");
+  await terminal.shows("Remember this");
+});

@@ -12,7 +12,7 @@ use reins_types::{
 };
 
 use super::Sessions;
-use crate::{db::Record, services::Services, workers::ceiling};
+use crate::{activity::Hold, db::Record, services::Services, workers::ceiling};
 
 const MAX_TITLE: usize = 80;
 
@@ -29,12 +29,15 @@ struct Held {
     /// While a request is open the session needs you, and `status` is what it would be otherwise.
     waiting: bool,
     status: Status,
+    /// Timed Full access ends with the host, which therefore stays up for it.
+    timed: Option<Hold>,
 }
 
 impl Entry {
     pub fn new(services: Arc<Services>, record: Record) -> Arc<Self> {
         let id = record.session.id.clone();
-        let held = Held { status: record.session.status, record, removed: false, waiting: false };
+        let held =
+            Held { status: record.session.status, record, removed: false, waiting: false, timed: None };
         Arc::new(Self { id, services, held: Mutex::new(held) })
     }
 
@@ -93,6 +96,10 @@ impl Entry {
         self.services.log_mode(now, is.in_force(), Decider::Mode, "the agent reported it")
     }
 
+    pub fn is_timed(&self) -> bool {
+        self.held.lock().timed.is_some()
+    }
+
     pub fn set_waiting(&self, waiting: bool) -> Result<()> {
         self.held.lock().waiting = waiting;
         self.update(|_| ())
@@ -100,7 +107,8 @@ impl Entry {
 
     pub fn remove(&self) -> Result<()> {
         self.services.db.remove_session(&self.id)?;
-        self.held.lock().removed = true;
+        let held = &mut *self.held.lock();
+        (held.removed, held.timed) = (true, None);
         self.services.app.publish(&AppEvent::SessionRemoved { session: self.id.clone() });
         Ok(())
     }
@@ -146,6 +154,7 @@ impl Entry {
                     (chosen, ModeSource::Session, None, timed);
             }
         })?;
+        self.held.lock().timed = timed.map(|_| self.services.activity.hold());
         if changes { self.services.log_mode(&self.session(), chosen, decider, by) } else { Ok(()) }
     }
 }

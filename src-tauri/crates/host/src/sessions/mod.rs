@@ -115,7 +115,7 @@ impl Sessions {
         };
         let mut live = self.live.lock();
         // A chat that neither runs nor is watched is all in the database. A terminal's last screen is not.
-        live.retain(|_, live| !matches!(live, Live::Chat(chat) if Arc::strong_count(chat) == 1));
+        live.retain(|_, live| !matches!(live, Live::Chat(chat) if Arc::strong_count(chat) == 1 && !chat.entry.is_timed()));
         Ok(live.entry(id).or_insert(loaded).clone())
     }
 }

@@ -54,7 +54,8 @@ impl TerminalSession {
         let input = agent.read(payload);
         self.entry.fall_back_if_due()?;
         match input.event {
-            HookEvent::TurnStarted => self.entry.turn_started()?,
+            // The last turn's end may have gone unreported.
+            HookEvent::TurnStarted => self.entry.turn_ended().and_then(|()| self.entry.turn_started())?,
             HookEvent::TurnEnded => {
                 self.gate.close_all(&RequestOutcome::Cancelled, |_, from_subagent| !from_subagent)?;
                 self.entry.turn_ended()?;
@@ -115,7 +116,7 @@ impl TerminalSession {
         self.current.borrow().as_ref()?.launched()
     }
 
-    fn is_lowered(&self) -> bool {
+    pub(super) fn is_lowered(&self) -> bool {
         let record = self.entry.record();
         record.session.running
             && record.launch.mode.zip(self.launched()).is_some_and(|(chosen, launched)| chosen < launched)

@@ -91,7 +91,8 @@ impl TerminalSession {
         let restarts = state.is_some_and(|state| {
             let holds = state.chosen == LaunchMode::Known(mode)
                 && state.in_force() == state.chosen
-                && !state.planning;
+                && !state.planning
+                && !self.is_lowered();
             state.offered.contains(&mode) && !holds
         });
         if !restarts || *self.phase.borrow() == Phase::Ended {
@@ -199,7 +200,7 @@ impl TerminalSession {
         let (this, hold) = (self.clone(), self.entry.services.activity.hold());
         Ok(tokio::spawn(async move {
             let error = run.follow(&this.entry).await;
-            if let Err(error) = this.gate.expire() {
+            if let Err(error) = this.gate.expire().and(this.entry.turn_ended()) {
                 tracing::warn!("Terminal {}: {error}", this.entry.id);
             }
             if *this.phase.borrow() != Phase::Restarting {
