@@ -7,7 +7,7 @@ use reins_types::{
     ErrorCode, Result,
     rules::{RuleChange, RuleKind, RuleLists, parse_rule_as},
 };
-use toml_edit::{Array, Item, Table, TableLike};
+use toml_edit::{Array, Item, RawString, Table, TableLike, Value};
 
 const TABLE: &str = "permission";
 
@@ -37,12 +37,26 @@ pub fn read(root: &Table) -> Result<RuleLists, Fault> {
                     None if item.is_array() => {
                         return Err((item.span(), format!("`{key}` is not deny, ask or allow")));
                     }
-                    None => {}
+                    None => refuse_misplaced(key, item)?,
                 }
             }
+        } else {
+            refuse_misplaced(key, item)?;
         }
     }
     Ok(lists)
+}
+
+/// A list added at the end of the file, or under a misspelt heading, lands in another table.
+fn refuse_misplaced(name: &str, item: &Item) -> Result<(), Fault> {
+    let listed = item.as_array_of_tables().into_iter().flatten().map(|table| table as &dyn TableLike);
+    for (key, item) in item.as_table_like().into_iter().chain(listed).flat_map(TableLike::iter) {
+        if kind_of(key).is_some() && item.is_array() {
+            return Err((item.span(), format!("`{key}` is under `{name}`, but rules go under [{TABLE}]")));
+        }
+        refuse_misplaced(key, item)?;
+    }
+    Ok(())
 }
 
 fn read_list(lists: &mut RuleLists, kind: RuleKind, item: &Item) -> Result<(), Fault> {
@@ -74,9 +88,7 @@ fn check(kind: RuleKind, rule: &str) -> Result<(), String> {
 pub fn apply(root: &mut Table, change: &RuleChange) -> Result<()> {
     match change {
         RuleChange::Remove { kind, rule } => {
-            lists_of(root, *kind)
-                .into_iter()
-                .for_each(|list| list.retain(|value| value.as_str() != Some(rule)));
+            lists_of(root, *kind).into_iter().for_each(|list| remove(list, rule));
         }
         RuleChange::Add { kind, rule } => {
             check(*kind, rule)
@@ -99,6 +111,32 @@ pub fn apply(root: &mut Table, change: &RuleChange) -> Result<()> {
     Ok(())
 }
 
+/// A comment at the end of a line is stored with whatever comes next, so it is handed on.
+fn remove(list: &mut Array, rule: &str) {
+    let prefix =
+        |value: &Value| value.decor().prefix().and_then(RawString::as_str).unwrap_or_default().to_owned();
+    loop {
+        let Some(at) = list.iter().position(|value| value.as_str() == Some(rule)) else { return };
+        let before = prefix(&list.remove(at));
+        let joined = |after: &str| match (before.rfind('\n'), after.find('\n')) {
+            (Some(end), Some(start)) => [&before[..end], &after[start..]].concat(),
+            _ => before.clone(),
+        };
+        if let Some(next) = list.get_mut(at) {
+            let after = prefix(next);
+            next.decor_mut().set_prefix(if before.contains('\n') || !after.contains('\n') {
+                joined(&after)
+            } else {
+                after
+            });
+        } else if before.contains('\n') {
+            let after = list.trailing().as_str().unwrap_or_default();
+            let trailing = joined(if after.contains('\n') { after } else { "\n" });
+            list.set_trailing(trailing);
+        }
+    }
+}
+
 /// A new list gets a line for each rule; one that is all on a line stays so.
 fn append(list: &mut Array, rule: &str) {
     let trailing = list.trailing().as_str().unwrap_or_default().to_owned();
@@ -114,9 +152,7 @@ fn append(list: &mut Array, rule: &str) {
         suffix
     });
     let comment = after_last.unwrap_or_default() + &trailing;
-    list.push_formatted(
-        toml_edit::Value::from(rule).decorated(format!("{}\n{indent}", comment.trim_end()), ""),
-    );
+    list.push_formatted(Value::from(rule).decorated(format!("{}\n{indent}", comment.trim_end()), ""));
     list.set_trailing_comma(true);
     list.set_trailing("\n");
 }
@@ -136,4 +172,60 @@ fn lists_of(root: &mut Table, kind: RuleKind) -> Vec<&mut Array> {
         }
     }
     lists
+}
+
+#[cfg(test)]
+mod tests {
+    use reins_types::settings::SettingsChange;
+
+    use super::*;
+    use crate::settings::{edit, read::read};
+
+    fn changed(text: &str, change: RuleChange) -> String {
+        let after = edit(text, &[SettingsChange::Rule { change }]).unwrap();
+        read(&after).unwrap();
+        after
+    }
+
+    #[test]
+    fn a_rule_is_added_once_in_the_style_of_its_list() {
+        for (before, after) in [
+            ("", "[permission]\ndeny = [\n  \"Edit\",\n]\n"),
+            ("Deny = [\"Read\"]\n", "Deny = [\"Read\", \"Edit\"]\n"),
+            ("deny = ['Edit']\n", "deny = ['Edit']\n"),
+            ("deny = [\n\t\"Read\" # why\n]\n", "deny = [\n\t\"Read\", # why\n\t\"Edit\",\n]\n"),
+            ("[permissions]\nask = []\n", "[permissions]\nask = []\ndeny = [\n  \"Edit\",\n]\n"),
+        ] {
+            assert_eq!(
+                changed(before, RuleChange::Add { kind: RuleKind::Deny, rule: " Edit ".into() }),
+                after
+            );
+        }
+        let change = RuleChange::Add { kind: RuleKind::Deny, rule: "Bash(git".into() };
+        assert!(edit("", &[SettingsChange::Rule { change }]).unwrap_err().message.contains("at character"));
+    }
+
+    #[test]
+    fn removing_a_rule_leaves_the_others_with_their_own_comments() {
+        let before =
+            "deny = [\n  \"Read\", # r\n  \"Edit\", # e\n  \"Bash\", # b\n]\nask = [\"Read\", \"Edit\"]\n";
+        let without = |kind, rule: &str| changed(before, RuleChange::Remove { kind, rule: rule.into() });
+        for (rule, mark) in [("Read", 'r'), ("Edit", 'e'), ("Bash", 'b')] {
+            assert_eq!(
+                without(RuleKind::Deny, rule),
+                before.replace(&format!("  \"{rule}\", # {mark}\n"), "")
+            );
+        }
+        assert_eq!(without(RuleKind::Ask, "Read"), before.replace("[\"Read\", ", "["));
+        assert_eq!(without(RuleKind::Ask, "Edit"), before.replace(", \"Edit\"]", "]"));
+    }
+
+    #[test]
+    fn a_list_under_another_heading_breaks_the_file() {
+        for heading in ["[permision]", "[agents.claude]", "[permission.claude]", "[[rules]]"] {
+            let problem = read(&format!("{heading}\ndeny = [\"Edit\"]\n")).unwrap_err();
+            assert_eq!((problem.line, problem.cause.ends_with("under [permission]")), (2, true), "{heading}");
+        }
+        assert!(read("[agents.mine.flags]\nask = \"--careful\"\n").is_ok());
+    }
 }
