@@ -111,10 +111,11 @@ impl Additions {
                 None => Object::new(),
             },
         };
+        let private = from_file || ["env", "apiKeyHelper"].iter().any(|key| document.contains_key(*key));
         merge(&mut document, ours);
         theirs.map(|at| kept.remove(at));
         let merged = Item::new(kind, Some(carrier), Field::Flags, 0..0).holding(document);
-        let private_word = from_file.then(|| merged.values.concat());
+        let private_word = private.then(|| merged.values.concat());
         front.push(merged);
         Ok(Merged { note: None, private_word })
     }

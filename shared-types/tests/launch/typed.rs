@@ -253,6 +253,14 @@ fn the_users_settings_are_merged_with_ours() {
 }
 
 #[test]
+fn typed_settings_that_hold_variables_are_private() {
+    let request = from(json!({"agent": "claude", "args": r#"--settings '{"env":{"KEY":"secret"}}'"#}));
+    let launch = compose(&from(json!({})), &machine(), &request).unwrap();
+    assert_eq!(only_settings(&launch.argv)["env"]["KEY"], "secret");
+    assert_eq!(launch.private_word.as_ref(), launch.argv.last());
+}
+
+#[test]
 fn a_settings_file_is_merged_privately_and_never_decides_the_mode() {
     let (settings, request) =
         (from(json!({})), from(json!({"agent": "claude", "args": "--settings ~/s.json"})));
