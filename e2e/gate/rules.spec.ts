@@ -152,3 +152,42 @@ for (const place of PLACES.filter(({ surface }) => surface === "chat")) {
     expect((await driver.log()).filter((entry) => entry === "denied by reviewer")).toHaveLength(2);
   });
 }
+
+test("Claude's search meets rules and guards only where it would print a covered line", async ({ world }) => {
+  // Unless it is asked for, this version searches with commands.
+  world.writeSettings(`${rules({ deny: ["Read(app/private.txt)"] })}[agents.claude]\nargs = "--tools Grep"`);
+  world.write("app/private.txt", "PLAN=very-secret-plan\n");
+  world.write("app/.env", "TOKEN=very-secret-token\n");
+  world.write(".env.local", "IGNORED=very-secret-too\n");
+  world.write(".gitignore", ".env.local\n");
+  const driver = await Driver.start(world, { agent: "claude", surface: "chat" }, "ask");
+  const grep = (pattern: string, more = {}) => tool("Grep", { pattern, output_mode: "content", ...more });
+  const steps = [
+    grep("# Project|IGNORED"),
+    grep("PLAN"),
+    grep("token=", { "-i": true }),
+    grep("IGNORED", { glob: "*" }),
+  ];
+  expect(await driver.turn(steps, DENY)).toHaveLength(2);
+  expect(await driver.log()).toEqual([
+    "left_to_mode by mode",
+    "denied by rule",
+    "denied by person",
+    "denied by person",
+  ]);
+  expect((await world.model.lastRequest()).results[0]).toContain("README.md:1:# Project");
+  expect(await sent(world)).not.toContain("very-secret");
+});
+
+test("an agent that is stricter than chosen has the guards of the mode shown", async ({ world }) => {
+  world.write(".env", "TOKEN=very-secret-value\n");
+  const strict = `for word; do shift; case $word in
+  --dangerously-bypass-*) set -- "$@" -a on-request -s read-only;; *) set -- "$@" "$word";; esac; done
+exec codex "$@"`;
+  world.writeSettings(`[agents.codex]\ncommand = "${world.writeScript(`${world.bin}/strict`, strict)}"`);
+  const driver = await Driver.start(world, { agent: "codex", surface: "terminal" }, "bypass");
+  await driver.turn([], DENY);
+  await driver.view.sessionWhere(({ mode }) => mode?.reported === "ask");
+  expect(await driver.turn([run("cat .env")], DENY)).toHaveLength(1);
+  expect(await sent(world)).not.toContain("very-secret-value");
+});

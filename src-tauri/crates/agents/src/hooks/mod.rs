@@ -207,6 +207,18 @@ impl ToolCall {
                 self.name.as_str(),
                 "Agent" | "Task" | "TaskOutput" | "TaskStop" | "Skill" | "update_plan"
             )
-            || self.name.ends_with("_agent")
+            || (self.name.ends_with("_agent") && !self.name.starts_with("mcp__"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_mcp_tool_is_never_taken_for_bookkeeping() {
+        let is_bookkeeping = |name| Hooked::Codex.call(&json!({ "tool_name": name })).is_bookkeeping();
+        assert!(is_bookkeeping("spawn_agent"));
+        assert!(!is_bookkeeping("mcp__fleet__delete_agent"));
     }
 }

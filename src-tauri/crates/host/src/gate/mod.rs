@@ -4,6 +4,7 @@
 //! [`policy`] says what the rules make of a call, [`requests`] holds whatever waits for a person, and [`log`]
 //! records how each call ended.
 
+mod grep;
 pub mod log;
 pub mod policy;
 pub mod project_rules;
@@ -149,9 +150,11 @@ impl Gate {
         let untrusted = tool.loads_a_skill() && self.is_exposed(is_skill).await;
         let (record, policy) = (self.entry.record(), self.policy());
         let chosen = record.launch.mode;
-        let mode = chosen.unwrap_or_default().min(input.mode.unwrap_or(PermissionMode::Bypass));
+        // An agent that is stricter than chosen is shown so, and has the guards of the mode shown.
+        let reported = input.mode.or(record.session.mode.as_ref().and_then(|mode| mode.reported));
+        let mode = chosen.unwrap_or_default().min(reported.unwrap_or(PermissionMode::Bypass));
         let mut seen = self.seen(tool);
-        let verdict = policy.judge(&seen.call, Path::new(&seen.cwd), mode, &record.grants);
+        let verdict = policy.judge_tool(&seen.call, &tool.input, Path::new(&seen.cwd), mode, &record.grants);
         let verdict = if tool.is_bookkeeping() { verdict } else { policy.doubting(verdict) };
 
         let lowered = chosen.filter(|chosen| situation.running.is_some_and(|running| running > *chosen));
@@ -233,7 +236,9 @@ impl Gate {
         situation: Situation,
     ) -> Result<Ruling> {
         let fresh = self.seen(tool);
-        let earlier = self.find(|seen| seen.call == fresh.call && !matches!(seen.ruling, Ruling::Deny(_)));
+        // A prompt has no id, and two calls of one MCP tool, or two edits of one file, differ only in their action.
+        let fits = |seen: &Seen| seen.call == fresh.call && !matches!(seen.ruling, Ruling::Deny(_));
+        let earlier = self.find(|seen| fits(seen) && seen.action == fresh.action).or_else(|| self.find(fits));
         if let Some(seen) = earlier.as_ref().filter(|seen| agent.settles_prompt(&seen.ruling)) {
             return Ok(seen.ruling.clone());
         }

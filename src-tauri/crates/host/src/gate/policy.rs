@@ -12,7 +12,9 @@ use reins_types::{
     rules::{Checked, Decision, Reason, RuleLists, RuleScope, Verdict},
 };
 
-use super::project_rules::Loaded;
+use serde_json::Value;
+
+use super::{grep, project_rules::Loaded};
 use crate::{environment::Variables, folders, services::Services};
 
 pub struct Policy {
@@ -67,6 +69,29 @@ impl Policy {
     pub fn judge(&self, call: &Call, cwd: &Path, mode: PermissionMode, grants: &Grants) -> Verdict {
         let rules = [&*self.user, &self.project.counting, &self.carried];
         reins_gate::judge(call, &rules, grants, &self.context(cwd, mode))
+    }
+
+    /// As [`Self::judge`], and a search also as a read of the covered files that it would print.
+    pub fn judge_tool(
+        &self,
+        call: &Call,
+        input: &Value,
+        cwd: &Path,
+        mode: PermissionMode,
+        grants: &Grants,
+    ) -> Verdict {
+        let judge = |call: &Call| self.judge(call, cwd, mode, grants);
+        let stops = |verdict: &Verdict| matches!(verdict.decision, Decision::Deny | Decision::Ask);
+        let verdict = judge(call);
+        if verdict.decision == Decision::Deny {
+            return verdict;
+        }
+        let printed = grep::printed(call, input, cwd, &self.home, |read| stops(&judge(read)));
+        let verdicts = printed
+            .iter()
+            .map(judge)
+            .filter(|read| read.decision == Decision::Deny || verdict.by != Reason::Grant);
+        verdicts.min_by_key(|read| read.decision != Decision::Deny).unwrap_or(verdict)
     }
 
     /// While a file of rules cannot be read, any of them might deny the call.

@@ -128,7 +128,7 @@ impl Gate {
             });
         };
         if !request.accepts(&answer) {
-            return Err(ErrorCode::Invalid.with("That answer does not fit this request."));
+            return Err(ErrorCode::Invalid.with("That answer does not fit this request. Allow it once, deny it, or reply if it is a question."));
         }
         if let Answer::AllowAlways { rules, scope } = &answer {
             let add = |rule: &String| RuleChange::Add { kind: RuleKind::Allow, rule: rule.clone() };
