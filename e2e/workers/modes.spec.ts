@@ -88,7 +88,7 @@ test("lowering a parent lowers all below it mid-turn; stopping and removing it l
   expect(["child", "grandchild"].filter((name) => world.exists(`${world.outside}/${name}`))).toEqual([]);
 });
 
-test("timed Full access ends for workers with their parent's turn, and with a killed host", async ({
+test("timed Full access ends for workers with their parent's turn, its removal, or a killed host", async ({
   world,
 }) => {
   const parent = await world.chat({ agent: "codex", mode: "ask" });
@@ -106,6 +106,16 @@ test("timed Full access ends for workers with their parent's turn, and with a ki
   expect([world.exists("during"), world.exists("after")]).toEqual([true, false]);
 
   await world.model.clear();
+  const removed = await world.chat({ agent: "claude", mode: "accept-edits" });
+  await removed.client.call("allow_full_access", { session: removed.id, minutes: 30 });
+  await plan(world, "Doomed", start("Orphan"));
+  await removed.turn("Doomed");
+  await titled(removed.client, "Orphan", (session) => finished(session) && session.mode?.chosen === "bypass");
+  await removed.client.call("remove_session", { session: removed.id });
+  expect((await titled(removed.client, "Orphan", (session) => !session.parent)).mode?.chosen).toBe(
+    "accept-edits",
+  );
+
   await parent.client.call("allow_full_access", { session: parent.id, minutes: 30 });
   await plan(world, "Lead", start("Second"));
   await parent.turn("Again");

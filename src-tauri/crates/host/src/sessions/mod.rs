@@ -78,7 +78,7 @@ impl Sessions {
     pub async fn remove(&self, id: &str) -> Result<()> {
         let live = self.get(id)?;
         live.stop().await;
-        self.release_workers(id)?;
+        self.release_workers(live.entry())?;
         live.entry().remove()?;
         self.live.lock().remove(id);
         // Another client may have started it again while it was stopping.

@@ -7,7 +7,10 @@ use reins_types::{
     session::{Session, SessionId, Status},
 };
 
-use crate::{services::Services, sessions::Sessions};
+use crate::{
+    services::Services,
+    sessions::{Entry, Sessions},
+};
 
 pub fn is_at_work(session: &Session) -> bool {
     matches!(session.status, Status::Working | Status::NeedsYou)
@@ -67,10 +70,14 @@ impl Sessions {
         join_all(chats.iter().map(|chat| chat.stop())).await;
     }
 
-    /// What they did is not the parent's to take with it: they stay, as the person's own sessions.
-    pub fn release_workers(&self, parent: &str) -> Result<()> {
-        let release =
-            |worker: &Session| self.get(&worker.id)?.entry().update(|record| record.session.parent = None);
-        self.services.db.workers(parent)?.iter().try_for_each(release)
+    /// What they did is not the parent's to take with it. They move up a level, so that timed Full access from
+    /// above still ends for them; the parent's own ends now.
+    pub fn release_workers(&self, parent: &Entry) -> Result<()> {
+        parent.fall_back_if(|_| true)?;
+        for worker in self.services.db.workers(&parent.id)? {
+            let heir = parent.session().parent;
+            self.get(&worker.id)?.entry().update(|record| record.session.parent = heir)?;
+        }
+        Ok(())
     }
 }
