@@ -188,6 +188,8 @@ exec codex "$@"`;
   const driver = await Driver.start(world, { agent: "codex", surface: "terminal" }, "bypass");
   await driver.turn([], DENY);
   await driver.view.sessionWhere(({ mode }) => mode?.reported === "ask");
+  const { stdout } = await world.reins(["mode", driver.view.id]);
+  expect(stdout).toMatch(/^Ask for approval\nChosen: Full access\n/);
   expect(await driver.turn([run("cat .env")], DENY)).toHaveLength(1);
   expect(await sent(world)).not.toContain("very-secret-value");
 });
