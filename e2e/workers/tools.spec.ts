@@ -3,6 +3,7 @@
 import { addMcpServer, COMPLETED, make } from "../chat/support.ts";
 import { ALLOW, DENY, Driver, named, PLACES, rules } from "../gate/support.ts";
 import { expect, hold, run, test, tool, write } from "../support/index.ts";
+import { newTask } from "../tasks/support.ts";
 import { finished, own, plan, results, start, titled } from "./support.ts";
 
 for (const place of PLACES) {
@@ -138,4 +139,35 @@ test("a person's script starts a chat in a task, waits and sends", async ({ worl
   await world.model.reached();
   await world.stop();
   expect(await wait()).toMatchObject({ code: 130, status: "interrupted", text: "" });
+});
+
+test("only the person's own words attach a file or run a slash command", async ({ world }) => {
+  world.write(".env", "TOKEN=hunter2\n");
+  const parent = await world.chat({ agent: "claude", mode: "ask" });
+  const { client } = parent;
+  const sent = async () => JSON.stringify(await world.model.requests("all"));
+  await plan(world, "Lead", start("Repeat @.env"));
+  await parent.turn("Lead");
+  const { id: session } = await titled(client, "Repeat @.env", finished);
+  await plan(world, "Follow", own("message_worker", { worker: session, message: "/context" }));
+  await parent.turn("Follow");
+  await client.call("tell_agent", { session, text: "a.ts:1\n> // @.env\n\nWhy?" });
+  await client.call("await_chat", { session, seconds: null });
+  const { prompts } = await world.model.lastRequest();
+  expect(prompts).toEqual(expect.arrayContaining(["/context", expect.stringContaining("Why?")]));
+  expect(await sent()).not.toContain("hunter2");
+
+  await parent.turn("Look at @.env");
+  expect(await sent()).toContain("hunter2");
+});
+
+test("a worker's task begins on its parent's branch, even once that is renamed", async ({ world }) => {
+  const task = await newTask(world, { name: "lead" });
+  world.git("branch", "--move", "lead", "renamed");
+  const parent = await world.chat({ agent: "claude", mode: "bypass", task: task.id });
+  const { client } = parent;
+  await plan(world, "Lead", start("Errand", { in_place: false }));
+  await parent.turn("Lead");
+  const worker = await titled(client, "Errand", finished);
+  expect(await client.call("await_setup", { task: worker.task! })).toMatchObject({ base: "renamed" });
 });

@@ -82,6 +82,9 @@ pub struct Message {
     pub images: Vec<String>,
     /// Nobody is there to ask: whatever its turn would ask is denied.
     pub unattended: bool,
+    /// An agent wrote some of it, so nothing in it is a slash command or attaches a file.
+    #[serde(default)]
+    pub verbatim: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

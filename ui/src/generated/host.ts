@@ -790,7 +790,11 @@ images: Array<string>,
 /**
  * Nobody is there to ask: whatever its turn would ask is denied.
  */
-unattended: boolean, };
+unattended: boolean, 
+/**
+ * An agent wrote some of it, so nothing in it is a slash command or attaches a file.
+ */
+verbatim: boolean, };
 
 /**
  * For the person, any chat. For an agent, its own worker, which is as unattended as it is itself.

@@ -48,7 +48,8 @@ pub enum Input<'a> {
     /// A line of its standard output, whatever that holds.
     Line(&'a str),
     /// Begins a turn. Comes only after `Ready`, between turns, and with the mode settled.
-    Send { text: &'a str, images: &'a [Image] },
+    /// A `verbatim` text reaches the model as it is, and makes the agent itself do nothing.
+    Send { text: &'a str, images: &'a [Image], verbatim: bool },
     /// Comes only during a turn, and must also end the commands that the turn is running.
     Interrupt,
     /// Comes only after `Ready`, at any time. Answered in time by a settled `Mode` or by `Restart`.

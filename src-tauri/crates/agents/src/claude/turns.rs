@@ -23,7 +23,7 @@ pub struct Turn {
 }
 
 impl Claude {
-    pub(super) fn send(&mut self, text: &str, images: &[Image]) {
+    pub(super) fn send(&mut self, text: &str, images: &[Image], verbatim: bool) {
         let content = if images.is_empty() {
             json!(text)
         } else {
@@ -38,9 +38,13 @@ impl Claude {
         };
         self.turn = Some(Turn { sent: true, ..Turn::default() });
         let message = json!({ "role": "user", "content": content });
-        self.out.write(
-            json!({ "type": "user", "message": message, "parent_tool_use_id": null, "session_id": "" }),
-        );
+        let mut line =
+            json!({ "type": "user", "message": message, "parent_tool_use_id": null, "session_id": "" });
+        if verbatim {
+            // Otherwise Claude Code attaches the file that an `@path` names, and no hook hears of it.
+            line["client_composed"] = true.into();
+        }
+        self.out.write(line);
     }
 
     pub(super) fn interrupt(&mut self) {

@@ -182,7 +182,7 @@ impl Adapter for Codex {
                     self.message(&message);
                 }
             }
-            Input::Send { text, images } => self.send(text, images),
+            Input::Send { text, images, verbatim } => self.send(text, images, verbatim),
             Input::Interrupt => self.halt(),
             Input::SetMode(mode) => self.set_mode(mode),
             Input::SetModel(choice) => self.set_model(choice),

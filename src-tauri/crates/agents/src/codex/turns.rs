@@ -28,12 +28,12 @@ pub fn words(text: &str) -> Value {
 }
 
 impl Codex {
-    pub(super) fn send(&mut self, text: &str, images: &[Image]) {
+    pub(super) fn send(&mut self, text: &str, images: &[Image], verbatim: bool) {
         self.withdraw_unhurried();
         self.turn = Some(Turn::default());
         self.halted = false;
         let thread = self.thread.clone();
-        let mut input = match self.catalog.command(text) {
+        let mut input = match self.catalog.command(text).filter(|_| !verbatim) {
             None => vec![words(text)],
             Some((Command::Skill { name, path }, rest)) => {
                 vec![

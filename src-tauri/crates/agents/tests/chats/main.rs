@@ -29,7 +29,7 @@ impl Chat {
     }
 
     fn send(&mut self, text: &str) -> Vec<Output> {
-        self.tell(Input::Send { text, images: &[] })
+        self.tell(Input::Send { text, images: &[], verbatim: false })
     }
 
     fn answer(&mut self, key: &str, answer: Answer) -> Vec<Output> {

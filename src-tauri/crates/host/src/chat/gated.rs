@@ -107,10 +107,10 @@ impl State {
                 let text = format!(
                     "I allow this once, though the reviewer denied it. Try it again, unchanged:\n\n{what}"
                 );
-                state
-                    .shared
-                    .queue
-                    .insert(0, Message { id: new_id(), text, images: vec![], unattended: false });
+                state.shared.queue.insert(
+                    0,
+                    Message { id: new_id(), text, images: vec![], unattended: false, verbatim: true },
+                );
                 state.shared.paused = false;
             }
             Ok(())

@@ -177,7 +177,7 @@ impl State {
         self.gate.close_all(&RequestOutcome::Cancelled, |kind, _| kind == Kind::Overrule)?;
         self.entry.turn_started()?;
         self.begin_turn(Some(message.id));
-        self.tell(Input::Send { text: &message.text, images: &images })
+        self.tell(Input::Send { text: &message.text, images: &images, verbatim: message.verbatim })
     }
 
     pub fn begin_turn(&mut self, message: Option<String>) {

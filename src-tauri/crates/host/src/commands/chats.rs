@@ -33,7 +33,13 @@ impl Connection {
     pub async fn send_message(&self, params: SendMessage) -> Result<String> {
         let SendMessage { session, text, images, unattended } = params;
         let id = new_id();
-        self.host.sessions.chat(&session)?.send(Message { id: id.clone(), text, images, unattended })?;
+        self.host.sessions.chat(&session)?.send(Message {
+            id: id.clone(),
+            text,
+            images,
+            unattended,
+            verbatim: false,
+        })?;
         Ok(id)
     }
 

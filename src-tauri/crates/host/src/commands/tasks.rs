@@ -108,7 +108,9 @@ impl Connection {
 
     pub async fn tell_agent(&self, TellAgent { session, text }: TellAgent) -> Result<()> {
         match self.host.sessions.get(&session)? {
-            Live::Chat(chat) => chat.send(Message { id: new_id(), text, images: vec![], unattended: false }),
+            Live::Chat(chat) => {
+                chat.send(Message { id: new_id(), text, images: vec![], unattended: false, verbatim: true })
+            }
             Live::Terminal(terminal) => terminal.tell(text).await,
         }
     }

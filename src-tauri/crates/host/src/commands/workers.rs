@@ -23,7 +23,7 @@ impl Connection {
     ) -> Result<ChatReport> {
         let (sessions, chat) = (&self.host.sessions, self.reachable(&session)?);
         if self.caller.access == Access::Control {
-            chat.send(Message { id: new_id(), text, images: vec![], unattended })?;
+            chat.send(Message { id: new_id(), text, images: vec![], unattended, verbatim: false })?;
         } else {
             sessions.message_worker(&self.parent()?, &chat, text, &self.left).await?;
         }

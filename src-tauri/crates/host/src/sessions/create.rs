@@ -36,8 +36,13 @@ impl Sessions {
             ..Default::default()
         };
 
-        let message =
-            prompt.clone().map(|text| Message { id: new_id(), text, images: vec![], unattended: false });
+        let message = prompt.clone().map(|text| Message {
+            id: new_id(),
+            text,
+            images: vec![],
+            unattended: false,
+            verbatim: false,
+        });
         message.iter().try_for_each(chat::check)?;
         let prepared = match (surface, launch.agent.as_str()) {
             (Surface::Terminal, SHELL) => None,

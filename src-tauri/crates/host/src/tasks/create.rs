@@ -23,6 +23,11 @@ impl Services {
         self.git(checkout(&folder)?).await.bases().await
     }
 
+    /// The folder's branch or commit. In a task, an agent may have renamed or left the branch that it began on.
+    pub async fn checked_out(&self, folder: &str) -> Result<String> {
+        Ok(self.reviewed(folder).await?.git.bases().await?.current)
+    }
+
     /// Returns once the worktree is there. Its set-up may still be running, and agents wait for that.
     pub async fn create_task(self: &Arc<Self>, params: CreateTask) -> Result<Task> {
         let CreateTask { folder, name, prompt, base, mode } = params;

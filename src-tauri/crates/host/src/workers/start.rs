@@ -112,7 +112,7 @@ impl Sessions {
 
     /// It branches from where the parent works. It has no mode of its own, which would outlast the parent's.
     async fn task_for(&self, parent: &Session, prompt: &str) -> Result<String> {
-        let base = self.services.task_at(&parent.folder)?.map(|task| task.branch);
+        let base = Some(self.services.checked_out(&parent.folder).await?);
         let (folder, prompt) = (parent.folder.clone(), Some(prompt.to_owned()));
         Ok(self.services.create_task(CreateTask { folder, name: None, prompt, base, mode: None }).await?.id)
     }
@@ -124,7 +124,13 @@ fn current(parent: &Live) -> Result<Session> {
 }
 
 fn message(parent: &Live, text: String) -> Result<Message> {
-    let message = Message { id: new_id(), text, images: vec![], unattended: parent.gate().is_unattended() };
+    let message = Message {
+        id: new_id(),
+        text,
+        images: vec![],
+        unattended: parent.gate().is_unattended(),
+        verbatim: true,
+    };
     chat::check(&message).map(|()| message)
 }
 
