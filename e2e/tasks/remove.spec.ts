@@ -74,13 +74,18 @@ test("a finished task goes with its branch and processes, and returns beside a n
 }) => {
   const client = await world.client();
   const first = await newTask(world, { name: "fix" });
+  const stacked = await newTask(world, { base: "fix" });
   const shell = await world.terminal({ task: first.id });
   await client.call("remove_task", { task: first.id, force: false });
   await shell.exited();
   expect(world.git("branch", "--list", "fix")).toBe("");
+  expect(await client.call("remove_task", { task: stacked.id, force: false })).toMatchObject({
+    base: "main",
+  });
   await expect(client.call("start_session", { session: shell.session.id })).rejects.toThrow(
     "has been removed",
   );
+  await client.call("delete_task", { task: stacked.id });
 
   const second = await newTask(world, { name: "fix" });
   await client.call("restore_task", { task: first.id });

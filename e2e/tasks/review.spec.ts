@@ -105,3 +105,29 @@ test("a merge harms no dirty base, and a failing hook is quoted and changes noth
   expect(await client.call("push_branch", { folder })).toBe("origin/work");
   expect(world.git("-C", world.outside, "show", "work:more.txt")).toBe("more\n");
 });
+
+test("a submodule follows the base into a task, and looking runs nothing that it names", async ({
+  world,
+}) => {
+  const client = await world.client();
+  const library = world.outside;
+  world.git("init", library);
+  commit(world, library, { "lib.txt": "1\n" });
+  world.git("config", "--global", "protocol.file.allow", "always");
+  world.git("submodule", "add", library, "vendor");
+  commit(world, world.project, { "a.txt": "a\n" });
+  const { id: task, folder } = await newTask(world);
+  await client.call("await_setup", { task });
+
+  commit(world, library, { "lib.txt": "2\n" });
+  world.git("submodule", "update", "--remote");
+  commit(world, world.project, { "a.txt": "b\n" });
+  await client.call("update_from_base", { task });
+  expect([world.read(`${folder}/vendor/lib.txt`), status(world, folder)]).toEqual(["2\n", ""]);
+
+  world.git("-C", `${folder}/vendor`, "config", "core.fsmonitor", `touch '${world.path("ran")}'; false`);
+  await client.call("list_changes", { folder });
+  expect(world.exists("ran")).toBe(false);
+  status(world, folder);
+  expect(world.exists("ran")).toBe(true);
+});

@@ -60,11 +60,20 @@ impl Git {
         self.require_committed().await?;
         let message = format!("Merge branch '{base}'");
         let merge = self.call(["merge", "--quiet", "--ff", "--no-squash", "--message", &message, commit]);
-        let Err(error) = merge.act(&format!("{NOT_MERGED}.")).await else { return Ok(vec![]) };
+        let merged = merge.act(&format!("{NOT_MERGED}.")).await;
         let conflicts = self.conflicted().await?;
-        if conflicts.is_empty() {
+        if let Err(error) = merged
+            && conflicts.is_empty()
+        {
             self.call(["merge", "--abort"]).output().await?;
             return Err(error);
+        }
+        // A merge leaves submodules where they were, and the next commit would take the base's back there.
+        if self.folder.join(".gitmodules").exists() {
+            let update = self.call(["submodule", "update", "--checkout", "--recursive"]);
+            update
+                .act("The base was merged, but the submodules are behind. Update them before you commit.")
+                .await?;
         }
         Ok(conflicts)
     }

@@ -68,6 +68,8 @@ impl Git {
     pub(crate) fn call<'a>(&self, words: impl IntoIterator<Item = &'a str>) -> Call {
         let mut command = Command::new("git");
         let kept = self.variables.iter().filter(|(name, _)| !UNSET.contains(&name.as_str()));
+        // Merely looking would run that program, even one named by a repository that an agent made in the checkout.
+        command.args(["-c", "core.fsmonitor=false"]);
         command.args(words).current_dir(&self.folder).env_clear().envs(kept).envs(SET);
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         // Without a controlling terminal, ssh and gpg have nowhere to ask.

@@ -44,6 +44,14 @@ impl Host {
         if let Err(error) = shelf.git.delete_if_merged(&task.branch, &task.base).await {
             tracing::warn!("The branch {} stays: {error}", task.branch);
         }
+        if let Ok(None) = shelf.git.branch_commit(&task.branch).await {
+            // The tasks that began on it, such as its workers', would have nothing left to merge into.
+            let began_on_it =
+                |other: &&Task| other.repository == task.repository && other.base == task.branch;
+            for other in services.db.tasks()?.iter().filter(began_on_it) {
+                services.update_task(&other.id, |other| other.base.clone_from(&task.base))?;
+            }
+        }
         services.db.task(id)
     }
 
