@@ -51,7 +51,7 @@ fn our_options_follow_the_typed_ones_and_a_spare_word() {
         ..setup(Ask)
     };
     let expected = "--model haiku --name --verbose --output-format=stream-json --input-format=stream-json --verbose \
-                    --include-partial-messages --permission-prompt-tool=stdio --setting-sources=user --add-dir=. \
+                    --include-partial-messages --permission-prompt-tool=stdio \
                     --model=opus --resume=abc --permission-mode default";
     assert_eq!(Chat::new("claude", setup).0.arguments(), words(expected));
 }
