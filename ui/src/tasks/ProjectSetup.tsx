@@ -7,11 +7,17 @@ import type { ProjectFile } from "../generated/host";
 import { toHostError } from "../host/errors";
 import { useCall } from "../host/useCall";
 import { Modal } from "../kit/Modal";
+import { TrustDialog } from "../trust/TrustDialog";
 
 export function ProjectSetup({ project, name }: { project: string; name: string }) {
   const [open, setOpen] = useState(false);
   const { value, error, fresh } = useCall("get_project_file", open ? { project } : null, open || {});
+  const [trusting, setTrusting] = useState(false);
   const close = () => setOpen(false);
+  function saved({ setup }: ProjectFile) {
+    close();
+    setTrusting(setup !== null && setup !== value?.setup);
+  }
   return (
     <>
       <button
@@ -22,10 +28,11 @@ export function ProjectSetup({ project, name }: { project: string; name: string 
       >
         Task set-up…
       </button>
+      {trusting && <TrustDialog folder={project} onClose={() => setTrusting(false)} />}
       {open && fresh && (
         <Modal title={`New tasks in ${name}`} onClose={close}>
           {value ? (
-            <Form project={project} file={value} onSaved={close} />
+            <Form project={project} file={value} onSaved={saved} />
           ) : (
             <p className="field-error" role="alert">
               {error?.message}
@@ -37,7 +44,15 @@ export function ProjectSetup({ project, name }: { project: string; name: string 
   );
 }
 
-function Form({ project, file, onSaved }: { project: string; file: ProjectFile; onSaved(): void }) {
+function Form({
+  project,
+  file,
+  onSaved,
+}: {
+  project: string;
+  file: ProjectFile;
+  onSaved(file: ProjectFile): void;
+}) {
   const { host } = useReins();
   const [setup, setSetup] = useState(file.setup ?? "");
   const [copy, setCopy] = useState(file.copy.join("\n"));

@@ -2,9 +2,12 @@
 
 import "./tasks.css";
 import { CircleX, FolderX, LoaderCircle, ShieldQuestionMark, X } from "lucide-react";
+import { useState } from "react";
 import { useReins } from "../app/context";
 import type { Setup, Task } from "../generated/host";
 import { IconButton } from "../kit/IconButton";
+import { TrustDialog } from "../trust/TrustDialog";
+import { useTrust } from "../trust/useTrust";
 import { Output } from "./Output";
 
 export function TaskNotice({ task }: { task: Task }) {
@@ -44,13 +47,27 @@ function SetupNotice({ task, setup: { status, summary, output } }: { task: Task;
         </button>
       ) : (
         <>
-          <button type="button" className="button small" onClick={() => run("run_setup", { task: task.id })}>
-            Try again
-          </button>
+          <RunAgain task={task} untrusted={status === "untrusted"} />
           <IconButton className="copy" icon={X} label="Dismiss" onClick={dismiss} />
         </>
       )}
       {output && <Output text={output} />}
     </div>
+  );
+}
+
+function RunAgain({ task, untrusted }: { task: Task; untrusted: boolean }) {
+  const { run } = useReins();
+  const { trust } = useTrust(task.project);
+  const [reviewing, setReviewing] = useState(false);
+  const needsTrust = trust?.state === "untrusted" || trust?.state === "changed";
+  const act = () => (untrusted && needsTrust ? setReviewing(true) : run("run_setup", { task: task.id }));
+  return (
+    <>
+      <button type="button" className="button small" disabled={!trust} onClick={act}>
+        {!untrusted ? "Try again" : needsTrust ? "Review…" : "Run it now"}
+      </button>
+      {reviewing && <TrustDialog folder={task.project} onClose={() => setReviewing(false)} />}
+    </>
   );
 }

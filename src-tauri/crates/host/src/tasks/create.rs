@@ -33,7 +33,7 @@ impl Services {
         let CreateTask { folder, name, prompt, base, mode } = params;
         let (project, repository) = self.project_for(&self.origin(&self.resolve_folder(&folder)?))?;
         let git = self.git(&repository).await;
-        let _turn = self.tasks.turn(&repository).await;
+        let _turn = self.tasks.repository_turn(&repository).await;
 
         let base = match base {
             Some(base) => base,

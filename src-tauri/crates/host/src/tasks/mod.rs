@@ -52,8 +52,13 @@ impl Tasks {
         lock.lock_owned().await
     }
 
+    /// For its branches and worktrees. A slow hook in one checkout does not hold this up.
+    async fn repository_turn(&self, repository: &str) -> OwnedMutexGuard<()> {
+        self.turn(Path::new(repository).join(".git")).await
+    }
+
     async fn turns(&self, task: &Task) -> [OwnedMutexGuard<()>; 2] {
-        [self.turn(&task.repository).await, self.turn(&task.worktree).await]
+        [self.turn(&task.worktree).await, self.repository_turn(&task.repository).await]
     }
 }
 

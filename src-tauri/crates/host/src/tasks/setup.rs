@@ -45,7 +45,7 @@ impl Services {
         match setup {
             Some(command) if self.is_trusted(&task.project) => commands.push(("Setting up", command)),
             Some(command) => {
-                let summary = "The project's set-up command was not run, because the project is not trusted.";
+                let summary = "The project's set-up command was not run, because you had not trusted it.";
                 outcome.get_or_insert(Setup { output: command, ..report(SetupStatus::Untrusted, summary) });
             }
             None => {}
