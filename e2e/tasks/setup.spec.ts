@@ -30,7 +30,7 @@ test("chosen files are copied, and the set-up runs only once trusted, ahead of t
   await world.model.script(run("cp installed seen"));
   await chat.send();
   await expect.poll(async () => (await current(world, task)).setup?.output).toMatch(/\nwaiting\n$/);
-  expect(world.processes().filter(({ command }) => command.includes("claude"))).toEqual([]);
+  expect(world.processes().filter(({ command }) => command.includes("stream-json"))).toEqual([]);
   await world.run(["sh", "-c", `echo all > ${gate}`]);
   await chat.turnEnded();
   expect(world.read(`${task.folder}/seen`)).toBe("all\n");

@@ -73,12 +73,15 @@ export function Actions({ folder, task, changes, work }: Props) {
 
   return (
     <div className="review-actions">
-      <IconButton
-        icon={ArrowUpFromLine}
-        label="Push the branch"
+      <button
+        type="button"
+        className="button quiet"
         disabled={busy}
         onClick={() => work.run("Pushing", push)}
-      />
+      >
+        <ArrowUpFromLine />
+        Push
+      </button>
       {task && changes.behind > 0 && !changes.merging && (
         <IconButton
           icon={ArrowDownToLine}

@@ -34,7 +34,7 @@ export function NewTask({ place: { name, base, bases, change } }: { place: Place
       <GitBranch />
       <input
         aria-label="Task name"
-        placeholder="Named after the prompt"
+        placeholder="Task name (optional)"
         spellCheck={false}
         value={name}
         onChange={(event) => change({ name: event.target.value })}

@@ -188,7 +188,9 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
       </div>
 
       <p className="start-reason" role="status">
-        {launch.value && <LaunchReason launch={launch.value} />}
+        {launch.value && (
+          <LaunchReason launch={place.isNew && mode ? { ...launch.value, source: "task" } : launch.value} />
+        )}
         {folder === undefined && " Choose a folder first."}
       </p>
       {place.task && <TaskNotice task={place.task} />}

@@ -7,32 +7,26 @@ import type { ProjectFile } from "../generated/host";
 import { toHostError } from "../host/errors";
 import { useCall } from "../host/useCall";
 import { Modal } from "../kit/Modal";
-import { TrustDialog } from "../trust/TrustDialog";
 
 export function ProjectSetup({ project, name }: { project: string; name: string }) {
-  const [open, setOpen] = useState(false);
-  const { value, error, fresh } = useCall("get_project_file", open ? { project } : null, open || {});
-  const [trusting, setTrusting] = useState(false);
-  const close = () => setOpen(false);
-  function saved({ setup }: ProjectFile) {
-    close();
-    setTrusting(setup !== null && setup !== value?.setup);
-  }
+  // Each opening is an object of its own, so the file is read anew.
+  const [open, setOpen] = useState<object>();
+  const { value, error, fresh } = useCall("get_project_file", open ? { project } : null, open);
+  const close = () => setOpen(undefined);
   return (
     <>
       <button
         type="button"
         className="button quiet"
         aria-label={`Task set-up for ${name}`}
-        onClick={() => setOpen(true)}
+        onClick={() => setOpen({})}
       >
         Task set-up…
       </button>
-      {trusting && <TrustDialog folder={project} onClose={() => setTrusting(false)} />}
       {open && fresh && (
         <Modal title={`New tasks in ${name}`} onClose={close}>
           {value ? (
-            <Form project={project} file={value} onSaved={saved} />
+            <Form project={project} file={value} onSaved={close} />
           ) : (
             <p className="field-error" role="alert">
               {error?.message}
@@ -44,15 +38,7 @@ export function ProjectSetup({ project, name }: { project: string; name: string 
   );
 }
 
-function Form({
-  project,
-  file,
-  onSaved,
-}: {
-  project: string;
-  file: ProjectFile;
-  onSaved(file: ProjectFile): void;
-}) {
+function Form({ project, file, onSaved }: { project: string; file: ProjectFile; onSaved(): void }) {
   const { host } = useReins();
   const [setup, setSetup] = useState(file.setup ?? "");
   const [copy, setCopy] = useState(file.copy.join("\n"));

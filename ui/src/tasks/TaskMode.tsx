@@ -6,7 +6,7 @@ import { useState } from "react";
 import { useApp, useReins } from "../app/context";
 import type { PermissionMode, Task } from "../generated/host";
 import { Confirm } from "../kit/Modal";
-import { describeMode } from "../modes/describe";
+import { describeMode, inForce } from "../modes/describe";
 import { ModeName } from "../modes/ModeName";
 import { ModePicker } from "../modes/ModePicker";
 
@@ -21,7 +21,7 @@ export function TaskMode({ task }: { task: Task }) {
     sessions.filter((it) => it.surface === "terminal" && it.running && it.mode?.chosen !== mode);
   const forgets = restartIn && restarted(restartIn).some(({ conversation }) => !conversation);
   // Naming the task's mode would mislead while a session is in another. Picking it again brings them back in line.
-  const mixed = task.mode !== null && sessions.some(({ mode }) => mode?.chosen !== task.mode);
+  const mixed = task.mode !== null && sessions.some(({ mode }) => mode && inForce(mode) !== task.mode);
 
   return (
     <>
@@ -40,7 +40,7 @@ export function TaskMode({ task }: { task: Task }) {
         onPick={(mode) => (restarted(mode).length > 0 ? setRestartIn(mode) : change(mode))}
       >
         <GitBranch />
-        {mixed ? "Mixed" : task.mode ? <ModeName mode={task.mode} /> : "Task"}
+        {mixed ? "Mixed" : task.mode ? <ModeName mode={task.mode} /> : "Task mode"}
       </ModePicker>
       {restartIn && (
         <Confirm
