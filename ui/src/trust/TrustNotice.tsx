@@ -26,7 +26,7 @@ export function TrustNotice({ folder, session }: { folder: string; session?: Ses
   return (
     <>
       {open && hidden !== trust.state && (
-        <div className="callout" role="note" aria-label="Project trust">
+        <div className="callout wrapping" role="note" aria-label="Project trust">
           <ShieldQuestionMark />
           <p>
             {text} {!behind && "They are off until you review them."}
@@ -55,7 +55,7 @@ function Behind({ session, open }: { session: Session; open: boolean }) {
   const [asking, setAsking] = useState(false);
   const params = { session: session.id };
   return (
-    <div className="callout" role="status">
+    <div className="callout wrapping" role="status">
       <RotateCw />
       <p>
         {open
