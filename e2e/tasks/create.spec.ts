@@ -6,12 +6,14 @@ test("any name makes a task, and where none can be made the repository is left a
 }) => {
   await world.serve();
   const make = (name: string, cwd?: string) => world.reins(["task", "new", "--json", "--", name], { cwd });
+  world.git("remote", "add", "origin", world.outside);
   world.write("README.md", "A dirty base\n");
   for (const [name, branch] of [
     ["Fix the login", "Fix-the-login"],
     ["feature/ログイン 修正", "feature/ログイン-修正"],
     ["../../$(touch x); -rf", "touch-x-rf"],
     ["main", "main-2"],
+    ["origin/main", "origin-main"],
   ]) {
     const made = JSON.parse((await make(name, world.folder("src"))).stdout);
     expect(made).toEqual({
@@ -34,7 +36,7 @@ test("any name makes a task, and where none can be made the repository is left a
   world.writeScript(".git/hooks/post-checkout", "touch litter; echo 'lfs is missing' >&2; exit 1");
   expect(await make("hooked")).toMatchObject(refused("lfs is missing"));
   expect(repositoryState(world)).toEqual(before);
-  expect(JSON.parse((await world.reins(["task", "ls", "--json"])).stdout)).toHaveLength(4);
+  expect(JSON.parse((await world.reins(["task", "ls", "--json"])).stdout)).toHaveLength(5);
 });
 
 test("in a task, the project's mode and rules hold, and the task's own mode comes first", async ({
@@ -91,6 +93,7 @@ test("a session whose worktree is broken or gone does not run until the task is 
   await chat.sessionWhere((session) => session.error?.code === "folder_gone");
   expect(chat.session.error?.message).toContain("is gone. Restore the task");
   expect([(await current(world, task)).state, await world.model.remaining()]).toEqual(["missing", 1]);
+  expect(await world.reins(["send", chat.id, "More"])).toMatchObject({ code: 1 });
   expect(await world.reins(["task", "restore", "fragile"])).toMatchObject({ code: 0 });
   await chat.turn();
   expect([status(world, task.folder), world.read(`${task.folder}/kept.txt`)]).toEqual(["?? ran\n", "kept\n"]);

@@ -57,7 +57,10 @@ impl Git {
     /// Checks out a new branch in a folder that does not exist yet, and returns the name that the branch got.
     /// A failure leaves neither behind.
     pub async fn add_worktree(&self, folder: &Path, wanted: &str, commit: &str) -> Result<String> {
-        let branch = free_branch(wanted, &self.branches().await?);
+        let mut taken = self.branches().await?;
+        // A branch named `origin/main` would hide the remote's from every git command.
+        taken.extend(self.call(["remote"]).text().await?.lines().map(str::to_owned));
+        let branch = free_branch(wanted, &taken);
         self.call(["branch", "--no-track", &branch, commit]).act("The task's branch was not made.").await?;
         let add = self.call(["worktree", "add", "--quiet"]).arg(folder).arg(&branch);
         if let Err(error) = add.act("The task was not made: git or its post-checkout hook failed.").await {

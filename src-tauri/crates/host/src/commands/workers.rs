@@ -22,6 +22,7 @@ impl Connection {
         MessageChat { session, text, unattended }: MessageChat,
     ) -> Result<ChatReport> {
         let (sessions, chat) = (&self.host.sessions, self.reachable(&session)?);
+        self.host.services.require_workplace(&chat.entry.session().folder)?;
         if self.caller.access == Access::Control {
             chat.send(Message { id: new_id(), text, images: vec![], unattended, verbatim: false })?;
         } else {

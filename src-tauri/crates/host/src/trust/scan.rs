@@ -63,7 +63,12 @@ impl Scan {
             if above.starts_with(&top) || !in_repository {
                 claude::scan(&mut scan, above);
                 codex::scan(&mut scan, above);
-                scan.setup(&above.join(".reins/project.toml"));
+                // A task is set up by the file in the project's own checkout, which its branch may lack.
+                let twin =
+                    main.as_ref().zip(above.strip_prefix(&top).ok()).map(|(main, part)| main.join(part));
+                for owner in twin.as_deref().into_iter().chain([above]) {
+                    scan.setup(&owner.join(".reins/project.toml"));
+                }
             }
         }
         if let Some(main) = main.filter(|main| *main != home) {
