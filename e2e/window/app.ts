@@ -79,14 +79,14 @@ export class App {
   }
 
   /** Waits for a native window with this title to have the focus. */
-  async focuses(title: string) {
+  async focuses(title: string | RegExp = /Reins$/) {
     const focused = () => this.display.xdotool("getactivewindow", "getwindowname").catch(() => "");
-    await expect.poll(focused).toBe(title);
+    await expect.poll(focused).toMatch(title);
   }
 
   /** Does what the title bar's close button does. The window manager can miss a key sent by xdotool. */
-  async close() {
-    const wmctrl = [requireProgram("wmctrl"), "-F", "-c", "Reins"];
+  async close(title = "Reins") {
+    const wmctrl = [requireProgram("wmctrl"), "-c", title];
     await expect.poll(async () => (await this.world.run(wmctrl, { env: this.display.env })).code).toBe(0);
   }
 

@@ -2,6 +2,7 @@
 
 import { PROTOCOL } from "../../ui/src/generated/host.ts";
 import { expect, run, say, type World } from "../support/index.ts";
+import { requireProgram } from "../support/programs.ts";
 import { type App, test } from "./app.ts";
 
 async function openOnProject(app: App, world: World) {
@@ -26,10 +27,11 @@ test("a chat and a terminal work in the window, and carry on while it is closed"
   await app.shows("Starts in");
   await app.submit("textarea", "Please make the file");
   await app.shows("touch approved", ".request");
-  expect(world.exists("approved")).toBe(false);
+  const [{ folder }] = (await app.invoke("list_sessions", { params: {} })).result;
+  expect(world.exists(`${folder}/approved`)).toBe(false);
   await app.click("Allow once");
   await app.shows("The file is there now.");
-  expect(world.exists("approved")).toBe(true);
+  expect(world.exists(`${folder}/approved`)).toBe(true);
 
   await startShell(app);
   await app.submit(".xterm", "echo answer $((6 * 7)); sed s/ping/pong/");
@@ -59,7 +61,7 @@ test("quitting can be cancelled, or can stop what is running", async ({ app, wor
   await app.close();
   await app.focuses("1 session is still running");
   await app.press("Escape");
-  await app.focuses("Reins");
+  await app.focuses();
   await app.submit(".xterm", "sleep 1000");
   await expect.poll(() => running(world, "sleep 1000")).toHaveLength(1);
 
@@ -77,7 +79,7 @@ test("the window keeps its size, place and preferences, and closes unasked when 
   const geometry = () =>
     app.display.xdotool("getactivewindow", "getwindowgeometry").then((text) => text.split("\n").slice(1));
   await app.open();
-  await app.focuses("Reins");
+  await app.focuses();
   await app.display.xdotool(
     "getactivewindow",
     "windowmove",
@@ -96,9 +98,44 @@ test("the window keeps its size, place and preferences, and closes unasked when 
   await app.exited();
 
   await app.open();
-  await app.focuses("Reins");
+  await app.focuses();
   expect(await geometry()).toEqual(before);
   expect(await app.evaluate("return document.documentElement.dataset.theme")).toBe("dark");
+});
+
+test("each window has its own layout, and comes back unless it was closed", async ({ app, world }) => {
+  const titles = async () => {
+    const { stdout } = await world.run([requireProgram("wmctrl"), "-l"], { env: app.display.env });
+    return stdout.match(/(Shell|Settings|New chat) · Reins$/gm)?.sort();
+  };
+  await openOnProject(app, world);
+  await app.click("Skip for now");
+  await startShell(app);
+  await app.press("ctrl+shift+n");
+  await app.focuses("New chat · Reins");
+  await app.press("ctrl+k");
+  await app.display.xdotool("type", "light and dark");
+  await app.press("Return");
+  await expect.poll(() => app.evaluate("return document.documentElement.dataset.theme")).toBe("dark");
+  await app.press("ctrl+comma");
+  await expect.poll(titles).toEqual(["Settings · Reins", "Shell · Reins"]);
+
+  await app.press("ctrl+shift+q");
+  await app.focuses("1 session is still running");
+  await app.press("Return");
+  await app.exited();
+  await app.open();
+  await expect.poll(titles).toEqual(["Settings · Reins", "Shell · Reins"]);
+
+  await app.close("Settings · Reins");
+  await expect.poll(titles).toEqual(["Shell · Reins"]);
+  await app.close();
+  await app.focuses("1 session is still running");
+  await app.press("Return");
+  await app.exited();
+  await app.open();
+  await app.shows("$", ".xterm-rows");
+  expect(await titles()).toEqual(["Shell · Reins"]);
 });
 
 test("the window starts a new host when its host dies", async ({ app, world }) => {

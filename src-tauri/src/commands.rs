@@ -4,9 +4,9 @@
 use std::collections::BTreeMap;
 
 use reins_types::{ErrorCode, Result, command_table, commands::Command};
-use serde_json::Value;
+use serde_json::{Value, json};
 use tauri::{
-    AppHandle, State, Url, Window,
+    AppHandle, Manager, State, Url, Window,
     ipc::{Channel, Invoke},
 };
 use tauri_plugin_dialog::DialogExt;
@@ -25,7 +25,8 @@ macro_rules! relay_all {
 
         pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
             tauri::generate_handler![
-                connect, pick_folder, open_link, notify, unnotify, read_preferences, write_preference, $($name),*
+                connect, pick_folder, open_link, notify, unnotify, read_preferences, write_preference,
+                read_layout, write_layout, open_window, raise_window, quit, $($name),*
             ]
         }
     };
@@ -90,8 +91,37 @@ fn read_preferences(preferences: State<'_, Preferences>) -> BTreeMap<String, Str
 }
 
 #[tauri::command]
-fn write_preference(preferences: State<'_, Preferences>, key: &str, value: &str) {
+fn write_preference(window: Window, preferences: State<'_, Preferences>, key: &str, value: &str) {
     preferences.set_page(key, value);
+    crate::window::tell_pages(window.app_handle(), Some(window.label()), "preference", json!([key, value]));
+}
+
+#[tauri::command]
+fn read_layout(window: Window, preferences: State<'_, Preferences>) -> Option<String> {
+    preferences.layout(window.label())
+}
+
+#[tauri::command]
+fn write_layout(window: Window, preferences: State<'_, Preferences>, layout: &str) {
+    preferences.set_layout(window.label(), layout);
+}
+
+/// On Windows, building a window from a synchronous command deadlocks.
+#[tauri::command]
+async fn open_window(app: AppHandle) -> Result<()> {
+    crate::window::add(&app)
+        .map_err(|error| ErrorCode::System.with(format!("Cannot open a window: {error}.")))
+}
+
+#[tauri::command]
+fn raise_window(window: Window) {
+    // The window manager may refuse.
+    window.unminimize().and_then(|()| window.set_focus()).ok();
+}
+
+#[tauri::command]
+fn quit(app: AppHandle) {
+    crate::quit::request(&app);
 }
 
 #[cfg(test)]

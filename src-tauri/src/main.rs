@@ -1,4 +1,4 @@
-//! The desktop app: a window on the host. It owns no session, so nothing that happens to it stops an agent.
+//! The desktop app: windows on the host. It owns no session, so nothing that happens to it stops an agent.
 
 mod commands;
 mod connection;
@@ -37,6 +37,7 @@ fn run() -> Result<(), Box<dyn Error>> {
     tauri::Builder::default()
         .manage(Connections::start(profile.clone()))
         .manage(Quit::new(profile.clone()))
+        .manage(profile.clone())
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
         .plugin(tauri_plugin_store::Builder::new().build())
@@ -48,7 +49,7 @@ fn run() -> Result<(), Box<dyn Error>> {
             if cfg!(target_os = "macos") {
                 quit::replace_menu_item(app.handle())?;
             }
-            Ok(window::open(app.handle(), &profile)?)
+            Ok(window::restore(app.handle())?)
         })
         .run(tauri::generate_context!())?;
     Ok(())

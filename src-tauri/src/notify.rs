@@ -1,8 +1,11 @@
 //! The system's notifications. Their text comes from agents, and is never read as markup.
 
 use reins_types::{ErrorCode, Result};
-use tauri::{AppHandle, Manager, WebviewWindow};
+use serde_json::Value;
+use tauri::AppHandle;
 use tauri_plugin_notification::NotificationExt;
+
+use crate::window;
 
 pub fn show(app: &AppHandle, id: i32, title: &str, body: &str) -> Result<()> {
     // Only freedesktop servers read markup, and only in the body.
@@ -16,21 +19,14 @@ pub fn take_back(app: &AppHandle, id: i32) {
     app.notification().remove_active(vec![id]).ok();
 }
 
-/// A click raises the window, and tells its page which notification it was.
+/// Tells the pages which notification was clicked. The one that showed it raises its window.
 pub fn follow_clicks(app: &AppHandle) -> tauri_plugin_notification::Result<()> {
     let handle = app.clone();
     app.notification().on_action(move |action| {
-        let clicked = action.notification().filter(|_| action.action_id() == "tap");
-        if let (Some(clicked), Some(window)) = (clicked, handle.webview_windows().values().next()) {
-            raise(window, clicked.id()).ok();
+        if let Some(clicked) = action.notification().filter(|_| action.action_id() == "tap") {
+            window::tell_pages(&handle, None, &format!("notification-{}", clicked.id()), Value::Null);
         }
     })
-}
-
-fn raise(window: &WebviewWindow, id: i32) -> tauri::Result<()> {
-    window.eval(format!("dispatchEvent(new Event('notification-{id}'))"))?;
-    window.unminimize()?;
-    window.set_focus()
 }
 
 fn escape(text: &str) -> String {

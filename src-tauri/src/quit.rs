@@ -104,7 +104,7 @@ async fn running(profile: &Profile) -> Option<(Client, Vec<Session>)> {
 
 fn dialog(app: &AppHandle, title: &str, message: String) -> MessageDialogBuilder<Wry> {
     let dialog = app.dialog().message(message).title(title);
-    match app.webview_windows().values().next() {
+    match app.webview_windows().values().max_by_key(|window| window.is_focused().unwrap_or_default()) {
         Some(window) => dialog.parent(window),
         None => dialog,
     }

@@ -1,6 +1,8 @@
-//! The window: where it opens, and that it only ever shows the app's own page.
+//! The windows: where each opens, and that it only ever shows the app's own page. Those that are open when the
+//! app ends, however it ends, open again with it. One that is closed before the last is forgotten.
 
 use reins_client::Profile;
+use serde_json::{Value, json};
 use tauri::{
     AppHandle, Manager, Theme, Url, WebviewUrl, WebviewWindowBuilder, Window, WindowEvent,
     webview::{Color, NewWindowResponse},
@@ -12,17 +14,36 @@ use crate::{
     quit,
 };
 
-pub fn open(app: &AppHandle, profile: &Profile) -> tauri::Result<()> {
-    let builder = WebviewWindowBuilder::new(app, "main", WebviewUrl::default())
+pub fn restore(app: &AppHandle) -> tauri::Result<()> {
+    let labels = app.state::<Preferences>().windows();
+    if labels.is_empty() { add(app) } else { labels.iter().try_for_each(|label| open(app, label)) }
+}
+
+pub fn add(app: &AppHandle) -> tauri::Result<()> {
+    open(app, &app.state::<Preferences>().add_window())
+}
+
+/// Has every page but one's own hear an event.
+pub fn tell_pages(app: &AppHandle, except: Option<&str>, name: &str, detail: Value) {
+    let script = format!("dispatchEvent(new CustomEvent({}, {}))", json!(name), json!({ "detail": detail }));
+    for window in app.webview_windows().values().filter(|window| Some(window.label()) != except) {
+        // One that is closing has no use for it.
+        window.eval(&script).ok();
+    }
+}
+
+fn open(app: &AppHandle, label: &str) -> tauri::Result<()> {
+    let builder = WebviewWindowBuilder::new(app, label, WebviewUrl::default())
         .title("Reins")
+        .on_document_title_changed(|window, title| _ = window.set_title(&title))
         .min_inner_size(480.0, 400.0)
         .prevent_overflow()
-        .data_directory(profile.data.join("webview"))
+        .data_directory(app.state::<Profile>().data.join("webview"))
         // Tauri's handler would keep dropped images from the page.
         .disable_drag_drop_handler()
         .on_navigation(is_own_page)
         .on_new_window(|_, _| NewWindowResponse::Deny);
-    let builder = match app.state::<Preferences>().placement() {
+    let builder = match app.state::<Preferences>().placement(label) {
         Some(Placement { x, y, width, height, maximized }) => {
             let builder = builder.inner_size(width, height).maximized(maximized);
             if is_on_a_monitor(app, x + width / 2.0, y + 50.0) {
@@ -31,7 +52,9 @@ pub fn open(app: &AppHandle, profile: &Profile) -> tauri::Result<()> {
                 builder.center()
             }
         }
-        None => builder.inner_size(1200.0, 780.0).center(),
+        None if app.webview_windows().is_empty() => builder.inner_size(1200.0, 780.0).center(),
+        // Centred, it would hide the first one exactly.
+        None => builder.inner_size(1040.0, 700.0),
     };
     let window = builder.build()?;
     // A webview is white until its page paints.
@@ -50,6 +73,7 @@ pub fn on_event(window: &Window, event: &WindowEvent) {
             api.prevent_close();
             quit::request(window.app_handle());
         }
+        WindowEvent::CloseRequested { .. } => window.state::<Preferences>().forget_window(window.label()),
         WindowEvent::Destroyed => window.state::<Connections>().close(window.label()),
         _ => {}
     }
@@ -75,7 +99,7 @@ fn remember_placement(window: &Window) -> tauri::Result<()> {
     }
     let preferences = window.state::<Preferences>();
     let maximized = window.is_maximized()?;
-    let placement = match preferences.placement() {
+    let placement = match preferences.placement(window.label()) {
         Some(restored) if maximized => Placement { maximized, ..restored },
         _ => {
             let corner = window.outer_position()?.to_logical(window.scale_factor()?);
@@ -83,7 +107,7 @@ fn remember_placement(window: &Window) -> tauri::Result<()> {
             Placement { x: corner.x, y: corner.y, width: size.width, height: size.height, maximized }
         }
     };
-    preferences.set_placement(placement);
+    preferences.set_placement(window.label(), placement);
     Ok(())
 }
 

@@ -42,6 +42,7 @@ export const COMMANDS = {
   changes: command("Window", "Show or hide changes", "."),
   sidebar: command("Window", "Show or hide the sidebar", "Shift+B"),
   window: command("Window", "New window", "Shift+N"),
+  quit: command("Window", "Quit, keeping all windows", "Shift+Q"),
   theme: command("Window", "Switch between light and dark"),
 
   find: command("In a terminal", "Find in this terminal", IS_MAC ? "F" : "Shift+G"),

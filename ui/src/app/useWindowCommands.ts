@@ -49,6 +49,7 @@ export function useWindowCommands() {
     !narrow,
   );
   useCommand("window", () => platform.openWindow().catch(report), !narrow);
+  useCommand("quit", () => platform.quit?.().catch(report), platform.quit !== undefined);
   useCommand("theme", () =>
     prefer("theme", document.documentElement.dataset.theme === "dark" ? "light" : "dark"),
   );

@@ -9,17 +9,25 @@ const notifier: Notifier = {
   ask: async () => "granted",
   show(title, body, onClick) {
     const id = Math.floor(Math.random() * 2 ** 31);
-    addEventListener(`notification-${id}`, onClick);
+    const clicked = () => invoke("raise_window").then(onClick, console.warn);
+    addEventListener(`notification-${id}`, clicked);
     const shown = invoke("notify", { id, title, body }).catch(console.warn);
     return () => {
-      removeEventListener(`notification-${id}`, onClick);
+      removeEventListener(`notification-${id}`, clicked);
       shown.then(() => invoke("unnotify", { id })).catch(console.warn);
     };
   },
 };
 
 export async function desktopPlatform(): Promise<Platform> {
-  const preferences = await invoke<Record<string, unknown>>("read_preferences");
+  const [preferences, layout] = await Promise.all([
+    invoke<Record<string, unknown>>("read_preferences"),
+    invoke<string | null>("read_layout"),
+  ]);
+  addEventListener("preference", (event) => {
+    const [key, value] = (event as CustomEvent<[string, string]>).detail;
+    preferences[key] = value;
+  });
   let current: Channel<ArrayBuffer> | undefined;
   return {
     transport: {
@@ -40,12 +48,13 @@ export async function desktopPlatform(): Promise<Platform> {
         preferences[key] = value;
         invoke("write_preference", { key, value }).catch(console.error);
       },
-      watch: () => undefined,
+      watch: (changed) => addEventListener("preference", changed),
     },
     layout: {
-      read: () => String(preferences.layout),
-      write: (value) => void invoke("write_preference", { key: "layout", value }).catch(console.error),
+      read: () => layout ?? undefined,
+      write: (layout) => void invoke("write_layout", { layout }).catch(console.error),
     },
+    quit: () => invoke("quit"),
     openWindow: () => invoke("open_window"),
     openLink: (url) => invoke("open_link", { url }),
     notifier,

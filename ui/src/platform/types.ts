@@ -43,6 +43,8 @@ export interface Platform {
   /** What this window shows. No other window writes over it. */
   layout: { read(): string | undefined; write(text: string): void };
   openWindow(): Promise<void>;
+  /** Ends the app with its windows as they are. */
+  quit?: () => Promise<void>;
   openLink(url: string): Promise<void>;
   notifier?: Notifier;
   /** The system's own folder dialog, where there is one. */
