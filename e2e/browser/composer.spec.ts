@@ -38,12 +38,18 @@ test("typing changes nothing outside the composer", async ({ app, page }) => {
   await chat.turn();
   await expect(app.row("Go")).toContainText("Done");
   await expect(app.transcript).toContainText("Done.");
+  await chat.sessionWhere(({ unread }) => !unread);
+  await expect(page.getByRole("img", { name: "Unread" })).toHaveCount(0);
+  await expect(app.row("Go")).toContainText("MB");
   const outside = await page.evaluateHandle(() => {
     const changed: string[] = [];
-    const composer = document.querySelector(".composer")!;
+    // Memory is measured again shortly after the turn.
+    const expected = [...document.querySelectorAll(".composer, .session-memory")];
     new MutationObserver((records) =>
       changed.push(
-        ...records.filter(({ target }) => !composer.contains(target)).map(({ target }) => target.nodeName),
+        ...records
+          .filter(({ target }) => !expected.some((part) => part.contains(target)))
+          .map(({ target }) => target.nodeName),
       ),
     ).observe(document.body, { subtree: true, childList: true, attributes: true, characterData: true });
     return changed;

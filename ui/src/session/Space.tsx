@@ -88,7 +88,7 @@ function Branch({ project, task }: { project: string; task: Task }) {
     <span className="task-branch" title={`${task.branch}, from ${task.base}`}>
       {project}
       <GitBranch />
-      {task.branch}
+      {task.branch === task.name ? `from ${task.base}` : task.branch}
     </span>
   );
 }

@@ -137,6 +137,7 @@ function Tab({
       <button
         role="tab"
         aria-selected={selected}
+        aria-keyshortcuts="Delete"
         tabIndex={selected ? 0 : -1}
         title={`${title}\n${agent} · ${describeStatus(session).label}`}
         onClick={onOpen}
@@ -146,7 +147,7 @@ function Tab({
         <span className="truncate">{title}</span>
         {session.unread && <Unread />}
       </button>
-      <IconButton icon={X} label="Close tab" tabIndex={-1} onClick={onClose} />
+      <IconButton icon={X} label="Close tab" aria-hidden tabIndex={-1} onClick={onClose} />
     </div>
   );
 }
