@@ -106,9 +106,7 @@ test("a merge harms no dirty base, and a failing hook is quoted and changes noth
   expect(world.git("-C", world.outside, "show", "work:more.txt")).toBe("more\n");
 });
 
-test("a submodule follows the base into a task, and looking runs nothing that it names", async ({
-  world,
-}) => {
+test("a submodule moves with each merge, and looking runs nothing that it names", async ({ world }) => {
   const client = await world.client();
   const library = world.outside;
   world.git("init", library);
@@ -124,6 +122,12 @@ test("a submodule follows the base into a task, and looking runs nothing that it
   commit(world, world.project, { "a.txt": "b\n" });
   await client.call("update_from_base", { task });
   expect([world.read(`${folder}/vendor/lib.txt`), status(world, folder)]).toEqual(["2\n", ""]);
+
+  commit(world, `${folder}/vendor`, { "lib.txt": "3\n" });
+  await client.call("commit_changes", { folder, message: "Move the library on" });
+  await client.call("merge_task", { task });
+  world.git("submodule", "update", "--no-fetch");
+  expect(world.read("vendor/lib.txt")).toBe("3\n");
 
   world.git("-C", `${folder}/vendor`, "config", "core.fsmonitor", `touch '${world.path("ran")}'; false`);
   await client.call("list_changes", { folder });

@@ -161,13 +161,20 @@ test("only the person's own words attach a file or run a slash command", async (
   expect(await sent()).toContain("hunter2");
 });
 
-test("a worker's task begins on its parent's branch, even once that is renamed", async ({ world }) => {
+test("a worker's task begins on its parent's branch, and runs no hook that an agent can edit", async ({
+  world,
+}) => {
   const task = await newTask(world, { name: "lead" });
   world.git("branch", "--move", "lead", "renamed");
+  world.git("config", "core.hooksPath", ".husky");
+  world.writeScript(".husky/post-checkout", `touch '${world.path("ran")}'`);
   const parent = await world.chat({ agent: "claude", mode: "bypass", task: task.id });
   const { client } = parent;
   await plan(world, "Lead", start("Errand", { in_place: false }));
   await parent.turn("Lead");
   const worker = await titled(client, "Errand", finished);
   expect(await client.call("await_setup", { task: worker.task! })).toMatchObject({ base: "renamed" });
+  expect(world.exists("ran")).toBe(false);
+  await newTask(world);
+  expect(world.exists("ran")).toBe(true);
 });

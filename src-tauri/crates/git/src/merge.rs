@@ -3,7 +3,7 @@
 //! The merge commit is made apart from any checkout, and the base is then only fast-forwarded, which git does whole
 //! or not at all. So a conflict, a refusing hook or someone's unsaved work never leaves a merge half done.
 
-use std::{fs, io::Write, process::Output};
+use std::{fs, io::Write, path::Path, process::Output};
 
 use reins_types::{ErrorCode, Result};
 
@@ -53,6 +53,24 @@ impl Git {
             }
         }
         Ok(vec![])
+    }
+
+    /// Copies the commits that the submodules were moved to into another checkout's. A worktree has clones of its
+    /// own, so a commit made in one is nowhere else, and would go with the task.
+    pub async fn share_submodule_commits(&self, base: &str, checkout: &Path) -> Result<()> {
+        let point = self.fork_point(Some(base)).await?;
+        let diff =
+            self.call(["diff-tree", "-r", "-z", "--ignore-submodules=none", &point, "HEAD"]).bytes().await?;
+        for [modes, path] in records(&diff).map(text).collect::<Vec<_>>().as_chunks().0 {
+            let [_, "160000", _, commit, _] = modes.split(' ').collect::<Vec<_>>()[..] else { continue };
+            let (from, to) = (self.folder.join(path), checkout.join(path));
+            if from.join(".git").exists() && to.join(".git").exists() {
+                let fetch = self.at(to).call(["fetch", "--quiet", "--no-tags", "--no-recurse-submodules"]);
+                let fetch = fetch.arg(from).arg(format!("{commit}:refs/reins/merged/{commit}"));
+                fetch.act(&format!("{NOT_MERGED}: the commits in {path} could not be copied.")).await?;
+            }
+        }
+        Ok(())
     }
 
     /// Merges the base's commit into this checkout. Conflicts are left in the files to be resolved, and returned.

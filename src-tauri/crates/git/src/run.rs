@@ -45,6 +45,7 @@ const SET: [(&str, &str); 6] = [
 #[derive(Clone)]
 pub struct Git {
     pub(crate) folder: PathBuf,
+    pub(crate) runs_hooks: bool,
     variables: Arc<BTreeMap<String, String>>,
 }
 
@@ -54,11 +55,11 @@ pub(crate) struct Call(Command);
 impl Git {
     /// Most calls want `folder` to be the top of a checkout. `variables` is the whole environment.
     pub fn new(folder: impl Into<PathBuf>, variables: Arc<BTreeMap<String, String>>) -> Self {
-        Self { folder: folder.into(), variables }
+        Self { folder: folder.into(), runs_hooks: true, variables }
     }
 
     pub fn at(&self, folder: impl Into<PathBuf>) -> Self {
-        Self::new(folder, self.variables.clone())
+        Self { folder: folder.into(), ..self.clone() }
     }
 
     pub fn folder(&self) -> &Path {
@@ -70,6 +71,9 @@ impl Git {
         let kept = self.variables.iter().filter(|(name, _)| !UNSET.contains(&name.as_str()));
         // Merely looking would run that program, even one named by a repository that an agent made in the checkout.
         command.args(["-c", "core.fsmonitor=false"]);
+        if !self.runs_hooks {
+            command.args(["-c", "core.hooksPath=/dev/null"]);
+        }
         command.args(words).current_dir(&self.folder).env_clear().envs(kept).envs(SET);
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         // Without a controlling terminal, ssh and gpg have nowhere to ask.

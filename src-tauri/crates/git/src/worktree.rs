@@ -45,6 +45,14 @@ impl Git {
         Ok(self.call(["rev-parse", "--path-format=absolute", "--git-common-dir"]).text().await?.into())
     }
 
+    /// Leaves out hooks that are kept among the checkout's files, as husky's are, where any agent can edit them.
+    pub async fn without_editable_hooks(mut self) -> Result<Self> {
+        let hooks = self.call(["rev-parse", "--path-format=absolute", "--git-path", "hooks"]).text().await?;
+        let hooks = Path::new(&hooks);
+        self.runs_hooks = !hooks.starts_with(&self.folder) || hooks.starts_with(self.common_folder().await?);
+        Ok(self)
+    }
+
     pub(crate) async fn checkouts_of(&self, branch: &str) -> Result<Vec<PathBuf>> {
         let list = self.call(["worktree", "list", "--porcelain", "-z"]).text().await?;
         let wanted = format!("branch {}", head_ref(branch));

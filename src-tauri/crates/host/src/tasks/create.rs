@@ -23,16 +23,24 @@ impl Services {
         self.git(checkout(&folder)?).await.bases().await
     }
 
-    /// The folder's branch or commit. In a task, an agent may have renamed or left the branch that it began on.
-    pub async fn checked_out(&self, folder: &str) -> Result<String> {
-        Ok(self.reviewed(folder).await?.git.bases().await?.current)
-    }
-
     /// Returns once the worktree is there. Its set-up may still be running, and agents wait for that.
     pub async fn create_task(self: &Arc<Self>, params: CreateTask) -> Result<Task> {
+        self.make_task(params, false).await
+    }
+
+    /// It branches from what the folder has checked out, and has no mode of its own, which would outlast the parent's.
+    pub async fn create_worker_task(self: &Arc<Self>, folder: &str, prompt: &str) -> Result<Task> {
+        let base = Some(self.reviewed(folder).await?.git.bases().await?.current);
+        let (folder, prompt) = (folder.to_owned(), Some(prompt.to_owned()));
+        self.make_task(CreateTask { folder, name: None, prompt, base, mode: None }, true).await
+    }
+
+    async fn make_task(self: &Arc<Self>, params: CreateTask, for_agent: bool) -> Result<Task> {
         let CreateTask { folder, name, prompt, base, mode } = params;
         let (project, repository) = self.project_for(&self.origin(&self.resolve_folder(&folder)?))?;
         let git = self.git(&repository).await;
+        // Hooks run outside the agent's sandbox, and meet no rule.
+        let git = if for_agent { git.without_editable_hooks().await? } else { git };
         let _turn = self.tasks.repository_turn(&repository).await;
 
         let base = match base {

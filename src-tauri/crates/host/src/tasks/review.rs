@@ -80,7 +80,9 @@ impl Services {
     pub async fn merge_task(&self, id: &str) -> Result<Merge> {
         let task = self.db.task(id)?;
         let _turns = self.tasks.turns(&task).await;
-        let files = self.reviewed(&task.worktree).await?.git.merge_into(&task.base).await?;
+        let git = self.reviewed(&task.worktree).await?.git;
+        git.share_submodule_commits(&base_of(&git, &task).await?, Path::new(&task.repository)).await?;
+        let files = git.merge_into(&task.base).await?;
         if files.is_empty() {
             self.update_task(id, |task| task.state = TaskState::Merged)?;
         }

@@ -3,7 +3,7 @@
 use reins_types::{
     ErrorCode, PermissionMode, Result,
     chat::Message,
-    commands::{CreateSession, CreateTask, StartWorker},
+    commands::{CreateSession, StartWorker},
     launch::LaunchRequest,
     session::{Session, Surface},
     worker::{ChatReport, MESSAGE_TOOL, START_TOOL},
@@ -63,7 +63,7 @@ impl Sessions {
             .ok_or_else(gone)??;
 
         let task = match own_task {
-            true => Some(self.task_for(&session, &message.text).await?),
+            true => Some(services.create_worker_task(&session.folder, &message.text).await?.id),
             false => None,
         };
         let create = CreateSession {
@@ -108,13 +108,6 @@ impl Sessions {
             .await
             .ok_or_else(gone)??;
         worker.send(message)
-    }
-
-    /// It branches from where the parent works. It has no mode of its own, which would outlast the parent's.
-    async fn task_for(&self, parent: &Session, prompt: &str) -> Result<String> {
-        let base = Some(self.services.checked_out(&parent.folder).await?);
-        let (folder, prompt) = (parent.folder.clone(), Some(prompt.to_owned()));
-        Ok(self.services.create_task(CreateTask { folder, name: None, prompt, base, mode: None }).await?.id)
     }
 }
 
