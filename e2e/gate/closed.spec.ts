@@ -195,3 +195,13 @@ test("while a file of rules is broken, its last good rules hold; with none, ever
     world.remove(file);
   }
 });
+
+test("a subfolder's rules add to its repository's", async ({ world }) => {
+  world.write(".reins/rules.toml", rules({ deny: ["Bash(git push *)"] }));
+  world.write("app/.reins/rules.toml", rules({ ask: ["Bash(make *)"] }));
+  const check = async (command: string) => {
+    const { stdout } = await world.reins(["check", "--json", "--", "Bash", command], { cwd: "app" });
+    return JSON.parse(stdout).decision;
+  };
+  expect([await check("git push"), await check("make")]).toEqual(["deny", "ask"]);
+});

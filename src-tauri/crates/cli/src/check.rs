@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use reins_types::{PermissionMode, Result, commands::CheckCall};
+use reins_types::{PermissionMode, Result, commands::CheckCall, rules::parse_rule};
 use serde_json::json;
 
 use crate::{connect, output};
@@ -23,6 +23,9 @@ pub struct Args {
 }
 
 pub async fn run(Args { mode, json, tool, subject }: Args) -> Result<ExitCode> {
+    if let Err(problem) = parse_rule(&tool) {
+        output::note(&format!("reins: {problem}"));
+    }
     let folder = connect::current_folder()?;
     let (client, _) = connect::host().await?;
     let checked = client.call(CheckCall { folder, mode, tool, subject: subject.join(" ") }).await?;

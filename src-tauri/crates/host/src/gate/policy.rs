@@ -19,7 +19,7 @@ use crate::{environment::Variables, folders, services::Services};
 
 pub struct Policy {
     user: Arc<Rules>,
-    project: Arc<Loaded>,
+    project: Vec<Arc<Loaded>>,
     /// The deny and ask rules of the agent's own files in a repository that is kept out.
     pub carried: Arc<Rules>,
     /// Why some of the rules are unknown.
@@ -36,10 +36,10 @@ impl Services {
     /// `variables` is the environment that the call's commands would see.
     pub fn policy(&self, folder: &str, variables: Arc<Variables>) -> Policy {
         let (user, user_doubt) = self.settings.rules();
-        let project = self.project_rules(folder);
+        let project = self.all_project_rules(folder);
         let profile = &self.profile;
         Policy {
-            doubt: user_doubt.or_else(|| project.state.broken.clone().filter(|_| project.unknown)),
+            doubt: user_doubt.or_else(|| project.iter().find(|file| file.unknown)?.state.broken.clone()),
             user,
             project,
             carried: Arc::default(),
@@ -60,14 +60,16 @@ impl Services {
         let mode = mode.or(launch::project_mode(settings, &self.origin(folder))).unwrap_or(settings.mode);
         let verdict = policy.doubting(policy.judge(call, Path::new(folder), mode, &Grants::default()));
         let reasons = std::iter::once(&verdict.by).chain(verdict.parts.iter().map(|part| &part.by));
-        let problems = state.broken.iter().chain(&policy.project.state.broken).cloned().collect();
+        let broken = policy.project.iter().flat_map(|file| &file.state.broken);
+        let problems = state.broken.iter().chain(broken).cloned().collect();
         Checked { sentences: reasons.map(Reason::sentence).collect(), verdict, problems }
     }
 }
 
 impl Policy {
     pub fn judge(&self, call: &Call, cwd: &Path, mode: PermissionMode, grants: &Grants) -> Verdict {
-        let rules = [&*self.user, &self.project.counting, &self.carried];
+        let project = self.project.iter().map(|file| &file.counting);
+        let rules: Vec<_> = [&*self.user, &self.carried].into_iter().chain(project).collect();
         reins_gate::judge(call, &rules, grants, &self.context(cwd, mode))
     }
 

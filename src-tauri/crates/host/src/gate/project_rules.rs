@@ -39,15 +39,21 @@ pub struct Loaded {
 }
 
 impl Services {
-    /// The file of this folder, or of the nearest one above it that has one, up to the top of its repository.
+    /// The file that edits go to: the nearest, or else a new one at the top of the repository.
     pub fn project_rules(&self, folder: &str) -> Arc<Loaded> {
-        let folder = self.origin(folder);
-        let folder = Path::new(&folder);
-        let top = folders::repository(folder);
-        let mut files =
-            folder.ancestors().take_while(|above| above.starts_with(top)).map(|above| above.join(FILE));
-        let file = files.find(|file| file.symlink_metadata().is_ok()).unwrap_or_else(|| top.join(FILE));
+        self.all_project_rules(folder).swap_remove(0)
+    }
 
+    /// The files of this folder and of those above it in its repository, nearest first. The top's is always there.
+    pub fn all_project_rules(&self, folder: &str) -> Vec<Arc<Loaded>> {
+        let folder = self.origin(folder);
+        let top = folders::repository(Path::new(&folder));
+        let inner = Path::new(&folder).ancestors().take_while(|above| *above != top);
+        let files = inner.map(|above| above.join(FILE)).filter(|file| file.symlink_metadata().is_ok());
+        files.chain([top.join(FILE)]).map(|file| self.rules_in(file)).collect()
+    }
+
+    fn rules_in(&self, file: PathBuf) -> Arc<Loaded> {
         let text = settings::read_file(&file).map_err(|error| error.to_string());
         let mut cache = self.project_rules.0.lock();
         if let Some(loaded) = cache.get(&file).filter(|loaded| loaded.text == text) {

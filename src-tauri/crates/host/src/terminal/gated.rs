@@ -13,7 +13,7 @@ use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 
 use super::TerminalSession;
-use crate::gate::{Kind, Situation};
+use crate::gate::Situation;
 
 const PROOF_WITHIN: Duration = Duration::from_secs(60);
 
@@ -106,7 +106,9 @@ impl TerminalSession {
     pub(super) fn heard_keys(&self, keys: &[u8]) -> Result<()> {
         match keys {
             [b'\r' | b'1'..=b'9'] => {
-                self.gate.close_all(&RequestOutcome::InTerminal, |kind, _| kind == Kind::Mirrored)
+                // The agent shows its prompts one at a time, oldest first.
+                let shown = self.gate.inbox().into_iter().find(|item| item.mirrored);
+                shown.map_or(Ok(()), |item| self.gate.close(item.position, RequestOutcome::InTerminal))
             }
             _ => Ok(()),
         }
