@@ -66,6 +66,9 @@ test("a merge harms no dirty base, and a failing hook is quoted and changes noth
     "lint: 3 problems",
   );
   expect(status(world, folder)).toBe(staged);
+  // An agent may have written the hook, so it cannot act as the person.
+  world.writeScript(hook, `${world.cli} inbox`);
+  await expect(client.call("commit_changes", { folder, message: "It" })).rejects.toThrow("An agent may not");
   world.remove(hook);
   await client.call("commit_changes", { folder, message: "--amend" });
   expect(world.git("log", "--format=%s", "work")).toBe("--amend\nStart\n");

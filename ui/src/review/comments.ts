@@ -60,7 +60,9 @@ export function toMessage(comments: Comment[]) {
   );
   const parts = ordered.map(({ path, line, text }) => {
     const place = `${path}:${line.number}${line.kind === "removed" ? " (a removed line)" : ""}`;
-    return `${place}\n> ${line.text.trim().slice(0, LONGEST_QUOTE)}\n\n${text.trim()}`;
+    const quote = `${place}\n> ${line.text.trim().slice(0, LONGEST_QUOTE)}`;
+    // An agent attaches the file behind an @ without asking, and these are not the person's words.
+    return `${quote.replace(/(?<!\w)@/g, "\\@")}\n\n${text.trim()}`;
   });
   return ["I have reviewed the changes. Please address these comments.", ...parts].join("\n\n");
 }

@@ -5,11 +5,9 @@ import { useState } from "react";
 import { useReins } from "../app/context";
 import type { Session } from "../generated/host";
 import { IconButton } from "../kit/IconButton";
-import { lazyView } from "../kit/lazy";
 import { Confirm } from "../kit/Modal";
 import { useTrust } from "./useTrust";
-
-const TrustDialog = lazyView(async () => (await import("./TrustDialog")).TrustDialog);
+import { TrustDialog } from "./TrustDialog";
 
 export function TrustNotice({ folder, session }: { folder: string; session?: Session }) {
   const { trust, readAgain } = useTrust(folder, `${session?.status} ${session?.running}`);

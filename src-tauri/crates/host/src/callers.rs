@@ -8,7 +8,12 @@ use reins_process::Tree;
 use reins_types::{commands::Access, session::SessionId};
 
 #[derive(Default)]
-pub struct Callers(Arc<Mutex<HashMap<SessionId, Tree>>>);
+pub struct Callers {
+    agents: Trees,
+    shells: Trees,
+}
+
+type Trees = Arc<Mutex<HashMap<SessionId, Tree>>>;
 
 #[derive(Clone)]
 pub struct Caller {
@@ -24,37 +29,49 @@ impl Caller {
 impl Callers {
     /// Until the tree ends, everything in it speaks as this session's agent.
     pub fn enclose(&self, session: &str, tree: &Tree) {
-        let (agents, session, tree) = (self.0.clone(), session.to_owned(), tree.clone());
-        agents.lock().insert(session.clone(), tree.clone());
-        tokio::spawn(async move {
-            tree.exited().await;
-            agents.lock().retain(|id, current| *id != session || current.pid() != tree.pid());
-        });
+        register(&self.agents, session, tree);
+    }
+
+    /// A plain shell is the only thing that the host starts which speaks as the person.
+    pub fn admit_shell(&self, session: &str, tree: &Tree) {
+        register(&self.shells, session, tree);
     }
 
     pub fn tree(&self, session: &str) -> Option<Tree> {
-        self.0.lock().get(session).cloned()
+        self.agents.lock().get(session).cloned()
     }
 
-    /// A process that is already gone may have handed its socket to an agent, and is trusted like one.
+    /// A process that is already gone may have handed its socket to an agent, and is trusted like one. So is a
+    /// git hook that the host runs, since an agent may have written it.
     pub fn of_process(&self, pid: Option<i32>) -> Caller {
-        let agents = self.0.lock();
-        if agents.is_empty() {
-            return Caller::PERSON;
-        }
+        let agent = |session| Caller { access: Access::Agent, session };
         let Some(line) = pid.and_then(reins_process::ancestry) else {
-            return Caller { access: Access::Agent, session: None };
+            return if self.agents.lock().is_empty() { Caller::PERSON } else { agent(None) };
         };
-        let inside = agents.iter().find(|(_, tree)| line.contains(&tree.pid().cast_signed()));
-        inside.map_or(Caller::PERSON, |(session, _)| Caller {
-            access: Access::Agent,
-            session: Some(session.clone()),
-        })
+        let inside = |trees: &Trees| {
+            let trees = trees.lock();
+            trees.iter().find(|(_, tree)| line.contains(&tree.pid().cast_signed())).map(|(id, _)| id.clone())
+        };
+        // As process 1, in a container, the host is above everything.
+        let is_ours = std::process::id() != 1 && line.contains(&std::process::id().cast_signed());
+        match inside(&self.agents) {
+            None if !is_ours || inside(&self.shells).is_some() => Caller::PERSON,
+            session => agent(session),
+        }
     }
 
     /// Whether an agent's process is at the other end of a loopback connection.
     pub fn is_agent_at(&self, peer: SocketAddr) -> bool {
-        let processes: Vec<_> = self.0.lock().values().flat_map(Tree::processes).collect();
+        let processes: Vec<_> = self.agents.lock().values().flat_map(Tree::processes).collect();
         !processes.is_empty() && reins_process::has_connection_from(&processes, peer)
     }
+}
+
+fn register(trees: &Trees, session: &str, tree: &Tree) {
+    let (trees, session, tree) = (trees.clone(), session.to_owned(), tree.clone());
+    trees.lock().insert(session.clone(), tree.clone());
+    tokio::spawn(async move {
+        tree.exited().await;
+        trees.lock().retain(|id, current| *id != session || current.pid() != tree.pid());
+    });
 }

@@ -66,8 +66,9 @@ impl Run {
         });
         let terminal =
             Terminal::spawn(&spec, size).map_err(|error| ErrorCode::AgentFailed.with(error.to_string()))?;
-        if let Some(agent) = &agent {
-            gate.stand_over(terminal.tree(), spec.env, agent.admission.clone());
+        match &agent {
+            Some(agent) => gate.stand_over(terminal.tree(), spec.env, agent.admission.clone()),
+            None => services.callers.admit_shell(&entry.id, terminal.tree()),
         }
         terminal.set_colours(*services.terminal_colours.lock());
         let prompted = prompt.is_some();
