@@ -52,8 +52,9 @@ impl Callers {
             let trees = trees.lock();
             trees.iter().find(|(_, tree)| line.contains(&tree.pid().cast_signed())).map(|(id, _)| id.clone())
         };
-        // As process 1, in a container, the host is above everything.
-        let is_ours = std::process::id() != 1 && line.contains(&std::process::id().cast_signed());
+        // The doctor calls a host in its own process. As process 1, in a container, the host is above everything.
+        let own = std::process::id().cast_signed();
+        let is_ours = own != 1 && line.iter().skip(1).any(|above| *above == own);
         match inside(&self.agents) {
             None if !is_ours || inside(&self.shells).is_some() => Caller::PERSON,
             session => agent(session),
