@@ -205,3 +205,19 @@ test("a subfolder's rules add to its repository's", async ({ world }) => {
   };
   expect([await check("git push"), await check("make")]).toEqual(["deny", "ask"]);
 });
+
+test("an agent that outlasts its host for a moment cannot use a new one", async ({ world }) => {
+  const chat = await world.chat({ agent: "claude", mode: "bypass" });
+  const script = `trap '' TERM HUP; touch waiting
+while kill -0 ${chat.client.info.pid} 2>/dev/null; do sleep 0.02; done
+touch tried; reins mode ${chat.id} accept-edits`;
+  await world.model.script(
+    run(`setsid ${world.writeScript(`${world.outside}/linger`, script)} >/dev/null 2>&1 &`),
+  );
+  await chat.turn();
+  await expect.poll(() => world.exists("waiting")).toBe(true);
+  await world.host!.kill();
+  await expect.poll(() => world.processes()).toEqual([]);
+  const { chosen } = JSON.parse((await world.reins(["mode", chat.id, "--json"])).stdout);
+  expect([world.exists("tried"), chosen]).toEqual([true, "bypass"]);
+});

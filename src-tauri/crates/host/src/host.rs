@@ -60,6 +60,10 @@ pub async fn start(options: Options) -> Result<Option<Started>> {
     options.profile.create_folders()?;
     let Some(lock) = claim(&options.profile).await? else { return Ok(None) };
     let services = Arc::new(Services::open(options)?);
+    // A killed host's agents take a moment to end. Until then they hold their conversations, and would pass
+    // for the person.
+    let left = services.db.running_sessions()?.into_iter().filter_map(|record| record.supervisor);
+    futures_util::future::join_all(left.map(reins_process::outlast)).await;
     let sessions = Sessions::open(services.clone())?;
     let listener = socket::listen(&services.profile).map_err(|error| {
         ErrorCode::System

@@ -27,7 +27,7 @@ pub use open_files::open_files;
 pub use pty::{Pty, spawn_pty};
 pub use supervisor::supervise_if_asked;
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
-pub use tree::Tree;
+pub use tree::{Tree, outlast};
 
 /// What to run. No shell reads it.
 #[derive(Debug, Clone, PartialEq, Eq)]

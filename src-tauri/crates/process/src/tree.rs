@@ -10,7 +10,7 @@ use std::{
     path::Path,
     process::{Command, Stdio},
     sync::Arc,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use rustix::{
@@ -21,6 +21,8 @@ use tokio::{process::Child, sync::watch};
 
 use crate::{Spec, descendants, supervisor};
 
+/// Well above the time that a supervisor gives its tree.
+const END_TIMEOUT: Duration = Duration::from_secs(5);
 const START_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Dropping the last clone stops the tree.
@@ -79,6 +81,21 @@ impl Tree {
         // This fails only if the supervisor has already gone.
         let _ = self.control.shutdown(Shutdown::Write);
         self.exited().await;
+    }
+}
+
+/// Waits until the supervisor of this id, whose own host has died, has ended its tree.
+pub async fn outlast(supervisor: u32) {
+    // It is not our child, so there is no exit to be told of. Its id may also have gone to another process.
+    let is_there = || match std::fs::read(format!("/proc/{supervisor}/cmdline")) {
+        Ok(words) => words.starts_with(supervisor::NAME.as_bytes()),
+        Err(_) if cfg!(target_os = "linux") => false,
+        Err(_) => Pid::from_raw(supervisor.cast_signed())
+            .is_some_and(|pid| rustix::process::test_kill_process(pid).is_ok()),
+    };
+    let deadline = Instant::now() + END_TIMEOUT;
+    while is_there() && Instant::now() < deadline {
+        tokio::time::sleep(Duration::from_millis(5)).await;
     }
 }
 

@@ -18,6 +18,8 @@ pub struct Record {
     pub grants: Grants,
     /// The person chose to go on even if the gate's hook cannot be verified.
     pub gate_waived: bool,
+    /// The process id of its agent's last supervisor.
+    pub supervisor: Option<u32>,
 }
 
 impl Db {

@@ -97,6 +97,9 @@ impl Gate {
     /// From now on, whatever in this tree calls the host does so as this session's agent.
     pub fn stand_over(&self, tree: &Tree, variables: Variables, admission: Option<Admission>) {
         self.entry.services.callers.enclose(&self.entry.id, tree);
+        if let Err(error) = self.entry.update(|record| record.supervisor = Some(tree.pid())) {
+            tracing::warn!("{error}");
+        }
         let mut state = self.state.lock();
         (state.variables, state.admission) = (Arc::new(variables), admission);
     }
