@@ -51,37 +51,35 @@ export function DiffRows({ path, hunks, split, comments }: Props) {
       tabIndex={0}
       onKeyDown={step}
     >
-      <div style={{ height: list.getTotalSize() }}>
-        <div style={{ transform: `translateY(${shown[0]?.start ?? 0}px)` }}>
-          {shown.map(({ index }) => {
-            const row = rows[index] ?? [];
-            const [first, last] = [row[0], row.at(-1)];
-            // A comment whose line has gone stands at the top.
-            const here = placed.filter(({ at }) => (at ? row.includes(at) : index === 0));
-            return (
-              <div key={index} ref={list.measureElement} data-index={index}>
-                {first?.kind === "hunk" ? (
-                  <div className="review-hunk truncate">{first.text}</div>
-                ) : (
-                  <div className="review-row">
-                    {split && (
-                      <Cell
-                        path={path}
-                        line={first}
-                        target={first?.kind === "same" ? last : first}
-                        onComment={comments.add}
-                      />
-                    )}
-                    <Cell path={path} line={last} target={last} onComment={comments.add} />
-                  </div>
-                )}
-                {here.map(({ comment, at }) => (
-                  <CommentBox key={comment.id} comment={comment} outdated={!at} comments={comments} />
-                ))}
-              </div>
-            );
-          })}
-        </div>
+      <div className="review-sheet" style={{ height: list.getTotalSize() }}>
+        {shown.map(({ index, start }) => {
+          const row = rows[index] ?? [];
+          const [first, last] = [row[0], row.at(-1)];
+          // A comment whose line has gone stands at the top.
+          const here = placed.filter(({ at }) => (at ? row.includes(at) : index === 0));
+          return (
+            <div key={index} ref={list.measureElement} data-index={index} style={{ top: start }}>
+              {first?.kind === "hunk" ? (
+                <div className="review-hunk truncate">{first.text}</div>
+              ) : (
+                <div className="review-row">
+                  {split && (
+                    <Cell
+                      path={path}
+                      line={first}
+                      target={first?.kind === "same" ? last : first}
+                      onComment={comments.add}
+                    />
+                  )}
+                  <Cell path={path} line={last} target={last} onComment={comments.add} />
+                </div>
+              )}
+              {here.map(({ comment, at }) => (
+                <CommentBox key={comment.id} comment={comment} outdated={!at} comments={comments} />
+              ))}
+            </div>
+          );
+        })}
       </div>
     </div>
   );
