@@ -1,6 +1,8 @@
 //! The web UI and its socket, on loopback. Any page in the user's browser can reach this port, so the Host
 //! (against DNS rebinding), the Origin and the token are all checked before the socket opens.
 
+mod assets;
+
 use std::{
     io,
     net::{Ipv4Addr, SocketAddr},
@@ -13,7 +15,7 @@ use axum::{
         ConnectInfo, Query, Request, State,
         ws::{Message, WebSocketUpgrade, rejection::WebSocketUpgradeRejection},
     },
-    http::{HeaderMap, StatusCode, Uri, header},
+    http::{HeaderMap, StatusCode, header},
     middleware::{self, Next},
     response::{IntoResponse, Response},
     routing::get,
@@ -31,15 +33,6 @@ use crate::{
     db::{Db, Fact},
     host::Host,
 };
-
-const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; \
-    img-src 'self' data: blob:; font-src 'self'; connect-src 'self'; worker-src 'self'; manifest-src 'self'; \
-    base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
-
-#[derive(rust_embed::Embed)]
-#[folder = "../../../ui/dist"]
-#[allow_missing = true]
-struct Assets;
 
 /// The ports that are open.
 #[derive(Default)]
@@ -79,7 +72,7 @@ impl Web {
         self.0.lock().push(port);
 
         let site = Arc::new(Site { host: host.clone(), token: token.clone() });
-        let routes = Router::new().route("/ws", get(socket)).fallback(get(asset));
+        let routes = Router::new().route("/ws", get(socket)).fallback(get(assets::asset));
         let app = routes.layer(middleware::from_fn(same_origin)).with_state(site);
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
         let hold = host.services.activity.hold();
@@ -150,22 +143,4 @@ async fn socket(
             messages.try_filter(|message| ready(matches!(message, Message::Text(_) | Message::Binary(_))));
         connection::serve(site.host.clone(), Caller::PERSON, calls.map_ok(Message::into_data), sink)
     })
-}
-
-async fn asset(uri: Uri) -> Response {
-    let path = match uri.path().trim_start_matches('/') {
-        "" => "index.html",
-        path => path,
-    };
-    let Some(file) = Assets::get(path) else { return StatusCode::NOT_FOUND.into_response() };
-    // The bundler names these by their content.
-    let cache = if path.starts_with("assets/") { "max-age=31536000, immutable" } else { "no-cache" };
-    let headers = [
-        (header::CONTENT_TYPE, file.metadata.mimetype().to_owned()),
-        (header::CACHE_CONTROL, cache.to_owned()),
-        (header::CONTENT_SECURITY_POLICY, POLICY.to_owned()),
-        (header::X_CONTENT_TYPE_OPTIONS, "nosniff".to_owned()),
-        (header::REFERRER_POLICY, "no-referrer".to_owned()),
-    ];
-    (headers, file.data).into_response()
 }
