@@ -4,7 +4,7 @@ import { defineConfig } from "eslint/config";
 import ts from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["dist", "src/generated", "src/wasm/pkg"] },
+  { ignores: ["dist", "packed", "src/generated", "src/wasm/pkg"] },
   js.configs.recommended,
   ts.configs.strict,
   hooks.configs.flat.recommended,

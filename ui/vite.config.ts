@@ -1,8 +1,9 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
+import { pack } from "./pack.ts";
 
 export default defineConfig({
-  plugins: [react()],
+  plugins: [react(), pack()],
   // The content security policy takes fonts and wasm only as files of their own.
   build: { assetsInlineLimit: 0, modulePreload: { polyfill: false }, reportCompressedSize: false },
 });

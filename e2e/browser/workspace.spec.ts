@@ -92,33 +92,6 @@ test("the first screen loads nothing that it does not show, and a waiting chat i
   await expect.poll(() => page.evaluate(() => document.getAnimations().length)).toBe(0);
 });
 
-test("at phone width there is one column, and a long command is shown to its end", async ({
-  app,
-  page,
-  world,
-}) => {
-  await page.setViewportSize({ width: 390, height: 800 });
-  await app.open();
-  await world.model.script(run(`echo ${"long ".repeat(400)}> first; touch the-last-part`), say("Made."));
-  await page.getByRole("textbox", { name: "First prompt" }).fill("Go");
-  await app.button("Start chat").click();
-
-  await expect(app.button("Allow once")).toBeInViewport();
-  const command = app.region("Run this command?").locator("pre");
-  await expect(command).toContainText(/the-last-part$/);
-  expect(
-    await command.evaluate((pre) => [pre.scrollWidth - pre.clientWidth, pre.scrollHeight - pre.clientHeight]),
-  ).toEqual([0, 0]);
-  await app.button("Allow once").click();
-  await expect(app.transcript).toContainText("Made.");
-
-  await expect(app.row("Go")).toBeHidden();
-  await app.button("Sessions").click();
-  await expect(app.message).toBeHidden();
-  await app.row("Go").click();
-  await expect(app.button("Send")).toBeInViewport({ ratio: 1 });
-});
-
 test("a task's tabs and splits come back after the host is killed, and resume one process each", async ({
   app,
   page,
@@ -176,7 +149,6 @@ test("a task's tabs and splits come back after the host is killed, and resume on
   const running = async () => Object.keys(await client.call("read_memory")).length;
   expect(await running()).toBe(0);
   await page.getByRole("button", { name: /^(Restart|Start again)$/ }).click();
-  await app.button("Resume chat").click();
   await world.model.script(say("Still here."));
   await app.send("Go on");
   await expect(app.transcript).toContainText("Still here.");

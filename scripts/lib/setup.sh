@@ -113,8 +113,8 @@ need_packages() {
 need_ui() {
   need_packages ui
   local stamp=$root/target/ui-built sources=(ui shared-types Cargo.lock scripts/build-wasm)
-  if [ -f "$stamp" ] && [ -f "$root/ui/dist/index.html" ] && [ -z "$(cd "$root" && find "${sources[@]}" \
-    \( -name node_modules -o -name dist -o -name pkg \) -prune -o -type f -newer "$stamp" -print -quit)" ]; then
+  if [ -f "$stamp" ] && [ -f "$root/ui/packed/index.html" ] && [ -z "$(cd "$root" && find "${sources[@]}" \
+    \( -name node_modules -o -name dist -o -name packed -o -name pkg \) -prune -o -type f -newer "$stamp" -print -quit)" ]; then
     return
   fi
   say "Building the UI"

@@ -3,12 +3,16 @@ import { createRoot } from "react-dom/client";
 import { App } from "./app/App";
 import { createReins, ReinsContext } from "./app/context";
 import { followTheme } from "./app/theme";
+import { followHistory } from "./phone/history";
+import { followKeyboard } from "./phone/viewport";
 import { openPlatform } from "./platform";
 import { shareTerminalColours } from "./terminal/colours";
 
 async function start(root: HTMLElement) {
   const reins = createReins(await openPlatform());
   void reins.host.connect();
+  followHistory(reins.view);
+  followKeyboard();
   followTheme(reins.tastes);
   shareTerminalColours(reins);
   addEventListener("focus", () => reins.host.retryNow());

@@ -2,7 +2,7 @@
 
 fn main() {
     if std::env::var("PROFILE").is_ok_and(|profile| profile == "release") {
-        println!("cargo::rerun-if-changed=../../../ui/dist");
+        println!("cargo::rerun-if-changed=../../../ui/packed");
     } else {
         println!("cargo::rerun-if-changed=build.rs");
     }

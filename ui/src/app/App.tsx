@@ -3,6 +3,7 @@
 import "./app.css";
 import { Link2Off, Unplug } from "lucide-react";
 import { useStore } from "zustand";
+import { useCan } from "../host/useCan";
 import { Boundary } from "../kit/Boundary";
 import { CommandLine } from "../kit/Copy";
 import { Empty } from "../kit/Empty";
@@ -15,6 +16,8 @@ const Onboarding = lazyView(async () => (await import("../onboarding/Onboarding"
 
 export function App() {
   const onboarded = useStore(useReins().app, (state) => state?.onboarded);
+  // A limited device cannot answer the first run's questions, and need not wait for them.
+  const onboards = useCan("finish_onboarding");
   const { status, error } = useLink((link) => link);
 
   if (status === "refused") {
@@ -36,7 +39,7 @@ export function App() {
   return (
     <div className="app">
       <Banners />
-      <Boundary>{onboarded ? <Workspace /> : <Onboarding />}</Boundary>
+      <Boundary>{onboarded || !onboards ? <Workspace /> : <Onboarding />}</Boundary>
       <Problem />
     </div>
   );

@@ -2,6 +2,7 @@ import { PanelLeft } from "lucide-react";
 import { useEffect, type ReactNode } from "react";
 import { useInboxCount } from "../inbox/hooks";
 import { IconButton } from "../kit/IconButton";
+import { Back } from "../phone/Back";
 import { useReins, useView } from "./context";
 import { useNarrow } from "./media";
 
@@ -17,21 +18,25 @@ export function TitleBar({ title, windowTitle = title, detail, children }: Props
   const { view } = useReins();
   const narrow = useNarrow();
   const sidebarHidden = useView((view) => view.sidebarHidden);
+  const inSpace = useView((view) => view.screen.type === "space");
   const waiting = useInboxCount();
   useEffect(() => {
     document.title = `${waiting ? `(${waiting}) ` : ""}${windowTitle} · Reins`;
   }, [windowTitle, waiting]);
   return (
     <header className="title-bar">
-      {(narrow || sidebarHidden) && (
+      {narrow && inSpace && <Back />}
+      {!narrow && sidebarHidden && (
         <IconButton
           icon={PanelLeft}
           label="Sessions"
-          onClick={() => view.setState(narrow ? { cover: "list" } : { sidebarHidden: false })}
+          onClick={() => view.setState({ sidebarHidden: false })}
         />
       )}
-      <h1 className="truncate">{title}</h1>
-      <span className="title-detail truncate">{detail}</span>
+      <div className="title">
+        <h1 className="truncate">{title}</h1>
+        <span className="title-detail truncate">{detail}</span>
+      </div>
       {children}
     </header>
   );

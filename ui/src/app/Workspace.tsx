@@ -4,6 +4,7 @@ import { useNotifications } from "../inbox/notifications";
 import { Boundary } from "../kit/Boundary";
 import { lazyView } from "../kit/lazy";
 import { Palette } from "../palette/Palette";
+import { Navigation } from "../phone/Navigation";
 import { Search } from "../search/Search";
 import { Space } from "../session/Space";
 import { Sidebar } from "../sidebar/Sidebar";
@@ -37,6 +38,7 @@ export function Workspace() {
           <Shown screen={screen} />
         </Boundary>
       </main>
+      {narrow && <Navigation />}
       <Dialog />
       {chooser}
     </div>

@@ -12,5 +12,8 @@ export function useMedia(query: string) {
   return useSyncExternalStore(subscribe, () => matchMedia(query).matches);
 }
 
+const NARROW = "(max-width: 720px)";
+
 /** Whether the window has one column. The style sheets turn at the same width. */
-export const useNarrow = () => useMedia("(max-width: 720px)");
+export const useNarrow = () => useMedia(NARROW);
+export const isNarrow = () => matchMedia(NARROW).matches;

@@ -8,6 +8,10 @@ export function followTheme(tastes: Reins["tastes"]) {
     const shown = theme === "system" ? (systemDark.matches ? "dark" : "light") : theme;
     const { dataset } = document.documentElement;
     if (dataset.theme !== shown) dataset.theme = shown;
+    // A phone paints its own bars in this.
+    const surface = getComputedStyle(document.documentElement).getPropertyValue("--surface");
+    for (const meta of document.querySelectorAll("meta[name=theme-color]"))
+      meta.setAttribute("content", surface);
   }
   systemDark.addEventListener("change", apply);
   tastes.subscribe(apply);

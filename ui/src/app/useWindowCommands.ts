@@ -1,3 +1,4 @@
+import { useCan } from "../host/useCan";
 import { useNextRequest } from "../inbox/hooks";
 import { outline } from "../sidebar/outline";
 import { useFolderChooser } from "../start/useFolderChooser";
@@ -11,6 +12,7 @@ import { sessionInFocus, type SessionKind } from "./view";
 export function useWindowCommands() {
   const { show, view, app, platform, prefer, report } = useReins();
   const narrow = useNarrow();
+  const starts = useCan("create_session");
   const chooser = useFolderChooser((folder) => show({ type: "start", kind: "chat", folder }));
 
   function start(kind: SessionKind) {
@@ -33,10 +35,10 @@ export function useWindowCommands() {
   );
   useCommand("search", () => view.setState({ dialog: { type: "search", query: "" } }));
   useCommand("help", () => view.setState({ dialog: { type: "shortcuts" } }));
-  useCommand("chat", () => start("chat"));
-  useCommand("terminal", () => start("terminal"));
-  useCommand("shell", () => start("shell"));
-  useCommand("project", chooser.open);
+  useCommand("chat", () => start("chat"), starts);
+  useCommand("terminal", () => start("terminal"), starts);
+  useCommand("shell", () => start("shell"), starts);
+  useCommand("project", chooser.open, starts);
   useCommand("next", () => step(1));
   useCommand("previous", () => step(-1));
   useCommand("request", useNextRequest());

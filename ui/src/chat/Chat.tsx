@@ -5,10 +5,12 @@ import { useStore } from "zustand";
 import { useReins } from "../app/context";
 import { useMarkUsable } from "../app/usable";
 import type { Session } from "../generated/host";
+import { useCan } from "../host/useCan";
 import { Empty } from "../kit/Empty";
 import { Notices } from "../session/Notices";
 import { Composer } from "./composer/Composer";
 import { Queue } from "./composer/Queue";
+import { Watching } from "./composer/Watching";
 import { ChatContext, createChat } from "./store";
 import { TranscriptView } from "./TranscriptView";
 
@@ -18,6 +20,7 @@ export function Chat({ session }: { session: Session }) {
   useEffect(() => chat.watch(), [chat]);
   const saved = useStore(chat.store, (view) => view.saved);
   const error = useStore(chat.store, (view) => view.error);
+  const writes = useCan("send_message");
   useMarkUsable(saved !== undefined);
 
   if (error) return <Empty icon={CircleAlert} title="This chat could not be opened" text={error.message} />;
@@ -28,7 +31,7 @@ export function Chat({ session }: { session: Session }) {
       <div className="chat-foot chat-column">
         <Notices session={session} />
         <Queue />
-        <Composer session={session} saved={saved} />
+        {writes ? <Composer session={session} saved={saved} /> : <Watching session={session} />}
       </div>
     </ChatContext>
   );

@@ -1,11 +1,15 @@
 import "./diff.css";
 import { memo } from "react";
+import { Near } from "../kit/Near";
 import { hasHidden, Visible } from "../kit/Visible";
 import { Highlighted } from "../markdown/Highlighted";
-import { languageOf, readDiff, SIGNS } from "./lines";
+import { languageOf, readDiff, SIGNS, type DiffLine } from "./lines";
 
-/** A longer diff is shown whole, but in one colour. */
-const MOST_HIGHLIGHTED_LINES = 400;
+/** A longer diff scrolls in a box of its own, in one colour. */
+const MOST_LINES = 400;
+/** So many lines are drawn at a time. */
+const PART = 80;
+const ROW_PX = 20;
 
 export function DiffCount({ diffs }: { diffs: string[] }) {
   const count = (sign: RegExp) => diffs.reduce((sum, diff) => sum + (diff.match(sign)?.length ?? 0), 0);
@@ -23,13 +27,20 @@ interface Props {
   verb: string;
   title: string;
   diff: string;
+  plain?: boolean;
+  /** Whether its first lines are drawn at once, wherever they are. */
+  now: boolean;
 }
 
 /** One file's change. Long lines wrap, so that no part of it is out of sight. */
-export const Diff = memo(function Diff({ path, verb, title, diff }: Props) {
+export const Diff = memo(function Diff({ path, verb, title, diff, plain, now }: Props) {
   // The first hunk's header says nothing that the line numbers do not.
   const lines = readDiff(diff).slice(diff.startsWith("@@") ? 1 : 0);
-  const language = lines.length <= MOST_HIGHLIGHTED_LINES ? languageOf(path) : undefined;
+  const long = lines.length > MOST_LINES;
+  const language = long || plain ? undefined : languageOf(path);
+  const parts = Array.from({ length: Math.ceil(lines.length / PART) }, (_, index) =>
+    lines.slice(index * PART, (index + 1) * PART),
+  );
   return (
     <figure className="diff">
       <figcaption>
@@ -39,19 +50,29 @@ export const Diff = memo(function Diff({ path, verb, title, diff }: Props) {
         </span>
         <DiffCount diffs={[diff]} />
       </figcaption>
-      {lines.map(({ kind, text, number }, index) => (
-        <div key={index} className="diff-line" data-kind={kind}>
-          <span className="diff-number">{number}</span>
-          <span className="diff-sign">{SIGNS[kind]}</span>
-          <code>
-            {kind === "hunk" || hasHidden(text) ? (
-              <Visible text={text} />
-            ) : (
-              <Highlighted code={text} language={language} />
-            )}
-          </code>
-        </div>
-      ))}
+      <div {...(long && { className: "diff-scroll", role: "group", "aria-label": "Lines", tabIndex: 0 })}>
+        {parts.map((part, index) => (
+          <Near key={index} height={part.length * ROW_PX} now={now && index === 0}>
+            <Lines lines={part} language={language} />
+          </Near>
+        ))}
+      </div>
     </figure>
   );
 });
+
+function Lines({ lines, language }: { lines: DiffLine[]; language?: string }) {
+  return lines.map(({ kind, text, number }, index) => (
+    <div key={index} className="diff-line" data-kind={kind}>
+      <span className="diff-number">{number}</span>
+      <span className="diff-sign">{SIGNS[kind]}</span>
+      <code>
+        {kind === "hunk" || hasHidden(text) ? (
+          <Visible text={text} />
+        ) : (
+          <Highlighted code={text} language={language} />
+        )}
+      </code>
+    </div>
+  ));
+}

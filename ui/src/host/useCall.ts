@@ -3,6 +3,7 @@ import { useLink, useReins } from "../app/context";
 import type { HostError } from "../generated/host";
 import type { CommandName, Params, Result } from "../platform/types";
 import { toHostError } from "./errors";
+import { useCan } from "./useCan";
 
 export interface Answered<Value> {
   value?: Value;
@@ -11,7 +12,8 @@ export interface Answered<Value> {
   fresh: boolean;
 }
 
-/** Asks the host whenever the parameters or `revision` change, and after reconnecting. `null` asks nothing. */
+/** Asks the host whenever the parameters or `revision` change, and after reconnecting. `null` asks nothing,
+ * and nor does a command that this client may not call. */
 export function useCall<Name extends CommandName>(
   command: Name,
   params: Params<Name> | null,
@@ -19,7 +21,7 @@ export function useCall<Name extends CommandName>(
 ): Answered<Result<Name>> {
   const { host } = useReins();
   const online = useLink((link) => link.status === "online");
-  const question = params && JSON.stringify(params);
+  const question = useCan(command) ? params && JSON.stringify(params) : null;
   const [answer, setAnswer] = useState<{
     question?: string;
     revision?: unknown;

@@ -7,7 +7,9 @@ import { useStore } from "zustand";
 import { useShallow } from "zustand/shallow";
 import { useAgentName } from "../agents/useAgent";
 import { useReins } from "../app/context";
+import { useNarrow } from "../app/media";
 import { Behind, RequestCard } from "../chat/requests/RequestCard";
+import { RequestSheet } from "../chat/requests/RequestSheet";
 import type { InboxItem, Session } from "../generated/host";
 import { IconButton } from "../kit/IconButton";
 import { keyOf } from "./store";
@@ -23,7 +25,23 @@ export function TerminalRequest(props: Props) {
     useReins().inbox,
     useShallow(({ items = [] }) => items.filter(({ session }) => session === props.session.id)),
   );
-  return item && <Overlay key={item.position} {...props} item={item} others={others} />;
+  const narrow = useNarrow();
+  if (!item) return null;
+  if (!narrow) return <Overlay key={item.position} {...props} item={item} others={others} />;
+  return (
+    <div className="terminal-request">
+      <RequestSheet
+        key={item.position}
+        session={props.session}
+        position={item.position}
+        request={item.request}
+        subagent={item.from_subagent ? "" : undefined}
+        onAnswer={(byKeyboard) => byKeyboard && props.onDone()}
+      >
+        <Behind count={others.length} />
+      </RequestSheet>
+    </div>
+  );
 }
 
 function Overlay({ session, item, others, onDone }: Props & { item: InboxItem; others: InboxItem[] }) {

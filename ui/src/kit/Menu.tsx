@@ -1,8 +1,11 @@
-/** The two kinds of menu: one that picks a value, and one of actions. */
+/** The two kinds of menu: one that picks a value, and one of actions. At phone width both are drawers. */
 
 import { Menu } from "@base-ui/react/menu";
 import { Check, ChevronDown, Ellipsis, type LucideIcon } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
+import { useNarrow } from "../app/media";
+import { MenuSheet } from "./MenuSheet";
+import { OptionText } from "./OptionText";
 
 export interface Option<Value> {
   value: Value;
@@ -18,18 +21,6 @@ export interface Action {
   run(): void;
 }
 
-export function OptionText({ label, description, icon: Icon, warning }: Omit<Option<unknown>, "value">) {
-  return (
-    <span className="option" data-warning={warning || undefined}>
-      {Icon && <Icon />}
-      <span>
-        <span className="option-label">{label}</span>
-        {description && <span className="option-description">{description}</span>}
-      </span>
-    </span>
-  );
-}
-
 function Popup({ align, children }: { align: "start" | "end"; children: ReactNode }) {
   return (
     <Menu.Portal>
@@ -41,9 +32,9 @@ function Popup({ align, children }: { align: "start" | "end"; children: ReactNod
 }
 
 function ActionItems({ actions }: { actions: Action[] }) {
-  return actions.map(({ label, icon, run }) => (
-    <Menu.Item key={label} className="menu-item" onClick={run}>
-      <OptionText label={label} icon={icon} />
+  return actions.map(({ run, ...text }) => (
+    <Menu.Item key={text.label} className="menu-item" onClick={run}>
+      <OptionText {...text} />
     </Menu.Item>
   ));
 }
@@ -58,6 +49,8 @@ export interface PickerProps<Value> extends Omit<ComponentProps<"button">, "valu
   note?: ReactNode;
   actions?: Action[];
   align?: "start" | "end";
+  /** Shows the value, and offers no choice. */
+  fixed?: boolean;
 }
 
 export function Picker<Value>(props: PickerProps<Value>) {
@@ -70,13 +63,17 @@ export function Picker<Value>(props: PickerProps<Value>) {
     actions,
     align = "start",
     className = "",
+    fixed,
     children,
-    ...trigger
+    ...rest
   } = props;
   const selected = options.find((option) => option.value === value);
-  return (
-    <Menu.Root modal={false}>
-      <Menu.Trigger className={`picker ${className}`} {...trigger}>
+  const narrow = useNarrow();
+  const trigger = {
+    ...rest,
+    className: `picker ${className}`,
+    children: (
+      <>
         <span className="visually-hidden">{label}: </span>
         {children ?? (
           <>
@@ -84,8 +81,20 @@ export function Picker<Value>(props: PickerProps<Value>) {
             <span className="truncate">{selected?.label}</span>
           </>
         )}
-        <ChevronDown className="picker-arrow" />
-      </Menu.Trigger>
+        {!fixed && <ChevronDown className="picker-arrow" />}
+      </>
+    ),
+  };
+  if (fixed)
+    return (
+      <span className={trigger.className} title={trigger.title}>
+        {trigger.children}
+      </span>
+    );
+  if (narrow) return <MenuSheet {...{ label, trigger, value, options, onPick, actions, note }} />;
+  return (
+    <Menu.Root modal={false}>
+      <Menu.Trigger {...trigger} />
       <Popup align={align}>
         <Menu.RadioGroup value={value} onValueChange={(picked: Value) => picked !== value && onPick(picked)}>
           {options.map(({ value, ...text }) => (
@@ -126,11 +135,13 @@ export function ActionMenu({
   className = "",
   align = "end",
 }: ActionMenuProps) {
+  const narrow = useNarrow();
+  const trigger = { className: `icon-button ${className}`, "aria-label": label, children: <Icon /> };
+  if (actions.length === 0) return null;
+  if (narrow) return <MenuSheet label={label} trigger={trigger} actions={actions} />;
   return (
     <Menu.Root modal={false}>
-      <Menu.Trigger className={`icon-button ${className}`} aria-label={label}>
-        <Icon />
-      </Menu.Trigger>
+      <Menu.Trigger {...trigger} />
       <Popup align={align}>
         <ActionItems actions={actions} />
       </Popup>

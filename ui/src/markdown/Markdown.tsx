@@ -10,8 +10,12 @@ import remend from "remend";
 import { isOpenable, useReins } from "../app/context";
 import { Boundary } from "../kit/Boundary";
 import { CopyButton } from "../kit/Copy";
+import { Near } from "../kit/Near";
 import { splitBlocks, type Block } from "./blocks";
 import { Highlighted } from "./Highlighted";
+
+const SCREEN_PX = 1200;
+const GAP_PX = 10;
 
 /** The sanitiser would drop HTML, and with it the `<T>` of an innocent `Vec<T>`. */
 function keepHtmlAsText(node: Nodes) {
@@ -42,7 +46,7 @@ const COMPONENTS: Components = {
   a: ({ href, children }) => <Link href={href}>{children}</Link>,
   img: ({ src, alt }) => <Link href={src}>[image{alt && `: ${alt}`}]</Link>,
   table: ({ children }) => (
-    <div className="table-scroll">
+    <div className="table-scroll" tabIndex={0}>
       <table>{children}</table>
     </div>
   ),
@@ -87,12 +91,26 @@ const BlockView = memo(function BlockView({ text, kind, unfinished }: Block & { 
   );
 });
 
+const guessHeight = ({ text, kind }: Block) =>
+  text.trimEnd().split("\n").length * (kind === "prose" ? 26 : 20) + text.length / 8;
+
+/** How many of the blocks it takes to fill a screen. Each end of a message is drawn at once, the rest when near. */
+function screenful(blocks: Block[]) {
+  let height = 0;
+  return (
+    blocks.findIndex((block) => (height += guessHeight(block) + GAP_PX) > SCREEN_PX) + 1 || blocks.length
+  );
+}
+
 export function Markdown({ text, streaming = false }: { text: string; streaming?: boolean }) {
   const blocks = splitBlocks(text);
+  const [first, last] = [screenful(blocks), blocks.length - screenful(blocks.toReversed())];
   return (
     <div className="markdown">
       {blocks.map((block, index) => (
-        <BlockView key={index} {...block} unfinished={streaming && index === blocks.length - 1} />
+        <Near key={index} height={guessHeight(block)} now={index < first || index >= last}>
+          <BlockView {...block} unfinished={streaming && index === blocks.length - 1} />
+        </Near>
       ))}
     </div>
   );

@@ -34,3 +34,12 @@ test("the blocks of any text add up to that text", () => {
     ).toBe(text);
   }
 });
+
+test("a long table becomes several that each have its heading, and no row is lost", () => {
+  const heading = "| n |\r\n| :-: |\r\n";
+  const rows = Array.from({ length: 250 }, (_, row) => `| ${row} |\r\n`).join("");
+  const texts = splitBlocks(`Before\r\n${heading}${rows}After`).map(({ text }) => text);
+  expect(texts).toHaveLength(3);
+  expect(texts.every((text) => text.includes(heading))).toBe(true);
+  expect(texts.map((text) => text.replace(heading, "")).join("\n")).toBe(`Before\r\n${rows}After`);
+});

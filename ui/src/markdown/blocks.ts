@@ -12,6 +12,9 @@ export interface Block {
 const LONGEST_MESSAGE = 200_000;
 const LONGEST_PROSE = 20_000;
 const LONGEST_LINE = 4000;
+const MOST_ROWS = 100;
+
+const TABLE_RULE = /^(?=.*-)[|:-][ |:\r-]*$/;
 
 /** A link or footnote that is defined apart from its use has to be parsed with it. */
 const DEFINITION = /^\[[^\]\n]{1,100}\]: /m;
@@ -19,6 +22,20 @@ const DEFINITION = /^\[[^\]\n]{1,100}\]: /m;
 function prose(text: string): Block {
   const fits = text.length <= LONGEST_PROSE && text.split("\n").every((line) => line.length <= LONGEST_LINE);
   return { text, kind: fits ? "prose" : "plain" };
+}
+
+/** A long table becomes several, each with the heading. */
+function splitTable(text: string): string[] {
+  const lines = text.split("\n");
+  const rule = lines.findIndex((line, index) => index > 0 && TABLE_RULE.test(line) && line.includes("|"));
+  const end = lines.findIndex((line, index) => index > rule && !line.includes("|"));
+  const rowsEnd = end < 0 ? lines.length : end;
+  if (rule < 0 || rowsEnd - rule - 1 <= MOST_ROWS) return [text];
+  const heading = lines.slice(rule - 1, rule + 1);
+  const parts = [lines.slice(0, rule + 1 + MOST_ROWS)];
+  for (let from = rule + 1 + MOST_ROWS; from < rowsEnd; from += MOST_ROWS)
+    parts.push([...heading, ...lines.slice(from, from + MOST_ROWS < rowsEnd ? from + MOST_ROWS : undefined)]);
+  return parts.map((part) => part.join("\n"));
 }
 
 /** A cut falls around unindented code, and before an unindented line that follows a blank one, outside lists. */
@@ -31,7 +48,8 @@ export function splitBlocks(message: string): Block[] {
   let fence: { marks: string; alone: boolean } | undefined;
   let afterBlank = false;
   function cut() {
-    if (text) blocks.push(fence?.alone ? { text, kind: "code" } : prose(text));
+    if (fence?.alone) blocks.push({ text, kind: "code" });
+    else if (text) blocks.push(...splitTable(text).map(prose));
     text = "";
   }
 

@@ -5,6 +5,7 @@ import { useState } from "react";
 import { useAgent } from "../agents/useAgent";
 import { useReins } from "../app/context";
 import type { ModeState, PermissionMode, Session } from "../generated/host";
+import { useCan } from "../host/useCan";
 import type { Action } from "../kit/Menu";
 import { Confirm } from "../kit/Modal";
 import { useAllowed } from "../trust/allowed";
@@ -46,6 +47,8 @@ export function SessionMode({ session, mode, variant }: Props) {
   const agent = useAgent(session.agent);
   const [restartIn, setRestartIn] = useState<Wish>();
   const [askingTime, setAskingTime] = useState(false);
+  const changes = useCan("set_session_mode");
+  const times = useCan("allow_full_access");
   const restarts = session.surface === "terminal" && session.running;
   const note = explain(mode, session.running) + useAllowed(session);
 
@@ -78,12 +81,13 @@ export function SessionMode({ session, mode, variant }: Props) {
         align={variant === "pill" ? "start" : "end"}
         title={note}
         data-confirmed={mode.reported === mode.chosen}
+        fixed={!changes || mode.offered.length === 0}
         value={mode.chosen}
         modes={mode.offered}
         asks={agent?.info.asks}
         note={restarts ? `${note} Picking another mode restarts the agent.` : note}
         onPick={(mode) => pick({ mode })}
-        actions={mode.gate.type === "on" && mode.offered.includes("bypass") ? timed : undefined}
+        actions={times && mode.gate.type === "on" && mode.offered.includes("bypass") ? timed : undefined}
       >
         {mode.planning && <span className="mode-planning">Planning</span>}
         <ModeInForce mode={mode} />

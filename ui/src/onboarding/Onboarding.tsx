@@ -9,7 +9,7 @@ import type { SessionKind } from "../app/view";
 import { MODES } from "../generated/host";
 import { OrcaImport } from "../import/OrcaImport";
 import { useOrcaFound } from "../import/useOrca";
-import { OptionText } from "../kit/Menu";
+import { OptionText } from "../kit/OptionText";
 import { describeMode } from "../modes/describe";
 import { StartForm } from "../start/StartForm";
 

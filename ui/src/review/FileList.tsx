@@ -3,12 +3,14 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { MessageSquare } from "lucide-react";
 import { useId, useRef, type KeyboardEvent } from "react";
+import { isNarrow } from "../app/media";
 import type { FileStatus, Changes, LineCounts } from "../generated/host";
 import { splitPath } from "../kit/paths";
 import { Visible } from "../kit/Visible";
 import type { Comment } from "./comments";
 
 const ROW = 28;
+const TOUCH_ROW = 44;
 
 interface Props {
   changes: Changes;
@@ -23,7 +25,7 @@ export function FileList({ changes: { files, unlisted }, chosen, comments, onCho
   const list = useVirtualizer({
     count: files.length,
     getScrollElement: () => scroller.current,
-    estimateSize: () => ROW,
+    estimateSize: () => (isNarrow() ? TOUCH_ROW : ROW),
   });
   const at = files.findIndex(({ path }) => path === chosen);
 

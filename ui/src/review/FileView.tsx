@@ -3,6 +3,7 @@
 import { CircleX, Columns2, File, Rows2, Undo2 } from "lucide-react";
 import { useState } from "react";
 import { useReins } from "../app/context";
+import { useNarrow } from "../app/media";
 import type { Change, FileDiff } from "../generated/host";
 import { useCall } from "../host/useCall";
 import { Empty } from "../kit/Empty";
@@ -21,6 +22,7 @@ interface Props {
 export function FileView({ folder, file: { path, from, stamp, kind }, comments, onDiscard }: Props) {
   const { preferences } = useReins().platform;
   const [split, setSplit] = useState(() => preferences.get("diff") === "split");
+  const narrow = useNarrow();
   const { value: diff, error } = useCall("read_diff", { folder, path, from }, `${stamp} ${kind}`);
   const title = from ? `${from} → ${path}` : path;
 
@@ -36,7 +38,7 @@ export function FileView({ folder, file: { path, from, stamp, kind }, comments, 
           <Visible text={title} />
         </h3>
         <IconButton
-          className="push-right"
+          className="wide-only"
           icon={split ? Rows2 : Columns2}
           label={split ? "Show unified" : "Show side by side"}
           onClick={toggle}
@@ -45,7 +47,7 @@ export function FileView({ folder, file: { path, from, stamp, kind }, comments, 
       </header>
       {error && <Empty icon={CircleX} title="Cannot show this file" text={error.message} />}
       {diff?.type === "text" ? (
-        <DiffRows path={path} hunks={diff.hunks} split={split} comments={comments} />
+        <DiffRows path={path} hunks={diff.hunks} split={split && !narrow} comments={comments} />
       ) : (
         diff && <Empty icon={File} {...instead(diff)} />
       )}

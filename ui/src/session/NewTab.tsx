@@ -6,6 +6,8 @@ import { useApp, useReins } from "../app/context";
 import { moveTab, openTab, panesOf } from "../app/layout";
 import { spaceOf } from "../app/view";
 import { SHELL, type Surface } from "../generated/host";
+import { useCan } from "../host/useCan";
+import { Limited } from "../kit/Limited";
 import { ActionMenu, type Action } from "../kit/Menu";
 import { titleOf } from "./describe";
 import type { SpaceInfo } from "./Panes";
@@ -23,6 +25,8 @@ function useStarters({ space, pane }: Props): Action[] {
   const agents = useApp((state) => state.agents).flatMap(({ info, presence }) =>
     presence.type === "found" ? [info] : [],
   );
+
+  if (!useCan("create_session")) return [];
 
   async function start(agent: string, surface: Surface) {
     const session = await host.call("create_session", {
@@ -75,7 +79,7 @@ export function EmptyPane({ space, pane }: Props) {
   );
   return (
     <div className="pane-choices">
-      <h2>Start</h2>
+      {starters.length > 0 ? <h2>Start</h2> : <Limited />}
       {starters.map(({ label, icon: Icon, run }) => (
         <button key={label} className="nav-item" onClick={run}>
           <Icon />

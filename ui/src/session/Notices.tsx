@@ -5,6 +5,7 @@ import { NextStep } from "../agents/Detection";
 import { useAgent } from "../agents/useAgent";
 import { useReins } from "../app/context";
 import type { HostError, Session } from "../generated/host";
+import { useCan } from "../host/useCan";
 import { whyDifferent } from "../modes/describe";
 import { WithoutGate } from "../modes/WithoutGate";
 import { TrustNotice } from "../trust/TrustNotice";
@@ -29,7 +30,8 @@ function Failure({ session, error }: { session: Session; error: HostError }) {
   const { run, show } = useReins();
   const agent = useAgent(session.agent);
   const needsSetUp = error.code === "agent_missing" || error.code === "signed_out";
-  const inSettings = error.code === "agent_missing" || error.code === "invalid";
+  const starts = useCan("start_session");
+  const inSettings = starts && (error.code === "agent_missing" || error.code === "invalid");
 
   async function retry() {
     if (error.code === "agent_missing") await run("detect_agents", {});
@@ -48,10 +50,10 @@ function Failure({ session, error }: { session: Session; error: HostError }) {
           Open Settings
         </button>
       )}
-      {error.code === "gate_missing" && (
+      {starts && error.code === "gate_missing" && (
         <WithoutGate onConfirm={() => run("waive_gate", { session: session.id })} />
       )}
-      {!session.running && (
+      {starts && !session.running && (
         <button className="button small" onClick={retry}>
           <RotateCw />
           Start again

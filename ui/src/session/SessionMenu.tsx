@@ -2,6 +2,7 @@ import { CircleStop, Pencil, Play, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { useReins } from "../app/context";
 import type { Session } from "../generated/host";
+import { useCan } from "../host/useCan";
 import { ActionMenu } from "../kit/Menu";
 import { Confirm, Modal } from "../kit/Modal";
 import { titleOf } from "./describe";
@@ -9,6 +10,7 @@ import { titleOf } from "./describe";
 export function SessionMenu({ session, label }: { session: Session; label: string }) {
   const { run } = useReins();
   const [dialog, setDialog] = useState<"rename" | "remove">();
+  if (!useCan("stop_session")) return null;
   const close = () => setDialog(undefined);
   const stop = { label: "Stop", icon: CircleStop, run: () => run("stop_session", { session: session.id }) };
   const resume = {

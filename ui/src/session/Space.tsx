@@ -9,10 +9,12 @@ import { focusedPane, panesOf, withTabs } from "../app/layout";
 import { useMedia, useNarrow } from "../app/media";
 import { TitleBar } from "../app/TitleBar";
 import type { Task } from "../generated/host";
+import { useCan } from "../host/useCan";
 import { Boundary } from "../kit/Boundary";
 import { IconButton } from "../kit/IconButton";
 import { lazyView } from "../kit/lazy";
 import { splitPath, withTilde } from "../kit/paths";
+import { goBack } from "../phone/history";
 import { StartScreen } from "../start/StartScreen";
 import { TaskMenu } from "../tasks/TaskMenu";
 import { TaskMode } from "../tasks/TaskMode";
@@ -34,16 +36,18 @@ export function Space({ id }: { id: string }) {
   const layout = useView((view) => view.layouts[id] ?? NO_TABS);
   const session = useSession(focusedPane(layout).active);
   const covered = useView((view) => view.cover === "changes");
-  const changes = narrow ? covered : (layout.changes ?? (roomy && task !== undefined));
+  const reviews = useCan("watch_changes");
+  const changes = reviews && (narrow ? covered : (layout.changes ?? (roomy && task !== undefined)));
   const changesKey = useHint("changes");
   const divided = panesOf(layout).length > 1;
   const blank = !task && !session && (narrow || !divided);
 
   function toggleChanges() {
-    if (narrow) view.setState({ cover: changes ? undefined : "changes" });
+    if (narrow && changes) goBack(view);
+    else if (narrow) view.setState({ cover: "changes" });
     else view.getState().arrange(id, (layout) => ({ ...layout, changes: !changes }), changes);
   }
-  useCommand("changes", toggleChanges, !blank);
+  useCommand("changes", toggleChanges, reviews && !blank);
 
   if (blank) return <StartScreen kind="chat" folder={id} />;
 
@@ -58,18 +62,26 @@ export function Space({ id }: { id: string }) {
         <TitleBar
           title={task || narrow ? name : project}
           windowTitle={name}
-          detail={task ? <Branch project={project} task={task} /> : withTilde(id, home)}
+          detail={task ? <Branch project={project} task={task} /> : narrow ? project : withTilde(id, home)}
         >
-          {controlsAbove && session && <SessionControls key={session.id} session={session} badge />}
+          {controlsAbove && session && (
+            <SessionControls
+              key={session.id}
+              session={session}
+              badge={!narrow || session.surface === "terminal"}
+            />
+          )}
           {task && <TaskMode task={task} />}
           {task && <TaskMenu task={task} />}
-          <IconButton
-            icon={FileDiff}
-            label="Changes"
-            title={`Changes ${changesKey ?? ""}`}
-            aria-pressed={changes}
-            onClick={toggleChanges}
-          />
+          {reviews && (
+            <IconButton
+              icon={FileDiff}
+              label="Changes"
+              title={`Changes ${changesKey ?? ""}`}
+              aria-pressed={changes}
+              onClick={toggleChanges}
+            />
+          )}
         </TitleBar>
         {task && <TaskNotice task={task} />}
         {narrow && changes ? (

@@ -13,12 +13,14 @@ import {
   type Layout,
 } from "../app/layout";
 import { useNarrow } from "../app/media";
+import { useCan } from "../host/useCan";
 import { useSession } from "./describe";
 
 /** Handles the commands that act on the pane in focus, and on its session. */
 export function usePaneCommands(space: string, layout: Layout, frame: RefObject<HTMLElement | null>) {
   const { view, run } = useReins();
   const narrow = useNarrow();
+  const controls = useCan("start_session");
   const panes = panesOf(layout);
   const pane = focusedPane(layout);
   const { tabs, active = "" } = pane;
@@ -34,7 +36,7 @@ export function usePaneCommands(space: string, layout: Layout, frame: RefObject<
     inPane(".picker.badge") ??
     (session?.task ? null : document.querySelector<HTMLElement>(".title-bar .picker.badge"));
 
-  useCommand("newTab", () => inPane(".new-tab")?.click(), !narrow);
+  useCommand("newTab", () => inPane(".new-tab")?.click(), controls && !narrow);
   useCommand("closeTab", () =>
     become(active ? keepTabs(layout, (tab) => tab !== active) : closePane(layout, pane.id)),
   );
@@ -49,7 +51,15 @@ export function usePaneCommands(space: string, layout: Layout, frame: RefObject<
   useCommand("splitDown", () => become(split(layout, "down")), !narrow);
   useCommand("nextPane", () => become({ ...layout, focus: next.id }), divided);
   useCommand("moveTab", () => become(moveTab(layout, active, next.id)), divided && active !== "");
-  useCommand("mode", () => (modePicker() ?? inPane(".picker.pill"))?.click(), Boolean(session?.mode));
-  useCommand("resume", () => run("start_session", { session: active }), session?.running === false);
-  useCommand("stop", () => run("stop_session", { session: active }), session?.running === true);
+  useCommand(
+    "mode",
+    () => (modePicker() ?? inPane(".picker.pill"))?.click(),
+    controls && Boolean(session?.mode),
+  );
+  useCommand(
+    "resume",
+    () => run("start_session", { session: active }),
+    controls && session?.running === false,
+  );
+  useCommand("stop", () => run("stop_session", { session: active }), controls && session?.running === true);
 }

@@ -1,12 +1,29 @@
+import { Eye } from "lucide-react";
 import { useReins } from "../app/context";
 import { TitleBar } from "../app/TitleBar";
 import { useMarkUsable } from "../app/usable";
 import type { SessionKind } from "../app/view";
+import { useCan } from "../host/useCan";
+import { Empty } from "../kit/Empty";
+import { useLimit } from "../kit/Limited";
 import { StartForm } from "./StartForm";
 
 export function StartScreen({ kind, folder }: { kind: SessionKind; folder?: string }) {
   const { show } = useReins();
+  const starts = useCan("create_session");
+  const limit = useLimit();
   useMarkUsable();
+  if (!starts)
+    return (
+      <>
+        <TitleBar title="Sessions" />
+        <Empty icon={Eye} title="No session is open" text={`${limit} It cannot start one.`}>
+          <button className="button" onClick={() => show({ type: "inbox" })}>
+            Open the inbox
+          </button>
+        </Empty>
+      </>
+    );
   return (
     <>
       <TitleBar title={`New ${kind}`} />

@@ -6,6 +6,7 @@ import { useState } from "react";
 import { useApp, useReins } from "../app/context";
 import type { Project, Task } from "../generated/host";
 import { toHostError } from "../host/errors";
+import { useCan } from "../host/useCan";
 import { IconButton } from "../kit/IconButton";
 import { Confirm, Modal } from "../kit/Modal";
 import { count } from "./words";
@@ -15,7 +16,8 @@ export function RemovedTasks({ project }: { project: Project }) {
     .filter((task) => task.project === project.path && task.state === "removed")
     .toSorted((a, b) => (b.removed ?? 0) - (a.removed ?? 0));
   const [open, setOpen] = useState(false);
-  if (tasks.length === 0) {
+  const restores = useCan("restore_task");
+  if (tasks.length === 0 || !restores) {
     if (open) setOpen(false);
     return null;
   }

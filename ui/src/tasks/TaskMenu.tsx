@@ -3,12 +3,14 @@ import { useState } from "react";
 import { useReins } from "../app/context";
 import type { Task } from "../generated/host";
 import { toHostError } from "../host/errors";
+import { useCan } from "../host/useCan";
 import { ActionMenu } from "../kit/Menu";
 import { Confirm } from "../kit/Modal";
 
 export function TaskMenu({ task }: { task: Task }) {
   const { host, run, report } = useReins();
   const [asking, setAsking] = useState<{ unmerged?: string }>();
+  const manages = useCan("remove_task");
   const copy = (text: string) => () => navigator.clipboard.writeText(text).catch(report);
 
   function remove(force: boolean) {
@@ -26,8 +28,12 @@ export function TaskMenu({ task }: { task: Task }) {
         actions={[
           { label: "Copy path", icon: Copy, run: copy(task.folder) },
           { label: "Copy branch name", icon: GitBranch, run: copy(task.branch) },
-          { label: "Run set-up again", icon: RotateCw, run: () => run("run_setup", { task: task.id }) },
-          { label: "Remove task…", icon: Archive, run: () => setAsking({}) },
+          ...(manages
+            ? [
+                { label: "Run set-up again", icon: RotateCw, run: () => run("run_setup", { task: task.id }) },
+                { label: "Remove task…", icon: Archive, run: () => setAsking({}) },
+              ]
+            : []),
         ]}
       />
       {asking && (

@@ -5,6 +5,7 @@ import { GitBranch } from "lucide-react";
 import { useState } from "react";
 import { useApp, useReins } from "../app/context";
 import type { PermissionMode, Task } from "../generated/host";
+import { useCan } from "../host/useCan";
 import { Confirm } from "../kit/Modal";
 import { describeMode, inForce } from "../modes/describe";
 import { ModeName } from "../modes/ModeName";
@@ -14,6 +15,8 @@ export function TaskMode({ task }: { task: Task }) {
   const { run } = useReins();
   const sessions = useApp((state) => state.sessions).filter((it) => it.task === task.id && it.mode);
   const [restartIn, setRestartIn] = useState<PermissionMode>();
+  const changes = useCan("set_task_mode");
+  if (!changes && task.mode === null) return null;
   if (task.state === "merged" || task.state === "removed") return null;
 
   const change = (mode: PermissionMode | null) => void run("set_task_mode", { task: task.id, mode });
@@ -29,6 +32,7 @@ export function TaskMode({ task }: { task: Task }) {
         label="Task mode"
         className="badge task-mode"
         align="end"
+        fixed={!changes}
         title="The mode of every session in this task"
         value={mixed ? "custom" : task.mode}
         inherit={{
@@ -40,7 +44,13 @@ export function TaskMode({ task }: { task: Task }) {
         onPick={(mode) => (restarted(mode).length > 0 ? setRestartIn(mode) : change(mode))}
       >
         <GitBranch />
-        {mixed ? "Mixed" : task.mode ? <ModeName mode={task.mode} /> : "Task mode"}
+        {mixed ? (
+          "Mixed"
+        ) : task.mode ? (
+          <ModeName mode={task.mode} />
+        ) : (
+          <span className="wide-only">Task mode</span>
+        )}
       </ModePicker>
       {restartIn && (
         <Confirm

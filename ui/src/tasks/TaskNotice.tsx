@@ -5,6 +5,7 @@ import { CircleX, FolderX, LoaderCircle, ShieldQuestionMark, X } from "lucide-re
 import { useState } from "react";
 import { useReins } from "../app/context";
 import type { Setup, Task } from "../generated/host";
+import { useCan } from "../host/useCan";
 import { IconButton } from "../kit/IconButton";
 import { TrustDialog } from "../trust/TrustDialog";
 import { useTrust } from "../trust/useTrust";
@@ -12,6 +13,7 @@ import { Output } from "./Output";
 
 export function TaskNotice({ task }: { task: Task }) {
   const { run } = useReins();
+  const restores = useCan("restore_task");
   if (task.state !== "missing" && task.state !== "removed")
     return task.setup && <SetupNotice task={task} setup={task.setup} />;
   return (
@@ -22,15 +24,18 @@ export function TaskNotice({ task }: { task: Task }) {
           ? "This task has been removed. Its files and sessions are kept."
           : "This task's folder is gone, or is no longer a worktree. Restoring it brings back all that git still has."}
       </p>
-      <button type="button" className="button small" onClick={() => run("restore_task", { task: task.id })}>
-        Restore
-      </button>
+      {restores && (
+        <button type="button" className="button small" onClick={() => run("restore_task", { task: task.id })}>
+          Restore
+        </button>
+      )}
     </div>
   );
 }
 
 function SetupNotice({ task, setup: { status, summary, output } }: { task: Task; setup: Setup }) {
   const { run } = useReins();
+  const acts = useCan("dismiss_setup");
   const dismiss = () => run("dismiss_setup", { task: task.id });
   const Icon = { running: LoaderCircle, failed: CircleX, untrusted: ShieldQuestionMark }[status];
   return (
@@ -41,7 +46,7 @@ function SetupNotice({ task, setup: { status, summary, output } }: { task: Task;
     >
       <Icon className={status === "running" ? "spin" : undefined} />
       <p role="status">{status === "running" ? `${summary}. Agents start when this ends.` : summary}</p>
-      {status === "running" ? (
+      {!acts ? null : status === "running" ? (
         <button type="button" className="button small" onClick={dismiss}>
           Skip
         </button>

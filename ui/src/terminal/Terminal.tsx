@@ -5,15 +5,21 @@ import { useEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { useCommand } from "../app/commands";
 import { useReins, useTastes } from "../app/context";
+import { useMedia, useNarrow } from "../app/media";
 import { FONT_SIZES } from "../app/tastes";
 import { useMarkUsable } from "../app/usable";
 import type { Session } from "../generated/host";
+import { useCan } from "../host/useCan";
 import { useInView, useWaits } from "../inbox/hooks";
 import { lazyValue, lazyView } from "../kit/lazy";
+import { Limited } from "../kit/Limited";
 import { offerFocus } from "../session/focus";
 import { Notices } from "../session/Notices";
 import { attach } from "./attach";
+import { ExtraKeys } from "./ExtraKeys";
 import { Find } from "./Find";
+import { shareSize } from "./sizing";
+import { scrollByTouch } from "./touch";
 import { loadFont, openXterm } from "./xterm";
 
 const TerminalRequest = lazyView(async () => (await import("../inbox/TerminalRequest")).TerminalRequest);
@@ -30,6 +36,9 @@ export function Terminal({ session, focused }: { session: Session; focused: bool
   const { terminalTheme, fontSize } = useTastes((tastes) => tastes);
   const { id, running } = session;
   const chosen = session.mode?.chosen;
+  const [shown, setShown] = useState<Xterm>();
+  const types = useCan("write_terminal");
+  const [narrow, touch] = [useNarrow(), useMedia("(pointer: coarse)")];
   const waits = useWaits(id);
   useInView(id);
   useMarkUsable(fontReady === true);
@@ -39,11 +48,15 @@ export function Terminal({ session, focused }: { session: Session; focused: bool
     if (!container || !fontReady) return undefined;
     const { xterm, fit, close } = openXterm(container, reins);
     opened.current = xterm;
+    setShown(xterm);
+    xterm.options.disableStdin = !types;
+    if (xterm.textarea) xterm.textarea.readOnly = !types;
+    const size = shareSize(reins.host, id, xterm, fit);
     const { claimSize, detach } = attach({
       host: reins.host,
       session: id,
       xterm,
-      fit,
+      fit: size,
       container,
       onExit: setExitCode,
       onError: reins.report,
@@ -52,12 +65,20 @@ export function Terminal({ session, focused }: { session: Session; focused: bool
       xterm.options.fontSize = fontSize;
       claimSize();
     });
+    const listening = new AbortController();
+    const { signal } = listening;
+    scrollByTouch(xterm, container, signal);
+    for (const use of ["keydown", "pointerdown"])
+      container.addEventListener(use, () => size.isTaken() && claimSize(), { signal, capture: true });
+    document.addEventListener("visibilitychange", () => document.hidden && size.giveBack(), { signal });
     return () => {
+      listening.abort();
+      size.giveBack();
       unsubscribe();
       detach();
       close();
     };
-  }, [reins, id, fontReady]);
+  }, [reins, id, fontReady, types]);
 
   // A change of mode is a restart too, and leaves the focus on the badge.
   useEffect(() => {
@@ -77,7 +98,7 @@ export function Terminal({ session, focused }: { session: Session; focused: bool
 
   return (
     <div className="terminal-view" data-theme={terminalTheme}>
-      <div ref={screen} className="terminal-screen" />
+      <div ref={screen} className="terminal-screen" data-watching={!types || undefined} />
       {searched && (
         <Find
           ref={findField}
@@ -99,16 +120,20 @@ export function Terminal({ session, focused }: { session: Session; focused: bool
                 ? `The program ended with code ${exitCode}.`
                 : "This terminal is not running."}
             </p>
-            <button
-              className="button primary small push-right"
-              onClick={() => reins.run("start_session", { session: id })}
-            >
-              <Play />
-              {session.conversation ? "Resume" : "Restart"}
-            </button>
+            {types && (
+              <button
+                className="button primary small push-right"
+                onClick={() => reins.run("start_session", { session: id })}
+              >
+                <Play />
+                {session.conversation ? "Resume" : "Restart"}
+              </button>
+            )}
           </div>
         )}
+        {!types && <Limited />}
       </div>
+      {types && running && shown && (narrow || touch) && <ExtraKeys xterm={shown} />}
     </div>
   );
 }

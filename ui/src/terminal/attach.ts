@@ -10,7 +10,7 @@ interface Options {
   host: Connection;
   session: string;
   xterm: Terminal;
-  fit: FitAddon;
+  fit: Pick<FitAddon, "proposeDimensions">;
   container: HTMLElement;
   onExit(code: number | null | undefined): void;
   onError(error: HostError): void;

@@ -1,6 +1,7 @@
 /** Tells the host the colours that terminals are drawn in. A program asks as it starts, before any view is open. */
 
 import type { Reins } from "../app/context";
+import { can } from "../host/useCan";
 
 /** A design token's value, in the theme that an element has. */
 export const token = (element: Element | undefined, name: string) =>
@@ -18,7 +19,8 @@ export function shareTerminalColours({ host, tastes }: Reins) {
   }
 
   function share() {
-    if (host.link.getState().status !== "online") return;
+    const link = host.link.getState();
+    if (link.status !== "online" || !can(link, "set_terminal_colours")) return;
     sample.dataset.theme = tastes.getState().terminalTheme;
     const colours = { foreground: levels("text"), background: levels("surface") };
     // Without them a program only chooses its own colours less well.

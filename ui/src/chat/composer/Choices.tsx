@@ -2,7 +2,9 @@
 
 import { memo } from "react";
 import { useReins } from "../../app/context";
+import { useNarrow } from "../../app/media";
 import type { ChatState, ModelChoice, Session } from "../../generated/host";
+import { useCan } from "../../host/useCan";
 import { Picker } from "../../kit/Menu";
 import { SessionMode } from "../../modes/SessionMode";
 import { useChatView } from "../store";
@@ -23,6 +25,8 @@ export const Choices = memo(function Choices({ session }: { session: Session }) 
 
 function ModelPickers({ session, state: { models, choice, model } }: { session: string; state: ChatState }) {
   const { run } = useReins();
+  const fixed = !useCan("set_chat_model");
+  const narrow = useNarrow();
   const choose = (choice: ModelChoice) => run("set_chat_model", { session, choice });
   const effortsOf = (id: string | null) => models.find((model) => model.id === id)?.efforts ?? [];
   const current = choice.model ?? model;
@@ -31,6 +35,7 @@ function ModelPickers({ session, state: { models, choice, model } }: { session: 
     <>
       <Picker
         label="Model"
+        fixed={fixed}
         value={current}
         options={models.map(({ id, name, description }) => ({ value: id, label: name, description }))}
         onPick={(id) =>
@@ -44,13 +49,18 @@ function ModelPickers({ session, state: { models, choice, model } }: { session: 
       {efforts.length > 0 && (
         <Picker
           label="Effort"
+          fixed={fixed}
           value={choice.effort}
           options={[
             { value: null, label: "Default effort" },
             ...efforts.map((effort) => ({ value: effort, label: capitalised(effort) })),
           ]}
           onPick={(effort) => choose({ model: choice.model, effort })}
-        />
+        >
+          <span className="truncate">
+            {choice.effort ? capitalised(choice.effort) : narrow ? "Effort" : "Default effort"}
+          </span>
+        </Picker>
       )}
     </>
   );

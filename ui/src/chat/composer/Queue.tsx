@@ -1,5 +1,6 @@
 import { Play, X } from "lucide-react";
 import { useReins } from "../../app/context";
+import { useCan } from "../../host/useCan";
 import { IconButton } from "../../kit/IconButton";
 import { useChat, useChatView } from "../store";
 
@@ -8,12 +9,13 @@ export function Queue() {
   const { run } = useReins();
   const { session } = useChat();
   const state = useChatView((view) => view.transcript.state);
+  const edits = useCan("unqueue_message");
   if (!state?.queue.length) return null;
   return (
     <section className="card queue" aria-label="Queued messages">
       <header>
         {state.queue.length} queued{state.paused && ", paused"}
-        {state.paused && (
+        {edits && state.paused && (
           <button className="button small push-right" onClick={() => run("resume_queue", { session })}>
             <Play />
             Resume
@@ -27,12 +29,14 @@ export function Queue() {
             {images.length > 0 && (
               <span className="tag">{images.length === 1 ? "1 image" : `${images.length} images`}</span>
             )}
-            <IconButton
-              className="push-right"
-              icon={X}
-              label="Remove from the queue"
-              onClick={() => run("unqueue_message", { session, message: id })}
-            />
+            {edits && (
+              <IconButton
+                className="push-right"
+                icon={X}
+                label="Remove from the queue"
+                onClick={() => run("unqueue_message", { session, message: id })}
+              />
+            )}
           </li>
         ))}
       </ul>

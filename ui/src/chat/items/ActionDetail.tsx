@@ -11,8 +11,16 @@ export function ActionDetail({ action }: { action: Action }) {
   return <ActionView action={action} short={useShortPath()} />;
 }
 
-/** The same outside a chat. */
-export function ActionView({ action, short }: { action: Action; short(path: string): string }) {
+/** The same outside a chat. With `plain`, code is not coloured. */
+export function ActionView({
+  action,
+  short,
+  plain,
+}: {
+  action: Action;
+  short(path: string): string;
+  plain?: boolean;
+}) {
   switch (action.type) {
     case "edit":
       return action.changes.map(({ path, kind, moved_to, diff }, index) => (
@@ -20,6 +28,8 @@ export function ActionView({ action, short }: { action: Action; short(path: stri
           key={index}
           path={path}
           diff={diff}
+          plain={plain}
+          now={index === 0}
           verb={CHANGE_VERBS[kind]}
           title={moved_to ? `${short(path)} → ${short(moved_to)}` : short(path)}
         />

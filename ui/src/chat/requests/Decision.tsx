@@ -1,6 +1,7 @@
 import { useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Answer, Request } from "../../generated/host";
+import { useCan } from "../../host/useCan";
 import type { RequestId } from "../../inbox/store";
 import { Visible } from "../../kit/Visible";
 import { Always } from "./Always";
@@ -16,7 +17,8 @@ export function Decision({ id, request, onAnswer }: Props) {
   const [note, setNote] = useState("");
   const plan = request.type === "plan_review";
   const scope = plan ? null : request.session_scope;
-  const rules = plan ? [] : request.rules;
+  const savesRules = useCan("would_allow");
+  const rules = plan || !savesRules ? [] : request.rules;
   const [always, setAlways] = useState(false);
   const opener = useRef<HTMLButtonElement>(null);
 

@@ -1,22 +1,25 @@
 /** The oldest request that waits in a chat. */
 
+import { useNarrow } from "../../app/media";
 import { useInView } from "../../inbox/hooks";
 import { messageField } from "../composer/Composer";
 import { useChat, useChatView } from "../store";
 import { itemAt } from "../transcript";
 import { Behind, RequestCard } from "./RequestCard";
+import { RequestSheet } from "./RequestSheet";
 
 export function OpenRequest() {
   const { session, folder, agent, store } = useChat();
   const item = useChatView(({ transcript }) => itemAt(transcript, transcript.waiting[0] ?? -1));
   const parent = useChatView(({ transcript }) => itemAt(transcript, item?.parent ?? -1)?.body);
   const others = useChatView((view) => view.transcript.waiting.length - 1);
+  const Request = useNarrow() ? RequestSheet : RequestCard;
   useInView(session);
   if (item?.body.type !== "request") return null;
 
   const task = parent?.type === "tool" && parent.action.type === "subagent" ? parent.action.description : "";
   return (
-    <RequestCard
+    <Request
       key={item.position}
       session={{ id: session, folder, agent }}
       position={item.position}
@@ -28,6 +31,6 @@ export function OpenRequest() {
       }}
     >
       <Behind count={others} />
-    </RequestCard>
+    </Request>
   );
 }

@@ -1,6 +1,6 @@
 import { useId, useState } from "react";
 import type { Answer, Question } from "../../generated/host";
-import { OptionText } from "../../kit/Menu";
+import { OptionText } from "../../kit/OptionText";
 
 interface Reply {
   picked: string[];

@@ -6,20 +6,25 @@ import { useStore } from "zustand";
 import { useAgentName } from "../../agents/useAgent";
 import { useHint } from "../../app/commands";
 import { useLink, useReins } from "../../app/context";
+import { useNarrow } from "../../app/media";
 import type { Answer, Request, Session } from "../../generated/host";
+import { useCan } from "../../host/useCan";
 import { keyOf } from "../../inbox/store";
+import { lazyView } from "../../kit/lazy";
+import { Limited } from "../../kit/Limited";
 import { shortPath, withTilde } from "../../kit/paths";
-import { Markdown } from "../../markdown/Markdown";
 import { ActionView } from "../items/ActionDetail";
 import { Decision } from "./Decision";
 import { describeRequest } from "./describe";
 import { Facts } from "./Facts";
 import { Questions } from "./Questions";
 
+const Markdown = lazyView(async () => (await import("../../markdown/Markdown")).Markdown);
+
 /** Long enough that a click or key meant for what was there before cannot answer. */
 const GUARD_MS = 600;
 
-interface Props {
+export interface RequestProps {
   session: Pick<Session, "id" | "folder" | "agent">;
   position: number;
   request: Request;
@@ -33,10 +38,21 @@ interface Props {
   onAnswer(byKeyboard: boolean): void;
 }
 
-export function RequestCard({ session, position, request, subagent, place = 0, children, onAnswer }: Props) {
+export function RequestCard({
+  session,
+  position,
+  request,
+  subagent,
+  place = 0,
+  children,
+  onAnswer,
+}: RequestProps) {
   const { run, inbox, report } = useReins();
   const home = useLink((link) => link.info?.home);
   const agent = useAgentName(session.agent);
+  const answers = useCan("answer_request");
+  // The grammars would be a fifth of all that a phone has to load before it can answer.
+  const plain = useNarrow();
   const card = useRef<HTMLElement>(null);
   const id = { session: session.id, position };
   const key = keyOf(id);
@@ -98,16 +114,20 @@ export function RequestCard({ session, position, request, subagent, place = 0, c
         <h2>{question}</h2>
         {children}
       </header>
-      {approval && <ActionView action={approval.action} short={short} />}
+      {approval && <ActionView action={approval.action} short={short} plain={plain} />}
       {request.type === "plan_review" && <Markdown text={request.plan} />}
       {facts.Who && <Facts facts={facts} />}
-      <fieldset disabled={settledAt === undefined || answering}>
-        {request.type === "questions" ? (
-          <Questions questions={request.questions} onAnswer={answer} />
-        ) : (
-          <Decision id={id} request={request} onAnswer={answer} />
-        )}
-      </fieldset>
+      {answers ? (
+        <fieldset disabled={settledAt === undefined || answering}>
+          {request.type === "questions" ? (
+            <Questions questions={request.questions} onAnswer={answer} />
+          ) : (
+            <Decision id={id} request={request} onAnswer={answer} />
+          )}
+        </fieldset>
+      ) : (
+        <Limited />
+      )}
     </section>
   );
 }

@@ -1,7 +1,7 @@
-//! The files of the web UI, built into the program.
+//! The files of the web UI, built into the program as ui/pack.ts compressed them.
 
 use axum::{
-    http::{StatusCode, Uri, header},
+    http::{HeaderMap, StatusCode, Uri, header},
     response::{IntoResponse, Response},
 };
 
@@ -10,11 +10,11 @@ const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; 
     base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 #[derive(rust_embed::Embed)]
-#[folder = "../../../ui/dist"]
+#[folder = "../../../ui/packed"]
 #[allow_missing = true]
 struct Assets;
 
-pub async fn asset(uri: Uri) -> Response {
+pub async fn asset(uri: Uri, request: HeaderMap) -> Response {
     let path = match uri.path().trim_start_matches('/') {
         "" => "index.html",
         path => path,
@@ -28,6 +28,26 @@ pub async fn asset(uri: Uri) -> Response {
         (header::CONTENT_SECURITY_POLICY, POLICY.to_owned()),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff".to_owned()),
         (header::REFERRER_POLICY, "no-referrer".to_owned()),
+        (header::VARY, header::ACCEPT_ENCODING.to_string()),
     ];
-    (headers, file.data).into_response()
+    if takes_brotli(&request) {
+        return (headers, [(header::CONTENT_ENCODING, "br")], file.data).into_response();
+    }
+    let mut plain = Vec::new();
+    match brotli_decompressor::BrotliDecompress(&mut &*file.data, &mut plain) {
+        Ok(()) => (headers, plain).into_response(),
+        Err(error) => {
+            (StatusCode::INTERNAL_SERVER_ERROR, format!("{path} is damaged: {error}")).into_response()
+        }
+    }
+}
+
+fn takes_brotli(request: &HeaderMap) -> bool {
+    let lists = request.get_all(header::ACCEPT_ENCODING).iter().filter_map(|list| list.to_str().ok());
+    lists.flat_map(|list| list.split(',')).any(|coding| {
+        let (name, weight) = coding.split_once(';').unwrap_or((coding, "q=1"));
+        let wanted =
+            weight.split_once('=').is_some_and(|(_, q)| q.trim().parse().is_ok_and(|q: f32| q > 0.0));
+        wanted && name.trim().eq_ignore_ascii_case("br")
+    })
 }

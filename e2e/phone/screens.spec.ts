@@ -1,0 +1,175 @@
+import { expect, run, say, think, tool, when, write, type World } from "../support/index.ts";
+import { commit, newTask } from "../tasks/support.ts";
+import { audit } from "./audit.ts";
+import { DESK, PHONE, test } from "./support.ts";
+
+const CART = `export function total(items: Item[]): number {
+  let sum = 0;
+  for (const item of items) sum += item.price;
+  return sum;
+}
+`;
+
+const ANSWER = `The total ignored **quantities**. It now multiplies by \`item.count\`:
+
+\`\`\`ts
+for (const item of items) sum += item.price * item.count; // in cents, so nothing is rounded
+\`\`\`
+
+| Case | Before | After |
+| --- | --- | --- |
+| Two of one item | 4.50 | 9.00 |
+| An empty cart | 0.00 | 0.00 |`;
+
+const QUESTION = {
+  question: "Which database should the orders go in?",
+  header: "Storage",
+  multiSelect: false,
+  options: [
+    { label: "SQLite", description: "One file, and nothing to run" },
+    { label: "Postgres", description: "The server that the shop already has" },
+  ],
+};
+
+/** A task with changes and an open approval, a chat with a question, and a shell. */
+async function furnish(world: World) {
+  commit(world, world.project, { "src/cart.ts": CART });
+  const task = await newTask(world, { name: "count-quantities" });
+  const chat = await world.chat({ agent: "claude", task: task.id, mode: "bypass" });
+  await world.model.script(
+    [
+      think("The loop adds each price once."),
+      run("sed -i 's/item.price/item.price * item.count/' src/cart.ts"),
+    ],
+    write(
+      `${task.folder}/src/cart.test.ts`,
+      'test("two of one item", () => expect(total(two)).toBe(900));\n',
+    ),
+    say(ANSWER),
+  );
+  await chat.turn("Count quantities in the cart's total");
+  await chat.setMode("ask");
+  await chat.mode("ask");
+  await world.model.script(run("npm test -- --coverage && git push --set-upstream origin count-quantities"));
+  await chat.send("Test it and push");
+  await chat.nextRequest();
+
+  const other = await world.chat({ agent: "claude" });
+  await world.model.script(when("order history", tool("AskUserQuestion", { questions: [QUESTION] })));
+  await other.send("Keep an order history");
+  await other.nextRequest();
+  await (await world.terminal()).type("git log --oneline --color | cat; ls --color\r");
+}
+
+for (const [size, device] of Object.entries({ phone: PHONE, desk: DESK })) {
+  test.describe(`on a ${size}, nothing overflows, is too small or is inaccessible`, () => {
+    test.use({ ...device, inPlace: false });
+    test.slow();
+    const narrow = device === PHONE;
+
+    test("in the inbox, sessions, changes and decisions", async ({ phone: app, page, world }) => {
+      const go = (name: string) => page.getByRole("button", { name: new RegExp(`^${name}`) }).click();
+      const close = async () => {
+        await page.keyboard.press("Escape");
+        await expect(page.getByRole("dialog").or(page.getByRole("menu"))).toHaveCount(0);
+      };
+      await furnish(world);
+      await app.open();
+      await go("Inbox");
+      await expect(app.button("Allow once")).toBeEnabled();
+      await audit(page, "inbox");
+      if (narrow) {
+        await app.go("Sessions");
+        await audit(page, "sessions");
+      }
+
+      await app.row("Count quantities").click();
+      await expect(app.transcript.locator(".hljs-keyword").first()).toBeVisible();
+      await audit(page, "chat");
+      await app.picker("Permissions").click();
+      await expect(page.getByText("Full access for 30 minutes")).toBeVisible();
+      await audit(page, "modes");
+      await page.getByText("Full access for another time…").click();
+      await audit(page, "duration");
+      await close();
+      if (narrow) {
+        await app.picker("Model").click();
+        await audit(page, "models");
+        await close();
+        await go("Run this command");
+        await expect(app.button("Allow once")).toBeEnabled();
+        await audit(page, "approval");
+      }
+      await app.button("Always…").click();
+      await audit(page, "always");
+      if (narrow) {
+        await close();
+        await app.button("Changes").click();
+      }
+
+      await page.getByRole("option", { name: /cart\.ts/ }).click();
+      await app.button("Comment on line 3").click();
+      await page.keyboard.type("It is called quantity");
+      await audit(page, "changes");
+      await app.button("Commit…").click();
+      await audit(page, "commit");
+      await close();
+      if (narrow) {
+        await app.back();
+        await expect(app.message).toBeVisible();
+        await app.back();
+      }
+
+      await app.row("Shell").click();
+      await expect(app.screen).toContainText("Change src/cart.ts");
+      await audit(page, "terminal");
+      if (narrow) await app.back();
+      await app.button("Search and commands").click();
+      await audit(page, "palette");
+      await close();
+      await go("Decisions");
+      await audit(page, "decisions");
+      await page.locator("button.log-row").first().click();
+      await audit(page, "decision");
+    });
+
+    test("in the first run, starting and settings", async ({ phone: app, page, world }) => {
+      await (await world.client()).call("add_project", { path: world.project });
+      await (await world.client()).agents();
+      await page.goto(world.host!.link);
+      for (const step of ["welcome", "permissions"]) {
+        await expect(app.button("Continue")).toBeVisible();
+        await audit(page, step);
+        await app.button("Continue").click();
+      }
+      await audit(page, "first-session");
+      await app.button("Skip for now").click();
+      if (narrow) {
+        await expect(page.getByText("Nothing needs you")).toBeVisible();
+        await audit(page, "empty-inbox");
+        await app.go("New");
+      }
+      await expect(app.button("Start chat")).toBeEnabled();
+      await audit(page, "start");
+      await app.picker("Folder").click();
+      await page.getByText("Another folder…").click();
+      await audit(page, "folders");
+      await page.keyboard.press("Escape");
+
+      await app.button("Settings").click();
+      const pages = page.getByRole("navigation", { name: "Settings" }).getByRole("button");
+      await expect(pages.first()).toBeVisible();
+      for (const entry of await pages.all()) {
+        await entry.click();
+        await audit(page, `settings-${(await entry.innerText()).toLowerCase().replace(" ", "-")}`);
+      }
+      await pages.first().click();
+      await page
+        .getByRole("button", { name: /^Claude/, expanded: false })
+        .first()
+        .click();
+      await page.getByRole("textbox", { name: "Arguments" }).scrollIntoViewIfNeeded();
+      await audit(page, "settings-claude");
+    });
+  });
+}

@@ -1,0 +1,79 @@
+// The app under a thumb: a 390 px page with a touch screen.
+
+import type { Locator } from "@playwright/test";
+import { App, test as inBrowser } from "../browser/app.ts";
+import { expect } from "../support/index.ts";
+
+export const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true };
+export const DESK = { viewport: { width: 1280, height: 800 }, isMobile: false, hasTouch: false };
+
+export class Phone extends App {
+  get navigation() {
+    return this.page.getByRole("navigation", { name: "Main" });
+  }
+
+  get drawer() {
+    return this.page.getByRole("dialog");
+  }
+
+  go(place: string) {
+    return this.navigation.getByRole("button", { name: new RegExp(`^${place}`) }).tap();
+  }
+
+  back() {
+    return this.page.getByRole("button", { name: /^Back/ }).tap();
+  }
+
+  async openSession(title: string) {
+    await this.go("Sessions");
+    await this.row(title).tap();
+  }
+
+  override async pick(picker: Locator, option: string) {
+    await picker.tap();
+    await this.drawer
+      .getByRole("button", { name: new RegExp(`^${option}`) })
+      .first()
+      .tap();
+  }
+
+  /** Drags a finger down from the middle of an element, or up, as the touch screen would report it. */
+  async swipe(from: Locator, down: number) {
+    await from.tap({ trial: true });
+    const box = (await from.boundingBox())!;
+    const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+    const screen = await this.page.context().newCDPSession(this.page);
+    await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x, y }] });
+    for (let step = 1; step <= 10; step++) {
+      const touchPoints = [{ x, y: y + (down * step) / 10 }];
+      await screen.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints });
+    }
+    await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    await screen.detach();
+  }
+
+  /** Plays iOS, whose keyboard shrinks only the visual viewport. Gives where the keyboard begins. */
+  async raiseKeyboard() {
+    const top = PHONE.viewport.height - 336;
+    await this.page.evaluate((value) => {
+      Object.defineProperty(visualViewport, "height", { value });
+      visualViewport!.dispatchEvent(new Event("resize"));
+    }, top);
+    return top;
+  }
+}
+
+export async function bottomOf(element: Locator) {
+  await expect(element).toBeVisible();
+  return element.evaluate((element) => element.getBoundingClientRect().bottom);
+}
+
+export const test = inBrowser.extend<{ phone: Phone; desk: App }>({
+  ...PHONE,
+  phone: ({ app }, use) => use(new Phone(app.page, app.world)),
+  desk: async ({ browser, world }, use) => {
+    const context = await browser.newContext(DESK);
+    await use(new App(await context.newPage(), world));
+    await context.close();
+  },
+});

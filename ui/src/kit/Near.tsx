@@ -1,0 +1,27 @@
+import { useEffect, useRef, useState, type ReactNode } from "react";
+
+const AHEAD = { rootMargin: "600px", scrollMargin: "600px" };
+
+interface Props {
+  /** In pixels, as well as it can be guessed. */
+  height: number;
+  now?: boolean;
+  children: ReactNode;
+}
+
+/** A part of something long. It is only room until it comes near the screen, and stays drawn from then on. */
+export function Near({ height, now = false, children }: Props) {
+  const room = useRef<HTMLDivElement>(null);
+  const [drawn, setDrawn] = useState(now);
+  if (now && !drawn) setDrawn(true);
+  useEffect(() => {
+    if (!room.current) return undefined;
+    const observer = new IntersectionObserver(
+      (seen) => seen.some(({ isIntersecting }) => isIntersecting) && setDrawn(true),
+      AHEAD,
+    );
+    observer.observe(room.current);
+    return () => observer.disconnect();
+  }, [drawn]);
+  return drawn ? children : <div ref={room} style={{ height }} />;
+}

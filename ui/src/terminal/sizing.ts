@@ -1,0 +1,33 @@
+/** A terminal has one size for all of its views. A phone only borrows it, and the desk takes it back when used. */
+
+import type { FitAddon } from "@xterm/addon-fit";
+import type { Terminal } from "@xterm/xterm";
+import type { TerminalSize } from "../generated/host";
+import type { Connection } from "../host/connection";
+import { can } from "../host/useCan";
+import { hasKeyboard } from "../kit/textarea";
+
+const nameOf = ({ cols, rows }: TerminalSize) => `${cols}x${rows}`;
+
+export function shareSize(host: Connection, session: string, xterm: Terminal, fit: FitAddon) {
+  const own = new Set<string>();
+  let wanted: string | undefined;
+  let theirs: TerminalSize = { cols: xterm.cols, rows: xterm.rows };
+  xterm.onResize((size) => own.has(nameOf(size)) || (theirs = size));
+
+  return {
+    /** The size that would fill this view, if this device may ask for it. */
+    proposeDimensions() {
+      const size = can(host.link.getState(), "resize_terminal") ? fit.proposeDimensions() : undefined;
+      if (size) own.add((wanted = nameOf(size)));
+      return size;
+    },
+    /** Whether another view has set the size since. */
+    isTaken: () => wanted !== nameOf(xterm),
+    giveBack() {
+      if (hasKeyboard() || !own.has(nameOf(xterm))) return;
+      // Offline, the desk still takes it back with its next key.
+      host.call("resize_terminal", { session, size: theirs }).catch(() => undefined);
+    },
+  };
+}
