@@ -1,4 +1,3 @@
-import { MODES } from "../../ui/src/generated/host.ts";
 import { AGENTS, expect, run, say } from "../support/index.ts";
 import { commit, status } from "../tasks/support.ts";
 import { bottomOf, test } from "./support.ts";
@@ -26,7 +25,7 @@ for (const agent of AGENTS) {
     await phone.openSession("Go");
     await phone.picker("Permissions").tap();
     await desk.picker("Permissions").click();
-    await expect(desk.page.getByRole("menuitemradio")).toHaveCount(MODES.length);
+    await expect(desk.page.getByRole("menuitemradio")).toHaveCount((await chat.mode()).offered.length);
     const wording = await desk.page.locator(".menu-item").allTextContents();
     await expect(phone.drawer.locator(".menu-item")).toHaveText(wording);
     const warning = "[data-warning] .option-label";

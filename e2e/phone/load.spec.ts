@@ -3,7 +3,7 @@ import { get, type IncomingMessage } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { brotliDecompressSync } from "node:zlib";
 import type { Page } from "@playwright/test";
-import { expect, run, say, write } from "../support/index.ts";
+import { expect, run, write } from "../support/index.ts";
 import { test } from "./support.ts";
 
 const BUDGET = 250_000;
@@ -22,17 +22,6 @@ function meter(page: Page) {
     await page.evaluate(() => document.fonts.ready);
     const total = (await Promise.all(sizes)).reduce((sum, size) => sum + size, frames);
     test.info().annotations.push({ type: "bytes", description: `${total}` });
-    console.log(
-      "BYTES",
-      total,
-      frames,
-      await page.evaluate(() =>
-        performance
-          .getEntriesByType("resource")
-          .map((r) => r.name.split("/").pop() + " " + (r as PerformanceResourceTiming).transferSize)
-          .join("\n"),
-      ),
-    );
     return total;
   };
 }
@@ -52,13 +41,6 @@ test("the first load, up to an inbox that can be answered, is within its budget"
   await phone.open();
   await expect(phone.button("Allow once", phone.region("Write this file?"))).toBeEnabled();
   expect(await bytes()).toBeLessThanOrEqual(BUDGET);
-
-  await world.model.script(say("Hi"));
-  await phone.page.locator(".inbox-session").first().tap();
-  await expect(phone.message).toBeVisible();
-  await phone.picker("Permissions").tap();
-  await expect(phone.drawer).toBeVisible();
-  await bytes();
 });
 
 test("a client that does not take Brotli gets the same file plain", async ({ world }) => {
