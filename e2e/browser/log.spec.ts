@@ -13,7 +13,7 @@ test("decisions appear live, are filtered, and a long log is read as it is scrol
   await app.open();
   await app.button("Decisions").click();
   await expect(page.getByText("No decisions yet")).toBeVisible();
-  await expect(page.getByText("Kept on this computer for 90 days.")).toBeVisible();
+  await expect(page.getByText("Kept on the host for 90 days.")).toBeVisible();
 
   const rows = page.getByRole("list", { name: "Decisions" }).getByRole("button");
   await world.model.script(deploy("prod"), deploy("test"), deploy("'<b>stage'"));

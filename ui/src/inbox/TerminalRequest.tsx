@@ -30,6 +30,9 @@ export function TerminalRequest(props: Props) {
   if (!narrow) return <Overlay key={item.position} {...props} item={item} others={others} />;
   return (
     <div className="terminal-request">
+      <p className="visually-hidden" role="status">
+        A request is waiting for your answer.
+      </p>
       <RequestSheet
         key={item.position}
         session={props.session}

@@ -53,7 +53,7 @@ export function Log() {
         />
       )}
       <p className="log-foot">
-        Kept on this computer for {LOG_RETENTION_DAYS} days.
+        Kept on the host for {LOG_RETENTION_DAYS} days.
         <span className="wide-only">
           {" "}
           Export with <code>reins log --json</code>.

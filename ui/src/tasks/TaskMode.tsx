@@ -44,13 +44,7 @@ export function TaskMode({ task }: { task: Task }) {
         onPick={(mode) => (restarted(mode).length > 0 ? setRestartIn(mode) : change(mode))}
       >
         <GitBranch />
-        {mixed ? (
-          "Mixed"
-        ) : task.mode ? (
-          <ModeName mode={task.mode} />
-        ) : (
-          <span className="wide-only">Task mode</span>
-        )}
+        {mixed ? "Mixed" : task.mode ? <ModeName mode={task.mode} /> : "Task mode"}
       </ModePicker>
       {restartIn && (
         <Confirm
