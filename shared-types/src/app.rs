@@ -64,11 +64,14 @@ pub struct FolderListing {
 pub struct AppState {
     pub onboarded: bool,
     pub settings: SettingsState,
+    #[serde(deserialize_with = "crate::tolerant::list")]
     pub agents: Vec<Agent>,
     pub projects: Vec<Project>,
     /// Newest first, removed ones too.
+    #[serde(deserialize_with = "crate::tolerant::list")]
     pub tasks: Vec<Task>,
     /// Newest first, those of removed tasks too.
+    #[serde(deserialize_with = "crate::tolerant::list")]
     pub sessions: Vec<Session>,
 }
 
@@ -84,6 +87,7 @@ pub enum AppEvent {
         settings: SettingsState,
     },
     Agents {
+        #[serde(deserialize_with = "crate::tolerant::list")]
         agents: Vec<Agent>,
     },
     /// Also sent when a project's trust has changed.

@@ -82,6 +82,8 @@ macro_rules! command_table {
             Control remove_project: RemoveProject { path: String } -> ();
             /// No path: the home folder.
             Control list_folders: ListFolders { path: Option<String> } -> FolderListing;
+            /// The top of the git checkout that holds the folder, or else the folder.
+            Control find_repository: FindRepository { folder: String } -> String;
             /// The best matches among a project's files, as relative paths.
             Control find_files: FindFiles { folder: String, query: String } -> Vec<String>;
 

@@ -41,6 +41,7 @@ pub enum ErrorCode {
     /// The host cannot be reached.
     Disconnected,
     /// A file, the database or the operating system failed.
+    #[serde(other)]
     System,
 }
 

@@ -36,6 +36,7 @@ impl InboxItem {
 pub enum InboxEvent {
     /// Oldest first.
     Snapshot {
+        #[serde(deserialize_with = "crate::tolerant::list")]
         items: Vec<InboxItem>,
     },
     Asked {

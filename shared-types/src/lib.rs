@@ -18,6 +18,7 @@ pub mod session;
 pub mod settings;
 pub mod task;
 pub mod terminal;
+mod tolerant;
 pub mod trust;
 #[cfg(test)]
 mod typescript;

@@ -2,12 +2,12 @@
 
 use std::{fmt, str::FromStr};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{Error, ErrorCode};
 
 /// Ordered from strictest to loosest, so `a > b` reads "a is looser than b".
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum PermissionMode {
@@ -62,6 +62,14 @@ impl FromStr for PermissionMode {
     }
 }
 
+/// A mode that only another version knows is Ask.
+impl<'de> Deserialize<'de> for PermissionMode {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(from)?;
+        Ok(Self::ALL.into_iter().find(|mode| mode.value() == text).unwrap_or(Self::Ask))
+    }
+}
+
 impl fmt::Display for PermissionMode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.label())
@@ -108,10 +116,13 @@ pub enum ModeSource {
     Environment,
     Agent,
     SharedDefault,
+    /// One that only another version knows.
+    #[serde(other)]
+    Other,
 }
 
 impl ModeSource {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Session,
         Self::Task,
         Self::Project,
@@ -121,6 +132,7 @@ impl ModeSource {
         Self::Environment,
         Self::Agent,
         Self::SharedDefault,
+        Self::Other,
     ];
 
     /// Completes "set by ...".
@@ -135,6 +147,7 @@ impl ModeSource {
             Self::Environment => "its environment",
             Self::Agent => "its own setting",
             Self::SharedDefault => "Agent Permissions",
+            Self::Other => "a setting of its host",
         }
     }
 }

@@ -56,12 +56,13 @@ pub struct Session {
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     Starting,
-    /// Waiting for a first message, or a terminal whose program is running.
-    Idle,
     Working,
     NeedsYou,
     Done,
     Failed,
+    /// Waiting for a first message, or a terminal whose program is running.
+    #[serde(other)]
+    Idle,
 }
 
 /// The mode that was chosen, beside the one that the agent says it is in.
@@ -79,6 +80,7 @@ pub struct ModeState {
     /// Why the mode in force is not the one that was asked for.
     pub note: Option<String>,
     /// The modes that this session can be given.
+    #[serde(deserialize_with = "crate::tolerant::modes")]
     pub offered: Vec<PermissionMode>,
     pub gate: GateState,
     /// Set while Full access is only for a time.
@@ -95,6 +97,7 @@ pub enum GateState {
     /// The person chose to go on, though the hook is not verifiably in place.
     Off { reason: String },
     /// The agent has no hook for it.
+    #[serde(other)]
     Absent,
 }
 

@@ -46,6 +46,7 @@ pub struct AgentSettings {
     /// For the user's own agent: the name to show.
     pub name: Option<String>,
     /// For the user's own agent: the arguments that put it in each mode it has.
+    #[serde(deserialize_with = "crate::tolerant::flags")]
     pub flags: BTreeMap<PermissionMode, String>,
 }
 
@@ -83,17 +84,54 @@ pub struct SettingsState {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum SettingsChange {
-    Mode { mode: PermissionMode },
-    ChatMode { mode: Option<PermissionMode> },
-    Shell { shell: Option<Shell> },
-    ProjectMode { project: String, mode: Option<PermissionMode> },
-    AgentMode { agent: String, mode: Option<PermissionMode> },
-    AgentCommand { agent: String, command: Option<String> },
-    AgentArgs { agent: String, args: Option<String> },
-    AgentVariable { agent: String, name: String, value: Option<String> },
-    AgentName { agent: String, name: Option<String> },
-    AgentFlags { agent: String, mode: PermissionMode, flags: Option<String> },
-    RemoveAgent { agent: String },
-    Action { name: String, action: Option<SavedAction> },
-    Rule { change: RuleChange },
+    Mode {
+        mode: PermissionMode,
+    },
+    ChatMode {
+        mode: Option<PermissionMode>,
+    },
+    Shell {
+        shell: Option<Shell>,
+    },
+    ProjectMode {
+        project: String,
+        mode: Option<PermissionMode>,
+    },
+    AgentMode {
+        agent: String,
+        mode: Option<PermissionMode>,
+    },
+    AgentCommand {
+        agent: String,
+        command: Option<String>,
+    },
+    AgentArgs {
+        agent: String,
+        args: Option<String>,
+    },
+    AgentVariable {
+        agent: String,
+        name: String,
+        value: Option<String>,
+    },
+    AgentName {
+        agent: String,
+        name: Option<String>,
+    },
+    AgentFlags {
+        agent: String,
+        #[serde(deserialize_with = "crate::tolerant::mode_of_flags")]
+        mode: PermissionMode,
+        flags: Option<String>,
+    },
+    RemoveAgent {
+        agent: String,
+    },
+    Action {
+        name: String,
+        action: Option<SavedAction>,
+    },
+    Rule {
+        change: RuleChange,
+    },
 }

@@ -1,7 +1,7 @@
-//! All that the page can invoke: each row of the command table, relayed to the host, and the few things that
+//! All that the page can invoke: each row of the command table, relayed to a host, and the few things that
 //! only a desktop can do. Every failure is the wire's [`Error`](reins_types::Error).
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use reins_types::{ErrorCode, Result, command_table, commands::Command};
 use serde_json::{Value, json};
@@ -12,21 +12,22 @@ use tauri::{
 use tauri_plugin_dialog::DialogExt;
 use tokio::sync::oneshot;
 
-use crate::{connection::Connections, preferences::Preferences};
+use crate::{connection::Connections, hosts, preferences::Preferences};
 
 macro_rules! relay_all {
     ($($(#[$doc:meta])* $access:ident $name:ident: $params:ident $fields:tt -> $result:ty;)*) => {
         $(
             #[tauri::command]
-            async fn $name(window: Window, connections: State<'_, Connections>, params: Value) -> Result<Value> {
-                relay::<reins_types::commands::$params>(&window, &connections, params).await
+            async fn $name(window: Window, host: Option<String>, params: Value) -> Result<Value> {
+                relay::<reins_types::commands::$params>(&window, host, params).await
             }
         )*
 
         pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
             tauri::generate_handler![
                 connect, pick_folder, open_link, notify, unnotify, read_preferences, write_preference,
-                read_layout, write_layout, open_window, raise_window, quit, $($name),*
+                read_layout, write_layout, open_window, raise_window, quit,
+                hosts::read_hosts, hosts::add_host, hosts::remove_host, hosts::suggest_hosts, $($name),*
             ]
         }
     };
@@ -35,16 +36,19 @@ macro_rules! relay_all {
 command_table!(relay_all);
 
 /// The parameters are read here, since Tauri would report a mismatch as a bare string.
-async fn relay<C: Command>(window: &Window, connections: &Connections, params: Value) -> Result<Value> {
+async fn relay<C: Command>(window: &Window, host: Option<String>, params: Value) -> Result<Value> {
+    let (client, streams) = window.state::<Arc<Connections>>().get(window.label(), host)?;
+    streams.note(C::NAME, &params);
     let invalid = |error| ErrorCode::Invalid.with(format!("Cannot relay {}: {error}.", C::NAME));
     let params: C = serde_json::from_value(params).map_err(invalid)?;
-    serde_json::to_value(connections.client(window.label())?.call(params).await?).map_err(invalid)
+    serde_json::to_value(client.call(params).await?).map_err(invalid)
 }
 
 /// Gives the window a new connection. Its frames arrive on `channel`, then an empty message once it is lost.
 #[tauri::command]
-async fn connect(window: Window, connections: State<'_, Connections>, channel: Channel) -> Result<()> {
-    connections.connect(window.label(), channel).await
+async fn connect(window: Window, host: Option<String>, channel: Channel) -> Result<()> {
+    let remote = host.map(|name| hosts::find(window.app_handle(), &name)).transpose()?;
+    window.state::<Arc<Connections>>().connect(window.label(), remote, channel).await
 }
 
 #[tauri::command]

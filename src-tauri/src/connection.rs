@@ -1,27 +1,42 @@
-//! Each window's one connection to the host, and the forwarding of its streams to the page.
+//! Each window's one connection to each host, and the forwarding of its streams to the page.
 
-use std::{collections::HashMap, env, path::PathBuf};
+use std::{collections::HashMap, env, path::PathBuf, sync::Arc};
 
 use parking_lot::Mutex;
-use reins_client::{Client, Incoming, Profile};
-use reins_types::{ErrorCode, Result};
+use reins_client::{
+    Client, Incoming, Profile,
+    ssh::{Prompts, Remote},
+};
+use reins_types::{Error, ErrorCode, Result};
 use tauri::{
     async_runtime::{self, JoinHandle},
     ipc::{Channel, InvokeResponseBody},
 };
 
+use crate::streams::Streams;
+
 type Connecting = JoinHandle<Result<(Client, Incoming)>>;
+/// A window's label, and a remote host's name.
+type Key = (String, Option<String>);
 
 pub struct Connections {
     profile: Profile,
-    /// Begun before the first page had loaded. Held while connecting, so that a page's last `connect` wins.
-    early: tokio::sync::Mutex<Option<Connecting>>,
-    /// By window label.
-    open: Mutex<HashMap<String, Connection>>,
+    /// Begun before the first page had loaded.
+    early: Mutex<Option<Connecting>>,
+    links: Mutex<HashMap<Key, Link>>,
+}
+
+enum Link {
+    /// For the page's channel with this id.
+    Awaited(u32),
+    Open(Connection),
+    /// The host sent what this build cannot do without, and cannot read.
+    Unreadable(Error),
 }
 
 struct Connection {
     client: Client,
+    streams: Arc<Streams>,
     forwarding: JoinHandle<()>,
 }
 
@@ -33,36 +48,86 @@ impl Drop for Connection {
 
 impl Connections {
     /// Starts connecting at once, so that the host starts while the webview does.
-    pub fn start(profile: Profile) -> Self {
+    pub fn start(profile: Profile) -> Arc<Self> {
         let early = async_runtime::spawn(reach(profile.clone()));
-        Self { profile, early: Some(early).into(), open: Mutex::default() }
+        Arc::new(Self { profile, early: Some(early).into(), links: Mutex::default() })
     }
 
-    /// Replaces the window's connection, which ends the streams of a page that was reloaded.
-    pub async fn connect(&self, window: &str, channel: Channel) -> Result<()> {
-        let mut early = self.early.lock().await;
-        let ready = match early.take() {
-            Some(task) => task.await.ok(),
-            None => None,
+    /// Replaces the window's connection, which ends the streams of a page that was reloaded. The last call wins.
+    pub async fn connect(
+        self: &Arc<Self>,
+        window: &str,
+        remote: Option<Remote>,
+        channel: Channel,
+    ) -> Result<()> {
+        let key = (window.to_owned(), remote.as_ref().map(|remote| remote.name().to_owned()));
+        // Kept until the new one stands, or an idle host would exit in between.
+        let earlier = self.links.lock().insert(key.clone(), Link::Awaited(channel.id()));
+        if let Some(Link::Unreadable(error)) = &earlier {
+            return Err(error.clone());
+        }
+        let (client, incoming) = match remote {
+            Some(remote) => remote.connect(Prompts::Never).await?,
+            None => self.own().await?,
         };
-        let (client, incoming) = match ready {
-            Some(result) => result?,
-            None => reach(self.profile.clone()).await?,
-        };
-        let forwarding = async_runtime::spawn(forward(incoming, channel));
-        self.open.lock().insert(window.to_owned(), Connection { client, forwarding });
+
+        let mut links = self.links.lock();
+        if !matches!(links.get(&key), Some(Link::Awaited(id)) if *id == channel.id()) {
+            return Err(ErrorCode::Disconnected.with("This connection is no longer wanted."));
+        }
+        let streams = Arc::<Streams>::default();
+        let forwarding =
+            async_runtime::spawn(self.clone().forward(key.clone(), incoming, streams.clone(), channel));
+        links.insert(key, Link::Open(Connection { client, streams, forwarding }));
         Ok(())
     }
 
-    pub fn client(&self, window: &str) -> Result<Client> {
-        let client = self.open.lock().get(window).map(|connection| connection.client.clone());
-        client.ok_or_else(|| {
-            ErrorCode::Disconnected.with("This window is not connected to the Reins host yet.")
-        })
+    pub fn get(&self, window: &str, host: Option<String>) -> Result<(Client, Arc<Streams>)> {
+        let key = (window.to_owned(), host);
+        if let Some(Link::Open(open)) = self.links.lock().get(&key) {
+            return Ok((open.client.clone(), open.streams.clone()));
+        }
+        let host = key.1.as_deref().unwrap_or("the Reins host");
+        Err(ErrorCode::Disconnected.with(format!("This window is not connected to {host}.")))
     }
 
     pub fn close(&self, window: &str) {
-        self.open.lock().remove(window);
+        self.links.lock().retain(|(label, _), _| label != window);
+    }
+
+    pub fn close_host(&self, name: &str) {
+        self.links.lock().retain(|(_, host), _| host.as_deref() != Some(name));
+    }
+
+    async fn own(&self) -> Result<(Client, Incoming)> {
+        let early = self.early.lock().take();
+        if let Some(early) = early
+            && let Ok(reached) = early.await
+        {
+            return reached;
+        }
+        reach(self.profile.clone()).await
+    }
+
+    async fn forward(
+        self: Arc<Self>,
+        key: Key,
+        mut incoming: Incoming,
+        streams: Arc<Streams>,
+        channel: Channel,
+    ) {
+        while let Some(frame) = incoming.frame().await {
+            match streams.for_page(frame.into()) {
+                Ok(Some(frame)) => _ = channel.send(InvokeResponseBody::Raw(frame)),
+                Ok(None) => {}
+                // The page hears why when it connects again.
+                Err(error) => {
+                    self.links.lock().insert(key, Link::Unreadable(error));
+                    break;
+                }
+            }
+        }
+        channel.send(InvokeResponseBody::Raw(Vec::new())).ok();
     }
 }
 
@@ -75,13 +140,4 @@ fn host_program() -> PathBuf {
     let name = format!("reins{}", env::consts::EXE_SUFFIX);
     let beside = env::current_exe().map(|app| app.with_file_name(&name));
     beside.ok().filter(|path| path.is_file()).unwrap_or_else(|| name.into())
-}
-
-async fn forward(mut incoming: Incoming, channel: Channel) {
-    while let Some(frame) = incoming.frame().await {
-        if channel.send(InvokeResponseBody::Raw(frame.into())).is_err() {
-            return;
-        }
-    }
-    channel.send(InvokeResponseBody::Raw(Vec::new())).ok();
 }

@@ -2,9 +2,11 @@
 
 mod commands;
 mod connection;
+mod hosts;
 mod notify;
 mod preferences;
 mod quit;
+mod streams;
 #[cfg(target_os = "linux")]
 mod webkit;
 mod window;

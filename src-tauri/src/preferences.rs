@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use reins_client::Profile;
+use reins_client::{Profile, ssh::Remote};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use tauri::{AppHandle, Wry};
@@ -13,6 +13,7 @@ use tauri_plugin_store::{Store, StoreExt};
 
 /// Keeps the keys that the page chooses apart from ours.
 const PAGE: &str = "page.";
+const HOSTS: &str = "hosts";
 const WINDOWS: &str = "windows";
 const PLACEMENT: &str = "placement.";
 const LAYOUT: &str = "layout.";
@@ -44,6 +45,14 @@ impl Preferences {
 
     pub fn set_page(&self, key: &str, value: &str) {
         self.0.set(format!("{PAGE}{key}"), value);
+    }
+
+    pub fn hosts(&self) -> Vec<Remote> {
+        self.get(HOSTS).unwrap_or_default()
+    }
+
+    pub fn set_hosts(&self, hosts: &[Remote]) {
+        self.0.set(HOSTS, json!(hosts));
     }
 
     /// The labels of the windows that were open last. Each is a number.

@@ -1,5 +1,5 @@
 //! Quitting. Sessions belong to the host and go on without the app, so the person is told which are running,
-//! and they are stopped only if the person says so.
+//! and they are stopped only if the person says so. Those on other machines are never stopped from here.
 
 use std::{path::Path, time::Duration};
 
@@ -17,6 +17,8 @@ use tauri_plugin_dialog::{
     DialogExt, MessageDialogBuilder, MessageDialogButtons, MessageDialogKind, MessageDialogResult,
 };
 use tokio::sync::{Mutex, oneshot};
+
+use crate::preferences::Preferences;
 
 const LEAVE: &str = "Leave running";
 const STOP: &str = "Stop and quit";
@@ -77,7 +79,11 @@ async fn settle(app: &AppHandle, profile: &Profile) -> Result<bool> {
         count => format!("{count} sessions are still running"),
     };
     let (answer, answered) = oneshot::channel();
-    dialog(app, &title, describe(&sessions))
+    let mut message = describe(&sessions);
+    if !app.state::<Preferences>().hosts().is_empty() {
+        message += " Sessions on other hosts carry on either way.";
+    }
+    dialog(app, &title, message)
         .buttons(MessageDialogButtons::YesNoCancelCustom(LEAVE.into(), STOP.into(), "Cancel".into()))
         .show_with_result(|result| _ = answer.send(result));
     let Ok(MessageDialogResult::Custom(choice)) = answered.await else { return Ok(false) };

@@ -1,6 +1,8 @@
 //! The windows: where each opens, and that it only ever shows the app's own page. Those that are open when the
 //! app ends, however it ends, open again with it. One that is closed before the last is forgotten.
 
+use std::sync::Arc;
+
 use reins_client::Profile;
 use serde_json::{Value, json};
 use tauri::{
@@ -74,7 +76,7 @@ pub fn on_event(window: &Window, event: &WindowEvent) {
             quit::request(window.app_handle());
         }
         WindowEvent::CloseRequested { .. } => window.state::<Preferences>().forget_window(window.label()),
-        WindowEvent::Destroyed => window.state::<Connections>().close(window.label()),
+        WindowEvent::Destroyed => window.state::<Arc<Connections>>().close(window.label()),
         _ => {}
     }
 }

@@ -11,6 +11,7 @@ pub struct Item {
     pub position: u32,
     /// The position of the subagent's call that this belongs to.
     pub parent: Option<u32>,
+    #[serde(deserialize_with = "crate::tolerant::body")]
     pub body: Body,
     /// A tool's output was cut short for sending; `whole_item` has all of it.
     pub clipped: bool,
@@ -145,6 +146,7 @@ pub enum ToolStatus {
     Failed,
     Denied,
     /// Its turn or process ended first.
+    #[serde(other)]
     Stopped,
 }
 

@@ -31,6 +31,7 @@ pub struct AgentInfo {
     /// Other names that its program is installed under.
     pub aliases: Vec<String>,
     /// The modes that it has, strictest first.
+    #[serde(deserialize_with = "crate::tolerant::modes")]
     pub modes: Vec<PermissionMode>,
     /// False where Ask is only the agent's own default, because we cannot make it ask.
     pub asks: bool,

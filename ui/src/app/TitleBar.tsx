@@ -1,5 +1,6 @@
 import { PanelLeft } from "lucide-react";
 import { useEffect, type ReactNode } from "react";
+import { HostMark } from "../hosts/HostMark";
 import { useInboxCount } from "../inbox/hooks";
 import { IconButton } from "../kit/IconButton";
 import { Back } from "../phone/Back";
@@ -37,6 +38,7 @@ export function TitleBar({ title, windowTitle = title, detail, children }: Props
         <h1 className="truncate">{title}</h1>
         <span className="title-detail truncate">{detail}</span>
       </div>
+      <HostMark />
       {children}
     </header>
   );

@@ -1,5 +1,8 @@
 /** The sidebar beside the chosen screen, and the dialogs that open over them. */
 
+import { useStore } from "zustand";
+import { EachHost, useHosts } from "../hosts/context";
+import { HostBanners, Unanswered } from "../hosts/HostState";
 import { useNotifications } from "../inbox/notifications";
 import { Boundary } from "../kit/Boundary";
 import { lazyView } from "../kit/lazy";
@@ -10,7 +13,7 @@ import { Space } from "../session/Space";
 import { Sidebar } from "../sidebar/Sidebar";
 import { StartScreen } from "../start/StartScreen";
 import { useKeyboard } from "./commands";
-import { useReins, useView } from "./context";
+import { ReinsContext, useReins, useView } from "./context";
 import { Divider } from "./Divider";
 import { useNarrow } from "./media";
 import { useWindowCommands } from "./useWindowCommands";
@@ -21,27 +24,61 @@ const Log = lazyView(async () => (await import("../log/Log")).Log);
 const Settings = lazyView(async () => (await import("../settings/Settings")).Settings);
 const ShortcutsDialog = lazyView(async () => (await import("./ShortcutsDialog")).ShortcutsDialog);
 
+/** Commands act on the host in front, or on the window's own while that one has yet to answer. */
 export function Workspace() {
+  const own = useReins();
+  const active = useHosts(({ active }) => active);
+  const known = useStore(active.app, (state) => state !== null);
+  return (
+    <ReinsContext value={known ? active : own}>
+      <Columns />
+      <EachHost>
+        <Notifications />
+      </EachHost>
+    </ReinsContext>
+  );
+}
+
+function Notifications() {
+  useNotifications();
+  return null;
+}
+
+function Columns() {
   const narrow = useNarrow();
-  const screen = useView((view) => view.screen);
+  const active = useHosts(({ active }) => active);
   const listed = useView((view) => (narrow ? view.cover === "list" : !view.sidebarHidden));
   const chooser = useWindowCommands();
   useKeyboard();
-  useNotifications();
 
   return (
     <div className="workspace">
       {listed && <Sidebar />}
       {listed && <SidebarEdge />}
       <main className="screen" hidden={narrow && listed}>
-        <Boundary key={screen.type === "space" ? screen.id : screen.type}>
-          <Shown screen={screen} />
-        </Boundary>
+        <ReinsContext key={active.name} value={active}>
+          <HostScreen />
+        </ReinsContext>
       </main>
       {narrow && <Navigation />}
       <Dialog />
       {chooser}
     </div>
+  );
+}
+
+function HostScreen() {
+  const { app, platform } = useReins();
+  const known = useStore(app, (state) => state !== null);
+  const screen = useView((view) => view.screen);
+  if (platform.remote && !known) return <Unanswered remote={platform.remote} />;
+  return (
+    <>
+      {platform.remote && <HostBanners remote={platform.remote} />}
+      <Boundary key={screen.type === "space" ? screen.id : screen.type}>
+        <Shown screen={screen} />
+      </Boundary>
+    </>
   );
 }
 

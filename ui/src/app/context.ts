@@ -1,4 +1,4 @@
-/** All that one window shares, handed down through React. */
+/** All that the views of one host share, handed down through React. */
 
 import { createContext, use } from "react";
 import { createStore, useStore } from "zustand";
@@ -12,7 +12,13 @@ import { applyAppEvent } from "./state";
 import { createTastes, type Tastes } from "./tastes";
 import { createView, type View } from "./view";
 
-export function createReins(platform: Platform) {
+/** What belongs to the window, whichever host it shows. */
+type Common = ReturnType<typeof createTastes> & { handlers: Map<CommandId, () => void> };
+
+export function createReins(
+  platform: Platform,
+  { tastes, prefer, handlers }: Common = { ...createTastes(platform.preferences), handlers: new Map() },
+) {
   const host = new Connection(platform.transport);
   const app = createStore<AppState | null>(() => null);
   const view = createView(platform.layout, app);
@@ -44,10 +50,10 @@ export function createReins(platform: Platform) {
 
   const drafts = new Drafts(host, platform.preferences);
   const inbox = createInbox(host);
-  const { tastes, prefer } = createTastes(platform.preferences);
-  const handlers = new Map<CommandId, () => void>();
   const perform = (command: CommandId) => handlers.get(command)?.();
   return {
+    /** Absent for the window's own host. */
+    name: platform.remote?.name,
     platform,
     host,
     app,

@@ -1,4 +1,4 @@
-/** What this window shows. Its screen, tabs and sizes are its own, and come back when it is opened again. */
+/** What this window shows of one host. Its screen, tabs and sizes come back when it is opened again. */
 
 import { createStore, type StoreApi } from "zustand";
 import type { AppState, Session, Surface } from "../generated/host";
@@ -8,7 +8,7 @@ import { focusedPane, isLayout, keepTabs, openTab, withTabs, type Layout } from 
 import { isRecord, parseSaved } from "./saved";
 
 export type SessionKind = Surface | "shell";
-export type SettingsPage = "agents" | "rules" | "chat" | "projects" | "actions" | "general" | "keyboard";
+export type SettingsPage = "agents" | "rules" | "chat" | "projects" | "actions" | "general" | "keyboard" | "hosts";
 
 /** A space is what has tabs: a task, by its id, or a project's own folder, by its path. */
 export const spaceOf = ({ task, project }: Session) => task ?? project;
@@ -39,6 +39,8 @@ export interface View extends Kept {
   dialog?: { type: "palette" | "shortcuts" } | { type: "search"; query: string };
   /** Goes up whenever the person asks for a tab or pane, which then takes the keyboard. */
   visits: number;
+  /** Goes up whenever a screen is shown, which brings this host to the front. */
+  shown: number;
   /** The item that a chat has yet to go to. */
   sought?: { session: string; position: number };
   /** The last thing that went wrong with no place of its own to say so. */
@@ -47,6 +49,11 @@ export interface View extends Kept {
   /** Changes a space's layout. With `visit`, the pane in focus takes the keyboard. */
   arrange(space: string, change: (layout: Layout) => Layout, visit?: boolean): void;
   report(thrown: unknown): void;
+}
+
+/** The part that is the same in every host's view. */
+export function windowWide({ sidebarHidden, sidebarWidth, changesWidth, cover, dialog, problem }: View) {
+  return { sidebarHidden, sidebarWidth, changesWidth, cover, dialog, problem };
 }
 
 function restore(text: string | undefined): Kept {
@@ -76,10 +83,11 @@ export function createView(saved: Platform["layout"], app: StoreApi<AppState | n
   const view = createStore<View>((set, get) => ({
     ...restore(saved.read()),
     visits: 0,
+    shown: 0,
     show(to) {
       const session = to.type === "session" && app.getState()?.sessions.find(({ id }) => id === to.id);
       awaited = session === undefined ? to : undefined;
-      const tidy = { cover: undefined, dialog: undefined, problem: undefined };
+      const tidy = { cover: undefined, dialog: undefined, problem: undefined, shown: get().shown + 1 };
       if (to.type !== "session") {
         if (to.type === "space") get().arrange(to.id, (layout) => layout, true);
         set({ ...tidy, screen: to, sought: undefined });

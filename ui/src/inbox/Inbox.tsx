@@ -1,14 +1,17 @@
-/** Every request that waits, oldest first, each as the card that its session shows. */
+/** Every request that waits on any host, oldest first, each as the card that its session shows. */
 
 import "./inbox.css";
 import { ArrowUpRight, CircleAlert, Inbox as InboxIcon } from "lucide-react";
 import { useStore } from "zustand";
-import { useApp, useReins } from "../app/context";
+import { ReinsContext, useReins } from "../app/context";
 import { useHint } from "../app/commands";
 import { TitleBar } from "../app/TitleBar";
 import { useMarkUsable } from "../app/usable";
 import { RequestCard } from "../chat/requests/RequestCard";
 import type { InboxItem } from "../generated/host";
+import { EachHost, useHosts } from "../hosts/context";
+import { HostTag } from "../hosts/HostMark";
+import type { Waiting } from "../hosts/store";
 import { Empty } from "../kit/Empty";
 import { splitPath } from "../kit/paths";
 import { Moment } from "../log/Moment";
@@ -21,18 +24,21 @@ import { keyOf } from "./store";
 export function Inbox() {
   const hint = useHint("request");
   const { inbox } = useReins();
-  const items = useStore(inbox, (state) => state.items);
+  const loaded = useStore(inbox, (state) => state.items !== undefined);
+  const items = useHosts(({ waiting }) => waiting);
   const error = useStore(inbox, (state) => state.error);
-  useInView(null);
-  useMarkUsable(items !== undefined);
+  useMarkUsable(loaded);
   return (
     <>
-      <TitleBar title="Inbox" detail={items?.length ? `${items.length} waiting` : undefined}>
+      <TitleBar title="Inbox" detail={items.length ? `${items.length} waiting` : undefined}>
         <span className="inbox-hint muted wide-only">Next request {hint && <kbd>{hint}</kbd>}</span>
       </TitleBar>
-      {error ? (
+      <EachHost>
+        <AllInView />
+      </EachHost>
+      {error && items.length === 0 ? (
         <Empty icon={CircleAlert} title="The inbox could not be opened" text={error.message} />
-      ) : !items ? (
+      ) : !loaded && items.length === 0 ? (
         <p className="loading">Loading…</p>
       ) : items.length === 0 ? (
         <Empty
@@ -45,13 +51,10 @@ export function Inbox() {
       ) : (
         <div className="inbox">
           <ol aria-label="Requests">
-            {items.map((item, index) => (
-              <Entry
-                key={keyOf(item)}
-                item={item}
-                place={index}
-                next={items[index + 1] ?? items[index - 1]}
-              />
+            {items.map(({ reins, item }, index) => (
+              <ReinsContext key={`${reins.name} ${keyOf(item)}`} value={reins}>
+                <Entry item={item} place={index} next={items[index + 1] ?? items[index - 1]} />
+              </ReinsContext>
             ))}
           </ol>
         </div>
@@ -60,9 +63,14 @@ export function Inbox() {
   );
 }
 
-function Entry({ item, place, next }: { item: InboxItem; place: number; next?: InboxItem }) {
-  const { show, inbox } = useReins();
-  const session = useApp((state) => state.sessions.find(({ id }) => id === item.session));
+function AllInView() {
+  useInView(null);
+  return null;
+}
+
+function Entry({ item, place, next }: { item: InboxItem; place: number; next?: Waiting }) {
+  const { show, app, name } = useReins();
+  const session = useStore(app, (state) => state?.sessions.find(({ id }) => id === item.session));
   if (!session) return null;
   return (
     <li>
@@ -71,6 +79,7 @@ function Entry({ item, place, next }: { item: InboxItem; place: number; next?: I
           <strong className="truncate">{titleOf(session)}</strong>
           <ArrowUpRight />
         </button>
+        <HostTag name={name} />
         <span className="truncate wide-only">
           {splitPath(session.folder)[1]} · {session.surface}
         </span>
@@ -82,7 +91,7 @@ function Entry({ item, place, next }: { item: InboxItem; place: number; next?: I
         request={item.request}
         subagent={item.from_subagent ? "" : undefined}
         place={place}
-        onAnswer={(byKeyboard) => byKeyboard && next && inbox.setState({ wanted: keyOf(next) })}
+        onAnswer={(byKeyboard) => byKeyboard && next?.reins.inbox.setState({ wanted: keyOf(next.item) })}
       >
         <span className="inbox-when push-right">
           {item.mirrored && <span className="wide-only">Also asked in its terminal · </span>}

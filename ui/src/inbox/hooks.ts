@@ -1,9 +1,11 @@
 import { useEffect } from "react";
 import { useStore } from "zustand";
-import { useReins } from "../app/context";
+import { useReins, type Reins } from "../app/context";
+import { useHosts, useHostsStore } from "../hosts/context";
 import { isInView, keyOf, shownFor, type RequestId } from "./store";
 
-export const useInboxCount = () => useStore(useReins().inbox, ({ items }) => items?.length ?? 0);
+/** On all hosts together. */
+export const useInboxCount = () => useHosts(({ waiting }) => waiting.length);
 
 export const useWaits = (session: string) =>
   useStore(useReins().inbox, ({ items = [] }) => items.some((item) => item.session === session));
@@ -17,28 +19,30 @@ export function useInView(session: string | null) {
   }, [inbox, session]);
 }
 
-/** Gives a function that brings a request on screen and focuses its card, which answers nothing. */
-export function useGoToRequest() {
-  const { inbox, show } = useReins();
-  return (request: RequestId) => {
-    const state = inbox.getState();
-    if (!isInView(state, request.session)) show({ type: "session", id: request.session });
-    inbox.setState({ wanted: keyOf(shownFor(state, request)) });
-  };
+/** Brings a request on screen and focuses its card, which answers nothing. */
+function goTo({ inbox, show }: Reins, request: RequestId) {
+  const state = inbox.getState();
+  if (!isInView(state, request.session)) show({ type: "session", id: request.session });
+  inbox.setState({ wanted: keyOf(shownFor(state, request)) });
 }
 
-/** Gives a function that goes to a request in view first, and from a focused one on to the next. */
+export function useGoToRequest() {
+  const reins = useReins();
+  return (request: RequestId) => goTo(reins, request);
+}
+
+/** Gives a function that goes to a request in view first, and from a focused one on to the next, on any host. */
 export function useNextRequest() {
-  const { inbox, show } = useReins();
-  const goTo = useGoToRequest();
+  const { show } = useReins();
+  const hosts = useHostsStore();
   return () => {
-    const state = inbox.getState();
-    const stops = (state.items ?? []).filter((item) => shownFor(state, item) === item);
+    const { waiting } = hosts.getState();
+    const stops = waiting.filter(({ reins, item }) => shownFor(reins.inbox.getState(), item) === item);
     const focused = document.activeElement?.closest<HTMLElement>("[data-request]")?.dataset.request;
-    const at = stops.findIndex((item) => keyOf(item) === focused);
-    const near = at < 0 ? stops.find(({ session }) => isInView(state, session)) : stops[at + 1];
-    const next = near ?? stops[0];
-    if (next) goTo(next);
+    const at = stops.findIndex(({ item }) => keyOf(item) === focused);
+    const inView = stops.find(({ reins, item }) => isInView(reins.inbox.getState(), item.session));
+    const next = (at < 0 ? inView : stops[at + 1]) ?? stops[0];
+    if (next) goTo(next.reins, next.item);
     else show({ type: "inbox" });
   };
 }

@@ -1,10 +1,12 @@
-/** The command palette: the commands on offer here, and every session, task and project. */
+/** The command palette: the commands on offer here, and every host's sessions, tasks and projects. */
 
-import { ChevronRight, Folder, GitBranch, TextSearch } from "lucide-react";
+import { ChevronRight, Folder, GitBranch, Server, TextSearch } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Chords } from "../app/Chords";
 import { chordsOf, COMMAND_IDS, COMMANDS } from "../app/commands";
-import { useApp, useReins, useTastes } from "../app/context";
+import { useReins, useTastes, type Reins } from "../app/context";
+import { NEW_CHAT } from "../app/view";
+import { useHosts } from "../hosts/context";
 import { splitPath } from "../kit/paths";
 import { describeStatus, titleOf } from "../session/describe";
 import { StatusIcon, Unread } from "../session/Status";
@@ -24,11 +26,12 @@ interface Entry {
 }
 
 export function Palette() {
-  const { show, view, handlers, perform } = useReins();
+  const { view, handlers, perform } = useReins();
   const keys = useTastes((tastes) => tastes.keys);
+  const hosts = useHosts(({ all }) => all);
   const [query, setQuery] = useState("");
   // As of the moment that it opened, so that no row moves under the person's finger.
-  const [listed] = useState(useApp((state) => state));
+  const [listed] = useState(() => hosts.map(entriesOf));
   const typed = query.trim();
 
   const commands = COMMAND_IDS.filter((id) => id !== "palette" && handlers.has(id)).map((id): Entry => ({
@@ -37,41 +40,8 @@ export function Palette() {
     end: <Chords chords={chordsOf(id, keys)} />,
     run: () => perform(id),
   }));
-  const tasks = new Map(
-    listed.tasks.filter(({ state }) => state !== "removed").map((task) => [task.id, task]),
-  );
-  const sessions = listed.sessions
-    .filter(({ task }) => !task || tasks.has(task))
-    .sort((a, b) => b.updated - a.updated)
-    .map((session): Entry => ({
-      icon: <StatusIcon session={session} />,
-      name: titleOf(session),
-      context: [splitPath(session.project)[1], tasks.get(session.task ?? "")?.name]
-        .filter(Boolean)
-        .join(" › "),
-      end: (
-        <>
-          {session.unread && <Unread />}
-          {describeStatus(session).label}
-        </>
-      ),
-      run: () => show({ type: "session", id: session.id }),
-    }));
-  const places: Entry[] = [
-    ...[...tasks.values()].map(({ id, name, project, branch }) => ({
-      icon: <GitBranch />,
-      name,
-      context: `${splitPath(project)[1]} › ${branch}`,
-      end: "Task",
-      run: () => show({ type: "space", id }),
-    })),
-    ...listed.projects.map(({ name, path }) => ({
-      icon: <Folder />,
-      name,
-      end: "Project",
-      run: () => show({ type: "space", id: path }),
-    })),
-  ];
+  const sessions = listed.flatMap(({ sessions }) => sessions).sort((a, b) => b.updated - a.updated);
+  const places = listed.flatMap(({ places }) => places);
   const search: Entry = {
     icon: <TextSearch />,
     name: `Search all chats for “${typed}”`,
@@ -101,6 +71,48 @@ export function Palette() {
       }))}
     />
   );
+}
+
+function entriesOf({ app, show, name: host }: Reins) {
+  const listed = app.getState() ?? { tasks: [], sessions: [], projects: [] };
+  const within = (...parts: (string | undefined)[]) => [host, ...parts].filter(Boolean).join(" › ");
+  const tasks = new Map(
+    listed.tasks.filter(({ state }) => state !== "removed").map((task) => [task.id, task]),
+  );
+  const sessions = listed.sessions
+    .filter(({ task }) => !task || tasks.has(task))
+    .map((session) => ({
+      updated: session.updated,
+      icon: <StatusIcon session={session} />,
+      name: titleOf(session),
+      context: within(splitPath(session.project)[1], tasks.get(session.task ?? "")?.name),
+      end: (
+        <>
+          {session.unread && <Unread />}
+          {describeStatus(session).label}
+        </>
+      ),
+      run: () => show({ type: "session", id: session.id }),
+    }));
+  const places: Entry[] = [
+    ...[...tasks.values()].map(({ id, name, project, branch }) => ({
+      icon: <GitBranch />,
+      name,
+      context: within(splitPath(project)[1], branch),
+      end: "Task",
+      run: () => show({ type: "space", id }),
+    })),
+    ...listed.projects.map(({ name, path }) => ({
+      icon: <Folder />,
+      name,
+      context: within(),
+      end: "Project",
+      run: () => show({ type: "space", id: path }),
+    })),
+  ];
+  if (host !== undefined)
+    places.push({ icon: <Server />, name: host, end: "Host", run: () => show(NEW_CHAT) });
+  return { sessions, places };
 }
 
 function best(entries: Entry[], query: string) {

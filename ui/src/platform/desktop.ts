@@ -1,7 +1,7 @@
-/** The desktop window: named Tauri commands, and one channel for events and terminal output. */
+/** The desktop window: what the app around it does for the page. */
 
-import { Channel, invoke } from "@tauri-apps/api/core";
-import { deliver } from "./frames";
+import { invoke } from "@tauri-apps/api/core";
+import { knownHosts, transportTo, type SavedHost } from "./desktopHosts";
 import type { Notifier, Platform } from "./types";
 
 const notifier: Notifier = {
@@ -20,28 +20,18 @@ const notifier: Notifier = {
 };
 
 export async function desktopPlatform(): Promise<Platform> {
-  const [preferences, layout] = await Promise.all([
+  const [preferences, layout, hosts] = await Promise.all([
     invoke<Record<string, unknown>>("read_preferences"),
     invoke<string | null>("read_layout"),
+    invoke<SavedHost[]>("read_hosts"),
   ]);
   addEventListener("preference", (event) => {
     const [key, value] = (event as CustomEvent<[string, string]>).detail;
     preferences[key] = value;
   });
-  let current: Channel<ArrayBuffer> | undefined;
   return {
-    transport: {
-      connect(listener) {
-        const channel = new Channel<ArrayBuffer>((frame) => {
-          if (channel !== current) return;
-          if (frame.byteLength === 0) listener.lost();
-          else deliver(frame, listener);
-        });
-        current = channel;
-        return invoke("connect", { channel });
-      },
-      call: (command, params) => invoke(command, { params }),
-    },
+    transport: transportTo(),
+    hosts: knownHosts(hosts),
     preferences: {
       get: (key) => (typeof preferences[key] === "string" ? preferences[key] : undefined),
       set(key, value) {

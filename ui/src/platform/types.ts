@@ -1,5 +1,6 @@
 /** What the UI needs from wherever it runs. Views ask what a platform can do, never which one it is. */
 
+import type { StoreApi } from "zustand";
 import type { Commands } from "../generated/host";
 
 export type CommandName = keyof Commands;
@@ -37,8 +38,33 @@ export interface Notifier {
   show(title: string, body: string, onClick: () => void): () => void;
 }
 
+/** Another machine's host. */
+export interface RemoteHost {
+  /** As `ssh` knows it. */
+  name: string;
+  /** How Reins is run there, if the person has said. */
+  command: string | null;
+  transport: Transport;
+  /** True while an attempt to connect is under way. */
+  trying: StoreApi<boolean>;
+}
+
+export interface KnownHosts {
+  /** Calls back at once, and on every change. A host that stays is the same object each time. */
+  follow(changed: (hosts: RemoteHost[]) => void): void;
+  add(name: string, command: string): Promise<void>;
+  /** Closes the link, and stops nothing. */
+  remove(name: string): Promise<void>;
+  /** Names from the person's ssh configuration. */
+  suggest(): Promise<string[]>;
+}
+
 export interface Platform {
   transport: Transport;
+  /** Set where `transport` leads to another machine than the window's own host. */
+  remote?: RemoteHost;
+  /** Where other machines can be reached. */
+  hosts?: KnownHosts;
   preferences: Preferences;
   /** What this window shows. No other window writes over it. */
   layout: { read(): string | undefined; write(text: string): void };

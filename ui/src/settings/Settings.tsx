@@ -6,6 +6,7 @@ import { useApp, useReins } from "../app/context";
 import { TitleBar } from "../app/TitleBar";
 import { useMarkUsable } from "../app/usable";
 import type { SettingsPage } from "../app/view";
+import { HostsPage } from "../hosts/HostsPage";
 import { lazyValue } from "../kit/lazy";
 import { RulesPage } from "../rules/RulesPage";
 import { loadLogic } from "../wasm";
@@ -23,6 +24,7 @@ const PAGES: Record<SettingsPage, { label: string; Page: ComponentType }> = {
   chat: { label: "Chat", Page: ChatPage },
   projects: { label: "Projects", Page: ProjectsPage },
   actions: { label: "Saved actions", Page: ActionsPage },
+  hosts: { label: "Hosts", Page: HostsPage },
   general: { label: "General", Page: GeneralPage },
   keyboard: { label: "Keyboard", Page: KeyboardPage },
 };
@@ -30,12 +32,13 @@ const PAGES: Record<SettingsPage, { label: string; Page: ComponentType }> = {
 const useLogic = lazyValue(loadLogic);
 
 export function Settings({ page }: { page: SettingsPage }) {
-  const { show } = useReins();
+  const { show, platform } = useReins();
   const logic = useLogic();
   const warnings = useApp((state) => state.settings.warnings);
   const [opened, setOpened] = useState<Record<string, boolean>>({});
   useMarkUsable(logic !== undefined);
   const current = PAGES[page] ?? PAGES.agents;
+  const pages = Object.entries(PAGES).filter(([name]) => name !== "hosts" || platform.hosts);
   const openRow = (agent: string, open: boolean) => setOpened((rows) => ({ ...rows, [agent]: open }));
 
   function pointAt({ page, agent, control }: Target) {
@@ -56,7 +59,7 @@ export function Settings({ page }: { page: SettingsPage }) {
       <TitleBar title="Settings" />
       <div className="settings">
         <nav aria-label="Settings">
-          {Object.entries(PAGES).map(([name, entry]) => (
+          {pages.map(([name, entry]) => (
             <button
               key={name}
               className="nav-item"

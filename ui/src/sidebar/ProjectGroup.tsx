@@ -4,6 +4,7 @@ import { ChevronRight, FolderMinus, Plus, SquareTerminal, Terminal } from "lucid
 import { Fragment, useState } from "react";
 import { useReins, useView } from "../app/context";
 import { sessionInFocus, type SessionKind } from "../app/view";
+import { useHosts } from "../hosts/context";
 import { IconButton } from "../kit/IconButton";
 import { ActionMenu, type Action } from "../kit/Menu";
 import { Unread } from "../session/Status";
@@ -18,9 +19,10 @@ const NEXT_PAGE = 40;
 type Props = Outline & { memory: Record<string, number | undefined> };
 
 export function ProjectGroup({ project, entries, memory }: Props) {
-  const { show, run, platform } = useReins();
-  const selected = useView(sessionInFocus);
-  const space = useView(({ screen }) => (screen.type === "space" ? screen.id : undefined));
+  const { show, run, platform, name } = useReins();
+  const inFront = useHosts(({ active }) => active.name === name);
+  const selected = useView((view) => (inFront ? sessionInFocus(view) : undefined));
+  const space = useView(({ screen }) => (inFront && screen.type === "space" ? screen.id : undefined));
   const foldedKey = `folded.${project.path}`;
   const [folded, setFolded] = useState(platform.preferences.get(foldedKey) === "true");
   const [limit, setLimit] = useState(FIRST_PAGE);

@@ -1,6 +1,5 @@
 import "./sidebar.css";
 import {
-  FolderPlus,
   Keyboard,
   ScrollText,
   Search,
@@ -9,19 +8,20 @@ import {
   SquareTerminal,
   type LucideIcon,
 } from "lucide-react";
-import { memo, useMemo, type KeyboardEvent } from "react";
+import { memo, type KeyboardEvent } from "react";
 import { useHint, type CommandId } from "../app/commands";
-import { useApp, useReins, useView } from "../app/context";
+import { useReins, useView } from "../app/context";
+import { EachHost, useHosts } from "../hosts/context";
 import { InboxEntry } from "../inbox/InboxEntry";
 import { IconButton } from "../kit/IconButton";
-import { outline } from "./outline";
-import { ProjectGroup } from "./ProjectGroup";
-import { useMemory } from "./useMemory";
+import { HostGroup } from "./HostGroup";
 
 export const Sidebar = memo(function Sidebar() {
-  const { perform } = useReins();
+  const reins = useReins();
+  const { perform } = reins;
+  const inFront = useHosts(({ active }) => active === reins);
   const width = useView((view) => view.sidebarWidth);
-  const current = useView(({ screen }) => (screen.type === "start" ? screen.kind : screen.type));
+  const current = useView(({ screen }) => inFront && (screen.type === "start" ? screen.kind : screen.type));
   const paletteKey = useHint("palette");
 
   return (
@@ -46,11 +46,11 @@ export const Sidebar = memo(function Sidebar() {
         current={current === "terminal" || current === "shell"}
       />
 
-      <div className="sidebar-heading">
-        <h2>Projects</h2>
-        <IconButton icon={FolderPlus} label="Add a project" onClick={() => perform("project")} />
+      <div className="sidebar-projects">
+        <EachHost>
+          <HostGroup />
+        </EachHost>
       </div>
-      <Projects />
 
       <NavItem command="log" icon={ScrollText} label="Decisions" current={current === "log"} />
       <div className="sidebar-foot">
@@ -82,28 +82,10 @@ function NavItem(props: { command: CommandId; icon: LucideIcon; label: string; c
   );
 }
 
-function Projects() {
-  const projects = useApp((state) => state.projects);
-  const tasks = useApp((state) => state.tasks);
-  const sessions = useApp((state) => state.sessions);
-  const groups = useMemo(() => outline({ projects, tasks, sessions }), [projects, tasks, sessions]);
-  const { memory, refresh } = useMemory();
-  return (
-    <div className="sidebar-projects" onPointerEnter={refresh}>
-      {groups.map((group) => (
-        <ProjectGroup key={group.project.path} {...group} memory={memory} />
-      ))}
-      {projects.length === 0 && (
-        <p className="sidebar-empty">Folders that you work in appear here, with their sessions.</p>
-      )}
-    </div>
-  );
-}
-
 /** The arrow keys go from row to row. */
 function walk(event: KeyboardEvent<HTMLElement>) {
   const by = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-  if (!by) return;
+  if (!by || (event.target as Element).closest("dialog")) return;
   const rows = [...event.currentTarget.querySelectorAll<HTMLElement>("button:not(.icon-button)")];
   const at = rows.findIndex((row) => row === event.target);
   if (at < 0) return;

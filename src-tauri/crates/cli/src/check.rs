@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use reins_types::{PermissionMode, Result, commands::CheckCall, rules::parse_rule};
 use serde_json::json;
 
-use crate::{connect, output};
+use crate::{output, target::Target};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,12 +22,12 @@ pub struct Args {
     subject: Vec<String>,
 }
 
-pub async fn run(Args { mode, json, tool, subject }: Args) -> Result<ExitCode> {
+pub async fn run(Args { mode, json, tool, subject }: Args, target: &Target) -> Result<ExitCode> {
     if let Err(problem) = parse_rule(&tool) {
         output::note(&format!("reins: {problem}"));
     }
-    let folder = connect::current_folder()?;
-    let (client, _) = connect::host().await?;
+    let (client, _) = target.connect().await?;
+    let folder = target.folder(&client).await?;
     let checked = client.call(CheckCall { folder, mode, tool, subject: subject.join(" ") }).await?;
     checked.problems.iter().for_each(|problem| output::note(&format!("reins: {problem}")));
     let verdict = checked.verdict;

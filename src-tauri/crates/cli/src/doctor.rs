@@ -11,7 +11,7 @@ use reins_types::{
 };
 use serde_json::json;
 
-use crate::{connect, output, serve};
+use crate::{connect, output, serve, target::Target};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,8 +27,8 @@ pub struct Examine {
     command: Vec<String>,
 }
 
-pub async fn run(args: Args) -> Result<ExitCode> {
-    let (client, _) = connect::host().await?;
+pub async fn run(args: Args, target: &Target) -> Result<ExitCode> {
+    let (client, _) = target.connect().await?;
     connect::warn_about_settings(&client).await?;
     if !args.json {
         output::note("Trying your agents against a scripted model, in a throwaway home…");

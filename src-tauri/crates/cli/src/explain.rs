@@ -9,7 +9,7 @@ use reins_types::{
 };
 use serde_json::json;
 
-use crate::{connect, output};
+use crate::{connect, output, target::Target};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,9 +36,9 @@ fn shell(name: &str) -> Result<Shell, &'static str> {
     serde_json::from_value(name.to_lowercase().into()).map_err(|_| "Use posix, powershell or cmd.")
 }
 
-pub async fn run(Args { agent, mode, args, shell, prompt, json }: Args) -> Result<ExitCode> {
-    let folder = Some(connect::current_folder()?);
-    let (client, _) = connect::host().await?;
+pub async fn run(Args { agent, mode, args, shell, prompt, json }: Args, target: &Target) -> Result<ExitCode> {
+    let (client, _) = target.connect().await?;
+    let folder = Some(target.folder(&client).await?);
     connect::warn_about_settings(&client).await?;
     let request = LaunchRequest { agent, mode, args, shell, prompt, folder, ..Default::default() };
     let launch = client.call(ExplainLaunch { request }).await?;

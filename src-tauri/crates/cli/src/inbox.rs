@@ -12,7 +12,7 @@ use reins_types::{
 };
 use serde_json::json;
 
-use crate::{connect, describe, output};
+use crate::{connect, describe, output, target::Target};
 
 #[derive(clap::Args)]
 pub struct List {
@@ -54,8 +54,8 @@ pub struct Deny {
     json: bool,
 }
 
-pub async fn list(args: List) -> Result<ExitCode> {
-    let (client, _) = connect::host().await?;
+pub async fn list(args: List, target: &Target) -> Result<ExitCode> {
+    let (client, _) = target.connect().await?;
     let (inbox, sessions) = (client.call(ListInbox {}).await?, client.call(ListSessions {}).await?);
     let items = inbox
         .iter()
@@ -86,8 +86,8 @@ pub async fn list(args: List) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-pub async fn approve(args: Approve) -> Result<ExitCode> {
-    let (client, _) = connect::host().await?;
+pub async fn approve(args: Approve, target: &Target) -> Result<ExitCode> {
+    let (client, _) = target.connect().await?;
     let (session, position, request) = find(&client, &args.id).await?;
     let scope = if args.project { RuleScope::Project } else { RuleScope::User };
     let answer = match (args.always, request) {
@@ -111,8 +111,8 @@ pub async fn approve(args: Approve) -> Result<ExitCode> {
     send(&client, AnswerRequest { session, position, answer }, args.json).await
 }
 
-pub async fn deny(args: Deny) -> Result<ExitCode> {
-    let (client, _) = connect::host().await?;
+pub async fn deny(args: Deny, target: &Target) -> Result<ExitCode> {
+    let (client, _) = target.connect().await?;
     let (session, position, _) = find(&client, &args.id).await?;
     send(&client, AnswerRequest { session, position, answer: Answer::Deny { note: args.note } }, args.json)
         .await

@@ -8,7 +8,7 @@ use reins_types::{
     log::{LogEntry, LogFilter, LogOutcome},
 };
 
-use crate::{connect, output};
+use crate::{output, target::Target};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,8 +34,8 @@ fn outcome(name: &str) -> serde_json::Result<LogOutcome> {
 }
 
 /// Oldest first, so that the newest is nearest the prompt.
-pub async fn run(args: Args) -> Result<ExitCode> {
-    let (client, _) = connect::host().await?;
+pub async fn run(args: Args, target: &Target) -> Result<ExitCode> {
+    let (client, _) = target.connect().await?;
     let wanted = if args.limit == 0 { usize::MAX } else { args.limit };
     let mut entries: Vec<LogEntry> = Vec::new();
     while entries.len() < wanted {

@@ -9,7 +9,7 @@ use reins_types::{
 };
 use serde_json::json;
 
-use crate::{connect, describe, output};
+use crate::{describe, output, target::Target};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,13 +18,13 @@ pub struct Args {
     json: bool,
 }
 
-pub async fn run(args: Args) -> Result<ExitCode> {
-    let (client, _) = connect::host().await?;
+pub async fn run(args: Args, target: &Target) -> Result<ExitCode> {
+    let (client, _) = target.connect().await?;
     let sessions = client.call(ListSessions {}).await?;
     if args.json {
         output::json(&sessions.iter().map(summary).collect());
     } else if sessions.is_empty() {
-        output::note("No sessions yet. Start one with `reins run` or `reins term`.");
+        target.note("No sessions yet. Start one with `reins run` or `reins term`.");
     } else {
         table(&sessions);
     }

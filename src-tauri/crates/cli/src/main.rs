@@ -15,10 +15,12 @@ mod ls;
 mod mcp;
 mod mode;
 mod output;
+mod relay;
 mod run;
 mod search;
 mod send;
 mod serve;
+mod target;
 mod task;
 mod term;
 mod trust;
@@ -29,10 +31,14 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use reins_types::{ErrorCode, Result};
 
+use crate::target::Target;
+
 /// Run coding agents under permission modes that hold.
 #[derive(Parser)]
 #[command(name = "reins", version)]
 struct Cli {
+    #[command(flatten)]
+    target: target::Args,
     #[command(subcommand)]
     command: Command,
 }
@@ -86,34 +92,69 @@ enum Command {
     Examine(doctor::Examine),
     #[command(name = reins_client::HOST_ARGUMENT, hide = true)]
     Host,
+    #[command(name = reins_client::ssh::RELAY_ARGUMENT, hide = true)]
+    Relay,
 }
 
 impl Command {
-    async fn run(self) -> Result<ExitCode> {
+    /// The others use this machine's own files, ports or processes.
+    fn works_remotely(&self) -> bool {
+        match self {
+            Self::Stop
+            | Self::Run(_)
+            | Self::Send(_)
+            | Self::Wait(_)
+            | Self::Term(_)
+            | Self::Attach(_)
+            | Self::Ls(_)
+            | Self::Task(_)
+            | Self::Search(_)
+            | Self::Explain(_)
+            | Self::Mode(_)
+            | Self::Inbox(_)
+            | Self::Approve(_)
+            | Self::Deny(_)
+            | Self::Check(_)
+            | Self::Trust(_)
+            | Self::Log(_)
+            | Self::Doctor(_) => true,
+            Self::Serve(_) | Self::Mcp(_) | Self::Import(_) | Self::Examine(_) | Self::Host | Self::Relay => {
+                false
+            }
+        }
+    }
+
+    async fn run(self, target: &Target) -> Result<ExitCode> {
+        if let Some(name) = target.name().filter(|_| !self.works_remotely()) {
+            return Err(ErrorCode::Invalid.with(format!(
+                "This command works only on its own machine. Log in with `ssh {name}` and run it there."
+            )));
+        }
         match self {
             Self::Serve(args) => serve::foreground(args).await,
-            Self::Stop => serve::stop().await,
-            Self::Run(args) => run::run(args).await,
-            Self::Send(args) => send::run(args).await,
-            Self::Wait(args) => wait::run(args).await,
+            Self::Stop => target.stop().await,
+            Self::Run(args) => run::run(args, target).await,
+            Self::Send(args) => send::run(args, target).await,
+            Self::Wait(args) => wait::run(args, target).await,
             Self::Mcp(args) => mcp::run(args).await,
-            Self::Term(args) => term::term(args).await,
-            Self::Attach(args) => term::attach(args).await,
-            Self::Ls(args) => ls::run(args).await,
-            Self::Task(args) => task::run(args).await,
-            Self::Search(args) => search::run(args).await,
-            Self::Explain(args) => explain::run(args).await,
+            Self::Term(args) => term::term(args, target).await,
+            Self::Attach(args) => term::attach(args, target).await,
+            Self::Ls(args) => ls::run(args, target).await,
+            Self::Task(args) => task::run(args, target).await,
+            Self::Search(args) => search::run(args, target).await,
+            Self::Explain(args) => explain::run(args, target).await,
             Self::Import(args) => import::run(args).await,
-            Self::Mode(args) => mode::run(args).await,
-            Self::Inbox(args) => inbox::list(args).await,
-            Self::Approve(args) => inbox::approve(args).await,
-            Self::Deny(args) => inbox::deny(args).await,
-            Self::Check(args) => check::run(args).await,
-            Self::Trust(args) => trust::run(args).await,
-            Self::Log(args) => log::run(args).await,
-            Self::Doctor(args) => doctor::run(args).await,
+            Self::Mode(args) => mode::run(args, target).await,
+            Self::Inbox(args) => inbox::list(args, target).await,
+            Self::Approve(args) => inbox::approve(args, target).await,
+            Self::Deny(args) => inbox::deny(args, target).await,
+            Self::Check(args) => check::run(args, target).await,
+            Self::Trust(args) => trust::run(args, target).await,
+            Self::Log(args) => log::run(args, target).await,
+            Self::Doctor(args) => doctor::run(args, target).await,
             Self::Examine(args) => doctor::examine(args).await,
             Self::Host => serve::on_demand().await,
+            Self::Relay => relay::run().await,
         }
     }
 }
@@ -123,14 +164,15 @@ fn main() -> ExitCode {
     if let Some(code) = hook::run_if_asked() {
         return code;
     }
-    let command = Cli::parse().command;
+    let Cli { target, command } = Cli::parse();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.map_err(|error| ErrorCode::System.with(format!("Cannot start: {error}.")));
     let result = runtime.and_then(|runtime| {
-        let result = runtime.block_on(command.run());
+        let target = Target::of(target)?;
+        let result = runtime.block_on(command.run(&target));
         // A read of the keyboard cannot be cancelled, and must not delay the exit.
         runtime.shutdown_background();
-        result
+        result.map_err(|error| error.code.with(target.reword(&error.message)))
     });
     result.unwrap_or_else(|error| {
         output::note(&format!("reins: {error}"));

@@ -9,7 +9,7 @@ use reins_types::{
 };
 use serde_json::json;
 
-use crate::{connect, describe, output};
+use crate::{connect, describe, output, target::Target};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,8 +40,8 @@ fn span(text: &str) -> Result<Span, String> {
     }
 }
 
-pub async fn run(args: Args) -> Result<ExitCode> {
-    let (client, _) = connect::host().await?;
+pub async fn run(args: Args, target: &Target) -> Result<ExitCode> {
+    let (client, _) = target.connect().await?;
     let session = connect::session(&client, &args.id).await?.id;
     match (args.mode, args.span) {
         (None, _) => {}

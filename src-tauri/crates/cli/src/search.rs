@@ -9,7 +9,7 @@ use reins_types::{
 };
 use serde_json::json;
 
-use crate::{connect, output};
+use crate::{output, target::Target};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,8 +24,8 @@ pub struct Args {
     json: bool,
 }
 
-pub async fn run(args: Args) -> Result<ExitCode> {
-    let (client, _) = connect::host().await?;
+pub async fn run(args: Args, target: &Target) -> Result<ExitCode> {
+    let (client, _) = target.connect().await?;
     let hits = client.call(SearchChats { query: args.words.join(" "), limit: args.limit }).await?;
     let text = |Excerpt { before, found, after }: &Excerpt| format!("{before}{found}{after}");
     if args.json {

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use reins_types::{Result, commands::MessageChat};
 
-use crate::{connect, output, wait};
+use crate::{output, target::Target, wait};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,8 +20,8 @@ pub struct Args {
     message: Vec<String>,
 }
 
-pub async fn run(args: Args) -> Result<ExitCode> {
-    let (client, _) = connect::host().await?;
+pub async fn run(args: Args, target: &Target) -> Result<ExitCode> {
+    let (client, _) = target.connect().await?;
     let session = wait::chat_id(&client, &args.id).await?;
     let send = MessageChat { session, text: args.message.join(" "), unattended: args.unattended };
     let report = client.call(send).await?;

@@ -5,12 +5,12 @@ use std::{path::Path, process::ExitCode};
 use reins_client::Client;
 use reins_types::{
     ErrorCode, PermissionMode, Result,
-    commands::{AwaitSetup, CreateTask, DeleteTask, ListTasks, RemoveTask, RestoreTask},
+    commands::{AwaitSetup, CreateTask, DeleteTask, FindRepository, ListTasks, RemoveTask, RestoreTask},
     task::{Task, TaskState},
 };
 use serde_json::json;
 
-use crate::{connect, output};
+use crate::{output, target::Target};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -48,10 +48,11 @@ enum Command {
     Ls,
 }
 
-pub async fn run(Args { command, json }: Args) -> Result<ExitCode> {
-    let folder = connect::current_folder()?;
-    let (client, _) = connect::host().await?;
-    let tasks = of_repository(client.call(ListTasks {}).await?, Path::new(&folder));
+pub async fn run(Args { command, json }: Args, target: &Target) -> Result<ExitCode> {
+    let (client, _) = target.connect().await?;
+    let folder = target.folder(&client).await?;
+    let top = client.call(FindRepository { folder: folder.clone() }).await?;
+    let tasks = of_repository(client.call(ListTasks {}).await?, Path::new(&folder), top);
     let task = match command {
         Command::New { name, base, mode } => {
             let create = CreateTask { folder, name: Some(name), prompt: None, base, mode };
@@ -77,7 +78,7 @@ pub async fn run(Args { command, json }: Args) -> Result<ExitCode> {
             client.call(DeleteTask { task: task.id.clone() }).await?;
             task
         }
-        Command::Ls => return Ok(list(&tasks, json)),
+        Command::Ls => return Ok(list(&tasks, json, target)),
     };
     if json {
         output::json(&json!({ "path": task.worktree, "branch": task.branch }));
@@ -87,11 +88,11 @@ pub async fn run(Args { command, json }: Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn of_repository(mut tasks: Vec<Task>, folder: &Path) -> Vec<Task> {
+fn of_repository(mut tasks: Vec<Task>, folder: &Path, top: String) -> Vec<Task> {
     let own =
         tasks.iter().find(|task| folder.starts_with(&task.worktree)).map(|task| task.repository.clone());
-    let top = folder.ancestors().find(|above| above.join(".git").exists()).unwrap_or(folder);
-    tasks.retain(|task| Path::new(&task.repository) == own.as_ref().map_or(top, Path::new));
+    let repository = own.unwrap_or(top);
+    tasks.retain(|task| task.repository == repository);
     tasks
 }
 
@@ -117,12 +118,12 @@ async fn set_up(client: &Client, task: Task) -> Result<Task> {
     Ok(task)
 }
 
-fn list(tasks: &[Task], json: bool) -> ExitCode {
+fn list(tasks: &[Task], json: bool, target: &Target) -> ExitCode {
     if json {
         let summary = |Task { id, name, worktree, branch, base, state, mode, .. }: &Task| json!({ "id": id, "name": name, "path": worktree, "branch": branch, "base": base, "state": state, "mode": mode });
         output::json(&tasks.iter().map(summary).collect());
     } else if tasks.is_empty() {
-        output::note("No tasks here yet. Make one with `reins task new NAME`.");
+        target.note("No tasks here yet. Make one with `reins task new NAME`.");
     } else {
         let header = ["NAME", "BRANCH", "BASE", "STATE", "PATH"].map(str::to_owned);
         let rows = tasks

@@ -14,7 +14,7 @@ use reins_types::{
 };
 use serde_json::json;
 
-use crate::{connect, output};
+use crate::{output, target::Target};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,9 +29,9 @@ pub struct Args {
     json: bool,
 }
 
-pub async fn run(Args { yes, revoke, json }: Args) -> Result<ExitCode> {
-    let folder = connect::current_folder()?;
-    let (client, _) = connect::host().await?;
+pub async fn run(Args { yes, revoke, json }: Args, target: &Target) -> Result<ExitCode> {
+    let (client, _) = target.connect().await?;
+    let folder = target.folder(&client).await?;
     let mut trust = match revoke {
         true => client.call(RevokeTrust { folder: folder.clone() }).await?,
         false => client.call(GetTrust { folder: folder.clone() }).await?,
@@ -52,6 +52,7 @@ pub async fn run(Args { yes, revoke, json }: Args) -> Result<ExitCode> {
 
     let project = &trust.project;
     let how = if attended { "" } else { " To trust it, run `reins trust --yes`." };
+    let how = target.reword(how);
     output::line(&match trust.state {
         _ if revoke => format!("{project} is no longer trusted."),
         TrustState::Empty => format!("{project} has nothing that needs your trust."),
@@ -85,14 +86,14 @@ fn show(trust: &Trust) {
 }
 
 /// One line, if the agent goes without some of what its repository ships.
-pub async fn note_left_out(client: &Client, folder: &str, agent: &str) {
+pub async fn note_left_out(target: &Target, client: &Client, folder: &str, agent: &str) {
     if agent == SHELL {
         return;
     }
     let Ok(trust) = client.call(GetTrust { folder: folder.to_owned() }).await else { return };
     let concerns = |reader| reader == Reader::Reins || output::word(reader) == agent;
     if let Some(content) = trust.content().find(|content| !content.trusted && concerns(content.reader)) {
-        output::note(&format!(
+        target.note(&format!(
             "reins: What this project would run or allow ({} for one) is off until you review it with `reins trust`.",
             content.file.replace('\n', " ")
         ));

@@ -1,6 +1,6 @@
 //! `reins wait`, and how a chat's report is printed.
 
-use std::process::ExitCode;
+use std::{process::ExitCode, time::Duration};
 
 use reins_client::Client;
 use reins_types::{
@@ -11,8 +11,9 @@ use reins_types::{
     worker::{ChatReport, Progress},
 };
 use serde_json::{Value, json};
+use tokio::time::{Instant, timeout};
 
-use crate::{connect, output, run::INTERRUPTED};
+use crate::{connect, output, run::INTERRUPTED, target::Target};
 
 /// As `timeout` exits.
 const TIMED_OUT: u8 = 124;
@@ -29,10 +30,23 @@ pub struct Args {
     json: bool,
 }
 
-pub async fn run(args: Args) -> Result<ExitCode> {
-    let (client, _) = connect::host().await?;
+pub async fn run(args: Args, target: &Target) -> Result<ExitCode> {
+    let (mut client, _) = target.connect().await?;
     let session = chat_id(&client, &args.id).await?;
-    conclude(client.call(AwaitChat { session, seconds: args.timeout }).await?, args.json)
+    let started = Instant::now();
+    let left = || args.timeout.map(|all| Duration::from_secs(all.into()).saturating_sub(started.elapsed()));
+    loop {
+        let seconds = left().map(|left| left.as_secs_f64().ceil() as u32);
+        let lost = match client.call(AwaitChat { session: session.clone(), seconds }).await {
+            Err(error) if target.has_dropped(&error) => error,
+            report => return conclude(report?, args.json, target),
+        };
+        let Ok(again) = timeout(left().unwrap_or(Duration::MAX), target.reconnect()).await else {
+            output::note(&format!("reins: {lost}"));
+            return Ok(TIMED_OUT.into());
+        };
+        (client, _) = again?;
+    }
 }
 
 /// Whether the host takes this process for a part of an agent's session.
@@ -59,7 +73,7 @@ pub fn summary(ChatReport { session, task, progress, text }: &ChatReport) -> Val
     })
 }
 
-pub fn conclude(report: ChatReport, json: bool) -> Result<ExitCode> {
+pub fn conclude(report: ChatReport, json: bool, target: &Target) -> Result<ExitCode> {
     if json {
         output::json(&summary(&report));
     } else if !report.text.is_empty() {
@@ -74,6 +88,6 @@ pub fn conclude(report: ChatReport, json: bool) -> Result<ExitCode> {
         Progress::Working => (TIMED_OUT, "It is still at work."),
         Progress::NeedsYou => (TIMED_OUT, "It waits for an answer. `reins inbox` shows the request."),
     };
-    output::note(&format!("reins: {why}"));
+    target.note(&format!("reins: {why}"));
     Ok(code.into())
 }

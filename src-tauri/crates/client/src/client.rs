@@ -1,4 +1,4 @@
-//! One connection to the host. Every call ends, with its reply or with `Disconnected`.
+//! One connection to a host. Every call ends, with its reply or with `Disconnected`.
 
 use std::{
     collections::HashMap,
@@ -14,27 +14,49 @@ use parking_lot::Mutex;
 use reins_types::{
     Error, ErrorCode, Result,
     commands::{Command, Hello},
-    wire::{self, Call, HostFrame},
+    wire::{self, Call, HostFrame, StreamId},
 };
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
-use tokio::sync::{mpsc, oneshot};
+use tokio::{
+    io::{AsyncRead, AsyncWrite},
+    sync::{mpsc, oneshot},
+};
+use tokio_util::{
+    codec::{FramedRead, FramedWrite},
+    sync::CancellationToken,
+};
 
-use crate::{Profile, socket};
+use crate::{Profile, socket, versions};
 
-/// The calls that wait for a reply; `None` once the connection is lost.
-type Waiting = Arc<Mutex<Option<HashMap<u32, oneshot::Sender<Result<Box<RawValue>>>>>>>;
+/// Where the host's frames go.
+struct Routes {
+    waiting: HashMap<u32, oneshot::Sender<Result<Box<RawValue>>>>,
+    apart: HashMap<StreamId, mpsc::UnboundedSender<Bytes>>,
+    others: mpsc::UnboundedSender<Bytes>,
+}
+
+struct Shared {
+    /// `None` once the connection is lost.
+    routes: Mutex<Option<Routes>>,
+    closed: CancellationToken,
+    next_id: AtomicU32,
+    /// What everything fails with from then on.
+    lost: Error,
+}
 
 /// The connection closes when the last clone is dropped.
 #[derive(Clone)]
 pub struct Client {
     outgoing: mpsc::UnboundedSender<Bytes>,
-    waiting: Waiting,
-    next_id: Arc<AtomicU32>,
+    shared: Arc<Shared>,
 }
 
-/// The event and bytes frames of all of a connection's streams, in order.
-pub struct Incoming(mpsc::UnboundedReceiver<Bytes>);
+/// The event and bytes frames of a connection's streams, in order.
+pub struct Incoming {
+    frames: mpsc::UnboundedReceiver<Bytes>,
+    lost: Error,
+}
 
 /// A frame of a stream whose events are `Event`.
 pub enum Update<Event> {
@@ -46,47 +68,78 @@ impl Client {
     /// Connects and shakes hands. `None`: no host is running.
     pub async fn connect(profile: &Profile) -> Result<Option<(Self, Incoming)>> {
         let Ok(stream) = socket::connect(profile).await else { return Ok(None) };
-        let (mut sink, mut frames) = socket::framed(stream).split();
-        let (outgoing, mut queued) = mpsc::unbounded_channel();
-        let (events, incoming) = mpsc::unbounded_channel();
-        let waiting: Waiting = Arc::new(Mutex::new(Some(HashMap::new())));
-        let client = Self { outgoing, waiting: waiting.clone(), next_id: Arc::default() };
-
-        tokio::spawn(async move {
-            while let Some(frame) = queued.recv().await {
-                if sink.send(frame).await.is_err() {
-                    break;
-                }
-            }
-            sink.close().await.ok();
-        });
-        tokio::spawn(async move {
-            while let Some(Ok(frame)) = frames.next().await {
-                route(frame.freeze(), &waiting, &events);
-            }
-            waiting.lock().take();
-        });
-
-        match client.call(Hello { protocol: wire::PROTOCOL }).await {
-            Ok(_) => Ok(Some((client, Incoming(incoming)))),
+        let (from, to) = stream.into_split();
+        let (client, incoming) = Self::over(from, to, disconnected());
+        match client.shake_hands().await {
+            Ok(()) => Ok(Some((client, incoming))),
             // The host was on its way out.
             Err(error) if error.code == ErrorCode::Disconnected => Ok(None),
             Err(error) => Err(error),
         }
     }
 
+    pub(crate) fn over(
+        from: impl AsyncRead + Unpin + Send + 'static,
+        to: impl AsyncWrite + Unpin + Send + 'static,
+        lost: Error,
+    ) -> (Self, Incoming) {
+        let (outgoing, mut queued) = mpsc::unbounded_channel::<Bytes>();
+        let (others, frames) = mpsc::unbounded_channel();
+        let incoming = Incoming { frames, lost: lost.clone() };
+        let routes = Some(Routes { waiting: HashMap::new(), apart: HashMap::new(), others }).into();
+        let shared = Arc::new(Shared { routes, closed: CancellationToken::new(), next_id: 0.into(), lost });
+        let client = Self { outgoing, shared: shared.clone() };
+
+        tokio::spawn(async move {
+            let mut sink = FramedWrite::new(to, socket::codec());
+            while let Some(frame) = queued.recv().await {
+                if sink.send(frame).await.is_err() {
+                    break;
+                }
+            }
+        });
+        tokio::spawn(async move {
+            let mut frames = FramedRead::new(from, socket::codec());
+            while let Some(Ok(frame)) = frames.next().await {
+                shared.route(frame.freeze());
+            }
+            shared.routes.lock().take();
+            shared.closed.cancel();
+        });
+        (client, incoming)
+    }
+
+    pub(crate) async fn shake_hands(&self) -> Result<()> {
+        self.call(Hello { protocol: wire::PROTOCOL }).await.map(drop)
+    }
+
+    /// Resolves once the connection is lost. It does not keep it open.
+    pub(crate) fn closed(&self) -> impl Future<Output = ()> + use<> {
+        self.shared.closed.clone().cancelled_owned()
+    }
+
     /// The call is sent now, whenever the result is awaited, so calls keep their order.
     pub fn call<C: Command>(&self, params: C) -> impl Future<Output = Result<C::Result>> + Send + use<C> {
-        let sent = self.send(params);
-        async move { decode(sent?.await.map_err(|_| disconnected())??.get().as_bytes()) }
+        let (sent, shared) = (self.send(params), self.shared.clone());
+        async move { versions::result(&sent?.await.map_err(|_| shared.lost.clone())??) }
+    }
+
+    /// Gives a stream that is about to be opened a queue of its own, where no flood of another's is in its way.
+    pub fn set_apart(&self, stream: StreamId) -> Incoming {
+        let (sender, frames) = mpsc::unbounded_channel();
+        if let Some(routes) = self.shared.routes.lock().as_mut() {
+            routes.apart.insert(stream, sender);
+        }
+        Incoming { frames, lost: self.shared.lost.clone() }
     }
 
     fn send<C: Command>(&self, params: C) -> Result<oneshot::Receiver<Result<Box<RawValue>>>> {
-        let id = self.next_id.fetch_add(1, Ordering::Relaxed);
+        let Shared { routes, next_id, lost, .. } = &*self.shared;
+        let id = next_id.fetch_add(1, Ordering::Relaxed);
         let frame = encode(id, params)?;
         let (reply, replied) = oneshot::channel();
-        self.waiting.lock().as_mut().ok_or_else(disconnected)?.insert(id, reply);
-        self.outgoing.send(frame.into()).map_err(|_| disconnected())?;
+        routes.lock().as_mut().ok_or_else(|| lost.clone())?.waiting.insert(id, reply);
+        self.outgoing.send(frame.into()).map_err(|_| lost.clone())?;
         Ok(replied)
     }
 }
@@ -94,34 +147,48 @@ impl Client {
 impl Incoming {
     /// The next frame as it came; `None` once the connection is lost. Cancel-safe.
     pub async fn frame(&mut self) -> Option<Bytes> {
-        self.0.recv().await
+        self.frames.recv().await
     }
 
-    /// The next frame of a connection that watches one stream. Cancel-safe.
+    /// The next frame of a single stream, passing over events that this build does not know. Cancel-safe.
     pub async fn next<Event: DeserializeOwned>(&mut self) -> Result<Update<Event>> {
         loop {
-            let frame = self.frame().await.ok_or_else(disconnected)?;
+            let frame = self.frame().await.ok_or_else(|| self.lost.clone())?;
             if let Some((_, data)) = wire::read_bytes_frame(&frame) {
                 return Ok(Update::Bytes(frame.slice_ref(data)));
             }
-            if let HostFrame::Event { event, .. } = decode(&frame)? {
+            if let HostFrame::Event { event, .. } = decode::<HostFrame<Box<RawValue>>>(&frame)?
+                && let Some(event) = versions::event(&event)?
+            {
                 return Ok(Update::Event(event));
             }
         }
     }
 }
 
-fn route(frame: Bytes, waiting: &Waiting, events: &mpsc::UnboundedSender<Bytes>) {
-    let (id, reply) = match serde_json::from_slice::<HostFrame<&RawValue>>(&frame) {
-        Ok(HostFrame::Reply { id, result }) => (id, Ok(result.to_owned())),
-        Ok(HostFrame::Failure { id, error }) => (id, Err(error)),
-        Ok(HostFrame::Event { .. }) | Err(_) => {
-            events.send(frame).ok();
-            return;
+impl Shared {
+    fn route(&self, frame: Bytes) {
+        let mut routes = self.routes.lock();
+        let Some(routes) = routes.as_mut() else { return };
+        let stream =
+            match (wire::read_bytes_frame(&frame), serde_json::from_slice::<HostFrame<&RawValue>>(&frame)) {
+                (Some((stream, _)), _) | (None, Ok(HostFrame::Event { stream, .. })) => stream,
+                (None, Ok(HostFrame::Reply { id, result })) => {
+                    return routes.answer(id, Ok(result.to_owned()));
+                }
+                (None, Ok(HostFrame::Failure { id, error })) => return routes.answer(id, Err(error)),
+                // A kind of frame from another version.
+                (None, Err(_)) => return,
+            };
+        routes.apart.get(&stream).unwrap_or(&routes.others).send(frame).ok();
+    }
+}
+
+impl Routes {
+    fn answer(&mut self, id: u32, reply: Result<Box<RawValue>>) {
+        if let Some(caller) = self.waiting.remove(&id) {
+            caller.send(reply).ok();
         }
-    };
-    if let Some(caller) = waiting.lock().as_mut().and_then(|waiting| waiting.remove(&id)) {
-        caller.send(reply).ok();
     }
 }
 

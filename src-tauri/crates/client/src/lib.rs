@@ -1,10 +1,12 @@
-//! Finds a profile's host, starts it on demand, and talks to it over the local socket.
+//! Finds a profile's host, starts it on demand, and talks to it over the local socket or through ssh.
 
 mod client;
 mod once;
 mod profile;
 pub mod socket;
+pub mod ssh;
 mod start;
+pub mod versions;
 
 pub use client::{Client, Incoming, Update};
 pub use once::call_once;

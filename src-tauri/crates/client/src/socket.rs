@@ -15,7 +15,11 @@ use crate::Profile;
 const NAME: &str = "host.sock";
 
 pub fn framed(stream: UnixStream) -> Framed<UnixStream, LengthDelimitedCodec> {
-    LengthDelimitedCodec::builder().max_frame_length(MAX_FRAME).new_framed(stream)
+    Framed::new(stream, codec())
+}
+
+pub(crate) fn codec() -> LengthDelimitedCodec {
+    LengthDelimitedCodec::builder().max_frame_length(MAX_FRAME).new_codec()
 }
 
 pub async fn connect(profile: &Profile) -> io::Result<UnixStream> {

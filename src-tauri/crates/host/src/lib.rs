@@ -31,6 +31,7 @@ mod trust;
 mod web;
 mod workers;
 
+pub use chat::progress::CUT_SHORT;
 pub use commands::EXAMINE_ARGUMENT;
 pub use detection::version_in;
 pub use host::{Options, Started, start};

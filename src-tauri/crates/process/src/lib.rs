@@ -67,6 +67,18 @@ pub fn detach(command: &mut Command) {
     unsafe { command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?)) };
 }
 
+/// Keeps Ctrl-C and a hang-up from a child that shares its parent's terminal, for the parent to handle.
+pub fn ignore_interrupts(command: &mut Command) {
+    // SAFETY: `signal` is safe between fork and exec.
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGINT, libc::SIG_IGN);
+            libc::signal(libc::SIGHUP, libc::SIG_IGN);
+            Ok(())
+        });
+    }
+}
+
 /// Has the child killed if the thread that starts it dies. Only Linux offers this.
 #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
 fn die_with_parent(command: &mut Command) {

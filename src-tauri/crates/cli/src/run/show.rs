@@ -1,6 +1,6 @@
 //! Prints a turn as it happens, each part once.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, io::IsTerminal};
 
 use reins_types::chat::{Body, Item, Level, Request, RequestOutcome, ToolStatus};
 
@@ -87,6 +87,13 @@ impl Turn {
     pub fn finish(&mut self) {
         if self.open_line.take().is_some() {
             output::print("\n");
+        }
+    }
+
+    /// Ends the line for a note that follows it on the same screen. A pipe gets the words unbroken.
+    pub fn finish_at_terminal(&mut self) {
+        if std::io::stdout().is_terminal() {
+            self.finish();
         }
     }
 

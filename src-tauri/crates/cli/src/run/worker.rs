@@ -9,9 +9,9 @@ use reins_types::{
 };
 
 use super::Args;
-use crate::{output, wait};
+use crate::{output, target::Target, wait};
 
-pub async fn run(client: &Client, args: Args, text: String) -> Result<ExitCode> {
+pub async fn run(client: &Client, args: Args, text: String, target: &Target) -> Result<ExitCode> {
     if args.without_gate || (args.resume.is_some() && args.mode.is_some()) {
         return Err(ErrorCode::Forbidden.with("Only the person can lift a worker's gate or change its mode."));
     }
@@ -28,5 +28,9 @@ pub async fn run(client: &Client, args: Args, text: String) -> Result<ExitCode> 
     }
     // The agent may give up on this command, and still wait for the worker later.
     output::note(&format!("Worker {} is at work in {}.", report.session.id, report.session.folder));
-    wait::conclude(client.call(AwaitChat { session: report.session.id, seconds: None }).await?, args.json)
+    wait::conclude(
+        client.call(AwaitChat { session: report.session.id, seconds: None }).await?,
+        args.json,
+        target,
+    )
 }

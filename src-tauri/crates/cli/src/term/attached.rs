@@ -1,6 +1,6 @@
 //! Relays keys, output and size until the program ends or the person leaves. Leaving never stops the program.
 
-use std::{io, process::ExitCode, time::Duration};
+use std::{io, pin::Pin, process::ExitCode, time::Duration};
 
 use reins_client::{Client, Incoming, Update};
 use reins_types::{
@@ -13,7 +13,8 @@ use reins_types::{
 };
 use tokio::{
     signal::unix::{SignalKind, signal},
-    time::{Instant, sleep_until},
+    task::JoinSet,
+    time::{Instant, sleep_until, timeout},
 };
 
 use super::{
@@ -21,12 +22,16 @@ use super::{
     keyboard::{DETACH_NAME, Input, Keyboard},
     requests::Requests,
 };
-use crate::{connect, describe, dialog::Dialog, output};
+use crate::{connect, describe, dialog::Dialog, output, target::Target};
 
 const STREAM: StreamId = 0;
 /// The hint waits for a pause in the output, since an agent begins by clearing the screen.
 const HINT_AFTER: Duration = Duration::from_millis(400);
 const HINT_FOR: Duration = Duration::from_secs(4);
+/// How long leaving waits for the last keys to arrive.
+const LAST_KEYS: Duration = Duration::from_secs(1);
+
+type Signalled<'a> = Pin<&'a mut dyn Future<Output = SignalKind>>;
 
 pub struct Attachment {
     pub client: Client,
@@ -39,6 +44,8 @@ enum End {
     Exited(Option<i32>),
     Detached,
     Signal(SignalKind),
+    /// The link dropped under piped input. A script must not go on with a part missing.
+    Gap(Error),
 }
 
 #[derive(Clone, Copy)]
@@ -48,9 +55,9 @@ enum Hint {
 }
 
 impl Attachment {
-    pub async fn run(mut self) -> Result<ExitCode> {
+    pub async fn run(mut self, target: &Target) -> Result<ExitCode> {
         let mut display = Display::default();
-        let end = self.relay(&mut display).await;
+        let end = self.stay(&mut display, target).await;
         let skipped = display.skipped();
         drop((display, self.keyboard));
 
@@ -61,7 +68,7 @@ impl Attachment {
         if skipped {
             output::note("reins: The screen was redrawn in places, so this is not every byte of the output.");
         }
-        let left = || output::note(&format!("Detached. It is still running: `reins attach {id}`"));
+        let left = || target.note(&format!("Detached. It is still running: `reins attach {id}`"));
         match end {
             End::Exited(Some(code)) => Ok(ExitCode::from(code as u8)),
             End::Exited(None) => {
@@ -70,6 +77,9 @@ impl Attachment {
                     format!("The terminal was stopped. `reins attach --resume {id}` starts it again.");
                 Err(error.unwrap_or(ErrorCode::AgentFailed.with(stopped)))
             }
+            End::Gap(lost) => Err(lost.code.with(format!(
+                "{lost} Some input may not have arrived, so the rest was not sent. See `reins attach {id}`."
+            ))),
             End::Detached => {
                 left();
                 Ok(ExitCode::SUCCESS)
@@ -81,29 +91,83 @@ impl Attachment {
         }
     }
 
-    async fn relay(&mut self, display: &mut Display) -> Result<End> {
-        let mut resized = signal(SignalKind::window_change()).map_err(failed)?;
+    /// Relays over one connection after another. No key is ever sent twice.
+    async fn stay(&mut self, display: &mut Display, target: &Target) -> Result<End> {
         let mut signalled = std::pin::pin!(ending_signal().map_err(failed)?);
+        let id = self.session.id.clone();
+        let given_up = |error: Error| {
+            error.code.with(format!("{error} The terminal was not stopped: `reins attach {id}`"))
+        };
+        loop {
+            let mut writes = JoinSet::new();
+            let lost = match self.relay(display, signalled.as_mut(), &mut writes, target).await {
+                Err(error) if target.has_dropped(&error) => error,
+                end => {
+                    timeout(LAST_KEYS, writes.join_all()).await.ok();
+                    return end;
+                }
+            };
+            if !self.keyboard.is_terminal() && !writes.is_empty() {
+                return Ok(End::Gap(lost));
+            }
+            display.cover().map_err(failed)?;
+            self.keyboard.take_lines(true);
+            let mut again = std::pin::pin!(target.reconnect());
+            (self.client, self.incoming) = loop {
+                tokio::select! {
+                    again = &mut again => break again.map_err(given_up)?,
+                    kind = &mut signalled => return Ok(End::Signal(kind)),
+                    // What is typed blind is dropped.
+                    input = self.keyboard.next(), if self.keyboard.is_terminal() => {
+                        let Input::Keys(_) = input else { return Ok(End::Detached) };
+                    }
+                }
+            };
+            self.keyboard.take_lines(false);
+        }
+    }
+
+    /// `writes` holds the keys that the host has not confirmed.
+    async fn relay(
+        &mut self,
+        display: &mut Display,
+        mut signalled: Signalled<'_>,
+        writes: &mut JoinSet<Result<()>>,
+        target: &Target,
+    ) -> Result<End> {
+        let mut resized = signal(SignalKind::window_change()).map_err(failed)?;
+        let again = display.has_begun();
         self.claim_size();
         self.client.call(WatchTerminal { stream: STREAM, session: self.session.id.clone() }).await?;
         let mut hint = None;
         if self.keyboard.is_terminal() {
-            display.say(&format!("Terminal {} · {DETACH_NAME} detaches", self.session.id)).map_err(failed)?;
+            if !again {
+                let line = format!("Terminal {} · {DETACH_NAME} detaches", self.session.id);
+                display.say(&line).map_err(failed)?;
+            }
             hint = Some((Hint::Waiting, Instant::now() + HINT_AFTER));
         }
 
         let mut requests = match self.session.mode {
-            Some(_) => Some(Requests::watch(&self.session.id, true).await?),
+            Some(_) => Some(Requests::watch(&self.client, &self.session.id, true).await?),
             None => None,
         };
         let mut dialog: Option<Dialog> = None;
+        display.uncover().map_err(failed)?;
 
         loop {
             tokio::select! {
                 biased;
                 kind = &mut signalled => return Ok(End::Signal(kind)),
                 _ = resized.recv() => self.claim_size(),
-                input = self.keyboard.next() => {
+                Some(Ok(sent)) = writes.join_next() => match sent {
+                    Err(error) if error.code == ErrorCode::TooLarge => return Err(error),
+                    Err(error) if target.has_dropped(&error) && !self.keyboard.is_terminal() => return Ok(End::Gap(error)),
+                    // Keys for a program that has just ended are of no account; its exit follows.
+                    Ok(()) | Err(_) => {}
+                },
+                // A person's keys never wait for a round trip. A pipe does, or it would outrun the link.
+                input = self.keyboard.next(), if self.keyboard.is_terminal() || writes.is_empty() => {
                     let Input::Keys(data) = input else { return Ok(End::Detached) };
                     if let Some(dialog) = &mut dialog {
                         dialog.take(&self.client, &String::from_utf8_lossy(&data)).await;
@@ -115,13 +179,11 @@ impl Attachment {
                     if display.has_another_size() {
                         self.claim_size();
                     }
-                    // Keys for a program that has just ended are of no account; its exit follows.
-                    let sent = self.client.call(WriteTerminal { session: self.session.id.clone(), data }).await;
-                    sent.or_else(|error| if error.code == ErrorCode::TooLarge { Err(error) } else { Ok(()) })?;
+                    writes.spawn(self.client.call(WriteTerminal { session: self.session.id.clone(), data }));
                 }
                 // A request that was there first waits for the screen, which it then covers.
                 Some(request) = async { Some(requests.as_mut()?.changed().await) }, if display.has_begun() => {
-                    dialog = self.put(request?, display).map_err(failed)?;
+                    dialog = self.put(request?, display, target).map_err(failed)?;
                 }
                 update = self.incoming.next() => match update? {
                     Update::Event(TerminalEvent::Snapshot { size }) => display.reset(size).map_err(failed)?,
@@ -139,7 +201,7 @@ impl Attachment {
                 Some(step) = due(hint) => hint = match step {
                     Hint::Waiting => {
                         let now = connect::session(&self.client, &self.session.id).await?;
-                        display.show_hint(&describe(now.mode.as_ref())).map_err(failed)?;
+                        display.show_hint(&describe(now.mode.as_ref(), again)).map_err(failed)?;
                         Some((Hint::Showing, Instant::now() + HINT_FOR))
                     }
                     Hint::Showing => display.hide_hint().map(|()| None).map_err(failed)?,
@@ -149,10 +211,15 @@ impl Attachment {
     }
 
     /// Shows a request in place of the screen or, with none, the screen again.
-    fn put(&mut self, request: Option<InboxItem>, display: &mut Display) -> io::Result<Option<Dialog>> {
+    fn put(
+        &mut self,
+        request: Option<InboxItem>,
+        display: &mut Display,
+        target: &Target,
+    ) -> io::Result<Option<Dialog>> {
         if !self.keyboard.is_terminal() {
             if let Some(item) = request {
-                output::note(&format!(
+                target.note(&format!(
                     "reins: Waiting for `reins approve {}`: {}",
                     item.id(),
                     describe::summary(&item.request)
@@ -173,11 +240,11 @@ impl Attachment {
     }
 }
 
-fn describe(mode: Option<&ModeState>) -> String {
+fn describe(mode: Option<&ModeState>, again: bool) -> String {
     let label =
         |mode: &ModeState| if mode.enforced { mode.in_force().label() } else { "Agent's own default" };
     let mode = mode.map(|mode| format!("{} · ", label(mode))).unwrap_or_default();
-    format!("{mode}{DETACH_NAME} detaches")
+    format!("{}{mode}{DETACH_NAME} detaches", if again { "Reconnected · " } else { "" })
 }
 
 async fn due(hint: Option<(Hint, Instant)>) -> Option<Hint> {

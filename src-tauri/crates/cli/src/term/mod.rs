@@ -13,7 +13,7 @@ use reins_types::{
     session::{SHELL, Surface},
 };
 
-use crate::connect;
+use crate::{connect, target::Target};
 use attached::Attachment;
 use keyboard::Keyboard;
 
@@ -44,16 +44,16 @@ pub struct AttachArgs {
     without_gate: bool,
 }
 
-pub async fn term(args: TermArgs) -> Result<ExitCode> {
+pub async fn term(args: TermArgs, target: &Target) -> Result<ExitCode> {
     let is_shell = args.agent == SHELL;
     if is_shell && args.mode.is_some() {
         return Err(ErrorCode::Invalid.with("A shell has no permission mode. Leave out --mode."));
     }
-    let folder = connect::current_folder()?;
-    let (client, incoming) = connect::host().await?;
+    let (client, incoming) = target.connect().await?;
+    let folder = target.folder(&client).await?;
     connect::warn_about_settings(&client).await?;
 
-    crate::trust::note_left_out(&client, &folder, &args.agent).await;
+    crate::trust::note_left_out(target, &client, &folder, &args.agent).await;
 
     let mut keyboard = Keyboard::open()?;
     if let Some(colours) = keyboard.ask_colours() {
@@ -76,11 +76,11 @@ pub async fn term(args: TermArgs) -> Result<ExitCode> {
             without_gate: Some(args.without_gate),
         })
         .await?;
-    Attachment { client, incoming, session, keyboard }.run().await
+    Attachment { client, incoming, session, keyboard }.run(target).await
 }
 
-pub async fn attach(args: AttachArgs) -> Result<ExitCode> {
-    let (client, incoming) = connect::host().await?;
+pub async fn attach(args: AttachArgs, target: &Target) -> Result<ExitCode> {
+    let (client, incoming) = target.connect().await?;
     let session = connect::session(&client, &args.id).await?;
     if std::env::var(reins_host::SESSION_VARIABLE).is_ok_and(|inside| inside == session.id) {
         return Err(ErrorCode::Invalid.with("You are already in that terminal."));
@@ -93,5 +93,5 @@ pub async fn attach(args: AttachArgs) -> Result<ExitCode> {
             client.call(StartSession { session }).await?
         }
     }
-    Attachment { client, incoming, session, keyboard: Keyboard::open()? }.run().await
+    Attachment { client, incoming, session, keyboard: Keyboard::open()? }.run(target).await
 }

@@ -5,31 +5,31 @@ use reins_types::{
     Result,
     commands::WatchInbox,
     inbox::{InboxEvent, InboxItem},
+    wire::StreamId,
 };
 
-use crate::connect;
+const STREAM: StreamId = 1;
 
 pub struct Requests {
     session: String,
     /// Whether the session's own count, or only its workers'.
     own: bool,
     open: Vec<InboxItem>,
-    /// A connection of its own, so that a flood of output is never in their way.
-    connection: (Client, Incoming),
+    incoming: Incoming,
 }
 
 impl Requests {
-    pub async fn watch(session: &str, own: bool) -> Result<Self> {
-        let connection = connect::host().await?;
-        connection.0.call(WatchInbox { stream: 0 }).await?;
-        Ok(Self { session: session.to_owned(), own, open: vec![], connection })
+    pub async fn watch(client: &Client, session: &str, own: bool) -> Result<Self> {
+        let incoming = client.set_apart(STREAM);
+        client.call(WatchInbox { stream: STREAM }).await?;
+        Ok(Self { session: session.to_owned(), own, open: vec![], incoming })
     }
 
     /// The oldest one, once that is another than before. Cancel-safe.
     pub async fn changed(&mut self) -> Result<Option<InboxItem>> {
         let before = self.open.first().map(InboxItem::id);
         while self.open.first().map(InboxItem::id) == before {
-            match self.connection.1.next().await? {
+            match self.incoming.next().await? {
                 Update::Event(InboxEvent::Snapshot { items }) => self.open = items,
                 Update::Event(InboxEvent::Asked { item }) => self.open.push(item),
                 Update::Event(InboxEvent::Ended { session, position }) => {

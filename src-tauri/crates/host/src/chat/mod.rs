@@ -8,7 +8,7 @@ mod gated;
 pub mod images;
 mod outputs;
 mod process;
-mod progress;
+pub mod progress;
 mod rest;
 mod state;
 

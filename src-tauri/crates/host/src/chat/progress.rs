@@ -8,6 +8,7 @@ use crate::feed::Subscription;
 /// The notices that end a turn which was cut short.
 pub const STOPPED: &str = "Stopped.";
 pub const HOST_STOPPED: &str = "Reins was stopped during this turn. Send a message to go on.";
+pub const CUT_SHORT: [&str; 2] = [STOPPED, HOST_STOPPED];
 
 impl Chat {
     pub fn is_at_work(&self) -> bool {
@@ -26,7 +27,8 @@ impl Chat {
         let turn: Vec<_> = own.take_while(|body| !matches!(body, Body::User { .. })).collect();
         let said =
             turn.iter().find_map(|body| if let Body::Text { text } = body { Some(text) } else { None });
-        let ends_it = |body: &Body| matches!(body, Body::Notice { text, .. } if text == STOPPED || text == HOST_STOPPED);
+        let ends_it =
+            |body: &Body| matches!(body, Body::Notice { text, .. } if CUT_SHORT.contains(&text.as_str()));
         let progress = match state.is_at_work() {
             true if self.entry.session().status == Status::NeedsYou => Progress::NeedsYou,
             true => Progress::Working,

@@ -81,6 +81,11 @@ impl Connection {
         off_thread(move || folders::list(path)).await?
     }
 
+    pub async fn find_repository(&self, FindRepository { folder }: FindRepository) -> Result<String> {
+        let folder = self.host.services.resolve_folder(&folder)?;
+        Ok(folders::repository(folder.as_ref()).display().to_string())
+    }
+
     pub async fn find_files(&self, FindFiles { folder, query }: FindFiles) -> Result<Vec<String>> {
         let folder = self.host.services.resolve_folder(&folder)?;
         off_thread(move || folders::find_files(&folder, &query)).await

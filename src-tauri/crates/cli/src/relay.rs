@@ -1,0 +1,24 @@
+//! `reins relay`, which ssh runs for a client on another machine. The host sees this process as its caller, so
+//! inside an agent's session it is still only that agent.
+
+use std::process::ExitCode;
+
+use reins_client::{Profile, socket, ssh::RELAY_LINE};
+use reins_types::{ErrorCode, Result};
+use tokio::io::{copy, stdin, stdout};
+
+use crate::{connect, output};
+
+pub async fn run() -> Result<ExitCode> {
+    // This starts the host, and keeps it from exiting as idle before it has taken the second connection.
+    let _held = connect::host().await?;
+    let stream = socket::connect(&Profile::current()?).await;
+    let failed = |error| ErrorCode::Disconnected.with(format!("Cannot reach the Reins host: {error}."));
+    let (mut from_host, mut to_host) = stream.map_err(failed)?.into_split();
+    output::print(RELAY_LINE);
+
+    // The host answers the calls that it has, and then closes its side too.
+    tokio::spawn(async move { copy(&mut stdin(), &mut to_host).await });
+    copy(&mut from_host, &mut stdout()).await.map_err(failed)?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,201 @@
+//! Sends the message, and follows its turn to the end: printing it, asking its requests, and stopping it on Ctrl-C.
+
+use std::io::IsTerminal;
+
+use reins_client::{Client, Incoming, Update};
+use reins_types::{
+    Error, ErrorCode, Result,
+    chat::{ChatEvent, TurnOutcome},
+    commands::{InterruptChat, SendMessage, UnqueueMessage, WatchChat},
+    inbox::InboxItem,
+};
+use tokio::{
+    io::{AsyncBufReadExt, BufReader, Lines, Stdin},
+    signal::unix::{Signal, SignalKind, signal},
+};
+
+use super::{rejoin::rejoin, show::Turn};
+use crate::{connect, dialog::Dialog, output, target::Target, term::requests::Requests};
+
+/// What outlasts a connection.
+struct Follower<'a> {
+    session: String,
+    message: String,
+    turn: &'a mut Turn,
+    attended: bool,
+    keyboard: Lines<BufReader<Stdin>>,
+    signals: [Signal; 3],
+    /// The person has asked to stop, and the host has not confirmed it.
+    stopping: bool,
+    was_queued: bool,
+}
+
+/// Leaves `client` as the last connection.
+pub async fn take_turn(
+    target: &Target,
+    client: &mut Client,
+    incoming: Incoming,
+    session: &str,
+    text: String,
+    turn: &mut Turn,
+) -> Result<TurnOutcome> {
+    let listen = |kind| signal(kind).map_err(|error| ErrorCode::System.with(error.to_string()));
+    let signals =
+        [listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?, listen(SignalKind::hangup())?];
+    let attended = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
+    let given_up = |error: Error, what: &str| {
+        error.code.with(format!("{error} {what}: `reins wait {session}` shows how it ends."))
+    };
+
+    client.call(WatchChat { stream: 0, session: session.to_owned() }).await?;
+    let send = SendMessage { session: session.to_owned(), text, images: vec![], unattended: !attended };
+    let message = match client.call(send).await {
+        // Sent again, it might run twice.
+        Err(error) if target.has_dropped(&error) => {
+            return Err(given_up(error, "The message may have arrived"));
+        }
+        sent => sent?,
+    };
+    let mut follower = Follower {
+        session: session.to_owned(),
+        message,
+        turn,
+        attended,
+        keyboard: BufReader::new(tokio::io::stdin()).lines(),
+        signals,
+        stopping: false,
+        was_queued: false,
+    };
+
+    let mut outcome = follower.follow(client, incoming).await;
+    loop {
+        let lost = match outcome {
+            Err(error) if target.has_dropped(&error) => error,
+            outcome => return outcome,
+        };
+        follower.turn.finish_at_terminal();
+        let again = tokio::select! {
+            again = target.reconnect() => again,
+            () = signalled(&mut follower.signals) => Err(lost),
+        };
+        (*client, _) = again.map_err(|error| given_up(error, "The turn was not stopped"))?;
+        outcome = follower.resume(client).await;
+    }
+}
+
+impl Follower<'_> {
+    async fn resume(&mut self, client: &Client) -> Result<TurnOutcome> {
+        let rejoined = rejoin(client, &self.session, &self.message).await?;
+        let outcome = self.take(client, rejoined.snapshot).await?;
+        self.turn.others_wait |= rejoined.overtaken;
+        match outcome.or(rejoined.ended) {
+            Some(outcome) => Ok(outcome),
+            None => self.follow(client, rejoined.incoming).await,
+        }
+    }
+
+    async fn follow(&mut self, client: &Client, mut incoming: Incoming) -> Result<TurnOutcome> {
+        let mut workers =
+            if self.attended { Some(Requests::watch(client, &self.session, false).await?) } else { None };
+        let (mut dialog, mut from_worker, mut shown) = (None::<Dialog>, None, None);
+        loop {
+            if self.stopping {
+                if self.withdraw(client).await {
+                    return Ok(TurnOutcome::Interrupted);
+                }
+                client.call(InterruptChat { session: self.session.clone() }).await?;
+                self.stopping = false;
+            }
+            if self.attended {
+                ask(&mut dialog, &self.session, self.turn, from_worker.as_ref());
+            }
+            // A read that was begun for an earlier request cannot be cancelled, and may hold a line typed since.
+            let open = dialog.as_ref().map(|dialog| (dialog.session.clone(), dialog.position));
+            if std::mem::replace(&mut shown, open) != shown && shown.is_some() {
+                tokio::select! { biased; _ = self.keyboard.next_line() => {}, () = std::future::ready(()) => {} }
+            }
+            tokio::select! {
+                update = incoming.next() => {
+                    if let Update::Event(event) = update?
+                        && let Some(outcome) = self.take(client, event).await?
+                    {
+                        return Ok(outcome);
+                    }
+                }
+                Some(request) = async { Some(workers.as_mut()?.changed().await) } => from_worker = request?,
+                line = self.keyboard.next_line(), if dialog.is_some() => {
+                    // The end of the input is an empty line, which denies.
+                    if let Some(dialog) = &mut dialog {
+                        dialog.take(client, &line.ok().flatten().unwrap_or_default()).await;
+                    }
+                }
+                () = signalled(&mut self.signals) => self.stopping = true,
+            }
+        }
+    }
+
+    /// Gives the outcome, if this event ends the turn.
+    async fn take(&mut self, client: &Client, event: ChatEvent) -> Result<Option<TurnOutcome>> {
+        let state = match event {
+            ChatEvent::TurnEnded { message, outcome } => {
+                return Ok((message == self.message).then_some(outcome));
+            }
+            ChatEvent::Snapshot { items, state, .. } => {
+                items.into_iter().for_each(|item| self.turn.put(&self.message, item));
+                // What became of the message may be among the events that this stands for.
+                self.was_queued = false;
+                state
+            }
+            ChatEvent::Item { item } => {
+                self.turn.put(&self.message, item);
+                return Ok(None);
+            }
+            ChatEvent::Append { position, text } => {
+                self.turn.append(position, &text);
+                return Ok(None);
+            }
+            ChatEvent::State { state } => state,
+        };
+        let is_queued = state.queue.iter().any(|queued| queued.id == self.message);
+        self.turn.others_wait = !state.paused && state.queue.iter().any(|queued| queued.id != self.message);
+        if std::mem::replace(&mut self.was_queued, is_queued) && !is_queued && !self.turn.has_begun() {
+            output::note("The message was taken out of the chat's queue.");
+            return Ok(Some(TurnOutcome::Interrupted));
+        }
+        // The agent failed, or was stopped, before our turn came. The message must not run later, unwatched.
+        if state.paused && is_queued {
+            let error = connect::session(client, &self.session).await?.error;
+            if self.withdraw(client).await {
+                return Ok(Some(
+                    error.map_or(TurnOutcome::Interrupted, |error| TurnOutcome::Failed { error }),
+                ));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether the message was still in the queue.
+    async fn withdraw(&self, client: &Client) -> bool {
+        client
+            .call(UnqueueMessage { session: self.session.clone(), message: self.message.clone() })
+            .await
+            .is_ok()
+    }
+}
+
+async fn signalled([interrupt, terminate, hangup]: &mut [Signal; 3]) {
+    tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {}, _ = hangup.recv() => {} }
+}
+
+/// A request stays on screen until it ends, so that an answer being typed never goes to another.
+fn ask(dialog: &mut Option<Dialog>, session: &str, turn: &Turn, from_worker: Option<&InboxItem>) {
+    let own = turn.open_request();
+    let open = [
+        own.map(|(position, _)| (session, position)),
+        from_worker.map(|item| (item.session.as_str(), item.position)),
+    ];
+    if dialog.as_ref().is_none_or(|shown| !open.contains(&Some((shown.session.as_str(), shown.position)))) {
+        let own = own.map(|(position, request)| Dialog::open(session, position, request.clone()));
+        *dialog = own.or_else(|| from_worker.cloned().map(Dialog::of));
+    }
+}
