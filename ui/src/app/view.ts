@@ -8,7 +8,8 @@ import { focusedPane, isLayout, keepTabs, openTab, withTabs, type Layout } from 
 import { isRecord, parseSaved } from "./saved";
 
 export type SessionKind = Surface | "shell";
-export type SettingsPage = "agents" | "rules" | "chat" | "projects" | "actions" | "general" | "keyboard" | "hosts";
+export type SettingsPage =
+  "agents" | "rules" | "chat" | "projects" | "actions" | "general" | "keyboard" | "hosts";
 
 /** A space is what has tabs: a task, by its id, or a project's own folder, by its path. */
 export const spaceOf = ({ task, project }: Session) => task ?? project;

@@ -374,6 +374,11 @@ export type FileStatus = "added" | "modified" | "deleted" | "renamed" | "conflic
  */
 export type FindFiles = { folder: string, query: string, };
 
+/**
+ * The top of the git checkout that holds the folder, or else the folder.
+ */
+export type FindRepository = { folder: string, };
+
 export type Finding = { "result": "holds" } | { "result": "fails", why: string, } | { "result": "skipped", why: string, };
 
 export type FinishOnboarding = Record<symbol, never>;
@@ -804,7 +809,7 @@ export type MessageChat = { session: string, text: string, unattended: boolean, 
 /**
  * Why a launch has its mode. The first of these that is set wins.
  */
-export type ModeSource = "session" | "task" | "project" | "chat_default" | "arguments" | "command" | "environment" | "agent" | "shared_default";
+export type ModeSource = "session" | "task" | "project" | "chat_default" | "arguments" | "command" | "environment" | "agent" | "shared_default" | "other";
 
 /**
  * The mode that was chosen, beside the one that the agent says it is in.
@@ -1200,7 +1205,7 @@ export type StartSession = { session: string, };
  */
 export type StartWorker = { agent?: string | null, prompt: string, mode?: PermissionMode | null, own_task: boolean, };
 
-export type Status = "starting" | "idle" | "working" | "needs_you" | "done" | "failed";
+export type Status = "starting" | "working" | "needs_you" | "done" | "failed" | "idle";
 
 /**
  * Returns once every agent has ended; the host then exits.
@@ -1395,6 +1400,7 @@ export type Commands = {
   add_project: { params: AddProject, result: Project },
   remove_project: { params: RemoveProject, result: null },
   list_folders: { params: ListFolders, result: FolderListing },
+  find_repository: { params: FindRepository, result: string },
   find_files: { params: FindFiles, result: Array<string> },
   list_tasks: { params: ListTasks, result: Array<Task> },
   list_bases: { params: ListBases, result: Bases },
@@ -1509,6 +1515,7 @@ export const SOURCE_LABELS: Record<ModeSource, string> = {
   "chat_default": "Permissions for new chats",
   "command": "its Command",
   "environment": "its environment",
+  "other": "a setting of its host",
   "project": "the project's own mode",
   "session": "this session's own choice",
   "shared_default": "Agent Permissions",

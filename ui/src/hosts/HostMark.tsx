@@ -32,7 +32,9 @@ export function HostMark() {
       className="outlined host-picker"
       value={all.indexOf(reins)}
       options={all.map((host, value) => ({ value, label: host.name ?? OWN_NAME, icon: iconOf(host) }))}
-      onPick={(index) => all[index]?.show(screen.type === "start" ? { ...screen, folder: undefined } : screen)}
+      onPick={(index) =>
+        all[index]?.show(screen.type === "start" ? { ...screen, folder: undefined } : screen)
+      }
     />
   );
 }

@@ -28,7 +28,11 @@ export function HostGroup() {
 
   const actions: Action[] = [];
   if (canSet)
-    actions.push({ label: "Settings", icon: Settings, run: () => show({ type: "settings", page: "agents" }) });
+    actions.push({
+      label: "Settings",
+      icon: Settings,
+      run: () => show({ type: "settings", page: "agents" }),
+    });
   if (canLog) actions.push({ label: "Decisions", icon: ScrollText, run: () => show({ type: "log" }) });
 
   return (
