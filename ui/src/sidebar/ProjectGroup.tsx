@@ -4,6 +4,7 @@ import { ChevronRight, FolderMinus, Plus, SquareTerminal, Terminal } from "lucid
 import { Fragment, useState } from "react";
 import { useReins, useView } from "../app/context";
 import { sessionInFocus, type SessionKind } from "../app/view";
+import { useCan } from "../host/useCan";
 import { useHosts } from "../hosts/context";
 import { IconButton } from "../kit/IconButton";
 import { ActionMenu, type Action } from "../kit/Menu";
@@ -23,6 +24,7 @@ export function ProjectGroup({ project, entries, memory }: Props) {
   const inFront = useHosts(({ active }) => active.name === name);
   const selected = useView((view) => (inFront ? sessionInFocus(view) : undefined));
   const space = useView(({ screen }) => (inFront && screen.type === "space" ? screen.id : undefined));
+  const starts = useCan("create_session");
   const foldedKey = `folded.${project.path}`;
   const [folded, setFolded] = useState(platform.preferences.get(foldedKey) === "true");
   const [limit, setLimit] = useState(FIRST_PAGE);
@@ -72,10 +74,12 @@ export function ProjectGroup({ project, entries, memory }: Props) {
           <span className="truncate">{project.name}</span>
           {folded && hidesUnread && <Unread />}
         </button>
-        <span className="revealed">
-          <ActionMenu label={`Actions for ${project.name}`} actions={actions} />
-          <IconButton icon={Plus} label={`Start a chat in ${project.name}`} onClick={() => start("chat")} />
-        </span>
+        {starts && (
+          <span className="revealed">
+            <ActionMenu label={`Actions for ${project.name}`} actions={actions} />
+            <IconButton icon={Plus} label={`Start a chat in ${project.name}`} onClick={() => start("chat")} />
+          </span>
+        )}
       </div>
       <ul>
         {shown.map(({ id, task, rows }) =>

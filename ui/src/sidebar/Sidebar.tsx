@@ -11,6 +11,7 @@ import {
 import { memo, type KeyboardEvent } from "react";
 import { useHint, type CommandId } from "../app/commands";
 import { useReins, useView } from "../app/context";
+import { useCan } from "../host/useCan";
 import { EachHost, useHosts } from "../hosts/context";
 import { InboxEntry } from "../inbox/InboxEntry";
 import { IconButton } from "../kit/IconButton";
@@ -22,6 +23,7 @@ export const Sidebar = memo(function Sidebar() {
   const inFront = useHosts(({ active }) => active === reins);
   const width = useView((view) => view.sidebarWidth);
   const current = useView(({ screen }) => inFront && (screen.type === "start" ? screen.kind : screen.type));
+  const [starts, logs] = [useCan("create_session"), useCan("read_log")];
   const paletteKey = useHint("palette");
 
   return (
@@ -38,13 +40,18 @@ export const Sidebar = memo(function Sidebar() {
         />
       </div>
       <InboxEntry current={current === "inbox"} />
-      <NavItem command="chat" icon={SquarePen} label="New chat" current={current === "chat"} />
-      <NavItem
-        command="terminal"
-        icon={SquareTerminal}
-        label="New terminal"
-        current={current === "terminal" || current === "shell"}
-      />
+      {starts && (
+        <>
+          {" "}
+          <NavItem command="chat" icon={SquarePen} label="New chat" current={current === "chat"} />
+          <NavItem
+            command="terminal"
+            icon={SquareTerminal}
+            label="New terminal"
+            current={current === "terminal" || current === "shell"}
+          />
+        </>
+      )}
 
       <div className="sidebar-projects">
         <EachHost>
@@ -52,7 +59,7 @@ export const Sidebar = memo(function Sidebar() {
         </EachHost>
       </div>
 
-      <NavItem command="log" icon={ScrollText} label="Decisions" current={current === "log"} />
+      {logs && <NavItem command="log" icon={ScrollText} label="Decisions" current={current === "log"} />}
       <div className="sidebar-foot">
         <NavItem command="settings" icon={Settings} label="Settings" current={current === "settings"} />
         <IconButton
