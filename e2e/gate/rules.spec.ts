@@ -70,7 +70,8 @@ for (const place of PLACES) {
       const read =
         place.agent === "claude" ? tool("Read", { file_path: world.path(".env") }) : run("grep TOKEN < .env");
       const steps = [run("cat .env"), read, write(world.path(".git/hooks/pre-commit")), run("git status")];
-      expect(await driver.turn(steps, DENY)).toHaveLength(3);
+      steps.push(run("grep -rn TOKEN ."), run("grep -rn Project ."));
+      expect(await driver.turn(steps, DENY)).toHaveLength(4);
       expect(JSON.stringify(await world.model.requests("all"))).not.toContain("very-secret-value");
       expect(world.exists(".git/hooks/pre-commit")).toBe(false);
 

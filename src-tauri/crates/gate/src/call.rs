@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::patch;
+use crate::{Search, patch};
 
 /// Paths are as the agent gave them: absolute, from the call's folder, or from `~`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,6 +25,8 @@ pub enum Call {
     Search {
         path: String,
         filter: Option<String>,
+        /// Absent if it prints no lines.
+        lines: Option<Search>,
     },
     /// A look at the names in a folder.
     List {
@@ -100,7 +102,11 @@ impl Call {
                 paths => Self::Edit { paths },
             },
             "webfetch" => Self::Fetch { url: text("url")? },
-            "grep" => doing(Self::Search { path: folder()?, filter: optional("glob")? }),
+            "grep" => doing(Self::Search {
+                path: folder()?,
+                filter: optional("glob")?,
+                lines: Search::of_tool(input),
+            }),
             "glob" | "ls" => {
                 doing(Self::List { path: listed(folder()?, &optional("pattern")?.unwrap_or_default()) })
             }

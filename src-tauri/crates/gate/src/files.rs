@@ -5,6 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use crate::Search;
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Entry {
     File,
@@ -18,6 +20,10 @@ pub trait Files {
     fn entry(&self, path: &Path) -> Option<Entry>;
     /// At most `limit` of the names in `folder`.
     fn names(&self, folder: &Path, limit: usize) -> Vec<String>;
+    /// The files in `folder` that a search from `cwd` would open. Each entry that is looked at comes off `left`.
+    fn searched(&self, folder: &Path, cwd: &Path, search: &Search, left: &mut usize) -> Vec<PathBuf>;
+    /// A file's contents, unless it is longer than `limit`.
+    fn bytes(&self, file: &Path, limit: u64) -> Option<Vec<u8>>;
 }
 
 pub struct Disk;
@@ -34,5 +40,13 @@ impl Files for Disk {
     fn names(&self, folder: &Path, limit: usize) -> Vec<String> {
         let entries = fs::read_dir(folder).into_iter().flatten().flatten();
         entries.take(limit).map(|entry| entry.file_name().to_string_lossy().into_owned()).collect()
+    }
+
+    fn searched(&self, folder: &Path, cwd: &Path, search: &Search, left: &mut usize) -> Vec<PathBuf> {
+        search.walk(folder, cwd, left)
+    }
+
+    fn bytes(&self, file: &Path, limit: u64) -> Option<Vec<u8>> {
+        fs::metadata(file).ok().filter(|about| about.len() <= limit).and_then(|_| fs::read(file).ok())
     }
 }

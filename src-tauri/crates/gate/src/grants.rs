@@ -63,7 +63,7 @@ fn wanted(call: &Call, context: &Context) -> Option<Vec<Grant>> {
         Call::Command { command } => vec![Grant::Command { command: command.clone(), folder: real(".") }],
         Call::Read { paths } => paths.iter().map(|path| Grant::Read { path: real(path) }).collect(),
         Call::Edit { paths } => paths.iter().map(|path| Grant::Edit { path: real(path) }).collect(),
-        Call::Search { path, filter } => vec![Grant::Search { path: real(path), filter: filter.clone() }],
+        Call::Search { path, filter, .. } => vec![Grant::Search { path: real(path), filter: filter.clone() }],
         Call::List { path } => vec![Grant::List { path: real(path) }],
         Call::Fetch { url } => vec![Grant::Fetch { url: url.clone() }],
         Call::Other { name } => vec![Grant::Tool { name: name.clone(), subject: None }],

@@ -16,6 +16,7 @@ mod patch;
 mod paths;
 mod propose;
 mod rules;
+mod search;
 mod shell;
 
 pub use call::Call;
@@ -25,3 +26,4 @@ pub use grants::Grants;
 pub use judge::judge;
 pub use propose::propose_rules;
 pub use rules::{BadRule, Rules};
+pub use search::Search;

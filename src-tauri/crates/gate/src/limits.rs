@@ -14,6 +14,8 @@ pub const MAX_PARTS: usize = 5_000;
 pub const MAX_ENTRIES: usize = 50_000;
 /// The text that a command's braces, variables and loops may grow to.
 pub const MAX_EXPANDED_BYTES: usize = 8 << 20;
+/// The folder entries looked at for one call's searches. Unlike the others, this one does not ask: the rest go unseen.
+pub(crate) const MAX_SEARCHED: usize = 10_000;
 /// No system opens a longer path.
 pub(crate) const MAX_PATH_BYTES: usize = 4096;
 

@@ -80,7 +80,11 @@ fn candidates(call: &Call, widen: bool, context: &Context, places: &Places) -> V
                 Action::File(access, _) if access.needs_rule => {
                     file(if access.kind == Use::Write { "Edit" } else { "Read" }, &access.path)
                 }
-                Action::Run(_) | Action::File(..) | Action::Syntax(_) | Action::Unreadable(_) => Vec::new(),
+                Action::Run(_)
+                | Action::File(..)
+                | Action::Search(..)
+                | Action::Syntax(_)
+                | Action::Unreadable(_) => Vec::new(),
             });
             rules.collect()
         }

@@ -9,6 +9,7 @@ mod builtins;
 mod expand;
 mod find;
 mod git;
+mod grep;
 mod options;
 mod programs;
 mod run;
@@ -18,7 +19,7 @@ mod wrappers;
 
 use std::path::PathBuf;
 
-use crate::{Context, glob, limits::Stop};
+use crate::{Context, Search, glob, limits::Stop};
 
 /// Stands for text that is not known, within one word.
 pub(crate) const UNKNOWN: char = '\0';
@@ -31,6 +32,8 @@ pub(crate) enum Action {
     Run(Run),
     /// With the place in the list of the command whose arguments name the file.
     File(Access, Option<usize>),
+    /// Through this folder.
+    Search(PathBuf, Search),
     /// Shell syntax that runs no program, but that no pattern can vouch for.
     Syntax(String),
     Unreadable(Stop),

@@ -4,13 +4,13 @@
 use std::path::Path;
 
 use super::{
-    Access, Action, Arg, Need, Reach, Use, among,
+    Access, Action, Arg, Need, Reach, Use, among, grep,
     options::Options,
     run::Line,
     searched,
     walk::{Input, Step, Walker},
 };
-use crate::{Entry, patch};
+use crate::{Entry, patch, paths};
 
 /// These open no file's contents.
 const NAMES_ONLY: &str = "echo printf ls dir tree stat test [ true false : which type command whereis pwd basename \
@@ -42,12 +42,14 @@ const WRITERS: &[(&str, &str)] = &[
 const SEARCHERS: &[(&str, &str)] = &[
     (
         "grep egrep fgrep zgrep",
-        "-e -f -m -A -B -C -d -D --regexp --file --max-count --context --include --exclude --exclude-dir",
+        "-e -f -m -A -B -C -d -D --regexp --file --max-count --context --include --exclude --exclude-dir \
+         --directories --after-context --before-context",
     ),
     (
         "rg ag ack",
         "-e -f -g -t -T -m -A -B -C -M -j -r -d --regexp --file --glob --iglob --type --type-not --max-count \
-         --context --replace --max-depth --ignore --ignore-dir --ignore-file --sort --color",
+         --context --replace --max-depth --ignore --ignore-dir --ignore-file --sort --color --after-context \
+         --before-context --max-columns",
     ),
     ("sed gsed", "-e -f -l --expression --file"),
     ("awk gawk mawk", "-e -f -F -v -i"),
@@ -121,7 +123,7 @@ impl Walker<'_> {
         if among("sed gsed yq gawk awk", program) && options.has("-i --in-place --inplace") {
             self.each(files, Use::Write, None)?;
         }
-        let recursive = is_grep && options.has("-r -R --recursive");
+        let recursive = is_grep && grep::is_recursive(options);
         let here = [Arg::plain(".")];
         let files =
             if files.is_empty() && (recursive || among("rg ag ack", program)) { &here } else { files };
@@ -129,6 +131,15 @@ impl Walker<'_> {
         let reach = Reach { only: texts("--include"), except: texts("--exclude --exclude-dir") };
         for filter in texts("--include -g --glob --iglob") {
             files.iter().try_for_each(|folder| self.filtered(folder, &filter, Use::Read))?;
+        }
+        if let Some(search) = grep::search(program, options) {
+            for folder in files {
+                for path in self.paths(folder)? {
+                    if paths::target(&path, self.context.files) == Some(Entry::Folder) {
+                        self.emit(Action::Search(path, search.clone()))?;
+                    }
+                }
+            }
         }
         // The other searchers pass over hidden and ignored files, unless told not to.
         let reads_all = recursive || program == "rg" && options.has("-u --no-ignore");

@@ -50,6 +50,10 @@ impl<'a> Judge<'a> {
                     }
                     None
                 }
+                Action::Search(folder, search) => {
+                    self.search(folder, search);
+                    None
+                }
                 Action::Syntax(text) => {
                     Some((shown(text), self.any_command(RuleKind::Allow).unwrap_or(Reason::Mode)))
                 }

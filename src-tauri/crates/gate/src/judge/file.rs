@@ -19,7 +19,11 @@ type PathEntry = Entry<Option<PathRule>>;
 const MAX_SAMPLE: usize = 200;
 
 impl<'a> Judge<'a> {
-    fn path_rules(&self, kind: RuleKind, writes: bool) -> impl Iterator<Item = &'a PathEntry> + use<'a> {
+    pub(super) fn path_rules(
+        &self,
+        kind: RuleKind,
+        writes: bool,
+    ) -> impl Iterator<Item = &'a PathEntry> + use<'a> {
         self.entries(kind, if writes { |list| &list.edits } else { |list| &list.reads })
     }
 
@@ -37,7 +41,7 @@ impl<'a> Judge<'a> {
     }
 
     /// `None` if the access has nothing to add to its command's own verdict.
-    fn decide(&self, access: &Access, place: &Place, named: bool) -> Option<Reason> {
+    pub(super) fn decide(&self, access: &Access, place: &Place, named: bool) -> Option<Reason> {
         let (places, writes) = (self.places(), access.kind == Use::Write);
         let reach =
             access.reach.as_ref().filter(|_| self.context.files.entry(&place.real) == Some(Found::Folder));
@@ -143,7 +147,7 @@ impl<'a> Judge<'a> {
     }
 
     /// A path as a person would write it.
-    fn short(&self, path: &Path) -> String {
+    pub(super) fn short(&self, path: &Path) -> String {
         let places = self.places();
         shown(&match (places.workspace.holds(path), places.home.holds(path)) {
             (Some(rest), _) if rest.as_os_str().is_empty() => ".".into(),

@@ -2,6 +2,7 @@
 
 mod command;
 mod file;
+mod search;
 
 use std::{cell::OnceCell, collections::HashSet};
 
@@ -14,7 +15,7 @@ use crate::{
     Call, Context, Grants, Rules,
     analysis::{Access, Use, among, searched},
     guards::Places,
-    limits::{MAX_PARTS, MAX_PATH_BYTES, Stop},
+    limits::{MAX_PARTS, MAX_PATH_BYTES, MAX_SEARCHED, Stop},
     paths,
     rules::{self, Entry, List},
 };
@@ -25,7 +26,8 @@ use command::shown;
 const QUESTIONS: &str = "askuserquestion exitplanmode";
 
 pub fn judge(call: &Call, rules: &[&Rules], grants: &Grants, context: &Context) -> Verdict {
-    let mut judge = Judge { rules, context, places: OnceCell::new(), parts: Vec::new() };
+    let mut judge =
+        Judge { rules, context, places: OnceCell::new(), parts: Vec::new(), searched: MAX_SEARCHED };
     judge.call(call);
     let mut parts = judge.parts;
     let asks_person = matches!(call, Call::Other { name } if among(QUESTIONS, &name.to_ascii_lowercase()));
@@ -70,6 +72,8 @@ struct Judge<'a> {
     /// Resolved only for a call that touches a file.
     places: OnceCell<Places<'a>>,
     parts: Vec<(String, Reason)>,
+    /// How many more folder entries its searches may look at.
+    searched: usize,
 }
 
 impl<'a> Judge<'a> {
@@ -125,7 +129,7 @@ impl<'a> Judge<'a> {
             Call::Read { paths } => self.files(paths, Use::Read),
             Call::Edit { paths } => self.files(paths, Use::Write),
             Call::List { path } => self.files(std::slice::from_ref(path), Use::List),
-            Call::Search { path, filter } => {
+            Call::Search { path, filter, lines } => {
                 self.files(std::slice::from_ref(path), Use::Read);
                 let folder = paths::absolute(path, self.context.cwd, self.context.home);
                 for path in searched(&folder, filter.as_deref().unwrap_or("")) {
@@ -134,6 +138,7 @@ impl<'a> Judge<'a> {
                         false,
                     );
                 }
+                lines.iter().for_each(|search| self.search(&folder, search));
             }
             Call::Fetch { url } => self.fetch(url),
             Call::Other { name } => {

@@ -13,4 +13,5 @@ mod mutation;
 mod proposals;
 #[cfg(target_os = "linux")]
 mod real_bash;
+mod searches;
 mod world;

@@ -4,7 +4,6 @@
 //! [`policy`] says what the rules make of a call, [`requests`] holds whatever waits for a person, and [`log`]
 //! records how each call ended.
 
-mod grep;
 pub mod log;
 pub mod policy;
 pub mod project_rules;
@@ -157,7 +156,7 @@ impl Gate {
         let reported = input.mode.or(record.session.mode.as_ref().and_then(|mode| mode.reported));
         let mode = chosen.unwrap_or_default().min(reported.unwrap_or(PermissionMode::Bypass));
         let mut seen = self.seen(tool);
-        let verdict = policy.judge_tool(&seen.call, &tool.input, Path::new(&seen.cwd), mode, &record.grants);
+        let verdict = policy.judge(&seen.call, Path::new(&seen.cwd), mode, &record.grants);
         let verdict = if tool.is_bookkeeping() { verdict } else { policy.doubting(verdict) };
 
         let lowered = chosen.filter(|chosen| situation.running.is_some_and(|running| running > *chosen));

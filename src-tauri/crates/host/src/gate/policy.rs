@@ -12,9 +12,7 @@ use reins_types::{
     rules::{Checked, Decision, Reason, RuleLists, RuleScope, Verdict},
 };
 
-use serde_json::Value;
-
-use super::{grep, project_rules::Loaded};
+use super::project_rules::Loaded;
 use crate::{environment::Variables, folders, services::Services};
 
 pub struct Policy {
@@ -71,29 +69,6 @@ impl Policy {
         let project = self.project.iter().map(|file| &file.counting);
         let rules: Vec<_> = [&*self.user, &self.carried].into_iter().chain(project).collect();
         reins_gate::judge(call, &rules, grants, &self.context(cwd, mode))
-    }
-
-    /// As [`Self::judge`], and a search also as a read of the covered files that it would print.
-    pub fn judge_tool(
-        &self,
-        call: &Call,
-        input: &Value,
-        cwd: &Path,
-        mode: PermissionMode,
-        grants: &Grants,
-    ) -> Verdict {
-        let judge = |call: &Call| self.judge(call, cwd, mode, grants);
-        let stops = |verdict: &Verdict| matches!(verdict.decision, Decision::Deny | Decision::Ask);
-        let verdict = judge(call);
-        if verdict.decision == Decision::Deny {
-            return verdict;
-        }
-        let printed = grep::printed(call, input, cwd, &self.home, |read| stops(&judge(read)));
-        let verdicts = printed
-            .iter()
-            .map(judge)
-            .filter(|read| read.decision == Decision::Deny || verdict.by != Reason::Grant);
-        verdicts.min_by_key(|read| read.decision != Decision::Deny).unwrap_or(verdict)
     }
 
     /// While a file of rules cannot be read, any of them might deny the call.
