@@ -8,7 +8,7 @@ import { measure } from "./measure.ts";
 
 for (const count of [10, 1000]) {
   const name = `A hook call, ${count} rules`;
-  measure({ name, unit: "ms", beside: "node -e ''", samples: 7 }, async (world) => {
+  measure({ name, unit: "ms", beside: "node -e ''", samples: 7, target: 0.1 }, async (world) => {
     const list = (kind: string, share: number) =>
       Array.from({ length: count * share }, (_, n) =>
         n % 5 ? `Bash(${kind}-${n} run *)` : `Edit(${kind}/${n}/**)`,

@@ -1,19 +1,33 @@
 // The host alone, beside the least that any host written for Node.js would cost.
 
+import { expect } from "@playwright/test";
+import { run, say } from "../support/index.ts";
 import { measure, residentMemory, time } from "./measure.ts";
+import { manyChats, store } from "./stored.ts";
 
 measure(
-  { name: "Host start, until it serves", unit: "ms", beside: "node -e ''", samples: 21 },
-  async (world) => ({
-    async reins() {
-      const took = await time(() => world.serve());
-      // The search for agents would otherwise run on into the floor's turn.
-      await (await world.client()).agents();
-      await world.stop();
-      return took;
-    },
-    floor: () => time(() => world.run([process.execPath, "-e", ""])),
-  }),
+  {
+    name: "Host start, until it lists 1,000 stored sessions",
+    unit: "ms",
+    beside: "node -e ''",
+    samples: 21,
+    target: 1,
+  },
+  async (world) => {
+    await store(world, { chats: manyChats(1000, 20) });
+    return {
+      async reins() {
+        const took = await time(() => world.client());
+        const client = await world.client();
+        expect(client.app.sessions.length).toBeGreaterThan(1000);
+        // The search for agents would otherwise run on into the floor's turn.
+        await client.agents();
+        await world.stop();
+        return took;
+      },
+      floor: () => time(() => world.run([process.execPath, "-e", ""])),
+    };
+  },
 );
 
 measure({ name: "Host memory, idle (RSS)", unit: "MB", beside: "idle node", samples: 5 }, async (world) => ({
@@ -32,3 +46,28 @@ measure({ name: "Host memory, idle (RSS)", unit: "MB", beside: "idle node", samp
     return memory;
   },
 }));
+
+measure(
+  {
+    name: "Host memory after 60 chats of 10 calls each (RSS)",
+    unit: "MB",
+    beside: "after the first 10",
+    samples: 1,
+    target: 1.1,
+  },
+  async (world) => {
+    const client = await world.client();
+    async function after(chats: number) {
+      for (let count = 0; count < chats; count++) {
+        const chat = await world.chat({ agent: "claude", mode: "bypass" });
+        await world.model.script(...Array(10).fill(run("seq 4000")), say("All of it passes. ".repeat(200)));
+        await chat.turn();
+        await chat.stop();
+        await chat.unwatch();
+      }
+      return residentMemory(client.info.pid);
+    }
+    const [early, late] = [await after(10), await after(50)];
+    return { reins: async () => late, floor: async () => early };
+  },
+);

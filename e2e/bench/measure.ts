@@ -1,5 +1,5 @@
 // A measure is a figure of Reins beside a floor, sampled in turns so that both meet the same load.
-// To add one, call `measure` in a file named *.bench.ts.
+// To add one, call `measure` in a file named *.bench.ts, or `compare` for several that share their set-up.
 
 import { readFileSync } from "node:fs";
 import { test } from "@playwright/test";
@@ -11,6 +11,8 @@ export interface Measure {
   /** What Reins is held against. */
   beside: string;
   samples: number;
+  /** The highest ratio that we aim for. */
+  target?: number;
 }
 
 export interface Figure extends Measure {
@@ -25,12 +27,24 @@ interface Pair {
   cleanUp?(): Promise<void>;
 }
 
-export function measure(about: Measure, prepare: (world: World) => Promise<Pair>) {
-  test(about.name, async ({}, info) => {
-    const world = await World.create("release");
-    let pair: Pair | undefined;
-    try {
-      pair = await prepare(world);
+interface Bench {
+  world: World;
+  /** A second world, for the floor. */
+  another(): Promise<World>;
+  report(about: Measure, pair: Pair): Promise<void>;
+  /** Runs before the worlds close. */
+  later(cleanUp: () => Promise<unknown>): void;
+}
+
+export function compare(title: string, work: (bench: Bench) => Promise<void>) {
+  test(title, async ({}, info) => {
+    const cleanUps: (() => Promise<unknown>)[] = [];
+    async function another() {
+      const world = await World.create("release");
+      cleanUps.push(() => world.close());
+      return world;
+    }
+    async function report(about: Measure, pair: Pair) {
       const rounds: number[][] = [];
       for (let round = 0; round <= about.samples; round++)
         rounds.push([await pair.reins(), await pair.floor()]);
@@ -38,10 +52,20 @@ export function measure(about: Measure, prepare: (world: World) => Promise<Pair>
       const [reins, floor] = [0, 1].map((side) => median(rounds.slice(1).map((round) => round[side])));
       const figure: Figure = { ...about, reins, floor, ratio: reins / floor };
       await info.attach("figure", { body: JSON.stringify(figure) });
-    } finally {
-      await pair?.cleanUp?.();
-      await world.close();
     }
+    try {
+      await work({ world: await another(), another, report, later: (cleanUp) => cleanUps.push(cleanUp) });
+    } finally {
+      for (const cleanUp of cleanUps.toReversed()) await cleanUp();
+    }
+  });
+}
+
+export function measure(about: Measure, prepare: (world: World) => Promise<Pair>) {
+  compare(about.name, async ({ world, report, later }) => {
+    const pair = await prepare(world);
+    later(async () => pair.cleanUp?.());
+    await report(about, pair);
   });
 }
 

@@ -4,6 +4,8 @@ import { cpus, totalmem } from "node:os";
 import type { Reporter, TestCase, TestError, TestResult } from "@playwright/test/reporter";
 import type { Figure } from "./measure.ts";
 
+const digits = (value: number) => value.toFixed(Math.abs(value) < 10 ? 2 : 1);
+
 export default class Report implements Reporter {
   #figures: Figure[] = [];
 
@@ -15,8 +17,9 @@ export default class Report implements Reporter {
 
   onTestEnd(_: TestCase, result: TestResult) {
     for (const error of result.errors) this.onError(error);
-    const body = result.attachments.find(({ name }) => name === "figure")?.body;
-    if (body && result.status === "passed") this.#figures.push(JSON.parse(body.toString()));
+    for (const { name, body } of result.attachments) {
+      if (name === "figure" && body) this.#figures.push(JSON.parse(body.toString()));
+    }
   }
 
   onError(error: TestError) {
@@ -26,15 +29,16 @@ export default class Report implements Reporter {
   onEnd() {
     const machine = `${cpus().length} x ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GB`;
     if (this.options.json) return console.log(JSON.stringify({ machine, figures: this.#figures }, null, 2));
-    const rows = this.#figures.map(({ name, unit, beside, samples, reins, floor, ratio }) => [
+    const rows = this.#figures.map(({ name, unit, beside, samples, reins, floor, ratio, target }) => [
       name,
-      `${reins.toFixed(1)} ${unit}`,
+      `${digits(reins)} ${unit}`,
       beside,
-      `${floor.toFixed(1)} ${unit}`,
+      `${digits(floor)} ${unit}`,
       `${ratio.toFixed(2)}x`,
+      target === undefined ? "" : `${target}x${ratio > target ? ", MISSED" : ""}`,
       `${samples}`,
     ]);
-    const head = ["Measure", "Reins", "Beside", "Floor", "Ratio", "Samples"];
+    const head = ["Measure", "Reins", "Beside", "Floor", "Ratio", "Target", "Samples"];
     const widths = head.map((title, column) =>
       Math.max(title.length, ...rows.map((row) => row[column].length)),
     );

@@ -2,23 +2,42 @@
 
 import { expect } from "@playwright/test";
 import { AGENTS, type AgentId, run, type World } from "../support/index.ts";
-import { measure, time } from "./measure.ts";
+import { compare, time } from "./measure.ts";
 
 const CALLS = 20;
+const SAMPLES = 15;
 
 for (const agent of AGENTS) {
-  const name = `Chat turn of ${CALLS} commands, ${agent}`;
-  measure({ name, unit: "ms", beside: "the bare CLI", samples: 7 }, async (world) => {
+  compare(`A chat turn, ${agent}`, async ({ world, report }) => {
     const chat = await world.chat({ agent, mode: "bypass" });
     const bareTurn = await BARE[agent](world);
     const sample = async (turn: () => Promise<unknown>) => {
       world.write("calls", "");
       await world.model.script(...Array.from({ length: CALLS }, (_, call) => run(`echo ${call} >> calls`)));
       const took = await time(turn);
-      expect(world.read("calls").trim().split("\n")).toHaveLength(CALLS);
+      expect(world.read("calls").trim().split("
+")).toHaveLength(CALLS);
       return took;
     };
-    return { reins: () => sample(() => chat.turn("Go")), floor: () => sample(bareTurn) };
+    const added: number[] = [];
+    await report(
+      { name: `Chat turn of ${CALLS} commands, ${agent}`, unit: "ms", beside: "the bare CLI", samples: SAMPLES },
+      {
+        async reins() {
+          added.unshift(await sample(() => chat.turn("Go")));
+          return added[0];
+        },
+        async floor() {
+          const bare = await sample(bareTurn);
+          added[0] -= bare;
+          return bare;
+        },
+      },
+    );
+    await report(
+      { name: `Added to each of those calls, ${agent}`, unit: "ms", beside: "node -e ''", samples: SAMPLES, target: 0.1 },
+      { reins: async () => added.pop()! / CALLS, floor: () => time(() => world.run([process.execPath, "-e", ""])) },
+    );
   });
 }
 

@@ -18,6 +18,7 @@ const about = {
   unit: "ms",
   beside: "a bare Tauri window",
   samples: 9,
+  target: 2,
 } as const;
 
 measure(about, async (world) => {

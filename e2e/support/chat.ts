@@ -25,6 +25,7 @@ export class Chat extends Observed {
   #outcomes = new Map<string, TurnOutcome>();
   #taken = new Set<number>();
   #lastSent?: string;
+  #stream!: number;
 
   private constructor(
     readonly client: Client,
@@ -36,10 +37,15 @@ export class Chat extends Observed {
   static async watch(client: Client, id: string) {
     const chat = new Chat(client, id);
     const stream = client.stream({ event: (event) => chat.#apply(event), end: (reason) => chat.end(reason) });
+    chat.#stream = stream;
     await client.call("watch_chat", { stream, session: id });
     await chat.until(() => chat.state, "the chat's snapshot");
     await chat.sessionWhere(() => true);
     return chat;
+  }
+
+  async unwatch() {
+    await this.client.call("unwatch", { stream: this.#stream });
   }
 
   /** As last streamed. The app's stream is not ordered with the chat's, so prefer `sessionWhere`. */
