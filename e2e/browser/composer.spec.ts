@@ -20,7 +20,9 @@ test("a draft survives switching, reloading, and a send while the host is down",
 
   await world.stop();
   await expect(page.getByText("Offline.")).toBeVisible();
+  await page.clock.install();
   await app.send("Third thought");
+  await page.clock.runFor(31_000);
   await expect(page.getByRole("alert")).toContainText("not connected");
   await expect(app.message).toHaveValue("Third thought");
   await world.restart();

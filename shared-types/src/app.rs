@@ -18,6 +18,8 @@ pub struct HostInfo {
     /// The names of the commands that this client may call.
     pub capabilities: Vec<String>,
     pub pid: u32,
+    /// Tells this run of the host from any other, which would not know the keys of its calls.
+    pub run: String,
     /// The platform's own grammar.
     pub shell: Shell,
     /// The user's home folder.

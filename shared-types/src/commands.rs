@@ -210,8 +210,8 @@ macro_rules! command_table {
             Control list_allowed: ListAllowed { session: SessionId } -> Vec<String>;
             Control read_claude_rules: ReadClaudeRules {} -> ClaudeRules;
 
-            /// Streams `ChatEvent`s.
-            View watch_chat: WatchChat { stream: StreamId, session: SessionId } -> ();
+            /// Streams `ChatEvent`s. `since` is the revision that the viewer already has.
+            View watch_chat: WatchChat { stream: StreamId, session: SessionId, since: Option<u64> } -> ();
             /// The page of items that ends just before a position.
             View earlier_items: EarlierItems { session: SessionId, before: u32 } -> Vec<Item>;
             View whole_item: WholeItem { session: SessionId, position: u32 } -> Item;

@@ -22,6 +22,10 @@ pub struct Call<Params> {
     pub id: u32,
     pub command: String,
     pub params: Params,
+    /// Random. A call that is sent again with the same key does not run again, and gets the first one's result.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub key: Option<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

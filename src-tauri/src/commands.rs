@@ -18,8 +18,8 @@ macro_rules! relay_all {
     ($($(#[$doc:meta])* $access:ident $name:ident: $params:ident $fields:tt -> $result:ty;)*) => {
         $(
             #[tauri::command]
-            async fn $name(window: Window, host: Option<String>, params: Value) -> Result<Value> {
-                relay::<reins_types::commands::$params>(&window, host, params).await
+            async fn $name(window: Window, host: Option<String>, params: Value, key: Option<String>) -> Result<Value> {
+                relay::<reins_types::commands::$params>(&window, host, params, key).await
             }
         )*
 
@@ -36,12 +36,17 @@ macro_rules! relay_all {
 command_table!(relay_all);
 
 /// The parameters are read here, since Tauri would report a mismatch as a bare string.
-async fn relay<C: Command>(window: &Window, host: Option<String>, params: Value) -> Result<Value> {
+async fn relay<C: Command>(
+    window: &Window,
+    host: Option<String>,
+    params: Value,
+    key: Option<String>,
+) -> Result<Value> {
     let (client, streams) = window.state::<Arc<Connections>>().get(window.label(), host)?;
     streams.note(C::NAME, &params);
     let invalid = |error| ErrorCode::Invalid.with(format!("Cannot relay {}: {error}.", C::NAME));
     let params: C = serde_json::from_value(params).map_err(invalid)?;
-    serde_json::to_value(client.call(params).await?).map_err(invalid)
+    serde_json::to_value(client.call_keyed(params, key).await?).map_err(invalid)
 }
 
 /// Gives the window a new connection. Its frames arrive on `channel`, then an empty message once it is lost.

@@ -78,6 +78,10 @@ pub enum ChatEvent {
         items: Vec<Item>,
         state: ChatState,
         draft: String,
+        /// Each `Item` and `Append` that follows adds one.
+        revision: u64,
+        /// The viewer keeps what it has, and `items` are only those that changed after the revision that it named.
+        resumed: bool,
     },
     /// Added or replaced.
     Item {

@@ -42,10 +42,14 @@ export function createChat(host: Connection, { id: session, folder, agent }: Ses
     if (events.length > 0) update((transcript) => events.reduce(applyChatEvent, transcript));
   }
 
+  /** Of the last event taken, from which the stream resumes after a lost link. */
+  let since: number | undefined;
   function watch() {
     return host.watch<ChatEvent>({
-      open: (stream) => host.call("watch_chat", { stream, session }),
+      open: (stream) => host.call("watch_chat", { stream, session, since }),
       event(event) {
+        if (event.type === "snapshot") since = event.revision;
+        else if (since !== undefined && (event.type === "item" || event.type === "append")) since++;
         held.push(event);
         if (pause === undefined) flush();
         if (event.type === "snapshot") store.setState({ saved: { draft: event.draft }, error: undefined });

@@ -73,6 +73,7 @@ export function withEarlier(transcript: Transcript, page: Item[]): Transcript {
 export function applyChatEvent(transcript: Transcript, event: ChatEvent): Transcript {
   switch (event.type) {
     case "snapshot":
+      if (event.resumed) return { ...event.items.reduce(withItem, transcript), state: event.state };
       return { ...arrange(event.items), state: event.state };
     case "item":
       return withItem(transcript, event.item);

@@ -130,7 +130,11 @@ export type Body = { "type": "user", message: Message, } | { "type": "text", tex
 /**
  * Calls on one connection start in the order they were sent.
  */
-export type Call<Params> = { id: number, command: string, params: Params, };
+export type Call<Params> = { id: number, command: string, params: Params, 
+/**
+ * Random. A call that is sent again with the same key does not run again, and gets the first one's result.
+ */
+key?: string, };
 
 export type Change = { 
 /**
@@ -191,7 +195,15 @@ behind: number, };
 
 export type ChangesEvent = { "type": "changes", changes: Changes, } | { "type": "failed", error: HostError, };
 
-export type ChatEvent = { "type": "snapshot", items: Array<Item>, state: ChatState, draft: string, } | { "type": "item", item: Item, } | { "type": "append", position: number, text: string, } | { "type": "state", state: ChatState, } | { "type": "turn_ended", message: string, outcome: TurnOutcome, };
+export type ChatEvent = { "type": "snapshot", items: Array<Item>, state: ChatState, draft: string, 
+/**
+ * Each `Item` and `Append` that follows adds one.
+ */
+revision: number, 
+/**
+ * The viewer keeps what it has, and `items` are only those that changed after the revision that it named.
+ */
+resumed: boolean, } | { "type": "item", item: Item, } | { "type": "append", position: number, text: string, } | { "type": "state", state: ChatState, } | { "type": "turn_ended", message: string, outcome: TurnOutcome, };
 
 /**
  * Where a chat stands with the messages that it was sent.
@@ -438,6 +450,10 @@ export type HostInfo = { protocol: number, version: string,
  * The names of the commands that this client may call.
  */
 capabilities: Array<string>, pid: number, 
+/**
+ * Tells this run of the host from any other, which would not know the keys of its calls.
+ */
+run: string, 
 /**
  * The platform's own grammar.
  */
@@ -1353,9 +1369,9 @@ export type WatchApp = { stream: number, };
 export type WatchChanges = { stream: number, folder: string, };
 
 /**
- * Streams `ChatEvent`s.
+ * Streams `ChatEvent`s. `since` is the revision that the viewer already has.
  */
-export type WatchChat = { stream: number, session: string, };
+export type WatchChat = { stream: number, session: string, since?: number | null, };
 
 /**
  * Streams `InboxEvent`s.

@@ -6,8 +6,8 @@ import { DISCONNECTED } from "./errors";
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
 
-function setUp() {
-  const transport = { connect: vi.fn(async () => {}), call: vi.fn(async () => ({})) };
+function setUp(far = false) {
+  const transport = { far, connect: vi.fn(async () => {}), call: vi.fn(async () => ({ run: "first" })) };
   const watcher = { open: vi.fn(async () => {}), event: vi.fn(), failed: vi.fn() };
   return {
     transport,
@@ -23,7 +23,7 @@ test("a lost link is retried ever more slowly, and streams then reopen under new
   await host.connect();
   transport.connect.mockRejectedValueOnce(DISCONNECTED);
   listener().lost();
-  await vi.advanceTimersByTimeAsync(599);
+  await vi.advanceTimersByTimeAsync(74);
   expect(host.link.getState().status).toBe("offline");
   await vi.advanceTimersByTimeAsync(1);
 
@@ -31,6 +31,41 @@ test("a lost link is retried ever more slowly, and streams then reopen under new
   listener().event(1, "fresh");
   expect(watcher.event.mock.calls).toEqual([["fresh"]]);
   expect(vi.getTimerCount()).toBe(0);
+});
+
+test("a far link that goes silent is given up, and what the person said is sent again under the same key", async () => {
+  const { transport, host } = setUp(true);
+  await host.connect();
+  transport.call.mockImplementation(() => new Promise(() => {}));
+  const sent = host.call("send_message", {});
+  const raised = expect(host.call("set_session_mode", {})).rejects.toEqual(DISCONNECTED);
+  await vi.advanceTimersByTimeAsync(6000);
+  expect(host.link.getState().status).toBe("offline");
+  await raised;
+
+  transport.call.mockResolvedValue({ run: "first" });
+  await vi.advanceTimersByTimeAsync(25);
+  await sent;
+  const [first, again] = transport.call.mock.calls.filter(([command]) => command === "send_message");
+  expect([first[2], again[2]]).toEqual([expect.any(String), first[2]]);
+});
+
+test("a far link that answers is kept", async () => {
+  const { transport, host } = setUp(true);
+  await host.connect();
+  await vi.advanceTimersByTimeAsync(600_000);
+  expect(transport.connect).toHaveBeenCalledTimes(1);
+});
+
+test("a call is not sent again to a host that has restarted", async () => {
+  const { transport, host, listener } = setUp();
+  await host.connect();
+  transport.call.mockImplementationOnce(() => new Promise(() => {})).mockResolvedValue({ run: "another" });
+  const sent = expect(host.call("send_message", {})).rejects.toEqual(DISCONNECTED);
+  listener().lost();
+  await vi.runAllTimersAsync();
+  await sent;
+  expect(transport.call.mock.calls.map(([command]) => command)).toEqual(["hello", "send_message", "hello"]);
 });
 
 test("a refused link is not retried", async () => {
@@ -50,7 +85,7 @@ test("a stream is closed only once it has opened, so that the two calls cannot c
   expect(transport.call).toHaveBeenCalledTimes(1);
   opened();
   await vi.runAllTimersAsync();
-  expect(transport.call).toHaveBeenLastCalledWith("unwatch", { stream: 0 });
+  expect(transport.call).toHaveBeenLastCalledWith("unwatch", { stream: 0 }, undefined);
 });
 
 test("what is pushed during a call goes in one later call, even if the first fails", async () => {

@@ -1,9 +1,13 @@
-/** The link to a host. It reconnects by itself, and then reopens every stream, each of which begins with a snapshot. */
+/**
+ * The link to a host. It reconnects by itself, reopens every stream, and sends again what the person said while it
+ * was down.
+ */
 
 import { createStore } from "zustand";
 import { PROTOCOL, type HostError, type HostInfo } from "../generated/host";
 import type { CommandName, Params, Result, Transport } from "../platform/types";
-import { toHostError } from "./errors";
+import { DISCONNECTED, toHostError } from "./errors";
+import { Watchdog } from "./watchdog";
 
 export interface Link {
   status: "connecting" | "online" | "offline" | "refused";
@@ -19,8 +23,19 @@ export interface Watcher<Event> {
   failed(error: HostError): void;
 }
 
-const FIRST_RETRY_MS = 200;
+const FIRST_RETRY_MS = 25;
 const LONGEST_RETRY_MS = 5000;
+
+/** These wait for a lost link to come back. A change of mode does not: it may no longer be what the person wants. */
+const REPEATED: CommandName[] = [
+  "answer_request",
+  "send_message",
+  "tell_agent",
+  "add_image",
+  "create_session",
+  "create_task",
+];
+const REPEAT_WITHIN_MS = 30_000;
 
 export class Connection {
   readonly link = createStore<Link>(() => ({ status: "connecting" }));
@@ -30,13 +45,20 @@ export class Connection {
   #nextStream = 0;
   #failures = 0;
   #retry: ReturnType<typeof setTimeout> | undefined;
+  /** Counts the links, so that whatever still comes from one that was given up is ignored. */
+  #attempt = 0;
+  #unanswered = new Set<(error: HostError) => void>();
+  #watchdog: Watchdog | undefined;
 
   constructor(transport: Transport) {
     this.#transport = transport;
+    const probe = () => this.call("hello", { protocol: PROTOCOL });
+    if (transport.far) this.#watchdog = new Watchdog(probe, () => this.#lost());
   }
 
   call<Name extends CommandName>(command: Name, params: Params<Name>) {
-    return this.#transport.call(command, params) as Promise<Result<Name>>;
+    const answer = REPEATED.includes(command) ? this.#insist(command, params) : this.#send(command, params);
+    return answer as Promise<Result<Name>>;
   }
 
   /** Keeps a stream open, across reconnections, until the returned function is called. */
@@ -55,32 +77,97 @@ export class Connection {
   }
 
   async connect() {
+    const attempt = ++this.#attempt;
+    const isCurrent = () => attempt === this.#attempt;
+    const watcherOf = (stream: number) => {
+      if (!isCurrent()) return undefined;
+      this.#watchdog?.heard();
+      return this.#streams.get(stream)?.watcher;
+    };
     try {
+      this.#watchdog?.expect();
       await this.#transport.connect({
-        event: (stream, event) => this.#streams.get(stream)?.watcher.event(event),
-        bytes: (stream, data) => this.#streams.get(stream)?.watcher.bytes?.(data, stream),
-        lost: () => this.#lost(),
+        event: (stream, event) => watcherOf(stream)?.event(event),
+        bytes: (stream, data) => watcherOf(stream)?.bytes?.(data, stream),
+        lost: () => isCurrent() && this.#lost(),
       });
+      if (!isCurrent()) return;
       const info = await this.call("hello", { protocol: PROTOCOL });
       this.#failures = 0;
       this.link.setState({ status: "online", info, error: undefined });
       for (const watcher of this.#watchers) this.#open(watcher);
     } catch (thrown) {
+      if (!isCurrent()) return;
       const error = toHostError(thrown);
-      if (error.code === "forbidden") this.link.setState({ status: "refused", error });
-      else this.#lost(error);
+      if (error.code !== "forbidden") return this.#lost(error);
+      this.#watchdog?.stop();
+      this.link.setState({ status: "refused", error });
     }
   }
 
-  /** Skips what is left of the wait before the next attempt. */
+  /** Skips what is left of the wait before the next attempt, or checks a link that seems to be up. */
   retryNow() {
-    if (this.#retry === undefined) return;
+    if (this.#retry === undefined) return this.#watchdog?.doubt();
     clearTimeout(this.#retry);
     this.#retry = undefined;
     void this.connect();
   }
 
+  /** Fails as soon as the link is given up, which a dead socket would take minutes to notice. */
+  #send(command: CommandName, params: unknown, key?: string) {
+    return new Promise((resolve, reject) => {
+      this.#unanswered.add(reject);
+      this.#watchdog?.doubt();
+      const settle = (end: (value: unknown) => void) => (value: unknown) => {
+        const answered = end === resolve || toHostError(value).code !== "disconnected";
+        if (this.#unanswered.delete(reject) && answered) this.#watchdog?.heard();
+        end(value);
+      };
+      this.#transport.call(command, params, key).then(settle(resolve), settle(reject));
+    });
+  }
+
+  async #insist(command: CommandName, params: unknown) {
+    const key = crypto.getRandomValues(new Uint32Array(4)).join();
+    let run: string | undefined;
+    let deadline: number | undefined;
+    for (;;) {
+      const link = this.link.getState();
+      if (link.status === "online") {
+        // A host that has restarted cannot tell whether the call already ran.
+        if ((run ??= link.info?.run) !== link.info?.run) throw DISCONNECTED;
+        try {
+          return await this.#send(command, params, key);
+        } catch (thrown) {
+          if (toHostError(thrown).code !== "disconnected") throw thrown;
+        }
+      }
+      deadline ??= Date.now() + REPEAT_WITHIN_MS;
+      if (this.link.getState() === link || this.link.getState().status !== "online")
+        await this.#changed(deadline);
+      // A phone that slept has not run its timers.
+      if (Date.now() >= deadline || this.link.getState().status === "refused") throw DISCONNECTED;
+    }
+  }
+
+  /** Resolves when the link changes, or at the deadline. */
+  #changed(deadline: number) {
+    return new Promise<void>((resolve) => {
+      const end = () => {
+        unsubscribe();
+        clearTimeout(timer);
+        resolve();
+      };
+      const unsubscribe = this.link.subscribe(end);
+      const timer = setTimeout(end, deadline - Date.now());
+    });
+  }
+
   #lost(error?: HostError) {
+    this.#attempt++;
+    this.#watchdog?.stop();
+    for (const fail of this.#unanswered) fail(DISCONNECTED);
+    this.#unanswered.clear();
     this.#streams.clear();
     this.link.setState({ status: "offline", error });
     clearTimeout(this.#retry);

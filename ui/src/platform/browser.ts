@@ -23,6 +23,7 @@ function takeToken(): boolean {
 }
 
 class SocketTransport implements Transport {
+  readonly far = location.protocol === "https:";
   #socket: WebSocket | undefined;
   #nextId = 0;
   #pending = new Map<number, { resolve(result: unknown): void; reject(error: HostError): void }>();
@@ -58,10 +59,10 @@ class SocketTransport implements Transport {
     };
   }
 
-  call(command: CommandName, params: unknown) {
+  call(command: CommandName, params: unknown, key?: string) {
     return new Promise((resolve, reject) => {
       if (this.#socket?.readyState !== WebSocket.OPEN) throw DISCONNECTED;
-      const call: Call<unknown> = { id: this.#nextId++, command, params };
+      const call: Call<unknown> = { id: this.#nextId++, command, params, key };
       this.#pending.set(call.id, { resolve, reject });
       // JSON can spell half of a surrogate pair, which is no text to the host.
       this.#socket.send(

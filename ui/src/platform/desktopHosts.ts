@@ -21,7 +21,7 @@ export function transportTo(host?: string): Transport {
       current = channel;
       return invoke("connect", { host, channel });
     },
-    call: (command, params) => invoke(command, { host, params }),
+    call: (command, params, key) => invoke(command, { host, params, key }),
   };
 }
 

@@ -18,7 +18,10 @@ export interface Listener {
 export interface Transport {
   /** Replaces any earlier connection. Fails with `forbidden` where trying again cannot help. */
   connect(listener: Listener): Promise<void>;
-  call(command: CommandName, params: unknown): Promise<unknown>;
+  /** The host runs a call with a `key` once, however often it is sent. */
+  call(command: CommandName, params: unknown, key?: string): Promise<unknown>;
+  /** Whether the link crosses a network, where it can die without a word. */
+  far?: boolean;
 }
 
 /** This device's own tastes. Nothing that grants or denies is kept here. */

@@ -120,7 +120,16 @@ impl Client {
 
     /// The call is sent now, whenever the result is awaited, so calls keep their order.
     pub fn call<C: Command>(&self, params: C) -> impl Future<Output = Result<C::Result>> + Send + use<C> {
-        let (sent, shared) = (self.send(params), self.shared.clone());
+        self.call_keyed(params, None)
+    }
+
+    /// The host runs a call with a key once, however often it is sent.
+    pub fn call_keyed<C: Command>(
+        &self,
+        params: C,
+        key: Option<String>,
+    ) -> impl Future<Output = Result<C::Result>> + Send + use<C> {
+        let (sent, shared) = (self.send(params, key), self.shared.clone());
         async move { versions::result(&sent?.await.map_err(|_| shared.lost.clone())??) }
     }
 
@@ -133,10 +142,14 @@ impl Client {
         Incoming { frames, lost: self.shared.lost.clone() }
     }
 
-    fn send<C: Command>(&self, params: C) -> Result<oneshot::Receiver<Result<Box<RawValue>>>> {
+    fn send<C: Command>(
+        &self,
+        params: C,
+        key: Option<String>,
+    ) -> Result<oneshot::Receiver<Result<Box<RawValue>>>> {
         let Shared { routes, next_id, lost, .. } = &*self.shared;
         let id = next_id.fetch_add(1, Ordering::Relaxed);
-        let frame = encode(id, params)?;
+        let frame = encode(id, params, key)?;
         let (reply, replied) = oneshot::channel();
         routes.lock().as_mut().ok_or_else(|| lost.clone())?.waiting.insert(id, reply);
         self.outgoing.send(frame.into()).map_err(|_| lost.clone())?;
@@ -192,8 +205,8 @@ impl Routes {
     }
 }
 
-pub(crate) fn encode<C: Command>(id: u32, params: C) -> Result<Vec<u8>> {
-    let frame = serde_json::to_vec(&Call { id, command: C::NAME.to_owned(), params })
+pub(crate) fn encode<C: Command>(id: u32, params: C, key: Option<String>) -> Result<Vec<u8>> {
+    let frame = serde_json::to_vec(&Call { id, command: C::NAME.to_owned(), params, key })
         .map_err(|error| ErrorCode::Invalid.with(format!("Cannot send {}: {error}.", C::NAME)))?;
     if frame.len() > wire::MAX_FRAME {
         let limit = wire::MAX_FRAME >> 20;

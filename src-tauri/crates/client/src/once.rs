@@ -15,7 +15,7 @@ use crate::{
 
 /// `data` is the profile's data folder.
 pub fn call_once<C: Command>(data: &Path, params: C, patience: Duration) -> Result<C::Result> {
-    let call = encode(0, params)?;
+    let call = encode(0, params, None)?;
     let exchange = || {
         let mut stream = socket::connect_blocking(data)?;
         stream.set_read_timeout(Some(patience))?;

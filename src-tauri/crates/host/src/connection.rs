@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 use reins_terminal::Acks;
 use reins_types::{
     ErrorCode, Result,
+    commands::Access,
     wire::{self, Call, HostFrame, StreamId},
 };
 use serde::Serialize;
@@ -95,8 +96,14 @@ impl Connection {
         self.streams.lock().clear();
     }
 
-    async fn answer(&self, Call { id, command, params }: Call<Box<RawValue>>) {
-        let frame = match dispatch(self, &command, &params).await {
+    async fn answer(&self, Call { id, command, params, key }: Call<Box<RawValue>>) {
+        let call = dispatch(self, &command, &params);
+        // A caller that can change nothing has nothing to repeat, and must not crowd out the others' keys.
+        let answer = match key.filter(|_| self.caller.access >= Access::Approve) {
+            Some(key) => self.host.services.repeats.once(key, call).await,
+            None => call.await,
+        };
+        let frame = match answer {
             Ok(result) => HostFrame::Reply { id, result },
             Err(error) => HostFrame::Failure { id, error },
         };

@@ -20,6 +20,8 @@ mod gate;
 mod host;
 mod launcher;
 mod orca;
+mod repeats;
+mod revisions;
 mod search;
 mod services;
 mod sessions;

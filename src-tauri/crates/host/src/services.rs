@@ -13,14 +13,16 @@ use reins_types::{
 
 use crate::{
     Options, activity::Activity, callers::Callers, db::Db, environment::Environment, feed::Feed,
-    gate::project_rules::ProjectRulesCache, sessions::Sessions, settings::SettingsStore, tasks::Tasks,
-    trust::NestedSkills,
+    gate::project_rules::ProjectRulesCache, repeats::Repeats, sessions::Sessions, settings::SettingsStore,
+    tasks::Tasks, trust::NestedSkills,
 };
 
 pub struct Services {
     pub profile: Profile,
     /// The `reins` program.
     pub executable: PathBuf,
+    /// The id of this run of the host.
+    pub run: String,
     pub now: fn() -> Timestamp,
     pub db: Arc<Db>,
     pub app: Feed<AppEvent>,
@@ -28,6 +30,7 @@ pub struct Services {
     pub environment: Environment,
     pub activity: Activity,
     pub callers: Callers,
+    pub repeats: Repeats,
     /// How one session reaches its parent and its workers.
     pub sessions: OnceLock<Weak<Sessions>>,
     pub tasks: Tasks,
@@ -48,6 +51,8 @@ impl Services {
             environment: Environment::new(environment),
             activity: Activity::default(),
             callers: Callers::default(),
+            repeats: Repeats::default(),
+            run: new_id(),
             sessions: OnceLock::new(),
             tasks: Tasks::new(&profile),
             project_rules: ProjectRulesCache::default(),

@@ -15,7 +15,7 @@ use reins_types::{
     chat::{Body, ChatEvent, Item, RequestOutcome, ToolStatus},
 };
 
-use crate::{db::Db, feed::Feed, search};
+use crate::{db::Db, feed::Feed, revisions::Revisions, search};
 
 const PAGE: u32 = 100;
 /// How much of each end of a long tool output is sent unasked.
@@ -29,6 +29,7 @@ pub struct Transcript {
     pub feed: Feed<ChatEvent>,
     count: AtomicU32,
     unsaved: Mutex<HashMap<u32, Item>>,
+    revisions: Mutex<Revisions>,
 }
 
 impl Transcript {
@@ -40,6 +41,7 @@ impl Transcript {
             session: session.to_owned(),
             feed: Feed::default(),
             unsaved: Mutex::default(),
+            revisions: Mutex::new(Revisions::new()),
         }))
     }
 
@@ -64,6 +66,7 @@ impl Transcript {
     pub fn put(&self, item: Item) -> Result<()> {
         self.db.put_item(&self.session, &item)?;
         self.unsaved.lock().remove(&item.position);
+        self.revisions.lock().record(item.position);
         self.feed.publish(&ChatEvent::Item { item: clip(item) });
         Ok(())
     }
@@ -76,6 +79,7 @@ impl Transcript {
         };
         if let Some(streamed) = item.body.streamed_mut().filter(|streamed| streamed.len() < MAX_STREAMED) {
             streamed.push_str(&text);
+            self.revisions.lock().record(position);
             self.feed.publish(&ChatEvent::Append { position, text });
         }
         Ok(())
@@ -102,6 +106,18 @@ impl Transcript {
     /// The last page, reaching back as far as `include`.
     pub fn tail(&self, include: Option<u32>) -> Result<Vec<Item>> {
         self.range(self.count().saturating_sub(PAGE).min(include.unwrap_or(u32::MAX)), self.count())
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.revisions.lock().latest()
+    }
+
+    /// `None` if that revision is too long ago, or not of this host.
+    pub fn changed_since(&self, revision: u64) -> Result<Option<Vec<Item>>> {
+        let changed = self.revisions.lock().changed_since(revision);
+        changed
+            .map(|changed| changed.into_iter().map(|position| self.item(position).map(clip)).collect())
+            .transpose()
     }
 
     pub fn page_before(&self, before: u32) -> Result<Vec<Item>> {

@@ -47,7 +47,7 @@ pub async fn take_turn(
         error.code.with(format!("{error} {what}: `reins wait {session}` shows how it ends."))
     };
 
-    client.call(WatchChat { stream: 0, session: session.to_owned() }).await?;
+    client.call(WatchChat { stream: 0, session: session.to_owned(), since: None }).await?;
     let send = SendMessage { session: session.to_owned(), text, images: vec![], unattended: !attended };
     let message = match client.call(send).await {
         // Sent again, it might run twice.

@@ -25,7 +25,7 @@ pub struct Rejoined {
 pub async fn rejoin(client: &Client, session: &str, message: &str) -> Result<Rejoined> {
     let watch = async |stream| {
         let incoming = client.set_apart(stream);
-        client.call(WatchChat { stream, session: session.to_owned() }).await.map(|()| incoming)
+        client.call(WatchChat { stream, session: session.to_owned(), since: None }).await.map(|()| incoming)
     };
     // Asked after watching, so that an end falls on one side or the other.
     let mut incoming = watch(LIVE).await?;

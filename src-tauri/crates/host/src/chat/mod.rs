@@ -174,19 +174,21 @@ impl Chat {
     }
 
     /// The snapshot, and the subscription that follows on from it.
-    pub fn join(&self) -> Result<(Vec<ChatEvent>, Subscription)> {
+    pub fn join(&self, since: Option<u64>) -> Result<(Vec<ChatEvent>, Subscription)> {
         let draft = self.entry.services.db.draft(&self.entry.id)?;
         let state = self.state.lock();
-        let items = state.transcript.tail(self.gate.oldest_request())?;
+        let changed = since.map(|since| state.transcript.changed_since(since)).transpose()?.flatten();
+        let (revision, resumed) = (state.transcript.revision(), changed.is_some());
+        let items = changed.map_or_else(|| state.transcript.tail(self.gate.oldest_request()), Ok)?;
         Ok((
-            vec![ChatEvent::Snapshot { items, state: state.shared.clone(), draft }],
+            vec![ChatEvent::Snapshot { items, state: state.shared.clone(), draft, revision, resumed }],
             state.transcript.feed.subscribe(),
         ))
     }
 
     /// As [`Self::join`], for a watcher that fell behind and may have missed the end of a turn.
-    pub fn rejoin(&self) -> Result<(Vec<ChatEvent>, Subscription)> {
-        let (mut events, subscription) = self.join()?;
+    pub fn rejoin(&self, since: Option<u64>) -> Result<(Vec<ChatEvent>, Subscription)> {
+        let (mut events, subscription) = self.join(since)?;
         events.extend(self.state.lock().recent_ends.iter().cloned());
         Ok((events, subscription))
     }

@@ -23,6 +23,7 @@ impl Connection {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             capabilities: allowed.map(|(name, _)| (*name).to_owned()).collect(),
             pid: std::process::id(),
+            run: self.host.services.run.clone(),
             shell: PLATFORM_SHELL,
             home: self.host.services.environment.home().to_owned(),
         })

@@ -10,10 +10,10 @@ use reins_types::{
 use crate::{chat::images, connection::Connection, search, services::new_id};
 
 impl Connection {
-    pub async fn watch_chat(&self, WatchChat { stream, session }: WatchChat) -> Result<()> {
+    pub async fn watch_chat(&self, WatchChat { stream, session, since }: WatchChat) -> Result<()> {
         let chat = self.host.sessions.chat(&session)?;
-        let joined = chat.join()?;
-        self.open_stream(stream, |outlet| outlet.follow(joined, move || chat.rejoin()))
+        let joined = if since.is_some() { chat.rejoin(since)? } else { chat.join(None)? };
+        self.open_stream(stream, |outlet| outlet.follow(joined, move || chat.rejoin(None)))
     }
 
     pub async fn earlier_items(&self, EarlierItems { session, before }: EarlierItems) -> Result<Vec<Item>> {

@@ -1,0 +1,61 @@
+/**
+ * Notices a link that has died without a word, as one does when a phone sleeps or changes networks. After a
+ * silence it asks the host for a sign of life, and gives the link up if none comes.
+ */
+
+/** Also keeps the socket open through a proxy that closes idle ones. */
+const SILENCE_MS = 20_000;
+/** How long a call may go without any answer before the link is doubted. */
+const DOUBT_MS = 2000;
+const PATIENCE_MS = { least: 4000, most: 120_000 };
+
+export class Watchdog {
+  #probe: () => Promise<unknown>;
+  #giveUp: () => void;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  #state: "off" | "quiet" | "doubting" | "waiting" = "off";
+  /** It grows with each link given up, or one large frame on a slow link would never get through. */
+  #patience = PATIENCE_MS.least;
+
+  constructor(probe: () => Promise<unknown>, giveUp: () => void) {
+    this.#probe = probe;
+    this.#giveUp = giveUp;
+  }
+
+  /** Something came from the host. */
+  heard() {
+    this.#after("quiet", SILENCE_MS, () => this.#ask());
+  }
+
+  /** Something should come from the host soon. */
+  doubt() {
+    if (this.#state === "quiet") this.#after("doubting", DOUBT_MS, () => this.#ask());
+  }
+
+  /** Something must come from the host. */
+  expect() {
+    this.#after("waiting", this.#patience, () => {
+      this.#patience = Math.min(this.#patience * 2, PATIENCE_MS.most);
+      this.#giveUp();
+    });
+  }
+
+  stop() {
+    clearTimeout(this.#timer);
+    this.#state = "off";
+  }
+
+  #ask() {
+    this.expect();
+    this.#probe().then(
+      () => (this.#patience = PATIENCE_MS.least),
+      () => undefined,
+    );
+  }
+
+  #after(state: "quiet" | "doubting" | "waiting", wait: number, then: () => void) {
+    clearTimeout(this.#timer);
+    this.#state = state;
+    this.#timer = setTimeout(then, wait);
+  }
+}
