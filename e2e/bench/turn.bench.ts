@@ -15,13 +15,17 @@ for (const agent of AGENTS) {
       world.write("calls", "");
       await world.model.script(...Array.from({ length: CALLS }, (_, call) => run(`echo ${call} >> calls`)));
       const took = await time(turn);
-      expect(world.read("calls").trim().split("
-")).toHaveLength(CALLS);
+      expect(world.read("calls").trim().split("\n")).toHaveLength(CALLS);
       return took;
     };
     const added: number[] = [];
     await report(
-      { name: `Chat turn of ${CALLS} commands, ${agent}`, unit: "ms", beside: "the bare CLI", samples: SAMPLES },
+      {
+        name: `Chat turn of ${CALLS} commands, ${agent}`,
+        unit: "ms",
+        beside: "the bare CLI",
+        samples: SAMPLES,
+      },
       {
         async reins() {
           added.unshift(await sample(() => chat.turn("Go")));
@@ -35,8 +39,17 @@ for (const agent of AGENTS) {
       },
     );
     await report(
-      { name: `Added to each of those calls, ${agent}`, unit: "ms", beside: "node -e ''", samples: SAMPLES, target: 0.1 },
-      { reins: async () => added.pop()! / CALLS, floor: () => time(() => world.run([process.execPath, "-e", ""])) },
+      {
+        name: `Added to each of those calls, ${agent}`,
+        unit: "ms",
+        beside: "node -e ''",
+        samples: SAMPLES,
+        target: 0.1,
+      },
+      {
+        reins: async () => added.pop()! / CALLS,
+        floor: () => time(() => world.run([process.execPath, "-e", ""])),
+      },
     );
   });
 }
