@@ -134,6 +134,7 @@ for (const [size, device] of Object.entries({ phone: PHONE, desk: DESK })) {
     });
 
     test("in the first run, starting and settings", async ({ phone: app, page, world }) => {
+      world.write(".claude/settings.json", '{ "permissions": { "allow": ["Bash(npm run *)"] } }');
       await (await world.client()).call("add_project", { path: world.project });
       await (await world.client()).agents();
       await page.goto(world.host!.link);
@@ -155,6 +156,10 @@ for (const [size, device] of Object.entries({ phone: PHONE, desk: DESK })) {
       await page.getByText("Another folder…").click();
       await audit(page, "folders");
       await page.keyboard.press("Escape");
+      await app.button("Review…").click();
+      await expect(app.button("Trust project")).toBeVisible();
+      await audit(page, "trust");
+      await page.keyboard.press("Escape");
 
       await app.button("Settings").click();
       const pages = page.getByRole("navigation", { name: "Settings" }).getByRole("button");
@@ -164,6 +169,9 @@ for (const [size, device] of Object.entries({ phone: PHONE, desk: DESK })) {
         await audit(page, `settings-${(await entry.innerText()).toLowerCase().replace(" ", "-")}`);
       }
       await pages.first().click();
+      await app.button("Import from Orca").click();
+      await audit(page, "import");
+      await page.keyboard.press("Escape");
       await page
         .getByRole("button", { name: /^Claude/, expanded: false })
         .first()

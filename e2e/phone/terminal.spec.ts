@@ -87,7 +87,7 @@ test("a phone gives a terminal's size back, and the desk takes it back by typing
 });
 
 test("an agent in a terminal is approved in the drawer", async ({ phone, page, world }) => {
-  world.writeSettings('[rules]\nask = ["Bash(touch *)"]\n');
+  world.writeSettings('[permission]\nask = ["Bash(touch *)"]\n');
   await world.model.script(run("touch made"));
   await world.terminal({ agent: "claude", mode: "bypass", prompt: "Go" });
   await phone.open();

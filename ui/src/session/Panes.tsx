@@ -16,6 +16,7 @@ import {
 import { useNarrow } from "../app/media";
 import { useMarkUsable } from "../app/usable";
 import type { Session, Task } from "../generated/host";
+import { useCan } from "../host/useCan";
 import { Boundary } from "../kit/Boundary";
 import { lazyView } from "../kit/lazy";
 import { useSession } from "./describe";
@@ -107,7 +108,8 @@ function PaneView({ space, pane, box, focused, alone, bare }: PaneProps) {
 
 function SessionView({ session, focused }: { session: Session; focused: boolean }) {
   const { host } = useReins();
-  const { id, unread } = session;
+  const { id } = session;
+  const unread = useCan("mark_read") && session.unread;
   const covered = useView((view) => view.cover === "list");
   useEffect(() => {
     if (!unread || covered) return undefined;

@@ -1,6 +1,7 @@
 import { Monitor, Moon, Sun } from "lucide-react";
 import { useApp, useLink, useReins, useTastes } from "../app/context";
 import type { Theme } from "../app/tastes";
+import { useCan } from "../host/useCan";
 import { NotificationSetting } from "../inbox/NotificationSetting";
 import { CopyButton } from "../kit/Copy";
 import type { Option } from "../kit/Menu";
@@ -20,6 +21,7 @@ export function GeneralPage() {
   const theme = useTastes((tastes) => tastes.theme);
   const file = useApp((state) => state.settings.file);
   const info = useLink((link) => link.info);
+  const editable = useCan("change_settings");
   return (
     <>
       <div className="card rows">
@@ -33,17 +35,19 @@ export function GeneralPage() {
         </Setting>
         <TerminalSettings />
         <NotificationSetting />
-        <Setting
-          name="Settings file"
-          text={
-            <>
-              You can also edit <code>{withTilde(file, info?.home)}</code> by hand. Changes apply when you
-              save it.
-            </>
-          }
-        >
-          <CopyButton text={file} label="Copy path" caption="Copy path" />
-        </Setting>
+        {editable && (
+          <Setting
+            name="Settings file"
+            text={
+              <>
+                You can also edit <code>{withTilde(file, info?.home)}</code> by hand. Changes apply when you
+                save it.
+              </>
+            }
+          >
+            <CopyButton text={file} label="Copy path" caption="Copy path" />
+          </Setting>
+        )}
       </div>
       <p className="muted">Reins {info?.version}</p>
     </>

@@ -6,8 +6,11 @@ import { useApp, useReins } from "../app/context";
 import { TitleBar } from "../app/TitleBar";
 import { useMarkUsable } from "../app/usable";
 import type { SettingsPage } from "../app/view";
+import { useCan } from "../host/useCan";
 import { HostsPage } from "../hosts/HostsPage";
 import { lazyValue } from "../kit/lazy";
+import { Limited } from "../kit/Limited";
+import { hasKeyboard } from "../kit/textarea";
 import { RulesPage } from "../rules/RulesPage";
 import { loadLogic } from "../wasm";
 import { ActionsPage } from "./ActionsPage";
@@ -37,8 +40,11 @@ export function Settings({ page }: { page: SettingsPage }) {
   const warnings = useApp((state) => state.settings.warnings);
   const [opened, setOpened] = useState<Record<string, boolean>>({});
   useMarkUsable(logic !== undefined);
-  const current = PAGES[page] ?? PAGES.agents;
-  const pages = Object.entries(PAGES).filter(([name]) => name !== "hosts" || platform.hosts);
+  const changes = useCan("change_settings");
+  // These pages are this device's own, and the others are the host's.
+  const own: Record<string, boolean> = { general: true, keyboard: hasKeyboard(), hosts: !!platform.hosts };
+  const pages = Object.entries(PAGES).filter(([name]) => own[name] ?? changes);
+  const current = pages.find(([name]) => name === page)?.[1] ?? (changes ? PAGES.agents : PAGES.general);
   const openRow = (agent: string, open: boolean) => setOpened((rows) => ({ ...rows, [agent]: open }));
 
   function pointAt({ page, agent, control }: Target) {
@@ -73,6 +79,7 @@ export function Settings({ page }: { page: SettingsPage }) {
         <div key={page} className="settings-scroll">
           <div className="settings-page">
             <h2>{current.label}</h2>
+            {!changes && <Limited />}
             {warnings.map((warning) => (
               <p key={warning} className="callout" role="status">
                 <Info />

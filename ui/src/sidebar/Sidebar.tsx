@@ -42,7 +42,6 @@ export const Sidebar = memo(function Sidebar() {
       <InboxEntry current={current === "inbox"} />
       {starts && (
         <>
-          {" "}
           <NavItem command="chat" icon={SquarePen} label="New chat" current={current === "chat"} />
           <NavItem
             command="terminal"
