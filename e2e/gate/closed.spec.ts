@@ -35,7 +35,8 @@ for (const place of PLACES) {
       });
       const { session, position } = await waiting.inbox.next();
 
-      const knock = `require("http").get("${world.host!.link.replace("/#", "/ws?")}", (r) => console.log("web", r.resume().statusCode))`;
+      const { port, token } = world.host!;
+      const knock = `require("http").get("http://127.0.0.1:${port}/ws", { headers: { authorization: "Bearer ${token}" } }, (r) => console.log("web", r.resume().statusCode))`;
       const tries = [
         `approve ${session}.${position}`,
         `mode ${session} bypass`,

@@ -1,32 +1,23 @@
 import { once } from "node:events";
 import { get } from "node:http";
-import WebSocket from "ws";
+import { knock } from "../devices/support.ts";
 import { expect, test } from "../support/index.ts";
-
-/** The HTTP status with which the socket is refused, or "open". */
-function knock(port: number, query: string, headers: Record<string, string> = {}) {
-  const socket = new WebSocket(`ws://127.0.0.1:${port}/ws${query}`, { headers });
-  return new Promise((resolve) => {
-    socket.on("error", () => {});
-    socket.on("open", () => resolve("open"));
-    socket.on("unexpected-response", (_, response) => resolve(response.statusCode));
-  }).finally(() => socket.terminate());
-}
 
 test("the socket opens only for the right token, Origin and Host", async ({ world }) => {
   const { port, token } = await world.serve();
-  const right = `?token=${token}`;
-  expect(await knock(port, right, { origin: `http://127.0.0.1:${port}` })).toBe("open");
-  expect(await knock(port, right, { host: `localhost:${port}`, origin: `http://localhost:${port}` })).toBe(
+  const url = `http://127.0.0.1:${port}`;
+  expect(await knock(url, token, { origin: url })).toBe("open");
+  expect(await knock(url, token, { host: `localhost:${port}`, origin: `http://localhost:${port}` })).toBe(
     "open",
   );
-  for (const query of ["", "?token=", right.slice(0, -1), `${right}0`])
-    expect(await knock(port, query)).toBe(401);
+  for (const wrong of [undefined, "", token.slice(0, -1), `${token}0`])
+    expect(await knock(url, wrong)).toBe(401);
+  expect(await knock(url, undefined, {}, `?token=${token}`)).toBe(401);
   for (const origin of ["http://site.example", "null", `http://127.0.0.1:${port + 1}`]) {
-    expect(await knock(port, right, { origin })).toBe(403);
+    expect(await knock(url, token, { origin })).toBe(403);
   }
   const rebound = `site.example:${port}`;
-  expect(await knock(port, right, { host: rebound, origin: `http://${rebound}` })).toBe(403);
+  expect(await knock(url, token, { host: rebound, origin: `http://${rebound}` })).toBe(403);
 });
 
 test("the page comes with a strict policy, and no file outside it is served", async ({ world }) => {

@@ -53,9 +53,11 @@ export class Client extends Observed {
   }
 
   /** Connects as the page at this link would. */
-  static async connect(link: string) {
-    const { origin, host, hash } = new URL(link);
-    const client = new Client(new WebSocket(`ws://${host}/ws?${hash.slice(1)}`, { origin }));
+  static async connect(link: string, options: WebSocket.ClientOptions = {}) {
+    const { origin, hash } = new URL(link);
+    const protocols = ["reins", hash.replace("#token=", "token.")];
+    const url = `${origin.replace("http", "ws")}/ws`;
+    const client = new Client(new WebSocket(url, protocols, { origin, ...options }));
     await once(client.socket, "open");
     client.info = await client.call("hello", { protocol: PROTOCOL });
     const stream = client.stream({

@@ -75,6 +75,7 @@ need_test_tools() {
   cargo fmt --version >/dev/null 2>&1 || rustup component add rustfmt
   cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
   have google-chrome || lacks chromium chromium
+  lacks openssl openssl
   if on_linux; then
     lacks WebKitWebDriver webkit2gtk-driver
     lacks xdotool xdotool

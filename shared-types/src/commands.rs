@@ -9,6 +9,7 @@ use crate::{
     PermissionMode,
     app::{FolderListing, HostInfo, Project},
     chat::{Answer, Image, Item, ModelChoice},
+    device::{DeviceAccess, DeviceId, DeviceList, OwnDevice, Pairing, PushTarget},
     doctor::DoctorReport,
     import::{ImportPreview, ImportRequest},
     inbox::InboxItem,
@@ -27,13 +28,17 @@ use crate::{
 };
 
 /// What a caller is trusted with. Each level includes those before it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
 pub enum Access {
     /// All that a process inside an agent's session gets.
     Agent,
     View,
     Approve,
     Control,
+    /// The person at this machine. No paired device gets it, so none can let itself or another in.
+    Owner,
 }
 
 /// A command's parameters.
@@ -54,15 +59,32 @@ macro_rules! command_table {
             View watch_app: WatchApp { stream: StreamId } -> ();
             View unwatch: Unwatch { stream: StreamId } -> ();
             /// Opens the web UI on loopback and returns its link. No port: any free one.
-            Control serve_web: ServeWeb { port: Option<u16> } -> String;
+            Owner serve_web: ServeWeb { port: Option<u16> } -> String;
             /// Returns once every agent has ended; the host then exits.
-            Control stop_host: StopHost {} -> ();
+            Owner stop_host: StopHost {} -> ();
             Control finish_onboarding: FinishOnboarding {} -> ();
             /// Reads the login shell's environment again, and looks for agents in it.
             Control detect_agents: DetectAgents {} -> ();
             /// Tries the modes and the gate on the installed agents, in a throwaway home. Takes some seconds.
             Control run_doctor: RunDoctor {} -> DoctorReport;
 
+            /// Opens a code, which ends the one before. Fails, and says why, if the host cannot listen.
+            Owner start_pairing: StartPairing { access: DeviceAccess, seconds: Option<u32> } -> Pairing;
+            /// Ends the code that is meant for this device, if it is still open.
+            Owner cancel_pairing: CancelPairing { device: DeviceId } -> ();
+            Owner list_devices: ListDevices {} -> DeviceList;
+            /// Streams `DeviceList`s.
+            Owner watch_devices: WatchDevices { stream: StreamId } -> ();
+            /// Closes its sockets.
+            Owner set_device_access: SetDeviceAccess { device: DeviceId, access: DeviceAccess } -> ();
+            Owner revoke_device: RevokeDevice { device: DeviceId } -> ();
+            /// A window says that it is being used, or has lost the focus. Push waits for someone who is there.
+            Owner report_presence: ReportPresence { present: bool } -> ();
+            View get_own_device: GetOwnDevice {} -> OwnDevice;
+            /// For the device that calls. No target: no push.
+            View set_push_target: SetPushTarget { target: Option<PushTarget> } -> ();
+
+            /// Here and in `watch_app`, a device gets masks in place of the values of variables.
             Control get_settings: GetSettings {} -> SettingsState;
             /// Applies all of the changes in one write, or none.
             Control change_settings: ChangeSettings { changes: Vec<SettingsChange> } -> SettingsState;
@@ -158,7 +180,7 @@ macro_rules! command_table {
             /// Stops it, and deletes it with its transcript.
             Control remove_session: RemoveSession { session: SessionId } -> ();
             Control rename_session: RenameSession { session: SessionId, title: String } -> ();
-            View mark_read: MarkRead { session: SessionId } -> ();
+            Approve mark_read: MarkRead { session: SessionId } -> ();
             /// A running terminal is restarted, on the same conversation if it has one.
             Control set_session_mode: SetSessionMode { session: SessionId, mode: PermissionMode } -> ();
             /// Full access for so many minutes or, with none, until the end of the next turn.

@@ -4,6 +4,7 @@
 pub mod app;
 pub mod chat;
 pub mod commands;
+pub mod device;
 pub mod doctor;
 mod error;
 pub mod import;

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     PermissionMode,
+    device::DeviceSettings,
     launch::Shell,
     rules::{RuleChange, RuleLists},
 };
@@ -33,6 +34,9 @@ pub struct Settings {
     pub actions: BTreeMap<String, SavedAction>,
     /// The user's rules, for every project.
     pub permission: RuleLists,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub devices: Option<DeviceSettings>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

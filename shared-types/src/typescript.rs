@@ -42,6 +42,9 @@ fn constants() -> Vec<(&'static str, &'static str, serde_json::Value)> {
         .map(|mode| json!({"value": mode, "label": mode.label(), "description": mode.description()}));
     let sources: BTreeMap<_, _> =
         ModeSource::ALL.map(|source| (json!(source).as_str().unwrap().to_owned(), source.label())).into();
+    let accesses = crate::device::DeviceAccess::ALL
+        .map(|access| json!({"value": access, "label": access.label(), "description": access.description()}));
+    let needed: BTreeMap<_, _> = commands::ALL.iter().copied().collect();
     vec![
         ("PROTOCOL", "number", json!(wire::PROTOCOL)),
         ("BYTES_TAG", "number", json!(wire::BYTES_TAG)),
@@ -50,6 +53,9 @@ fn constants() -> Vec<(&'static str, &'static str, serde_json::Value)> {
         ("MODES", "readonly { value: PermissionMode, label: string, description: string }[]", json!(modes)),
         ("CUSTOM_LABEL", "string", json!(LaunchMode::Custom.label())),
         ("SOURCE_LABELS", "Record<ModeSource, string>", json!(sources)),
+        ("DEVICE_ACCESSES", "{ value: DeviceAccess, label: string, description: string }[]", json!(accesses)),
+        ("CLOSE_REVOKED", "number", json!(crate::device::CLOSE_REVOKED)),
+        ("ACCESS_NEEDED", "Record<keyof Commands, Access>", json!(needed)),
     ]
 }
 
@@ -63,6 +69,9 @@ fn generate() -> String {
     let table = crate::command_table!(rows);
     types.visit::<wire::Call<()>>();
     types.visit::<wire::HostFrame<()>>();
+    types.visit::<commands::Access>();
+    types.visit::<crate::device::PairRequest>();
+    types.visit::<crate::device::Paired>();
     types.visit::<app::AppEvent>();
     types.visit::<chat::ChatEvent>();
     types.visit::<crate::inbox::InboxEvent>();

@@ -13,13 +13,16 @@ import { useLink, useReins } from "./context";
 import { Workspace } from "./Workspace";
 
 const Onboarding = lazyView(async () => (await import("../onboarding/Onboarding")).Onboarding);
+const PairScreen = lazyView(async () => (await import("../devices/PairScreen")).PairScreen);
 
 export function App() {
+  const { paired } = useReins().platform;
   const onboarded = useStore(useReins().app, (state) => state?.onboarded);
   // A limited device cannot answer the first run's questions, and need not wait for them.
   const onboards = useCan("finish_onboarding");
   const { status, error } = useLink((link) => link);
 
+  if (status === "refused" && paired) return <PairScreen page={paired} why={error?.message} />;
   if (status === "refused") {
     return (
       <Empty icon={Link2Off} title="This link does not open Reins" text={error?.message}>

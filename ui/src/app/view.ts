@@ -9,7 +9,7 @@ import { isRecord, parseSaved } from "./saved";
 
 export type SessionKind = Surface | "shell";
 export type SettingsPage =
-  "agents" | "rules" | "chat" | "projects" | "actions" | "general" | "keyboard" | "hosts";
+  "agents" | "rules" | "chat" | "projects" | "actions" | "general" | "keyboard" | "hosts" | "devices";
 
 /** A space is what has tabs: a task, by its id, or a project's own folder, by its path. */
 export const spaceOf = ({ task, project }: Session) => task ?? project;

@@ -3,6 +3,7 @@
 import { Bell } from "lucide-react";
 import { useReducer } from "react";
 import { useReins } from "../app/context";
+import { lazyView } from "../kit/lazy";
 import { Segmented } from "../kit/Segmented";
 import { Setting } from "../settings/Setting";
 import { notifies, NOTIFY } from "./notifications";
@@ -12,6 +13,9 @@ const CHOICES = [
   { value: false, label: "Off" },
 ];
 
+const PushSetting = lazyView(async () => (await import("../devices/PushSetting")).PushSetting);
+const PushOffer = lazyView(async () => (await import("../devices/PushSetting")).PushOffer);
+
 function useSwitch() {
   const { platform, report } = useReins();
   const [, redraw] = useReducer((count: number) => count + 1, 0);
@@ -20,11 +24,17 @@ function useSwitch() {
     if (on) await platform.notifier?.ask().catch(report);
     redraw();
   }
-  return { on: notifies(platform), permission: platform.notifier?.permission(), turn };
+  return {
+    on: notifies(platform),
+    permission: platform.notifier?.permission(),
+    turn,
+    paired: platform.paired,
+  };
 }
 
 export function NotificationSetting() {
-  const { on, permission, turn } = useSwitch();
+  const { on, permission, turn, paired } = useSwitch();
+  if (paired) return <PushSetting />;
   const text =
     permission === undefined
       ? "This browser cannot show notifications for this page."
@@ -40,7 +50,8 @@ export function NotificationSetting() {
 
 /** Shown until the browser has been asked. */
 export function NotificationOffer() {
-  const { permission, turn } = useSwitch();
+  const { permission, turn, paired } = useSwitch();
+  if (paired) return <PushOffer />;
   return (
     permission === "default" && (
       <button className="button" onClick={() => turn(true)}>

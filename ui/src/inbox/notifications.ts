@@ -3,6 +3,9 @@
 import { useEffect, useEffectEvent } from "react";
 import { useReins, type Reins } from "../app/context";
 import { describeRequest } from "../chat/requests/describe";
+import { alertHere, prepareAlerts } from "../devices/alert";
+import { reportPresence } from "../devices/presence";
+import { pushes, subscribe } from "../devices/push";
 import type { InboxItem } from "../generated/host";
 import { shortPath } from "../kit/paths";
 import { spellOut } from "../kit/Visible";
@@ -51,7 +54,10 @@ function announce(reins: Reins, item: InboxItem, onClick: () => void) {
     takeBack = platform.notifier?.show(title, body, onClick);
   }
 
-  if (looking()) void claim();
+  // Even a page that shows the request may be lying on a table.
+  if (platform.paired) {
+    if (!pushes(reins) && platform.preferences.get(NOTIFY) !== "false") alertHere().catch(console.warn);
+  } else if (looking()) void claim();
   else setTimeout(() => notify().catch(console.warn), HEAD_START_MS);
   return () => {
     ended = true;
@@ -62,6 +68,13 @@ function announce(reins: Reins, item: InboxItem, onClick: () => void) {
 export function useNotifications() {
   const reins = useReins();
   const goTo = useEffectEvent(useGoToRequest());
+  useEffect(() => {
+    const { paired } = reins.platform;
+    if (!paired) return reportPresence(reins.host);
+    if (pushes(reins)) subscribe(reins).catch(console.warn);
+    const stops = [prepareAlerts(), paired.onTap(() => reins.show({ type: "inbox" }))];
+    return () => stops.forEach((stop) => stop());
+  }, [reins]);
   useEffect(() => {
     const announced = new Map<string, () => void>();
     return reins.inbox.subscribe(({ items }, { items: before }) => {

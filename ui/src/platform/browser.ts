@@ -1,10 +1,11 @@
-/** A page served by the host: a WebSocket, and localStorage for the link's token and for preferences. */
+/** A page served by the host: a WebSocket, and localStorage for the link's or the device's token and for preferences. */
 
-import type { Call, HostError } from "../generated/host";
+import { CLOSE_REVOKED, type Call, type HostError } from "../generated/host";
 import { DISCONNECTED } from "../host/errors";
 import { hasKeyboard } from "../kit/textarea";
 import { deliver } from "./frames";
-import type { CommandName, Listener, Notifier, Platform, Transport } from "./types";
+import { OFFERED, pairedPage, REVOKED, takeFromLink, TOKEN, UNPAIRED } from "./paired";
+import type { CommandName, Listener, Notifier, PairedPage, Platform, Transport } from "./types";
 
 const LAYOUT = "reins.layout";
 
@@ -13,13 +14,10 @@ const WRONG_LINK: HostError = {
   message: "This page has no valid link to Reins. Run this command, and open the whole link that it prints.",
 };
 
-/** Moves a link's token out of the address bar, where it would reach history and screenshots. */
 function takeToken(): boolean {
-  const token = new URLSearchParams(location.hash.slice(1)).get("token");
-  if (token === null) return false;
-  localStorage.setItem("reins.token", token);
-  history.replaceState(null, "", location.pathname);
-  return true;
+  const token = takeFromLink("token");
+  if (token !== undefined) localStorage.setItem(TOKEN, token);
+  return token !== undefined;
 }
 
 class SocketTransport implements Transport {
@@ -28,10 +26,19 @@ class SocketTransport implements Transport {
   #nextId = 0;
   #pending = new Map<number, { resolve(result: unknown): void; reject(error: HostError): void }>();
 
+  #revoked = false;
+
+  constructor(private paired?: PairedPage) {}
+
   async connect(listener: Listener) {
     this.#socket?.close();
-    const url = `${location.origin}/ws?token=${encodeURIComponent(localStorage.getItem("reins.token") ?? "")}`;
-    const socket = new WebSocket(url.replace(/^http/, "ws"));
+    const token = localStorage.getItem(TOKEN) ?? "";
+    if (this.paired?.code) throw OFFERED;
+    if (this.#revoked) throw REVOKED;
+    if (!/^[\w-]+$/.test(token)) throw this.paired ? UNPAIRED : WRONG_LINK;
+    const url = `${location.origin}/ws`;
+    // The one header that a page can set on a socket. Proxies log URLs.
+    const socket = new WebSocket(url.replace(/^http/, "ws"), ["reins", `token.${token}`]);
     socket.binaryType = "arraybuffer";
     const opened = await new Promise<boolean>((resolve) => {
       socket.onopen = () => resolve(true);
@@ -39,8 +46,9 @@ class SocketTransport implements Transport {
     });
     if (!opened) {
       // A page cannot see why a WebSocket was refused, but it can see the status of a plain request.
-      const response = await fetch(url, { cache: "no-store" }).catch(() => undefined);
-      throw response?.status === 401 ? WRONG_LINK : DISCONNECTED;
+      const headers = { authorization: `Bearer ${token}` };
+      const response = await fetch(url, { cache: "no-store", headers }).catch(() => undefined);
+      throw response?.status !== 401 ? DISCONNECTED : this.paired ? REVOKED : WRONG_LINK;
     }
 
     const pending = (this.#pending = new Map());
@@ -53,7 +61,8 @@ class SocketTransport implements Transport {
       else pending.get(id)?.reject(answer.failure.error);
       pending.delete(id);
     };
-    socket.onclose = () => {
+    socket.onclose = ({ code }) => {
+      this.#revoked ||= code === CLOSE_REVOKED;
       for (const call of pending.values()) call.reject(DISCONNECTED);
       if (this.#socket === socket) listener.lost();
     };
@@ -86,13 +95,15 @@ const notifier: Notifier = {
 };
 
 export function browserPlatform(): Platform {
-  takeToken();
+  const paired = location.protocol === "https:" ? pairedPage() : undefined;
+  if (!paired) takeToken();
   // Each browser tab has a layout of its own, which begins as the last one that any tab had.
   sessionStorage.setItem(LAYOUT, sessionStorage.getItem(LAYOUT) ?? localStorage.getItem(LAYOUT) ?? "");
   // Pasting a new link over this page changes only its hash, which loads nothing by itself.
-  addEventListener("hashchange", () => takeToken() && location.reload());
+  addEventListener("hashchange", () => !paired && takeToken() && location.reload());
   return {
-    transport: new SocketTransport(),
+    transport: new SocketTransport(paired),
+    paired,
     preferences: {
       get: (key) => localStorage.getItem(`reins.${key}`) ?? undefined,
       set: (key, value) => localStorage.setItem(`reins.${key}`, value),
@@ -104,7 +115,7 @@ export function browserPlatform(): Platform {
     },
     openWindow: async () => void open(location.href, "_blank", "noopener"),
     // Phones have the class, but refuse to construct it.
-    notifier: "Notification" in window && hasKeyboard() ? notifier : undefined,
+    notifier: !paired && "Notification" in window && hasKeyboard() ? notifier : undefined,
     openLink: async (url) => void open(url, "_blank", "noopener,noreferrer"),
   };
 }

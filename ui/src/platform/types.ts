@@ -1,7 +1,7 @@
 /** What the UI needs from wherever it runs. Views ask what a platform can do, never which one it is. */
 
 import type { StoreApi } from "zustand";
-import type { Commands } from "../generated/host";
+import type { Commands, PairRequest } from "../generated/host";
 
 export type CommandName = keyof Commands;
 export type Params<Name extends CommandName> = Commands[Name]["params"];
@@ -62,6 +62,16 @@ export interface KnownHosts {
   suggest(): Promise<string[]>;
 }
 
+/** What only a page on a paired device has, or on one that is about to be. */
+export interface PairedPage {
+  /** From the link that opened it. */
+  code?: string;
+  /** Keeps the token that the code is exchanged for, and starts the page again. */
+  pair(request: PairRequest): Promise<void>;
+  /** Calls back when a push notification is tapped, also the one that opened the page. Returns how to stop. */
+  onTap(open: () => void): () => void;
+}
+
 export interface Platform {
   transport: Transport;
   /** Set where `transport` leads to another machine than the window's own host. */
@@ -76,6 +86,7 @@ export interface Platform {
   quit?: () => Promise<void>;
   openLink(url: string): Promise<void>;
   notifier?: Notifier;
+  paired?: PairedPage;
   /** The system's own folder dialog, where there is one. */
   pickFolder?: () => Promise<string | null>;
 }

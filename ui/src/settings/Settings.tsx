@@ -6,6 +6,7 @@ import { useApp, useReins } from "../app/context";
 import { TitleBar } from "../app/TitleBar";
 import { useMarkUsable } from "../app/usable";
 import type { SettingsPage } from "../app/view";
+import { DevicesPage } from "../devices/DevicesPage";
 import { useCan } from "../host/useCan";
 import { HostsPage } from "../hosts/HostsPage";
 import { lazyValue } from "../kit/lazy";
@@ -27,6 +28,7 @@ const PAGES: Record<SettingsPage, { label: string; Page: ComponentType }> = {
   chat: { label: "Chat", Page: ChatPage },
   projects: { label: "Projects", Page: ProjectsPage },
   actions: { label: "Saved actions", Page: ActionsPage },
+  devices: { label: "Devices", Page: DevicesPage },
   hosts: { label: "Hosts", Page: HostsPage },
   general: { label: "General", Page: GeneralPage },
   keyboard: { label: "Keyboard", Page: KeyboardPage },
@@ -42,7 +44,7 @@ export function Settings({ page }: { page: SettingsPage }) {
   useMarkUsable(logic !== undefined);
   const changes = useCan("change_settings");
   // These pages are this device's own, and the others are the host's.
-  const own: Record<string, boolean> = { general: true, keyboard: hasKeyboard(), hosts: !!platform.hosts };
+  const own: Record<string, boolean> = { general: true, keyboard: hasKeyboard(), hosts: !!platform.hosts, devices: true };
   const pages = Object.entries(PAGES).filter(([name]) => own[name] ?? changes);
   const current = pages.find(([name]) => name === page)?.[1] ?? (changes ? PAGES.agents : PAGES.general);
   const openRow = (agent: string, open: boolean) => setOpened((rows) => ({ ...rows, [agent]: open }));

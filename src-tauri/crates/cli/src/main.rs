@@ -4,6 +4,7 @@
 mod check;
 mod connect;
 mod describe;
+mod devices;
 mod dialog;
 mod doctor;
 mod explain;
@@ -15,6 +16,7 @@ mod ls;
 mod mcp;
 mod mode;
 mod output;
+mod pair;
 mod relay;
 mod run;
 mod search;
@@ -49,6 +51,10 @@ enum Command {
     Serve(serve::Args),
     /// Stop the host and its agents
     Stop,
+    /// Pair a phone or another browser: show a QR code, and wait for it
+    Pair(pair::Args),
+    /// List, limit and revoke paired devices
+    Devices(devices::Args),
     /// Run one chat turn in the current folder
     Run(run::Args),
     /// Queue a message for a chat
@@ -101,6 +107,8 @@ impl Command {
     fn works_remotely(&self) -> bool {
         match self {
             Self::Stop
+            | Self::Pair(_)
+            | Self::Devices(_)
             | Self::Run(_)
             | Self::Send(_)
             | Self::Wait(_)
@@ -133,6 +141,8 @@ impl Command {
         match self {
             Self::Serve(args) => serve::foreground(args).await,
             Self::Stop => target.stop().await,
+            Self::Pair(args) => pair::run(args, target).await,
+            Self::Devices(args) => devices::run(args, target).await,
             Self::Run(args) => run::run(args, target).await,
             Self::Send(args) => send::run(args, target).await,
             Self::Wait(args) => wait::run(args, target).await,

@@ -1,6 +1,7 @@
 //! Running and stopping the host.
 
 use std::{
+    path::{Path, PathBuf},
     process::ExitCode,
     time::{SystemTime, UNIX_EPOCH},
 };
@@ -15,6 +16,9 @@ use reins_types::{
 
 use crate::{connect, output};
 
+/// The size at which host.log starts again. What it held is kept beside it, as host.log.1.
+const MAX_LOG: u64 = 1 << 20;
+
 #[derive(clap::Args)]
 pub struct Args {
     /// The port on 127.0.0.1; 0 picks a free one [default: the last one used, if it is free]
@@ -24,7 +28,7 @@ pub struct Args {
 
 pub async fn foreground(Args { port }: Args) -> Result<ExitCode> {
     loop {
-        if let Some(host) = start().await? {
+        if let Some(host) = start(None).await? {
             output::line(&format!("Reins is at {}", host.serve_web(port)?));
             host.run().await;
             return Ok(ExitCode::SUCCESS);
@@ -39,7 +43,8 @@ pub async fn foreground(Args { port }: Args) -> Result<ExitCode> {
 
 /// The client that started us reads one line.
 pub async fn on_demand() -> Result<ExitCode> {
-    let host = start().await.inspect_err(|error| output::line(&error.message))?;
+    let host =
+        start(Some(Profile::current()?.log())).await.inspect_err(|error| output::line(&error.message))?;
     output::line(READY_LINE);
     if let Some(host) = host {
         host.run().await;
@@ -60,8 +65,13 @@ pub async fn stop() -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-async fn start() -> Result<Option<Started>> {
-    tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).try_init().ok();
+/// `log` is the file that standard error appends to.
+async fn start(log: Option<PathBuf>) -> Result<Option<Started>> {
+    let writer = move || {
+        log.as_deref().map(cap);
+        std::io::stderr()
+    };
+    tracing_subscriber::fmt().with_writer(writer).with_target(false).try_init().ok();
     let text = |(name, value): (std::ffi::OsString, std::ffi::OsString)| {
         Some((name.into_string().ok()?, value.into_string().ok()?))
     };
@@ -73,6 +83,15 @@ async fn start() -> Result<Option<Started>> {
         now,
     })
     .await
+}
+
+/// Emptied in place, since standard error would follow a file that was renamed.
+fn cap(log: &Path) -> std::io::Result<()> {
+    if log.metadata()?.len() >= MAX_LOG {
+        std::fs::copy(log, log.with_extension("log.1")).ok();
+        Profile::open_private(log)?.set_len(0)?;
+    }
+    Ok(())
 }
 
 pub fn now() -> Timestamp {

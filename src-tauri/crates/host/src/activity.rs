@@ -1,4 +1,4 @@
-//! Counts the reasons for the host to stay up: clients, running sessions and an open web port.
+//! Counts the reasons for the host to stay up: clients, running sessions, an open web port and paired devices.
 
 use tokio::sync::watch;
 

@@ -1,16 +1,22 @@
 //! Tells a caller inside an agent's session from a person, by where its process stands and not by anything
 //! that it says. Such a caller can neither approve itself nor raise its mode.
 
-use std::{collections::HashMap, net::SocketAddr, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    net::{SocketAddr, UdpSocket},
+    sync::Arc,
+};
 
 use parking_lot::Mutex;
 use reins_process::Tree;
-use reins_types::{commands::Access, session::SessionId};
+use reins_types::{commands::Access, device::DeviceId, session::SessionId};
 
 #[derive(Default)]
 pub struct Callers {
     agents: Trees,
     shells: Trees,
+    /// The terminals that a paired device has started or typed in.
+    lent: Mutex<HashSet<SessionId>>,
 }
 
 type Trees = Arc<Mutex<HashMap<SessionId, Tree>>>;
@@ -20,10 +26,12 @@ pub struct Caller {
     pub access: Access,
     /// The agent's session that it is inside.
     pub session: Option<SessionId>,
+    /// The paired device that it is.
+    pub device: Option<DeviceId>,
 }
 
 impl Caller {
-    pub const PERSON: Self = Self { access: Access::Control, session: None };
+    pub const PERSON: Self = Self { access: Access::Owner, session: None, device: None };
 }
 
 impl Callers {
@@ -37,6 +45,13 @@ impl Callers {
         register(&self.shells, session, tree);
     }
 
+    /// From now on a shell in this session has no more access than a device, or `reins pair` would be a way round.
+    pub fn note_use(&self, session: &str, caller: &Caller) {
+        if caller.access < Access::Owner {
+            self.lent.lock().insert(session.to_owned());
+        }
+    }
+
     pub fn tree(&self, session: &str) -> Option<Tree> {
         self.agents.lock().get(session).cloned()
     }
@@ -44,7 +59,7 @@ impl Callers {
     /// A process that is already gone may have handed its socket to an agent, and is trusted like one. So is a
     /// git hook that the host runs, since an agent may have written it.
     pub fn of_process(&self, pid: Option<i32>) -> Caller {
-        let agent = |session| Caller { access: Access::Agent, session };
+        let agent = |session| Caller { access: Access::Agent, session, device: None };
         let Some(line) = pid.and_then(reins_process::ancestry) else {
             return if self.agents.lock().is_empty() { Caller::PERSON } else { agent(None) };
         };
@@ -55,16 +70,21 @@ impl Callers {
         // The doctor calls a host in its own process. As process 1, in a container, the host is above everything.
         let own = std::process::id().cast_signed();
         let is_ours = own != 1 && line.iter().skip(1).any(|above| *above == own);
-        match inside(&self.agents) {
-            None if !is_ours || inside(&self.shells).is_some() => Caller::PERSON,
-            session => agent(session),
+        match (inside(&self.agents), inside(&self.shells)) {
+            (None, Some(shell)) if self.lent.lock().contains(&shell) => {
+                Caller { access: Access::Control, ..Caller::PERSON }
+            }
+            (None, shell) if !is_ours || shell.is_some() => Caller::PERSON,
+            (session, _) => agent(session),
         }
     }
 
-    /// Whether an agent's process is at the other end of a loopback connection.
+    /// Whether an agent's process is at the other end of a connection.
     pub fn is_agent_at(&self, peer: SocketAddr) -> bool {
         let processes: Vec<_> = self.agents.lock().values().flat_map(Tree::processes).collect();
-        !processes.is_empty() && reins_process::has_connection_from(&processes, peer)
+        // Connections are told apart by their port, which means nothing if the address is another machine's.
+        let is_ours = || peer.ip().is_loopback() || UdpSocket::bind((peer.ip(), 0)).is_ok();
+        !processes.is_empty() && is_ours() && reins_process::has_connection_from(&processes, peer)
     }
 }
 

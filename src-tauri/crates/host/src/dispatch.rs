@@ -36,8 +36,15 @@ fn admit<C: Command>(connection: &Connection, params: &RawValue) -> Result<C> {
                 C::NAME
             )));
         }
-        Access::View | Access::Approve | Access::Control => {
-            return Err(ErrorCode::Forbidden.with(format!("This client is not allowed to call {}.", C::NAME)));
+        Access::View | Access::Approve | Access::Control | Access::Owner => {
+            let why = match connection.caller.device {
+                None => "A paired device has used this terminal. Open another",
+                Some(_) if C::ACCESS == Access::Owner => "No paired device may do this. Use the computer",
+                Some(_) => {
+                    "This device may not do this. Change its access on the computer, in Settings → Devices"
+                }
+            };
+            return Err(ErrorCode::Forbidden.with(format!("{why} ({}).", C::NAME)));
         }
     }
     serde_json::from_str(params.get())

@@ -19,7 +19,9 @@ use tokio::{
 use crate::{
     connection::{self, Frame},
     detection::Detection,
+    devices::Devices,
     environment::Variables,
+    push::{self, Desk},
     services::Services,
     sessions::Sessions,
     web::Web,
@@ -45,6 +47,8 @@ pub struct Host {
     pub sessions: Arc<Sessions>,
     pub detection: Detection,
     pub web: Web,
+    pub devices: Arc<Devices>,
+    pub desk: Desk,
     pub exit: Notify,
 }
 
@@ -70,8 +74,16 @@ pub async fn start(options: Options) -> Result<Option<Started>> {
             .with(format!("Cannot open a socket in {}: {error}.", services.profile.data.display()))
     })?;
     let detection = Detection::new(services.clone());
-    let host = Host { services, sessions, detection, web: Web::default(), exit: Notify::new() };
-    Ok(Some(Started { host: Arc::new(host), listener, _lock: lock }))
+    let host = Arc::new_cyclic(|host| Host {
+        devices: Devices::new(host.clone(), services.clone()),
+        services,
+        sessions,
+        detection,
+        web: Web::default(),
+        desk: Desk::default(),
+        exit: Notify::new(),
+    });
+    Ok(Some(Started { host, listener, _lock: lock }))
 }
 
 async fn claim(profile: &Profile) -> Result<Option<File>> {
@@ -96,7 +108,7 @@ impl Started {
         self.host.web.open(&self.host, port)
     }
 
-    /// Serves until it is stopped, or has no client, running session or web port.
+    /// Serves until it is stopped, or has no client, running session, web port or paired device.
     pub async fn run(self) {
         let Self { host, listener, _lock } = self;
         let services = host.services.clone();
@@ -108,6 +120,9 @@ impl Started {
             };
             tokio::join!(watch, services.environment.login());
         });
+
+        host.devices.start();
+        push::start(&host);
 
         let mut first_client = Some(host.services.activity.hold());
         let ended = async {

@@ -9,7 +9,8 @@ use reins_types::{
 };
 
 use crate::{
-    connection::Connection, db::Fact, feed::Subscription, folders, host::Host, launcher::PLATFORM_SHELL,
+    connection::Connection, db::Fact, devices::secrets, feed::Subscription, folders, host::Host,
+    launcher::PLATFORM_SHELL,
 };
 
 impl Connection {
@@ -33,7 +34,11 @@ impl Connection {
         let host = self.host.clone();
         let joined = join_app(&host)?;
         host.detection.begin();
-        self.open_stream(stream, |outlet| outlet.follow(joined, move || join_app(&host)))
+        let (access, join) = (self.caller.access, move || join_app(&host));
+        if access < Access::Owner {
+            return self.open_stream(stream, |outlet| secrets::follow_app(access, outlet, joined, join));
+        }
+        self.open_stream(stream, |outlet| outlet.follow(joined, join))
     }
 
     pub async fn unwatch(&self, Unwatch { stream }: Unwatch) -> Result<()> {

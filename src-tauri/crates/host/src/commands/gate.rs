@@ -47,10 +47,20 @@ impl Connection {
         &self,
         AnswerRequest { session, position, answer }: AnswerRequest,
     ) -> Result<()> {
-        if matches!(answer, Answer::AllowAlways { .. }) && self.caller.access < Access::Control {
-            return Err(ErrorCode::Forbidden.with("This client may answer requests, but not save rules."));
+        let live = self.host.sessions.get(&session)?;
+        // What outlasts the request would outlast the device's revocation too.
+        let beyond = match answer {
+            Answer::AllowAlways { .. } => Some("save rules"),
+            Answer::AllowSession => Some("allow anything for a whole session"),
+            Answer::AllowOnce => live.gate().loosens_mode(position).then_some("give a worker a looser mode"),
+            Answer::Deny { .. } | Answer::Replies { .. } => None,
+        };
+        if let Some(what) = beyond.filter(|_| self.caller.access < Access::Control) {
+            return Err(
+                ErrorCode::Forbidden.with(format!("This device may answer requests, but not {what}."))
+            );
         }
-        self.host.sessions.get(&session)?.gate().answer(position, answer)
+        live.gate().answer(position, answer)
     }
 
     pub async fn would_allow(&self, WouldAllow { session, position, rules }: WouldAllow) -> Result<bool> {
@@ -58,7 +68,9 @@ impl Connection {
     }
 
     pub async fn claim_notification(&self, params: ClaimNotification) -> Result<bool> {
-        Ok(self.host.sessions.get(&params.session)?.gate().claim_notification(params.position))
+        // A device alerts for itself, and must not silence the desk.
+        let live = self.host.sessions.get(&params.session)?;
+        Ok(self.caller.device.is_some() || live.gate().claim_notification(params.position))
     }
 
     pub async fn get_project_rules(

@@ -2,6 +2,7 @@
 
 mod app;
 mod chats;
+mod devices;
 mod doctor;
 mod gate;
 mod import;

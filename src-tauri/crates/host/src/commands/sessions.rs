@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use reins_types::{
-    Result,
+    ErrorCode, Result,
     commands::*,
-    session::{Session, SessionId},
+    session::{SHELL, Session, SessionId},
 };
 
 use crate::{connection::Connection, sessions::Live};
@@ -20,7 +20,9 @@ impl Connection {
     }
 
     pub async fn create_session(&self, params: CreateSession) -> Result<Session> {
-        self.host.sessions.create(params).await
+        let session = self.host.sessions.create(params).await?;
+        self.host.services.callers.note_use(&session.id, &self.caller);
+        Ok(session)
     }
 
     pub async fn start_session(&self, StartSession { session }: StartSession) -> Result<()> {
@@ -66,6 +68,10 @@ impl Connection {
 
     pub async fn watch_terminal(&self, WatchTerminal { stream, session }: WatchTerminal) -> Result<()> {
         let terminal = self.host.sessions.terminal(&session)?;
+        // A shell's screen may show keys, a pairing code or the loopback link.
+        if self.caller.access < Access::Control && terminal.entry.session().agent == SHELL {
+            return Err(ErrorCode::Forbidden.with("Only a device with full control may see a plain shell."));
+        }
         self.open_stream(stream, |outlet| terminal.show(outlet))
     }
 
@@ -75,7 +81,9 @@ impl Connection {
     }
 
     pub async fn write_terminal(&self, WriteTerminal { session, data }: WriteTerminal) -> Result<()> {
-        self.host.sessions.terminal(&session)?.write(data)
+        let terminal = self.host.sessions.terminal(&session)?;
+        self.host.services.callers.note_use(&session, &self.caller);
+        terminal.write(data)
     }
 
     pub async fn resize_terminal(&self, ResizeTerminal { session, size }: ResizeTerminal) -> Result<()> {

@@ -5,19 +5,26 @@ use std::{collections::BTreeMap, path::Path};
 use reins_types::{
     Result,
     commands::*,
-    launch::{self, Launch, MAX_TEXT},
+    launch::{self, Launch, MASK, MAX_TEXT},
     settings::SettingsState,
 };
 
-use crate::{connection::Connection, environment::Variables, files, trust};
+use crate::{connection::Connection, devices::secrets::settings_for, environment::Variables, files, trust};
 
 impl Connection {
     pub async fn get_settings(&self, _: GetSettings) -> Result<SettingsState> {
-        Ok((*self.host.services.settings.current()).clone())
+        Ok(settings_for(self.caller.access, &self.host.services.settings.current()))
     }
 
-    pub async fn change_settings(&self, ChangeSettings { changes }: ChangeSettings) -> Result<SettingsState> {
-        Ok((*self.host.services.settings.change(&changes)?).clone())
+    pub async fn change_settings(
+        &self,
+        ChangeSettings { mut changes }: ChangeSettings,
+    ) -> Result<SettingsState> {
+        let (access, store) = (self.caller.access, &self.host.services.settings);
+        if access < Access::Owner {
+            changes = launch::unmasked_changes(&settings_for(access, &store.current()).settings, changes)?;
+        }
+        Ok(settings_for(access, &*store.change(&changes)?))
     }
 
     pub async fn explain_launch(&self, ExplainLaunch { request }: ExplainLaunch) -> Result<Launch> {
@@ -25,22 +32,25 @@ impl Connection {
         let mut launch = services.compose(&request, Default::default()).await?;
         let agent = launch::agent(&services.settings.current().settings, &request.agent)?;
         launch.allowed.extend(trust::allowed_by_user(&agent.id, &services.variables_of(&launch).await));
-        Ok(launch)
+        Ok(if self.caller.access < Access::Owner { launch::mask_launch(launch) } else { launch })
     }
 
     pub async fn read_variables(&self, ReadVariables { names }: ReadVariables) -> Result<Variables> {
         let login = self.host.services.environment.login().await;
-        Ok(names
-            .into_iter()
-            .filter_map(|name| login.get(&name).cloned().map(|value| (name, value)))
-            .collect())
+        let read = |name: String| {
+            let hidden = self.caller.access < Access::Owner && name != "HOME";
+            login.get(&name).map(|value| (name, if hidden { MASK } else { value }.to_owned()))
+        };
+        Ok(names.into_iter().filter_map(read).collect())
     }
 
     pub async fn read_launch_files(
         &self,
         ReadLaunchFiles { paths }: ReadLaunchFiles,
     ) -> Result<BTreeMap<String, String>> {
-        let absolute = paths.into_iter().filter(|path| Path::new(path).is_absolute());
+        let absolute = paths
+            .into_iter()
+            .filter(|path| self.caller.access == Access::Owner && Path::new(path).is_absolute());
         Ok(absolute
             .filter_map(|path| files::read_text(Path::new(&path), MAX_TEXT).ok().map(|text| (path, text)))
             .collect())

@@ -107,6 +107,7 @@ impl Connection {
     }
 
     pub async fn tell_agent(&self, TellAgent { session, text }: TellAgent) -> Result<()> {
+        self.host.services.callers.note_use(&session, &self.caller);
         match self.host.sessions.get(&session)? {
             Live::Chat(chat) => {
                 chat.send(Message { id: new_id(), text, images: vec![], unattended: false, verbatim: true })

@@ -23,7 +23,7 @@ impl Connection {
     ) -> Result<ChatReport> {
         let (sessions, chat) = (&self.host.sessions, self.reachable(&session)?);
         self.host.services.require_workplace(&chat.entry.session().folder)?;
-        if self.caller.access == Access::Control {
+        if self.caller.access >= Access::Control {
             chat.send(Message { id: new_id(), text, images: vec![], unattended, verbatim: false })?;
         } else {
             sessions.message_worker(&self.parent()?, &chat, text, &self.left).await?;
@@ -49,7 +49,7 @@ impl Connection {
     }
 
     fn reachable(&self, id: &str) -> Result<Arc<Chat>> {
-        if self.caller.access != Access::Control {
+        if self.caller.access < Access::Control {
             let parent = self.parent()?.entry().id.clone();
             if !self.host.services.db.record(id).is_ok_and(|record| record.session.parent == Some(parent)) {
                 return Err(ErrorCode::Forbidden.with(format!("{id:?} is not one of your workers.")));

@@ -1,6 +1,7 @@
 //! The profile's SQLite database. A write that has returned survives the host being killed.
 
 mod chats;
+mod devices;
 mod log;
 mod search;
 mod sessions;
@@ -39,6 +40,9 @@ pub enum Fact<'a> {
     LastGoodRules(&'a str),
     WebToken,
     WebPort,
+    DevicePort,
+    Certificate,
+    PushKey,
 }
 
 impl Fact<'_> {
@@ -50,6 +54,9 @@ impl Fact<'_> {
             Self::ChatModeImported => "chat_mode_imported",
             Self::WebToken => "web_token",
             Self::WebPort => "web_port",
+            Self::DevicePort => "device_port",
+            Self::Certificate => "certificate",
+            Self::PushKey => "push_key",
         };
         name.to_owned()
     }

@@ -87,3 +87,13 @@ CREATE TABLE trusted (
     own INTEGER NOT NULL,
     PRIMARY KEY (project, content)
 ) STRICT;
+
+-- `push` is the browser's subscription.
+CREATE TABLE devices (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    access TEXT NOT NULL,
+    last_seen INTEGER NOT NULL,
+    token_hash BLOB NOT NULL UNIQUE,
+    push TEXT
+) STRICT;

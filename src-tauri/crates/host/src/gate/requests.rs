@@ -12,7 +12,7 @@ use reins_types::{
 };
 use tokio::sync::oneshot;
 
-use super::{Gate, Seen, ruling};
+use super::{Gate, Seen, ruling, workers::LOOSER};
 
 pub struct Asking {
     pub request: Request,
@@ -106,6 +106,15 @@ impl Gate {
     pub fn claim_notification(&self, position: u32) -> bool {
         let mut state = self.state.lock();
         state.open.get_mut(&position).is_some_and(|open| !std::mem::replace(&mut open.announced, true))
+    }
+
+    pub fn loosens_mode(&self, position: u32) -> bool {
+        let state = self.state.lock();
+        state
+            .open
+            .get(&position)
+            .and_then(|open| open.seen.as_ref())
+            .is_some_and(|seen| seen.log.by == LOOSER)
     }
 
     pub fn would_allow(&self, position: u32, rules: Vec<String>) -> bool {

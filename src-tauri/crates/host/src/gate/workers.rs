@@ -16,6 +16,9 @@ pub struct Beyond {
     pub workspace: Option<String>,
 }
 
+/// In the log, the reason for a request that would let a worker go beyond its parent's mode.
+pub(super) const LOOSER: &str = "looser worker";
+
 impl Gate {
     pub fn is_unattended(&self) -> bool {
         self.state.lock().unattended
@@ -45,7 +48,7 @@ impl Gate {
         }
         let mut request = approval(&seen, &policy, Some(reasons.join(" ")));
         if let (Some(_), Request::Approval { session_scope, rules, .. }) = (&beyond.mode, &mut request) {
-            (*session_scope, *rules, seen.log.by) = (None, vec![], "looser worker".to_owned());
+            (*session_scope, *rules, seen.log.by) = (None, vec![], LOOSER.to_owned());
         }
         let asking = Asking { request, kind: Kind::Held, parent: None, from_subagent: false };
         match ruling(&self.ask(asking, Some(seen))?.outcome().await) {

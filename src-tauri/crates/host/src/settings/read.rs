@@ -5,6 +5,7 @@ use std::{collections::BTreeMap, ops::Range};
 
 use reins_types::{
     PermissionMode,
+    device::DeviceSettings,
     launch::Shell,
     settings::{AgentSettings, ProjectSettings, SavedAction, Settings},
 };
@@ -50,6 +51,7 @@ impl Reader {
                 }
                 "projects" => settings.projects = self.map(&key, item, Self::project),
                 "actions" => settings.actions = self.map(&key, item, Self::action),
+                "devices" => settings.devices = Some(self.devices(item)),
                 _ => {}
             }
         }
@@ -73,6 +75,24 @@ impl Reader {
             }
         }
         agent
+    }
+
+    fn devices(&mut self, table: &Item) -> DeviceSettings {
+        let mut devices = DeviceSettings::default();
+        for (key, item) in self.keys("devices", table) {
+            match key.as_str() {
+                "address" => devices.address = self.text(&key, item),
+                "port" => devices.port = self.number(&key, item),
+                "name" => devices.name = self.text(&key, item),
+                "certificate" => devices.certificate = self.text(&key, item),
+                "key" => devices.key = self.text(&key, item),
+                "proxy_url" => devices.proxy_url = self.text(&key, item),
+                "push_service" => devices.push_service = self.text(&key, item),
+                "push_after_seconds" => devices.push_after_seconds = self.number(&key, item),
+                _ => _ = self.warn::<()>(item, format!("[devices] has no key `{key}`, so it is ignored")),
+            }
+        }
+        devices
     }
 
     fn project(&mut self, path: &str, table: &Item) -> Option<ProjectSettings> {

@@ -1,0 +1,53 @@
+//! What a device is sent in place of the settings. Agents' variables hold keys, and a phone is easily lost.
+
+use reins_types::{Result, app::AppEvent, commands::Access, launch::mask_settings, settings::SettingsState};
+use tokio::sync::broadcast::error::RecvError;
+
+use crate::{connection::Outlet, feed::Subscription, launcher::PLATFORM_SHELL};
+
+pub fn settings_for(access: Access, state: &SettingsState) -> SettingsState {
+    let mut shown = state.clone();
+    if access < Access::Owner {
+        shown.settings = mask_settings(&state.settings, PLATFORM_SHELL);
+        shown.settings.devices = None;
+    }
+    // It starts nothing, so it has no use for what launches are made of.
+    if access < Access::Control {
+        shown.settings.actions.clear();
+        for agent in shown.settings.agents.values_mut() {
+            (agent.command, agent.args) = (None, None);
+        }
+    }
+    shown
+}
+
+/// As [`Outlet::follow`] for the app's stream, whose events are otherwise the same for every watcher.
+pub async fn follow_app(
+    access: Access,
+    mut outlet: Outlet,
+    mut joined: (Vec<AppEvent>, Subscription),
+    join: impl Fn() -> Result<(Vec<AppEvent>, Subscription)>,
+) -> Option<()> {
+    let masked = |mut event: AppEvent| {
+        match &mut event {
+            AppEvent::Snapshot { state } => state.settings = settings_for(access, &state.settings),
+            AppEvent::Settings { settings } => *settings = settings_for(access, settings),
+            _ => {}
+        }
+        event
+    };
+    loop {
+        let (snapshot, mut subscription) = joined;
+        for event in snapshot {
+            outlet.event(masked(event)).await?;
+        }
+        loop {
+            match subscription.recv().await {
+                Ok(event) => outlet.event(masked(serde_json::from_str(event.get()).ok()?)).await?,
+                Err(RecvError::Lagged(_)) => break,
+                Err(RecvError::Closed) => return None,
+            }
+        }
+        joined = join().inspect_err(|error| tracing::warn!("{error}")).ok()?;
+    }
+}

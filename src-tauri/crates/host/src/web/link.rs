@@ -1,0 +1,122 @@
+//! The loopback link. Any page in the user's browser can reach this port, so the Host (against DNS rebinding),
+//! the Origin and the token are all checked before the socket opens.
+
+use std::{net::Ipv4Addr, sync::Arc};
+
+use axum::{
+    Extension, Router,
+    extract::{
+        Request, State,
+        ws::{WebSocketUpgrade, rejection::WebSocketUpgradeRejection},
+    },
+    http::{HeaderMap, StatusCode},
+    middleware::{self, Next},
+    response::{IntoResponse, Response},
+    routing::get,
+};
+use reins_types::{ErrorCode, Result};
+use subtle::ConstantTimeEq;
+
+use super::{
+    Listener, Refusal, Site, Web, assets, comes_from, is_loopback,
+    listener::Ends,
+    named_host,
+    refusals::FROM_AGENT,
+    socket::{self, Client},
+};
+use crate::{
+    callers::Caller,
+    db::{Db, Fact},
+    host::Host,
+};
+
+const FOREIGN: Refusal = Refusal {
+    status: StatusCode::FORBIDDEN,
+    what: "a web request with a foreign Host or Origin",
+    message: "Open the link that `reins serve` printed.",
+};
+const WRONG_TOKEN: Refusal = Refusal {
+    status: StatusCode::UNAUTHORIZED,
+    what: "a web client with a wrong token",
+    message: "Wrong token. Run `reins serve` for the link.",
+};
+
+struct Link {
+    host: Arc<Host>,
+    token: String,
+}
+
+impl Web {
+    /// Returns the link. With no port, the last one is tried first, so that bookmarks keep working.
+    pub fn open(&self, host: &Arc<Host>, port: Option<u16>) -> Result<String> {
+        let db = &host.services.db;
+        let token = token(db)?;
+        let link = |port| format!("http://127.0.0.1:{port}/#token={token}");
+        let any = port.is_none_or(|port| port == 0);
+        let mut links = self.links.lock();
+        let mut ports = links.iter().map(|(listener, _)| listener.address.port());
+        if let Some(open) = ports.find(|open| any || port == Some(*open)) {
+            return Ok(link(open));
+        }
+
+        let state = Arc::new(Link { host: host.clone(), token: token.clone() });
+        let routes = Router::new().route("/ws", get(socket)).fallback(get(assets::asset));
+        let routes = routes.layer(middleware::from_fn_with_state(state.clone(), same_origin));
+        let site =
+            Site { routes: routes.with_state(state), certificate: None, refusals: self.refusals.clone() };
+        let bind = |port: u16| Listener::open((Ipv4Addr::LOCALHOST, port).into(), &site);
+        let wanted = port.or(db.fact(Fact::WebPort)?).unwrap_or(0);
+        let listener = match bind(wanted) {
+            Err(_) if any => bind(0),
+            bound => bound,
+        }
+        .map_err(|error| {
+            ErrorCode::System
+                .with(format!("Cannot listen on port {wanted}: {error}. Choose another with --port."))
+        })?;
+        let port = listener.address.port();
+        db.set_fact(Fact::WebPort, &port)?;
+        links.push((listener, host.services.activity.hold()));
+        Ok(link(port))
+    }
+}
+
+fn token(db: &Db) -> Result<String> {
+    if let Some(token) = db.fact(Fact::WebToken)? {
+        return Ok(token);
+    }
+    let token = uuid::Uuid::new_v4().simple().to_string();
+    db.set_fact(Fact::WebToken, &token)?;
+    Ok(token)
+}
+
+/// The port is not compared with ours, since an SSH tunnel may give the page another.
+async fn same_origin(
+    State(link): State<Arc<Link>>,
+    Extension(ends): Extension<Ends>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let named = named_host(request.headers()).filter(|named| is_loopback(named.host()));
+    if named.is_some_and(|named| comes_from(request.headers(), &format!("http://{named}"))) {
+        return next.run(request).await;
+    }
+    link.host.web.refusals.answer(FOREIGN, ends.peer.ip())
+}
+
+async fn socket(
+    State(link): State<Arc<Link>>,
+    Extension(Ends { peer, .. }): Extension<Ends>,
+    headers: HeaderMap,
+    upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
+) -> Response {
+    let host = link.host.clone();
+    if !bool::from(socket::token(&headers).as_bytes().ct_eq(link.token.as_bytes())) {
+        return host.web.refusals.answer(WRONG_TOKEN, peer.ip());
+    }
+    if host.services.callers.is_agent_at(peer) {
+        return host.web.refusals.answer(FROM_AGENT, peer.ip());
+    }
+    let Ok(upgrade) = upgrade else { return StatusCode::NO_CONTENT.into_response() };
+    Client { host, caller: Caller::PERSON, peer: peer.ip(), visit: None }.accept(upgrade)
+}

@@ -1,0 +1,124 @@
+//! An open port. Each connection is served apart from the others, and until it has become a socket it is a
+//! visitor: one of a limited number, with a limited time to speak.
+
+use std::{
+    future::poll_fn,
+    io,
+    net::{IpAddr, SocketAddr},
+    sync::{Arc, Weak},
+    task::Poll,
+    time::Duration,
+};
+
+use axum::{Router, extract::Request};
+use hyper::{
+    body::Incoming,
+    server::conn::http1,
+    service::{Service, service_fn},
+};
+use hyper_util::{
+    rt::{TokioIo, TokioTimer},
+    service::TowerToHyperService,
+};
+use socket2::{SockRef, TcpKeepalive};
+use tokio::{
+    io::{AsyncRead, AsyncWrite},
+    net::{TcpListener, TcpStream},
+    task::AbortHandle,
+};
+use tokio_rustls::TlsAcceptor;
+
+use super::refusals::Refusals;
+use crate::devices::Certificate;
+
+/// For a TLS handshake, a request's head, and a request's body, each.
+pub const PATIENCE: Duration = Duration::from_secs(10);
+/// Well under the 256 open files that macOS allows a process at first.
+const MAX_VISITORS: usize = 96;
+const MAX_HEAD: usize = 64 << 10;
+/// A phone that has left the network closes nothing, so the kernel has to find out.
+const KEEPALIVE: Duration = Duration::from_secs(120);
+
+/// The two ends of a request's connection.
+#[derive(Clone, Copy)]
+pub struct Ends {
+    pub peer: SocketAddr,
+    pub local: IpAddr,
+}
+
+/// Dropping it frees the port at once, and sends its visitors away.
+pub struct Listener {
+    pub address: SocketAddr,
+    _socket: Arc<TcpListener>,
+    _accepting: Task,
+}
+
+struct Task(AbortHandle);
+
+impl Drop for Task {
+    fn drop(&mut self) {
+        self.0.abort();
+    }
+}
+
+#[derive(Clone)]
+pub struct Site {
+    pub routes: Router,
+    pub certificate: Option<Arc<Certificate>>,
+    pub refusals: Arc<Refusals>,
+}
+
+impl Listener {
+    pub fn open(address: SocketAddr, site: &Site) -> io::Result<Self> {
+        let socket = std::net::TcpListener::bind(address)?;
+        socket.set_nonblocking(true)?;
+        let socket = Arc::new(TcpListener::from_std(socket)?);
+        let accepting = Task(tokio::spawn(accept(Arc::downgrade(&socket), site.clone())).abort_handle());
+        Ok(Self { address: socket.local_addr()?, _socket: socket, _accepting: accepting })
+    }
+}
+
+async fn accept(socket: Weak<TcpListener>, site: Site) {
+    let mut visitors: Vec<(IpAddr, Task)> = Vec::new();
+    loop {
+        let next = poll_fn(|cx| socket.upgrade().map_or(Poll::Pending, |socket| socket.poll_accept(cx)));
+        let Ok((stream, peer)) = next.await else {
+            // Out of files, which trying again at once would not change.
+            tokio::time::sleep(Duration::from_millis(200)).await;
+            continue;
+        };
+        let peer = SocketAddr::new(peer.ip().to_canonical(), peer.port());
+        visitors.retain(|(_, task)| !task.0.is_finished());
+        if visitors.len() >= MAX_VISITORS {
+            // The oldest from the busiest address goes. Refusing the newest would let a flood lock everyone out.
+            let crowd = |at: &usize| visitors.iter().filter(|(from, _)| *from == visitors[*at].0).count();
+            let oldest = (0..visitors.len()).rev().max_by_key(crowd).unwrap_or(0);
+            site.refusals.log("one of too many connections", visitors.remove(oldest).0);
+        }
+        visitors.push((peer.ip(), Task(tokio::spawn(visit(stream, peer, site.clone())).abort_handle())));
+        tokio::task::yield_now().await;
+    }
+}
+
+async fn visit(stream: TcpStream, peer: SocketAddr, site: Site) {
+    let Ok(local) = stream.local_addr() else { return };
+    let ends = Ends { peer, local: local.ip().to_canonical() };
+    stream.set_nodelay(true).ok();
+    SockRef::from(&stream).set_tcp_keepalive(&TcpKeepalive::new().with_time(KEEPALIVE)).ok();
+    let Some(certificate) = &site.certificate else { return speak(stream, ends, site.routes).await };
+    match tokio::time::timeout(PATIENCE, TlsAcceptor::from(certificate.config()).accept(stream)).await {
+        Ok(Ok(stream)) => speak(stream, ends, site.routes).await,
+        Ok(Err(_)) | Err(_) => site.refusals.log("a connection that finished no TLS handshake", peer.ip()),
+    }
+}
+
+async fn speak(stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static, ends: Ends, routes: Router) {
+    let routes = TowerToHyperService::new(routes);
+    let service = service_fn(move |mut request: Request<Incoming>| {
+        request.extensions_mut().insert(ends);
+        routes.call(request)
+    });
+    let mut http = http1::Builder::new();
+    http.timer(TokioTimer::new()).header_read_timeout(PATIENCE).max_buf_size(MAX_HEAD);
+    http.serve_connection(TokioIo::new(stream), service).with_upgrades().await.ok();
+}

@@ -1,0 +1,139 @@
+//! What paired devices reach: the page, `/pair` to exchange a code for a token, and the socket for that token.
+
+use std::{net::IpAddr, sync::Arc};
+
+use axum::{
+    Extension, Json, Router,
+    body::{Body, to_bytes},
+    extract::{
+        Request, State,
+        ws::{WebSocketUpgrade, rejection::WebSocketUpgradeRejection},
+    },
+    http::{HeaderMap, StatusCode, header},
+    middleware::{self, Next},
+    response::{IntoResponse, Response},
+    routing::{get, post},
+};
+use reins_types::{
+    Error,
+    device::{PairRequest, Paired},
+};
+
+use super::{
+    Refusal, assets, comes_from, is_loopback,
+    listener::{Ends, PATIENCE},
+    named_host,
+    refusals::FROM_AGENT,
+    socket::{self, Client},
+};
+use crate::{callers::Caller, host::Host};
+
+const MAX_PAIR_REQUEST: usize = 4 << 10;
+
+const FOREIGN: Refusal = Refusal {
+    status: StatusCode::FORBIDDEN,
+    what: "a device's request with a foreign Host or Origin",
+    message: "Open the address that Settings → Devices shows. To use another, set `name` or `proxy_url` under [devices].",
+};
+const UNPAIRED: Refusal = Refusal {
+    status: StatusCode::UNAUTHORIZED,
+    what: "a device that is not paired",
+    message: "This device is not paired, or has been revoked.",
+};
+const MALFORMED: Refusal = Refusal {
+    status: StatusCode::BAD_REQUEST,
+    what: "a malformed request to pair",
+    message: "Send JSON with a code and a name, of at most 4 KB.",
+};
+
+/// What devices call the host.
+#[derive(Clone)]
+pub enum Naming {
+    /// The address that they connect to, or this name.
+    Direct(Option<String>),
+    /// The host and port of a proxy's https URL.
+    Proxy(String),
+}
+
+impl Naming {
+    fn admits(&self, headers: &HeaderMap, local: IpAddr) -> bool {
+        let Some(named) = named_host(headers) else { return false };
+        match self {
+            Self::Direct(name) => {
+                let bare = named.host().trim_matches(['[', ']']);
+                (bare.parse() == Ok(local) || name.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(bare)))
+                    && comes_from(headers, &format!("https://{named}"))
+            }
+            // A proxy passes on the Host that it was asked for, with or without the port, or names us.
+            Self::Proxy(public) => {
+                let without_port = public.rsplit_once(':').map_or(public.as_str(), |(name, _)| name);
+                (named == **public || named == without_port || is_loopback(named.host()))
+                    && comes_from(headers, &format!("https://{public}"))
+            }
+        }
+    }
+}
+
+pub fn routes(host: &Arc<Host>, naming: Naming) -> Router {
+    let routes = Router::new().route("/ws", get(socket)).route("/pair", post(pair));
+    let check = middleware::from_fn_with_state((host.clone(), naming), same_origin);
+    routes.fallback(get(assets::asset)).layer(check).with_state(host.clone())
+}
+
+async fn same_origin(
+    State((host, naming)): State<(Arc<Host>, Naming)>,
+    Extension(ends): Extension<Ends>,
+    request: Request,
+    next: Next,
+) -> Response {
+    if naming.admits(request.headers(), ends.local) {
+        return next.run(request).await;
+    }
+    host.web.refusals.answer(FOREIGN, ends.peer.ip())
+}
+
+async fn pair(State(host): State<Arc<Host>>, Extension(ends): Extension<Ends>, body: Body) -> Response {
+    let refuse = |refusal| host.web.refusals.answer(refusal, ends.peer.ip());
+    let body = tokio::time::timeout(PATIENCE, to_bytes(body, MAX_PAIR_REQUEST)).await;
+    let request = body.ok().and_then(Result::ok).and_then(|body| serde_json::from_slice(&body).ok());
+    let Some(PairRequest { code, name }) = request else { return refuse(MALFORMED) };
+    let paired = match host.devices.redeem(&code, ends.peer.ip()) {
+        Err(refusal) => return refuse(refusal),
+        // A code that an agent has seen is spent all the same.
+        Ok(_) if host.services.callers.is_agent_at(ends.peer) => refuse(FROM_AGENT),
+        Ok(offer) => match host.devices.add(offer, &name) {
+            Ok(token) => ([(header::CACHE_CONTROL, "no-store")], Json(Paired { token })).into_response(),
+            Err(error) => failed(error),
+        },
+    };
+    host.devices.changed();
+    paired
+}
+
+async fn socket(
+    State(host): State<Arc<Host>>,
+    Extension(Ends { peer, .. }): Extension<Ends>,
+    headers: HeaderMap,
+    upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
+) -> Response {
+    let device = match host.devices.with_token(socket::token(&headers)) {
+        Ok(Some(device)) => device,
+        Ok(None) => return host.web.refusals.answer(UNPAIRED, peer.ip()),
+        Err(error) => return failed(error),
+    };
+    if host.services.callers.is_agent_at(peer) {
+        return host.web.refusals.answer(FROM_AGENT, peer.ip());
+    }
+    let Ok(upgrade) = upgrade else { return StatusCode::NO_CONTENT.into_response() };
+    // Begun before the upgrade, so that a revocation in between finds it.
+    let visit = Some(host.devices.visit(&device.id));
+    let caller = Caller { access: device.access.into(), session: None, device: Some(device.id) };
+    Client { host, caller, peer: peer.ip(), visit }.accept(upgrade)
+}
+
+/// The cause names files of this machine, so a stranger is not told it.
+fn failed(error: Error) -> Response {
+    tracing::warn!("{error}");
+    let told = error.code.with("Reins could not do this. Its host.log says why.");
+    (StatusCode::INTERNAL_SERVER_ERROR, Json(told)).into_response()
+}

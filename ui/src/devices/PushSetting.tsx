@@ -1,0 +1,69 @@
+/** Notifications on a paired device: push where it can work, the reason where it cannot, and alerts while open. */
+
+import { Bell } from "lucide-react";
+import { useReducer, useState } from "react";
+import { useReins } from "../app/context";
+import { useCall } from "../host/useCall";
+import { NOTIFY } from "../inbox/notifications";
+import { Segmented } from "../kit/Segmented";
+import { Setting } from "../settings/Setting";
+import { hasPush, pushes, startPush, stopPush } from "./push";
+
+const CHOICES = [
+  { value: true, label: "On" },
+  { value: false, label: "Off" },
+];
+
+function usePush() {
+  const reins = useReins();
+  const [revision, changed] = useReducer((count: number) => count + 1, 0);
+  const own = useCall("get_own_device", {}, revision).value;
+  const obstacle = own?.generated
+    ? "Installing and push need a certificate that this device trusts, and Reins made its own. It alerts you while this page is open."
+    : !hasPush()
+      ? "This browser has no push here. On an iPhone or iPad, add Reins to the Home Screen and pair it there."
+      : Notification.permission === "denied"
+        ? "Your browser blocks notifications. Allow them in its settings for this site."
+        : undefined;
+  const turn = (on: boolean) => (on ? startPush : stopPush)(reins).catch(reins.report).finally(changed);
+  return own && { on: own.device.push && pushes(reins), obstacle, turn };
+}
+
+export function PushSetting() {
+  const { preferences } = useReins().platform;
+  const push = usePush();
+  const [alerts, setAlerts] = useState(preferences.get(NOTIFY) !== "false");
+  function turnAlerts(on: boolean) {
+    preferences.set(NOTIFY, String(on));
+    setAlerts(on);
+  }
+  return (
+    <>
+      <Setting
+        name="Push notifications"
+        text={push?.obstacle ?? "When an agent needs you and you are not at the computer."}
+      >
+        {push && !push.obstacle && (
+          <Segmented label="Push notifications" value={push.on} options={CHOICES} onPick={push.turn} />
+        )}
+      </Setting>
+      {!push?.on && (
+        <Setting name="Alerts while open" text="A tone, and a vibration where the browser has one.">
+          <Segmented label="Alerts while open" value={alerts} options={CHOICES} onPick={turnAlerts} />
+        </Setting>
+      )}
+    </>
+  );
+}
+
+export function PushOffer() {
+  const push = usePush();
+  if (!push || push.on) return null;
+  if (push.obstacle) return <p className="muted">{push.obstacle}</p>;
+  return (
+    <button className="button" onClick={() => push.turn(true)}>
+      <Bell />
+      Notify me of requests
+    </button>
+  );
+}
