@@ -58,8 +58,6 @@ test("a phone scans the code, approves a command, and is limited and revoked", a
   await expect(page.getByRole("dialog")).toHaveCount(0);
   expect(phone.url()).not.toContain("#");
 
-  await phone.goto(`${new URL(link).origin}/#inbox`);
-  await phone.reload();
   await phone.getByText("need a certificate that this device trusts").tap();
   const { chat } = await asking(world);
   await expect(phone).toHaveTitle(/^\(1\)/);

@@ -7,7 +7,7 @@ self.addEventListener("install", () => self.skipWaiting());
 self.addEventListener("push", (event) => {
   const { title, body, tag } = event.data.json();
   event.waitUntil(
-    self.registration.showNotification(title, { body, tag, renotify: true, icon: "/icon.svg" }),
+    self.registration.showNotification(title, { body, tag, renotify: true, icon: "/icon-192.png" }),
   );
 });
 

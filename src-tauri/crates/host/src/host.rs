@@ -152,6 +152,7 @@ impl Started {
         }
         socket::remove(&host.services.profile);
         drop(listener);
+        host.devices.stop();
         host.sessions.stop_all().await;
     }
 }

@@ -16,8 +16,8 @@ interface Props {
 export function Decision({ id, request, onAnswer }: Props) {
   const [note, setNote] = useState("");
   const plan = request.type === "plan_review";
-  const scope = plan ? null : request.session_scope;
   const savesRules = useCan("would_allow");
+  const scope = plan || !savesRules ? null : request.session_scope;
   const rules = plan || !savesRules ? [] : request.rules;
   const [always, setAlways] = useState(false);
   const opener = useRef<HTMLButtonElement>(null);

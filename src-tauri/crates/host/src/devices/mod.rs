@@ -39,7 +39,8 @@ use door::Door;
 const MAX_SOCKETS: usize = 16;
 
 pub struct Devices {
-    host: Weak<Host>,
+    /// Leads nowhere once the host is stopping.
+    host: Mutex<Weak<Host>>,
     services: Arc<Services>,
     codes: Mutex<Codes>,
     /// Absent while nothing needs it.
@@ -59,7 +60,7 @@ pub struct Visit {
 impl Devices {
     pub fn new(host: Weak<Host>, services: Arc<Services>) -> Arc<Self> {
         let (codes, door, sockets, changes) = Default::default();
-        Arc::new(Self { host, services, codes, door, sockets, changes })
+        Arc::new(Self { host: Mutex::new(host), services, codes, door, sockets, changes })
     }
 
     /// Opens the door for the devices that are already paired, and keeps it as settings describe it.
@@ -71,6 +72,12 @@ impl Devices {
                 this.changed();
             }
         });
+    }
+
+    /// Frees the port while the profile is still locked, or the next host could find it taken.
+    pub fn stop(&self) {
+        *self.host.lock() = Weak::new();
+        self.tend_door();
     }
 
     pub fn changes(&self) -> watch::Receiver<()> {
@@ -86,7 +93,7 @@ impl Devices {
     /// A door that would not open is tried again.
     pub fn tend_door(&self) {
         let paired = self.services.db.devices().is_ok_and(|devices| !devices.is_empty());
-        let host = self.host.upgrade().filter(|_| paired || self.codes.lock().open().is_some());
+        let host = self.host.lock().upgrade().filter(|_| paired || self.codes.lock().open().is_some());
         let mut slot = self.door.lock();
         let Some(host) = host else { return *slot = None };
         let (settings, doubt) = (self.services.settings.current(), self.services.settings.rules().1);
