@@ -44,7 +44,12 @@ export function Settings({ page }: { page: SettingsPage }) {
   useMarkUsable(logic !== undefined);
   const changes = useCan("change_settings");
   // These pages are this device's own, and the others are the host's.
-  const own: Record<string, boolean> = { general: true, keyboard: hasKeyboard(), hosts: !!platform.hosts, devices: true };
+  const own: Record<string, boolean> = {
+    general: true,
+    keyboard: hasKeyboard(),
+    hosts: !!platform.hosts,
+    devices: true,
+  };
   const pages = Object.entries(PAGES).filter(([name]) => own[name] ?? changes);
   const current = pages.find(([name]) => name === page)?.[1] ?? (changes ? PAGES.agents : PAGES.general);
   const openRow = (agent: string, open: boolean) => setOpened((rows) => ({ ...rows, [agent]: open }));
