@@ -1752,6 +1752,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "earlier_items": "view",
   "explain_launch": "control",
   "find_files": "control",
+  "find_repository": "control",
   "finish_onboarding": "control",
   "get_own_device": "view",
   "get_project_file": "control",
