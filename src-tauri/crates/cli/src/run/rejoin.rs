@@ -41,7 +41,9 @@ pub async fn rejoin(client: &Client, session: &str, message: &str) -> Result<Rej
     if ended.is_some() {
         incoming = watch(FINAL).await?;
     }
-    let Update::Event(ChatEvent::Snapshot { mut items, state, draft }) = incoming.next().await? else {
+    let Update::Event(ChatEvent::Snapshot { mut items, state, draft, revision, resumed }) =
+        incoming.next().await?
+    else {
         return Err(ErrorCode::Invalid.with("The host did not send the chat."));
     };
 
@@ -70,7 +72,7 @@ pub async fn rejoin(client: &Client, session: &str, message: &str) -> Result<Rej
     }
     Ok(Rejoined {
         incoming,
-        snapshot: ChatEvent::Snapshot { items, state, draft },
+        snapshot: ChatEvent::Snapshot { items, state, draft, revision, resumed },
         ended,
         overtaken: next.is_some(),
     })
