@@ -53,7 +53,10 @@ pub fn endpoint(target: &PushTarget, settings: &DeviceSettings) -> Result<Uri> {
 pub async fn post(request: Request<Vec<u8>>) -> Sent {
     let service = origin(request.uri());
     let failed = |what: String| ErrorCode::System.with(format!("The push service at {service} {what}."));
-    let mut config = ureq::Agent::config_builder().max_redirects(0).http_status_as_error(false);
+    let ring = rustls::crypto::ring::default_provider().into();
+    let tls = ureq::tls::TlsConfig::builder().unversioned_rustls_crypto_provider(ring).build();
+    let mut config =
+        ureq::Agent::config_builder().tls_config(tls).max_redirects(0).http_status_as_error(false);
     if request.uri().host().is_some_and(is_loopback) {
         config = config.proxy(None);
     }
