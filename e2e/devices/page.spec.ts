@@ -146,16 +146,18 @@ test("behind a proxy, a phone turns push on, is spared at the desk, and a tap op
   expect(JSON.parse(data).tag).toBe(away.chat.id);
   await atDesk.chat.deny(atDesk.request);
 
-  await devtools.send("ServiceWorker.deliverPushMessage", {
-    origin: proxy.url,
-    registrationId: await registered,
-    data,
-  });
+  // Chromium forgets a notification if it is asked for the list while that one is on its way to the screen.
   const [worker] = phone.context().serviceWorkers();
-  const shown = "registration.getNotifications()";
-  await expect
-    .poll(() => worker.evaluate(`${shown}.then((all) => all.map(({ title, body }) => [title, body]))`))
-    .toEqual([["Claude Code needs you", "Tidy up"]]);
+  await worker.evaluate(`void (self.displayed = new Promise((done) => {
+    const show = registration.showNotification.bind(registration);
+    registration.showNotification = (...words) => show(...words).then(done);
+  }))`);
+  const registrationId = await registered;
+  await devtools.send("ServiceWorker.deliverPushMessage", { origin: proxy.url, registrationId, data });
+  const shown = "displayed.then(() => registration.getNotifications())";
+  expect(
+    await worker.evaluate(`${shown}.then((all) => all.map(({ title, body }) => [title, body]))`),
+  ).toEqual([["Claude needs you", "Tidy up"]]);
   await phone
     .getByRole("button", { name: /Tidy up/ })
     .first()

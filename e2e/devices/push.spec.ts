@@ -20,7 +20,7 @@ test("a request is pushed, encrypted and signed, with a key that outlives a rest
   const { chat } = await asking(world);
   const push = await service.push(0);
   expect(JSON.parse(service.decrypt(push))).toEqual({
-    title: "Claude Code needs you",
+    title: "Claude needs you",
     body: "Tidy up",
     tag: chat.id,
   });
