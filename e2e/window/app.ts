@@ -1,10 +1,9 @@
 // The real desktop app on a virtual display. WebKitWebDriver reads and clicks the page; keys are real ones.
 
-import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { Display } from "../support/display.ts";
 import { test as base, expect, type World } from "../support/index.ts";
+import { freePort } from "../support/ports.ts";
 import { requireProgram } from "../support/programs.ts";
 
 export const test = base.extend<{ app: App }>({
@@ -57,9 +56,11 @@ export class App {
     await expect.poll(() => this.text(selector)).toContain(text);
   }
 
-  /** Clicks the button that holds this text, as soon as it takes clicks. */
-  async click(text: string) {
-    const value = `//button[contains(., ${JSON.stringify(text)})][not(ancestor-or-self::*[@disabled or @inert])]`;
+  /** Clicks the button or menu item that holds this text or has this label, as soon as it takes clicks. */
+  async click(text: string, within = "") {
+    const named = `contains(., ${JSON.stringify(text)}) or @aria-label=${JSON.stringify(text)}`;
+    const control = `*[self::button or self::input or starts-with(@role, "menuitem")][${named}]`;
+    const value = `${within}//${control}[not(ancestor-or-self::*[@disabled or @inert])]`;
     await expect(async () => {
       const [element] = Object.values(await this.#call("/element", { using: "xpath", value }));
       await this.#call(`/element/${element}/click`, {});
@@ -113,12 +114,4 @@ export class App {
     if (!response.ok) throw new Error(`WebDriver ${path}: ${value.error}: ${value.message}`);
     return value;
   }
-}
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
 }

@@ -71,6 +71,15 @@ need_isolation() {
   install_missing
 }
 
+# The tests start an sshd of their own. Debian's file keeps the package from starting one for the whole machine.
+lacks_sshd() {
+  PATH=$PATH:/usr/sbin:/sbin have sshd && return
+  missing+=(openssh-server)
+  have apt-get || return 0
+  say "Leaving /etc/ssh/sshd_not_to_be_run, so that installing sshd starts no service"
+  $([ "$(id -u)" = 0 ] || echo sudo) install -D -m 644 /dev/null /etc/ssh/sshd_not_to_be_run
+}
+
 need_test_tools() {
   cargo fmt --version >/dev/null 2>&1 || rustup component add rustfmt
   cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
@@ -82,6 +91,13 @@ need_test_tools() {
     lacks wmctrl wmctrl
     lacks ps procps
     lacks script bsdutils
+    lacks ssh openssh-client
+    lacks_sshd
+    lacks_library nss_wrapper libnss-wrapper
+    lacks tcsh tcsh
+    lacks fish fish
+    lacks dunst dunst
+    lacks dbus-daemon dbus
   fi
   install_missing
 }
