@@ -46,9 +46,9 @@ export class Remote {
     return ["--host", host, "--folder", this.far.project];
   }
 
-  /** A command for the far machine, with which one side seems to be of a later version. */
-  relayOf(version: "newer-host" | "newer-client") {
-    return `node ${import.meta.dirname}/other-version.mjs ${version} ${this.installed}`;
+  /** A command for the far machine, with which one side seems to be of a later version, or an answer is lost. */
+  relayOf(kind: "newer-host" | "newer-client" | "dropping") {
+    return `node ${import.meta.dirname}/stand-in.mjs ${kind} ${this.installed}`;
   }
 
   /** A file in the near machine's ~/.ssh. */

@@ -171,7 +171,8 @@ export class Connection {
     this.#streams.clear();
     this.link.setState({ status: "offline", error });
     clearTimeout(this.#retry);
-    const wait = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LONGEST_RETRY_MS);
+    const { first = FIRST_RETRY_MS, longest = LONGEST_RETRY_MS } = this.#transport.pauses ?? {};
+    const wait = Math.min(first * 2 ** this.#failures++, longest);
     this.#retry = setTimeout(() => this.retryNow(), wait);
   }
 

@@ -8,6 +8,9 @@ import type { KnownHosts, RemoteHost, Transport } from "./types";
 
 export type SavedHost = Pick<RemoteHost, "name" | "command">;
 
+/** Firewalls commonly block whoever opens six SSH connections in half a minute. */
+const SSH_PAUSES = { first: 1000, longest: 15_000 };
+
 /** Named Tauri commands, and one channel for events and terminal output. No host: the window's own. */
 export function transportTo(host?: string): Transport {
   let current: Channel<ArrayBuffer> | undefined;
@@ -44,7 +47,7 @@ export function knownHosts(first: SavedHost[]): KnownHosts {
         trying.setState(false);
       }
     };
-    const host = { ...saved, trying, transport: { ...link, connect } };
+    const host = { ...saved, trying, transport: { ...link, connect, pauses: SSH_PAUSES } };
     return host;
   }
 

@@ -22,6 +22,8 @@ export interface Transport {
   call(command: CommandName, params: unknown, key?: string): Promise<unknown>;
   /** Whether the link crosses a network, where it can die without a word. */
   far?: boolean;
+  /** The waits between attempts to connect, in milliseconds, where the usual ones are too short. */
+  pauses?: { first: number; longest: number };
 }
 
 /** This device's own tastes. Nothing that grants or denies is kept here. */

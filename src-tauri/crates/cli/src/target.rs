@@ -15,8 +15,9 @@ use tokio::time::{Instant, sleep};
 
 use crate::{connect, output, serve, wait};
 
-const FIRST_RETRY: Duration = Duration::from_millis(250);
-const LONGEST_RETRY: Duration = Duration::from_secs(5);
+/// Firewalls commonly block whoever opens six SSH connections in half a minute.
+const FIRST_RETRY: Duration = Duration::from_secs(1);
+const LONGEST_RETRY: Duration = Duration::from_secs(15);
 const GIVE_UP: Duration = Duration::from_secs(600);
 
 #[derive(clap::Args)]

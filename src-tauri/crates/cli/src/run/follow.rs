@@ -6,8 +6,9 @@ use reins_client::{Client, Incoming, Update};
 use reins_types::{
     Error, ErrorCode, Result,
     chat::{ChatEvent, TurnOutcome},
-    commands::{InterruptChat, SendMessage, UnqueueMessage, WatchChat},
+    commands::{Hello, InterruptChat, SendMessage, UnqueueMessage, WatchChat},
     inbox::InboxItem,
+    wire::PROTOCOL,
 };
 use tokio::{
     io::{AsyncBufReadExt, BufReader, Lines, Stdin},
@@ -15,7 +16,9 @@ use tokio::{
 };
 
 use super::{rejoin::rejoin, show::Turn};
-use crate::{connect, dialog::Dialog, output, target::Target, term::requests::Requests};
+use crate::{connect, dialog::Dialog, output, serve, target::Target, term::requests::Requests};
+
+type Signals = [Signal; 3];
 
 /// What outlasts a connection.
 struct Follower<'a> {
@@ -24,7 +27,7 @@ struct Follower<'a> {
     turn: &'a mut Turn,
     attended: bool,
     keyboard: Lines<BufReader<Stdin>>,
-    signals: [Signal; 3],
+    signals: Signals,
     /// The person has asked to stop, and the host has not confirmed it.
     stopping: bool,
     was_queued: bool,
@@ -40,22 +43,39 @@ pub async fn take_turn(
     turn: &mut Turn,
 ) -> Result<TurnOutcome> {
     let listen = |kind| signal(kind).map_err(|error| ErrorCode::System.with(error.to_string()));
-    let signals =
+    let mut signals =
         [listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?, listen(SignalKind::hangup())?];
     let attended = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
-    let given_up = |error: Error, what: &str| {
-        error.code.with(format!("{error} {what}: `reins wait {session}` shows how it ends."))
+    let given_up = |error: Error| {
+        error
+            .code
+            .with(format!("{error} The turn was not stopped: `reins wait {session}` shows how it ends."))
+    };
+    let reconnect = async |lost, signals: &mut Signals| {
+        tokio::select! {
+            again = target.reconnect() => again.map(|(client, _)| client).map_err(given_up),
+            () = signalled(signals) => Err(given_up(lost)),
+        }
     };
 
+    let hello = |client: &Client| client.call(Hello { protocol: PROTOCOL });
+    let host = hello(client).await?;
     client.call(WatchChat { stream: 0, session: session.to_owned(), since: None }).await?;
     let send = SendMessage { session: session.to_owned(), text, images: vec![], unattended: !attended };
-    let message = match client.call(send).await {
-        // Sent again, it might run twice.
-        Err(error) if target.has_dropped(&error) => {
-            return Err(given_up(error, "The message may have arrived"));
+    let key = format!("{session} {} {}", std::process::id(), serve::now());
+    let mut incoming = Some(incoming);
+    let message = loop {
+        let lost = match client.call_keyed(send.clone(), Some(key.clone())).await {
+            Err(error) if target.has_dropped(&error) => error,
+            sent => break sent?,
+        };
+        (*client, incoming) = (reconnect(lost.clone(), &mut signals).await?, None);
+        // A host that has restarted has forgotten the key, and might run the message twice.
+        if hello(client).await.map_err(given_up)?.run != host.run {
+            return Err(given_up(lost));
         }
-        sent => sent?,
     };
+
     let mut follower = Follower {
         session: session.to_owned(),
         message,
@@ -66,20 +86,17 @@ pub async fn take_turn(
         stopping: false,
         was_queued: false,
     };
-
-    let mut outcome = follower.follow(client, incoming).await;
     loop {
+        let outcome = match incoming.take() {
+            Some(incoming) => follower.follow(client, incoming).await,
+            None => follower.resume(client).await,
+        };
         let lost = match outcome {
             Err(error) if target.has_dropped(&error) => error,
             outcome => return outcome,
         };
         follower.turn.finish_at_terminal();
-        let again = tokio::select! {
-            again = target.reconnect() => again,
-            () = signalled(&mut follower.signals) => Err(lost),
-        };
-        (*client, _) = again.map_err(|error| given_up(error, "The turn was not stopped"))?;
-        outcome = follower.resume(client).await;
+        *client = reconnect(lost, &mut follower.signals).await?;
     }
 }
 
@@ -183,7 +200,7 @@ impl Follower<'_> {
     }
 }
 
-async fn signalled([interrupt, terminate, hangup]: &mut [Signal; 3]) {
+async fn signalled([interrupt, terminate, hangup]: &mut Signals) {
     tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {}, _ = hangup.recv() => {} }
 }
 

@@ -1,11 +1,12 @@
-// Stands in for the relay of another version of Reins, by rewriting the frames of this one's.
-// Usage: node other-version.mjs newer-host|newer-client REINS relay
+// Stands in for the relay, and rewrites its frames: as another version of Reins would have them, or as a bad link would.
+// Usage: node stand-in.mjs newer-host|newer-client|dropping REINS relay
 
 import { Buffer } from "node:buffer";
 import { spawn } from "node:child_process";
+import { existsSync, writeFileSync } from "node:fs";
 import process from "node:process";
 
-const [version, reins, ...args] = process.argv.slice(2);
+const [kind, reins, ...args] = process.argv.slice(2);
 const relay = spawn(reins, args, { stdio: ["pipe", "pipe", "inherit"] });
 relay.on("close", () => process.stdout.write("", () => process.exit()));
 
@@ -29,6 +30,14 @@ function fromNewerHost(text) {
 
 /** Where this build's client asks for Full access, it asks for a mode that is looser still. */
 const fromNewerClient = (text) => [text.replaceAll('"bypass"', '"unchained"')];
+
+/** The first time only, a message gets through and its answer does not. */
+function dropping(text) {
+  if (!text.includes('"send_message"') || existsSync("dropped")) return [text];
+  writeFileSync("dropped", "");
+  relay.stdout.removeAllListeners("data").on("data", (data) => data.includes('"reply"') && process.exit());
+  return [text];
+}
 
 function carry(from, to, rewrite, greeted) {
   let rest = Buffer.alloc(0);
@@ -55,6 +64,6 @@ function carry(from, to, rewrite, greeted) {
   });
 }
 
-carry(process.stdin, relay.stdin, version === "newer-client" && fromNewerClient, true);
-carry(relay.stdout, process.stdout, version === "newer-host" && fromNewerHost, false);
+carry(process.stdin, relay.stdin, { "newer-client": fromNewerClient, dropping }[kind], true);
+carry(relay.stdout, process.stdout, kind === "newer-host" && fromNewerHost, false);
 process.stdin.on("end", () => relay.stdin.end());
