@@ -117,16 +117,29 @@ test("a message whose answer was lost is sent again, and runs once", async ({ wo
   const { far } = remote;
   await far.model.script(say("Once."));
   const command = remote.relayOf("dropping");
-  const { code, stdout, stderr } = await world.reins([...remote.at(), "--host-command", command, "run", "claude", "Go"]);
+  const { code, stdout, stderr } = await world.reins([
+    ...remote.at(),
+    "--host-command",
+    command,
+    "run",
+    "claude",
+    "Go",
+  ]);
   expect({ code, stdout }).toEqual({ code: 0, stdout: "Once.\n" });
   expect(stderr).toContain("Reconnected");
   expect(await far.model.requests()).toHaveLength(1);
 });
 
-test("a turn that outgrew a page meanwhile is printed whole, and the next one is not", async ({ world, remote }) => {
+test("a turn that outgrew a page meanwhile is printed whole, and the next one is not", async ({
+  world,
+  remote,
+}) => {
   const { far, link } = remote;
   const parts = Array.from({ length: 120 }, (_, index) => `Part ${index}.`);
-  await far.model.script([say("Begun."), hold(), ...parts.map((part) => say(part))], [say("Another's."), hold("next")]);
+  await far.model.script(
+    [say("Begun."), hold(), ...parts.map((part) => say(part))],
+    [say("Another's."), hold("next")],
+  );
   const running = world.start([world.cli, ...remote.at(), "run", "codex", "Go"]);
   await running.prints(/Begun/);
   link.cut();
