@@ -3,7 +3,7 @@ import { commit, status } from "../tasks/support.ts";
 import { bottomOf, test } from "./support.ts";
 
 for (const agent of AGENTS) {
-  test(`${agent}: a phone approves a command, then changes the mode, which the desk and the agent follow`, async ({
+  test(`${agent}: a phone pairs, approves a command, then changes the mode, which the desk and the agent follow`, async ({
     phone,
     desk,
     world,
@@ -11,7 +11,7 @@ for (const agent of AGENTS) {
     const chat = await desk.openChat({ agent });
     await world.model.script(run("touch approved", { escalate: true }));
     await chat.send("Go");
-    await phone.open();
+    await phone.pair();
     await expect(phone.navigation.getByRole("button", { name: "Inbox 1" })).toHaveAttribute(
       "aria-current",
       "page",

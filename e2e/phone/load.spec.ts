@@ -26,7 +26,7 @@ function meter(page: Page) {
   };
 }
 
-test("the first load, up to an inbox that can be answered, is within its budget", async ({
+test("the first load, through pairing and up to an inbox that can be answered, is within its budget", async ({
   phone,
   page,
   world,
@@ -38,7 +38,7 @@ test("the first load, up to an inbox that can be answered, is within its budget"
     await chat.nextRequest();
   }
   const bytes = meter(page);
-  await phone.open();
+  await phone.pair();
   await expect(phone.button("Allow once", phone.region("Write this file?"))).toBeEnabled();
   expect(await bytes()).toBeLessThanOrEqual(BUDGET);
 });

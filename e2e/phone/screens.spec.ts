@@ -1,3 +1,4 @@
+import { pair } from "../devices/support.ts";
 import { expect, run, say, think, tool, when, write, type World } from "../support/index.ts";
 import { commit, newTask } from "../tasks/support.ts";
 import { audit } from "./audit.ts";
@@ -161,6 +162,7 @@ for (const [size, device] of Object.entries({ phone: PHONE, desk: DESK })) {
       await audit(page, "trust");
       await page.keyboard.press("Escape");
 
+      await pair(world, "approve", "Kitchen tablet");
       await app.button("Settings").click();
       const pages = page.getByRole("navigation", { name: "Settings" }).getByRole("button");
       await expect(pages.first()).toBeVisible();
@@ -178,6 +180,15 @@ for (const [size, device] of Object.entries({ phone: PHONE, desk: DESK })) {
         .click();
       await page.getByRole("textbox", { name: "Arguments" }).scrollIntoViewIfNeeded();
       await audit(page, "settings-claude");
+
+      await app.button("Devices").click();
+      await app.button("Pair a device").click();
+      await audit(page, "pairing");
+      await app.button("Show a code").click();
+      await expect(page.getByRole("img", { name: "QR code" })).toBeVisible();
+      await audit(page, "code");
+      await app.scan();
+      await audit(page, "pair");
     });
   });
 }

@@ -2,10 +2,16 @@
 
 import type { Locator } from "@playwright/test";
 import { App, test as inBrowser } from "../browser/app.ts";
+import { PHONE as PAIRED_PHONE } from "../devices/support.ts";
 import { expect } from "../support/index.ts";
 
-export const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true };
-export const DESK = { viewport: { width: 1280, height: 800 }, isMobile: false, hasTouch: false };
+export const PHONE = { ...PAIRED_PHONE, deviceScaleFactor: 1 };
+export const DESK = {
+  viewport: { width: 1280, height: 800 },
+  isMobile: false,
+  hasTouch: false,
+  ignoreHTTPSErrors: true,
+};
 
 export class Phone extends App {
   get navigation() {
@@ -14,6 +20,21 @@ export class Phone extends App {
 
   get drawer() {
     return this.page.getByRole("dialog");
+  }
+
+  /** Follows the link in a new QR code, as far as the form that it opens. */
+  async scan() {
+    const client = await this.world.client();
+    await client.call("finish_onboarding");
+    const { link } = await client.call("start_pairing", { access: "control" });
+    await this.page.goto(link);
+    await expect(this.button("Pair")).toBeEnabled();
+  }
+
+  async pair() {
+    await this.scan();
+    await this.button("Pair").tap();
+    await expect(this.navigation).toBeVisible();
   }
 
   go(place: string) {

@@ -1,5 +1,6 @@
 /** A space's panes and the dividers between them. Only the tab in view of each is drawn, and so watched. */
 
+import { EyeOff } from "lucide-react";
 import { useEffect, useRef, type CSSProperties } from "react";
 import { useReins, useView } from "../app/context";
 import { Divider } from "../app/Divider";
@@ -15,10 +16,12 @@ import {
 } from "../app/layout";
 import { useNarrow } from "../app/media";
 import { useMarkUsable } from "../app/usable";
-import type { Session, Task } from "../generated/host";
+import { SHELL, type Session, type Task } from "../generated/host";
 import { useCan } from "../host/useCan";
 import { Boundary } from "../kit/Boundary";
+import { Empty } from "../kit/Empty";
 import { lazyView } from "../kit/lazy";
+import { useLimit } from "../kit/Limited";
 import { useSession } from "./describe";
 import { offerFocus } from "./focus";
 import { EmptyPane } from "./NewTab";
@@ -110,6 +113,8 @@ function SessionView({ session, focused }: { session: Session; focused: boolean 
   const { host } = useReins();
   const { id } = session;
   const unread = useCan("mark_read") && session.unread;
+  const types = useCan("write_terminal");
+  const limit = useLimit();
   const covered = useView((view) => view.cover === "list");
   useEffect(() => {
     if (!unread || covered) return undefined;
@@ -119,6 +124,14 @@ function SessionView({ session, focused }: { session: Session; focused: boolean 
     addEventListener("focus", read);
     return () => removeEventListener("focus", read);
   }, [host, id, unread, covered]);
+  if (session.agent === SHELL && !types)
+    return (
+      <Empty
+        icon={EyeOff}
+        title="A shell is not shown here"
+        text={`${limit} Seeing a shell takes full control.`}
+      />
+    );
   return session.surface === "chat" ? (
     <Chat session={session} />
   ) : (

@@ -19,7 +19,7 @@ import { attach } from "./attach";
 import { ExtraKeys } from "./ExtraKeys";
 import { Find } from "./Find";
 import { shareSize } from "./sizing";
-import { scrollByTouch } from "./touch";
+import { followCursor, scrollByTouch } from "./touch";
 import { loadFont, openXterm } from "./xterm";
 
 const TerminalRequest = lazyView(async () => (await import("../inbox/TerminalRequest")).TerminalRequest);
@@ -68,6 +68,7 @@ export function Terminal({ session, focused }: { session: Session; focused: bool
     const listening = new AbortController();
     const { signal } = listening;
     scrollByTouch(xterm, container, signal);
+    if (!types) followCursor(xterm, container, signal);
     for (const use of ["keydown", "pointerdown"])
       container.addEventListener(use, () => size.isTaken() && claimSize(), { signal, capture: true });
     document.addEventListener("visibilitychange", () => document.hidden && size.giveBack(), { signal });

@@ -68,3 +68,13 @@ export function scrollByTouch(xterm: Terminal, container: HTMLElement, signal: A
   container.addEventListener("pointerup", onUp, { signal });
   container.addEventListener("pointercancel", () => (finger = undefined), { signal });
 }
+
+/** Keeps the cursor in sight on a screen that is taller than its view, until the person pans for themselves. */
+export function followCursor(xterm: Terminal, container: HTMLElement, signal: AbortSignal) {
+  const following = xterm.onRender(() => {
+    const cursor = (xterm.buffer.active.cursorY / xterm.rows) * container.scrollHeight;
+    container.scrollTop = cursor - container.clientHeight * 0.8;
+  });
+  for (const use of ["pointerdown", "wheel"])
+    container.addEventListener(use, () => following.dispose(), { signal, capture: true, passive: true });
+}
