@@ -86,19 +86,22 @@ fn no_output_breaks_the_screen_and_it_does_not_matter_where_reads_end() {
         (seed >> 33) as usize % limit
     };
     for _ in 0..300 {
-        let (mut whole, mut split) = (Screen::new(SIZE), Screen::new(SIZE));
+        let [mut whole, mut split, mut unseen] = [SIZE; 3].map(Screen::new);
         for _ in 0..10 {
             let output: Vec<u8> = (0..100).flat_map(|_| pieces[below(pieces.len())]).copied().collect();
             let in_pieces: Vec<u8> =
                 output.chunks(1 + below(5)).flat_map(|read| split.feed(read).for_viewers.to_vec()).collect();
             assert_eq!(whole.feed(&output).for_viewers, in_pieces, "{}", output.escape_ascii());
             assert_eq!(whole.snapshot(Extent::Whole), split.snapshot(Extent::Whole));
+            unseen.feed_unseen(&output);
+            assert_eq!(whole.snapshot(Extent::Whole), unseen.snapshot(Extent::Whole));
 
             let mut late = Screen::new(whole.size());
             late.feed(&whole.snapshot(Extent::Whole));
             assert_eq!(late.last_lines(usize::MAX), whole.last_lines(usize::MAX));
 
             let size = TerminalSize { cols: below(12) as u16, rows: below(8) as u16 };
+            unseen.resize(size);
             assert_eq!(whole.resize(size), split.resize(size));
         }
     }

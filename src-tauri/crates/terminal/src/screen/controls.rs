@@ -2,11 +2,26 @@
 
 use vte::{Params, Perform};
 
-use super::{MAX_COLS, State, modes, osc_text, style::Style, write};
+use super::{MAX_COLS, State, modes, osc_text, parse::Runs, style::Style, write};
 
 const MAX_TITLES: usize = 10;
 
+impl Runs for State {
+    #[inline]
+    fn print_ascii(&mut self, text: &[u8]) {
+        self.print_run(text);
+    }
+
+    fn between_sequences(&mut self) -> &mut bool {
+        &mut self.between_sequences
+    }
+}
+
 impl Perform for State {
+    fn terminated(&self) -> bool {
+        self.between_sequences
+    }
+
     #[inline]
     fn print(&mut self, character: char) {
         if character != '\x7f' {
@@ -28,6 +43,7 @@ impl Perform for State {
     }
 
     fn esc_dispatch(&mut self, intermediates: &[u8], _: bool, byte: u8) {
+        self.between_sequences = true;
         match (intermediates, byte) {
             ([], b'D' | b'E' | b'M') => {
                 if byte == b'E' {
@@ -51,12 +67,15 @@ impl Perform for State {
     }
 
     fn csi_dispatch(&mut self, params: &Params, intermediates: &[u8], too_long: bool, action: char) {
+        self.between_sequences = true;
         let mut numbers = params.iter().filter_map(|param| param.first().copied());
         match (intermediates, action) {
             _ if too_long => {}
             ([], 'm') => {
                 self.cursor.pen.style.apply(params);
-                self.cursor.pen.style.write(&mut self.out);
+                if self.seen {
+                    self.cursor.pen.style.write(&mut self.out);
+                }
             }
             ([b'?'], 'h' | 'l') => numbers.for_each(|mode| self.set_mode(mode, action == 'h')),
             ([], 'h' | 'l') if numbers.any(|mode| mode == 4) => {

@@ -34,7 +34,9 @@ impl State {
             }
             return;
         }
-        write::character(&mut self.out, character);
+        if self.seen {
+            write::character(&mut self.out, character);
+        }
         self.last_printed = Some(character);
         if self.cursor.x + width > cols && !self.wrap(width) {
             return;
@@ -46,6 +48,26 @@ impl State {
         }
         row.put(*x, character, width == 2, pen);
         *x += width;
+    }
+
+    /// Prints ASCII, as much at once as fits in the row.
+    pub(super) fn print_run(&mut self, mut text: &[u8]) {
+        let plain = !self.modes.insert && !self.cursor.line_drawing[usize::from(self.cursor.shifted)];
+        while let Some(&first) = text.first() {
+            let room = if plain { self.grid.cols - self.cursor.x } else { 0 };
+            let (run, rest) = text.split_at(text.len().min(room.max(1)));
+            text = rest;
+            if room == 0 {
+                self.print_character(first.into());
+                continue;
+            }
+            self.grid.rows[self.cursor.y].put_ascii(self.cursor.x, run, &self.cursor.pen);
+            self.cursor.x += run.len();
+            self.last_printed = run.last().map(|last| char::from(*last));
+            if self.seen {
+                self.out.extend_from_slice(run);
+            }
+        }
     }
 
     /// Makes room for a character that does not fit, and says whether it is to be printed.

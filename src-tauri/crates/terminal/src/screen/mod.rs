@@ -13,6 +13,7 @@ mod cursor;
 mod grid;
 mod modes;
 mod packed;
+mod parse;
 mod queries;
 mod resize;
 mod row;
@@ -63,6 +64,9 @@ struct State {
     title: String,
     earlier_titles: Vec<String>,
     last_printed: Option<char>,
+    between_sequences: bool,
+    /// Without this, `out` is thrown away, so its commonest parts are not written.
+    seen: bool,
     out: Vec<u8>,
     answers: Vec<u8>,
 }
@@ -80,6 +84,8 @@ impl State {
             title: String::new(),
             earlier_titles: Vec::new(),
             last_printed: None,
+            between_sequences: true,
+            seen: true,
             out: Vec::new(),
             answers: Vec::new(),
         }
@@ -94,13 +100,24 @@ impl Screen {
     }
 
     pub fn feed(&mut self, output: &[u8]) -> Fed<'_> {
+        self.take(output, true);
+        Fed { for_viewers: &self.state.out, for_program: &self.state.answers }
+    }
+
+    /// The same but quicker, when no viewer is to get it. Returns the answers for the program.
+    pub fn feed_unseen(&mut self, output: &[u8]) -> &[u8] {
+        self.take(output, false);
+        &self.state.answers
+    }
+
+    fn take(&mut self, output: &[u8], seen: bool) {
         self.state.out.clear();
         self.state.answers.clear();
+        self.state.seen = seen;
         self.partial.extend_from_slice(output);
         let whole = self.partial.len() - unfinished(&self.partial);
-        self.parser.advance(&mut self.state, &self.partial[..whole]);
+        parse::parse(&mut self.parser, &mut self.state, &self.partial[..whole]);
         self.partial.drain(..whole);
-        Fed { for_viewers: &self.state.out, for_program: &self.state.answers }
     }
 
     pub fn size(&self) -> TerminalSize {

@@ -3,7 +3,8 @@
 use vte::{Params, Parser, Perform};
 
 use super::{
-    MAX_STRING, osc_text,
+    osc_text,
+    parse::{Runs, parse},
     row::{self, Cell, Kind, Pen, Row},
     write,
 };
@@ -26,9 +27,9 @@ impl Packed {
     }
 
     pub fn unpack(&self) -> Row {
-        let mut reader =
-            Reader { row: Row { cells: Vec::new(), wrapped: self.wrapped }, pen: Pen::default() };
-        Parser::<MAX_STRING>::new_with_size().advance(&mut reader, &self.bytes);
+        let row = Row { cells: Vec::with_capacity(self.cells.into()), wrapped: self.wrapped };
+        let mut reader = Reader { row, pen: Pen::default(), between_sequences: true };
+        parse(&mut Parser::new_with_size(), &mut reader, &self.bytes);
         reader.row
     }
 }
@@ -43,8 +44,14 @@ pub fn draw(cells: &[Cell], out: &mut Vec<u8>) {
             cell.pen.write(pen, out);
             pen = &cell.pen;
         }
+        let plain = |cell: &&Cell| {
+            matches!(cell.character, ' '..='~') && cell.pen.rare.is_none() && cell.pen.style == pen.style
+        };
         let mut drawn = 1;
-        if cell.is_blank() {
+        if plain(&cell) {
+            drawn = rest.iter().take_while(plain).count();
+            out.extend(rest[..drawn].iter().map(|cell| cell.character as u8));
+        } else if cell.is_blank() {
             drawn = rest.iter().take_while(|other| *other == cell).count();
             if *pen != default {
                 write::csi(out, &[drawn], b'X');
@@ -65,9 +72,24 @@ pub fn draw(cells: &[Cell], out: &mut Vec<u8>) {
 struct Reader {
     row: Row,
     pen: Pen,
+    between_sequences: bool,
+}
+
+impl Runs for Reader {
+    fn print_ascii(&mut self, text: &[u8]) {
+        self.row.put_ascii(self.row.cells.len(), text, &self.pen);
+    }
+
+    fn between_sequences(&mut self) -> &mut bool {
+        &mut self.between_sequences
+    }
 }
 
 impl Perform for Reader {
+    fn terminated(&self) -> bool {
+        self.between_sequences
+    }
+
     fn print(&mut self, character: char) {
         let x = self.row.cells.len();
         match row::width(character) {
@@ -77,6 +99,7 @@ impl Perform for Reader {
     }
 
     fn csi_dispatch(&mut self, params: &Params, _: &[u8], _: bool, action: char) {
+        self.between_sequences = true;
         match (action, params.iter().next()) {
             ('m', _) => self.pen.style.apply(params),
             ('C', Some(&[count])) => {

@@ -97,18 +97,28 @@ pub struct Row {
 impl Row {
     #[inline]
     pub fn put(&mut self, x: usize, character: char, wide: bool, pen: &Pen) {
-        let cell = Cell { character, kind: if wide { Kind::Wide } else { Kind::Narrow }, pen: pen.clone() };
-        if !wide && x == self.cells.len() {
-            return self.cells.push(cell);
+        match wide {
+            true => self.put_all(x, [(character, Kind::Wide), ('\0', Kind::Tail)].into_iter(), pen),
+            false => self.put_all(x, [(character, Kind::Narrow)].into_iter(), pen),
         }
-        let end = x + 1 + usize::from(wide);
-        self.reach(end);
-        self.split(x, pen.style);
-        self.split(end, pen.style);
-        self.cells[x] = cell;
-        if wide {
-            self.cells[x + 1] = Cell { character: '\0', kind: Kind::Tail, pen: pen.clone() };
+    }
+
+    #[inline]
+    pub fn put_ascii(&mut self, x: usize, text: &[u8], pen: &Pen) {
+        self.put_all(x, text.iter().map(|byte| (char::from(*byte), Kind::Narrow)), pen);
+    }
+
+    #[inline(always)]
+    fn put_all(&mut self, x: usize, characters: impl ExactSizeIterator<Item = (char, Kind)>, pen: &Pen) {
+        let end = x + characters.len();
+        let mut cells = characters.map(|(character, kind)| Cell { character, kind, pen: pen.clone() });
+        if x < self.cells.len() {
+            self.split(x, pen.style);
+            self.split(end, pen.style);
+            self.cells[x..].iter_mut().zip(&mut cells).for_each(|(old, new)| *old = new);
         }
+        self.reach(x);
+        self.cells.extend(cells);
     }
 
     /// Adds a combining character to the one that ends before `x`, if there is one with room.
@@ -172,7 +182,7 @@ impl Row {
 
     fn reach(&mut self, length: usize) {
         if self.cells.len() < length {
-            self.cells.resize(length, Cell::default());
+            self.cells.resize_with(length, Cell::default);
         }
     }
 

@@ -2,15 +2,16 @@
 
 use vte::{Params, ParamsIter};
 
+/// It has no padding, so that it is copied and compared as one value.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Style {
     fg: Colour,
     bg: Colour,
     underline_colour: Colour,
     /// Zero for none, else the number after `4:`.
-    underline: u8,
+    underline: u16,
     /// One bit for each of [`ATTRIBUTES`].
-    attributes: u8,
+    attributes: u16,
 }
 
 /// The kind in the top byte and the value below, so that comparing two is one instruction.
@@ -35,7 +36,7 @@ impl Style {
         while let Some(param) = params.next() {
             match *param {
                 [0, ..] => *self = Self::default(),
-                [4, kind @ 0..=5, ..] => self.underline = kind as u8,
+                [4, kind @ 0..=5, ..] => self.underline = kind,
                 [4, ..] => self.underline = 1,
                 [21] => self.underline = 2,
                 [24] => self.underline = 0,
@@ -67,6 +68,9 @@ impl Style {
 
     /// Writes the sequence that sets exactly this style, whatever came before.
     pub fn write(self, out: &mut Vec<u8>) {
+        if self == Self::default() {
+            return out.extend_from_slice(b"\x1b[0m");
+        }
         out.extend_from_slice(b"\x1b[0");
         for (bit, (on, _)) in ATTRIBUTES.into_iter().enumerate() {
             if self.attributes & (1 << bit) != 0 {
@@ -76,7 +80,7 @@ impl Style {
         match self.underline {
             0 => {}
             1 => out.extend_from_slice(b";4"),
-            kind => out.extend_from_slice(&[b';', b'4', b':', b'0' + kind]),
+            kind => out.extend_from_slice(&[b';', b'4', b':', b'0' + kind as u8]),
         }
         self.fg.write(30, out);
         self.bg.write(40, out);

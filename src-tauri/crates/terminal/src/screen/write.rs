@@ -1,19 +1,24 @@
 //! Writes the pieces of escape sequences. A flood has millions of them, which `write!` is too slow for.
 
 pub fn number(out: &mut Vec<u8>, value: usize) {
-    if value >= 10 {
-        number(out, value / 10);
+    let digit = |place: usize| b'0' + (value / place % 10) as u8;
+    match value {
+        ..10 => out.push(digit(1)),
+        10..100 => out.extend_from_slice(&[digit(10), digit(1)]),
+        _ => {
+            number(out, value / 100);
+            out.extend_from_slice(&[digit(10), digit(1)]);
+        }
     }
-    out.push(b'0' + (value % 10) as u8);
 }
 
 #[inline]
 pub fn character(out: &mut Vec<u8>, character: char) {
-    if character.is_ascii() {
-        out.push(character as u8);
-    } else {
-        out.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
-    }
+    // A copy of fixed length needs no call.
+    let mut bytes = [0; 4];
+    let end = out.len() + character.encode_utf8(&mut bytes).len();
+    out.extend_from_slice(&bytes);
+    out.truncate(end);
 }
 
 pub fn csi(out: &mut Vec<u8>, params: &[usize], action: u8) {
