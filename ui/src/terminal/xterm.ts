@@ -28,15 +28,23 @@ function readTheme(container: HTMLElement): ITheme {
   };
 }
 
-/** xterm measures its cells as it opens, so its font has to be there first. */
-export const loadFont = () =>
-  document.fonts.load(`1em ${token(document.body, "mono")}`).catch(() => undefined);
+/** Drawn by ui/glyphs.ts. */
+declare const GLYPH_FONT: string;
+const GLYPHS = "Reins Glyphs";
+
+/** xterm measures its cells as it opens, so its fonts have to be there first. */
+export function loadFont() {
+  const bytes = Uint8Array.from(atob(GLYPH_FONT), (byte) => byte.charCodeAt(0));
+  const glyphs = new FontFace(GLYPHS, bytes, { weight: "100 900", unicodeRange: "U+2300-259F" });
+  document.fonts.add(glyphs);
+  return Promise.allSettled([glyphs.load(), document.fonts.load(`1em ${token(document.body, "mono")}`)]);
+}
 
 export function openXterm(container: HTMLElement, { openLink, report, tastes }: Reins) {
   const follow = (_: MouseEvent, url: string) => openLink(url);
   const xterm = new Terminal({
     allowProposedApi: true,
-    fontFamily: token(container, "mono"),
+    fontFamily: `"${GLYPHS}", ${token(container, "mono")}`,
     fontSize: tastes.getState().fontSize,
     scrollback: 10_000,
     minimumContrastRatio: 4.5,
@@ -64,6 +72,8 @@ export function openXterm(container: HTMLElement, { openLink, report, tastes }: 
     return event.code !== "KeyC" && event.code !== "KeyV";
   });
   xterm.open(container);
+  // The benchmarks time what it takes in.
+  Object.assign(container, { xterm });
 
   const themes = new MutationObserver(() => (xterm.options.theme = readTheme(container)));
   for (const themed of [document.documentElement, container.parentElement ?? container])
