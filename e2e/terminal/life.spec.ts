@@ -40,6 +40,27 @@ test("a stalled viewer does not slow the program, and catches up on a snapshot",
   expect(terminal.drawn).toBeLessThan(1_500_000);
 });
 
+test("an ended terminal keeps its scrollback and code across a restart, and fits a new size", async ({
+  world,
+}) => {
+  const first = await world.terminal({ prompt: "seq 300; printf '%070d\\n' 7; exit 4" });
+  expect(await first.exited()).toBe(4);
+  await world.restart();
+
+  const second = await world.openTerminal(first.id);
+  expect(await second.exited()).toBe(4);
+  expect(second.text()).toBe(first.text());
+  await second.resize({ cols: 40, rows: 10 });
+  await second.until(() => second.xterm.cols === 40 && second.text() === first.text());
+
+  await second.client.call("start_session", { session: first.id });
+  await second.until(() => second.text() === "$");
+  await world.restart("kill");
+  const third = await world.openTerminal(first.id);
+  await third.exited();
+  expect(third.text()).toBe("");
+});
+
 test("Ctrl-C ends a flood", async ({ world }) => {
   const terminal = await world.terminal({ prompt: "yes flood" });
   await terminal.until(() => terminal.drawn > 100_000);

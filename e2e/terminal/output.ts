@@ -60,7 +60,7 @@ export class Output {
     );
   }
 
-  /** One of: a log, a log with resizes, a full-screen program, and one on the alternate screen. */
+  /** One of: a log, a log with resizes, a full-screen program, and one on the alternate screen that stays or ends. */
   steps(length: number): Step[] {
     const some = (step: () => string) => Array.from({ length }, step);
     const prompt = "$ ".repeat(this.below(15));
@@ -72,6 +72,7 @@ export class Output {
           this.below(12) ? [log] : [`\r\n${prompt}`, this.size()],
         ),
       () => some(() => this.drawing()),
+      () => [...some(() => this.log()), "\x1b[?1049h", ...some(() => this.drawing())],
       () => [
         ...some(() => this.log()),
         "\x1b[?1049h",
@@ -95,7 +96,8 @@ export function visible(terminal: Terminal, withErased = true) {
 }
 
 function rows(buffer: IBuffer, cols: number, withErased: boolean) {
-  const first = Math.max(0, buffer.baseY - SCROLLBACK);
+  // xterm.js lets rows gather above an alternate screen that was hidden when the terminal shrank.
+  const first = Math.max(0, buffer.baseY - (buffer.type === "normal" ? SCROLLBACK : 0));
   return Array.from({ length: buffer.length - first }, (_, y) => {
     const line = buffer.getLine(first + y)!;
     const cells = Array.from({ length: cols }, (_, x) => {

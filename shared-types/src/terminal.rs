@@ -38,6 +38,8 @@ pub enum TerminalEvent {
     /// after a restart, and whenever the viewer has fallen behind.
     Snapshot {
         size: TerminalSize,
+        /// How many bytes that takes. A view keeps its old picture until it has them.
+        length: u32,
     },
     Resized {
         size: TerminalSize,

@@ -1448,7 +1448,11 @@ export type TerminalColours = { foreground: [number, number, number], background
 /**
  * These arrive in order with the stream's bytes.
  */
-export type TerminalEvent = { "type": "snapshot", size: TerminalSize, } | { "type": "resized", size: TerminalSize, } | { "type": "exited", code: number | null, };
+export type TerminalEvent = { "type": "snapshot", size: TerminalSize, 
+/**
+ * How many bytes that takes. A view keeps its old picture until it has them.
+ */
+length: number, } | { "type": "resized", size: TerminalSize, } | { "type": "exited", code: number | null, };
 
 export type TerminalSize = { cols: number, rows: number, };
 

@@ -6,6 +6,10 @@ import type { HostError, TerminalEvent, TerminalSize } from "../generated/host";
 import { coalesce, latest } from "../host/coalesce";
 import type { Connection } from "../host/connection";
 
+/** Less than this is not worth a call. The host sends several times as much before it waits for one. */
+const ACKNOWLEDGE_EVERY = 16 << 10;
+const [HOLD_PICTURE, SHOW_PICTURE] = ["\x1b[?2026h", "\x1b[?2026l"];
+
 interface Options {
   host: Connection;
   session: string;
@@ -35,6 +39,8 @@ export function attach({ host, session, xterm, fit, container, onExit, onError }
 
   let hostSize: TerminalSize | undefined;
   let claimOnSnapshot = true;
+  let snapshotLeft = 0;
+  let unacknowledged = 0;
 
   /** Asks for the size that fills this view. With several viewers, the last one to be used wins. */
   function claimSize() {
@@ -50,13 +56,24 @@ export function attach({ host, session, xterm, fit, container, onExit, onError }
     hostSize = event.size;
     // Writes are parsed later, so a change of size has to wait its turn among them.
     xterm.write("", () => {
-      if (event.type === "snapshot") xterm.reset();
       xterm.resize(event.size.cols, event.size.rows);
+      if (event.type === "snapshot") xterm.reset();
     });
     if (event.type !== "snapshot") return;
+    // Without this, the view would go blank and then race through its scrollback.
+    snapshotLeft = event.length;
+    if (snapshotLeft) xterm.write(HOLD_PICTURE);
     onExit(undefined);
     if (claimOnSnapshot || document.hasFocus()) claimSize();
     claimOnSnapshot = false;
+  }
+
+  function onBytes(data: Uint8Array, stream: number) {
+    unacknowledged += data.length;
+    const bytes = unacknowledged < ACKNOWLEDGE_EVERY ? 0 : unacknowledged;
+    unacknowledged -= bytes;
+    xterm.write(data, bytes ? () => void acknowledge({ stream, bytes }) : undefined);
+    if (snapshotLeft && !(snapshotLeft -= data.length)) xterm.write(SHOW_PICTURE);
   }
 
   let unwatch: (() => void) | undefined;
@@ -71,7 +88,7 @@ export function attach({ host, session, xterm, fit, container, onExit, onError }
     unwatch = host.watch({
       open: (stream) => host.call("watch_terminal", { stream, session }),
       event: onEvent,
-      bytes: (data, stream) => xterm.write(data, () => void acknowledge({ stream, bytes: data.length })),
+      bytes: onBytes,
       failed: onError,
     });
   }

@@ -13,12 +13,13 @@ use std::{
 };
 
 use parking_lot::Mutex;
+pub use paste::NotPasted;
 use reins_process::{Pty, Spec, Tree, spawn_pty};
 use reins_types::terminal::{TerminalColours, TerminalEvent, TerminalSize};
 pub use screen::{Extent, Fed, Screen};
 use tokio::sync::{Notify, watch};
 use viewer::Feed;
-pub use viewer::{Acks, Update, Viewer};
+pub use viewer::{Acks, MAX_PIECE, Update, Viewer};
 
 const MAX_INPUT: usize = 8 << 20;
 /// A program that asks without reading must not use up the room for what the person types.
@@ -109,19 +110,6 @@ impl Terminal {
         Ok(())
     }
 
-    /// Pastes the text and presses Enter, once the program takes bracketed paste and has settled. Control
-    /// characters are left out.
-    pub fn paste_when_ready(&self, text: String) {
-        let terminal = self.clone();
-        tokio::spawn(async move { paste::when_ready(&terminal, &text).await });
-    }
-
-    /// The same for a shell, which gets the command as soon as it shows a prompt.
-    pub fn enter_at_prompt(&self, command: String) {
-        let terminal = self.clone();
-        tokio::spawn(async move { paste::at_prompt(&terminal, &command).await });
-    }
-
     /// What the program is told when it asks.
     pub fn set_colours(&self, colours: TerminalColours) {
         self.shared.lock().screen.set_colours(colours);
@@ -151,6 +139,16 @@ impl Terminal {
         let (code, mut output) = (self.tree.exited().await, self.output());
         while output.changed().await.is_ok() {}
         code
+    }
+
+    /// Absent while the program runs, and if it was stopped.
+    pub fn exit_code(&self) -> Option<i32> {
+        self.shared.lock().exit.flatten()
+    }
+
+    /// The bytes that draw the scrollback and the screen.
+    pub fn snapshot(&self) -> Vec<u8> {
+        self.shared.lock().screen.snapshot(Extent::Whole)
     }
 
     /// The last so many lines that are not empty, as plain text.
@@ -244,12 +242,18 @@ impl Pump {
 
     fn show(&self, output: &[u8]) {
         let shared = &mut *self.shared.lock();
-        let fed = shared.screen.feed(output);
-        if !fed.for_viewers.is_empty() {
-            feeds(&shared.viewers).for_each(|feed| feed.output(fed.for_viewers));
-        }
-        if !fed.for_program.is_empty() && shared.input.len() < MAX_ANSWERS {
-            shared.input.extend(fed.for_program);
+        let answers = if feeds(&shared.viewers).all(|feed| feed.is_behind()) {
+            feeds(&shared.viewers).for_each(|feed| feed.miss(output.len()));
+            shared.screen.feed_unseen(output)
+        } else {
+            let fed = shared.screen.feed(output);
+            if !fed.for_viewers.is_empty() {
+                feeds(&shared.viewers).for_each(|feed| feed.output(fed.for_viewers));
+            }
+            fed.for_program
+        };
+        if !answers.is_empty() && shared.input.len() < MAX_ANSWERS {
+            shared.input.extend(answers);
             if shared.flush_input(&self.pty) {
                 self.input_waiting.notify_one();
             }

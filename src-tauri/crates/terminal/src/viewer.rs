@@ -1,7 +1,8 @@
 //! What each viewer is sent, and when. Nothing here ever makes the program wait.
 //!
-//! A viewer gets every byte for as long as it keeps up. Once too much is waiting for it, that is dropped, and it
-//! gets the current screen a few times a second instead; when the output calms, a whole snapshot makes it live again.
+//! A viewer gets every byte for as long as it keeps up, and the output is no flood. Otherwise what waits for it is
+//! dropped, and it gets the current screen some times a second instead; when the output calms, a whole snapshot makes
+//! it live again.
 
 use std::{
     collections::VecDeque,
@@ -21,9 +22,11 @@ use crate::{Extent, Shared};
 
 /// The most that is sent and not yet drawn.
 const WINDOW: usize = 256 << 10;
-const MAX_PIECE: usize = 64 << 10;
+pub const MAX_PIECE: usize = 64 << 10;
 /// With more than this waiting behind the window, a viewer has fallen behind.
 const MAX_WAITING: usize = 512 << 10;
+/// More than this in a second is past reading, and drawing it all would only take the processor from the program.
+const MAX_A_SECOND: usize = 2 << 20;
 /// After a piece this large, the next is gathered for a moment. An echo is smaller, so it never waits.
 const BULK: usize = 2 << 10;
 const GATHER: Duration = Duration::from_millis(2);
@@ -59,6 +62,8 @@ struct Queue {
     gathered: BytesMut,
     /// The live output in those two. A snapshot does not count, or a large one would call for the next.
     waiting: usize,
+    /// When the present second began, and the live output in it.
+    second: Option<(Instant, usize)>,
     unacked: usize,
     /// While behind: how much output has been missed since the last frame.
     missed: Option<usize>,
@@ -113,6 +118,15 @@ impl Acks {
 }
 
 impl Feed {
+    pub(crate) fn is_behind(&self) -> bool {
+        self.queue.lock().missed.is_some()
+    }
+
+    /// Counts output that was kept from viewers because all of them are behind.
+    pub(crate) fn miss(&self, bytes: usize) {
+        self.queue.lock().admit(bytes);
+    }
+
     pub(crate) fn output(&self, bytes: &[u8]) {
         self.change(|queue| {
             if queue.admit(bytes.len()) {
@@ -148,7 +162,10 @@ impl Queue {
             return false;
         }
         self.waiting += bytes;
-        if self.waiting > MAX_WAITING {
+        self.second.take_if(|(began, _)| began.elapsed().as_secs() > 0);
+        let (_, this_second) = self.second.get_or_insert_with(|| (Instant::now(), 0));
+        *this_second += bytes;
+        if self.waiting > MAX_WAITING || *this_second > MAX_A_SECOND {
             // What was queued is still sent up to a point where no sequence is cut.
             let started = matches!(self.ready.front(), Some(Update::Bytes(_)));
             self.ready.truncate(started.into());
@@ -165,11 +182,11 @@ impl Queue {
     }
 
     fn snapshot(&mut self, shared: &Shared, extent: Extent) {
-        self.ready.push_back(Update::Event(TerminalEvent::Snapshot { size: shared.screen.size() }));
-        let bytes = shared.screen.snapshot(extent);
+        let (size, bytes) = (shared.screen.size(), shared.screen.snapshot(extent));
+        self.ready.push_back(Update::Event(TerminalEvent::Snapshot { size, length: bytes.len() as u32 }));
         self.ready.extend((!bytes.is_empty()).then(|| Update::Bytes(bytes.into())));
         self.missed = (extent == Extent::ScreenOnly).then_some(0);
-        self.waiting = 0;
+        (self.waiting, self.second) = (0, None);
     }
 
     fn next(&mut self, shared: &Shared, now: Instant) -> Next {

@@ -1,9 +1,9 @@
 #![cfg(test)]
 
-use std::io::ErrorKind;
+use std::{io::ErrorKind, time::Duration};
 
 use reins_process::Spec;
-use reins_terminal::{Extent, Screen, Terminal, Update, Viewer};
+use reins_terminal::{Extent, NotPasted, Screen, Terminal, Update, Viewer};
 use reins_types::terminal::{TerminalEvent, TerminalSize};
 
 fn bash(script: &str) -> Terminal {
@@ -39,7 +39,7 @@ impl View {
             }
             Some(Update::Event(event)) => {
                 match event {
-                    TerminalEvent::Snapshot { size } => self.screen = Screen::new(size),
+                    TerminalEvent::Snapshot { size, .. } => self.screen = Screen::new(size),
                     TerminalEvent::Resized { size } => drop(self.screen.resize(size)),
                     TerminalEvent::Exited { .. } => {}
                 }
@@ -68,7 +68,7 @@ async fn an_ended_terminal_gives_its_last_screen_and_then_its_code() {
     assert_eq!(terminal.exited().await, Some(3));
     let view = View::of(&terminal).finished().await;
     assert_eq!(view.screen.last_lines(9), "xterm-256color truecolor");
-    let snapshot = TerminalEvent::Snapshot { size: TerminalSize::default() };
+    let snapshot = TerminalEvent::Snapshot { size: TerminalSize::default(), length: view.bytes as u32 };
     assert_eq!(view.events, [snapshot, TerminalEvent::Exited { code: Some(3) }]);
     assert_eq!(terminal.write(b"x".into()).unwrap_err().kind(), ErrorKind::BrokenPipe);
 }
@@ -174,4 +174,10 @@ async fn a_first_prompt_is_pasted_as_text_and_then_entered() {
 async fn dropping_the_terminal_stops_its_program() {
     let view = View::of(&bash("sleep 600"));
     assert_eq!(view.finished().await.events.last(), Some(&TerminalEvent::Exited { code: None }));
+}
+
+#[tokio::test]
+async fn a_paste_gives_up_on_a_program_that_is_never_ready() {
+    let pasted = bash("sleep 600").paste("text", Duration::from_millis(10), || false).await;
+    assert_eq!(pasted, Err(NotPasted::Busy));
 }

@@ -186,7 +186,7 @@ impl Attachment {
                     dialog = self.put(request?, display, target).map_err(failed)?;
                 }
                 update = self.incoming.next() => match update? {
-                    Update::Event(TerminalEvent::Snapshot { size }) => display.reset(size).map_err(failed)?,
+                    Update::Event(TerminalEvent::Snapshot { size, .. }) => display.reset(size).map_err(failed)?,
                     Update::Event(TerminalEvent::Resized { size }) => display.resize(size),
                     Update::Event(TerminalEvent::Exited { code }) => return Ok(End::Exited(code)),
                     Update::Bytes(bytes) => {

@@ -3,6 +3,7 @@
 mod chats;
 mod devices;
 mod log;
+mod screens;
 mod search;
 mod sessions;
 mod tasks;
@@ -20,6 +21,7 @@ use rusqlite::{
 use rusqlite_migration::{M, MigrationDefinitionError, Migrations};
 use serde::{Serialize, de::DeserializeOwned};
 
+pub use screens::LastScreen;
 pub use sessions::Record;
 
 const MIGRATIONS: &[M] = &[M::up(include_str!("schema.sql"))];

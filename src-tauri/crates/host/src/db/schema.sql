@@ -27,6 +27,14 @@ CREATE TABLE drafts (
     text TEXT NOT NULL
 ) STRICT;
 
+-- What an ended terminal last showed, as the bytes that draw it.
+CREATE TABLE screens (
+    session TEXT PRIMARY KEY REFERENCES sessions (id) ON DELETE CASCADE,
+    size TEXT NOT NULL,
+    code INTEGER,
+    snapshot BLOB NOT NULL
+) STRICT;
+
 -- `open` marks a running tool call or an unanswered request.
 CREATE TABLE items (
     id INTEGER PRIMARY KEY,

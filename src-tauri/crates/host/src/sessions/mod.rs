@@ -114,7 +114,7 @@ impl Sessions {
             Surface::Terminal => Live::Terminal(TerminalSession::open(entry)?),
         };
         let mut live = self.live.lock();
-        // A chat that neither runs nor is watched is all in the database. A terminal's last screen is not.
+        // A chat that neither runs nor is watched is all in the database.
         live.retain(|_, live| !matches!(live, Live::Chat(chat) if Arc::strong_count(chat) == 1 && !chat.entry.is_timed()));
         Ok(live.entry(id).or_insert(loaded).clone())
     }

@@ -55,7 +55,10 @@ impl TerminalSession {
         self.entry.fall_back_if_due()?;
         match input.event {
             // The last turn's end may have gone unreported.
-            HookEvent::TurnStarted => self.entry.turn_ended().and_then(|()| self.entry.turn_started())?,
+            HookEvent::TurnStarted => {
+                self.entry.turn_ended().and_then(|()| self.entry.turn_started())?;
+                self.turn_started.notify_waiters();
+            }
             HookEvent::TurnEnded => {
                 self.gate.close_all(&RequestOutcome::Cancelled, |_, from_subagent| !from_subagent)?;
                 self.entry.turn_ended()?;

@@ -4,9 +4,11 @@
 
 mod claude;
 mod codex;
+mod ended;
 mod gated;
 mod observe;
 mod run;
+mod tell;
 
 use std::sync::Arc;
 
@@ -18,7 +20,10 @@ use reins_types::{
     session::{SHELL, Session, Status, Timed},
     terminal::{TerminalEvent, TerminalSize},
 };
-use tokio::{sync::watch, task::JoinHandle};
+use tokio::{
+    sync::{Notify, watch},
+    task::JoinHandle,
+};
 
 use crate::{connection::Outlet, gate::Gate, launcher::Prepared, sessions::Entry, transcript::Transcript};
 use run::Run;
@@ -26,12 +31,16 @@ use run::Run;
 pub struct TerminalSession {
     pub entry: Arc<Entry>,
     pub gate: Arc<Gate>,
-    /// Kept after its program ends, for the last screen.
+    /// Absent once its last screen has been put away.
     current: watch::Sender<Option<Arc<Run>>>,
     phase: watch::Sender<Phase>,
-    size: Mutex<TerminalSize>,
+    /// The last that was asked for.
+    size: Mutex<Option<TerminalSize>>,
     /// The task that follows the program. Starting and stopping hold this lock, so they take turns.
     running: tokio::sync::Mutex<Option<JoinHandle<()>>>,
+    /// Messages are typed one at a time.
+    telling: tokio::sync::Mutex<()>,
+    turn_started: Notify,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -51,6 +60,8 @@ impl TerminalSession {
             phase: watch::Sender::new(Phase::Ended),
             size: Mutex::default(),
             running: Default::default(),
+            telling: Default::default(),
+            turn_started: Notify::new(),
         }))
     }
 
@@ -66,7 +77,7 @@ impl TerminalSession {
         prompt: Option<String>,
         size: TerminalSize,
     ) -> Result<()> {
-        *self.size.lock() = size;
+        *self.size.lock() = Some(size);
         let mut running = self.running.lock().await;
         *running = Some(self.spawn(prepared, prompt).await?);
         Ok(())
@@ -118,25 +129,13 @@ impl TerminalSession {
         Some(self.current.borrow().as_ref()?.terminal.tree().clone())
     }
 
-    /// Pastes a message once the agent's screen is still, and sends it.
-    pub async fn tell(self: &Arc<Self>, text: String) -> Result<()> {
-        let session = self.entry.session();
-        if session.agent == SHELL {
-            return Err(
-                ErrorCode::Invalid.with("A shell would run this message as commands. Send it to an agent.")
-            );
-        }
-        if session.status == Status::NeedsYou {
-            return Err(ErrorCode::Invalid.with("The agent is waiting for an answer. Give it that first."));
-        }
-        self.start().await?;
-        self.current.borrow().as_ref().ok_or_else(ended)?.terminal.paste_when_ready(text);
-        Ok(())
-    }
-
     pub fn resize(&self, size: TerminalSize) {
-        *self.size.lock() = size;
-        self.current.borrow().iter().for_each(|run| run.terminal.resize(size));
+        let changed = self.size.lock().replace(size) != Some(size);
+        // Viewers of an ended terminal are shown it anew.
+        self.current.send_if_modified(|current| {
+            current.iter().for_each(|run| run.terminal.resize(size));
+            changed && current.is_none()
+        });
     }
 
     pub async fn show(self: Arc<Self>, mut outlet: Outlet) -> Option<()> {
@@ -155,11 +154,7 @@ impl TerminalSession {
     }
 
     async fn show_run(&self, run: Option<Arc<Run>>, outlet: &mut Outlet) -> Option<()> {
-        let Some(run) = run else {
-            let size = *self.size.lock();
-            outlet.event(TerminalEvent::Snapshot { size }).await?;
-            return outlet.event(TerminalEvent::Exited { code: None }).await;
-        };
+        let Some(run) = run else { return self.show_ended(outlet).await };
         let mut viewer = run.terminal.viewer();
         *outlet.acks.lock() = Some(viewer.acks());
         while let Some(update) = viewer.next().await {
@@ -192,17 +187,18 @@ impl TerminalSession {
         prepared: Option<Prepared>,
         prompt: Option<String>,
     ) -> Result<JoinHandle<()>> {
-        let size = *self.size.lock();
+        let size = self.size.lock().unwrap_or_default();
         let run = Arc::new(Run::start(&self.entry, &self.gate, prepared, prompt, size).await?);
+        // A viewer may have asked for another while it was starting.
+        run.terminal.resize(self.size.lock().unwrap_or(size));
+        warn(&self.entry, self.entry.services.db.remove_last_screen(&self.entry.id));
         self.current.send_replace(Some(run.clone()));
         self.phase.send_replace(Phase::Running);
 
         let (this, hold) = (self.clone(), self.entry.services.activity.hold());
         Ok(tokio::spawn(async move {
             let error = run.follow(&this.entry).await;
-            if let Err(error) = this.gate.expire().and(this.entry.turn_ended()) {
-                tracing::warn!("Terminal {}: {error}", this.entry.id);
-            }
+            warn(&this.entry, this.gate.expire().and(this.entry.turn_ended()));
             if *this.phase.borrow() != Phase::Restarting {
                 this.finish(error);
             }
@@ -222,6 +218,7 @@ impl TerminalSession {
     }
 
     fn finish(&self, error: Option<Error>) {
+        warn(&self.entry, self.put_away());
         record(&self.entry, |session| mark_ended(session, error));
         self.phase.send_replace(Phase::Ended);
     }
@@ -238,7 +235,12 @@ fn mark_ended(session: &mut Session, error: Option<Error>) {
 }
 
 fn record(entry: &Entry, change: impl FnOnce(&mut Session)) {
-    if let Err(error) = entry.update(|record| change(&mut record.session)) {
+    warn(entry, entry.update(|record| change(&mut record.session)));
+}
+
+/// For a failure that has nobody to be told of it.
+fn warn(entry: &Entry, result: Result<()>) {
+    if let Err(error) = result {
         tracing::warn!("Terminal {}: {error}", entry.id);
     }
 }
