@@ -102,19 +102,31 @@ need_test_tools() {
   install_missing
 }
 
+# from_conda FOLDER PACKAGE...: installs them into that folder of the cache. Fails where there is no conda.
+from_conda() {
+  local conda prefix=$cache/$1
+  shift
+  for conda in micromamba mamba conda; do
+    have $conda || continue
+    say "Installing $* into $prefix"
+    rm -rf "$prefix"
+    $conda create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "$@" >&2
+    return
+  done
+  return 1
+}
+
 # The reader of PowerShell arguments is tested against the real one.
 need_powershell() {
   PATH=$PATH:$cache/powershell/bin
-  have pwsh && return
-  local conda
-  for conda in micromamba mamba conda; do
-    have $conda || continue
-    say "Installing PowerShell into $cache/powershell"
-    rm -rf "$cache/powershell"
-    $conda create --quiet --yes --prefix "$cache/powershell" --override-channels --channel conda-forge powershell >&2
-    return
-  done
-  fail "The tests need PowerShell. Install pwsh (https://aka.ms/powershell) or micromamba, and run this again."
+  have pwsh || from_conda powershell powershell ||
+    fail "The tests need PowerShell. Install pwsh (https://aka.ms/powershell) or micromamba, and run this again."
+}
+
+# What the terminal is measured beside.
+need_peers() {
+  [ -x "$cache/peers/bin/ttyd" ] || from_conda peers ttyd=1.7.7 tmux=3.6a ||
+    fail "The benchmarks take ttyd and tmux from conda-forge. Install micromamba, and run this again."
 }
 
 # need_packages FOLDER: its npm packages, as locked.
