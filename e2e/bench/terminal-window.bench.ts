@@ -1,19 +1,20 @@
 // A flood and keystrokes in the real window. Its clock counts whole milliseconds.
 
 import { Display } from "../support/display.ts";
-import type { World } from "../support/world.ts";
 import { App } from "../window/app.ts";
-import { measure } from "./measure.ts";
+import { compare } from "./measure.ts";
 import { writeFlood } from "./terminal-output.ts";
 import { openBrowser, percentile, ShellPage, ttydPage } from "./terminal-pages.ts";
 
 const about = { unit: "ms", beside: "ttyd in Chromium", samples: 3 } as const;
 
-async function besideTtyd(world: World, sample: (page: ShellPage) => Promise<number>) {
+compare("Terminals in the window", async ({ world, report, later }) => {
+  const file = await writeFlood(world);
   const client = await world.client();
   await client.call("add_project", { path: world.project });
   await client.call("finish_onboarding");
   const app = new App(world, await Display.open(world));
+  later(() => app.dispose());
   await app.open();
   await app.shows("Starts in");
   await app.press("ctrl+shift+l");
@@ -25,19 +26,11 @@ async function besideTtyd(world: World, sample: (page: ShellPage) => Promise<num
     control: (letter) => app.press(`ctrl+${letter}`),
   });
   const browser = await openBrowser();
+  later(() => browser.close());
   const theirs = await ttydPage(world, browser, ours);
-  return {
-    reins: () => sample(ours),
-    floor: () => sample(theirs),
-    cleanUp: () => browser.close().then(() => app.dispose()),
-  };
-}
+  const both = (name: string, sample: (page: ShellPage) => Promise<number>) =>
+    report({ ...about, name }, { reins: () => sample(ours), floor: () => sample(theirs) });
 
-measure({ ...about, name: "32 MB of output, in the window" }, async (world) => {
-  const file = await writeFlood(world);
-  return besideTtyd(world, (page) => page.flood(file));
+  await both("Keystroke to echo, in the window", async (page) => percentile(await page.echoes(50), 0.5));
+  await both("32 MB of output, in the window", (page) => page.flood(file));
 });
-
-measure({ ...about, name: "Keystroke to echo, in the window" }, (world) =>
-  besideTtyd(world, async (page) => percentile(await page.echoes(50), 0.5)),
-);

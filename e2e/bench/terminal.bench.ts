@@ -6,7 +6,7 @@ import { expect } from "@playwright/test";
 import { requireProgram } from "../support/programs.ts";
 import { KEYS } from "../support/screen.ts";
 import type { World } from "../support/world.ts";
-import { measure, time } from "./measure.ts";
+import { compare, measure, time } from "./measure.ts";
 import { LAST_LINE, logs, SIZE, writeFlood } from "./terminal-output.ts";
 import {
   openBrowser,
@@ -65,24 +65,18 @@ async function floodThrough(world: World, argv: string[], file: string) {
 
 const throughCli = { name: "32 MB of output, through `reins term shell`", unit, samples: 3 } as const;
 
-measure({ ...throughCli, beside: "tmux", target: 0.5 }, async (world) => {
+compare(throughCli.name, async ({ world, report, later }) => {
   const file = await writeFlood(world);
   const config = world.write(`${world.outside}/tmux.conf`, "set -g history-limit 10000\nset -g status off\n");
   const tmux = [peer("tmux"), "-u", "-S", `${world.root}/tmux`, "-f", config];
-  return {
-    reins: await floodThrough(world, [world.cli, "term", "shell"], file),
-    floor: await floodThrough(world, [...tmux, "new-session", world.shell], file),
-    cleanUp: async () => void (await world.run([...tmux, "kill-server"])),
-  };
-});
+  later(() => world.run([...tmux, "kill-server"]));
+  const reins = await floodThrough(world, [world.cli, "term", "shell"], file);
+  const floor = await floodThrough(world, [...tmux, "new-session", world.shell], file);
+  await report({ ...throughCli, beside: "tmux", target: 0.5 }, { reins, floor });
 
-measure({ ...throughCli, name: `${throughCli.name}, to the floor`, beside: "a bare PTY" }, async (world) => {
-  const file = await writeFlood(world);
   const drain = `${requireProgram("script")} --quiet --return --command 'cat ${file}' /dev/null | tail -n 1`;
-  return {
-    reins: await floodThrough(world, [world.cli, "term", "shell"], file),
-    floor: () => time(async () => expect((await world.run(["sh", "-c", drain])).stdout).toContain(LAST_LINE)),
-  };
+  const bare = async () => expect((await world.run(["sh", "-c", drain])).stdout).toContain(LAST_LINE);
+  await report({ ...throughCli, beside: "a bare PTY" }, { reins, floor: () => time(bare) });
 });
 
 const HIDDEN = 25;
