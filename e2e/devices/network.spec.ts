@@ -85,6 +85,19 @@ test("the port follows a change of settings", async ({ world }) => {
   expect(await knock(url, token)).toBe("ECONNREFUSED");
 });
 
+test("a port that is taken when the host starts is reported, and opened once it is free", async ({
+  world,
+}) => {
+  const { url, token } = await pair(world, "view");
+  await world.stop();
+  const squatter = createServer().listen(ends(url)).unref();
+  await once(squatter, "listening");
+  await world.serve();
+  expect((await listed(world)).problem).toContain(`Cannot listen for devices on 0.0.0.0:${ends(url).port}`);
+  squatter.close();
+  await expect.poll(() => knock(url, token)).toBe("open");
+});
+
 for (const rewriteHost of [false, true]) {
   test(`behind a proxy that ${rewriteHost ? "rewrites" : "keeps"} the Host, only a device's token opens`, async ({
     world,

@@ -169,3 +169,10 @@ test("behind a proxy, a phone turns push on, is spared at the desk, and a tap op
   await expect(phone).toHaveTitle(/Inbox/);
   expect(proxy.log.filter((url) => url.includes(device.token))).toEqual([]);
 });
+
+test("a proxy that passes no WebSockets is named as the cause", async ({ world, browser }) => {
+  world.writeSettings((await startProxy(world, { sockets: false })).settings);
+  const phone = await newPhone(browser);
+  await (await pair(world, "view")).open(phone);
+  await expect(phone.getByText("A proxy has to pass WebSockets on")).toBeVisible();
+});

@@ -35,7 +35,7 @@ export async function freePort() {
 }
 
 /** Ends TLS for https://reins.test:PORT, as `tailscale serve` does, and logs each URL. */
-export async function startProxy(world: World, { rewriteHost = false } = {}) {
+export async function startProxy(world: World, { rewriteHost = false, sockets = true } = {}) {
   const [port, log] = [await freePort(), [] as string[]];
   function forwarded(request: http.IncomingMessage) {
     log.push(request.url!);
@@ -49,6 +49,7 @@ export async function startProxy(world: World, { rewriteHost = false } = {}) {
     request.pipe(onward.on("error", () => response.writeHead(502).end()));
   });
   server.on("upgrade", (request, socket: Socket) => {
+    if (!sockets) return void socket.destroy();
     const headers = Object.entries(forwarded(request)).map(([name, value]) => `${name}: ${value}\r\n`);
     const onward = connect(port, "127.0.0.1");
     onward.write(`GET ${request.url} HTTP/1.1\r\n${headers.join("")}\r\n`);

@@ -55,7 +55,7 @@ export function PairDialog({ list, onClose }: { list: DeviceList; onClose(): voi
             <CopyButton text={pairing.link} label="Copy the link" />
           </p>
           <p className="muted">
-            Access: {chosen?.label}. The code works once, until <Moment at={pairing.expires} />.
+            {chosen?.label} · Works once, until <Moment at={pairing.expires} />
           </p>
           {pairing.entrance.generated && <Fingerprint entrance={pairing.entrance} />}
         </div>

@@ -19,7 +19,7 @@ function usePush() {
   const [revision, changed] = useReducer((count: number) => count + 1, 0);
   const own = useCall("get_own_device", {}, revision).value;
   const obstacle = own?.generated
-    ? "Installing and push need a certificate that this device trusts, and Reins made its own. It alerts you while this page is open."
+    ? "Installing and push need a certificate that this device trusts, and Reins made its own. This page alerts you while it is open."
     : !hasPush()
       ? "This browser has no push here. On an iPhone or iPad, add Reins to the Home Screen and pair it there."
       : Notification.permission === "denied"

@@ -4,7 +4,7 @@ import { CLOSE_REVOKED, type Call, type HostError } from "../generated/host";
 import { DISCONNECTED } from "../host/errors";
 import { hasKeyboard } from "../kit/textarea";
 import { deliver } from "./frames";
-import { OFFERED, pairedPage, REVOKED, takeFromLink, TOKEN, UNPAIRED } from "./paired";
+import { NO_SOCKET, OFFERED, pairedPage, REVOKED, takeFromLink, TOKEN, UNPAIRED } from "./paired";
 import type { CommandName, Listener, Notifier, PairedPage, Platform, Transport } from "./types";
 
 const LAYOUT = "reins.layout";
@@ -48,6 +48,7 @@ class SocketTransport implements Transport {
       // A page cannot see why a WebSocket was refused, but it can see the status of a plain request.
       const headers = { authorization: `Bearer ${token}` };
       const response = await fetch(url, { cache: "no-store", headers }).catch(() => undefined);
+      if (this.paired && response?.status === 204) throw NO_SOCKET;
       throw response?.status !== 401 ? DISCONNECTED : this.paired ? REVOKED : WRONG_LINK;
     }
 

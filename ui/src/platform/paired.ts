@@ -5,10 +5,16 @@ import type { PairedPage } from "./types";
 
 export const TOKEN = "reins.token";
 
-const HOW = "On your computer, open Settings → Devices or run reins pair, and type its code here.";
+const HOW = "On your computer, open Settings → Devices or run “reins pair”, and type its code here.";
 export const UNPAIRED: HostError = { code: "forbidden", message: HOW };
 export const REVOKED: HostError = { code: "forbidden", message: `This device has been revoked. ${HOW}` };
 export const OFFERED: HostError = { code: "forbidden", message: "The code from your computer is filled in." };
+
+export const NO_SOCKET: HostError = {
+  code: "system",
+  message:
+    "Reins is there, but no WebSocket opens. A proxy has to pass WebSockets on, and an iPhone may refuse them under a certificate that it does not trust.",
+};
 
 const UNREACHABLE: HostError = {
   code: "disconnected",

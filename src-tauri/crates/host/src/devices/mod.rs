@@ -37,6 +37,8 @@ use door::Door;
 
 /// Of one device. Beyond it the oldest is closed, which is the likeliest to be dead.
 const MAX_SOCKETS: usize = 16;
+/// For a door that would not open, as when the host starts before its network or its certificate is there.
+const RETRY: Duration = Duration::from_secs(5);
 
 pub struct Devices {
     /// Leads nowhere once the host is stopping.
@@ -68,7 +70,15 @@ impl Devices {
         let (this, mut settings) = (self.clone(), self.services.settings.changes());
         self.changed();
         tokio::spawn(async move {
-            while settings.changed().await.is_ok() {
+            let mut changes = this.changes();
+            loop {
+                let is_failing = matches!(*this.door.lock(), Some((Err(_), _)));
+                tokio::select! {
+                    // The empty file that an editor leaves for a moment would open the default port.
+                    Ok(()) = settings.changed() => this.services.settings.settle().await,
+                    () = tokio::time::sleep(RETRY), if is_failing => {}
+                    _ = changes.changed() => continue,
+                }
                 this.changed();
             }
         });
