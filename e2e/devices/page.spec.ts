@@ -30,7 +30,7 @@ async function scan(page: Page) {
     canvas.drawImage(image, 0, 0);
     return { pixels: canvas.getImageData(0, 0, width, height).data.join(), width, height };
   }, picture);
-  return jsQR.default(Uint8ClampedArray.from(pixels.split(","), Number), width, height)!.data;
+  return jsQR(Uint8ClampedArray.from(pixels.split(","), Number), width, height)!.data;
 }
 
 test("a phone scans the code, approves a command, and is limited and revoked", async ({

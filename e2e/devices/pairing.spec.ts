@@ -18,7 +18,7 @@ function scan(text: string) {
     const [x, y] = [(at >> 2) % width, Math.floor((at >> 2) / width)];
     return (y % 8 < 4 ? "█▀" : "█▄").includes(lines[y >> 3][x >> 2]) ? 0 : 255;
   });
-  return jsQR.default(pixels, width, height)?.data;
+  return jsQR(pixels, width, height)?.data;
 }
 
 test("`reins pair` shows a QR code that pairs one device, whose token is stored hashed", async ({

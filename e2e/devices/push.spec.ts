@@ -1,7 +1,8 @@
 // Web Push, to a service on loopback that decrypts it.
 
+import { createServer } from "node:https";
 import { expect, run, test, type World } from "../support/index.ts";
-import { PushService, verifyVapid } from "./servers.ts";
+import { listen, makeCertificate, PushService, verifyVapid } from "./servers.ts";
 import { asking, logs, pair } from "./support.ts";
 
 async function subscribed(world: World, more = "") {
@@ -84,4 +85,14 @@ test("a device cannot have the host post anywhere else, nor once it is revoked",
   await asking(world);
   await service.push(1);
   expect([...service.received, ...local.received].map(({ path }) => path)).toEqual(["/kept", "/kept"]);
+});
+
+test("nothing is posted to an https service whose certificate is not trusted", async ({ world }) => {
+  const server = createServer(makeCertificate(world, "localhost"));
+  const endpoint = `https://localhost:${await listen(server)}`;
+  world.writeSettings(`[devices]\npush_service = "${endpoint}"\n`);
+  const phone = await (await pair(world, "view")).connect();
+  await phone.call("set_push_target", { target: { ...(await PushService.start()).target(), endpoint } });
+  await asking(world);
+  await logs(world, "invalid peer certificate");
 });

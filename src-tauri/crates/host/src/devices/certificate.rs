@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 use reins_types::{Error, ErrorCode, Result};
 use rustls::{
     ServerConfig,
+    crypto::CryptoProvider,
     pki_types::{CertificateDer, PrivateKeyDer, ServerName, pem::PemObject},
     server::ParsedCertificate,
 };
@@ -120,6 +121,14 @@ impl OwnFiles {
     }
 }
 
+#[expect(
+    deprecated,
+    reason = "ring has no post-quantum key exchange, and the provider that has is far larger"
+)]
+pub fn cryptography() -> Arc<CryptoProvider> {
+    Arc::new(rustls::crypto::ring::default_provider())
+}
+
 fn invalid(message: String) -> Error {
     ErrorCode::Invalid.with(message)
 }
@@ -140,12 +149,7 @@ fn load(texts: Texts, name: Option<&str>) -> Result<Loaded, String> {
         ));
     }
     let pairs: Vec<_> = Sha256::digest(leaf).iter().map(|byte| format!("{byte:02X}")).collect();
-    #[expect(
-        deprecated,
-        reason = "ring has no post-quantum key exchange, and the provider that has is far larger"
-    )]
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
-    let config = ServerConfig::builder_with_provider(provider)
+    let config = ServerConfig::builder_with_provider(cryptography())
         .with_safe_default_protocol_versions()
         .and_then(|builder| builder.with_no_client_auth().with_single_cert(chain, key))
         .map_err(|error| match error {

@@ -31,7 +31,7 @@ use crate::{
     sessions::title_from,
     web::Refusal,
 };
-pub use certificate::Certificate;
+pub use certificate::{Certificate, cryptography};
 use codes::{Codes, Offer};
 use door::Door;
 

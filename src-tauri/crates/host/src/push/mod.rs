@@ -74,7 +74,6 @@ async fn announce(host: Arc<Host>, item: InboxItem) {
 
 async fn push(host: &Host, item: &InboxItem, target: &PushTarget) -> Result<()> {
     let db = &host.services.db;
-    let mut outcome = Ok(());
     for seconds in ATTEMPTS {
         tokio::time::sleep(Duration::from_secs(seconds)).await;
         // The request may have been answered meanwhile, or the device revoked.
@@ -95,10 +94,10 @@ async fn push(host: &Host, item: &InboxItem, target: &PushTarget) -> Result<()> 
                 return Ok(());
             }
             Sent::Refused(error) => return Err(error),
-            Sent::NotNow(error) => outcome = Err(error),
+            Sent::NotNow(error) => tracing::warn!("A push did not get through. {error}"),
         }
     }
-    outcome
+    Ok(())
 }
 
 /// What ui/public/sw.js shows. A newer notification replaces one with the same tag.

@@ -9,7 +9,7 @@ use reins_types::{
     device::{DeviceSettings, PushTarget},
 };
 
-use crate::web::is_loopback;
+use crate::{devices::cryptography, web::is_loopback};
 
 /// Those of Chrome, Safari, Firefox and Edge, with the names below them.
 const SERVICES: [&str; 4] =
@@ -53,8 +53,7 @@ pub fn endpoint(target: &PushTarget, settings: &DeviceSettings) -> Result<Uri> {
 pub async fn post(request: Request<Vec<u8>>) -> Sent {
     let service = origin(request.uri());
     let failed = |what: String| ErrorCode::System.with(format!("The push service at {service} {what}."));
-    let ring = rustls::crypto::ring::default_provider().into();
-    let tls = ureq::tls::TlsConfig::builder().unversioned_rustls_crypto_provider(ring).build();
+    let tls = ureq::tls::TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography()).build();
     let mut config =
         ureq::Agent::config_builder().tls_config(tls).max_redirects(0).http_status_as_error(false);
     if request.uri().host().is_some_and(is_loopback) {
