@@ -58,7 +58,7 @@ function ModelPickers({ session, state: { models, choice, model } }: { session: 
           onPick={(effort) => choose({ model: choice.model, effort })}
         >
           <span className="truncate">
-            {choice.effort ? capitalised(choice.effort) : narrow ? "Effort" : "Default effort"}
+            {choice.effort ? capitalised(choice.effort) : narrow && !fixed ? "Effort" : "Default effort"}
           </span>
         </Picker>
       )}
