@@ -47,7 +47,7 @@ export class Remote {
   }
 
   /** A command for the far machine, with which one side seems to be of a later version, or an answer is lost. */
-  relayOf(kind: "newer-host" | "newer-client" | "dropping") {
+  relayOf(kind: "newer-host" | "newer-client" | "alien" | "dropping") {
     return `node ${import.meta.dirname}/stand-in.mjs ${kind} ${this.installed}`;
   }
 

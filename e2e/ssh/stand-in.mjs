@@ -1,5 +1,5 @@
 // Stands in for the relay, and rewrites its frames: as another version of Reins would have them, or as a bad link would.
-// Usage: node stand-in.mjs newer-host|newer-client|dropping REINS relay
+// Usage: node stand-in.mjs newer-host|newer-client|dropping|alien REINS relay
 
 import { Buffer } from "node:buffer";
 import { spawn } from "node:child_process";
@@ -30,6 +30,9 @@ function fromNewerHost(text) {
 
 /** Where this build's client asks for Full access, it asks for a mode that is looser still. */
 const fromNewerClient = (text) => [text.replaceAll('"bypass"', '"unchained"')];
+
+/** So much has changed that its state cannot be read at all. */
+const fromAlien = (text) => [text.replace('"onboarded":', '"welcomed":')];
 
 /** The first time only, a message gets through and its answer does not. */
 function dropping(text) {
@@ -65,5 +68,5 @@ function carry(from, to, rewrite, greeted) {
 }
 
 carry(process.stdin, relay.stdin, { "newer-client": fromNewerClient, dropping }[kind], true);
-carry(relay.stdout, process.stdout, kind === "newer-host" && fromNewerHost, false);
+carry(relay.stdout, process.stdout, { "newer-host": fromNewerHost, alien: fromAlien }[kind], false);
 process.stdin.on("end", () => relay.stdin.end());

@@ -208,6 +208,10 @@ test("of a newer host, the window shows what it knows, and Ask for a mode that i
   await app.shows("Ask for approval", ".settings-page");
   expect(await app.text(".sidebar")).not.toContain("Decisions");
   expect(far.read(far.settingsFile)).toBe('mode = "accept-edits"');
+
+  await app.invoke("add_host", { name: "behind", command: remote.relayOf("alien") });
+  await app.shows("another version of Reins", group("behind"));
+  await app.shows("Cannot connect", group("behind"));
 });
 
 test("a request on either host is announced, and a click leads to it", async ({ app, world, remote }) => {

@@ -40,11 +40,11 @@ export function Retry({ remote }: { remote: RemoteHost }) {
 
 /** Stands for the screen of a host that has not answered since the window opened. */
 export function Unanswered({ remote }: { remote: RemoteHost }) {
-  const { why } = useHostState();
+  const { label, why } = useHostState();
   useMarkUsable();
   return (
     <>
-      <TitleBar title={remote.name} />
+      <TitleBar title={label} windowTitle={remote.name} />
       {why ? (
         <Empty icon={Unplug} title={`Not connected to ${remote.name}`} text={why}>
           <Retry remote={remote} />

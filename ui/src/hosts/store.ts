@@ -77,7 +77,10 @@ export function createHosts(platform: Platform) {
 
   join(own);
   platform.hosts?.follow(follow);
-  hosts.setState(({ all }) => ({ active: all.find(({ name }) => name === saved.host) ?? own }));
   hosts.subscribe(({ active }, before) => active !== before.active && save({ host: active.name }));
+  const last = hosts.getState().all.find(({ name }) => name === saved.host) ?? own;
+  hosts.setState({ active: last });
+  // The inbox is every host's, and waits for none.
+  if (last !== own && last.view.getState().screen.type === "inbox") own.show({ type: "inbox" });
   return hosts;
 }

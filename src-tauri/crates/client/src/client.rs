@@ -218,7 +218,8 @@ pub(crate) fn encode<C: Command>(id: u32, params: C, key: Option<String>) -> Res
 pub(crate) fn decode<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
     serde_json::from_slice(json).map_err(|error| {
         ErrorCode::Invalid.with(format!(
-            "The running host is of another version of Reins ({error}). Run `reins stop` and try again."
+            "The running host is of another version of Reins ({error}). Run `reins stop` and try again, \
+             or update the older of the two."
         ))
     })
 }

@@ -5,11 +5,14 @@ use reins_types::{Error, ErrorCode};
 use super::{RELAY_ARGUMENT, Remote};
 
 const SSH_FAILED: i32 = 255;
-const LINES_QUOTED: usize = 3;
+const LINES_QUOTED: usize = 2;
+/// Lines that only follow from the one that has the cause.
+const ECHOES: [&str; 3] = ["kex_exchange_identification", "UNKNOWN port", "stdio forwarding failed"];
 
 /// No code: ssh had not ended, or was killed.
 pub fn explain(Remote { name, command }: &Remote, code: Option<i32>, said: &str) -> Error {
-    let lines: Vec<_> = said.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let tells = |line: &&str| !line.is_empty() && !ECHOES.iter().any(|echo| line.contains(echo));
+    let lines: Vec<_> = said.lines().map(str::trim).filter(tells).collect();
     let last = lines[lines.len().saturating_sub(LINES_QUOTED)..].join(" ");
     let refusal = lines.iter().find(|line| {
         line.contains("Permission denied (") || line.contains("Too many authentication failures")
