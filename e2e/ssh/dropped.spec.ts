@@ -151,3 +151,25 @@ test("a turn that outgrew a page meanwhile is printed whole, and the next one is
   expect(await running.finished()).toMatchObject({ code: 0, stdout: `${["Begun.", ...parts].join("\n")}\n` });
   expect(await sessions(far)).toMatchObject([{ status: "working" }]);
 });
+
+test("a terminal that ended meanwhile gives its last screen and its exit code", async ({ world, remote }) => {
+  const { far, link } = remote;
+  await far.run(["mkfifo", "go"]);
+  const terminal = world.inTerminal([world.cli, ...remote.at(), "term", "shell"]);
+  await terminal.shows("$");
+  await terminal.submit("echo at $((1 + 1)); cat go; exit 5");
+  await terminal.shows("at 2");
+  link.cut();
+  await far.run(["sh", "-c", "echo farewell > go"]);
+  await expect.poll(async () => (await sessions(far))[0].running).toBe(false);
+  link.mend();
+  expect(await terminal.exited()).toBe(5);
+  expect(count(terminal.text(), "farewell")).toBe(1);
+});
+
+test("piped input that may have been lost is not sent again", async ({ world, remote }) => {
+  const command = [...remote.at(), "--host-command", remote.relayOf("dropping"), "term", "shell"];
+  const { code, stderr } = await world.reins(command, { input: "echo ran >> made\n" });
+  expect([code, stderr]).toEqual([1, expect.stringContaining("Some input may not have arrived")]);
+  await expect.poll(() => remote.far.exists("made") && remote.far.read("made")).toBe("ran\n");
+});

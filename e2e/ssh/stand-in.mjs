@@ -5,6 +5,7 @@ import { Buffer } from "node:buffer";
 import { spawn } from "node:child_process";
 import { existsSync, writeFileSync } from "node:fs";
 import process from "node:process";
+import { setImmediate } from "node:timers";
 
 const [kind, reins, ...args] = process.argv.slice(2);
 const relay = spawn(reins, args, { stdio: ["pipe", "pipe", "inherit"] });
@@ -34,11 +35,12 @@ const fromNewerClient = (text) => [text.replaceAll('"bypass"', '"unchained"')];
 /** So much has changed that its state cannot be read at all. */
 const fromAlien = (text) => [text.replace('"onboarded":', '"welcomed":')];
 
-/** The first time only, a message gets through and its answer does not. */
+/** The first time only, a message or some keys get through, and no answer comes back. */
 function dropping(text) {
-  if (!text.includes('"send_message"') || existsSync("dropped")) return [text];
+  if (!/"send_message"|"write_terminal"/.test(text) || existsSync("dropped")) return [text];
   writeFileSync("dropped", "");
-  relay.stdout.removeAllListeners("data").on("data", (data) => data.includes('"reply"') && process.exit());
+  relay.stdout.removeAllListeners("data").resume();
+  setImmediate(() => relay.stdin.end());
   return [text];
 }
 

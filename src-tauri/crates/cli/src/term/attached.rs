@@ -153,7 +153,9 @@ impl Attachment {
             None => None,
         };
         let mut dialog: Option<Dialog> = None;
-        display.uncover().map_err(failed)?;
+        if again {
+            self.catch_up(display).await?;
+        }
 
         loop {
             tokio::select! {
@@ -190,8 +192,7 @@ impl Attachment {
                     Update::Event(TerminalEvent::Resized { size }) => display.resize(size),
                     Update::Event(TerminalEvent::Exited { code }) => return Ok(End::Exited(code)),
                     Update::Bytes(bytes) => {
-                        display.draw(&bytes).map_err(failed)?;
-                        drop(self.client.call(AckTerminal { stream: STREAM, bytes: bytes.len() as u32 }));
+                        self.draw(display, &bytes)?;
                         if let Some((Hint::Waiting, due)) = &mut hint {
                             *due = Instant::now() + HINT_AFTER;
                         }
@@ -208,6 +209,33 @@ impl Attachment {
                 },
             }
         }
+    }
+
+    /// Takes in the snapshot unseen, and shows only its screen. The user's scrollback has the rest already.
+    async fn catch_up(&mut self, display: &mut Display) -> Result<()> {
+        let mut left = usize::MAX;
+        while left > 0 {
+            match self.incoming.next().await? {
+                Update::Event(TerminalEvent::Snapshot { size, length }) => {
+                    display.reset(size).map_err(failed)?;
+                    left = length as usize;
+                }
+                Update::Event(TerminalEvent::Resized { size }) => display.resize(size),
+                // This comes only after all of a snapshot.
+                Update::Event(TerminalEvent::Exited { .. }) => break,
+                Update::Bytes(bytes) => {
+                    self.draw(display, &bytes)?;
+                    left = left.saturating_sub(bytes.len());
+                }
+            }
+        }
+        display.uncover().map_err(failed)
+    }
+
+    fn draw(&self, display: &mut Display, bytes: &[u8]) -> Result<()> {
+        display.draw(bytes).map_err(failed)?;
+        drop(self.client.call(AckTerminal { stream: STREAM, bytes: bytes.len() as u32 }));
+        Ok(())
     }
 
     /// Shows a request in place of the screen or, with none, the screen again.
