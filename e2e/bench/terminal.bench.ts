@@ -56,7 +56,7 @@ async function floodThrough(world: World, argv: string[], file: string) {
     await shows(/ #$/m);
     const [start, end] = [performance.now(), new RegExp(`${LAST_LINE}\nover-${mark}\n`)];
     await terminal.type(KEYS.enter);
-    await shows(end);
+    await expect.poll(() => terminal.screen(), { intervals: [250], timeout: 120_000 }).toMatch(end);
     while (performance.now() - parsed < QUIET) await pause(QUIET);
     expect(terminal.screen()).toMatch(end);
     return parsed - start;
