@@ -12,10 +12,11 @@ use reins_types::{ErrorCode, Result};
 
 /// Refuses a file past the limit without reading all of it, and a pipe or device, which could block for ever.
 pub fn read_text(path: &Path, max_bytes: usize) -> io::Result<String> {
-    if !path.metadata()?.is_file() {
+    let about = path.metadata()?;
+    if !about.is_file() {
         return Err(io::Error::other("it is not a file"));
     }
-    let mut text = String::new();
+    let mut text = String::with_capacity(about.len().min(max_bytes as u64) as usize + 1);
     File::open(path)?.take(max_bytes as u64 + 1).read_to_string(&mut text)?;
     if text.len() > max_bytes {
         return Err(io::Error::other(format!("it is larger than the limit of {} KB", max_bytes >> 10)));

@@ -11,7 +11,11 @@ pub fn ancestry(pid: i32) -> Option<Vec<i32>> {
 
 #[cfg(target_os = "linux")]
 pub(crate) fn parent_of(pid: i32) -> Option<i32> {
-    let stat = std::fs::read(format!("/proc/{pid}/stat")).ok()?;
+    use std::io::Read;
+    // One read, since a hook waits for this. The parent is well within it.
+    let mut start = [0; 128];
+    let length = std::fs::File::open(format!("/proc/{pid}/stat")).ok()?.read(&mut start).ok()?;
+    let stat = &start[..length];
     // "pid (name) state parent ...", where the name can hold any bytes.
     let after_name = str::from_utf8(stat.rsplit(|byte| *byte == b')').next()?).ok()?;
     after_name.split_whitespace().nth(1)?.parse().ok()

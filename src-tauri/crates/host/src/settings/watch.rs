@@ -2,13 +2,21 @@
 
 use std::{sync::Arc, time::Duration};
 
-use notify::{RecursiveMode, Watcher};
+use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use tokio::sync::Notify;
 
 use super::SettingsStore;
 
 /// Editors save in several steps, with the file empty or absent in between.
 const SETTLE: Duration = Duration::from_millis(50);
+
+/// Every tool call reads the file, and may write to a database beside it. Neither should wake the watcher, and
+/// Linux can tell of a write when it is closed.
+const SAVES: EventKindMask = if cfg!(target_os = "linux") {
+    EventKindMask::CORE.difference(EventKindMask::MODIFY_DATA).union(EventKindMask::ACCESS_CLOSE)
+} else {
+    EventKindMask::CORE
+};
 
 impl SettingsStore {
     pub async fn watch(&self) -> notify::Result<()> {
@@ -18,14 +26,15 @@ impl SettingsStore {
             let files = [self.file.clone(), self.file.canonicalize().unwrap_or_else(|_| self.file.clone())];
             let names = files.clone().map(|file| file.file_name().map(ToOwned::to_owned));
             let signal = touched.clone();
-            let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+            let on_event = move |event: notify::Result<notify::Event>| {
                 let Ok(event) = event else { return };
                 let ours =
                     |path: &std::path::PathBuf| names.iter().any(|name| name.as_deref() == path.file_name());
-                if !event.kind.is_access() && event.paths.iter().any(ours) {
+                if event.paths.iter().any(ours) {
                     signal.notify_one();
                 }
-            })?;
+            };
+            let mut watcher = RecommendedWatcher::new(on_event, Config::default().with_event_kinds(SAVES))?;
             for folder in files.iter().filter_map(|file| file.parent()) {
                 watcher.watch(folder, RecursiveMode::NonRecursive)?;
             }
