@@ -114,6 +114,7 @@ test("a message that is sent while offline goes when the link is back", async ({
   link.cut();
   await expect(offline(app)).toBeVisible();
   await app.send("From the lift");
+  await expect(app.page.getByText("Waiting for the link: From the lift")).toBeVisible();
   link.mend();
   await expect(app.transcript).toContainText("Done.");
   expect(chat.bodies("user").map(({ message }) => message.text)).toEqual(["From the lift"]);

@@ -40,7 +40,7 @@ export function App() {
     );
   }
   return (
-    <div className="app">
+    <div className="app" data-link={status}>
       <Banners />
       <Boundary>{onboarded || !onboards ? <Workspace /> : <Onboarding />}</Boundary>
       <Problem />

@@ -1,26 +1,19 @@
 /** Trouble that concerns the whole window. */
 
 import { CircleAlert, FileX2, Unplug, X } from "lucide-react";
+import { useEffect, useState } from "react";
 import { IconButton } from "../kit/IconButton";
 import { useApp, useLink, useReins, useView } from "./context";
 
+/** A link that is back within this is not worth a word. */
+const UNNOTICED_MS = 700;
+
 export function Banners() {
-  const { host } = useReins();
   const offline = useLink((link) => link.status === "offline");
   const broken = useApp((state) => state.settings.broken);
   return (
     <>
-      {offline && (
-        <div className="banner" role="status">
-          <Unplug />
-          <p>
-            <strong>Offline.</strong> Reconnecting to the host; what you see may be out of date.
-          </p>
-          <button className="button small" onClick={() => host.retryNow()}>
-            Try now
-          </button>
-        </div>
-      )}
+      {offline && <Offline />}
       {broken && (
         <div className="banner failure" role="alert">
           <FileX2 />
@@ -30,6 +23,27 @@ export function Banners() {
         </div>
       )}
     </>
+  );
+}
+
+function Offline() {
+  const { host } = useReins();
+  const [lasts, setLasts] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setLasts(true), UNNOTICED_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  if (!lasts) return null;
+  return (
+    <div className="banner" role="status">
+      <Unplug />
+      <p>
+        <strong>Offline.</strong> Reconnecting to the host; what you see may be out of date.
+      </p>
+      <button className="button small" onClick={() => host.retryNow()}>
+        Try now
+      </button>
+    </div>
   );
 }
 

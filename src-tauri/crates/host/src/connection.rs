@@ -165,9 +165,19 @@ impl Outlet {
     /// Sends a snapshot and all that follows it, and starts over whenever the client has fallen behind.
     /// `join` takes the snapshot and the subscription in one step.
     pub async fn follow<Event: Serialize>(
+        self,
+        joined: (Vec<Event>, Subscription),
+        join: impl Fn() -> Result<(Vec<Event>, Subscription)>,
+    ) -> Option<()> {
+        self.follow_as(joined, join, Some).await
+    }
+
+    /// `shown` gives this client's version of each event after a snapshot, or ends the stream.
+    pub async fn follow_as<Event: Serialize, Shown: Serialize>(
         mut self,
         mut joined: (Vec<Event>, Subscription),
         join: impl Fn() -> Result<(Vec<Event>, Subscription)>,
+        shown: impl Fn(Arc<RawValue>) -> Option<Shown>,
     ) -> Option<()> {
         loop {
             let (snapshot, mut subscription) = joined;
@@ -176,7 +186,7 @@ impl Outlet {
             }
             loop {
                 match subscription.recv().await {
-                    Ok(event) => self.event(event).await?,
+                    Ok(event) => self.event(shown(event)?).await?,
                     Err(RecvError::Lagged(_)) => break,
                     Err(RecvError::Closed) => return None,
                 }

@@ -5,7 +5,7 @@ import { ArrowUp, ImagePlus, Square, X } from "lucide-react";
 import { useEffect, useRef, useState, type KeyboardEvent } from "react";
 import { flushSync } from "react-dom";
 import { useAgentName } from "../../agents/useAgent";
-import { useReins } from "../../app/context";
+import { useLink, useReins } from "../../app/context";
 import type { Session } from "../../generated/host";
 import { IconButton } from "../../kit/IconButton";
 import { isSendKey, useAutoHeight } from "../../kit/textarea";
@@ -22,6 +22,7 @@ export const messageField = (session: string) => `message-${session}`;
 export function Composer({ session, saved }: { session: Session; saved: { draft: string } }) {
   const { run, host } = useReins();
   const { store } = useChat();
+  const online = useLink((link) => link.status === "online");
   const agent = useAgentName(session.agent);
   const area = useRef<HTMLTextAreaElement>(null);
   const filePicker = useRef<HTMLInputElement>(null);
@@ -86,6 +87,11 @@ export function Composer({ session, saved }: { session: Session; saved: { draft:
   return (
     <div className="prompt-box composer" onDrop={(event) => void add([...event.dataTransfer.files])}>
       {completion.list}
+      {!online && draft.sending.length > 0 && (
+        <p className="unsent muted truncate" role="status">
+          Waiting for the link: {draft.sending.join(" · ").slice(0, 300)}
+        </p>
+      )}
       {images.length > 0 && (
         <div className="thumbnails">
           {images.map((image) => (

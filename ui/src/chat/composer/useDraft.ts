@@ -7,6 +7,7 @@ const SAVE_AFTER_MS = 400;
 export function useDraft(session: string, saved: { draft: string }) {
   const { drafts } = useReins();
   const [text, setText] = useState(() => drafts.unsaved(session) ?? saved.draft);
+  const [sending, setSending] = useState<string[]>([]);
   const current = useRef(text);
   const timer = useRef<ReturnType<typeof setTimeout>>(undefined);
 
@@ -45,11 +46,13 @@ export function useDraft(session: string, saved: { draft: string }) {
     timer.current = undefined;
     current.current = "";
     setText("");
+    setSending((others) => [...others, message]);
     // The host holds the message as the draft until it takes it, and then clears that draft itself.
     await drafts.save(session, message);
     if (!(await send(message))) change([message, current.current].filter(Boolean).join("\n"));
     else if (drafts.unsaved(session) !== undefined) change(current.current);
+    setSending((all) => all.toSpliced(all.indexOf(message), 1));
   }
 
-  return { text, change, sendWith };
+  return { text, sending, change, sendWith };
 }

@@ -1,7 +1,6 @@
 //! What a device is sent in place of the settings. Agents' variables hold keys, and a phone is easily lost.
 
 use reins_types::{Result, app::AppEvent, commands::Access, launch::mask_settings, settings::SettingsState};
-use tokio::sync::broadcast::error::RecvError;
 
 use crate::{connection::Outlet, feed::Subscription, launcher::PLATFORM_SHELL};
 
@@ -24,8 +23,8 @@ pub fn settings_for(access: Access, state: &SettingsState) -> SettingsState {
 /// As [`Outlet::follow`] for the app's stream, whose events are otherwise the same for every watcher.
 pub async fn follow_app(
     access: Access,
-    mut outlet: Outlet,
-    mut joined: (Vec<AppEvent>, Subscription),
+    outlet: Outlet,
+    joined: (Vec<AppEvent>, Subscription),
     join: impl Fn() -> Result<(Vec<AppEvent>, Subscription)>,
 ) -> Option<()> {
     let masked = |mut event: AppEvent| {
@@ -36,18 +35,13 @@ pub async fn follow_app(
         }
         event
     };
-    loop {
-        let (snapshot, mut subscription) = joined;
-        for event in snapshot {
-            outlet.event(masked(event)).await?;
-        }
-        loop {
-            match subscription.recv().await {
-                Ok(event) => outlet.event(masked(serde_json::from_str(event.get()).ok()?)).await?,
-                Err(RecvError::Lagged(_)) => break,
-                Err(RecvError::Closed) => return None,
-            }
-        }
-        joined = join().inspect_err(|error| tracing::warn!("{error}")).ok()?;
-    }
+    let all =
+        |(snapshot, subscription): (Vec<_>, _)| (snapshot.into_iter().map(masked).collect(), subscription);
+    outlet
+        .follow_as(
+            all(joined),
+            || join().map(all),
+            |event| serde_json::from_str(event.get()).ok().map(masked),
+        )
+        .await
 }

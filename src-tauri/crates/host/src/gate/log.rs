@@ -1,9 +1,9 @@
 //! Writing to the decision log.
 
-use reins_agents::hooks::ToolCall;
+use reins_agents::hooks::{Hooked, ToolCall};
 use reins_types::{
     LaunchMode, Result,
-    chat::Action,
+    chat::{Action, Request},
     log::{Decider, LogEntry, LogEvent, LogOutcome},
     session::{ModeState, Session, Timestamp},
 };
@@ -50,6 +50,11 @@ pub fn of_call(session: &Session, at: Timestamp, call: &ToolCall) -> LogEntry {
         Action::Fetch { url } => ("WebFetch", url.clone()),
         Action::Search { query: text, .. } | Action::Subagent { description: text, .. } => {
             (&*call.name, text.clone())
+        }
+        Action::Other { name, .. }
+            if let Some(Request::Questions { questions }) = Hooked::Claude.question(call) =>
+        {
+            (&**name, Vec::from_iter(questions.into_iter().map(|question| question.text)).join(" "))
         }
         Action::Other { name, fields } => (
             &**name,
