@@ -80,7 +80,7 @@ test("a message and an answer whose replies are lost each count once", async ({ 
   }
 
   // The draft is saved first, and that reply has to get through.
-  await page.exposeFunction("loseReplies", () => link.lose("replies"));
+  await page.exposeFunction("loseReplies", () => link.loseReplies());
   await page.evaluate(() => {
     const send = WebSocket.prototype.send;
     const seen = new Set<string>();

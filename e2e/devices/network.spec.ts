@@ -64,6 +64,7 @@ test("settings that cannot work name their cause, and open neither a port nor a 
     [OWN.replaceAll("own.", "other."), "not for desk.test"],
     ['[devices]\ncertificate = "own.crt"', "`key`"],
     ['[devices]\naddress = "everywhere"', "`address`"],
+    ['[devices]\nadress = "127.0.0.1"', "unknown key"],
     ['[devices]\nname = "https://desk.test"', "`name`"],
     ["[devices]\nport = 70000", "`port`"],
     [`[devices]\naddress = "127.0.0.1"\nport = ${taken}`, `Cannot listen for devices on 127.0.0.1:${taken}`],

@@ -58,7 +58,8 @@ test("a phone scans the code, approves a command, and is limited and revoked", a
   await expect(page.getByRole("dialog")).toHaveCount(0);
   expect(phone.url()).not.toContain("#");
 
-  await phone.getByText("need a certificate that this device trusts").tap();
+  await button(phone, "Alert me while this page is open").tap();
+  await expect(phone.getByText("need a certificate that this device trusts")).toBeVisible();
   const { chat } = await asking(world);
   await expect(phone).toHaveTitle(/^\(1\)/);
   await expect(phone.locator("body")).toHaveAttribute("data-shaken");

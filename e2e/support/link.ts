@@ -4,10 +4,9 @@ import { once } from "node:events";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 
 export class Link {
-  /** The bytes that the host has sent through it. */
-  received = 0;
-  #open = new Set<{ client: Socket; host: Socket; deaf: boolean; mute: boolean }>();
+  #open = new Set<{ client: Socket; host: Socket; deaf: boolean; held?: Buffer[] }>();
   #down = false;
+  #swallows = false;
   #server = createServer({ noDelay: true }, (client) => this.#carry(client));
 
   private constructor(private target: { host: string; port: number }) {}
@@ -33,9 +32,23 @@ export class Link {
     this.#down = false;
   }
 
-  /** The open connections lose, without a word, what the host sends: or all, in both directions. */
-  lose(what: "replies" | "all") {
-    for (const pair of this.#open) Object.assign(pair, { deaf: true, mute: what === "all" });
+  /** The open connections lose, without a word, what the host sends. */
+  loseReplies() {
+    for (const pair of this.#open) pair.deaf = true;
+  }
+
+  /** The open connections go silent. Gives a function that lets what their clients sent arrive after all. */
+  stall() {
+    const stalled = [...this.#open].map((pair) => Object.assign(pair, { deaf: true, held: [] as Buffer[] }));
+    return () =>
+      Promise.all(
+        stalled.map(({ host, held }) => host.destroyed || once(host.end(Buffer.concat(held)), "close")),
+      );
+  }
+
+  /** The next connection is accepted, and never answered. */
+  swallow() {
+    this.#swallows = true;
   }
 
   async close() {
@@ -45,17 +58,20 @@ export class Link {
 
   #carry(client: Socket) {
     if (this.#down) return client.destroy();
-    const pair = { client, host: connect({ ...this.target, noDelay: true }), deaf: false, mute: false };
+    const pair = {
+      client,
+      host: connect({ ...this.target, noDelay: true }),
+      deaf: false,
+      held: undefined as Buffer[] | undefined,
+    };
+    if (this.#swallows) [this.#swallows, pair.held] = [false, []];
     this.#open.add(pair);
-    client.on("data", (data) => pair.mute || pair.host.write(data));
-    pair.host.on("data", (data) => {
-      if (pair.deaf) return;
-      this.received += data.length;
-      client.write(data);
-    });
+    client.on("data", (data) => pair.held?.push(data) ?? pair.host.write(data));
+    pair.host.on("data", (data) => pair.deaf || client.write(data));
     for (const socket of [client, pair.host]) {
       socket.on("error", () => {});
       socket.on("close", () => {
+        if (pair.held) return;
         this.#open.delete(pair);
         [client, pair.host].forEach((either) => either.end());
       });

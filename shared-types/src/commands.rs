@@ -23,7 +23,7 @@ use crate::{
     task::{Bases, ProjectFile, Task, TaskId},
     terminal::{TerminalColours, TerminalSize},
     trust::{ClaudeRules, Trust},
-    wire::StreamId,
+    wire::{LinkId, StreamId},
     worker::ChatReport,
 };
 
@@ -53,8 +53,8 @@ pub trait Command: Serialize + DeserializeOwned {
 macro_rules! command_table {
     ($rows:ident) => {
         $rows! {
-            /// The handshake.
-            Agent hello: Hello { protocol: u32 } -> HostInfo;
+            /// The handshake. With `link`, that page's earlier connection is ended.
+            Agent hello: Hello { protocol: u32, link: Option<LinkId> } -> HostInfo;
             /// Streams `AppEvent`s.
             View watch_app: WatchApp { stream: StreamId } -> ();
             View unwatch: Unwatch { stream: StreamId } -> ();

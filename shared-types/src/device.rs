@@ -157,4 +157,6 @@ pub struct DeviceSettings {
     pub push_service: Option<String>,
     /// How long a request waits for someone at the desk before it is pushed.
     pub push_after_seconds: Option<u32>,
+    /// The table has a key or a value that was not understood.
+    pub misread: bool,
 }

@@ -48,6 +48,7 @@ fn constants() -> Vec<(&'static str, &'static str, serde_json::Value)> {
     vec![
         ("PROTOCOL", "number", json!(wire::PROTOCOL)),
         ("BYTES_TAG", "number", json!(wire::BYTES_TAG)),
+        ("LATE", "string", json!(wire::LATE)),
         ("LOG_RETENTION_DAYS", "number", json!(crate::log::RETENTION_DAYS)),
         ("SHELL", "string", json!(session::SHELL)),
         ("MODES", "readonly { value: PermissionMode, label: string, description: string }[]", json!(modes)),

@@ -12,6 +12,18 @@ pub const PROTOCOL: u32 = 1;
 pub const MAX_FRAME: usize = 64 << 20;
 pub const BYTES_TAG: u8 = 1;
 
+/// At the end of a call's key: the call is not to run now, but only to get its result if it already has.
+pub const LATE: &str = "?";
+
+/// One of the connections that a page makes, one after another.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct LinkId {
+    /// Random.
+    pub page: u64,
+    pub attempt: u32,
+}
+
 /// Chosen by the client, and unique among the streams that its connection has open.
 pub type StreamId = u32;
 

@@ -2,11 +2,13 @@
 
 import { Bell } from "lucide-react";
 import { useReducer, useState } from "react";
+import { useStore } from "zustand";
 import { useReins } from "../app/context";
 import { useCall } from "../host/useCall";
 import { NOTIFY } from "../inbox/notifications";
 import { Segmented } from "../kit/Segmented";
 import { Setting } from "../settings/Setting";
+import { canAlert } from "./alert";
 import { hasPush, pushes, startPush, stopPush } from "./push";
 
 const CHOICES = [
@@ -19,7 +21,7 @@ function usePush() {
   const [revision, changed] = useReducer((count: number) => count + 1, 0);
   const own = useCall("get_own_device", {}, revision).value;
   const obstacle = own?.generated
-    ? "Installing and push need a certificate that this device trusts, and Reins made its own. This page alerts you while it is open."
+    ? "Installing and push need a certificate that this device trusts, and Reins made its own. This page can alert you while it is open."
     : !hasPush()
       ? "This browser has no push here. On an iPhone or iPad, add Reins to the Home Screen and pair it there."
       : Notification.permission === "denied"
@@ -58,8 +60,22 @@ export function PushSetting() {
 
 export function PushOffer() {
   const push = usePush();
+  const alerts = useStore(canAlert);
   if (!push || push.on) return null;
-  if (push.obstacle) return <p className="muted">{push.obstacle}</p>;
+  if (push.obstacle) {
+    return (
+      <>
+        <p className="muted">{push.obstacle}</p>
+        {/* Any tap lets a page make sound, so this needs no handler. */}
+        {!alerts && (
+          <button className="button">
+            <Bell />
+            Alert me while this page is open
+          </button>
+        )}
+      </>
+    );
+  }
   return (
     <button className="button" onClick={() => push.turn(true)}>
       <Bell />

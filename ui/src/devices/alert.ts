@@ -1,10 +1,16 @@
 /** What a page can do for attention with no service worker and no permission: vibrate, and play a short tone. */
 
+import { createStore } from "zustand";
+
+export const canAlert = createStore(() => false);
 let audio: AudioContext | undefined;
 
 /** A page may make sound only once it has been touched. Returns a function that stops waiting for that. */
 export function prepareAlerts() {
-  const prepare = () => void (audio ??= new AudioContext());
+  const prepare = () => {
+    audio ??= new AudioContext();
+    canAlert.setState(true);
+  };
   addEventListener("click", prepare, { once: true, capture: true });
   return () => removeEventListener("click", prepare, { capture: true });
 }

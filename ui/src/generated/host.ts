@@ -399,7 +399,11 @@ push_service: string | null,
 /**
  * How long a request waits for someone at the desk before it is pushed.
  */
-push_after_seconds: number | null, };
+push_after_seconds: number | null, 
+/**
+ * The table has a key or a value that was not understood.
+ */
+misread: boolean, };
 
 /**
  * Takes a file out of the changes, and returns the id of the copy that was made first.
@@ -513,9 +517,9 @@ export type GetTrust = { folder: string, };
 export type Guard = "secrets" | "git" | "agent_config";
 
 /**
- * The handshake.
+ * The handshake. With `link`, that page's earlier connection is ended.
  */
-export type Hello = { protocol: number, };
+export type Hello = { protocol: number, link?: LinkId | null, };
 
 export type Hit = { session: string, 
 /**
@@ -795,6 +799,15 @@ custom_options?: CustomOptions, };
 export type Level = "info" | "warning" | "error";
 
 export type LineCounts = { added: number, removed: number, };
+
+/**
+ * One of the connections that a page makes, one after another.
+ */
+export type LinkId = { 
+/**
+ * Random.
+ */
+page: number, attempt: number, };
 
 /**
  * The agent's own allow rules, from the session's arguments and the user's configuration.
@@ -1670,6 +1683,8 @@ export type Commands = {
 export const PROTOCOL: number = 1;
 
 export const BYTES_TAG: number = 1;
+
+export const LATE: string = "?";
 
 export const LOG_RETENTION_DAYS: number = 90;
 

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { coalesce } from "./coalesce";
 import { Connection } from "./connection";
-import { DISCONNECTED } from "./errors";
+import { DISCONNECTED, UNANSWERED } from "./errors";
 
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
@@ -38,7 +38,7 @@ test("a far link that goes silent is given up, and what the person said is sent 
   await host.connect();
   transport.call.mockImplementation(() => new Promise(() => {}));
   const sent = host.call("send_message", {});
-  const raised = expect(host.call("set_session_mode", {})).rejects.toEqual(DISCONNECTED);
+  const raised = expect(host.call("set_session_mode", {})).rejects.toEqual(UNANSWERED);
   await vi.advanceTimersByTimeAsync(6000);
   expect(host.link.getState().status).toBe("offline");
   await raised;
@@ -48,6 +48,17 @@ test("a far link that goes silent is given up, and what the person said is sent 
   await sent;
   const [first, again] = transport.call.mock.calls.filter(([command]) => command === "send_message");
   expect([first[2], again[2]]).toEqual([expect.any(String), first[2]]);
+});
+
+test("an upload is given time before its link is given up", async () => {
+  const { transport, host } = setUp(true);
+  await host.connect();
+  transport.call.mockImplementation(() => new Promise(() => {}));
+  void host.call("add_image", { base64: "a".repeat(1_000_000) });
+  await vi.advanceTimersByTimeAsync(25_000);
+  expect(host.link.getState().status).toBe("online");
+  await vi.advanceTimersByTimeAsync(5000);
+  expect(host.link.getState().status).toBe("offline");
 });
 
 test("a far link that answers is kept", async () => {
@@ -61,7 +72,7 @@ test("a call is not sent again to a host that has restarted", async () => {
   const { transport, host, listener } = setUp();
   await host.connect();
   transport.call.mockImplementationOnce(() => new Promise(() => {})).mockResolvedValue({ run: "another" });
-  const sent = expect(host.call("send_message", {})).rejects.toEqual(DISCONNECTED);
+  const sent = expect(host.call("send_message", {})).rejects.toEqual(UNANSWERED);
   listener().lost();
   await vi.runAllTimersAsync();
   await sent;

@@ -4,9 +4,9 @@
  */
 
 import { createStore } from "zustand";
-import { PROTOCOL, type HostError, type HostInfo } from "../generated/host";
+import { LATE, PROTOCOL, type HostError, type HostInfo } from "../generated/host";
 import type { CommandName, Params, Result, Transport } from "../platform/types";
-import { DISCONNECTED, toHostError } from "./errors";
+import { DISCONNECTED, toHostError, UNANSWERED } from "./errors";
 import { Watchdog } from "./watchdog";
 
 export interface Link {
@@ -47,6 +47,7 @@ export class Connection {
   #retry: ReturnType<typeof setTimeout> | undefined;
   /** Counts the links, so that whatever still comes from one that was given up is ignored. */
   #attempt = 0;
+  #page = Math.floor(Math.random() * 2 ** 52);
   #unanswered = new Set<(error: HostError) => void>();
   #watchdog: Watchdog | undefined;
 
@@ -92,7 +93,7 @@ export class Connection {
         lost: () => isCurrent() && this.#lost(),
       });
       if (!isCurrent()) return;
-      const info = await this.call("hello", { protocol: PROTOCOL });
+      const info = await this.call("hello", { protocol: PROTOCOL, link: { page: this.#page, attempt } });
       this.#failures = 0;
       this.link.setState({ status: "online", info, error: undefined });
       for (const watcher of this.#watchers) this.#open(watcher);
@@ -117,7 +118,7 @@ export class Connection {
   #send(command: CommandName, params: unknown, key?: string) {
     return new Promise((resolve, reject) => {
       this.#unanswered.add(reject);
-      this.#watchdog?.doubt();
+      this.#watchdog?.sent(JSON.stringify(params).length);
       const settle = (end: (value: unknown) => void) => (value: unknown) => {
         const answered = end === resolve || toHostError(value).code !== "disconnected";
         if (this.#unanswered.delete(reject) && answered) this.#watchdog?.heard();
@@ -129,29 +130,28 @@ export class Connection {
 
   async #insist(command: CommandName, params: unknown) {
     const key = crypto.getRandomValues(new Uint32Array(4)).join();
-    let run: string | undefined;
-    let deadline: number | undefined;
+    // By the clock, since a phone that sleeps runs no timers.
+    const deadline = Date.now() + REPEAT_WITHIN_MS;
+    let sentTo: HostInfo | undefined;
     for (;;) {
-      const link = this.link.getState();
+      const [link, late] = [this.link.getState(), Date.now() >= deadline];
+      if (link.status === "refused" || (late && !sentTo)) throw DISCONNECTED;
       if (link.status === "online") {
         // A host that has restarted cannot tell whether the call already ran.
-        if ((run ??= link.info?.run) !== link.info?.run) throw DISCONNECTED;
+        if ((sentTo ??= link.info)?.run !== link.info?.run) throw UNANSWERED;
         try {
-          return await this.#send(command, params, key);
+          return await this.#send(command, params, late ? key + LATE : key);
         } catch (thrown) {
           if (toHostError(thrown).code !== "disconnected") throw thrown;
         }
       }
-      deadline ??= Date.now() + REPEAT_WITHIN_MS;
-      if (this.link.getState() === link || this.link.getState().status !== "online")
-        await this.#changed(deadline);
-      // A phone that slept has not run its timers.
-      if (Date.now() >= deadline || this.link.getState().status === "refused") throw DISCONNECTED;
+      // Once it has been sent, only the host can say what became of it.
+      if (this.link.getState() === link) await this.#changed(sentTo ? undefined : deadline);
     }
   }
 
   /** Resolves when the link changes, or at the deadline. */
-  #changed(deadline: number) {
+  #changed(deadline?: number) {
     return new Promise<void>((resolve) => {
       const end = () => {
         unsubscribe();
@@ -159,14 +159,14 @@ export class Connection {
         resolve();
       };
       const unsubscribe = this.link.subscribe(end);
-      const timer = setTimeout(end, deadline - Date.now());
+      const timer = deadline === undefined ? undefined : setTimeout(end, deadline - Date.now());
     });
   }
 
   #lost(error?: HostError) {
     this.#attempt++;
     this.#watchdog?.stop();
-    for (const fail of this.#unanswered) fail(DISCONNECTED);
+    for (const fail of this.#unanswered) fail(UNANSWERED);
     this.#unanswered.clear();
     this.#streams.clear();
     this.link.setState({ status: "offline", error });

@@ -5,6 +5,11 @@ export const DISCONNECTED: HostError = {
   message: "Reins is not connected to its host. Try again once it has reconnected.",
 };
 
+export const UNANSWERED: HostError = {
+  code: "disconnected",
+  message: "The link to the host dropped before it answered. Check whether that went through.",
+};
+
 /** Whatever was thrown, in the form that views show. */
 export function toHostError(thrown: unknown): HostError {
   if (thrown instanceof Error) return { code: "system", message: thrown.message };

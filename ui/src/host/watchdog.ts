@@ -9,6 +9,9 @@ const SILENCE_MS = 20_000;
 const DOUBT_MS = 2000;
 const PATIENCE_MS = { least: 4000, most: 120_000 };
 
+/** A slow mobile link. */
+const BYTES_PER_MS = 40;
+
 export class Watchdog {
   #probe: () => Promise<unknown>;
   #giveUp: () => void;
@@ -16,6 +19,8 @@ export class Watchdog {
   #state: "off" | "quiet" | "doubting" | "waiting" = "off";
   /** It grows with each link given up, or one large frame on a slow link would never get through. */
   #patience = PATIENCE_MS.least;
+  /** Until then a probe may only be queued behind an upload. */
+  #sendingUntil = 0;
 
   constructor(probe: () => Promise<unknown>, giveUp: () => void) {
     this.#probe = probe;
@@ -27,6 +32,11 @@ export class Watchdog {
     this.#after("quiet", SILENCE_MS, () => this.#ask());
   }
 
+  sent(bytes: number) {
+    this.#sendingUntil = Math.max(this.#sendingUntil, Date.now()) + bytes / BYTES_PER_MS;
+    this.doubt();
+  }
+
   /** Something should come from the host soon. */
   doubt() {
     if (this.#state === "quiet") this.#after("doubting", DOUBT_MS, () => this.#ask());
@@ -34,7 +44,7 @@ export class Watchdog {
 
   /** Something must come from the host. */
   expect() {
-    this.#after("waiting", this.#patience, () => {
+    this.#after("waiting", this.#patience + Math.max(0, this.#sendingUntil - Date.now()), () => {
       this.#patience = Math.min(this.#patience * 2, PATIENCE_MS.most);
       this.#giveUp();
     });
@@ -42,13 +52,13 @@ export class Watchdog {
 
   stop() {
     clearTimeout(this.#timer);
-    this.#state = "off";
+    [this.#state, this.#sendingUntil] = ["off", 0];
   }
 
   #ask() {
     this.expect();
     this.#probe().then(
-      () => (this.#patience = PATIENCE_MS.least),
+      () => ([this.#patience, this.#sendingUntil] = [PATIENCE_MS.least, 0]),
       () => undefined,
     );
   }

@@ -46,6 +46,8 @@ export interface PickerProps<Value> extends Omit<ComponentProps<"button">, "valu
   options: Option<Value>[];
   /** Not called for the value that is already selected. */
   onPick(value: Value): void;
+  /** Whether picking the present value counts as a pick. */
+  again?: boolean;
   note?: ReactNode;
   actions?: Action[];
   align?: "start" | "end";
@@ -58,7 +60,8 @@ export function Picker<Value>(props: PickerProps<Value>) {
     label,
     value,
     options,
-    onPick,
+    onPick: take,
+    again,
     note,
     actions,
     align = "start",
@@ -67,6 +70,7 @@ export function Picker<Value>(props: PickerProps<Value>) {
     children,
     ...rest
   } = props;
+  const onPick = (picked: Value) => (again || picked !== value) && take(picked);
   const selected = options.find((option) => option.value === value);
   const narrow = useNarrow();
   const trigger = {
@@ -96,7 +100,7 @@ export function Picker<Value>(props: PickerProps<Value>) {
     <Menu.Root modal={false}>
       <Menu.Trigger {...trigger} />
       <Popup align={align}>
-        <Menu.RadioGroup value={value} onValueChange={(picked: Value) => picked !== value && onPick(picked)}>
+        <Menu.RadioGroup value={value} onValueChange={onPick}>
           {options.map(({ value, ...text }) => (
             <Menu.RadioItem
               key={String(value)}

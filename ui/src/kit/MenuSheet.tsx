@@ -43,7 +43,7 @@ export function MenuSheet<Value>(props: Props<Value>) {
               type="button"
               className="menu-item"
               aria-pressed={value === selected}
-              onClick={closing(() => value !== selected && onPick?.(value))}
+              onClick={closing(() => onPick?.(value))}
             >
               <OptionText {...text} />
               {value === selected && <Check className="menu-check" />}

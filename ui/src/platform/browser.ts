@@ -1,7 +1,7 @@
 /** A page served by the host: a WebSocket, and localStorage for the link's or the device's token and for preferences. */
 
 import { CLOSE_REVOKED, type Call, type HostError } from "../generated/host";
-import { DISCONNECTED } from "../host/errors";
+import { DISCONNECTED, UNANSWERED } from "../host/errors";
 import { hasKeyboard } from "../kit/textarea";
 import { deliver } from "./frames";
 import { NO_SOCKET, OFFERED, pairedPage, REVOKED, takeFromLink, TOKEN, UNPAIRED } from "./paired";
@@ -39,11 +39,14 @@ class SocketTransport implements Transport {
     const url = `${location.origin}/ws`;
     // The one header that a page can set on a socket. Proxies log URLs.
     const socket = new WebSocket(url.replace(/^http/, "ws"), ["reins", `token.${token}`]);
+    // An attempt that hangs is closed by the next, which the browser would otherwise queue behind it.
+    this.#socket = socket;
     socket.binaryType = "arraybuffer";
     const opened = await new Promise<boolean>((resolve) => {
       socket.onopen = () => resolve(true);
       socket.onclose = () => resolve(false);
     });
+    if (this.#socket !== socket) throw DISCONNECTED;
     if (!opened) {
       // A page cannot see why a WebSocket was refused, but it can see the status of a plain request.
       const headers = { authorization: `Bearer ${token}` };
@@ -53,7 +56,6 @@ class SocketTransport implements Transport {
     }
 
     const pending = (this.#pending = new Map());
-    this.#socket = socket;
     socket.onmessage = ({ data }: MessageEvent<string | ArrayBuffer>) => {
       const answer = deliver(data, listener);
       if (!answer) return;
@@ -64,7 +66,7 @@ class SocketTransport implements Transport {
     };
     socket.onclose = ({ code }) => {
       this.#revoked ||= code === CLOSE_REVOKED;
-      for (const call of pending.values()) call.reject(DISCONNECTED);
+      for (const call of pending.values()) call.reject(UNANSWERED);
       if (this.#socket === socket) listener.lost();
     };
   }

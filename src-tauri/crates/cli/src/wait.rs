@@ -51,7 +51,7 @@ pub async fn run(args: Args, target: &Target) -> Result<ExitCode> {
 
 /// Whether the host takes this process for a part of an agent's session.
 pub async fn is_agent(client: &Client) -> Result<bool> {
-    let host = client.call(Hello { protocol: PROTOCOL }).await?;
+    let host = client.call(Hello { protocol: PROTOCOL, link: None }).await?;
     Ok(!host.capabilities.iter().any(|name| name == ListSessions::NAME))
 }
 

@@ -110,7 +110,7 @@ impl Client {
     }
 
     pub(crate) async fn shake_hands(&self) -> Result<()> {
-        self.call(Hello { protocol: wire::PROTOCOL }).await.map(drop)
+        self.call(Hello { protocol: wire::PROTOCOL, link: None }).await.map(drop)
     }
 
     /// Resolves once the connection is lost. It does not keep it open.

@@ -82,7 +82,7 @@ fn candidates(call: &Call, widen: bool, context: &Context, places: &Places) -> V
                 }
                 Action::Run(_)
                 | Action::File(..)
-                | Action::Search(..)
+                | Action::Search { .. }
                 | Action::Syntax(_)
                 | Action::Unreadable(_) => Vec::new(),
             });

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use ignore::{WalkBuilder, overrides::OverrideBuilder, types::TypesBuilder};
+use ignore::{DirEntry, WalkBuilder, overrides::OverrideBuilder, types::TypesBuilder};
 use regex::bytes::Regex;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::analysis::among;
+use crate::{analysis::among, glob};
 
 /// They hold none of the person's own secrets, and are large or repeat the words of the project.
 const PASSED_OVER: &str = ".git node_modules site-packages";
@@ -25,6 +25,8 @@ pub struct Search {
     /// As ripgrep's `--glob` and `--type` take them.
     pub globs: Vec<String>,
     pub types: Vec<String>,
+    /// Patterns for the names of files, and not of folders, that it leaves out.
+    pub skipped: Vec<String>,
 }
 
 impl Search {
@@ -68,6 +70,10 @@ impl Search {
         let rest = walk.max_depth(None).build().flatten().filter(|entry| entry.depth() > TOP_LEVELS);
         let entries = top.chain(rest).take(*left).inspect(|_| *left -= 1);
         let files = entries.filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
-        files.map(ignore::DirEntry::into_path).collect()
+        let is_skipped = |name: &str| self.skipped.iter().any(|pattern| glob::matches(pattern, name, false));
+        files
+            .filter(|file| !is_skipped(&file.file_name().to_string_lossy()))
+            .map(DirEntry::into_path)
+            .collect()
     }
 }

@@ -34,7 +34,7 @@ pub enum Frame {
 pub struct Connection {
     pub host: Arc<Host>,
     pub caller: Caller,
-    /// Fires when the client has gone.
+    /// Fires when the client has gone, or has connected anew.
     pub left: CancellationToken,
     outgoing: mpsc::Sender<Frame>,
     streams: Mutex<HashMap<StreamId, OpenStream>>,
@@ -82,6 +82,7 @@ impl Connection {
             tokio::select! {
                 biased;
                 Some(()) = calls.next() => {}
+                () = self.left.cancelled() => break,
                 frame = frames.next(), if calls.len() < MAX_CALLS => {
                     let Some(Ok(frame)) = frame else { break };
                     match serde_json::from_slice(&frame) {

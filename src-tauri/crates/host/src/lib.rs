@@ -20,6 +20,7 @@ mod folders;
 mod gate;
 mod host;
 mod launcher;
+mod links;
 mod orca;
 mod push;
 mod repeats;

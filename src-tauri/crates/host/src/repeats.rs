@@ -4,7 +4,7 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use parking_lot::Mutex;
-use reins_types::{ErrorCode, Result};
+use reins_types::{ErrorCode, Result, wire::LATE};
 use serde_json::value::RawValue;
 use tokio::sync::OnceCell;
 
@@ -24,9 +24,12 @@ impl Repeats {
         if key.len() > MAX_KEY {
             return Err(ErrorCode::TooLarge.with(format!("A call's key has at most {MAX_KEY} bytes.")));
         }
-        let answer = self.slot(&key).get_or_init(|| call).await.clone();
+        let (key, late) = key.strip_suffix(LATE).map_or((&*key, false), |key| (key, true));
+        let missed = || Err(ErrorCode::Invalid.with("The link was down for too long, so this was not sent."));
+        let answer =
+            self.slot(key).get_or_init(async || if late { missed() } else { call.await }).await.clone();
         if answer.as_ref().is_ok_and(|result| result.get().len() > MAX_RESULT) {
-            self.0.lock().retain(|(known, _)| *known != key);
+            self.0.lock().retain(|(known, _)| known != key);
         }
         answer
     }

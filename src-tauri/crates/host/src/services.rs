@@ -13,8 +13,8 @@ use reins_types::{
 
 use crate::{
     Options, activity::Activity, callers::Callers, db::Db, environment::Environment, feed::Feed,
-    gate::project_rules::ProjectRulesCache, repeats::Repeats, sessions::Sessions, settings::SettingsStore,
-    tasks::Tasks, trust::NestedSkills,
+    gate::project_rules::ProjectRulesCache, links::Links, repeats::Repeats, sessions::Sessions,
+    settings::SettingsStore, tasks::Tasks, trust::NestedSkills,
 };
 
 pub struct Services {
@@ -30,6 +30,7 @@ pub struct Services {
     pub environment: Environment,
     pub activity: Activity,
     pub callers: Callers,
+    pub links: Links,
     pub repeats: Repeats,
     /// How one session reaches its parent and its workers.
     pub sessions: OnceLock<Weak<Sessions>>,
@@ -51,6 +52,7 @@ impl Services {
             environment: Environment::new(environment),
             activity: Activity::default(),
             callers: Callers::default(),
+            links: Links::default(),
             repeats: Repeats::default(),
             run: new_id(),
             sessions: OnceLock::new(),

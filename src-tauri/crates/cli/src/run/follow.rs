@@ -58,7 +58,7 @@ pub async fn take_turn(
         }
     };
 
-    let hello = |client: &Client| client.call(Hello { protocol: PROTOCOL });
+    let hello = |client: &Client| client.call(Hello { protocol: PROTOCOL, link: None });
     let host = hello(client).await?;
     client.call(WatchChat { stream: 0, session: session.to_owned(), since: None }).await?;
     let send = SendMessage { session: session.to_owned(), text, images: vec![], unattended: !attended };

@@ -89,7 +89,7 @@ impl Walker<'_> {
 
     /// Follows a command that is among the arguments of `line`.
     pub fn run_carried(&mut self, line: &Line, words: Vec<Arg>) -> Step {
-        let run = |walker: &mut Self| walker.run(Line::new(words), &Input::Unknown).map(drop);
+        let run = |walker: &mut Self| walker.run(Line::new(words), &Input::Inherited).map(drop);
         self.carrying(line, |walker| walker.apart(|walker| walker.nested(run)))
     }
 }

@@ -2,13 +2,14 @@
 //! Its use of its own folder is no access.
 
 use super::{
-    Arg, Use, among,
+    Arg, Use, among, grep,
     options::Options,
     run::Line,
     scripts::{joined, with_arguments},
     walk::{Step, Walker},
     wrappers::pin_options,
 };
+use crate::Search;
 
 /// Those that come before the subcommand.
 pub(crate) const OPTIONS_WITH_VALUES: &str =
@@ -92,6 +93,11 @@ impl Walker<'_> {
             "rm" | "mv" | "restore" | "checkout" if !options.has("--cached --staged") => (Use::Write, 0),
             _ => return Ok(()),
         };
+        if let Some(search) = grep::search(subcommand, &options).filter(|_| subcommand == "grep") {
+            let (given, here) = (options.operands.get(skip..).unwrap_or_default(), [Arg::plain(".")]);
+            let search = Search { ignored: options.has("--no-index --no-exclude-standard"), ..search };
+            self.search_through(if given.is_empty() { &here } else { given }, &search, true)?;
+        }
         for operand in options.operands.iter().skip(skip) {
             // `HEAD:path` is that file's contents, and `:!path` leaves it out.
             let file = match operand.text.split_once(':') {

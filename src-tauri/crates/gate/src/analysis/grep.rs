@@ -1,25 +1,56 @@
 //! What `grep`, `rg` and their kin would print from a folder, read from their options.
 
-use super::{Arg, among, options::Options};
-use crate::Search;
+use super::{
+    Action, Arg, UNKNOWN, among,
+    options::Options,
+    walk::{Step, Walker},
+};
+use crate::{Entry, Search, paths};
+
+impl Walker<'_> {
+    /// `walks` means that the program goes into folders by itself.
+    pub fn search_through(&mut self, operands: &[Arg], search: &Search, walks: bool) -> Step {
+        for operand in operands {
+            // Any name in a folder, as `find -exec` supplies.
+            let (folder, search) = match operand.text.strip_suffix(UNKNOWN).filter(|rest| rest.ends_with('/'))
+            {
+                Some(folder) => {
+                    (&Arg::plain(folder), Search { hidden: true, ignored: true, ..search.clone() })
+                }
+                None if walks => (operand, search.clone()),
+                None => continue,
+            };
+            for folder in self.paths(folder)? {
+                if paths::target(&folder, self.context.files) == Some(Entry::Folder) {
+                    let from = self.folders.first().unwrap_or(&folder).clone();
+                    self.emit(Action::Search { folder, from, search: search.clone() })?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
 
 pub(super) fn is_recursive(options: &Options) -> bool {
     options.has("-r -R --recursive --dereference-recursive")
         || options.values("-d --directories").any(|action| action.text == "recurse")
 }
 
-/// `None` if it stays out of folders, or prints only names and counts.
+/// `None` if it is no such program, or prints only names and counts.
 pub(super) fn search(program: &str, options: &Options) -> Option<Search> {
     let is_grep = program.ends_with("grep");
     let texts = |names| options.values(names).map(|value| value.text.as_str());
-    let quiet = options.has("-l -c --files-with-matches --files-without-match --count --count-matches")
-        || options.has(if is_grep { "-L -q --quiet --silent" } else { "--quiet" });
-    if quiet || !(is_grep && is_recursive(options) || among("rg ag ack", program)) {
+    let quiet = options
+        .has("-l -c -q --quiet --files-with-matches --files-without-match --count --count-matches")
+        || is_grep && options.has("-L --silent --name-only");
+    if quiet || !(is_grep || among("rg ag ack", program)) {
         return None;
     }
     let unrestricted = options.flags.iter().filter(|flag| among("-u --unrestricted", &flag.name)).count();
-    let globs = (texts("--include -g --glob --iglob").map(String::from))
-        .chain(texts("--exclude").map(|name| format!("!{name}")))
+    // After an `--exclude`, grep still opens the files that no `--include` names.
+    let first = options.flags.iter().find(|flag| among("--include --exclude", &flag.name));
+    let narrows = first.is_none_or(|flag| flag.name == "--include");
+    let globs = (texts("--include -g --glob --iglob").filter(|_| narrows).map(String::from))
         .chain(texts("--exclude-dir").map(|name| format!("!{}/", name.trim_end_matches('/'))));
     Some(Search {
         pattern: pattern(program, options),
@@ -27,6 +58,7 @@ pub(super) fn search(program: &str, options: &Options) -> Option<Search> {
         ignored: program != "rg" || unrestricted > 0 || options.has("--no-ignore --no-ignore-vcs"),
         follows_links: options.has(if is_grep { "-R --dereference-recursive" } else { "-L --follow" }),
         globs: globs.collect(),
+        skipped: texts("--exclude").map(String::from).collect(),
         types: texts("-t --type").filter(|_| program == "rg").map(String::from).collect(),
     })
 }

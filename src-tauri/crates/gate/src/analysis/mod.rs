@@ -32,8 +32,12 @@ pub(crate) enum Action {
     Run(Run),
     /// With the place in the list of the command whose arguments name the file.
     File(Access, Option<usize>),
-    /// Through this folder.
-    Search(PathBuf, Search),
+    /// Through a folder, by a program that runs in `from`.
+    Search {
+        folder: PathBuf,
+        from: PathBuf,
+        search: Search,
+    },
     /// Shell syntax that runs no program, but that no pattern can vouch for.
     Syntax(String),
     Unreadable(Stop),

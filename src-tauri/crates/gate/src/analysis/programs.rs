@@ -10,7 +10,7 @@ use super::{
     searched,
     walk::{Input, Step, Walker},
 };
-use crate::{Entry, patch, paths};
+use crate::{Entry, patch};
 
 /// These open no file's contents.
 const NAMES_ONLY: &str = "echo printf ls dir tree stat test [ true false : which type command whereis pwd basename \
@@ -49,7 +49,7 @@ const SEARCHERS: &[(&str, &str)] = &[
         "rg ag ack",
         "-e -f -g -t -T -m -A -B -C -M -j -r -d --regexp --file --glob --iglob --type --type-not --max-count \
          --context --replace --max-depth --ignore --ignore-dir --ignore-file --sort --color --after-context \
-         --before-context --max-columns",
+         --before-context --max-columns --max-filesize --threads --type-add -E --encoding --colors --sortr --engine",
     ),
     ("sed gsed", "-e -f -l --expression --file"),
     ("awk gawk mawk", "-e -f -F -v -i"),
@@ -82,7 +82,7 @@ impl Walker<'_> {
             let deep = options.has("-r -R --recursive") && program != "touch" || program == "trash";
             self.each(&options.operands, Use::Write, deep.then(Reach::default).as_ref())
         } else if let Some(valued) = row(SEARCHERS, program) {
-            self.search(program, &Options::all(args, valued))
+            self.search(program, &Options::all(args, valued), input)
         } else {
             match program {
                 "cp" | "mv" | "ln" | "install" | "rsync" | "scp" => self.copy(program, args),
@@ -106,7 +106,7 @@ impl Walker<'_> {
             .try_for_each(|file| self.touch(file, kind, reach, false))
     }
 
-    fn search(&mut self, program: &str, options: &Options) -> Step {
+    fn search(&mut self, program: &str, options: &Options, input: &Input) -> Step {
         let (is_json, is_grep) = (among("jq yq", program), program.ends_with("grep"));
         let given = options.has(if is_json {
             "-f --from-file"
@@ -125,21 +125,17 @@ impl Walker<'_> {
         }
         let recursive = is_grep && grep::is_recursive(options);
         let here = [Arg::plain(".")];
-        let files =
-            if files.is_empty() && (recursive || among("rg ag ack", program)) { &here } else { files };
+        let walks = recursive || among("rg ag ack", program);
+        let reads_pipe = !is_grep && matches!(input, Input::Unknown | Input::Text(_));
+        let has_pattern = given || !options.operands.is_empty();
+        let files = if files.is_empty() && walks && !reads_pipe && has_pattern { &here } else { files };
         let texts = |names| Vec::from_iter(options.values(names).map(|value| value.text.clone()));
         let reach = Reach { only: texts("--include"), except: texts("--exclude --exclude-dir") };
         for filter in texts("--include -g --glob --iglob") {
             files.iter().try_for_each(|folder| self.filtered(folder, &filter, Use::Read))?;
         }
         if let Some(search) = grep::search(program, options) {
-            for folder in files {
-                for path in self.paths(folder)? {
-                    if paths::target(&path, self.context.files) == Some(Entry::Folder) {
-                        self.emit(Action::Search(path, search.clone()))?;
-                    }
-                }
-            }
+            self.search_through(files, &search, walks)?;
         }
         // The other searchers pass over hidden and ignored files, unless told not to.
         let reads_all = recursive || program == "rg" && options.has("-u --no-ignore");
@@ -199,7 +195,9 @@ impl Walker<'_> {
     fn patch(&mut self, args: &[Arg], input: &Input) -> Step {
         let text = match (args.first(), input) {
             (Some(text), _) | (None, Input::Text(text)) => text,
-            (None, Input::File | Input::Unknown) => return self.doubt("its patch is not in the command"),
+            (None, Input::File | Input::Unknown | Input::Inherited) => {
+                return self.doubt("its patch is not in the command");
+            }
         };
         if text.varies {
             self.doubt("its patch is known only once it runs")?;

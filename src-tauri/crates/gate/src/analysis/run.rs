@@ -255,7 +255,7 @@ pub(super) fn substitute(words: &mut [Arg], mark: &str, value: &str) {
 fn supply(words: &mut Vec<Arg>, at: usize, options: &Options, input: &Input) {
     let given = match input {
         Input::Text(text) => text.text.trim(),
-        Input::File | Input::Unknown => "\0",
+        Input::File | Input::Unknown | Input::Inherited => "\0",
     };
     if options.has("-I -J -i --replace") {
         let mark = options.values("-I -J --replace").next().map_or("{}", |mark| &mark.text);

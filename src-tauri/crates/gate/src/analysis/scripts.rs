@@ -57,7 +57,9 @@ impl Walker<'_> {
             Input::Text(script) => self.inner_script(script),
             Input::File => Ok(()),
 
-            Input::Unknown => self.doubt("a shell takes its commands from another program"),
+            Input::Unknown | Input::Inherited => {
+                self.doubt("a shell takes its commands from another program")
+            }
         }
     }
 

@@ -20,7 +20,9 @@ pub(super) const MAX_FOLDERS: usize = 8;
 /// What a command's standard input holds.
 #[derive(Clone, Default)]
 pub(super) enum Input {
+    /// Whatever the agent's shell has: no pipe of this command's.
     #[default]
+    Inherited,
     Unknown,
     File,
     Text(Arg),
@@ -191,7 +193,8 @@ impl<'a> Walker<'a> {
     fn pipeline(&mut self, commands: &[Command]) -> Step<Option<Arg>> {
         let mut output = None;
         for (index, command) in commands.iter().enumerate() {
-            let input = output.take().map_or(Input::Unknown, Input::Text);
+            let input =
+                output.take().map_or(if index == 0 { Input::Inherited } else { Input::Unknown }, Input::Text);
             let walk = |walker: &mut Self| walker.command(command, input);
             output = match commands.len() - index {
                 1 if index == 0 => walk(self),
@@ -235,7 +238,7 @@ impl<'a> Walker<'a> {
             Form::Function { name, body } => {
                 self.emit(Action::Syntax(format!("{name}()")))?;
                 self.unusual = true;
-                self.perhaps(|walker| walker.nested(|walker| walker.command(body, Input::Unknown)))?;
+                self.perhaps(|walker| walker.nested(|walker| walker.command(body, Input::Inherited)))?;
             }
         }
         Ok(None)

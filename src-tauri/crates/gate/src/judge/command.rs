@@ -50,8 +50,8 @@ impl<'a> Judge<'a> {
                     }
                     None
                 }
-                Action::Search(folder, search) => {
-                    self.search(folder, search);
+                Action::Search { folder, from, search } => {
+                    self.search(folder, from, search);
                     None
                 }
                 Action::Syntax(text) => {

@@ -138,7 +138,7 @@ impl<'a> Judge<'a> {
                         false,
                     );
                 }
-                lines.iter().for_each(|search| self.search(&folder, search));
+                lines.iter().for_each(|search| self.search(&folder, self.context.cwd, search));
             }
             Call::Fetch { url } => self.fetch(url),
             Call::Other { name } => {

@@ -16,14 +16,14 @@ use crate::{
 const MAX_BYTES: u64 = 1 << 20;
 
 impl Judge<'_> {
-    pub(super) fn search(&mut self, folder: &Path, search: &Search) {
+    pub(super) fn search(&mut self, folder: &Path, from: &Path, search: &Search) {
         let files = self.context.files;
         let folder = paths::resolve(folder, files);
         if files.entry(&folder) != Some(Entry::Folder) || !self.may_cover(&folder) {
             return;
         }
         let (matcher, mut left, mut asks) = (search.matcher(), MAX_BYTES, false);
-        for path in files.searched(&folder, self.context.cwd, search, &mut self.searched) {
+        for path in files.searched(&folder, &paths::resolve(from, files), search, &mut self.searched) {
             let place = if search.follows_links {
                 Place::new(&path, files)
             } else {

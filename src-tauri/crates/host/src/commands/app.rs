@@ -14,7 +14,10 @@ use crate::{
 };
 
 impl Connection {
-    pub async fn hello(&self, Hello { protocol }: Hello) -> Result<HostInfo> {
+    pub async fn hello(&self, Hello { protocol, link }: Hello) -> Result<HostInfo> {
+        if let Some(link) = link {
+            self.host.services.links.claim(link, &self.left);
+        }
         if protocol != PROTOCOL {
             tracing::info!("A client speaks protocol {protocol}; this host speaks {PROTOCOL}");
         }

@@ -42,6 +42,12 @@ pub struct Door {
 
 impl Door {
     pub fn open(host: &Arc<Host>, settings: DeviceSettings) -> Result<Self> {
+        // What was mistyped may be what should keep the port off the network.
+        if settings.misread {
+            return Err(ErrorCode::SettingsBroken.with(
+                "Devices cannot connect until the unknown key or wrong value under [devices] in settings.toml is fixed.",
+            ));
+        }
         let (address, naming, certificate) = match &settings.proxy_url {
             Some(url) => (Ipv4Addr::LOCALHOST.into(), Naming::Proxy(proxy_authority(url)?), None),
             None => {

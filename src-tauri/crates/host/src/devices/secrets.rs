@@ -15,6 +15,7 @@ pub fn settings_for(access: Access, state: &SettingsState) -> SettingsState {
         shown.settings.actions.clear();
         for agent in shown.settings.agents.values_mut() {
             (agent.command, agent.args) = (None, None);
+            agent.flags.values_mut().for_each(String::clear);
         }
     }
     shown

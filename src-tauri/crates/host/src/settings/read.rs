@@ -78,7 +78,7 @@ impl Reader {
     }
 
     fn devices(&mut self, table: &Item) -> DeviceSettings {
-        let mut devices = DeviceSettings::default();
+        let (mut devices, before) = (DeviceSettings::default(), self.warnings.len());
         for (key, item) in self.keys("devices", table) {
             match key.as_str() {
                 "address" => devices.address = self.text(&key, item),
@@ -92,6 +92,7 @@ impl Reader {
                 _ => _ = self.warn::<()>(item, format!("[devices] has no key `{key}`, so it is ignored")),
             }
         }
+        devices.misread = self.warnings.len() > before;
         devices
     }
 

@@ -1,0 +1,24 @@
+//! A page that connects again ends its earlier connection. Calls that it had given up on may still be on their way
+//! there, and must not land after what the person has done since.
+
+use std::collections::HashMap;
+
+use parking_lot::Mutex;
+use reins_types::wire::LinkId;
+use tokio_util::sync::CancellationToken;
+
+#[derive(Default)]
+pub struct Links(Mutex<HashMap<u64, (u32, CancellationToken)>>);
+
+impl Links {
+    /// `left` is the connection's own token. Whichever of a page's connections is older is cancelled.
+    pub fn claim(&self, LinkId { page, attempt }: LinkId, left: &CancellationToken) {
+        let mut links = self.0.lock();
+        links.retain(|_, (_, known)| known != left && !known.is_cancelled());
+        if links.get(&page).is_some_and(|(newest, _)| *newest > attempt) {
+            left.cancel();
+        } else if let Some((_, earlier)) = links.insert(page, (attempt, left.clone())) {
+            earlier.cancel();
+        }
+    }
+}
