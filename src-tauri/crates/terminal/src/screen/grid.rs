@@ -42,6 +42,10 @@ impl Scrollback {
 
     pub fn push(&mut self, row: Packed) {
         self.bytes += row.bytes.len();
+        // Doubling once more would leave a third of the ring unused, and turning it touches all of it.
+        if self.rows.len() == self.rows.capacity() && self.rows.len() * 2 > SCROLLBACK_ROWS {
+            self.rows.reserve_exact(SCROLLBACK_ROWS + 1 - self.rows.len());
+        }
         self.rows.push_back(row);
         while self.rows.len() > SCROLLBACK_ROWS || self.bytes > SCROLLBACK_BYTES {
             self.bytes -= self.rows.pop_front().map_or(0, |row| row.bytes.len());
