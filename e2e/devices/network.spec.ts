@@ -190,8 +190,9 @@ test("connections that say nothing neither pile up nor hold up a device", async 
   const open = () => idle.filter((socket) => !socket.closed).length;
   await logs(world, "too many connections");
   await device.connect();
+  await expect.poll(open, { intervals: [20] }).toBeLessThan(100);
+  // Their time is not up yet, so the limit is what closed the others.
   expect(open()).toBeGreaterThan(0);
-  expect(open()).toBeLessThan(100);
 
   const slow = tls
     .connect({ ...ends(device.url), ...LENIENT })

@@ -67,7 +67,7 @@ for (const arrives of [true, false]) {
       WebSocket.prototype.send = function (frame) {
         if (!frame.includes("send_message")) return send.call(this, frame);
         WebSocket.prototype.send = send;
-        spoil().then(() => send.call(this, frame));
+        spoil().then(() => this.readyState === this.OPEN && send.call(this, frame));
       };
     }`);
     await phone.button("Send").tap();

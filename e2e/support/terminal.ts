@@ -28,8 +28,10 @@ export class Terminal extends Screen {
     });
   }
 
-  static async watch(client: Client, id: string) {
+  static async watch(client: Client, id: string, scrollback?: number) {
     const terminal = new Terminal(client, id);
+    // Changing it later would move the cursor, as a resize does.
+    if (scrollback) terminal.xterm.options.scrollback = scrollback;
     await client.call("watch_terminal", { stream: terminal.#stream, session: id });
     await terminal.until(() => terminal.events.length, "the terminal's snapshot");
     await terminal.sessionWhere(() => true);

@@ -130,8 +130,8 @@ export class World extends Machine {
     return Chat.watch(await this.client(), id);
   }
 
-  async openTerminal(id: string) {
-    return Terminal.watch(await this.client(), id);
+  async openTerminal(id: string, scrollback?: number) {
+    return Terminal.watch(await this.client(), id, scrollback);
   }
 
   /** Every live process of this world but the model. */

@@ -24,6 +24,7 @@ class Echo {
     const prompt = "stty raw -echo; echo $((6 * 7)); exec cat";
     this.#first = await this.world.terminal({ prompt });
     await this.#first.shows(/42$/m);
+    this.#first.xterm.options.scrollback = SCROLLBACK;
     this.#follow(this.#first);
     return this;
   }
@@ -67,7 +68,7 @@ class Echo {
   async #join(viewers: Terminal[]) {
     await this.#settle(viewers);
     await this.#first.type("\x1b]2;Cut ");
-    const viewer = await this.world.openTerminal(this.#first.id);
+    const viewer = await this.world.openTerminal(this.#first.id, SCROLLBACK);
     this.#follow(viewer);
     await this.#first.type("short\x07");
     return viewer;
@@ -84,7 +85,6 @@ class Echo {
   }
 
   #follow(viewer: Terminal) {
-    viewer.xterm.options.scrollback = SCROLLBACK;
     viewer.xterm.onTitleChange((title) => this.#titles.set(viewer, title));
   }
 

@@ -31,8 +31,6 @@ export function ModePicker({ modes, asks = true, onPick, inherit, children, ...p
     <Picker
       {...picker}
       options={options}
-      // A newer host's mode that this build does not know is shown as Ask too.
-      again={picker.value === "ask"}
       onPick={(mode) => (mode === null ? inherit?.onPick() : mode !== "custom" && onPick(mode))}
     >
       {children ?? (picker.value && <ModeName mode={picker.value} enforced={asks} />)}

@@ -83,6 +83,8 @@ export function SessionMode({ session, mode, variant }: Props) {
         data-confirmed={mode.reported === mode.chosen}
         fixed={!changes || mode.offered.length === 0}
         value={mode.chosen}
+        // A newer host's mode that this build does not know is shown as Ask too.
+        again={mode.chosen === "ask"}
         modes={mode.offered}
         asks={agent?.info.asks}
         note={restarts ? `${note} Picking another mode restarts the agent.` : note}

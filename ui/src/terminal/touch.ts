@@ -63,6 +63,9 @@ export function scrollByTouch(xterm: Terminal, container: HTMLElement, signal: A
     });
   }
 
+  // A flick through the scrollback must not go on as keys for a program that has just taken the screen.
+  const switching = xterm.buffer.onBufferChange(() => cancelAnimationFrame(glide));
+  signal.addEventListener("abort", () => switching.dispose());
   container.addEventListener("pointerdown", onDown, { signal });
   container.addEventListener("pointermove", onMove, { signal });
   container.addEventListener("pointerup", onUp, { signal });

@@ -114,7 +114,7 @@ impl Follower<'_> {
     async fn follow(&mut self, client: &Client, mut incoming: Incoming) -> Result<TurnOutcome> {
         let mut workers =
             if self.attended { Some(Requests::watch(client, &self.session, false).await?) } else { None };
-        let (mut dialog, mut from_worker, mut shown) = (None::<Dialog>, None, None);
+        let (mut dialog, mut from_worker) = (None::<Dialog>, None);
         loop {
             if self.stopping {
                 if self.withdraw(client).await {
@@ -124,12 +124,7 @@ impl Follower<'_> {
                 self.stopping = false;
             }
             if self.attended {
-                ask(&mut dialog, &self.session, self.turn, from_worker.as_ref());
-            }
-            // A read that was begun for an earlier request cannot be cancelled, and may hold a line typed since.
-            let open = dialog.as_ref().map(|dialog| (dialog.session.clone(), dialog.position));
-            if std::mem::replace(&mut shown, open) != shown && shown.is_some() {
-                tokio::select! { biased; _ = self.keyboard.next_line() => {}, () = std::future::ready(()) => {} }
+                self.ask(&mut dialog, from_worker.as_ref()).await;
             }
             tokio::select! {
                 update = incoming.next() => {
@@ -149,6 +144,25 @@ impl Follower<'_> {
                 () = signalled(&mut self.signals) => self.stopping = true,
             }
         }
+    }
+
+    /// A request stays on screen until it ends, so that an answer being typed never goes to another.
+    async fn ask(&mut self, dialog: &mut Option<Dialog>, from_worker: Option<&InboxItem>) {
+        let (session, own) = (self.session.as_str(), self.turn.open_request());
+        let open = [
+            own.map(|(position, _)| (session, position)),
+            from_worker.map(|item| (item.session.as_str(), item.position)),
+        ];
+        if dialog.as_ref().is_some_and(|shown| open.contains(&Some((shown.session.as_str(), shown.position))))
+        {
+            return;
+        }
+        // A read that was begun for an earlier request cannot be cancelled, and may hold a line typed since.
+        if open.iter().any(Option::is_some) {
+            tokio::select! { biased; _ = self.keyboard.next_line() => {}, () = std::future::ready(()) => {} }
+        }
+        let own = own.map(|(position, request)| Dialog::open(session, position, request.clone()));
+        *dialog = own.or_else(|| from_worker.cloned().map(Dialog::of));
     }
 
     /// Gives the outcome, if this event ends the turn.
@@ -202,17 +216,4 @@ impl Follower<'_> {
 
 async fn signalled([interrupt, terminate, hangup]: &mut Signals) {
     tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {}, _ = hangup.recv() => {} }
-}
-
-/// A request stays on screen until it ends, so that an answer being typed never goes to another.
-fn ask(dialog: &mut Option<Dialog>, session: &str, turn: &Turn, from_worker: Option<&InboxItem>) {
-    let own = turn.open_request();
-    let open = [
-        own.map(|(position, _)| (session, position)),
-        from_worker.map(|item| (item.session.as_str(), item.position)),
-    ];
-    if dialog.as_ref().is_none_or(|shown| !open.contains(&Some((shown.session.as_str(), shown.position)))) {
-        let own = own.map(|(position, request)| Dialog::open(session, position, request.clone()));
-        *dialog = own.or_else(|| from_worker.cloned().map(Dialog::of));
-    }
 }

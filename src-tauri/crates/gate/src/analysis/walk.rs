@@ -264,6 +264,9 @@ impl<'a> Walker<'a> {
             files.retain(|file| file.varies || !file.text.chars().all(|c| c.is_ascii_digit() || c == '-'));
         }
         files.iter().try_for_each(|file| self.touch(file, kind, None, true))?;
+        if files.iter().all(|file| file.text == "/dev/null") {
+            return Ok(Input::Inherited);
+        }
         Ok(if kind == Use::Read && !files.iter().any(is_piped) { Input::File } else { Input::Unknown })
     }
 
