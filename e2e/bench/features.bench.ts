@@ -64,7 +64,7 @@ const PAGES: Record<string, string> = {
     return time(async () => {
       await click(".nav-item", "Settings");
       await click(".settings .nav-item", "Rules");
-      await shown(".rule", "tool-0 run");
+      await shown(".rule", "9 run");
     });`,
   "New task": `
     await click(".start-where [role=radio]", "Shell");

@@ -8,7 +8,7 @@ import { measure } from "./measure.ts";
 
 for (const count of [10, 1000]) {
   const name = `A hook call, ${count} rules`;
-  measure({ name, unit: "ms", beside: "node -e ''", samples: 7, target: 0.1 }, async (world) => {
+  measure({ name, unit: "ms", beside: "node -e ''", samples: 21, target: 0.1 }, async (world) => {
     const list = (kind: string, share: number) =>
       Array.from({ length: count * share }, (_, n) =>
         n % 5 ? `Bash(${kind}-${n} run *)` : `Edit(${kind}/${n}/**)`,
@@ -27,15 +27,17 @@ for (const count of [10, 1000]) {
     world.write(
       "loop",
       `start=$EPOCHREALTIME
-for ((n = 0; n < $1; n++)); do "\${@:2}" < input > output || exit; done
+for ((n = 0; n < $1; n++)); do "\${@:2}" < input >> output || exit; done
 echo $start $EPOCHREALTIME > times`,
     );
     const chat = await world.chat({ agent: "claude", mode: "bypass" });
     const sample = async (calls: number, words: string, output: string) => {
       world.remove("times");
+      // Added to, since emptying a file for each call would time the disk. An agent reads a pipe.
+      world.write("output", "");
       await world.model.script(run(world.writeScript("sample", `bash loop ${calls} ${words}`)));
       await chat.turn();
-      expect(world.read("output")).toBe(output);
+      expect(world.read("output")).toBe(output.repeat(calls));
       const [start, end] = world.read("times").split(" ").map(Number);
       return ((end - start) * 1000) / calls;
     };

@@ -103,6 +103,8 @@ export class ShellPage {
   /** Types a command that prints a mark when it is over, and does not press Enter. */
   async #prepare(command: (echo: string) => string) {
     const mark = ++this.#marks;
+    // ttyd's page may have typed its answer to a query in the last flood.
+    await this.driver.control("u");
     await this.driver.type(`${command(`echo over-$((${mark}))`)} #`);
     await this.#shows(/ #\s*$/);
     await this.#ask("expect", `over-${mark}`);
@@ -185,6 +187,8 @@ export async function ttydPage(world: World, browser: Browser, ours: ShellPage) 
   const server = world.start([
     peer("ttyd"),
     ...["--interface", "127.0.0.1", "--port", "0", "--writable"],
+    // Otherwise it hangs up on a page that is busy with a flood.
+    ...["--ping-interval", "600"],
     ...options.flatMap((option) => ["--client-option", option]),
     world.shell,
   ]);

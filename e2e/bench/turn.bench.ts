@@ -2,60 +2,51 @@
 
 import { expect } from "@playwright/test";
 import { AGENTS, type AgentId, run, type World } from "../support/index.ts";
-import { compare, time } from "./measure.ts";
+import { measure, time } from "./measure.ts";
 
 const CALLS = 20;
-const SAMPLES = 15;
 
-for (const agent of AGENTS) {
-  compare(`A chat turn, ${agent}`, async ({ world, report }) => {
-    const chat = await world.chat({ agent, mode: "bypass" });
-    const bareTurn = await BARE[agent](world);
-    const sample = async (turn: () => Promise<unknown>) => {
-      world.write("calls", "");
-      await world.model.script(...Array.from({ length: CALLS }, (_, call) => run(`echo ${call} >> calls`)));
-      const took = await time(turn);
-      expect(world.read("calls").trim().split("\n")).toHaveLength(CALLS);
-      return took;
+async function sample(world: World, turn: () => Promise<unknown>) {
+  world.write("calls", "");
+  await world.model.script(...Array.from({ length: CALLS }, (_, call) => run(`echo ${call} >> calls`)));
+  const took = await time(turn);
+  expect(world.read("calls").trim().split("\n")).toHaveLength(CALLS);
+  return took;
+}
+
+function addedToEachCall(
+  name: string,
+  prepare: (world: World) => Promise<(() => Promise<unknown>)[]>,
+  target?: number,
+) {
+  measure({ name, unit: "ms", beside: "node -e ''", samples: 15, target }, async (world) => {
+    const [turn, bare] = await prepare(world);
+    return {
+      reins: async () => ((await sample(world, turn)) - (await sample(world, bare))) / CALLS,
+      floor: () => time(() => world.run([process.execPath, "-e", ""])),
     };
-    const added: number[] = [];
-    await report(
-      {
-        name: `Chat turn of ${CALLS} commands, ${agent}`,
-        unit: "ms",
-        beside: "the bare CLI",
-        samples: SAMPLES,
-      },
-      {
-        async reins() {
-          added.unshift(await sample(() => chat.turn("Go")));
-          return added[0];
-        },
-        async floor() {
-          const bare = await sample(bareTurn);
-          added[0] -= bare;
-          return bare;
-        },
-      },
-    );
-    await report(
-      {
-        name: `Added to each of those calls, ${agent}`,
-        unit: "ms",
-        beside: "node -e ''",
-        samples: SAMPLES,
-        target: 0.1,
-      },
-      {
-        reins: async () => added.pop()! / CALLS,
-        floor: () => time(() => world.run([process.execPath, "-e", ""])),
-      },
-    );
   });
 }
 
+for (const agent of AGENTS) {
+  async function prepare(world: World) {
+    const chat = await world.chat({ agent, mode: "bypass" });
+    return [() => chat.turn("Go"), await BARE[agent](world)];
+  }
+  addedToEachCall(`Added to each call in a turn of ${CALLS}, ${agent}`, prepare, 0.1);
+}
+
+// What Codex itself spends on having a hook.
+addedToEachCall("The same for the bare Codex, with a hook that only makes a file", async (world) => {
+  const hook = `hooks.PreToolUse=[{hooks=[{type="command",command=": >> ${world.path("hooked")}"}]}]`;
+  const hooked = await BARE.codex(world, ["--enable", "hooks", "-c", hook]);
+  await sample(world, hooked);
+  expect(world.exists("hooked")).toBe(true);
+  return [hooked, await BARE.codex(world)];
+});
+
 /** Each starts its agent in Full access, and gives a function that runs one turn. */
-const BARE: Record<AgentId, (world: World) => Promise<() => Promise<unknown>>> = {
+const BARE: Record<AgentId, (world: World, options?: string[]) => Promise<() => Promise<unknown>>> = {
   async claude(world) {
     const streams = [
       "--input-format=stream-json",
@@ -65,12 +56,16 @@ const BARE: Record<AgentId, (world: World) => Promise<() => Promise<unknown>>> =
     const exchange = converse(world, ["claude", ...streams, "--verbose", "--dangerously-skip-permissions"]);
     return () => exchange({ type: "user", message: { role: "user", content: "Go" } }, /"type":"result"/);
   },
-  async codex(world) {
-    const exchange = converse(world, ["codex", "app-server"]);
+  async codex(world, options = []) {
+    const exchange = converse(world, ["codex", ...options, "app-server"]);
     let id = 0;
     const call = (method: string, params: object, end: RegExp) => exchange({ id: id++, method, params }, end);
     await call("initialize", { clientInfo: { name: "bench", version: "1" } }, /"result"/);
-    const policy = { approvalPolicy: "never", sandbox: "danger-full-access" };
+    const policy = {
+      approvalPolicy: "never",
+      sandbox: "danger-full-access",
+      config: { bypass_hook_trust: true },
+    };
     const [, threadId] = await call("thread/start", policy, /"thread":\{"id":"([^"]+)"/);
     return () => call("turn/start", { threadId, input: [{ type: "text", text: "Go" }] }, /"turn\/completed"/);
   },

@@ -12,6 +12,13 @@ use reins_types::{commands::Hook, wire::MAX_FRAME};
 /// The code with which both agents' hooks refuse a call.
 const REFUSED: u8 = 2;
 
+/// SQLite's only use of the system's maths library, which every hook call would otherwise have to load.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[unsafe(no_mangle)]
+extern "C" fn log(value: f64) -> f64 {
+    libm::log(value)
+}
+
 /// `None` unless this process was started as `reins hook DATA_FOLDER`.
 pub fn run_if_asked() -> Option<ExitCode> {
     let mut arguments = std::env::args_os().skip(1);

@@ -1,6 +1,9 @@
 //! All that the gate asks of a file system, and the real one.
 
 use std::{
+    cell::RefCell,
+    collections::HashMap,
+    ffi::OsString,
     fs,
     path::{Path, PathBuf},
 };
@@ -48,5 +51,32 @@ impl Files for Disk {
 
     fn bytes(&self, file: &Path, limit: u64) -> Option<Vec<u8>> {
         fs::metadata(file).ok().filter(|about| about.len() <= limit).and_then(|_| fs::read(file).ok())
+    }
+}
+
+/// Looks at each path once. The paths of one call share most of their folders.
+pub(crate) struct Remembered<'a>(&'a dyn Files, RefCell<HashMap<OsString, Option<Entry>>>);
+
+impl<'a> Remembered<'a> {
+    pub fn new(files: &'a dyn Files) -> Self {
+        Self(files, RefCell::default())
+    }
+}
+
+impl Files for Remembered<'_> {
+    fn entry(&self, path: &Path) -> Option<Entry> {
+        self.1.borrow_mut().entry(path.into()).or_insert_with(|| self.0.entry(path)).clone()
+    }
+
+    fn names(&self, folder: &Path, limit: usize) -> Vec<String> {
+        self.0.names(folder, limit)
+    }
+
+    fn searched(&self, folder: &Path, cwd: &Path, search: &Search, left: &mut usize) -> Vec<PathBuf> {
+        self.0.searched(folder, cwd, search, left)
+    }
+
+    fn bytes(&self, file: &Path, limit: u64) -> Option<Vec<u8>> {
+        self.0.bytes(file, limit)
     }
 }

@@ -60,7 +60,8 @@ impl Callers {
     /// git hook that the host runs, since an agent may have written it.
     pub fn of_process(&self, pid: Option<i32>) -> Caller {
         let agent = |session| Caller { access: Access::Agent, session, device: None };
-        let Some(line) = pid.and_then(reins_process::ancestry) else {
+        let is_agent = |pid| self.agents.lock().values().any(|tree| tree.pid().cast_signed() == pid);
+        let Some(line) = pid.and_then(|pid| reins_process::ancestry(pid, is_agent)) else {
             return if self.agents.lock().is_empty() { Caller::PERSON } else { agent(None) };
         };
         let inside = |trees: &Trees| {

@@ -1,9 +1,11 @@
 //! Which processes a local caller descends from, so that the host can tell an agent from a person.
 
-/// The process itself, its parent, and so on up. `None` if the line cannot be followed to its top.
-pub fn ancestry(pid: i32) -> Option<Vec<i32>> {
+/// The process itself, its parent, and so on up to the top, or to one that `suffices`. `None` if the line breaks off.
+pub fn ancestry(pid: i32, suffices: impl Fn(i32) -> bool) -> Option<Vec<i32>> {
     let mut line = vec![pid];
-    while let Some(&last @ 2..) = line.last() {
+    while let Some(&last @ 2..) = line.last()
+        && !suffices(last)
+    {
         line.push(parent_of(last)?);
     }
     Some(line)

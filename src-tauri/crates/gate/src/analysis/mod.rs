@@ -162,7 +162,7 @@ pub(crate) fn program_name(word: &str) -> String {
 
 /// Whether `word` is in a list of words with spaces between them.
 pub(crate) fn among(list: &str, word: &str) -> bool {
-    !word.is_empty() && list.split(' ').any(|member| member == word)
+    !word.is_empty() && list.as_bytes().split(|byte| *byte == b' ').any(|member| member == word.as_bytes())
 }
 
 pub(crate) use access::searched;

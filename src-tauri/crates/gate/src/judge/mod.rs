@@ -14,6 +14,7 @@ use reins_types::{
 use crate::{
     Call, Context, Grants, Rules,
     analysis::{Access, Use, among, searched},
+    files::Remembered,
     guards::Places,
     limits::{MAX_PARTS, MAX_PATH_BYTES, MAX_SEARCHED, Stop},
     paths,
@@ -26,6 +27,7 @@ use command::shown;
 const QUESTIONS: &str = "askuserquestion exitplanmode";
 
 pub fn judge(call: &Call, rules: &[&Rules], grants: &Grants, context: &Context) -> Verdict {
+    let context = &Context { files: &Remembered::new(context.files), ..*context };
     let mut judge =
         Judge { rules, context, places: OnceCell::new(), parts: Vec::new(), searched: MAX_SEARCHED };
     judge.call(call);
