@@ -67,9 +67,10 @@ const PAGES: Record<string, string> = {
       await shown(".rule", "9 run");
     });`,
   "New task": `
-    await click(".start-where [role=radio]", "Shell");
-    const start = await shown(".start-form .primary:enabled", "Start shell");
-    return time(() => (start.click(), shown(".xterm-rows", "$")));`,
+    await click(".start-where label", "Terminal");
+    const start = await shown(".start-form .primary:enabled", "Start terminal");
+    await shown(".start-where", "New task");
+    return time(() => (start.click(), shown(".review-head", "against main")));`,
 };
 
 compare("Features at ten times their usual size", async ({ world: large, another, report, later }) => {

@@ -1,5 +1,6 @@
 // A turn of tool calls in a running chat, beside the same turn on the agent's own protocol with nothing between.
 
+import { setTimeout as pause } from "node:timers/promises";
 import { expect } from "@playwright/test";
 import { AGENTS, type AgentId, run, type World } from "../support/index.ts";
 import { measure, time } from "./measure.ts";
@@ -23,7 +24,8 @@ function addedToEachCall(
     const [turn, bare] = await prepare(world);
     return {
       reins: async () => ((await sample(world, turn)) - (await sample(world, bare))) / CALLS,
-      floor: () => time(() => world.run([process.execPath, "-e", ""])),
+      // An agent is still busy for a moment after its turn, which would slow the floor.
+      floor: () => pause(400).then(() => time(() => world.run([process.execPath, "-e", ""]))),
     };
   });
 }
@@ -64,7 +66,7 @@ const BARE: Record<AgentId, (world: World, options?: string[]) => Promise<() => 
     const policy = {
       approvalPolicy: "never",
       sandbox: "danger-full-access",
-      config: { bypass_hook_trust: true },
+      config: options.length > 0 ? { bypass_hook_trust: true } : undefined,
     };
     const [, threadId] = await call("thread/start", policy, /"thread":\{"id":"([^"]+)"/);
     return () => call("turn/start", { threadId, input: [{ type: "text", text: "Go" }] }, /"turn\/completed"/);
