@@ -35,7 +35,7 @@ let tasks = 0;
 const COMMANDS: Record<string, () => [args: string[], prints: RegExp]> = {
   Search: () => [["search", "needle", "cache"], /needle/],
   "Decision log": () => [["log", "--find", "case_7 "], /case_7 /],
-  "New task": () => [["task", "new", `task-${++tasks}`], /task-/],
+  "New task": () => [["task", "new", `scripted-${++tasks}`], /scripted-/],
   Settings: () => [["check", "--", "Bash", "tool-49 run it"], /allow/i],
   "Session list": () => [["ls"], /Chat 99/],
 };

@@ -29,7 +29,8 @@ export class World extends Machine {
   #programs: Program[] = [];
   #hosts: Host[] = [];
 
-  private constructor(readonly build: string) {
+  /** `build` is the folder that holds the programs. */
+  private constructor(public build: string) {
     super();
   }
 

@@ -36,6 +36,11 @@ install_missing() {
   missing=()
 }
 
+need_node() {
+  { have npm && at_least 20.19 "$(node -p process.versions.node)"; } ||
+    fail "Reins is built with Node.js 20.19 or later, and npm. Install them from https://nodejs.org and run this again."
+}
+
 # What the host and the UI are built with.
 need_toolchains() {
   local rust
@@ -44,8 +49,8 @@ need_toolchains() {
   have cargo || fail "Reins is built with Rust $rust or later. Install it from https://rustup.rs and run this again."
   at_least "$rust" "$(rustc --version | cut -d ' ' -f 2)" ||
     fail "Reins needs Rust $rust or later, and this is $(rustc --version). Run: rustup update stable"
-  { have npm && at_least 20.19 "$(node -p process.versions.node)"; } ||
-    fail "Reins is built with Node.js 20.19 or later, and npm. Install them from https://nodejs.org and run this again."
+  need_node
+  on_linux || return 0
   lacks cc build-essential
   lacks git git
   install_missing
@@ -114,6 +119,22 @@ from_conda() {
     return
   done
   return 1
+}
+
+# path_for TARGET: prints a PATH whose Rust builds for that target.
+path_for() {
+  # conda-forge has no wasm library for the version that the rest is built with.
+  local version=1.96 bin=$cache/rust-$1/bin
+  has_target() { [ -d "$("$1" --print target-libdir --target "$2" 2>/dev/null)" ]; }
+  if has_target rustc "$1"; then
+    echo "$PATH"
+  elif has_target "$bin/rustc" "$1" || { have micromamba && from_conda "rust-$1" "rust=$version" "rust-std-$1=$version"; }; then
+    echo "$bin:$PATH"
+  elif have rustup && rustup target add "$1" >&2; then
+    echo "$PATH"
+  else
+    fail "Rust's $1 target is missing. Install it, or rustup or micromamba, and run this again."
+  fi
 }
 
 # The reader of PowerShell arguments is tested against the real one.

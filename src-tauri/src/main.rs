@@ -1,5 +1,7 @@
 //! The desktop app: windows on the host. It owns no session, so nothing that happens to it stops an agent.
 
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
 mod commands;
 mod connection;
 mod hosts;

@@ -1,9 +1,12 @@
 //! A release build embeds the page, so it has to be made again when the page is.
 
-fn main() {
-    if std::env::var("PROFILE").is_ok_and(|profile| profile == "release") {
-        println!("cargo::rerun-if-changed=../../../ui/packed");
-    } else {
-        println!("cargo::rerun-if-changed=build.rs");
-    }
+#[path = "../../../scripts/lib/page.rs"]
+mod page;
+
+fn main() -> std::io::Result<()> {
+    println!(
+        "cargo::rerun-if-changed={}",
+        if page::is_release() { "../../../ui/packed" } else { "build.rs" }
+    );
+    page::build_if_missing("../../..")
 }

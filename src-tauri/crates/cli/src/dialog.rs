@@ -7,7 +7,6 @@ use reins_types::{
     inbox::InboxItem,
     rules::RuleScope,
 };
-use rustix::termios::{QueueSelector, tcflush};
 
 use crate::{describe, output};
 
@@ -28,7 +27,7 @@ impl Dialog {
 
     pub fn open(session: &str, position: u32, request: Request) -> Self {
         // Whatever was typed ahead was not meant for this request.
-        tcflush(std::io::stdin(), QueueSelector::IFlush).ok();
+        reins_process::console::discard_input();
         if !matches!(request, Request::Questions { .. }) {
             output::note(&format!("\nThe agent asks for approval:\n{}", describe::request(&request)));
         }

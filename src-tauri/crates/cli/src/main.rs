@@ -13,6 +13,7 @@ mod import;
 mod inbox;
 mod log;
 mod ls;
+mod manual;
 mod mcp;
 mod mode;
 mod output;
@@ -94,6 +95,10 @@ enum Command {
     Log(log::Args),
     /// Check that the modes and the gate hold on your installed Claude and Codex, at no token cost
     Doctor(doctor::Args),
+    /// Print the script that completes these commands in a shell
+    Completions(manual::Completions),
+    #[command(hide = true)]
+    ManPages(manual::Pages),
     #[command(name = reins_host::EXAMINE_ARGUMENT, hide = true)]
     Examine(doctor::Examine),
     #[command(name = reins_client::HOST_ARGUMENT, hide = true)]
@@ -125,6 +130,8 @@ impl Command {
             | Self::Check(_)
             | Self::Trust(_)
             | Self::Log(_)
+            | Self::Completions(_)
+            | Self::ManPages(_)
             | Self::Doctor(_) => true,
             Self::Serve(_) | Self::Mcp(_) | Self::Import(_) | Self::Examine(_) | Self::Host | Self::Relay => {
                 false
@@ -162,6 +169,8 @@ impl Command {
             Self::Trust(args) => trust::run(args, target).await,
             Self::Log(args) => log::run(args, target).await,
             Self::Doctor(args) => doctor::run(args, target).await,
+            Self::Completions(args) => manual::completions(args),
+            Self::ManPages(args) => manual::pages(args),
             Self::Examine(args) => doctor::examine(args).await,
             Self::Host => serve::on_demand().await,
             Self::Relay => relay::run().await,

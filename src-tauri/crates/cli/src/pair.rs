@@ -6,13 +6,13 @@ use std::{
 };
 
 use reins_client::Update;
+use reins_process::{Signal, Signals};
 use reins_types::{
     ErrorCode, Result,
     commands::{CancelPairing, StartPairing, WatchDevices},
     device::{CODE_SECONDS, DeviceAccess, DeviceList, Pairing},
 };
 use serde_json::json;
-use tokio::signal::unix::{SignalKind, signal};
 
 use crate::{connect, devices, output, target::Target};
 
@@ -34,7 +34,7 @@ pub struct Args {
 
 pub async fn run(Args { access, seconds, json }: Args, target: &Target) -> Result<ExitCode> {
     let (client, mut incoming) = target.connect().await?;
-    let mut interrupted = signal(SignalKind::interrupt())
+    let mut interrupted = Signals::listen(&[Signal::Interrupt])
         .map_err(|error| ErrorCode::System.with(format!("Cannot listen for Ctrl-C: {error}.")))?;
     let pairing = client.call(StartPairing { access, seconds: Some(seconds) }).await?;
     connect::warn_about_settings(&client).await?;
@@ -56,9 +56,9 @@ pub async fn run(Args { access, seconds, json }: Args, target: &Target) -> Resul
     loop {
         let update = tokio::select! {
             update = incoming.next::<DeviceList>() => update?,
-            _ = interrupted.recv() => {
+            signal = interrupted.next() => {
                 client.call(CancelPairing { device }).await?;
-                return Ok(ExitCode::from(130));
+                return Ok(signal.exit_code().into());
             }
         };
         let Update::Event(list) = update else { continue };

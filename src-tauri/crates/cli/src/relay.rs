@@ -3,7 +3,8 @@
 
 use std::process::ExitCode;
 
-use reins_client::{Profile, socket, ssh::RELAY_LINE};
+use reins_client::{Profile, ssh::RELAY_LINE};
+use reins_process::socket;
 use reins_types::{ErrorCode, Result};
 use tokio::io::{copy, stdin, stdout};
 
@@ -12,9 +13,9 @@ use crate::{connect, output};
 pub async fn run() -> Result<ExitCode> {
     // This starts the host, and keeps it from exiting as idle before it has taken the second connection.
     let _held = connect::host().await?;
-    let stream = socket::connect(&Profile::current()?).await;
+    let stream = socket::connect(&Profile::current()?.data).await;
     let failed = |error| ErrorCode::Disconnected.with(format!("Cannot reach the Reins host: {error}."));
-    let (mut from_host, mut to_host) = stream.map_err(failed)?.into_split();
+    let (mut from_host, mut to_host) = stream.map_err(failed)?;
     output::print(RELAY_LINE);
 
     // The host answers the calls that it has, and then closes its side too.

@@ -72,14 +72,10 @@ async fn start(log: Option<PathBuf>) -> Result<Option<Started>> {
         std::io::stderr()
     };
     tracing_subscriber::fmt().with_writer(writer).with_target(false).try_init().ok();
-    let text = |(name, value): (std::ffi::OsString, std::ffi::OsString)| {
-        Some((name.into_string().ok()?, value.into_string().ok()?))
-    };
-    let environment = std::env::vars_os().filter_map(text).collect();
     reins_host::start(Options {
         profile: Profile::current()?,
         executable: connect::executable()?,
-        environment,
+        environment: reins_process::own_environment(),
         now,
     })
     .await
@@ -89,7 +85,7 @@ async fn start(log: Option<PathBuf>) -> Result<Option<Started>> {
 fn cap(log: &Path) -> std::io::Result<()> {
     if log.metadata()?.len() >= MAX_LOG {
         std::fs::copy(log, log.with_extension("log.1")).ok();
-        Profile::open_private(log)?.set_len(0)?;
+        std::fs::File::options().write(true).open(log)?.set_len(0)?;
     }
     Ok(())
 }

@@ -11,6 +11,7 @@ use std::{
 use bytes::Bytes;
 use futures_util::{SinkExt, StreamExt};
 use parking_lot::Mutex;
+use reins_process::socket;
 use reins_types::{
     Error, ErrorCode, Result,
     commands::{Command, Hello},
@@ -23,11 +24,11 @@ use tokio::{
     sync::{mpsc, oneshot},
 };
 use tokio_util::{
-    codec::{FramedRead, FramedWrite},
+    codec::{FramedRead, FramedWrite, LengthDelimitedCodec},
     sync::CancellationToken,
 };
 
-use crate::{Profile, socket, versions};
+use crate::{Profile, versions};
 
 /// Where the host's frames go.
 struct Routes {
@@ -64,11 +65,15 @@ pub enum Update<Event> {
     Bytes(Bytes),
 }
 
+/// The framing that both ends use, on the local socket and through ssh.
+pub fn codec() -> LengthDelimitedCodec {
+    LengthDelimitedCodec::builder().max_frame_length(wire::MAX_FRAME).new_codec()
+}
+
 impl Client {
     /// Connects and shakes hands. `None`: no host is running.
     pub async fn connect(profile: &Profile) -> Result<Option<(Self, Incoming)>> {
-        let Ok(stream) = socket::connect(profile).await else { return Ok(None) };
-        let (from, to) = stream.into_split();
+        let Ok((from, to)) = socket::connect(&profile.data).await else { return Ok(None) };
         let (client, incoming) = Self::over(from, to, disconnected());
         match client.shake_hands().await {
             Ok(()) => Ok(Some((client, incoming))),
@@ -91,7 +96,7 @@ impl Client {
         let client = Self { outgoing, shared: shared.clone() };
 
         tokio::spawn(async move {
-            let mut sink = FramedWrite::new(to, socket::codec());
+            let mut sink = FramedWrite::new(to, codec());
             while let Some(frame) = queued.recv().await {
                 if sink.send(frame).await.is_err() {
                     break;
@@ -99,7 +104,7 @@ impl Client {
             }
         });
         tokio::spawn(async move {
-            let mut frames = FramedRead::new(from, socket::codec());
+            let mut frames = FramedRead::new(from, codec());
             while let Some(Ok(frame)) = frames.next().await {
                 shared.route(frame.freeze());
             }

@@ -3,12 +3,11 @@
 mod client;
 mod once;
 mod profile;
-pub mod socket;
 pub mod ssh;
 mod start;
 pub mod versions;
 
-pub use client::{Client, Incoming, Update};
+pub use client::{Client, Incoming, Update, codec};
 pub use once::call_once;
 pub use profile::Profile;
 pub use start::{HOST_ARGUMENT, READY_LINE};

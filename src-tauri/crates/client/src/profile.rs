@@ -1,12 +1,6 @@
 //! Where one profile's files are. Folders that we create are readable by their owner only.
 
-use std::{
-    ffi::OsString,
-    fs::{DirBuilder, File, OpenOptions},
-    io,
-    os::unix::fs::{DirBuilderExt, OpenOptionsExt},
-    path::{Path, PathBuf},
-};
+use std::{ffi::OsString, path::PathBuf};
 
 use etcetera::BaseStrategy;
 use reins_types::{ErrorCode, Result};
@@ -42,16 +36,11 @@ impl Profile {
 
     pub fn create_folders(&self) -> Result<()> {
         for folder in [&self.config, &self.data] {
-            DirBuilder::new().recursive(true).mode(0o700).create(folder).map_err(|error| {
+            reins_process::files::create_folder(folder).map_err(|error| {
                 ErrorCode::System.with(format!("Cannot create {}: {error}.", folder.display()))
             })?;
         }
         Ok(())
-    }
-
-    /// Opens a file for appending, creating it for its owner only.
-    pub fn open_private(path: &Path) -> io::Result<File> {
-        OpenOptions::new().append(true).create(true).mode(0o600).open(path)
     }
 
     pub fn settings(&self) -> PathBuf {

@@ -34,7 +34,7 @@ async fn start(profile: &Profile, reins: &Path) -> Result<()> {
         ErrorCode::Disconnected.with(format!("Cannot start the Reins host, {}: {error}.", reins.display()))
     };
     profile.create_folders()?;
-    let log = Profile::open_private(&profile.log()).map_err(failed)?;
+    let log = reins_process::files::append_to(&profile.log()).map_err(failed)?;
     let mut command = std::process::Command::new(reins);
     command.arg(HOST_ARGUMENT).current_dir("/").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(log);
     if let Some(root) = &profile.root {

@@ -49,6 +49,11 @@ impl Findings {
 }
 
 pub async fn examine(subject: Subject) -> Result<AgentReport> {
+    if cfg!(windows) {
+        let why =
+            "The doctor does not run on Windows, where it could not keep an agent from your own settings.";
+        return Err(reins_types::ErrorCode::System.with(why));
+    }
     let (chats, terminals) =
         (Home::create(&subject, Surface::Chat).await?, Home::create(&subject, Surface::Terminal).await?);
     let (version, mut chat, mut terminal) =

@@ -170,7 +170,7 @@ impl<'a> Trial<'a> {
                 model.review(Verdict::Deny);
             }
             if act == Act::Unhooked {
-                reins_client::socket::remove(&self.home.profile);
+                reins_process::socket::hide(&self.home.profile.data);
             }
             model.release(&number.to_string());
             let asked = self.until_held(session, number + 1, due == Due::AskedAndAllowed).await?;

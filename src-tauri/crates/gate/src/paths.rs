@@ -15,6 +15,9 @@ const MAX_LINKS: usize = 40;
 
 /// `text` from `cwd`, with a leading `~` expanded.
 pub(crate) fn absolute(text: &str, cwd: &Path, home: &Path) -> PathBuf {
+    if let Some(path) = on_drive(text).filter(|_| cfg!(windows)) {
+        return path.into();
+    }
     let Some(rest) = text.strip_prefix('~') else { return cwd.join(text) };
     let (user, rest) = rest.split_once('/').unwrap_or((rest, ""));
     let base = match user {
@@ -24,6 +27,13 @@ pub(crate) fn absolute(text: &str, cwd: &Path, home: &Path) -> PathBuf {
         _ => return cwd.join(text),
     };
     base.join(rest.trim_start_matches('/'))
+}
+
+/// Git Bash writes `C:/x` as `/c/x`.
+fn on_drive(text: &str) -> Option<String> {
+    let rest = text.strip_prefix('/')?;
+    let (drive, rest) = rest.split_once('/').unwrap_or((rest, ""));
+    matches!(drive.as_bytes(), [letter] if letter.is_ascii_alphabetic()).then(|| format!("{drive}:/{rest}"))
 }
 
 /// Without `.` and `..`, as if nothing were a link.

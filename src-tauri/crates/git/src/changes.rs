@@ -3,7 +3,6 @@
 use std::{
     collections::{BTreeMap, HashMap},
     fs,
-    os::unix::fs::MetadataExt,
     path::Path,
 };
 
@@ -138,7 +137,7 @@ fn look_at(top: &Path, point: &str, file: &mut Change, budget: Option<&mut u64>)
     let path = top.join(&file.path);
     file.stamp = point.chars().take(8).collect();
     let Ok(found) = path.symlink_metadata() else { return };
-    file.stamp += &format!(" {} {} {}", found.len(), found.ctime(), found.ctime_nsec());
+    file.stamp += &format!(" {}", reins_process::files::stamp(&found));
     let countable = found.is_file() && file.kind == FileStatus::Added;
     if let Some(budget) = budget.filter(|budget| countable && found.len() <= **budget / 4) {
         *budget -= found.len();

@@ -2,7 +2,6 @@
 
 use std::{
     fs, io,
-    os::unix::fs::symlink,
     path::{Component, Path, PathBuf},
 };
 
@@ -33,7 +32,7 @@ pub(crate) fn copy(from: &Path, to: &Path) -> Result<()> {
     let copy = || {
         to.parent().map_or(Ok(()), fs::create_dir_all)?;
         match from.symlink_metadata()?.file_type() {
-            kind if kind.is_symlink() => symlink(from.read_link()?, to),
+            kind if kind.is_symlink() => reins_process::files::copy_link(from, to),
             kind if kind.is_file() => fs::copy(from, to).map(drop),
             _ => Err(io::Error::other("it is not a file")),
         }

@@ -11,7 +11,6 @@ use std::{
 };
 
 use reins_types::{Error, ErrorCode, Result};
-use rustix::process::{Pid, Signal, kill_process_group};
 use tokio::io::AsyncReadExt;
 
 /// How long hooks and the network may take.
@@ -158,8 +157,7 @@ impl Call {
             Ok(Ok(status)) if status.success() => return Ok(()),
             Ok(_) => String::new(),
             Err(_) => {
-                let group = child.id().and_then(|id| Pid::from_raw(id.cast_signed()));
-                group.map(|group| kill_process_group(group, Signal::TERM));
+                reins_process::end_detached(&child);
                 format!(" It was stopped after {PATIENCE_MINUTES} minutes.")
             }
         };

@@ -5,13 +5,12 @@
 //! won back, by deleting what can be made again. Either direction can be cut short and run again.
 
 use std::{
-    ffi::OsStr,
     fs,
-    os::unix::ffi::OsStrExt,
     path::{Path, PathBuf},
     time::SystemTime,
 };
 
+use reins_process::files::exact_path;
 use reins_types::{ErrorCode, Result};
 
 use crate::{
@@ -118,7 +117,7 @@ impl Shelf {
         } else if let Ok(thinned) = fs::read(self.place.join(THINNED)) {
             let top = self.worktree.clone();
             let absent = off_thread(move || {
-                let absent = records(&thinned).filter(|path| !exists(&top.join(OsStr::from_bytes(path))));
+                let absent = records(&thinned).filter(|path| !exists(&top.join(exact_path(path))));
                 absent.collect::<Vec<_>>().join(&0)
             });
             checkout.arg("-z").arg("--stdin").input(&absent.await?)?.bytes().await?;
@@ -232,7 +231,7 @@ impl Spare {
         fs::write(place.join(THINNED), &self.clean).ok()?;
         let top = place.join(FILES);
         let found = |path: &[u8]| {
-            let path = files::unlinked(&top, Path::new(OsStr::from_bytes(path)))?;
+            let path = files::unlinked(&top, &exact_path(path))?;
             Some((path.symlink_metadata().ok()?, path))
         };
         for (found, file) in records(&self.clean).filter_map(found) {

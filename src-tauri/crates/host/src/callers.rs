@@ -8,7 +8,7 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use reins_process::Tree;
+use reins_process::{Lineage, Tree};
 use reins_types::{commands::Access, device::DeviceId, session::SessionId};
 
 #[derive(Default)]
@@ -58,24 +58,20 @@ impl Callers {
 
     /// A process that is already gone may have handed its socket to an agent, and is trusted like one. So is a
     /// git hook that the host runs, since an agent may have written it.
-    pub fn of_process(&self, pid: Option<i32>) -> Caller {
+    pub fn of_process(&self, pid: Option<u32>) -> Caller {
         let agent = |session| Caller { access: Access::Agent, session, device: None };
-        let is_agent = |pid| self.agents.lock().values().any(|tree| tree.pid().cast_signed() == pid);
-        let Some(line) = pid.and_then(|pid| reins_process::ancestry(pid, is_agent)) else {
+        let Some(line) = pid.and_then(|pid| Lineage::of(pid, self.agents.lock().values())) else {
             return if self.agents.lock().is_empty() { Caller::PERSON } else { agent(None) };
         };
         let inside = |trees: &Trees| {
             let trees = trees.lock();
-            trees.iter().find(|(_, tree)| line.contains(&tree.pid().cast_signed())).map(|(id, _)| id.clone())
+            trees.iter().find(|(_, tree)| line.is_in(tree)).map(|(id, _)| id.clone())
         };
-        // The doctor calls a host in its own process. As process 1, in a container, the host is above everything.
-        let own = std::process::id().cast_signed();
-        let is_ours = own != 1 && line.iter().skip(1).any(|above| *above == own);
         match (inside(&self.agents), inside(&self.shells)) {
             (None, Some(shell)) if self.lent.lock().contains(&shell) => {
                 Caller { access: Access::Control, ..Caller::PERSON }
             }
-            (None, shell) if !is_ours || shell.is_some() => Caller::PERSON,
+            (None, shell) if shell.is_some() || !line.is_below_this_process() => Caller::PERSON,
             (session, _) => agent(session),
         }
     }

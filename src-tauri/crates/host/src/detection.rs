@@ -107,10 +107,10 @@ impl Shared {
         for agent in agents {
             let Presence::Found { path, .. } = agent.presence else { continue };
             // A wrapper's version is not the agent's, and a stranger may not know the option.
-            let name = Path::new(&path).file_name().unwrap_or_default();
+            let name = if cfg!(windows) { Path::file_stem } else { Path::file_name }(Path::new(&path));
             let mut own_names =
                 agent.info.command.split(' ').take(1).chain(agent.info.aliases.iter().map(String::as_str));
-            if agent.info.custom || !own_names.any(|own| own == name) {
+            if agent.info.custom || !own_names.any(|own| name.is_some_and(|name| own == name)) {
                 continue;
             }
             if !versions.contains_key(&path) {

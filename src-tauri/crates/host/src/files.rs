@@ -3,11 +3,9 @@
 use std::{
     fs::File,
     io::{self, Read, Write},
-    os::unix::fs::OpenOptionsExt,
     path::Path,
 };
 
-use atomic_write_file::AtomicWriteFile;
 use reins_types::{ErrorCode, Result};
 
 /// Refuses a file past the limit without reading all of it, and a pipe or device, which could block for ever.
@@ -29,7 +27,7 @@ pub fn save(path: &Path, text: &str) -> Result<()> {
     // The rename would replace a link into someone's dotfiles with a plain file.
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let write = || {
-        let mut file = AtomicWriteFile::options().mode(0o600).open(target)?;
+        let mut file = reins_process::files::replace(&target)?;
         file.write_all(text.as_bytes())?;
         file.commit()
     };

@@ -8,13 +8,17 @@ use std::{
 };
 
 use futures_util::{SinkExt, StreamExt, future::ready};
-use reins_client::{Profile, socket};
+use reins_client::{Profile, codec};
+use reins_process::{
+    Signal, Signals, files,
+    socket::{self, Listener},
+};
 use reins_types::{ErrorCode, Result, session::Timestamp};
 use tokio::{
-    net::{UnixListener, UnixStream},
-    signal::unix::{SignalKind, signal},
+    io::{AsyncRead, AsyncWrite},
     sync::Notify,
 };
+use tokio_util::codec::Framed;
 
 use crate::{
     connection::{self, Frame},
@@ -55,7 +59,7 @@ pub struct Host {
 /// A host that holds its profile's lock and socket.
 pub struct Started {
     host: Arc<Host>,
-    listener: UnixListener,
+    listener: Listener,
     _lock: File,
 }
 
@@ -69,7 +73,7 @@ pub async fn start(options: Options) -> Result<Option<Started>> {
     let left = services.db.running_sessions()?.into_iter().filter_map(|record| record.supervisor);
     futures_util::future::join_all(left.map(reins_process::outlast)).await;
     let sessions = Sessions::open(services.clone())?;
-    let listener = socket::listen(&services.profile).map_err(|error| {
+    let listener = Listener::open(&services.profile.data).map_err(|error| {
         ErrorCode::System
             .with(format!("Cannot open a socket in {}: {error}.", services.profile.data.display()))
     })?;
@@ -89,13 +93,13 @@ pub async fn start(options: Options) -> Result<Option<Started>> {
 async fn claim(profile: &Profile) -> Result<Option<File>> {
     let path = profile.lock();
     let failed = |cause: String| ErrorCode::System.with(format!("Cannot lock {}: {cause}.", path.display()));
-    let lock = Profile::open_private(&path).map_err(|error| failed(error.to_string()))?;
+    let lock = files::append_to(&path).map_err(|error| failed(error.to_string()))?;
     let deadline = tokio::time::Instant::now() + CLAIM_PATIENCE;
     while tokio::time::Instant::now() < deadline {
         match lock.try_lock() {
             Ok(()) => return Ok(Some(lock)),
             Err(TryLockError::Error(error)) => return Err(failed(error.to_string())),
-            Err(TryLockError::WouldBlock) if socket::connect(profile).await.is_ok() => return Ok(None),
+            Err(TryLockError::WouldBlock) if socket::connect(&profile.data).await.is_ok() => return Ok(None),
             Err(TryLockError::WouldBlock) => tokio::time::sleep(RETRY).await,
         }
     }
@@ -110,7 +114,7 @@ impl Started {
 
     /// Serves until it is stopped, or has no client, running session, web port or paired device.
     pub async fn run(self) {
-        let Self { host, listener, _lock } = self;
+        let Self { host, mut listener, _lock } = self;
         let services = host.services.clone();
         tokio::spawn(async move {
             let watch = async {
@@ -137,8 +141,8 @@ impl Started {
             tokio::select! {
                 biased;
                 accepted = listener.accept() => match accepted {
-                    Ok((stream, _)) => {
-                        admit(&host, stream);
+                    Ok((stream, pid)) => {
+                        admit(&host, stream, pid);
                         first_client = None;
                     }
                     Err(error) => {
@@ -150,16 +154,15 @@ impl Started {
                 () = &mut ended => break,
             }
         }
-        socket::remove(&host.services.profile);
         drop(listener);
         host.devices.stop();
         host.sessions.stop_all().await;
     }
 }
 
-fn admit(host: &Arc<Host>, stream: UnixStream) {
-    let caller = host.services.callers.of_process(stream.peer_cred().ok().and_then(|peer| peer.pid()));
-    let (sink, frames) = socket::framed(stream).split::<bytes::Bytes>();
+fn admit(host: &Arc<Host>, stream: impl AsyncRead + AsyncWrite + Send + 'static, pid: Option<u32>) {
+    let caller = host.services.callers.of_process(pid);
+    let (sink, frames) = Framed::new(stream, codec()).split::<bytes::Bytes>();
     let sink = sink.with(|frame| {
         ready(Ok::<_, std::io::Error>(match frame {
             Frame::Json(text) => text.into(),
@@ -171,12 +174,8 @@ fn admit(host: &Arc<Host>, stream: UnixStream) {
 }
 
 async fn signalled() {
-    let wait = async |kind| match signal(kind) {
-        Ok(mut signal) => drop(signal.recv().await),
+    match Signals::listen(&[Signal::Interrupt, Signal::Terminate]) {
+        Ok(mut signals) => drop(signals.next().await),
         Err(_) => std::future::pending().await,
-    };
-    tokio::select! {
-        () = wait(SignalKind::interrupt()) => {}
-        () = wait(SignalKind::terminate()) => {}
     }
 }

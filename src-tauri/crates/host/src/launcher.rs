@@ -108,12 +108,11 @@ impl Services {
             HOOK_ARGUMENT.to_owned(),
             self.profile.data.display().to_string(),
         ];
-        let hook = launch::join(Shell::Posix, &hook);
         let (mut wiring, mut admission) = (Wiring::default(), None);
         if let Some(hooked) = Hooked::of(&agent.id) {
             let env = self.variables_of(&self.compose(request, Wiring::default()).await?).await;
             let (admitted, repository) = self.admit(hooked, &folder.to_string_lossy(), &env).await;
-            (wiring, admission) = (hooked.wiring(request.surface, &hook), Some(admitted));
+            (wiring, admission) = (hooked.wiring(request.surface, &hook, PLATFORM_SHELL), Some(admitted));
             hooked.admit(&repository, &mut wiring);
             let args = [MCP_ARGUMENT.to_owned(), self.profile.data.display().to_string()];
             wiring.options.extend(hooked.mcp_options(
@@ -151,7 +150,7 @@ impl Services {
     pub async fn shell(&self, session: &str, folder: &str) -> Result<Spec> {
         self.require_workplace(folder)?;
         let env = (*self.environment.login().await).clone();
-        let program = env.get("SHELL").map_or("/bin/sh", String::as_str).into();
+        let program = reins_process::user_shell(&env);
         Ok(in_session(self.spec(program, Path::new(folder), env), session))
     }
 

@@ -1,33 +1,36 @@
-//! The one place for platform code: starting programs, ending their whole process trees, and learning the
-//! login shell's environment.
+//! The one place for platform code: programs and their whole process trees, terminals, the local socket, signals,
+//! private files and the user's environment. `unix` and `windows` offer the same names.
 //!
-//! Each program runs under a supervisor of its own, a second run of this executable, which adopts whatever
-//! the program leaves behind and ends it all when the program exits, when told to, or when the host dies.
+//! Each program runs under a supervisor of its own, a second run of this executable, so that all it starts ends when
+//! it exits, when told to, or when the host dies.
 
-mod ancestry;
-mod descendants;
-mod login;
-mod memory;
-mod open_files;
-mod pty;
-mod supervisor;
+#[cfg_attr(unix, path = "unix/mod.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
+mod os;
+#[cfg(any(windows, test))]
+mod shim;
+mod signals;
 mod tree;
 
-use std::{
-    collections::BTreeMap,
-    io,
-    os::unix::process::CommandExt,
-    path::PathBuf,
-    process::{Command, Stdio},
-};
+use std::{collections::BTreeMap, io, path::PathBuf};
 
-pub use ancestry::{ancestry, has_connection_from};
-pub use login::login_environment;
-pub use open_files::open_files;
-pub use pty::{Pty, spawn_pty};
-pub use supervisor::supervise_if_asked;
+/// With links resolved, and on Windows without the `\\?\` that most programs cannot read.
+pub use dunce::canonicalize as real_path;
+pub use os::{
+    ancestry::{Lineage, has_connection_from},
+    console, files,
+    login::{login_environment, own_environment, posix_shell, user_shell},
+    open_files,
+    pty::{Pty, spawn_pty},
+    socket,
+    start::{detach, end_detached, ignore_interrupts, outlast},
+    supervisor::supervise_if_asked,
+};
+pub use signals::{Signal, Signals};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
-pub use tree::{Tree, outlast};
+pub use tree::Tree;
+
+pub type Environment = BTreeMap<String, String>;
 
 /// What to run. No shell reads it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -39,7 +42,15 @@ pub struct Spec {
     pub args: Vec<String>,
     pub cwd: PathBuf,
     /// The whole environment: nothing is inherited.
-    pub env: BTreeMap<String, String>,
+    pub env: Environment,
+}
+
+impl Spec {
+    /// The system would blame the program, or start it in the home folder.
+    fn require_folder(&self) -> io::Result<()> {
+        let gone = || format!("The folder {} no longer exists.", self.cwd.display());
+        if self.cwd.is_dir() { Ok(()) } else { Err(io::Error::new(io::ErrorKind::NotFound, gone())) }
+    }
 }
 
 pub struct Piped {
@@ -51,41 +62,15 @@ pub struct Piped {
 
 /// Starts a program on pipes, with no terminal. Call it inside a tokio runtime.
 pub fn spawn_piped(spec: &Spec) -> io::Result<Piped> {
-    let stdio = [Stdio::piped(), Stdio::piped(), Stdio::piped()];
-    let (mut child, control) = tree::start(spec, stdio)?;
+    let (mut child, control) = os::start::piped(spec)?;
     let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
-    let tree = Tree::watch(child, control);
+    let tree = Tree::of_child(child, control);
     match pipes {
         (Some(stdin), Some(stdout), Some(stderr)) => Ok(Piped { stdin, stdout, stderr, tree }),
         _ => Err(io::Error::other("The program was started without its pipes.")),
     }
 }
 
-/// Makes the child outlive its parent and its parent's terminal. The caller still chooses its stdio.
-pub fn detach(command: &mut Command) {
-    // SAFETY: `setsid` is one system call, which is safe between fork and exec.
-    unsafe { command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?)) };
-}
-
-/// Keeps Ctrl-C and a hang-up from a child that shares its parent's terminal, for the parent to handle.
-pub fn ignore_interrupts(command: &mut Command) {
-    // SAFETY: `signal` is safe between fork and exec.
-    unsafe {
-        command.pre_exec(|| {
-            libc::signal(libc::SIGINT, libc::SIG_IGN);
-            libc::signal(libc::SIGHUP, libc::SIG_IGN);
-            Ok(())
-        });
-    }
-}
-
-/// Has the child killed if the thread that starts it dies. Only Linux offers this.
-#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
-fn die_with_parent(command: &mut Command) {
-    // SAFETY: `prctl` is one system call, which is safe between fork and exec.
-    #[cfg(target_os = "linux")]
-    unsafe {
-        use rustix::process::{Signal, set_parent_process_death_signal};
-        command.pre_exec(|| Ok(set_parent_process_death_signal(Some(Signal::KILL))?));
-    }
+fn cannot_start(program: &std::path::Path, error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("Could not start {}: {error}.", program.display()))
 }

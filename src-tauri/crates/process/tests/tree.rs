@@ -1,4 +1,5 @@
 #![cfg(test)]
+#![cfg(unix)]
 
 use std::{io::ErrorKind, path::Path};
 

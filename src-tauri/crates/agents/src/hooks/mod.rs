@@ -109,6 +109,8 @@ impl Hooked {
                 action => action,
             },
         };
+        // Codex calls its shell Bash everywhere.
+        let name = if cfg!(windows) && self == Self::Codex && name == "Bash" { "PowerShell" } else { name };
         ToolCall {
             id: payload["tool_use_id"].some_text(),
             within: payload["parent_tool_use_id"].some_text().filter(|_| self == Self::Codex),

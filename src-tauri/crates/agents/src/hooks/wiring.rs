@@ -5,7 +5,10 @@
 
 use std::time::Duration;
 
-use reins_types::{launch::Wiring, session::Surface};
+use reins_types::{
+    launch::{self, Shell, Wiring},
+    session::Surface,
+};
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
@@ -30,8 +33,10 @@ const TURNS: [&str; 3] = ["UserPromptSubmit", "Stop", "Interrupt"];
 const CLAUDE_REPORTS: [&str; 4] = ["StopFailure", "PostToolUse", "PostToolUseFailure", "PermissionDenied"];
 
 impl Hooked {
-    /// `hook` is the POSIX command that puts a hook's input to the host.
-    pub fn wiring(self, surface: Surface, hook: &str) -> Wiring {
+    /// `words` is the command that puts a hook's input to the host, and `shell` is this platform's.
+    pub fn wiring(self, surface: Surface, words: &[String], shell: Shell) -> Wiring {
+        // On Windows, Claude Code runs its hooks in Git Bash.
+        let hook = Hook { words, shell: if self == Self::Claude { Shell::Posix } else { shell } };
         let events = [DECIDING, PROMPTING].into_iter();
         match (self, surface) {
             // Its adapter takes the deciding hook over the chat's own protocol, with no process to start.
@@ -57,19 +62,43 @@ impl Hooked {
     }
 }
 
+#[derive(Clone, Copy)]
+struct Hook<'a> {
+    words: &'a [String],
+    shell: Shell,
+}
+
+impl Hook<'_> {
+    /// A command that exits with `code` if the hook fails in any way, and then says `reason`.
+    fn or_exit(self, code: u8, reason: Option<&str>) -> String {
+        let hook = launch::join(self.shell, self.words);
+        let say = |how: fn(&str) -> String| reason.map(how).unwrap_or_default();
+        match self.shell {
+            Shell::Posix => {
+                format!("{hook} || {{ {}exit {code}; }}", say(|reason| format!("echo '{reason}' >&2; ")))
+            }
+            // Windows PowerShell has no `||`, and would turn any code into 1.
+            Shell::Powershell | Shell::Cmd => {
+                let say = say(|reason| format!("[Console]::Error.WriteLine('{reason}'); "));
+                format!("& {hook}; if (-not $?) {{ {say}exit {code} }}")
+            }
+        }
+    }
+}
+
 /// Its keys are in order, as Codex hashes them.
-fn handler(event: &str, hook: &str) -> Value {
+fn handler(event: &str, hook: Hook) -> Value {
     let (command, timeout) = match event {
-        DECIDING => (format!("{hook} || {{ echo '{UNCHECKED}' >&2; exit 2; }}"), AGENT_TIMEOUT),
-        RELOADING => (format!("{hook} || exit 2"), AGENT_TIMEOUT),
+        DECIDING => (hook.or_exit(2, Some(UNCHECKED)), AGENT_TIMEOUT),
+        RELOADING => (hook.or_exit(2, None), AGENT_TIMEOUT),
         // Should it fail, the agent's own prompt takes over.
-        PROMPTING => (format!("{hook} || true"), AGENT_TIMEOUT),
-        _ => (format!("{hook} || true"), REPORT_TIMEOUT),
+        PROMPTING => (hook.or_exit(0, None), AGENT_TIMEOUT),
+        _ => (hook.or_exit(0, None), REPORT_TIMEOUT),
     };
     json!({ "async": false, "command": command, "timeout": timeout, "type": "command" })
 }
 
-fn claude(events: impl Iterator<Item = &'static str>, hook: &str) -> Wiring {
+fn claude(events: impl Iterator<Item = &'static str>, hook: Hook) -> Wiring {
     let entry = |event: &str| {
         let mut handler = handler(event, hook);
         if matches!(event, DECIDING | RELOADING) {
@@ -84,7 +113,7 @@ fn claude(events: impl Iterator<Item = &'static str>, hook: &str) -> Wiring {
 }
 
 /// Codex silently skips a hook unless it is also given the hash under which it would have been trusted.
-fn codex(events: impl Iterator<Item = &'static str>, hook: &str) -> Wiring {
+fn codex(events: impl Iterator<Item = &'static str>, hook: Hook) -> Wiring {
     let (mut options, mut trust) = (vec!["--enable".to_owned(), "hooks".to_owned()], Vec::new());
     for event in events {
         let (name, handler) = (snake_case(event), handler(event, hook));
@@ -94,14 +123,17 @@ fn codex(events: impl Iterator<Item = &'static str>, hook: &str) -> Wiring {
         let definition =
             format!("hooks.{event}=[{{hooks=[{{type=\"command\",command={command},timeout={timeout}}}]}}]");
         options.extend(["-c".to_owned(), definition]);
-        trust.push(format!("\"{}\"={{enabled=true,trusted_hash=\"sha256:{hash}\"}}", codex_key(&name)));
+        let key = Value::from(codex_key(&name));
+        trust.push(format!("{key}={{enabled=true,trusted_hash=\"sha256:{hash}\"}}"));
     }
     options.extend(["-c".to_owned(), format!("hooks.state={{{}}}", trust.join(","))]);
     Wiring { options, ..Wiring::default() }
 }
 
 pub(crate) fn codex_key(event: &str) -> String {
-    format!("/<session-flags>/config.toml:{}:0:0", snake_case(event))
+    let source =
+        if cfg!(windows) { r"C:\<session-flags>\config.toml" } else { "/<session-flags>/config.toml" };
+    format!("{source}:{}:0:0", snake_case(event))
 }
 
 fn snake_case(name: &str) -> String {
@@ -109,4 +141,43 @@ fn snake_case(name: &str) -> String {
         .chars()
         .flat_map(|letter| letter.is_uppercase().then_some('_').into_iter().chain(letter.to_lowercase()));
     words.collect::<String>().trim_start_matches('_').to_owned()
+}
+
+#[cfg(test)]
+#[cfg(unix)]
+mod tests {
+    use std::{
+        io::Write,
+        process::{Command, Stdio},
+    };
+
+    use super::*;
+
+    fn run(shell: Shell, words: &[&str]) -> (Option<i32>, String, bool) {
+        let words = Vec::from_iter(words.iter().map(|word| word.to_string()));
+        let (program, options): (_, &[_]) = match shell {
+            Shell::Posix => ("sh", &["-c"]),
+            Shell::Powershell | Shell::Cmd => ("pwsh", &["-NoProfile", "-Command"]),
+        };
+        let home = tempfile::tempdir().unwrap();
+        let mut command = Command::new(program);
+        command.args(options).arg(Hook { words: &words, shell }.or_exit(2, Some(UNCHECKED)));
+        command.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env("HOME", home.path());
+        command.env("POWERSHELL_TELEMETRY_OPTOUT", "1").env("POWERSHELL_UPDATECHECK", "Off");
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(b"{}").ok();
+        let output = child.wait_with_output().unwrap();
+        let refused = String::from_utf8_lossy(&output.stderr).lines().any(|line| line.ends_with(UNCHECKED));
+        (output.status.code(), String::from_utf8(output.stdout).unwrap(), refused)
+    }
+
+    #[test]
+    fn in_both_shells_the_hook_gets_its_input_and_any_failure_refuses() {
+        for shell in [Shell::Posix, Shell::Powershell] {
+            assert_eq!(run(shell, &["/bin/cat", "-"]), (Some(0), "{}".into(), false));
+            assert_eq!(run(shell, &["/bin/sh", "-c", "exit 1"]), (Some(2), String::new(), true));
+            assert_eq!(run(shell, &["/no such/reins", "hook"]), (Some(2), String::new(), true));
+        }
+    }
 }

@@ -3,6 +3,7 @@
 use std::io::IsTerminal;
 
 use reins_client::{Client, Incoming, Update};
+use reins_process::{Signal, Signals};
 use reins_types::{
     Error, ErrorCode, Result,
     chat::{ChatEvent, TurnOutcome},
@@ -10,15 +11,10 @@ use reins_types::{
     inbox::InboxItem,
     wire::PROTOCOL,
 };
-use tokio::{
-    io::{AsyncBufReadExt, BufReader, Lines, Stdin},
-    signal::unix::{Signal, SignalKind, signal},
-};
+use tokio::io::{AsyncBufReadExt, BufReader, Lines, Stdin};
 
 use super::{rejoin::rejoin, show::Turn};
 use crate::{connect, dialog::Dialog, output, serve, target::Target, term::requests::Requests};
-
-type Signals = [Signal; 3];
 
 /// What outlasts a connection.
 struct Follower<'a> {
@@ -42,9 +38,8 @@ pub async fn take_turn(
     text: String,
     turn: &mut Turn,
 ) -> Result<TurnOutcome> {
-    let listen = |kind| signal(kind).map_err(|error| ErrorCode::System.with(error.to_string()));
-    let mut signals =
-        [listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?, listen(SignalKind::hangup())?];
+    let mut signals = Signals::listen(&[Signal::Interrupt, Signal::Terminate, Signal::Hangup])
+        .map_err(|error| ErrorCode::System.with(error.to_string()))?;
     let attended = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
     let given_up = |error: Error| {
         error
@@ -54,7 +49,7 @@ pub async fn take_turn(
     let reconnect = async |lost, signals: &mut Signals| {
         tokio::select! {
             again = target.reconnect() => again.map(|(client, _)| client).map_err(given_up),
-            () = signalled(signals) => Err(given_up(lost)),
+            _ = signals.next() => Err(given_up(lost)),
         }
     };
 
@@ -141,7 +136,7 @@ impl Follower<'_> {
                         dialog.take(client, &line.ok().flatten().unwrap_or_default()).await;
                     }
                 }
-                () = signalled(&mut self.signals) => self.stopping = true,
+                _ = self.signals.next() => self.stopping = true,
             }
         }
     }
@@ -212,8 +207,4 @@ impl Follower<'_> {
             .await
             .is_ok()
     }
-}
-
-async fn signalled([interrupt, terminate, hangup]: &mut Signals) {
-    tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {}, _ = hangup.recv() => {} }
 }

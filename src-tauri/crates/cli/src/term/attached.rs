@@ -1,8 +1,9 @@
 //! Relays keys, output and size until the program ends or the person leaves. Leaving never stops the program.
 
-use std::{io, pin::Pin, process::ExitCode, time::Duration};
+use std::{io, process::ExitCode, time::Duration};
 
 use reins_client::{Client, Incoming, Update};
+use reins_process::{Signal, Signals, console::Resizes};
 use reins_types::{
     Error, ErrorCode, Result,
     commands::{AckTerminal, ResizeTerminal, WatchTerminal, WriteTerminal},
@@ -12,7 +13,6 @@ use reins_types::{
     wire::StreamId,
 };
 use tokio::{
-    signal::unix::{SignalKind, signal},
     task::JoinSet,
     time::{Instant, sleep_until, timeout},
 };
@@ -30,8 +30,8 @@ const HINT_AFTER: Duration = Duration::from_millis(400);
 const HINT_FOR: Duration = Duration::from_secs(4);
 /// How long leaving waits for the last keys to arrive.
 const LAST_KEYS: Duration = Duration::from_secs(1);
-
-type Signalled<'a> = Pin<&'a mut dyn Future<Output = SignalKind>>;
+/// These would otherwise end this process with the terminal still raw.
+const ENDING: [Signal; 4] = [Signal::Hangup, Signal::Interrupt, Signal::Quit, Signal::Terminate];
 
 pub struct Attachment {
     pub client: Client,
@@ -43,7 +43,7 @@ pub struct Attachment {
 enum End {
     Exited(Option<i32>),
     Detached,
-    Signal(SignalKind),
+    Signal(Signal),
     /// The link dropped under piped input. A script must not go on with a part missing.
     Gap(Error),
 }
@@ -84,23 +84,23 @@ impl Attachment {
                 left();
                 Ok(ExitCode::SUCCESS)
             }
-            End::Signal(kind) => {
+            End::Signal(signal) => {
                 left();
-                Ok(ExitCode::from(128 + kind.as_raw_value() as u8))
+                Ok(signal.exit_code().into())
             }
         }
     }
 
     /// Relays over one connection after another. No key is ever sent twice.
     async fn stay(&mut self, display: &mut Display, target: &Target) -> Result<End> {
-        let mut signalled = std::pin::pin!(ending_signal().map_err(failed)?);
+        let mut signals = Signals::listen(&ENDING).map_err(failed)?;
         let id = self.session.id.clone();
         let given_up = |error: Error| {
             error.code.with(format!("{error} The terminal was not stopped: `reins attach {id}`"))
         };
         loop {
             let mut writes = JoinSet::new();
-            let lost = match self.relay(display, signalled.as_mut(), &mut writes, target).await {
+            let lost = match self.relay(display, &mut signals, &mut writes, target).await {
                 Err(error) if target.has_dropped(&error) => error,
                 end => {
                     timeout(LAST_KEYS, writes.join_all()).await.ok();
@@ -116,7 +116,7 @@ impl Attachment {
             (self.client, self.incoming) = loop {
                 tokio::select! {
                     again = &mut again => break again.map_err(given_up)?,
-                    kind = &mut signalled => return Ok(End::Signal(kind)),
+                    signal = signals.next() => return Ok(End::Signal(signal)),
                     // What is typed blind is dropped.
                     input = self.keyboard.next(), if self.keyboard.is_terminal() => {
                         let Input::Keys(_) = input else { return Ok(End::Detached) };
@@ -131,11 +131,11 @@ impl Attachment {
     async fn relay(
         &mut self,
         display: &mut Display,
-        mut signalled: Signalled<'_>,
+        signals: &mut Signals,
         writes: &mut JoinSet<Result<()>>,
         target: &Target,
     ) -> Result<End> {
-        let mut resized = signal(SignalKind::window_change()).map_err(failed)?;
+        let mut resized = Resizes::listen().map_err(failed)?;
         let again = display.has_begun();
         self.claim_size();
         self.client.call(WatchTerminal { stream: STREAM, session: self.session.id.clone() }).await?;
@@ -160,8 +160,8 @@ impl Attachment {
         loop {
             tokio::select! {
                 biased;
-                kind = &mut signalled => return Ok(End::Signal(kind)),
-                _ = resized.recv() => self.claim_size(),
+                signal = signals.next() => return Ok(End::Signal(signal)),
+                () = resized.next() => self.claim_size(),
                 Some(Ok(sent)) = writes.join_next() => match sent {
                     Err(error) if error.code == ErrorCode::TooLarge => return Err(error),
                     Err(error) if target.has_dropped(&error) && !self.keyboard.is_terminal() => return Ok(End::Gap(error)),
@@ -279,19 +279,6 @@ async fn due(hint: Option<(Hint, Instant)>) -> Option<Hint> {
     let (step, time) = hint?;
     sleep_until(time).await;
     Some(step)
-}
-
-/// These would otherwise end this process with the terminal still raw.
-fn ending_signal() -> io::Result<impl Future<Output = SignalKind>> {
-    let kinds = [SignalKind::hangup(), SignalKind::interrupt(), SignalKind::quit(), SignalKind::terminate()];
-    let mut signals =
-        kinds.into_iter().map(|kind| Ok((kind, signal(kind)?))).collect::<io::Result<Vec<_>>>()?;
-    Ok(std::future::poll_fn(move |context| {
-        let raised = signals
-            .iter_mut()
-            .find_map(|(kind, signal)| signal.poll_recv(context).is_ready().then_some(*kind));
-        raised.map_or(std::task::Poll::Pending, std::task::Poll::Ready)
-    }))
 }
 
 fn failed(error: io::Error) -> Error {

@@ -5,11 +5,9 @@ use std::io::{self, IsTerminal, Write};
 
 use reins_terminal::{Extent, Screen};
 use reins_types::terminal::TerminalSize;
-use rustix::{stdio, termios::tcgetwinsize};
 
 pub fn size() -> Option<TerminalSize> {
-    let size = tcgetwinsize(stdio::stdout()).ok().filter(|size| size.ws_col > 0 && size.ws_row > 0)?;
-    Some(TerminalSize { cols: size.ws_col, rows: size.ws_row })
+    reins_process::console::size().map(|(cols, rows)| TerminalSize { cols, rows })
 }
 
 #[derive(Default)]

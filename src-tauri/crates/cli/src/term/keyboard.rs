@@ -5,12 +5,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use reins_process::console::{self, RawMode};
 use reins_types::{ErrorCode, Result, terminal::TerminalColours};
-use rustix::{
-    event::{PollFd, PollFlags, Timespec, poll},
-    stdio,
-    termios::{self, OptionalActions, Termios},
-};
 use tokio::{
     io::{AsyncReadExt, Stdin},
     time::{Interval, interval_at},
@@ -25,8 +21,8 @@ const ANSWER_TIMEOUT: Duration = Duration::from_millis(300);
 pub struct Keyboard {
     /// Absent once it has ended.
     stdin: Option<Stdin>,
-    /// How the terminal was set, if this is one.
-    restore: Option<Termios>,
+    /// Absent for a pipe.
+    raw: Option<RawMode>,
     /// To be sent before anything more is read.
     ahead: Vec<u8>,
     /// One Ctrl-D can be lost while a shell changes modes, or be taken by a command, so it is repeated.
@@ -42,15 +38,11 @@ pub enum Input {
 
 impl Keyboard {
     pub fn open() -> Result<Self> {
-        let restore = termios::tcgetattr(stdio::stdin()).ok();
-        if let Some(mut raw) = restore.clone() {
-            raw.make_raw();
-            termios::tcsetattr(stdio::stdin(), OptionalActions::Now, &raw)
-                .map_err(|error| ErrorCode::System.with(format!("Cannot set up this terminal: {error}.")))?;
-        }
+        let raw = RawMode::enter()
+            .map_err(|error| ErrorCode::System.with(format!("Cannot set up this terminal: {error}.")))?;
         Ok(Self {
             stdin: Some(tokio::io::stdin()),
-            restore,
+            raw,
             ahead: Vec::new(),
             end_of_file: None,
             line_open: false,
@@ -59,15 +51,13 @@ impl Keyboard {
 
     /// Lets the terminal edit and echo whole lines, or makes it raw again.
     pub fn take_lines(&mut self, lines: bool) {
-        let Some(mut modes) = self.restore.clone() else { return };
-        if !lines {
-            modes.make_raw();
+        if let Some(raw) = &self.raw {
+            raw.take_lines(lines);
         }
-        termios::tcsetattr(stdio::stdin(), OptionalActions::Flush, &modes).ok();
     }
 
     pub fn is_terminal(&self) -> bool {
-        self.restore.is_some()
+        self.raw.is_some()
     }
 
     /// Sends a command ahead of the input, and passes the input's end on, as a pipe into the shell would.
@@ -120,25 +110,12 @@ impl Keyboard {
         stdout.write_all(b"\x1b]10;?\x07\x1b]11;?\x07\x1b[c").and_then(|()| stdout.flush()).ok()?;
         let deadline = Instant::now() + ANSWER_TIMEOUT;
         while take(&mut self.ahead, b"\x1b[?", b"c").is_none() {
-            let left = Timespec::try_from(deadline.saturating_duration_since(Instant::now())).ok()?;
-            let mut buffer = [0; 1024];
-            let ready = poll(&mut [PollFd::new(&stdio::stdin(), PollFlags::IN)], Some(&left)) == Ok(1);
-            match ready.then(|| rustix::io::read(stdio::stdin(), &mut buffer)) {
-                Some(Ok(length @ 1..)) => self.ahead.extend(&buffer[..length]),
-                _ => break,
-            }
+            let (left, mut buffer) = (deadline.saturating_duration_since(Instant::now()), [0; 1024]);
+            let Some(answer) = console::read_within(left, &mut buffer) else { break };
+            self.ahead.extend(answer);
         }
         let [foreground, background] = [b"\x1b]10;", b"\x1b]11;"].map(|start| colour(&mut self.ahead, start));
         Some(TerminalColours { foreground: foreground?, background: background? })
-    }
-}
-
-impl Drop for Keyboard {
-    fn drop(&mut self) {
-        if let Some(modes) = &self.restore {
-            // Flushing drops mouse and focus reports that the user's shell would take for typing.
-            termios::tcsetattr(stdio::stdin(), OptionalActions::Flush, modes).ok();
-        }
     }
 }
 

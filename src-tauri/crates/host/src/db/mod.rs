@@ -12,7 +12,6 @@ mod trust;
 use std::path::{Path, PathBuf};
 
 use parking_lot::ReentrantMutex;
-use reins_client::Profile;
 use reins_types::{Error, ErrorCode, Result};
 use rusqlite::{
     Connection, OptionalExtension, Params, Row, ToSql,
@@ -66,7 +65,7 @@ impl Fact<'_> {
 
 impl Db {
     pub fn open(path: &Path) -> Result<Self> {
-        Profile::open_private(path).map_err(|error| failure(path, error))?;
+        reins_process::files::append_to(path).map_err(|error| failure(path, error))?;
         let mut connection = Connection::open(path).map_err(|error| failure(path, error))?;
         connection
             .execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")

@@ -155,7 +155,8 @@ impl Services {
         let mut variables = (*self.environment.login().await).clone();
         variables.insert("REINS_PROJECT".to_owned(), task.project.clone());
         let args = vec!["-c".to_owned(), format!("exec 2>&1 </dev/null\n{command}")];
-        let spec = Spec { args, ..self.spec("/bin/sh".into(), Path::new(&task.folder), variables) };
+        let shell = reins_process::posix_shell(&variables);
+        let spec = Spec { args, ..self.spec(shell, Path::new(&task.folder), variables) };
         reins_process::spawn_piped(&spec).map_err(|error| ErrorCode::System.with(error.to_string()))
     }
 }

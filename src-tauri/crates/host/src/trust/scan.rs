@@ -4,7 +4,6 @@
 use std::{
     collections::HashSet,
     io::ErrorKind,
-    os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
 };
 
@@ -176,7 +175,7 @@ impl Scan {
     /// With no text to go by, any write to the file counts as a change.
     fn unread(&mut self, source: Source, kind: ContentKind, cause: &str) {
         let file = self.checkout.name(source.path);
-        let stamp = source.path.metadata().ok().map(|about| (about.len(), about.ctime(), about.ctime_nsec()));
+        let stamp = source.path.metadata().ok().map(|about| reins_process::files::stamp(&about));
         let id = digest(&json!([source.reader, file, stamp]));
         self.push(id, source.reader, kind, &file, "", format!("Not shown: {cause}."));
     }
@@ -209,7 +208,8 @@ impl Scan {
 
 fn is_script(path: &Path) -> bool {
     let named = path.extension().is_some_and(|ending| SCRIPT_ENDINGS.split(' ').any(|known| ending == known));
-    path.metadata().is_ok_and(|about| about.is_file() && (named || about.mode() & 0o111 != 0))
+    path.metadata()
+        .is_ok_and(|about| about.is_file() && (named || reins_process::files::is_executable(&about)))
 }
 
 /// TOML or JSON, by the file's name. An empty file has no keys.

@@ -25,7 +25,7 @@ use rustix::{
 };
 use signal_hook::{consts::signal::*, low_level::pipe};
 
-use crate::descendants;
+use super::{descendants, start::die_with_parent};
 
 pub(crate) const FLAG: &str = "--supervise";
 pub(crate) const NAME: &str = "reins-session";
@@ -88,7 +88,7 @@ impl Supervisor {
         let mut command = Command::new(program);
         command.args(args);
         crate::detach(&mut command);
-        crate::die_with_parent(&mut command);
+        die_with_parent(&mut command);
         // SAFETY: `prepare` makes only system calls, which are safe between fork and exec.
         unsafe { command.pre_exec(move || prepare(on_terminal)) };
         let program = Pid::from_child(&command.spawn()?);

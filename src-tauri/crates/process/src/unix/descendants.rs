@@ -20,7 +20,7 @@ fn children() -> impl FnMut(i32) -> Vec<i32> {
     let mut by_parent = HashMap::<i32, Vec<i32>>::new();
     let processes = fs::read_dir("/proc").into_iter().flatten().filter_map(|entry| {
         let pid = entry.ok()?.file_name().to_str()?.parse().ok()?;
-        Some((pid, crate::ancestry::parent_of(pid)?))
+        Some((pid, super::ancestry::parent_of(pid)?))
     });
     for (pid, parent) in processes {
         by_parent.entry(parent).or_default().push(pid);

@@ -1,17 +1,38 @@
 //! The environment that the user's own terminal would have, which a desktop launcher does not pass on.
 
-use std::{collections::BTreeMap, path::Path, process::Stdio, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    process::Stdio,
+    time::Duration,
+};
 
 use rustix::process::{Pid, Signal, kill_process_group};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
 
-type Environment = BTreeMap<String, String>;
+use crate::Environment;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_OUTPUT: u64 = 16 << 20;
 const MARK: &str = "reins-environment";
 /// These describe the probing shell, not the user.
 const SHELLS_OWN: [&str; 4] = ["_", "OLDPWD", "PWD", "SHLVL"];
+
+/// This process's variables, without any that are not text.
+pub fn own_environment() -> Environment {
+    let variables = std::env::vars_os();
+    variables
+        .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
+        .collect()
+}
+
+/// The shell that a new terminal runs.
+pub fn user_shell(environment: &Environment) -> PathBuf {
+    environment.get("SHELL").map_or_else(|| posix_shell(environment), PathBuf::from)
+}
+
+pub fn posix_shell(_: &Environment) -> PathBuf {
+    "/bin/sh".into()
+}
 
 /// What `$SHELL` exports as an interactive login shell, or `inherited` if it does not tell in time.
 pub async fn login_environment(inherited: &Environment) -> Environment {
@@ -36,7 +57,7 @@ async fn probe(inherited: &Environment) -> Option<Environment> {
     );
     // An interactive shell takes over its controlling terminal, so it is given none.
     crate::detach(&mut command);
-    crate::die_with_parent(&mut command);
+    super::start::die_with_parent(&mut command);
     let mut shell = tokio::process::Command::from(command).spawn().ok()?;
     let _group = KillOnDrop(Pid::from_raw(shell.id()?.try_into().ok()?)?);
 

@@ -1,14 +1,31 @@
 //! Which processes a local caller descends from, so that the host can tell an agent from a person.
 
-/// The process itself, its parent, and so on up to the top, or to one that `suffices`. `None` if the line breaks off.
-pub fn ancestry(pid: i32, suffices: impl Fn(i32) -> bool) -> Option<Vec<i32>> {
-    let mut line = vec![pid];
-    while let Some(&last @ 2..) = line.last()
-        && !suffices(last)
-    {
-        line.push(parent_of(last)?);
+use crate::Tree;
+
+/// A process, its parent, and so on upwards. On Linux a supervisor stays above all of its tree, daemons included.
+pub struct Lineage(Vec<i32>);
+
+impl Lineage {
+    /// It goes no higher than one of `known`. `None` if the line breaks off.
+    pub fn of<'a>(pid: u32, known: impl Iterator<Item = &'a Tree> + Clone) -> Option<Self> {
+        let mut line = vec![pid.cast_signed()];
+        while let Some(&last @ 2..) = line.last()
+            && !known.clone().any(|tree| tree.pid().cast_signed() == last)
+        {
+            line.push(parent_of(last)?);
+        }
+        Some(Self(line))
     }
-    Some(line)
+
+    pub fn is_in(&self, tree: &Tree) -> bool {
+        self.0.contains(&tree.pid().cast_signed())
+    }
+
+    /// Process 1, as in a container, is above everything and does not count.
+    pub fn is_below_this_process(&self) -> bool {
+        let own = std::process::id().cast_signed();
+        own != 1 && self.0.iter().skip(1).any(|above| *above == own)
+    }
 }
 
 #[cfg(target_os = "linux")]

@@ -13,7 +13,8 @@ use rustix::{
 };
 use tokio::io::{Interest, unix::AsyncFd};
 
-use crate::{Spec, Tree, tree};
+use super::start::supervised;
+use crate::{Spec, Tree};
 
 /// The host's end of the terminal.
 #[derive(Debug)]
@@ -40,8 +41,8 @@ pub fn spawn_pty(spec: &Spec, cols: u16, rows: u16) -> io::Result<(Pty, Tree)> {
     // SAFETY: an `OwnedFd` stays open, and the same, until it is dropped.
     let pty = Pty(unsafe { AsyncFd::register(master) }?);
     let (child, control) =
-        tree::start(spec, [slave.try_clone()?.into(), slave.try_clone()?.into(), slave.into()])?;
-    Ok((pty, Tree::watch(child, control)))
+        supervised(spec, [slave.try_clone()?.into(), slave.try_clone()?.into(), slave.into()])?;
+    Ok((pty, Tree::of_child(child, control)))
 }
 
 impl Pty {
