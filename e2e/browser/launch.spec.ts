@@ -106,7 +106,14 @@ test("the person's own agent is Custom until it has flags, and can be removed", 
   await page.keyboard.type("echo hello\n");
   const row = app.region("My Bot");
   await expect(app.region("Launch preview", row)).toContainText(/echo hello.*Custom/);
-  await row.getByRole("textbox", { name: "Flags for Full access" }).fill("--go-wild");
+  const flags = (mode: string) => row.getByRole("textbox", { name: `Flags for ${mode}` });
+  await flags("Accept edits").fill("--edit 'all");
+  await flags("Full access").fill('--go-wild "now');
+  await expect(flags("Accept edits")).toHaveAccessibleDescription(/^Position 8: /);
+  await expect(flags("Full access")).toHaveAccessibleDescription(/^Position 11: /);
+  await expect(row.locator("mark")).toContainText(["'", '"']);
+  await flags("Accept edits").clear();
+  await flags("Full access").fill("--go-wild");
   await page.keyboard.press("Enter");
   await app.pick(app.picker("Permissions", row), "Full access");
   await expect(app.region("Launch preview", row)).toContainText("--go-wild");

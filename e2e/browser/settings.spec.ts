@@ -43,6 +43,14 @@ test("the shared picker sets only the shared default, and picking what is select
   expect(sent.filter((frame) => frame.includes("change_settings"))).toHaveLength(1);
 });
 
+test("a mode that this version does not know stays saved until Ask is picked in its place", async ({ app }) => {
+  await app.openSettings('mode = "from-the-future"\n');
+  await expect(app.picker("Agent Permissions")).toContainText("Ask for approval");
+  expect(app.saved()).toEqual({ mode: "from-the-future" });
+  await app.pick(app.picker("Agent Permissions"), "Ask for approval");
+  await expect.poll(() => app.saved()).toEqual({ mode: "ask" });
+});
+
 test("one line names all that will not follow, and each name focuses what decides", async ({
   app,
   page,

@@ -82,7 +82,7 @@ test("the first screen loads nothing that it does not show, and a waiting chat i
   const fetched: string[] = [];
   page.on("request", (request) => fetched.push(request.url()));
   await app.open();
-  await page.waitForFunction(() => performance.getEntriesByName("usable").length === 1);
+  await expect(app.button("Start chat")).toBeEnabled();
   expect(fetched.filter((url) => /Terminal|Settings|Chat|highlight|wasm/.test(url))).toEqual([]);
 
   await world.model.script(run("touch made"));

@@ -1,66 +1,8 @@
 import { pair } from "../devices/support.ts";
-import { expect, run, say, think, tool, when, write, type World } from "../support/index.ts";
-import { commit, newTask } from "../tasks/support.ts";
+import { expect } from "../support/index.ts";
 import { audit } from "./audit.ts";
+import { furnish } from "./furnish.ts";
 import { DESK, PHONE, test } from "./support.ts";
-
-const CART = `export function total(items: Item[]): number {
-  let sum = 0;
-  for (const item of items) sum += item.price;
-  return sum;
-}
-`;
-
-const ANSWER = `The total ignored **quantities**. It now multiplies by \`item.count\`:
-
-\`\`\`ts
-for (const item of items) sum += item.price * item.count; // in cents, so nothing is rounded
-\`\`\`
-
-| Case | Before | After |
-| --- | --- | --- |
-| Two of one item | 4.50 | 9.00 |
-| An empty cart | 0.00 | 0.00 |`;
-
-const QUESTION = {
-  question: "Which database should the orders go in?",
-  header: "Storage",
-  multiSelect: false,
-  options: [
-    { label: "SQLite", description: "One file, and nothing to run" },
-    { label: "Postgres", description: "The server that the shop already has" },
-  ],
-};
-
-/** A task with changes and an open approval, a chat with a question, and a shell. */
-async function furnish(world: World) {
-  commit(world, world.project, { "src/cart.ts": CART });
-  const task = await newTask(world, { name: "count-quantities" });
-  const chat = await world.chat({ agent: "claude", task: task.id, mode: "bypass" });
-  await world.model.script(
-    [
-      think("The loop adds each price once."),
-      run("sed -i 's/item.price/item.price * item.count/' src/cart.ts"),
-    ],
-    write(
-      `${task.folder}/src/cart.test.ts`,
-      'test("two of one item", () => expect(total(two)).toBe(900));\n',
-    ),
-    say(ANSWER),
-  );
-  await chat.turn("Count quantities in the cart's total");
-  await chat.setMode("ask");
-  await chat.mode("ask");
-  await world.model.script(run("npm test -- --coverage && git push --set-upstream origin count-quantities"));
-  await chat.send("Test it and push");
-  await chat.nextRequest();
-
-  const other = await world.chat({ agent: "claude" });
-  await world.model.script(when("order history", tool("AskUserQuestion", { questions: [QUESTION] })));
-  await other.send("Keep an order history");
-  await other.nextRequest();
-  await (await world.terminal()).type("git log --oneline --color | cat; ls --color\r");
-}
 
 for (const [size, device] of Object.entries({ phone: PHONE, desk: DESK })) {
   test.describe(`on a ${size}, nothing overflows, is too small or is inaccessible`, () => {

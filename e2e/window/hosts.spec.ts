@@ -208,6 +208,9 @@ test("of a newer host, the window shows what it knows, and Ask for a mode that i
   await app.shows("Ask for approval", ".settings-page");
   expect(await app.text(".sidebar")).not.toContain("Decisions");
   expect(far.read(far.settingsFile)).toBe('mode = "accept-edits"');
+  await app.click("Agent Permissions: ");
+  await app.click("Ask for approval", "//*[@role='menu']");
+  await expect.poll(() => far.read(far.settingsFile).trim()).toBe('mode = "ask"');
 
   await app.invoke("add_host", { name: "behind", command: remote.relayOf("alien") });
   await app.shows("another version of Reins", group("behind"));

@@ -2,6 +2,7 @@ import "./styles/index.css";
 import { createRoot } from "react-dom/client";
 import { App } from "./app/App";
 import { ReinsContext } from "./app/context";
+import { keepFocus } from "./app/focus";
 import { followTheme } from "./app/theme";
 import { HostsContext } from "./hosts/context";
 import { createHosts } from "./hosts/store";
@@ -15,6 +16,7 @@ async function start(root: HTMLElement) {
   // An entry in the history does not say whose screen it is.
   if (!reins.platform.hosts) followHistory(reins.view);
   followKeyboard();
+  keepFocus(root);
   followTheme(reins.tastes);
   const retry = () => hosts.getState().all.forEach(({ host }) => host.retryNow());
   addEventListener("focus", retry);

@@ -43,6 +43,13 @@ export function createReins(
     }
   }
 
+  /** The reply can arrive before the event that lists the session. */
+  async function createSession(params: Params<"create_session">) {
+    const session = await host.call("create_session", params);
+    if (!app.getState()?.sessions.some(({ id }) => id === session.id)) apply({ type: "session", session });
+    return session;
+  }
+
   /** Agents write these links, so only web and mail addresses are opened. */
   function openLink(url: string) {
     if (isOpenable(url)) platform.openLink(url).catch(report);
@@ -64,6 +71,7 @@ export function createReins(
     handlers,
     apply,
     run,
+    createSession,
     show,
     report,
     openLink,

@@ -3,7 +3,6 @@ import { CircleAlert } from "lucide-react";
 import { useEffect, useState } from "react";
 import { useStore } from "zustand";
 import { useReins } from "../app/context";
-import { useMarkUsable } from "../app/usable";
 import type { Session } from "../generated/host";
 import { useCan } from "../host/useCan";
 import { Empty } from "../kit/Empty";
@@ -21,7 +20,6 @@ export function Chat({ session }: { session: Session }) {
   const saved = useStore(chat.store, (view) => view.saved);
   const error = useStore(chat.store, (view) => view.error);
   const writes = useCan("send_message");
-  useMarkUsable(saved !== undefined);
 
   if (error) return <Empty icon={CircleAlert} title="This chat could not be opened" text={error.message} />;
   if (!saved) return <p className="loading">Opening the chat…</p>;

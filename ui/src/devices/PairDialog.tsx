@@ -3,8 +3,8 @@
 import { useEffect, useEffectEvent, useState } from "react";
 import { useReins } from "../app/context";
 import { DEVICE_ACCESSES, type DeviceAccess, type DeviceList, type Pairing } from "../generated/host";
-import { toHostError } from "../host/errors";
 import { CopyButton } from "../kit/Copy";
+import { Refusal, useAttempt } from "../kit/Form";
 import { Modal } from "../kit/Modal";
 import { Segmented } from "../kit/Segmented";
 import { Moment } from "../log/Moment";
@@ -17,7 +17,7 @@ export function PairDialog({ list, onClose }: { list: DeviceList; onClose(): voi
   const { host } = useReins();
   const [access, setAccess] = useState<DeviceAccess>("approve");
   const [pairing, setPairing] = useState<Pairing>();
-  const [error, setError] = useState<string>();
+  const { error, attempt } = useAttempt();
   // The reply and the list arrive in either order, so a code has ended only once the list has had it.
   const [listed, setListed] = useState<string[]>([]);
   if (list.awaited && !listed.includes(list.awaited)) setListed([...listed, list.awaited]);
@@ -34,12 +34,7 @@ export function PairDialog({ list, onClose }: { list: DeviceList; onClose(): voi
     return device ? () => void host.call("cancel_pairing", { device }).catch(() => undefined) : undefined;
   }, [host, device]);
 
-  function start() {
-    setError(undefined);
-    host
-      .call("start_pairing", { access })
-      .then(setPairing, (thrown) => setError(toHostError(thrown).message));
-  }
+  const start = () => attempt(() => host.call("start_pairing", { access }).then(setPairing));
 
   const chosen = DEVICE_ACCESSES.find(({ value }) => value === access);
   return (
@@ -64,11 +59,7 @@ export function PairDialog({ list, onClose }: { list: DeviceList; onClose(): voi
           {ended && !paired && <p role="status">That code has ended, and no device was paired.</p>}
           <Segmented label="Access" value={access} options={DEVICE_ACCESSES} onPick={setAccess} />
           <p className="muted pairing-access">{chosen?.description}</p>
-          {error && (
-            <p className="field-error" role="alert">
-              {error}
-            </p>
-          )}
+          <Refusal error={error} />
           <footer>
             <button className="button primary" data-autofocus onClick={start}>
               Show a code

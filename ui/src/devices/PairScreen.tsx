@@ -2,9 +2,9 @@
 
 import "./devices.css";
 import { Smartphone } from "lucide-react";
-import { useState, type SubmitEvent } from "react";
-import { toHostError } from "../host/errors";
+import { useState } from "react";
 import { Empty } from "../kit/Empty";
+import { Form, Refusal, useAttempt } from "../kit/Form";
 import type { PairedPage } from "../platform/types";
 
 const KINDS = ["iPhone", "iPad", "Android", "Windows", "Mac", "Linux"];
@@ -12,19 +12,13 @@ const KINDS = ["iPhone", "iPad", "Android", "Windows", "Mac", "Linux"];
 export function PairScreen({ page, why }: { page: PairedPage; why?: string }) {
   const [code, setCode] = useState(page.code ?? "");
   const [name, setName] = useState(() => KINDS.find((kind) => navigator.userAgent.includes(kind)) ?? "");
-  const [state, setState] = useState<{ busy?: boolean; error?: string }>({});
+  const { busy, error, attempt } = useAttempt();
   // Only Safari on a phone or tablet has this, and it is false outside an installed app.
   const installsApart = "standalone" in navigator && !navigator.standalone && navigator.maxTouchPoints > 0;
 
-  function submit(event: SubmitEvent) {
-    event.preventDefault();
-    setState({ busy: true });
-    page.pair({ code, name }).catch((thrown) => setState({ error: toHostError(thrown).message }));
-  }
-
   return (
     <Empty icon={Smartphone} title="Pair this device" text={why}>
-      <form className="pair-form" onSubmit={submit}>
+      <Form className="pair-form" onSubmit={() => attempt(() => page.pair({ code, name }))}>
         <label>
           Code
           <input
@@ -49,12 +43,8 @@ export function PairScreen({ page, why }: { page: PairedPage; why?: string }) {
             onChange={({ target }) => setName(target.value)}
           />
         </label>
-        {state.error && (
-          <p className="field-error" role="alert">
-            {state.error}
-          </p>
-        )}
-        <button className="button primary" disabled={state.busy}>
+        <Refusal error={error} />
+        <button className="button primary" disabled={busy}>
           Pair
         </button>
         {installsApart && (
@@ -63,7 +53,7 @@ export function PairScreen({ page, why }: { page: PairedPage; why?: string }) {
             Safari’s pairing.
           </p>
         )}
-      </form>
+      </Form>
     </Empty>
   );
 }

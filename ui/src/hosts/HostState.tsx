@@ -5,7 +5,6 @@ import { FileX2, Server, Unplug } from "lucide-react";
 import { useStore } from "zustand";
 import { useApp, useLink, useReins } from "../app/context";
 import { TitleBar } from "../app/TitleBar";
-import { useMarkUsable } from "../app/usable";
 import type { Link } from "../host/connection";
 import { Empty } from "../kit/Empty";
 import type { RemoteHost } from "../platform/types";
@@ -41,7 +40,6 @@ export function Retry({ remote }: { remote: RemoteHost }) {
 /** Stands for the screen of a host that has not answered since the window opened. */
 export function Unanswered({ remote }: { remote: RemoteHost }) {
   const { label, why } = useHostState();
-  useMarkUsable();
   return (
     <>
       <TitleBar title={label} windowTitle={remote.name} />

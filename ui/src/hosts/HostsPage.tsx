@@ -3,8 +3,8 @@
 import { Server } from "lucide-react";
 import { useEffect, useId, useState } from "react";
 import { useLink, useReins } from "../app/context";
-import { toHostError } from "../host/errors";
 import { Empty } from "../kit/Empty";
+import { Form, Refusal, useAttempt } from "../kit/Form";
 import type { KnownHosts } from "../platform/types";
 import { Labelled, Setting } from "../settings/Setting";
 import { EachHost, useHosts } from "./context";
@@ -70,19 +70,16 @@ function Row({ known }: { known: KnownHosts }) {
 
 function NewHost({ known }: { known: KnownHosts }) {
   const [form, setForm] = useState({ name: "", command: "" });
-  const [error, setError] = useState<string>();
+  const { error, attempt, reset } = useAttempt();
   const [suggested, setSuggested] = useState<string[]>([]);
   const list = useId();
   useEffect(() => void known.suggest().then(setSuggested, console.warn), [known]);
 
   return (
-    <form
+    <Form
       className="card settings-form"
       aria-label="Add a host"
-      onSubmit={(event) => {
-        event.preventDefault();
-        known.add(form.name, form.command).catch((thrown) => setError(toHostError(thrown).message));
-      }}
+      onSubmit={() => attempt(() => known.add(form.name, form.command))}
     >
       <Labelled name="Name">
         <input
@@ -95,7 +92,7 @@ function NewHost({ known }: { known: KnownHosts }) {
           value={form.name}
           onChange={({ target }) => {
             setForm({ ...form, name: target.value });
-            setError(undefined);
+            reset();
           }}
         />
         <datalist id={list}>
@@ -103,11 +100,7 @@ function NewHost({ known }: { known: KnownHosts }) {
             <option key={name} value={name} />
           ))}
         </datalist>
-        {error && (
-          <p className="field-error" role="alert">
-            {error}
-          </p>
-        )}
+        <Refusal error={error} />
       </Labelled>
       <Labelled name="Command">
         <input
@@ -124,6 +117,6 @@ function NewHost({ known }: { known: KnownHosts }) {
           Add host
         </button>
       </footer>
-    </form>
+    </Form>
   );
 }

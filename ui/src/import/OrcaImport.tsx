@@ -5,6 +5,7 @@ import { CircleAlert, CircleCheck, Import } from "lucide-react";
 import { useState } from "react";
 import { useReins } from "../app/context";
 import { toHostError } from "../host/errors";
+import { Form } from "../kit/Form";
 import { Modal } from "../kit/Modal";
 import { Visible } from "../kit/Visible";
 import { Outcome } from "./Outcome";
@@ -93,12 +94,9 @@ function ImportDialog({ onClose }: { onClose(): void }) {
   const [folder, setFolder] = useState("");
   return (
     <Modal title="Import from Orca" onClose={onClose}>
-      <form
+      <Form
         className="import-folder"
-        onSubmit={(event) => {
-          event.preventDefault();
-          setFolder(typed.trim());
-        }}
+        onSubmit={() => setFolder(typed.trim())}
       >
         <input
           className="input"
@@ -111,7 +109,7 @@ function ImportDialog({ onClose }: { onClose(): void }) {
         <button className="button" disabled={typed.trim() === folder}>
           Read
         </button>
-      </form>
+      </Form>
       <OrcaImport key={folder} folder={folder} />
     </Modal>
   );

@@ -6,7 +6,6 @@ import { useStore } from "zustand";
 import { ReinsContext, useReins } from "../app/context";
 import { useHint } from "../app/commands";
 import { TitleBar } from "../app/TitleBar";
-import { useMarkUsable } from "../app/usable";
 import { RequestCard } from "../chat/requests/RequestCard";
 import type { InboxItem } from "../generated/host";
 import { EachHost, useHosts } from "../hosts/context";
@@ -27,7 +26,6 @@ export function Inbox() {
   const loaded = useStore(inbox, (state) => state.items !== undefined);
   const items = useHosts(({ waiting }) => waiting);
   const error = useStore(inbox, (state) => state.error);
-  useMarkUsable(loaded);
   return (
     <>
       <TitleBar title="Inbox" detail={items.length ? `${items.length} waiting` : undefined}>

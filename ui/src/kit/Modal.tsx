@@ -1,7 +1,7 @@
 /** Dialogs. They are open for as long as they are drawn; the platform traps and returns the focus. */
 
 import { X } from "lucide-react";
-import { useId, useLayoutEffect, useRef, type ReactNode } from "react";
+import { useId, useLayoutEffect, useRef, type ComponentProps, type ReactNode } from "react";
 import { createPortal } from "react-dom";
 import { IconButton } from "./IconButton";
 
@@ -11,10 +11,9 @@ interface ModalProps {
   children: ReactNode;
 }
 
-/** The focus starts on the element marked `data-autofocus`. */
-export function Modal({ title, onClose, children }: ModalProps) {
+/** The focus starts on the element marked `data-autofocus`, or else on the first control. */
+export function Dialog({ onClose, ...rest }: Omit<ComponentProps<"dialog">, "onClose"> & { onClose(): void }) {
   const ref = useRef<HTMLDialogElement>(null);
-  const titleId = useId();
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
@@ -22,15 +21,15 @@ export function Modal({ title, onClose, children }: ModalProps) {
     return () => dialog?.close();
   }, []);
   return createPortal(
-    <dialog
-      ref={ref}
-      className="modal"
-      aria-labelledby={titleId}
-      onCancel={onClose}
-      onMouseDown={(event) => event.target === ref.current && onClose()}
-      // React would carry a submit up to a form that holds this dialog.
-      onSubmit={(event) => event.stopPropagation()}
-    >
+    <dialog {...rest} ref={ref} onCancel={onClose} onMouseDown={(event) => event.target === ref.current && onClose()} />,
+    document.body,
+  );
+}
+
+export function Modal({ title, onClose, children }: ModalProps) {
+  const titleId = useId();
+  return (
+    <Dialog className="modal" aria-labelledby={titleId} onClose={onClose}>
       <div className="modal-body">
         <header>
           <h2 id={titleId}>{title}</h2>
@@ -38,8 +37,7 @@ export function Modal({ title, onClose, children }: ModalProps) {
         </header>
         {children}
       </div>
-    </dialog>,
-    document.body,
+    </Dialog>
   );
 }
 

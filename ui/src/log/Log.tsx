@@ -6,7 +6,6 @@ import { useEffect, useState } from "react";
 import { useStore } from "zustand";
 import { useReins } from "../app/context";
 import { TitleBar } from "../app/TitleBar";
-import { useMarkUsable } from "../app/usable";
 import { LOG_RETENTION_DAYS, type LogFilter } from "../generated/host";
 import { Empty } from "../kit/Empty";
 import { EntryDetail } from "./EntryDetail";
@@ -21,7 +20,6 @@ export function Log() {
   const [openId, setOpenId] = useState<number>();
   useEffect(() => log.watch(filter), [log, filter]);
   const { known, error } = useStore(log.store);
-  useMarkUsable(known !== undefined);
   const open = known?.entries.find(({ id }) => id === openId);
   const filtered = Object.values(filter).some(Boolean);
 

@@ -16,7 +16,7 @@ export interface Entries {
 }
 
 /** Lays the newest page over what is known. Where the two do not meet, the older part is dropped. */
-export function withNewest(known: Entries | undefined, page: LogEntry[]): Entries {
+function withNewest(known: Entries | undefined, page: LogEntry[]): Entries {
   const last = page.length < PAGE ? undefined : page.at(-1);
   if (!last || !known?.entries.some(({ id }) => id === last.id)) return { entries: page, more: !!last };
   return { entries: [...page, ...known.entries.filter(({ id }) => id < last.id)], more: known.more };

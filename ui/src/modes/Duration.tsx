@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { Form } from "../kit/Form";
 import { Modal } from "../kit/Modal";
 import { Segmented } from "../kit/Segmented";
 
@@ -15,9 +16,8 @@ export function Duration({ onPick, onClose }: { onPick(minutes: number): void; o
   const valid = minutes >= 1;
   return (
     <Modal title="Full access for how long?" onClose={onClose}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
+      <Form
+        onSubmit={() => {
           onClose();
           onPick(minutes);
         }}
@@ -46,7 +46,7 @@ export function Duration({ onPick, onClose }: { onPick(minutes: number): void; o
             Give Full access
           </button>
         </footer>
-      </form>
+      </Form>
     </Modal>
   );
 }

@@ -4,7 +4,6 @@ import "./onboarding.css";
 import { useState } from "react";
 import { DetectAgain, DetectedAgents } from "../agents/Detection";
 import { useApp, useReins } from "../app/context";
-import { useMarkUsable } from "../app/usable";
 import type { SessionKind } from "../app/view";
 import { MODES } from "../generated/host";
 import { OrcaImport } from "../import/OrcaImport";
@@ -44,7 +43,6 @@ export function Onboarding() {
   const [current, setCurrent] = useState<(typeof STEPS)[number]>(STEPS[0]);
   const step = steps.indexOf(current);
   const setStep = (index: number) => setCurrent(steps[index] ?? STEPS[0]);
-  useMarkUsable();
   const { title, text, Body } = current;
   return (
     <main className="onboarding">

@@ -2,9 +2,10 @@
 
 import "./palette.css";
 import { Search } from "lucide-react";
-import { useId, useLayoutEffect, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
+import { useId, useState, type KeyboardEvent, type ReactNode } from "react";
 import { flushSync } from "react-dom";
 import { useReins } from "../app/context";
+import { Dialog } from "../kit/Modal";
 import { arrowTo, Suggestions } from "../kit/Suggestions";
 
 export interface Choice {
@@ -26,15 +27,9 @@ interface Props {
 
 export function Finder({ label, placeholder, query, onQuery, choices, stale, note }: Props) {
   const { view } = useReins();
-  const ref = useRef<HTMLDialogElement>(null);
   const id = useId();
   const [wanted, setWanted] = useState(0);
   const active = Math.min(wanted, choices.length - 1);
-  useLayoutEffect(() => {
-    const dialog = ref.current;
-    dialog?.showModal();
-    return () => dialog?.close();
-  }, []);
 
   const close = () => view.setState({ dialog: undefined });
 
@@ -55,13 +50,7 @@ export function Finder({ label, placeholder, query, onQuery, choices, stale, not
   }
 
   return (
-    <dialog
-      ref={ref}
-      className="modal finder"
-      aria-label={label}
-      onCancel={close}
-      onMouseDown={(event) => event.target === ref.current && close()}
-    >
+    <Dialog className="modal finder" aria-label={label} onClose={close}>
       <label className="finder-field">
         <Search />
         <input
@@ -91,6 +80,6 @@ export function Finder({ label, placeholder, query, onQuery, choices, stale, not
       <p className="finder-note" role="status">
         {note}
       </p>
-    </dialog>
+    </Dialog>
   );
 }

@@ -4,6 +4,7 @@ import { ArrowDownToLine, ArrowUpFromLine, GitCommitHorizontal, GitMerge } from 
 import { useState } from "react";
 import { useApp, useReins } from "../app/context";
 import type { Changes, Merge, Task } from "../generated/host";
+import { Form } from "../kit/Form";
 import { IconButton } from "../kit/IconButton";
 import { Modal } from "../kit/Modal";
 import { isSendKey } from "../kit/textarea";
@@ -115,11 +116,8 @@ export function Actions({ folder, task, changes, work }: Props) {
           title={dialog === "merge" ? `Merge into ${task?.base}` : "Commit"}
           onClose={() => setDialog(undefined)}
         >
-          <form
-            onSubmit={(event) => {
-              event.preventDefault();
-              submit();
-            }}
+          <Form
+            onSubmit={submit}
           >
             <p className="muted">
               {dirty
@@ -148,7 +146,7 @@ export function Actions({ folder, task, changes, work }: Props) {
                 {dialog === "commit" ? "Commit" : dirty ? "Commit and merge" : "Merge"}
               </button>
             </footer>
-          </form>
+          </Form>
         </Modal>
       )}
     </div>

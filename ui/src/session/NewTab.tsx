@@ -21,7 +21,7 @@ interface Props {
 }
 
 function useStarters({ space, pane }: Props): Action[] {
-  const { host, app, apply, view, report } = useReins();
+  const { createSession, view, report } = useReins();
   const agents = useApp((state) => state.agents).flatMap(({ info, presence }) =>
     presence.type === "found" ? [info] : [],
   );
@@ -29,14 +29,12 @@ function useStarters({ space, pane }: Props): Action[] {
   if (!useCan("create_session")) return [];
 
   async function start(agent: string, surface: Surface) {
-    const session = await host.call("create_session", {
+    const session = await createSession({
       folder: space.folder,
       task: space.task?.id,
       agent,
       surface,
     });
-    // The reply can arrive before the event that lists the session.
-    if (!app.getState()?.sessions.some(({ id }) => id === session.id)) apply({ type: "session", session });
     view
       .getState()
       .arrange(

@@ -15,7 +15,6 @@ import {
   type Split,
 } from "../app/layout";
 import { useNarrow } from "../app/media";
-import { useMarkUsable } from "../app/usable";
 import { SHELL, type Session, type Task } from "../generated/host";
 import { useCan } from "../host/useCan";
 import { Boundary } from "../kit/Boundary";
@@ -92,7 +91,6 @@ function PaneView({ space, pane, box, focused, alone, bare }: PaneProps) {
   const { arrange } = useReins().view.getState();
   const session = useSession(pane.active);
   const claim = () => focused || arrange(space.id, (layout) => ({ ...layout, focus: pane.id }));
-  useMarkUsable(!session);
   return (
     <div className="pane" data-focused={focused} style={inPercent(box)} onFocus={claim} onPointerDown={claim}>
       {!bare && <TabBar space={space} pane={pane} session={session} alone={alone} />}

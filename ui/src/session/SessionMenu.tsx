@@ -3,6 +3,7 @@ import { useState } from "react";
 import { useReins } from "../app/context";
 import type { Session } from "../generated/host";
 import { useCan } from "../host/useCan";
+import { Form } from "../kit/Form";
 import { ActionMenu } from "../kit/Menu";
 import { Confirm, Modal } from "../kit/Modal";
 import { titleOf } from "./describe";
@@ -50,9 +51,8 @@ function Rename({ session, onClose }: { session: Session; onClose(): void }) {
   const [title, setTitle] = useState(session.title);
   return (
     <Modal title="Rename session" onClose={onClose}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
+      <Form
+        onSubmit={() => {
           onClose();
           void run("rename_session", { session: session.id, title: title.trim() });
         }}
@@ -70,7 +70,7 @@ function Rename({ session, onClose }: { session: Session; onClose(): void }) {
             Rename
           </button>
         </footer>
-      </form>
+      </Form>
     </Modal>
   );
 }

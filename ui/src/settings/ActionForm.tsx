@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { useApp } from "../app/context";
 import type { SavedAction, SettingsChange } from "../generated/host";
+import { Form } from "../kit/Form";
 import { Picker } from "../kit/Menu";
 import { useChange, useSettings } from "./context";
 import { LaunchPreview } from "./launch/LaunchPreview";
@@ -30,13 +31,10 @@ export function ActionForm({ saved, onClose }: { saved?: SavedAction & { name: s
   }
 
   return (
-    <form
+    <Form
       className="settings-form"
       aria-label="Action"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void save();
-      }}
+      onSubmit={save}
     >
       <Labelled name="Name">
         <input
@@ -88,6 +86,6 @@ export function ActionForm({ saved, onClose }: { saved?: SavedAction & { name: s
           Save
         </button>
       </footer>
-    </form>
+    </Form>
   );
 }

@@ -4,7 +4,6 @@ import { useState, type ComponentType } from "react";
 import { flushSync } from "react-dom";
 import { useApp, useReins } from "../app/context";
 import { TitleBar } from "../app/TitleBar";
-import { useMarkUsable } from "../app/usable";
 import type { SettingsPage } from "../app/view";
 import { DevicesPage } from "../devices/DevicesPage";
 import { useCan } from "../host/useCan";
@@ -41,7 +40,6 @@ export function Settings({ page }: { page: SettingsPage }) {
   const logic = useLogic();
   const warnings = useApp((state) => state.settings.warnings);
   const [opened, setOpened] = useState<Record<string, boolean>>({});
-  useMarkUsable(logic !== undefined);
   const changes = useCan("change_settings");
   // These pages are this device's own, and the others are the host's.
   const own: Record<string, boolean> = {

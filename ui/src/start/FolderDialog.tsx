@@ -3,8 +3,8 @@
 import { CornerLeftUp, Folder } from "lucide-react";
 import { useId, useState, type KeyboardEvent } from "react";
 import { useLink } from "../app/context";
-import { toHostError } from "../host/errors";
 import { useCall } from "../host/useCall";
+import { Form, Refusal, useAttempt } from "../kit/Form";
 import { Modal } from "../kit/Modal";
 import { splitPath } from "../kit/paths";
 import { arrowTo, Suggestions } from "../kit/Suggestions";
@@ -22,15 +22,12 @@ export function FolderDialog({
 }) {
   const home = useLink((link) => link.info?.home ?? "/");
   const listId = useId();
-  const [{ typed, active, refusal }, setState] = useState<{
-    typed: string;
-    active: number;
-    refusal?: string;
-  }>({
-    typed: asFolder(home),
-    active: -1,
-  });
-  const type = (typed: string) => setState({ typed, active: -1 });
+  const [{ typed, active }, setState] = useState({ typed: asFolder(home), active: -1 });
+  const { error: refusal, attempt, reset } = useAttempt();
+  function type(typed: string) {
+ setState({ typed, active: -1 });
+ reset();
+}
 
   const path = typed.replace(/^~(?=[/\\]|$)/, () => home);
   const [folder, partial] = splitPath(path);
@@ -57,13 +54,8 @@ export function FolderDialog({
 
   return (
     <Modal title="Choose a folder" onClose={onClose}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          onChoose(path).catch((thrown) =>
-            setState({ typed, active: -1, refusal: toHostError(thrown).message }),
-          );
-        }}
+      <Form
+        onSubmit={() => attempt(() => onChoose(path))}
       >
         <input
           className="input mono"
@@ -96,15 +88,11 @@ export function FolderDialog({
             <p className="muted">{fresh ? (error?.message ?? "No folder has such a name.") : "Loading…"}</p>
           )}
         </div>
-        {refusal && (
-          <p className="field-error" role="alert">
-            {refusal}
-          </p>
-        )}
+        <Refusal error={refusal} />
         <footer>
           <button className="button primary">Use this folder</button>
         </footer>
-      </form>
+      </Form>
     </Modal>
   );
 }

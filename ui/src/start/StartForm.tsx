@@ -6,9 +6,9 @@ import { useEffect, useRef, useState } from "react";
 import { DetectAgain, DetectedAgents } from "../agents/Detection";
 import { useApp, useReins } from "../app/context";
 import type { SessionKind } from "../app/view";
-import { SHELL, type HostError, type PermissionMode } from "../generated/host";
-import { toHostError } from "../host/errors";
+import { SHELL, type PermissionMode } from "../generated/host";
 import { useCall } from "../host/useCall";
+import { Form, Refusal, useAttempt } from "../kit/Form";
 import { Picker, type Option } from "../kit/Menu";
 import { Segmented } from "../kit/Segmented";
 import { hasKeyboard, isSendKey, useAutoHeight } from "../kit/textarea";
@@ -38,7 +38,7 @@ interface Props {
 }
 
 export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) {
-  const { host, platform, app, apply, show } = useReins();
+  const { platform, createSession, show } = useReins();
   const agents = useApp((state) => state.agents);
   const settings = useApp((state) => state.settings.settings);
   const shell = kind === "shell";
@@ -48,7 +48,7 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
   const [agentId, setAgentId] = useState(() => platform.preferences.get("agent"));
   const [mode, setMode] = useState<PermissionMode | null>(null);
   const [actionName, setActionName] = useState<string>();
-  const [attempt, setAttempt] = useState<{ busy?: boolean; error?: HostError }>({});
+  const { busy, error, attempt } = useAttempt();
   const area = useRef<HTMLTextAreaElement>(null);
   const button = useRef<HTMLButtonElement>(null);
   useAutoHeight(area, prompt);
@@ -76,15 +76,13 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
     conversation: null,
   };
   const launch = useCall("explain_launch", request ? { request } : null, settings);
-  const ready = !attempt.busy && place.known && (shell || (launch.fresh && launch.value !== undefined));
-  const error = (attempt.error ?? launch.error)?.message;
+  const ready = !busy && place.known && (shell || (launch.fresh && launch.value !== undefined));
 
   async function start(without_gate = false) {
     if (!ready || folder === undefined) return;
-    setAttempt({ busy: true });
-    try {
+    await attempt(async () => {
       const first = shell || !prompt.trim() ? null : prompt;
-      const session = await host.call("create_session", {
+      const session = await createSession({
         ...choices,
         folder,
         task: await place.enter(first, choices.mode),
@@ -94,25 +92,18 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
         prompt: first,
         without_gate,
       });
-      // The reply can arrive before the event that lists the session.
-      if (!app.getState()?.sessions.some(({ id }) => id === session.id)) apply({ type: "session", session });
       if (agent) platform.preferences.set("agent", agent.id);
       if (!shell) setPrompt("");
       // A terminal waits for its task's set-up, and the person may have moved on since.
       if (button.current) show({ type: "session", id: session.id });
       onStarted?.();
-    } catch (thrown) {
-      setAttempt({ error: toHostError(thrown) });
-    }
+    });
   }
 
   return (
-    <form
+    <Form
       className="start-form"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void start();
-      }}
+      onSubmit={() => start()}
     >
       <div className="start-where">
         <div>
@@ -194,12 +185,8 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
         {folder === undefined && " Choose a folder first."}
       </p>
       {place.task && <TaskNotice task={place.task} />}
-      {error && (
-        <p className="field-error" role="alert">
-          {error}
-        </p>
-      )}
-      {attempt.error?.code === "gate_missing" && <WithoutGate onConfirm={() => start(true)} />}
+      <Refusal error={error ?? launch.error} />
+      {error?.code === "gate_missing" && <WithoutGate onConfirm={() => start(true)} />}
       {!shell && folder !== undefined && <TrustNotice key={folder} folder={folder} />}
       {!shell && !agent && (
         <div className="start-missing">
@@ -227,6 +214,6 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
           }}
         />
       )}
-    </form>
+    </Form>
   );
 }

@@ -1,7 +1,6 @@
 import { Eye } from "lucide-react";
 import { useReins } from "../app/context";
 import { TitleBar } from "../app/TitleBar";
-import { useMarkUsable } from "../app/usable";
 import type { SessionKind } from "../app/view";
 import { useCan } from "../host/useCan";
 import { Empty } from "../kit/Empty";
@@ -12,7 +11,6 @@ export function StartScreen({ kind, folder }: { kind: SessionKind; folder?: stri
   const { show } = useReins();
   const starts = useCan("create_session");
   const limit = useLimit();
-  useMarkUsable();
   if (!starts)
     return (
       <>

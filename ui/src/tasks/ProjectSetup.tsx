@@ -4,8 +4,8 @@ import "./tasks.css";
 import { useState } from "react";
 import { useReins } from "../app/context";
 import type { ProjectFile } from "../generated/host";
-import { toHostError } from "../host/errors";
 import { useCall } from "../host/useCall";
+import { Form, Refusal, useAttempt } from "../kit/Form";
 import { Modal } from "../kit/Modal";
 
 export function ProjectSetup({ project, name }: { project: string; name: string }) {
@@ -26,31 +26,24 @@ export function ProjectSetup({ project, name }: { project: string; name: string 
       {open && fresh && (
         <Modal title={`New tasks in ${name}`} onClose={close}>
           {value ? (
-            <Form project={project} file={value} onSaved={close} />
-          ) : (
-            <p className="field-error" role="alert">
-              {error?.message}
-            </p>
-          )}
+            <Fields project={project} file={value} onSaved={close} />
+          ) : <Refusal error={error} />}
         </Modal>
       )}
     </>
   );
 }
 
-function Form({ project, file, onSaved }: { project: string; file: ProjectFile; onSaved(): void }) {
+function Fields({ project, file, onSaved }: { project: string; file: ProjectFile; onSaved(): void }) {
   const { host } = useReins();
   const [setup, setSetup] = useState(file.setup ?? "");
   const [copy, setCopy] = useState(file.copy.join("\n"));
-  const [error, setError] = useState<string>();
+  const { error, attempt } = useAttempt();
+  const save = () => host.call("set_project_file", { project, file: { setup, copy: copy.split("\n") } }).then(onSaved);
   return (
-    <form
+    <Form
       className="project-setup"
-      onSubmit={(event) => {
-        event.preventDefault();
-        const saved = host.call("set_project_file", { project, file: { setup, copy: copy.split("\n") } });
-        saved.then(onSaved, (thrown) => setError(toHostError(thrown).message));
-      }}
+      onSubmit={() => attempt(save)}
     >
       <label>
         Ignored files to copy, one a line
@@ -79,14 +72,10 @@ function Form({ project, file, onSaved }: { project: string; file: ProjectFile; 
         The command runs in each new task before its agent starts, once the project is trusted. Both are saved
         in <code>.reins/project.toml</code>.
       </p>
-      {error && (
-        <p className="field-error" role="alert">
-          {error}
-        </p>
-      )}
+      <Refusal error={error} />
       <footer>
         <button className="button primary">Save</button>
       </footer>
-    </form>
+    </Form>
   );
 }

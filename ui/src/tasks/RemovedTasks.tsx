@@ -5,8 +5,8 @@ import { Archive, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { useApp, useReins } from "../app/context";
 import type { Project, Task } from "../generated/host";
-import { toHostError } from "../host/errors";
 import { useCan } from "../host/useCan";
+import { Refusal, useAttempt } from "../kit/Form";
 import { IconButton } from "../kit/IconButton";
 import { Confirm, Modal } from "../kit/Modal";
 import { count } from "./words";
@@ -43,13 +43,11 @@ export function RemovedTasks({ project }: { project: Project }) {
 function Row({ task, onRestored }: { task: Task; onRestored(): void }) {
   const { host, show } = useReins();
   const sessions = useApp((state) => state.sessions).filter((session) => session.task === task.id);
-  const [{ busy, error }, setAttempt] = useState<{ busy?: boolean; error?: string }>({});
+  const { busy, error, attempt } = useAttempt();
   const [deleting, setDeleting] = useState(false);
-  const failed = (thrown: unknown) => setAttempt({ error: toHostError(thrown).message });
   const when = new Date(task.removed ?? 0).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 
   async function restore() {
-    setAttempt({ busy: true });
     await host.call("restore_task", { task: task.id });
     onRestored();
     if (sessions[0]) show({ type: "session", id: sessions[0].id });
@@ -62,13 +60,9 @@ function Row({ task, onRestored }: { task: Task; onRestored(): void }) {
         <p className="muted">
           {when} · {count(sessions.length, "session")}
         </p>
-        {error && (
-          <p className="field-error" role="alert">
-            {error}
-          </p>
-        )}
+        <Refusal error={error} />
       </div>
-      <button type="button" className="button small" disabled={busy} onClick={() => restore().catch(failed)}>
+      <button type="button" className="button small" disabled={busy} onClick={() => attempt(restore)}>
         Restore
       </button>
       <IconButton
@@ -82,7 +76,7 @@ function Row({ task, onRestored }: { task: Task; onRestored(): void }) {
           title={`Delete “${task.name}” for good?`}
           action="Delete"
           danger
-          onConfirm={() => host.call("delete_task", { task: task.id }).catch(failed)}
+          onConfirm={() => attempt(() => host.call("delete_task", { task: task.id }))}
           onClose={() => setDeleting(false)}
         >
           Its uncommitted files and its sessions cannot be brought back. A branch with unmerged commits stays.

@@ -7,7 +7,6 @@ import { useCommand } from "../app/commands";
 import { useReins, useTastes } from "../app/context";
 import { useMedia, useNarrow } from "../app/media";
 import { FONT_SIZES } from "../app/tastes";
-import { useMarkUsable } from "../app/usable";
 import type { Session } from "../generated/host";
 import { useCan } from "../host/useCan";
 import { useInView, useWaits } from "../inbox/hooks";
@@ -41,7 +40,6 @@ export function Terminal({ session, focused }: { session: Session; focused: bool
   const [narrow, touch] = [useNarrow(), useMedia("(pointer: coarse)")];
   const waits = useWaits(id);
   useInView(id);
-  useMarkUsable(fontReady === true);
 
   useEffect(() => {
     const container = screen.current;

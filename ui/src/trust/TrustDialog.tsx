@@ -6,6 +6,7 @@ import { useLink, useReins } from "../app/context";
 import type { Content, Reader } from "../generated/host";
 import { toHostError } from "../host/errors";
 import { useCall } from "../host/useCall";
+import { Refusal } from "../kit/Form";
 import { Modal } from "../kit/Modal";
 import { splitPath, withTilde } from "../kit/paths";
 import { Visible } from "../kit/Visible";
@@ -19,7 +20,6 @@ export function TrustDialog({ folder, onClose }: { folder: string; onClose(): vo
   const { value: trust, error, fresh } = useCall("get_trust", { folder }, refusal);
   const [, name] = splitPath(trust?.project ?? folder);
   const open = trust?.state === "untrusted" || trust?.state === "changed";
-  const problem = error ?? refusal;
 
   function accept() {
     const shown = trust?.groups.flatMap(({ content }) => content.map(({ id }) => id)) ?? [];
@@ -62,11 +62,7 @@ export function TrustDialog({ folder, onClose }: { folder: string; onClose(): vo
           </section>
         ))}
       </div>
-      {problem && (
-        <p className="field-error" role="alert">
-          {problem.message}
-        </p>
-      )}
+      <Refusal error={error ?? refusal} />
       <footer>
         {(trust?.state === "trusted" || trust?.state === "changed") && (
           <button

@@ -3,6 +3,7 @@ import { flushSync } from "react-dom";
 import type { Answer, Request } from "../../generated/host";
 import { useCan } from "../../host/useCan";
 import type { RequestId } from "../../inbox/store";
+import { Form } from "../../kit/Form";
 import { Visible } from "../../kit/Visible";
 import { Always } from "./Always";
 
@@ -29,12 +30,9 @@ export function Decision({ id, request, onAnswer }: Props) {
 
   if (always) return <Always id={id} proposed={rules} onAnswer={onAnswer} onBack={back} />;
   return (
-    <form
+    <Form
       className="decision"
-      onSubmit={(event) => {
-        event.preventDefault();
-        onAnswer({ type: "deny", note: note.trim() || null });
-      }}
+      onSubmit={() => onAnswer({ type: "deny", note: note.trim() || null })}
     >
       <button type="button" className="button primary" onClick={() => onAnswer({ type: "allow_once" })}>
         {plan ? "Approve the plan" : "Allow once"}
@@ -64,6 +62,6 @@ export function Decision({ id, request, onAnswer }: Props) {
           Allowing for this session covers <Visible text={scope} />.
         </p>
       )}
-    </form>
+    </Form>
   );
 }

@@ -1,5 +1,6 @@
 import { useId, useState } from "react";
 import type { Answer, Question } from "../../generated/host";
+import { Form } from "../../kit/Form";
 import { OptionText } from "../../kit/OptionText";
 
 interface Reply {
@@ -19,12 +20,9 @@ export function Questions({
   const [drafts, setDrafts] = useState(() => questions.map(() => NO_REPLY));
   const replies = drafts.map(({ picked, typed }) => (typed.trim() ? [...picked, typed.trim()] : picked));
   return (
-    <form
+    <Form
       className="questions"
-      onSubmit={(event) => {
-        event.preventDefault();
-        onAnswer({ type: "replies", replies });
-      }}
+      onSubmit={() => onAnswer({ type: "replies", replies })}
     >
       {questions.map((question, index) => (
         <OneQuestion
@@ -42,7 +40,7 @@ export function Questions({
           Skip
         </button>
       </div>
-    </form>
+    </Form>
   );
 }
 

@@ -1,6 +1,6 @@
 import { Trash2 } from "lucide-react";
 import { useState } from "react";
-import { MODES, SOURCE_LABELS, type Agent } from "../../generated/host";
+import { MODES, SOURCE_LABELS, type Agent, type PermissionMode, type Settings } from "../../generated/host";
 import { CommandLine } from "../../kit/Copy";
 import { Confirm } from "../../kit/Modal";
 import { describeMode } from "../../modes/describe";
@@ -79,20 +79,45 @@ export function AgentForm({ agent: { info, presence } }: { agent: Agent }) {
       {info.custom &&
         MODES.map(({ value: mode, label }) => (
           <Labelled key={mode} name={label}>
-            <LaunchText
-              label={`Flags for ${label}`}
-              placeholder="The flags for this mode, if it has one"
-              value={own.flags[mode] ?? ""}
+            <Flags
+              settings={settings}
+              agent={agent}
+              mode={mode}
               onChange={(flags) => edit({ type: "agent_flags", agent, mode, flags: flags || null })}
               onCommit={commit}
             />
           </Labelled>
         ))}
-      <LaunchPreview preview={preview} shownAt={["args", "env", "command"]} />
+      <LaunchPreview preview={preview} shownAt={["args", "env", "command", ...(info.custom ? (["flags"] as const) : [])]} />
       {info.custom && (
         <RemoveAgent name={info.name} onRemove={() => change({ type: "remove_agent", agent })} />
       )}
     </div>
+  );
+}
+
+interface FlagsProps {
+  settings: Settings;
+  agent: string;
+  mode: PermissionMode;
+  onChange(flags: string): void;
+  onCommit(): void;
+}
+
+/** A launch reports only its first problem, so each mode's flags are tried without the others. */
+function Flags({ settings, agent, mode, ...events }: FlagsProps) {
+  const own = settings.agents[agent];
+  const flags = own?.flags[mode] ?? "";
+  const alone = own && { [agent]: { ...own, args: null, flags: { [mode]: flags } } };
+  const preview = usePreview({ ...settings, agents: alone ?? {} }, { agent });
+  return (
+    <LaunchText
+      label={`Flags for ${describeMode(mode).label}`}
+      placeholder="The flags for this mode, if it has one"
+      value={flags}
+      problem={problemIn(preview, "flags")}
+      {...events}
+    />
   );
 }
 

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { useApp, useReins } from "../../app/context";
 import { SHELL } from "../../generated/host";
-import { toHostError } from "../../host/errors";
+import { Form, Refusal, useAttempt } from "../../kit/Form";
 import { Modal } from "../../kit/Modal";
 import { useShared } from "../context";
 import { Labelled } from "../Setting";
@@ -18,15 +18,13 @@ export function NewAgent({ onClose }: { onClose(): void }) {
   const { openRow } = useShared();
   const [name, setName] = useState("");
   const [command, setCommand] = useState("");
-  const [attempt, setAttempt] = useState<{ busy?: boolean; error?: string }>({});
+  const { busy, error: refusal, attempt } = useAttempt();
   const agent = idOf(name);
   const taken = useApp((state) => agent === SHELL || state.agents.some(({ info }) => info.id === agent));
-  const error = taken && !attempt.busy ? "An agent already has this name." : attempt.error;
+  const error = taken && !busy ? { message: "An agent already has this name." } : refusal;
 
   async function add() {
-    setAttempt({ busy: true });
-    try {
-      await host.call("change_settings", {
+          await host.call("change_settings", {
         changes: [
           { type: "agent_name", agent, name: name.trim() },
           { type: "agent_command", agent, command },
@@ -34,18 +32,12 @@ export function NewAgent({ onClose }: { onClose(): void }) {
       });
       openRow(agent, true);
       onClose();
-    } catch (thrown) {
-      setAttempt({ error: toHostError(thrown).message });
-    }
   }
 
   return (
     <Modal title="Add an agent" onClose={onClose}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          void add();
-        }}
+      <Form
+        onSubmit={() => attempt(add)}
       >
         <Labelled name="Name">
           <input
@@ -67,17 +59,13 @@ export function NewAgent({ onClose }: { onClose(): void }) {
           />
         </Labelled>
         <p className="muted">It runs as typed, and shows as Custom until you give it flags for its modes.</p>
-        {error && (
-          <p className="field-error" role="alert">
-            {error}
-          </p>
-        )}
+        <Refusal error={error} />
         <footer>
-          <button className="button primary" disabled={!agent || taken || !command.trim() || attempt.busy}>
+          <button className="button primary" disabled={!agent || taken || !command.trim() || busy}>
             Add
           </button>
         </footer>
-      </form>
+      </Form>
     </Modal>
   );
 }

@@ -3,6 +3,7 @@
 import { Eye, EyeOff, Plus, X } from "lucide-react";
 import { useState, type ComponentProps } from "react";
 import type { LaunchProblem } from "../../generated/host";
+import { Form } from "../../kit/Form";
 import { IconButton } from "../../kit/IconButton";
 import { controlId, useChange } from "../context";
 
@@ -42,11 +43,10 @@ export function Variables({ agent, env, problem, onEdit, onCommit }: Props) {
         </div>
       ))}
       {added ? (
-        <form
+        <Form
           className="variable"
           onKeyDown={({ key }) => key === "Escape" && setAdded(undefined)}
-          onSubmit={async (event) => {
-            event.preventDefault();
+          onSubmit={async () => {
             if (await set(added.name.trim(), added.value)) setAdded(undefined);
           }}
         >
@@ -68,7 +68,7 @@ export function Variables({ agent, env, problem, onEdit, onCommit }: Props) {
           <button className="button" disabled={!added.name.trim()}>
             Add
           </button>
-        </form>
+        </Form>
       ) : (
         <button className="button quiet" onClick={() => setAdded({ name: "", value: "" })}>
           <Plus />

@@ -1,0 +1,41 @@
+/** What every form needs: no navigation on submitting, the state of its call, and a place for the refusal. */
+
+import { useState, type ComponentProps } from "react";
+import type { HostError } from "../generated/host";
+import { toHostError } from "../host/errors";
+
+type Props = Omit<ComponentProps<"form">, "onSubmit"> & { onSubmit(): unknown };
+
+export function Form({ onSubmit, ...rest }: Props) {
+  return (
+    <form
+      {...rest}
+      onSubmit={(event) => {
+        event.preventDefault();
+        // React would carry it up to a form that holds this one's dialog.
+        event.stopPropagation();
+        onSubmit();
+      }}
+    />
+  );
+}
+
+/** It stays busy once the work has succeeded, since the form is then about to go. */
+export function useAttempt() {
+  const [state, setState] = useState<{ busy?: boolean; error?: HostError }>({});
+  async function attempt(work: () => Promise<unknown>) {
+    setState({ busy: true });
+    await work().catch((thrown) => setState({ error: toHostError(thrown) }));
+  }
+  return { ...state, attempt, reset: () => setState({}) };
+}
+
+export function Refusal({ error }: { error?: { message: string } }) {
+  return (
+    error && (
+      <p className="field-error" role="alert">
+        {error.message}
+      </p>
+    )
+  );
+}
