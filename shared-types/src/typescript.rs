@@ -47,6 +47,8 @@ fn constants() -> Vec<(&'static str, &'static str, serde_json::Value)> {
     let needed: BTreeMap<_, _> = commands::ALL.iter().copied().collect();
     vec![
         ("PROTOCOL", "number", json!(wire::PROTOCOL)),
+        ("VERSION", "string", json!(env!("CARGO_PKG_VERSION"))),
+        ("MAX_FRAME", "number", json!(wire::MAX_FRAME)),
         ("BYTES_TAG", "number", json!(wire::BYTES_TAG)),
         ("LATE", "string", json!(wire::LATE)),
         ("LOG_RETENTION_DAYS", "number", json!(crate::log::RETENTION_DAYS)),

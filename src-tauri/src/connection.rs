@@ -132,8 +132,10 @@ impl Connections {
     }
 }
 
+/// A failure here is never just a lost link: it says why no host can start, which the page has to show.
 async fn reach(profile: Profile) -> Result<(Client, Incoming)> {
-    Client::connect_or_start(&profile, &host_program()).await
+    let reached = Client::connect_or_start(&profile, &host_program()).await;
+    reached.map_err(|error| ErrorCode::System.with(error.message))
 }
 
 /// The `reins` that was built with this app, or else the one on PATH.

@@ -60,6 +60,11 @@ pub enum Body {
 }
 
 impl Body {
+    /// A running tool call, or an unanswered request.
+    pub fn is_open(&self) -> bool {
+        matches!(self, Self::Tool { status: ToolStatus::Running, .. } | Self::Request { outcome: None, .. })
+    }
+
     /// The text that streamed pieces are added to.
     pub fn streamed_mut(&mut self) -> Option<&mut String> {
         match self {

@@ -2,8 +2,9 @@
 
 use std::{collections::HashMap, pin::pin, sync::Arc};
 
+use axum::extract::ws::Utf8Bytes;
 use bytes::Bytes;
-use futures_util::{Sink, SinkExt, Stream, StreamExt, stream::FuturesUnordered};
+use futures_util::{FutureExt, Sink, SinkExt, Stream, StreamExt, stream::FuturesUnordered};
 use parking_lot::Mutex;
 use reins_terminal::Acks;
 use reins_types::{
@@ -14,7 +15,7 @@ use reins_types::{
 use serde::Serialize;
 use serde_json::value::RawValue;
 use tokio::{
-    sync::{broadcast::error::RecvError, mpsc},
+    sync::{OwnedSemaphorePermit, Semaphore, broadcast::error::RecvError, mpsc},
     task::AbortHandle,
 };
 
@@ -23,11 +24,15 @@ use tokio_util::sync::CancellationToken;
 use crate::{callers::Caller, dispatch::dispatch, feed::Subscription, host::Host};
 
 const OUTGOING_FRAMES: usize = 32;
+/// How much may wait for a client that reads slowly. A larger frame waits alone.
+const OUTGOING_BYTES: usize = 4 << 20;
+/// More than a frame adds to its payload.
+const ENVELOPE: usize = 64;
 const MAX_CALLS: usize = 1024;
 const MAX_STREAMS: usize = 1024;
 
 pub enum Frame {
-    Json(String),
+    Json(Utf8Bytes),
     Bytes(Vec<u8>),
 }
 
@@ -36,7 +41,7 @@ pub struct Connection {
     pub caller: Caller,
     /// Fires when the client has gone, or has connected anew.
     pub left: CancellationToken,
-    outgoing: mpsc::Sender<Frame>,
+    outgoing: Outgoing,
     streams: Mutex<HashMap<StreamId, OpenStream>>,
 }
 
@@ -57,10 +62,13 @@ pub fn serve<E>(
 ) -> impl Future<Output = ()> {
     let hold = host.services.activity.hold();
     async move {
-        let (outgoing, queued) = mpsc::channel(OUTGOING_FRAMES);
+        let (frames_out, queued) = mpsc::channel(OUTGOING_FRAMES);
+        let outgoing = Outgoing { frames: frames_out, room: Arc::new(Semaphore::new(OUTGOING_BYTES)) };
+        let left = CancellationToken::new();
         let connection =
-            Connection { host, caller, left: CancellationToken::new(), outgoing, streams: Mutex::default() };
-        tokio::join!(connection.read(frames), write(queued, sink));
+            Connection { host, caller, left: left.clone(), outgoing, streams: Mutex::default() };
+        // A client that can no longer be written to must not be left waiting.
+        tokio::join!(connection.read(frames), write(queued, sink).map(|()| left.cancel()));
         drop(hold);
     }
 }
@@ -104,11 +112,15 @@ impl Connection {
             Some(key) => self.host.services.repeats.once(key, call).await,
             None => call.await,
         };
+        let answer = answer.and_then(|result| match result.get().len() > wire::MAX_FRAME - ENVELOPE {
+            true => Err(ErrorCode::TooLarge.with(format!("The answer is over {} MB.", wire::MAX_FRAME >> 20))),
+            false => Ok(result),
+        });
         let frame = match answer {
             Ok(result) => HostFrame::Reply { id, result },
             Err(error) => HostFrame::Failure { id, error },
         };
-        send(&self.outgoing, &frame).await;
+        self.outgoing.send(frame).await;
     }
 
     /// Runs a stream until it ends, is unwatched, or the client leaves.
@@ -149,18 +161,18 @@ impl Drop for OpenStream {
 pub struct Outlet {
     id: StreamId,
     seq: u64,
-    outgoing: mpsc::Sender<Frame>,
+    outgoing: Outgoing,
     pub acks: AckSlot,
 }
 
 impl Outlet {
     pub async fn event(&mut self, event: impl Serialize) -> Option<()> {
         self.seq += 1;
-        send(&self.outgoing, &HostFrame::Event { stream: self.id, seq: self.seq - 1, event }).await
+        self.outgoing.send(HostFrame::Event { stream: self.id, seq: self.seq - 1, event }).await
     }
 
     pub async fn bytes(&mut self, data: &[u8]) -> Option<()> {
-        self.outgoing.send(Frame::Bytes(wire::bytes_frame(self.id, data))).await.ok()
+        self.outgoing.frames.send(Frame::Bytes(wire::bytes_frame(self.id, data))).await.ok()
     }
 
     /// Sends a snapshot and all that follows it, and starts over whenever the client has fallen behind.
@@ -197,7 +209,32 @@ impl Outlet {
     }
 }
 
-fn send(outgoing: &mpsc::Sender<Frame>, frame: &impl Serialize) -> impl Future<Output = Option<()>> {
-    let json = serde_json::to_string(frame);
-    async move { outgoing.send(Frame::Json(json.ok()?)).await.ok() }
+#[derive(Clone)]
+struct Outgoing {
+    frames: mpsc::Sender<Frame>,
+    room: Arc<Semaphore>,
+}
+
+/// A frame's text, which takes up its room in whichever queue it waits.
+struct Waiting {
+    json: String,
+    _room: OwnedSemaphorePermit,
+}
+
+impl AsRef<[u8]> for Waiting {
+    fn as_ref(&self) -> &[u8] {
+        self.json.as_bytes()
+    }
+}
+
+impl Outgoing {
+    fn send<F: Serialize>(&self, frame: F) -> impl Future<Output = Option<()>> + use<'_, F> {
+        let json = serde_json::to_string(&frame);
+        async move {
+            let json = json.ok()?;
+            let room = self.room.clone().acquire_many_owned(json.len().min(OUTGOING_BYTES) as u32).await.ok()?;
+            let text = Bytes::from_owner(Waiting { json, _room: room }).try_into().ok()?;
+            self.frames.send(Frame::Json(text)).await.ok()
+        }
+    }
 }

@@ -1,41 +1,61 @@
 //! Events on their way to any number of watchers. Publishing never waits: a watcher that falls too far behind
 //! loses its place, and starts again from a snapshot.
 
-use std::{marker::PhantomData, sync::Arc};
+use std::{
+    marker::PhantomData,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+};
 
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use tokio::sync::broadcast;
 
 const BACKLOG: usize = 512;
+const BACKLOG_BYTES: usize = 16 << 20;
 
 /// Events are encoded once, however many watch.
 pub type Subscription = broadcast::Receiver<Arc<RawValue>>;
 
-pub struct Feed<Event>(broadcast::Sender<Arc<RawValue>>, PhantomData<fn(Event)>);
+pub struct Feed<Event> {
+    sender: broadcast::Sender<Arc<RawValue>>,
+    /// Published since every watcher last had it all.
+    bytes: Arc<AtomicUsize>,
+    event: PhantomData<fn(Event)>,
+}
 
 impl<Event: Serialize> Feed<Event> {
     pub fn publish(&self, event: &Event) {
-        if self.0.receiver_count() > 0
-            && let Ok(json) = to_raw_value(event)
-        {
-            self.0.send(json.into()).ok();
+        if self.sender.receiver_count() == 0 {
+            return;
         }
+        let Ok(json) = to_raw_value(event) else { return };
+        let mut bytes = if self.sender.is_empty() { 0 } else { self.bytes.load(Relaxed) };
+        if bytes > BACKLOG_BYTES {
+            // The channel bounds only the number of events. Overrunning it frees them, and no watcher reads these.
+            let filler = Arc::<RawValue>::from(RawValue::NULL.to_owned());
+            (0..BACKLOG).for_each(|_| _ = self.sender.send(filler.clone()));
+            bytes = 0;
+        }
+        self.bytes.store(bytes + json.get().len(), Relaxed);
+        self.sender.send(json.into()).ok();
     }
 
     pub fn subscribe(&self) -> Subscription {
-        self.0.subscribe()
+        self.sender.subscribe()
     }
 }
 
 impl<Event> Default for Feed<Event> {
     fn default() -> Self {
-        Self(broadcast::Sender::new(BACKLOG), PhantomData)
+        Self { sender: broadcast::Sender::new(BACKLOG), bytes: Arc::default(), event: PhantomData }
     }
 }
 
 impl<Event> Clone for Feed<Event> {
     fn clone(&self) -> Self {
-        Self(self.0.clone(), PhantomData)
+        Self { sender: self.sender.clone(), bytes: self.bytes.clone(), event: PhantomData }
     }
 }

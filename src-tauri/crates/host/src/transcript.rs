@@ -1,5 +1,6 @@
 //! A session's items: all of a chat, or a terminal's requests.
-//! A whole item is stored before it is shown; streamed text is stored at the next flush.
+//! A whole item is stored before it is shown; streamed text is stored at the next flush. So is the end of a call or a
+//! request, if the disk does not take it at once. Reading writes nothing, so a chat still opens on a full disk.
 
 use std::{
     collections::{HashMap, hash_map::Entry},
@@ -11,13 +12,18 @@ use std::{
 
 use parking_lot::Mutex;
 use reins_types::{
-    Result,
-    chat::{Body, ChatEvent, Item, RequestOutcome, ToolStatus},
+    ErrorCode, Result,
+    chat::{Body, ChatEvent, Item, Level, Request, RequestOutcome, ToolStatus},
 };
+use serde::Serialize;
 
 use crate::{db::Db, feed::Feed, revisions::Revisions, search};
 
-const PAGE: u32 = 100;
+const PAGE: usize = 100;
+/// A page ends early at this size. With [`MAX_SHOWN`], that keeps it within a frame.
+const PAGE_BYTES: usize = 4 << 20;
+/// A larger item is kept, and a notice is shown in its place.
+const MAX_SHOWN: usize = 16 << 20;
 /// How much of each end of a long tool output is sent unasked.
 const CLIP: usize = 8 << 10;
 /// Streaming into one item stops here. Its final form still replaces it.
@@ -59,16 +65,29 @@ impl Transcript {
 
     /// Returns its position.
     pub fn push(&self, parent: Option<u32>, body: Body) -> Result<u32> {
-        self.put(Item { position: self.count(), parent, body, clipped: false })?;
+        self.push_with(parent, body, || Ok(()))
+    }
+
+    /// Stores the item together with the writes of `also`, or none of it.
+    pub fn push_with(&self, parent: Option<u32>, body: Body, also: impl FnOnce() -> Result<()>) -> Result<u32> {
+        self.put_with(Item { position: self.count(), parent, body, clipped: false }, also)?;
         Ok(self.count.fetch_add(1, Relaxed))
     }
 
     pub fn put(&self, item: Item) -> Result<()> {
-        self.db.put_item(&self.session, &item)?;
+        self.put_with(item, || Ok(()))
+    }
+
+    pub fn put_with(&self, item: Item, also: impl FnOnce() -> Result<()>) -> Result<()> {
+        self.db.atomically(|| also().and_then(|()| self.db.put_item(&self.session, &item)))?;
         self.unsaved.lock().remove(&item.position);
+        self.show(item);
+        Ok(())
+    }
+
+    fn show(&self, item: Item) {
         self.revisions.lock().record(item.position);
         self.feed.publish(&ChatEvent::Item { item: clip(item) });
-        Ok(())
     }
 
     pub fn append(&self, position: u32, text: String) -> Result<()> {
@@ -99,53 +118,71 @@ impl Transcript {
     }
 
     pub fn item(&self, position: u32) -> Result<Item> {
-        self.flush()?;
-        self.db.item(&self.session, position)
+        self.db.item(&self.session, position).map(|item| self.latest(item))
+    }
+
+    fn latest(&self, stored: Item) -> Item {
+        self.unsaved.lock().get(&stored.position).cloned().unwrap_or(stored)
     }
 
     /// The last page, reaching back as far as `include`.
     pub fn tail(&self, include: Option<u32>) -> Result<Vec<Item>> {
-        self.range(self.count().saturating_sub(PAGE).min(include.unwrap_or(u32::MAX)), self.count())
+        self.page(self.count(), include)
     }
 
     pub fn revision(&self) -> u64 {
         self.revisions.lock().latest()
     }
 
-    /// `None` if that revision is too long ago, or not of this host.
+    /// `None` if that revision is too long ago or not of this host, or if more than a page's bytes have changed.
     pub fn changed_since(&self, revision: u64) -> Result<Option<Vec<Item>>> {
-        let changed = self.revisions.lock().changed_since(revision);
-        changed
-            .map(|changed| changed.into_iter().map(|position| self.item(position).map(clip)).collect())
-            .transpose()
+        let Some(changed) = self.revisions.lock().changed_since(revision) else { return Ok(None) };
+        let (mut items, mut bytes) = (Vec::new(), 0);
+        for position in changed {
+            let item = clip(self.item(position)?);
+            bytes += sent_size(&item);
+            if bytes > PAGE_BYTES {
+                return Ok(None);
+            }
+            items.push(item);
+        }
+        Ok(Some(items))
     }
 
     pub fn page_before(&self, before: u32) -> Result<Vec<Item>> {
-        let before = before.min(self.count());
-        self.range(before.saturating_sub(PAGE), before)
+        self.page(before, None)
     }
 
-    fn range(&self, from: u32, to: u32) -> Result<Vec<Item>> {
-        self.flush()?;
-        Ok(self.db.items(&self.session, from, to)?.into_iter().map(clip).collect())
+    fn page(&self, before: u32, include: Option<u32>) -> Result<Vec<Item>> {
+        let (mut items, mut bytes) = (Vec::new(), 0);
+        self.db.items_before(&self.session, before, |item| {
+            let item = clip(self.latest(item));
+            let short_of_it = include.is_some_and(|include| item.position > include);
+            bytes += sent_size(&item);
+            items.push(item);
+            short_of_it || items.len() < PAGE && bytes < PAGE_BYTES
+        })?;
+        items.reverse();
+        Ok(items)
     }
 
     /// Ends the running tool calls and open requests that `over` picks.
     pub fn close_open(&self, ending: &RequestOutcome, over: impl Fn(&Item) -> bool) -> Result<()> {
-        self.flush()?;
-        for mut item in self.db.open_items(&self.session)?.into_iter().filter(over) {
+        let open = self.db.open_items(&self.session)?.into_iter().map(|item| self.latest(item));
+        for mut item in open.filter(|item| item.body.is_open() && over(item)) {
             match &mut item.body {
                 Body::Tool { status, .. } => *status = ToolStatus::Stopped,
                 Body::Request { outcome, .. } => *outcome = Some(ending.clone()),
                 _ => continue,
             }
-            self.put(item)?;
+            self.unsaved.lock().insert(item.position, item.clone());
+            self.show(item);
         }
-        Ok(())
+        self.flush()
     }
 }
 
-/// Keeps only the two ends of a long tool output.
+/// Keeps only the two ends of a long tool output, and nothing of an item that is still too large to show.
 pub fn clip(mut item: Item) -> Item {
     if let Body::Tool { output, .. } = &mut item.body
         && output.len() > 3 * CLIP
@@ -154,5 +191,35 @@ pub fn clip(mut item: Item) -> Item {
         *output = format!("{}\n…\n{}", &output[..head], &output[tail..]);
         item.clipped = true;
     }
+    if sent_size(&item) > MAX_SHOWN {
+        let text = format!("This is over {} MB, which is too large to show.", MAX_SHOWN >> 20);
+        item.body = Body::Notice { level: Level::Warning, text };
+    }
     item
+}
+
+/// Nobody is asked about what they cannot see whole.
+pub fn require_showable(request: &Request) -> Result<()> {
+    let limit = MAX_SHOWN / 2;
+    if sent_size(request) <= limit {
+        return Ok(());
+    }
+    Err(ErrorCode::TooLarge.with(format!("A request of over {} MB is too large to ask about.", limit >> 20)))
+}
+
+/// As it is sent.
+pub fn sent_size(value: &impl Serialize) -> usize {
+    struct Counter(usize);
+    impl std::io::Write for Counter {
+        fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+            self.0 += bytes.len();
+            Ok(bytes.len())
+        }
+        fn flush(&mut self) -> std::io::Result<()> {
+            Ok(())
+        }
+    }
+    let mut counter = Counter(0);
+    serde_json::to_writer(&mut counter, value).ok();
+    counter.0
 }

@@ -6,6 +6,8 @@ use reins_types::{ErrorCode, Result, chat::Image};
 use crate::{db::Db, services::new_id};
 
 const MAX_BYTES: usize = 20 << 20;
+/// A message goes to the agent as one line, and Codex sends it back as one.
+const MAX_TOTAL: usize = 40 << 20;
 const MEDIA_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 
 pub fn add(db: &Db, session: &str, image: &Image) -> Result<String> {
@@ -21,6 +23,16 @@ pub fn add(db: &Db, session: &str, image: &Image) -> Result<String> {
     let id = new_id();
     db.put_image(session, &id, &image.media_type, &data)?;
     Ok(id)
+}
+
+/// Also fails for an image that is not in the chat.
+pub fn check_total(db: &Db, session: &str, ids: &[String]) -> Result<()> {
+    let sizes = ids.iter().map(|id| db.image_size(session, id).map(|size| size as usize));
+    if sizes.sum::<Result<usize>>()? > MAX_TOTAL {
+        let limit = MAX_TOTAL >> 20;
+        return Err(ErrorCode::TooLarge.with(format!("A message's images may total at most {limit} MB.")));
+    }
+    Ok(())
 }
 
 pub fn read(db: &Db, session: &str, id: &str) -> Result<Image> {

@@ -1,8 +1,8 @@
 //! A chat: what a person can do to it.
 //!
 //! Everything, from a person or from the agent, goes through [`Chat::act`]: change the state, take whatever
-//! step that allows ([`state`]), then store and publish the result. [`process`] owns the agent's process, and
-//! [`outputs`] carries out what its adapter asks for, with [`gated`] for all that concerns the gate.
+//! step that allows ([`state`], [`turns`]), then store and publish the result ([`saving`]). [`process`] owns the
+//! agent's process, and [`outputs`] carries out what its adapter asks for, with [`gated`] for all that concerns the gate.
 
 mod gated;
 pub mod images;
@@ -10,7 +10,9 @@ mod outputs;
 mod process;
 pub mod progress;
 mod rest;
+mod saving;
 mod state;
+mod turns;
 
 use std::sync::Arc;
 
@@ -25,12 +27,17 @@ use crate::{
     feed::Subscription,
     gate::Gate,
     sessions::{Entry, title_from},
+    transcript::sent_size,
 };
 use state::State;
 
 const MAX_MESSAGE: usize = 4 << 20;
 const MAX_IMAGES: usize = 20;
 const MAX_QUEUED: usize = 100;
+/// The whole queue is stored, and sent to every viewer, at each change.
+const MAX_QUEUED_BYTES: usize = 16 << 20;
+/// Above a message's limit, so that one which is refused can be kept and cut down.
+const MAX_DRAFT: usize = 16 << 20;
 
 pub struct Chat {
     pub entry: Arc<Entry>,
@@ -98,27 +105,45 @@ impl Chat {
     pub fn send(&self, message: Message) -> Result<()> {
         check(&message)?;
         let (db, id) = (&self.entry.services.db, &self.entry.id);
-        message.images.iter().try_for_each(|image| db.image(id, image).map(drop))?;
-        self.act(|state| {
-            if state.shared.queue.len() >= MAX_QUEUED {
-                return Err(ErrorCode::TooLarge.with(format!("At most {MAX_QUEUED} messages can be queued.")));
-            }
+        images::check_total(db, id, &message.images)?;
+        let mut taken = false;
+        let sent = self.act(|state| {
             let mut queued = state.shared.clone();
             queued.queue.push(message.clone());
             queued.paused = false;
+            if queued.queue.len() > MAX_QUEUED || sent_size(&queued.queue) > MAX_QUEUED_BYTES {
+                return Err(ErrorCode::TooLarge.with(format!(
+                    "The queue holds at most {MAX_QUEUED} messages and {} MB. Send this once it is shorter.",
+                    MAX_QUEUED_BYTES >> 20
+                )));
+            }
             db.atomically(|| {
                 if db.draft(id)?.trim() == message.text.trim() {
                     db.put_draft(id, "")?;
                 }
                 db.put_chat_state(id, &queued)
             })?;
-            (state.shared, state.error) = (queued, None);
+            (state.shared, state.error, taken) = (queued, None, true);
             self.entry.update(|record| {
                 if record.session.title.is_empty() {
                     record.session.title = title_from(&message.text);
                 }
             })
-        })
+        });
+        // Once it is stored, a refusal would only have it sent twice.
+        if taken { Ok(()) } else { sent }
+    }
+
+    pub fn save_draft(&self, text: &str) -> Result<()> {
+        if text.len() > MAX_DRAFT {
+            return Err(ErrorCode::TooLarge.with(format!("A draft may hold at most {} MB.", MAX_DRAFT >> 20)));
+        }
+        self.entry.services.db.put_draft(&self.entry.id, text)
+    }
+
+    /// Whether all of it is in the database, and nothing of it is in use.
+    pub fn can_unload(self: &Arc<Self>) -> bool {
+        Arc::strong_count(self) == 1 && !self.entry.is_timed() && !self.state.lock().has_unsaved()
     }
 
     pub fn unqueue(&self, message: &str) -> Result<()> {

@@ -109,7 +109,7 @@ fn join_app(host: &Host) -> Result<(Vec<AppEvent>, Subscription)> {
         agents: host.detection.agents(),
         projects: services.projects()?,
         tasks: services.list_tasks()?,
-        sessions: services.db.sessions()?,
+        sessions: host.sessions.list()?,
     };
     Ok((vec![AppEvent::Snapshot { state }], services.app.subscribe()))
 }

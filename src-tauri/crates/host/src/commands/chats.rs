@@ -60,8 +60,7 @@ impl Connection {
     }
 
     pub async fn save_draft(&self, SaveDraft { session, text }: SaveDraft) -> Result<()> {
-        self.host.sessions.chat(&session)?;
-        self.host.services.db.put_draft(&session, &text)
+        self.host.sessions.chat(&session)?.save_draft(&text)
     }
 
     pub async fn add_image(&self, AddImage { session, image }: AddImage) -> Result<String> {

@@ -96,7 +96,8 @@ impl Connection {
 
     pub async fn read_log(&self, ReadLog { filter }: ReadLog) -> Result<Vec<LogEntry>> {
         let services = &self.host.services;
-        services.db.drop_old_decisions((services.now)())?;
+        // The log can be read on a full disk too.
+        services.db.drop_old_decisions((services.now)()).ok();
         services.db.decisions(&filter)
     }
 

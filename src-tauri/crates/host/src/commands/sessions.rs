@@ -12,7 +12,7 @@ use crate::{connection::Connection, sessions::Live};
 
 impl Connection {
     pub async fn list_sessions(&self, _: ListSessions) -> Result<Vec<Session>> {
-        self.host.services.db.sessions()
+        self.host.sessions.list()
     }
 
     pub async fn read_memory(&self, _: ReadMemory) -> Result<BTreeMap<SessionId, u64>> {

@@ -1,8 +1,8 @@
 //! Stored transcripts, drafts and images.
 
 use reins_types::{
-    ErrorCode, Result,
-    chat::{Body, ChatState, Item, ToolStatus},
+    Error, ErrorCode, Result,
+    chat::{ChatState, Item},
 };
 use rusqlite::Row;
 
@@ -37,14 +37,17 @@ impl Db {
             .ok_or_else(|| ErrorCode::NotFound.with(format!("This chat has no item {position}.")))
     }
 
-    /// The items from `from` up to, and not including, `to`.
-    pub fn items(&self, session: &str, from: u32, to: u32) -> Result<Vec<Item>> {
-        self.all(
-            "SELECT position, parent, body FROM items
-             WHERE session = ? AND position >= ? AND position < ? ORDER BY position",
-            (session, from, to),
-            read_item,
-        )
+    /// Hands over the items before a position, newest first, for as long as `take` wants more.
+    pub fn items_before(&self, session: &str, before: u32, mut take: impl FnMut(Item) -> bool) -> Result<()> {
+        let sql = "SELECT position, parent, body FROM items WHERE session = ? AND position < ? ORDER BY position DESC";
+        self.with(|db| {
+            for item in db.prepare_cached(sql)?.query_map((session, before), read_item)? {
+                if !take(item?) {
+                    break;
+                }
+            }
+            Ok(())
+        })
     }
 
     /// Running tool calls and unanswered requests.
@@ -58,27 +61,31 @@ impl Db {
     }
 
     pub fn put_item(&self, session: &str, item: &Item) -> Result<()> {
-        let open = matches!(
-            item.body,
-            Body::Tool { status: ToolStatus::Running, .. } | Body::Request { outcome: None, .. }
-        );
         self.execute(
             "INSERT INTO items (session, position, parent, open, body) VALUES (?1, ?2, ?3, ?4, ?5)
              ON CONFLICT DO UPDATE SET parent = ?3, open = ?4, body = ?5",
-            (session, item.position, item.parent, open, Json(&item.body)),
+            (session, item.position, item.parent, item.body.is_open(), Json(&item.body)),
         )
     }
 
     /// The media type and bytes.
     pub fn image(&self, session: &str, id: &str) -> Result<(String, Vec<u8>)> {
         let sql = "SELECT media_type, data FROM images WHERE session = ? AND id = ?";
-        self.one(sql, (session, id), |row| row.try_into())?
-            .ok_or_else(|| ErrorCode::NotFound.with("That image is not in this chat. Attach it again."))
+        self.one(sql, (session, id), |row| row.try_into())?.ok_or_else(no_image)
+    }
+
+    pub fn image_size(&self, session: &str, id: &str) -> Result<u32> {
+        let sql = "SELECT length(data) FROM images WHERE session = ? AND id = ?";
+        self.one(sql, (session, id), |row| row.get(0))?.ok_or_else(no_image)
     }
 
     pub fn put_image(&self, session: &str, id: &str, media_type: &str, data: &[u8]) -> Result<()> {
         self.execute("INSERT INTO images VALUES (?, ?, ?, ?)", (session, id, media_type, data))
     }
+}
+
+fn no_image() -> Error {
+    ErrorCode::NotFound.with("That image is not in this chat. Attach it again.")
 }
 
 pub(super) fn read_item(row: &Row) -> rusqlite::Result<Item> {

@@ -24,6 +24,12 @@ pub use screens::LastScreen;
 pub use sessions::Record;
 
 const MIGRATIONS: &[M] = &[M::up(include_str!("schema.sql"))];
+const PRAGMAS: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;
+                       PRAGMA journal_size_limit = 8388608";
+
+const UNWRITABLE: &str = "Check the disk's free space and the file's permissions.";
+const DAMAGED: &str = "It is damaged. With Reins stopped, restore it from a backup, or move it away to start \
+                       with no sessions. Your settings and worktrees are not in it.";
 
 pub struct Db {
     /// Reentrant, so that [`Db::atomically`] can span other calls.
@@ -65,17 +71,15 @@ impl Fact<'_> {
 
 impl Db {
     pub fn open(path: &Path) -> Result<Self> {
-        reins_process::files::append_to(path).map_err(|error| failure(path, error))?;
-        let mut connection = Connection::open(path).map_err(|error| failure(path, error))?;
-        connection
-            .execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")
-            .map_err(|error| failure(path, error))?;
+        reins_process::files::append_to(path).map_err(|error| failure(path, error, UNWRITABLE))?;
+        let mut connection = Connection::open(path).map_err(|error| explain(path, &error))?;
+        connection.execute_batch(PRAGMAS).map_err(|error| explain(path, &error))?;
         Migrations::from_slice(MIGRATIONS).to_latest(&mut connection).map_err(|error| match error {
             rusqlite_migration::Error::MigrationDefinition(MigrationDefinitionError::DatabaseTooFarAhead) => {
-                ErrorCode::System
-                    .with(format!("{} was written by a newer Reins. Upgrade to open it.", path.display()))
+                failure(path, "it was written by a newer Reins", "Upgrade to open it.")
             }
-            error => failure(path, error),
+            rusqlite_migration::Error::RusqliteError { err, .. } => explain(path, &err),
+            error => failure(path, error, DAMAGED),
         })?;
         Ok(Self { connection: ReentrantMutex::new(connection), path: path.to_owned() })
     }
@@ -83,9 +87,9 @@ impl Db {
     /// Keeps all of the writes that `work` makes, or none. Does not nest.
     pub fn atomically<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         let connection = self.connection.lock();
-        let transaction = connection.unchecked_transaction().map_err(|error| failure(&self.path, error))?;
+        let transaction = connection.unchecked_transaction().map_err(|error| explain(&self.path, &error))?;
         let value = work()?;
-        transaction.commit().map_err(|error| failure(&self.path, error))?;
+        transaction.commit().map_err(|error| explain(&self.path, &error))?;
         Ok(value)
     }
 
@@ -98,7 +102,7 @@ impl Db {
     }
 
     fn with<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
-        work(&self.connection.lock()).map_err(|error| failure(&self.path, error))
+        work(&self.connection.lock()).map_err(|error| explain(&self.path, &error))
     }
 
     fn execute(&self, sql: &str, params: impl Params) -> Result<()> {
@@ -116,11 +120,20 @@ impl Db {
 
 type ReadRow<T> = fn(&Row) -> rusqlite::Result<T>;
 
-fn failure(path: &Path, cause: impl std::fmt::Display) -> Error {
-    ErrorCode::System.with(format!(
-        "Cannot use the database {}: {cause}. Check the disk's free space and the file's permissions.",
-        path.display()
-    ))
+fn explain(path: &Path, error: &rusqlite::Error) -> Error {
+    use rusqlite::{Error::FromSqlConversionFailure, ErrorCode::*};
+    let advice = match error.sqlite_error_code() {
+        Some(DatabaseCorrupt | NotADatabase) => DAMAGED,
+        None if matches!(error, FromSqlConversionFailure(..)) => DAMAGED,
+        Some(DiskFull) => "Free some space on that disk, then try again.",
+        Some(DatabaseBusy) => "Close the other program that has it open.",
+        _ => UNWRITABLE,
+    };
+    failure(path, error, advice)
+}
+
+fn failure(path: &Path, cause: impl std::fmt::Display, advice: &str) -> Error {
+    ErrorCode::System.with(format!("Cannot use the database {}: {cause}. {advice}", path.display()))
 }
 
 /// A value kept as JSON text.

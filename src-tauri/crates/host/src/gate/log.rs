@@ -16,9 +16,9 @@ const MAX_SUBJECT: usize = 8 << 10;
 const PRUNE_EVERY: i64 = 256;
 
 impl Services {
-    /// Gives a new entry its id. `rule` is the allow rule that would have spared asking.
-    pub fn log(&self, entry: &mut LogEntry, rule: Option<&str>) -> Result<()> {
-        entry.id = self.db.put_decision(entry, rule)?;
+    /// Gives a new entry its id.
+    pub fn log(&self, entry: &mut LogEntry) -> Result<()> {
+        entry.id = self.db.put_decision(entry, None)?;
         if entry.id % PRUNE_EVERY == 0 {
             self.db.drop_old_decisions(entry.at)?;
         }
@@ -34,7 +34,7 @@ impl Services {
             outcome: LogOutcome::ModeChanged,
             ..blank(session, (self.now)())
         };
-        self.log(&mut { changed }, None)
+        self.log(&mut { changed })
     }
 }
 

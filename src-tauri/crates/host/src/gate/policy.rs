@@ -4,6 +4,7 @@ use std::{
     fs,
     path::{Path, PathBuf},
     sync::Arc,
+    time::Duration,
 };
 
 use reins_gate::{Call, Context, Disk, Grants, Rules};
@@ -13,15 +14,13 @@ use reins_types::{
 };
 
 use super::project_rules::Loaded;
-use crate::{environment::Variables, folders, services::Services};
+use crate::{environment::Variables, folders, services::Services, settings::{self, Reading}};
 
 pub struct Policy {
-    user: Arc<Rules>,
+    user: Arc<settings::Loaded>,
     project: Vec<Arc<Loaded>>,
     /// The deny and ask rules of the agent's own files in a repository that is kept out.
     pub carried: Arc<Rules>,
-    /// Why some of the rules are unknown.
-    doubt: Option<String>,
     workspace: PathBuf,
     home: PathBuf,
     own: Vec<PathBuf>,
@@ -33,13 +32,10 @@ pub struct Policy {
 impl Services {
     /// `variables` is the environment that the call's commands would see.
     pub fn policy(&self, folder: &str, variables: Arc<Variables>) -> Policy {
-        let (user, user_doubt) = self.settings.rules();
-        let project = self.all_project_rules(folder);
         let profile = &self.profile;
         Policy {
-            doubt: user_doubt.or_else(|| project.iter().find(|file| file.unknown)?.state.broken.clone()),
-            user,
-            project,
+            user: self.settings.load(),
+            project: self.all_project_rules(folder),
             carried: Arc::default(),
             workspace: folder.into(),
             home: self.environment.home().into(),
@@ -58,8 +54,7 @@ impl Services {
         let mode = mode.or(launch::project_mode(settings, &self.origin(folder))).unwrap_or(settings.mode);
         let verdict = policy.doubting(policy.judge(call, Path::new(folder), mode, &Grants::default()));
         let reasons = std::iter::once(&verdict.by).chain(verdict.parts.iter().map(|part| &part.by));
-        let broken = policy.project.iter().flat_map(|file| &file.state.broken);
-        let problems = state.broken.iter().chain(broken).cloned().collect();
+        let problems = policy.files().filter_map(|file| file.broken.clone()).collect();
         Checked { sentences: reasons.map(Reason::sentence).collect(), verdict, problems }
     }
 }
@@ -67,13 +62,13 @@ impl Services {
 impl Policy {
     pub fn judge(&self, call: &Call, cwd: &Path, mode: PermissionMode, grants: &Grants) -> Verdict {
         let project = self.project.iter().map(|file| &file.counting);
-        let rules: Vec<_> = [&*self.user, &self.carried].into_iter().chain(project).collect();
+        let rules: Vec<_> = [&self.user.rules, &*self.carried].into_iter().chain(project).collect();
         reins_gate::judge(call, &rules, grants, &self.context(cwd, mode))
     }
 
     /// While a file of rules cannot be read, any of them might deny the call.
     pub fn doubting(&self, verdict: Verdict) -> Verdict {
-        match (&self.doubt, verdict.decision) {
+        match (self.files().find_map(Reading::doubt), verdict.decision) {
             (Some(why), Decision::Allow | Decision::Agent) if verdict.by != Reason::Grant => {
                 let by = Reason::Unreadable { why: why.trim_end_matches('.').to_owned() };
                 Verdict { decision: Decision::Ask, by, ..verdict }
@@ -100,7 +95,7 @@ impl Policy {
     pub fn would_allow(&self, call: &Call, cwd: &Path, allow: Vec<String>) -> bool {
         let context = self.context(cwd, PermissionMode::Ask);
         Rules::compile(&RuleLists { allow, ..RuleLists::default() }, RuleScope::User).is_ok_and(|added| {
-            reins_gate::judge(call, &[&self.user, &added], &Grants::default(), &context).decision
+            reins_gate::judge(call, &[&self.user.rules, &added], &Grants::default(), &context).decision
                 == Decision::Allow
         })
     }
@@ -131,6 +126,15 @@ impl Policy {
             }
             Call::Command { .. } | Call::Fetch { .. } | Call::Other { .. } | Call::Unreadable { .. } => false,
         }
+    }
+
+    /// How long to wait for an editor that is saving one of the files.
+    pub fn saving(&self) -> Option<Duration> {
+        self.files().filter_map(Reading::saving).max()
+    }
+
+    fn files(&self) -> impl Iterator<Item = &Reading> {
+        std::iter::once(&*self.user.reading).chain(self.project.iter().map(|file| &*file.reading))
     }
 
     fn context<'a>(&'a self, cwd: &'a Path, mode: PermissionMode) -> Context<'a> {

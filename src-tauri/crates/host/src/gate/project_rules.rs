@@ -1,5 +1,4 @@
-//! A project's `.reins/rules.toml`. Like settings, it is read before every use, and while it is broken its last
-//! good rules stay in force and nothing is written.
+//! A project's `.reins/rules.toml`: which files apply in a folder, which of their rules count, and edits to them.
 
 use std::{
     collections::HashMap,
@@ -15,25 +14,25 @@ use reins_types::{
     settings::SettingsChange,
 };
 
-use crate::{db::Fact, files, folders, services::Services, settings};
+use crate::{db::Fact, files, folders, services::Services, settings::{self, Reading, SettingsFile}};
 
 const FILE: &str = ".reins/rules.toml";
 
 #[derive(Default)]
-pub struct ProjectRulesCache(Mutex<HashMap<PathBuf, Arc<Loaded>>>);
+pub struct ProjectRulesCache(Mutex<HashMap<PathBuf, Cached>>);
+
+type Cached = (SettingsFile, Option<Arc<Loaded>>);
 
 impl ProjectRulesCache {
     /// For when trust has changed.
     pub fn forget(&self) {
-        self.0.lock().clear();
+        self.0.lock().values_mut().for_each(|(_, loaded)| *loaded = None);
     }
 }
 
 pub struct Loaded {
-    text: Result<String, String>,
+    pub reading: Arc<Reading>,
     pub state: ProjectRules,
-    /// The file is broken and was never seen whole, so its rules are unknown.
-    pub unknown: bool,
     /// Deny and ask rules, which count in any project, and the allow rules that are trusted.
     pub counting: Rules,
 }
@@ -53,40 +52,19 @@ impl Services {
         files.chain([top.join(FILE)]).map(|file| self.rules_in(file)).collect()
     }
 
-    fn rules_in(&self, file: PathBuf) -> Arc<Loaded> {
-        let text = settings::read_file(&file).map_err(|error| error.to_string());
+    fn rules_in(&self, path: PathBuf) -> Arc<Loaded> {
+        let name = path.display().to_string();
         let mut cache = self.project_rules.0.lock();
-        if let Some(loaded) = cache.get(&file).filter(|loaded| loaded.text == text) {
+        let (file, loaded) = cache.entry(path).or_insert_with_key(|path| (SettingsFile::new(path.clone()), None));
+        let reading = file.read(&self.db, Fact::LastGoodRules(&name));
+        if let Some(loaded) = loaded.as_ref().filter(|loaded| Arc::ptr_eq(&loaded.reading, &reading)) {
             return loaded.clone();
         }
-        let loaded = Arc::new(self.load_project_rules(file.display().to_string(), text));
-        cache.insert(file, loaded.clone());
-        loaded
-    }
-
-    fn load_project_rules(&self, file: String, text: Result<String, String>) -> Loaded {
-        let last_good: Option<RuleLists> = self.db.fact(Fact::LastGoodRules(&file)).ok().flatten();
-        let (rules, broken, unknown) = match settings::interpret(&file, &text) {
-            Ok((read, _)) => {
-                if last_good.unwrap_or_default() != read.permission
-                    && let Err(error) = self.db.set_fact(Fact::LastGoodRules(&file), &read.permission)
-                {
-                    tracing::warn!("{error}");
-                }
-                (read.permission, None, false)
-            }
-            Err(problem) => {
-                let last_good = last_good.filter(|rules| *rules != RuleLists::default());
-                let meanwhile =
-                    if last_good.is_some() { "its last good rules stay in force" } else { "every call asks" };
-                let broken = format!("{problem} Fix the file; until then, {meanwhile}.");
-                (last_good.clone().unwrap_or_default(), Some(broken), last_good.is_none())
-            }
-        };
-        let state = ProjectRules { file, rules, broken };
+        let state = ProjectRules { file: name, rules: reading.settings().permission, broken: reading.broken.clone() };
         let counting = RuleLists { allow: self.trusted_rules(&state), ..state.rules.clone() };
-        let counting = Rules::compile(&counting, RuleScope::Project);
-        Loaded { text, state, unknown: unknown || counting.is_err(), counting: counting.unwrap_or_default() }
+        // Each rule was checked as it was read.
+        let counting = Rules::compile(&counting, RuleScope::Project).unwrap_or_default();
+        loaded.insert(Arc::new(Loaded { reading, state, counting })).clone()
     }
 
     pub fn change_rules(&self, scope: RuleScope, folder: &str, changes: &[RuleChange]) -> Result<()> {
@@ -100,17 +78,14 @@ impl Services {
 
     fn change_project_rules(&self, folder: &str, changes: &[SettingsChange]) -> Result<()> {
         let loaded = self.project_rules(folder);
-        let (Ok(before), None) = (&loaded.text, &loaded.state.broken) else {
-            let problem = loaded.state.broken.as_deref().unwrap_or_default();
-            return Err(ErrorCode::SettingsBroken.with(format!("Nothing was saved. {problem}")));
-        };
+        let before = loaded.reading.editable()?;
         let (after, file) = (settings::edit(before, changes)?, Path::new(&loaded.state.file));
         let own = changes.iter().filter_map(|change| match change {
             SettingsChange::Rule { change: RuleChange::Add { kind: RuleKind::Allow, rule } } => Some(&**rule),
             _ => None,
         });
         let own: Vec<_> = own.collect();
-        if after == *before {
+        if after == before {
             return self.trust_own_rules(file, &own);
         }
         // A cloned repository could otherwise lead this write to any file of the user's.
@@ -119,6 +94,7 @@ impl Services {
                 ErrorCode::Invalid.with(format!("{} is behind a link. Edit it by hand.", file.display()))
             );
         }
+        settings::reread(&after)?;
         file.parent().map(std::fs::create_dir_all);
         files::save(file, &after)?;
         self.trust_own_rules(file, &own)

@@ -3,16 +3,20 @@
 
 use std::{path::Path, sync::Arc};
 
+use reins_agents::hooks::Ruling;
 use reins_types::{
     ErrorCode, Result,
     chat::{Answer, Body, Request, RequestOutcome},
     inbox::{InboxEvent, InboxItem},
-    log::{Decider, LogOutcome},
+    log::{Decider, LogEvent, LogOutcome},
     rules::{RuleChange, RuleKind},
 };
 use tokio::sync::oneshot;
 
-use super::{Gate, Seen, ruling, workers::LOOSER};
+use super::{Gate, Seen, workers::LOOSER};
+use crate::transcript;
+
+const UNATTENDED: &str = "This run is unattended: nobody is there to approve or answer, so it was denied.";
 
 pub struct Asking {
     pub request: Request,
@@ -63,16 +67,15 @@ impl Drop for Pending {
 }
 
 impl Gate {
-    pub fn ask(self: &Arc<Self>, asking: Asking, mut seen: Option<Seen>) -> Result<Pending> {
+    pub(super) fn ask(self: &Arc<Self>, asking: Asking, mut seen: Option<Seen>) -> Result<Pending> {
         let Asking { request, kind, parent, from_subagent } = asking;
+        transcript::require_showable(&request)?;
         let services = &self.entry.services;
         let unattended = self.state.lock().unattended.then_some(RequestOutcome::Unattended);
         if let Some(seen) = &mut seen {
             (seen.log.outcome, seen.log.decider) = (LogOutcome::Waiting, Decider::Person);
-            match &unattended {
-                Some(outcome) => self.conclude(seen, &request, outcome)?,
-                None => self.remember(seen, None)?,
-            }
+            unattended.iter().for_each(|outcome| seen.conclude(outcome));
+            self.remember(seen)?;
         }
         let body = Body::Request { request: request.clone(), outcome: unattended.clone() };
         let position = self.transcript.push(parent, body)?;
@@ -159,7 +162,7 @@ impl Gate {
         match self.find(|seen| is_about(seen) && seen.log.outcome == LogOutcome::InTerminal) {
             Some(mut seen) => {
                 seen.log.outcome = LogOutcome::Allowed;
-                self.remember(&mut seen, None)
+                self.remember(&mut seen)
             }
             None => Ok(()),
         }
@@ -167,10 +170,11 @@ impl Gate {
 
     /// For a session whose process, or whose host, has gone.
     pub fn expire(&self) -> Result<()> {
-        self.close_all(&RequestOutcome::Expired, |_, _| true)?;
+        let closed = self.close_all(&RequestOutcome::Expired, |_, _| true);
         self.state.lock().recent.clear();
-        self.entry.services.db.expire_decisions(&self.entry.id)?;
-        self.transcript.close_open(&RequestOutcome::Expired, |_| true)
+        closed
+            .and(self.entry.services.db.expire_decisions(&self.entry.id))
+            .and(self.transcript.close_open(&RequestOutcome::Expired, |_| true))
     }
 
     fn close_where(&self, outcome: &RequestOutcome, over: impl Fn(&Open) -> bool) -> Result<()> {
@@ -187,28 +191,61 @@ impl Gate {
 
     /// A request whose end cannot be stored ends all the same, as a denial.
     pub fn close(&self, position: u32, outcome: RequestOutcome) -> Result<()> {
-        let Some(Open { item, kind, mut seen, ended, .. }) = self.state.lock().open.remove(&position) else {
-            return Ok(());
+        let Some(open) = self.state.lock().open.remove(&position) else { return Ok(()) };
+        let stored = self.store_end(&open, &outcome);
+        let (outcome, rest) = match stored {
+            Ok(()) => (outcome.clone(), self.grant(&open, &outcome)),
+            Err(_) => {
+                let expired = RequestOutcome::Expired;
+                (expired.clone(), self.transcript.close_open(&expired, |item| item.position == position))
+            }
         };
-        let services = &self.entry.services;
-        let stored = services.db.atomically(|| {
-            seen.iter_mut().try_for_each(|seen| self.conclude(seen, &item.request, &outcome))?;
-            self.transcript.close_open(&outcome, |item| item.position == position)
-        });
-        if let (Ok(()), Some(seen), Kind::Overrule) = (&stored, seen, kind)
-            && outcome == (RequestOutcome::Answered { answer: Answer::AllowOnce })
-        {
-            self.state.lock().overruled.push((seen.call, seen.cwd));
-        }
-        ended.send(if stored.is_ok() { outcome } else { RequestOutcome::Expired }).ok();
-        services.inbox.publish(&InboxEvent::Ended { session: item.session, position });
-        let waiting = self.oldest_request().is_some();
-        stored.and(self.entry.set_waiting(waiting))
+        open.ended.send(outcome).ok();
+        self.entry.services.inbox.publish(&InboxEvent::Ended { session: open.item.session, position });
+        stored.and(rest).and(self.entry.set_waiting(self.oldest_request().is_some()))
     }
 
-    /// Logs how a call's request ended, and keeps what the answer grants.
-    fn conclude(&self, seen: &mut Seen, request: &Request, outcome: &RequestOutcome) -> Result<()> {
-        (seen.log.outcome, seen.log.decider) = match outcome {
+    /// In the transcript and the log, or in neither. Nothing else learns of it until then.
+    fn store_end(&self, Open { item, seen, .. }: &Open, outcome: &RequestOutcome) -> Result<()> {
+        let (services, mut seen) = (&self.entry.services, seen.clone());
+        let mut entry = self.transcript.item(item.position)?;
+        entry.body = Body::Request { request: item.request.clone(), outcome: Some(outcome.clone()) };
+        self.transcript.put_with(entry, || {
+            let Some(seen) = &mut seen else { return Ok(()) };
+            seen.conclude(outcome);
+            // The person's own ask rule, or a guard, is no reason to suggest a rule against it.
+            let unexplained = seen.log.by.is_empty() && seen.log.decider == Decider::Person;
+            let suggested = match &item.request {
+                Request::Approval { rules, .. } if unexplained => rules.first(),
+                _ => None,
+            };
+            services.db.put_decision(&seen.log, suggested.map(String::as_str)).map(drop)
+        })?;
+        if let Some(seen) = seen {
+            self.keep(&seen);
+            services.decisions.publish(&LogEvent::Entry { entry: seen.log });
+        }
+        Ok(())
+    }
+
+    /// Keeps what an answer allows beyond its own call.
+    fn grant(&self, open: &Open, outcome: &RequestOutcome) -> Result<()> {
+        let (Some(seen), RequestOutcome::Answered { answer }) = (&open.seen, outcome) else { return Ok(()) };
+        if *answer == Answer::AllowOnce && open.kind == Kind::Overrule {
+            self.state.lock().overruled.push((seen.call.clone(), seen.cwd.clone()));
+        } else if *answer == Answer::AllowSession {
+            let policy = self.policy();
+            self.entry.update(|record| policy.grant(&mut record.grants, &seen.call, Path::new(&seen.cwd)))?;
+        }
+        Ok(())
+    }
+}
+
+impl Seen {
+    /// Notes how its request ended.
+    fn conclude(&mut self, outcome: &RequestOutcome) {
+        let log = &mut self.log;
+        (log.outcome, log.decider) = match outcome {
             RequestOutcome::Answered { answer: Answer::Deny { .. } } => (LogOutcome::Denied, Decider::Person),
             RequestOutcome::Answered { .. } => (LogOutcome::Allowed, Decider::Person),
             RequestOutcome::InTerminal => (LogOutcome::InTerminal, Decider::Person),
@@ -216,24 +253,33 @@ impl Gate {
             RequestOutcome::Cancelled => (LogOutcome::Cancelled, Decider::Reins),
             RequestOutcome::Expired => (LogOutcome::Expired, Decider::Reins),
         };
-        // The person's own ask rule, or a guard, is no reason to suggest a rule against it.
-        let suggested = match request {
-            Request::Approval { rules, .. }
-                if seen.log.by.is_empty() && seen.log.decider == Decider::Person =>
-            {
-                rules.first()
-            }
-            _ => None,
-        };
         if *outcome == RequestOutcome::Unattended {
-            seen.log.by = ["unattended", &seen.log.by].join(if seen.log.by.is_empty() { "" } else { ": " });
+            log.by = ["unattended", &log.by].join(if log.by.is_empty() { "" } else { ": " });
         }
-        seen.ruling = ruling(outcome);
-        self.remember(seen, suggested.map(String::as_str))?;
-        if let RequestOutcome::Answered { answer: Answer::AllowSession } = outcome {
-            let policy = self.policy();
-            self.entry.update(|record| policy.grant(&mut record.grants, &seen.call, Path::new(&seen.cwd)))?;
+        self.ruling = ruling(outcome);
+    }
+}
+
+/// What the agent is told of how a request ended.
+pub fn answer_for(outcome: &RequestOutcome) -> Answer {
+    match outcome {
+        RequestOutcome::Answered { answer } => answer.clone(),
+        RequestOutcome::Unattended => Answer::Deny { note: Some(UNATTENDED.into()) },
+        RequestOutcome::Cancelled | RequestOutcome::Expired | RequestOutcome::InTerminal => {
+            Answer::Deny { note: None }
         }
-        Ok(())
+    }
+}
+
+pub fn ruling(outcome: &RequestOutcome) -> Ruling {
+    match answer_for(outcome) {
+        Answer::AllowOnce | Answer::AllowSession | Answer::AllowAlways { .. } => {
+            Ruling::Allow { by_person: true }
+        }
+        Answer::Replies { replies } => Ruling::Replies(replies),
+        Answer::Deny { note } if *outcome == RequestOutcome::Unattended => {
+            Ruling::Deny(note.unwrap_or_default())
+        }
+        Answer::Deny { note } => Ruling::Deny(reins_agents::denial(note.as_deref())),
     }
 }

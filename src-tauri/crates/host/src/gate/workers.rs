@@ -7,7 +7,7 @@ use reins_gate::{Call, Grants};
 use reins_types::{ErrorCode, PermissionMode, Result, chat::Request, rules::Decision};
 use serde_json::{Value, json};
 
-use super::{Asking, Gate, Kind, approval, ruling};
+use super::{Asking, Gate, Kind, requests::ruling};
 
 /// How a call goes beyond what the session's mode allows, in words for the person.
 pub struct Beyond {
@@ -31,8 +31,8 @@ impl Gate {
         let HookEvent::BeforeTool(tool) = Hooked::Claude.read(&payload).event else {
             return denied("Reins could not check this call.".to_owned());
         };
-        self.entry.services.settings.settle().await;
-        let (record, policy, mut seen) = (self.entry.record(), self.policy(), self.seen(&tool));
+        let policy = self.settled_policy().await;
+        let (record, mut seen) = (self.entry.record(), self.seen(&tool));
         let mode = record.launch.mode.unwrap_or_default();
         let verdict = policy.doubting(policy.judge(&seen.call, Path::new(&seen.cwd), mode, &record.grants));
         let answered = self.take_answer(&seen.call);
@@ -46,7 +46,7 @@ impl Gate {
         if reasons.is_empty() {
             return Ok(());
         }
-        let mut request = approval(&seen, &policy, Some(reasons.join(" ")));
+        let mut request = seen.approval(&policy, Some(reasons.join(" ")));
         if let (Some(_), Request::Approval { session_scope, rules, .. }) = (&beyond.mode, &mut request) {
             (*session_scope, *rules, seen.log.by) = (None, vec![], LOOSER.to_owned());
         }

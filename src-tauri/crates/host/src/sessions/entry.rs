@@ -1,4 +1,5 @@
-//! One session's record. Every change is stored first, then told to the windows.
+//! One session's record. A choice is stored first, then told to the windows. What has happened to its process is told
+//! even if it cannot be stored, so that a full disk does not leave a dead agent shown at work.
 
 use std::sync::Arc;
 
@@ -26,6 +27,8 @@ struct Held {
     record: Record,
     /// A straggling update must not bring a removed session back.
     removed: bool,
+    /// The database lacks some of the record.
+    unsaved: bool,
     /// While a request is open the session needs you, and `status` is what it would be otherwise.
     waiting: bool,
     status: Status,
@@ -37,7 +40,7 @@ impl Entry {
     pub fn new(services: Arc<Services>, record: Record) -> Arc<Self> {
         let id = record.session.id.clone();
         let held =
-            Held { status: record.session.status, record, removed: false, waiting: false, timed: None };
+            Held { status: record.session.status, record, removed: false, unsaved: false, waiting: false, timed: None };
         Arc::new(Self { id, services, held: Mutex::new(held) })
     }
 
@@ -53,15 +56,31 @@ impl Entry {
         self.services.sessions.get()?.upgrade()
     }
 
-    /// However its mode comes to be lower, its workers follow before this returns.
+    /// Its session, if the stored one is out of date.
+    pub fn unsaved(&self) -> Option<Session> {
+        let held = self.held.lock();
+        held.unsaved.then(|| held.record.session.clone())
+    }
+
+    /// Changes nothing if it fails.
     pub fn update(&self, change: impl FnOnce(&mut Record)) -> Result<()> {
+        self.apply(change, false)
+    }
+
+    /// For what is so, whether or not it can be stored.
+    pub fn observe(&self, change: impl FnOnce(&mut Record)) -> Result<()> {
+        self.apply(change, true)
+    }
+
+    /// However its mode comes to be lower, its workers follow before this returns.
+    fn apply(&self, change: impl FnOnce(&mut Record), regardless: bool) -> Result<()> {
         let limit = || ceiling(&self.held.lock().record.session);
-        let (before, stored, now) = (limit(), self.store(change), limit());
+        let (before, stored, now) = (limit(), self.store(change, regardless), limit());
         let lowered = self.sessions().filter(|_| now < before);
         lowered.map_or(Ok(()), |sessions| sessions.lower_workers(&self.id, now)).and(stored)
     }
 
-    fn store(&self, change: impl FnOnce(&mut Record)) -> Result<()> {
+    fn store(&self, change: impl FnOnce(&mut Record), regardless: bool) -> Result<()> {
         let held = &mut *self.held.lock();
         if held.removed {
             return Err(ErrorCode::NotFound.with("This session has been removed."));
@@ -71,18 +90,25 @@ impl Entry {
         change(&mut changed);
         changed.session.unread |=
             held.status == Status::Working && matches!(changed.session.status, Status::Done | Status::Failed);
-        held.status = changed.session.status;
+        let status = changed.session.status;
         if held.waiting {
             changed.session.status = Status::NeedsYou;
         }
-        if changed != held.record {
+        let differs = changed != held.record;
+        if differs {
             changed.session.updated = (self.services.now)();
-            self.services.db.put_record(&changed)?;
-            self.services.app.publish(&AppEvent::Session { session: changed.session.clone() });
-            let before = std::mem::replace(&mut held.record, changed);
-            self.log_reported_mode(&before.session, &held.record.session)?;
         }
-        Ok(())
+        let stored = if differs || held.unsaved { self.services.db.put_record(&changed) } else { Ok(()) };
+        if stored.is_err() && !regardless {
+            return stored;
+        }
+        (held.status, held.unsaved) = (status, stored.is_err());
+        if !differs {
+            return stored;
+        }
+        self.services.app.publish(&AppEvent::Session { session: changed.session.clone() });
+        let before = std::mem::replace(&mut held.record, changed);
+        stored.and(self.log_reported_mode(&before.session, &held.record.session))
     }
 
     /// A change that nobody chose in Reins, such as a pick in the agent's own terminal.
@@ -102,7 +128,7 @@ impl Entry {
 
     pub fn set_waiting(&self, waiting: bool) -> Result<()> {
         self.held.lock().waiting = waiting;
-        self.update(|_| ())
+        self.observe(|_| ())
     }
 
     pub fn remove(&self) -> Result<()> {

@@ -12,7 +12,7 @@ use reins_agents::hooks::Hooked;
 use reins_types::{
     ErrorCode, PermissionMode, Result,
     inbox::InboxItem,
-    session::{SessionId, Surface, Timed},
+    session::{Session, SessionId, Surface, Timed},
 };
 use serde_json::Value;
 
@@ -95,6 +95,13 @@ impl Sessions {
         }
     }
 
+    /// Newest first.
+    pub fn list(&self) -> Result<Vec<Session>> {
+        let (stored, live) = (self.services.db.sessions()?, self.live.lock());
+        let latest = |stored: Session| live.get(&stored.id).and_then(|live| live.entry().unsaved()).unwrap_or(stored);
+        Ok(stored.into_iter().map(latest).collect())
+    }
+
     pub fn loaded(&self) -> Vec<Live> {
         self.live.lock().values().cloned().collect()
     }
@@ -114,8 +121,7 @@ impl Sessions {
             Surface::Terminal => Live::Terminal(TerminalSession::open(entry)?),
         };
         let mut live = self.live.lock();
-        // A chat that neither runs nor is watched is all in the database.
-        live.retain(|_, live| !matches!(live, Live::Chat(chat) if Arc::strong_count(chat) == 1 && !chat.entry.is_timed()));
+        live.retain(|_, live| !matches!(live, Live::Chat(chat) if chat.can_unload()));
         Ok(live.entry(id).or_insert(loaded).clone())
     }
 }

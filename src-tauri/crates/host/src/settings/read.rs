@@ -1,7 +1,7 @@
 //! Reads settings.toml. Bad TOML breaks the whole file; a wrong type costs only its key; a mode that this
 //! build does not know is Ask. Keys and named values are read in any letter case.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::{collections::BTreeMap, ops::Range, path::Path};
 
 use reins_types::{
     PermissionMode,
@@ -13,6 +13,8 @@ use toml_edit::{Document, Item};
 
 use super::rules;
 
+const MAX_WARNINGS: usize = 50;
+
 /// Something wrong in the file.
 #[derive(Debug, PartialEq)]
 pub struct Problem {
@@ -23,6 +25,10 @@ pub struct Problem {
 pub fn read(text: &str) -> Result<(Settings, Vec<Problem>), Problem> {
     let mut reader =
         Reader { line_ends: text.match_indices('\n').map(|(at, _)| at).collect(), warnings: vec![] };
+    if let Some(at) = text.find('\0') {
+        let cause = "it holds zero bytes, as after a crash or when it is saved as UTF-16";
+        return Err(reader.problem(Some(at..at), cause));
+    }
     let document = Document::parse(text).map_err(|error| reader.problem(error.span(), error.message()))?;
     let permission =
         rules::read(document.as_table()).map_err(|(span, cause)| reader.problem(span, &cause))?;
@@ -52,7 +58,9 @@ impl Reader {
                 "projects" => settings.projects = self.map(&key, item, Self::project),
                 "actions" => settings.actions = self.map(&key, item, Self::action),
                 "devices" => settings.devices = Some(self.devices(item)),
-                _ => {}
+                _ if rules::holds_rules(&key) => self.beside_rules(&key, item),
+                _ if rules::kind_of(&key).is_some() => {}
+                _ => self.unknown("the file", &key, item),
             }
         }
         settings
@@ -71,7 +79,7 @@ impl Reader {
                     let flags = self.map(&key, item, Self::text).into_iter();
                     agent.flags = flags.filter_map(|(mode, text)| Some((mode.parse().ok()?, text))).collect();
                 }
-                _ => {}
+                _ => self.unknown(&format!("[agents.{id}]"), &key, item),
             }
         }
         agent
@@ -89,16 +97,39 @@ impl Reader {
                 "proxy_url" => devices.proxy_url = self.text(&key, item),
                 "push_service" => devices.push_service = self.text(&key, item),
                 "push_after_seconds" => devices.push_after_seconds = self.number(&key, item),
-                _ => _ = self.warn::<()>(item, format!("[devices] has no key `{key}`, so it is ignored")),
+                _ => self.unknown("[devices]", &key, item),
             }
         }
-        devices.misread = self.warnings.len() > before;
+        devices.misread = self.warnings.len() > before || before == MAX_WARNINGS;
         devices
     }
 
     fn project(&mut self, path: &str, table: &Item) -> Option<ProjectSettings> {
-        let (key, item) = self.keys(path, table).into_iter().find(|(key, _)| key == "mode")?;
-        Some(ProjectSettings { mode: Some(self.mode(&key, item)) })
+        if !Path::new(path).has_root() {
+            return self.warn(table, format!("the project {path:?} is not a full path, so it is ignored"));
+        }
+        let mut project = None;
+        for (key, item) in self.keys(path, table) {
+            match key.as_str() {
+                "mode" => project = Some(ProjectSettings { mode: Some(self.mode(&key, item)) }),
+                _ => self.unknown("a project", &key, item),
+            }
+        }
+        project
+    }
+
+    /// A line that is added at the end of the file often lands here.
+    fn beside_rules(&mut self, name: &str, table: &Item) {
+        for (key, item) in self.entries(name, table) {
+            if rules::kind_of(key).is_none() {
+                self.unknown(&format!("[{name}]"), key, item);
+            }
+        }
+    }
+
+    /// It may be a misspelt key that was to make something stricter.
+    fn unknown(&mut self, place: &str, key: &str, item: &Item) {
+        self.warn::<()>(item, format!("{place} has no key `{key}`, so it is ignored"));
     }
 
     fn action(&mut self, name: &str, table: &Item) -> Option<SavedAction> {
@@ -166,7 +197,9 @@ impl Reader {
     }
 
     fn warn<T>(&mut self, item: &Item, cause: String) -> Option<T> {
-        self.warnings.push(self.problem(item.span(), &cause));
+        if self.warnings.len() < MAX_WARNINGS {
+            self.warnings.push(self.problem(start_of(item), &cause));
+        }
         None
     }
 
@@ -174,4 +207,9 @@ impl Reader {
         let start = span.map_or(0, |span| span.start);
         Problem { line: self.line_ends.partition_point(|&end| end < start) + 1, cause: cause.to_owned() }
     }
+}
+
+/// The `a` of `[a.b]` has no place of its own.
+fn start_of(item: &Item) -> Option<Range<usize>> {
+    item.span().or_else(|| start_of(item.as_table_like()?.iter().next()?.1))
 }

@@ -15,11 +15,11 @@ const TABLE: &str = "permission";
 pub type Fault = (Option<Range<usize>>, String);
 
 /// Claude Code's users write `permissions`, and a file of rules alone needs no table at all.
-fn holds_rules(key: &str) -> bool {
+pub fn holds_rules(key: &str) -> bool {
     key.eq_ignore_ascii_case(TABLE) || key.eq_ignore_ascii_case("permissions")
 }
 
-fn kind_of(key: &str) -> Option<RuleKind> {
+pub fn kind_of(key: &str) -> Option<RuleKind> {
     RuleKind::ALL.into_iter().find(|kind| kind.value().eq_ignore_ascii_case(key))
 }
 
@@ -49,6 +49,10 @@ pub fn read(root: &Table) -> Result<RuleLists, Fault> {
 
 /// A list added at the end of the file, or under a misspelt heading, lands in another table.
 fn refuse_misplaced(name: &str, item: &Item) -> Result<(), Fault> {
+    let is_rule = |text: &str| text.contains('(') && parse_rule_as(text, RuleKind::Deny).is_ok();
+    if item.as_array().is_some_and(|list| list.iter().filter_map(Value::as_str).any(is_rule)) {
+        return Err((item.span(), format!("`{name}` is not deny, ask or allow")));
+    }
     let listed = item.as_array_of_tables().into_iter().flatten().map(|table| table as &dyn TableLike);
     for (key, item) in item.as_table_like().into_iter().chain(listed).flat_map(TableLike::iter) {
         if kind_of(key).is_some() && item.is_array() {

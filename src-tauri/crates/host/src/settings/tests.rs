@@ -1,9 +1,10 @@
 use std::{
     fs,
     os::unix::fs::{PermissionsExt, symlink},
+    path::Path,
 };
 
-use reins_types::PermissionMode::{AcceptEdits, Ask, Auto, Bypass};
+use reins_types::{ErrorCode, PermissionMode::{AcceptEdits, Ask, Auto, Bypass}, settings::Settings};
 
 use super::*;
 

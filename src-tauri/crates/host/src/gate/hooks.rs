@@ -1,0 +1,177 @@
+//! The gate's ruling on each event of an agent's hook.
+
+use std::{path::Path, sync::Arc};
+
+use reins_agents::hooks::{HookEvent, HookInput, Hooked, Ruling, ToolCall};
+use reins_types::{
+    PermissionMode, Result,
+    chat::RequestOutcome,
+    log::{Decider, LogOutcome},
+    rules::{Decision, Reason},
+    trust::ContentKind,
+    worker::is_own_tool,
+};
+
+use super::{Asking, Gate, Kind, Policy, Seen, requests::ruling};
+
+const UNTRUSTED: &str =
+    "This project now ships things to run that the user has not trusted. They can review it in Reins.";
+
+/// What the session's owner knows of a hook's call.
+#[derive(Default)]
+pub struct Situation {
+    /// The mode of the process, unless the person chose it by their own hand in the agent's terminal.
+    pub running: Option<PermissionMode>,
+    /// The subagent's item in the transcript.
+    pub parent: Option<u32>,
+    /// Whether the agent's own prompt is to come to the inbox from its hook. A chat's comes over its protocol.
+    pub takes_prompts: bool,
+}
+
+impl Gate {
+    /// Waits for the person, if they are to be asked. Dropping it withdraws the request.
+    pub async fn rule(self: &Arc<Self>, agent: Hooked, input: &HookInput, situation: Situation) -> Ruling {
+        let ruled = match &input.event {
+            HookEvent::BeforeTool(tool) => self.before_tool(tool, input, situation).await,
+            HookEvent::Prompt(tool) => self.prompt(agent, tool, situation).await,
+            HookEvent::AfterTool(tool) => {
+                self.answered_in_terminal(tool.id.as_deref()).map(|()| Ruling::Pass)
+            }
+            HookEvent::ReviewerDenied(tool) => {
+                self.reviewer_denied(tool.id.as_deref(), "").map(|_| Ruling::Pass)
+            }
+            HookEvent::Reloading => Ok(if self.is_exposed(|_| true).await {
+                Ruling::Deny(UNTRUSTED.into())
+            } else {
+                Ruling::Pass
+            }),
+            HookEvent::TurnStarted | HookEvent::TurnEnded | HookEvent::Other => Ok(Ruling::Pass),
+        };
+        ruled.unwrap_or_else(|error| Ruling::Deny(format!("Reins could not check this call: {error}")))
+    }
+
+    async fn before_tool(
+        self: &Arc<Self>,
+        tool: &ToolCall,
+        input: &HookInput,
+        situation: Situation,
+    ) -> Result<Ruling> {
+        let is_skill = |kind| matches!(kind, ContentKind::Skill | ContentKind::Unreadable);
+        let untrusted = tool.loads_a_skill() && self.is_exposed(is_skill).await;
+        let (policy, record) = (self.settled_policy().await, self.entry.record());
+        let chosen = record.launch.mode;
+        // An agent that is stricter than chosen is shown so, and has the guards of the mode shown.
+        let reported = input.mode.or(record.session.mode.as_ref().and_then(|mode| mode.reported));
+        let mode = chosen.unwrap_or_default().min(reported.unwrap_or(PermissionMode::Bypass));
+        let mut seen = self.seen(tool);
+        let verdict = policy.judge(&seen.call, Path::new(&seen.cwd), mode, &record.grants);
+        let verdict = if tool.is_bookkeeping() { verdict } else { policy.doubting(verdict) };
+
+        let lowered = chosen.filter(|chosen| situation.running.is_some_and(|running| running > *chosen));
+        let in_place = lowered
+            .filter(|mode| !tool.is_bookkeeping() && !policy.is_silent_in(*mode, &seen.call, &seen.cwd));
+        let (ruling, decider, by) = match verdict.decision {
+            Decision::Deny => {
+                let advice = "Do not try another way to do the same.";
+                (
+                    Ruling::Deny(format!("Denied by Reins. {} {advice}", verdict.by.sentence())),
+                    Decider::Rule,
+                    verdict.by.label(),
+                )
+            }
+            _ if untrusted => (Ruling::Deny(UNTRUSTED.into()), Decider::Rule, "untrusted project"),
+            _ if tool.is_for_the_person() => (Ruling::Pass, Decider::Mode, ""),
+            _ if self.take_overruled(&seen) => {
+                (Ruling::Allow { by_person: true }, Decider::Person, "over the reviewer")
+            }
+            _ if self.was_approved(tool.within.as_deref()) => {
+                (Ruling::Allow { by_person: true }, Decider::Person, "with its command")
+            }
+            Decision::Ask => {
+                return self
+                    .hold(tool, seen, &policy, verdict.by.sentence(), verdict.by.label(), situation)
+                    .await;
+            }
+            // An agent that is planning must not be told that it may change things.
+            Decision::Allow if !input.planning && !tool.wants_more() => match verdict.by {
+                Reason::Grant => (Ruling::Allow { by_person: true }, Decider::Grant, ""),
+                _ => (Ruling::Allow { by_person: false }, Decider::Rule, verdict.by.label()),
+            },
+            Decision::Agent if is_own_tool(&tool.name) && !input.planning => {
+                (Ruling::Allow { by_person: false }, Decider::Reins, "its own tool")
+            }
+            Decision::Allow | Decision::Agent => match in_place {
+                Some(mode) => {
+                    let why =
+                        format!("The mode is now {mode}, and Reins asks until the agent has caught up.");
+                    return self.hold(tool, seen, &policy, why, "lowered mode", situation).await;
+                }
+                None => (Ruling::Pass, Decider::Mode, ""),
+            },
+        };
+        seen.log.outcome = match ruling {
+            Ruling::Pass => LogOutcome::LeftToMode,
+            Ruling::Allow { .. } | Ruling::Replies(_) => LogOutcome::Allowed,
+            Ruling::Deny(_) => LogOutcome::Denied,
+        };
+        (seen.log.decider, seen.log.by, seen.ruling) = (decider, by.to_owned(), ruling.clone());
+        self.remember(&mut seen)?;
+        Ok(ruling)
+    }
+
+    async fn hold(
+        self: &Arc<Self>,
+        tool: &ToolCall,
+        mut seen: Seen,
+        policy: &Policy,
+        reason: String,
+        label: &str,
+        situation: Situation,
+    ) -> Result<Ruling> {
+        label.clone_into(&mut seen.log.by);
+        let request = seen.approval(policy, Some(reason));
+        let asking = Asking {
+            request,
+            kind: Kind::Held,
+            parent: situation.parent,
+            from_subagent: tool.subagent.is_some(),
+        };
+        Ok(ruling(&self.ask(asking, Some(seen))?.outcome().await))
+    }
+
+    async fn prompt(
+        self: &Arc<Self>,
+        agent: Hooked,
+        tool: &ToolCall,
+        situation: Situation,
+    ) -> Result<Ruling> {
+        let fresh = self.seen(tool);
+        // A prompt has no id, and two calls of one MCP tool, or two edits of one file, differ only in their action.
+        let fits = |seen: &Seen| seen.call == fresh.call && !matches!(seen.ruling, Ruling::Deny(_));
+        let earlier = self.find(|seen| fits(seen) && seen.action == fresh.action).or_else(|| self.find(fits));
+        if let Some(seen) = earlier.as_ref().filter(|seen| agent.settles_prompt(&seen.ruling)) {
+            return Ok(seen.ruling.clone());
+        }
+        if !situation.takes_prompts {
+            return Ok(Ruling::Pass);
+        }
+        let seen = earlier.unwrap_or(fresh);
+        let request = match agent.question(tool) {
+            Some(request) => request,
+            None => seen.approval(&self.policy(), None),
+        };
+        let kind = if agent.prompts_meanwhile() { Kind::Mirrored } else { Kind::Held };
+        let asking = Asking { request, kind, parent: None, from_subagent: tool.subagent.is_some() };
+        Ok(match self.ask(asking, Some(seen))?.outcome().await {
+            // The agent's own prompt is still there to be answered, or has been.
+            RequestOutcome::Cancelled | RequestOutcome::InTerminal if kind == Kind::Mirrored => Ruling::Pass,
+            outcome => ruling(&outcome),
+        })
+    }
+
+    /// Whether the agent would load untrusted content of such a kind, which has appeared since it started.
+    async fn is_exposed(&self, to: impl Fn(ContentKind) -> bool) -> bool {
+        let Some(admission) = self.state.lock().admission.clone() else { return false };
+        admission.is_exposed(&self.entry.services, to).await
+    }
+}
