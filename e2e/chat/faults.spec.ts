@@ -113,12 +113,14 @@ for (const subject of [CLAUDE, CODEX]) {
       await world.model.script([hold(), fail(429)]);
       const first = await chat.send("First");
       await world.model.reached();
-      const second = await chat.send("Second");
+      const queued = ["One", "Two", "Three", "Four", "Five"];
+      for (const text of queued) await chat.send(text);
       await world.model.release();
       expect(await chat.turnEnded(first)).toEqual(failed("usage_limit", "Wait for it to reset"));
-      expect(chat.state).toMatchObject({ paused: true, queue: [{ text: "Second" }] });
+      expect(chat.state).toMatchObject({ paused: true, queue: queued.map((text) => ({ text })) });
       await chat.client.call("resume_queue", { session: chat.id });
-      expect(await chat.turnEnded(second)).toEqual(COMPLETED);
+      expect(await chat.turnEnded()).toEqual(COMPLETED);
+      expect(prompts(chat)).toEqual(["First", ...queued]);
     });
 
     test("retries are one notice, and the turn goes on", async ({ world }) => {

@@ -94,11 +94,6 @@ test("a mode that the agent lacks runs as Ask, and says so", async ({ world }) =
   expect(stderr).toContain("Accept edits");
 });
 
-test("the agent's words cannot drive the terminal", async ({ world }) => {
-  await world.model.script(say("a\x1b]52;c;eA==\x07b"));
-  expect((await world.reins(["run", "claude", "--", "Go"])).stdout).toBe("a\\u{1b}]52;c;eA==\\u{7}b\n");
-});
-
 test("an agent that cannot start shows its own words, and the message does not run later", async ({
   world,
 }) => {

@@ -20,6 +20,9 @@ pub struct InboxItem {
     pub above: Vec<SessionId>,
     /// The terminal shows the agent's own prompt for it too, and either answer counts.
     pub mirrored: bool,
+    /// Allowing it gives a worker a looser mode than its parent's, which a device that may only approve cannot.
+    #[serde(default)]
+    pub loosens: bool,
     pub asked: Timestamp,
 }
 

@@ -19,6 +19,7 @@ pub mod session;
 pub mod settings;
 pub mod task;
 pub mod terminal;
+pub mod text;
 mod tolerant;
 pub mod trust;
 #[cfg(test)]

@@ -9,8 +9,8 @@ use super::{
     table::Table,
 };
 use crate::{
-    ErrorCode, Result,
-    settings::{Settings, SettingsChange},
+    Error, ErrorCode, Result,
+    settings::{SavedAction, Settings, SettingsChange},
 };
 
 /// Stands for a value, whatever its length.
@@ -33,6 +33,9 @@ pub fn mask_settings(settings: &Settings, shell: Shell) -> Settings {
         }
         own.command = own.command.as_deref().map(|text| mask_text(text, shell, true, &is_secret));
         own.args = own.args.as_deref().map(|text| mask_text(text, shell, false, &is_secret));
+    }
+    for action in masked.actions.values_mut() {
+        action.args = action.args.as_deref().map(|text| mask_text(text, shell, false, &|_| true));
     }
     masked
 }
@@ -87,10 +90,53 @@ pub fn mask_launch(launch: Launch) -> Launch {
     }
 }
 
-/// Leaves out the changes that only repeat what `shown` has masked, and refuses any other that holds a mask.
-pub fn unmasked_changes(shown: &Settings, changes: Vec<SettingsChange>) -> Result<Vec<SettingsChange>> {
+/// What `args` stand for, if they are a saved action's as `shown` has them. Of actions that look alike, `is_meant`
+/// picks one by its name and the rest of it.
+pub fn unmasked_args(
+    settings: &Settings,
+    shown: &Settings,
+    args: String,
+    is_meant: impl Fn(&str, &SavedAction) -> bool,
+) -> Result<String> {
+    if !holds_mask(&args) {
+        return Ok(args);
+    }
+    let alike = shown.actions.iter().filter(|(_, action)| action.args.as_ref() == Some(&args));
+    let (meant, others): (Vec<_>, _) = alike.partition(|(name, action)| is_meant(name, action));
+    let real = |(name, _): (&String, _)| settings.actions.get(name)?.args.clone();
+    let mut found: Vec<_> =
+        if meant.is_empty() { others } else { meant }.into_iter().filter_map(real).collect();
+    found.dedup();
+    found.pop().filter(|_| found.is_empty()).ok_or_else(|| refusal("started"))
+}
+
+/// Part of a mask is left when someone edits the field.
+fn holds_mask(text: &str) -> bool {
+    text.contains('•')
+}
+
+fn refusal(undone: &str) -> Error {
+    ErrorCode::Invalid.with(format!(
+        "Nothing was {undone}: the dots stand for a value that is hidden from this device. \
+         Replace all of them, or use the computer."
+    ))
+}
+
+/// Leaves out the changes that only repeat what `shown` has masked, and refuses any other that holds a mask. An
+/// action is saved whole, so it gets its arguments back.
+pub fn unmasked_changes(
+    settings: &Settings,
+    shown: &Settings,
+    changes: Vec<SettingsChange>,
+) -> Result<Vec<SettingsChange>> {
     let mut kept = Vec::new();
-    for change in changes {
+    for mut change in changes {
+        if let SettingsChange::Action { name, action: Some(SavedAction { args: Some(args), .. }) } =
+            &mut change
+        {
+            let unmasked = unmasked_args(settings, shown, args.clone(), |saved, _| saved == name);
+            *args = unmasked.map_err(|_| refusal("saved"))?;
+        }
         let of = |agent: &str| shown.agents.get(&agent.to_ascii_lowercase());
         let (text, before) = match &change {
             SettingsChange::AgentVariable { agent, name, value } => {
@@ -104,14 +150,10 @@ pub fn unmasked_changes(shown: &Settings, changes: Vec<SettingsChange>) -> Resul
             }
             _ => (None, None),
         };
-        // Part of a mask is left when someone edits the field.
-        if !text.is_some_and(|text| text.contains('•')) {
+        if !text.is_some_and(|text| holds_mask(text)) {
             kept.push(change);
         } else if text != before {
-            return Err(ErrorCode::Invalid.with(
-                "Nothing was saved: the dots stand for a value that is hidden from this device. \
-                 Replace all of them, or edit this on the computer.",
-            ));
+            return Err(refusal("saved"));
         }
     }
     Ok(kept)

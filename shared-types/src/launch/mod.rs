@@ -24,7 +24,7 @@ mod verdict;
 pub use agent::{agent, agents, mode_arguments};
 pub use compose::compose;
 pub use lift::lift_bypass;
-pub use mask::{MASK, mask_launch, mask_settings, unmasked_changes};
+pub use mask::{MASK, mask_launch, mask_settings, unmasked_args, unmasked_changes};
 pub use preview::{Exception, Needs, Preview, Renderings, exceptions, needs, preview, render};
 pub use problem::{Field, Problem};
 pub use resolve::project_mode;

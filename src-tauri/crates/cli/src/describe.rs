@@ -1,10 +1,12 @@
-//! Modes, actions and requests in words.
+//! Modes, actions and requests in words. Nothing in a request is hidden, and none of its lines can pass for ours.
 
 use reins_types::{
     LaunchMode,
     chat::{Action, Request},
     session::ModeState,
 };
+
+use crate::output::{barred, one_line};
 
 /// The mode in force.
 pub fn mode(state: &ModeState) -> &'static str {
@@ -16,8 +18,11 @@ pub fn mode(state: &ModeState) -> &'static str {
 
 /// An action in one line.
 pub fn headline(action: &Action) -> String {
-    match action {
-        Action::Command { command, .. } => format!("Run {}", command.lines().next().unwrap_or_default()),
+    one_line(&match action {
+        Action::Command { command, .. } => match command.trim().split_once('\n') {
+            Some((first, _)) => format!("Run {first} …"),
+            None => format!("Run {}", command.trim()),
+        },
         Action::Edit { changes } => {
             format!(
                 "Edit {}",
@@ -29,7 +34,7 @@ pub fn headline(action: &Action) -> String {
         Action::Fetch { url } => format!("Fetch {url}"),
         Action::Subagent { description, .. } => format!("Subagent: {description}"),
         Action::Other { name, .. } => name.clone(),
-    }
+    })
 }
 
 /// A request in one line.
@@ -47,18 +52,20 @@ pub fn request(request: &Request) -> String {
         Request::Approval { action, reason, .. } => {
             let lines =
                 in_full(action).into_iter().chain(reason.iter().map(|reason| format!("Why: {reason}")));
-            lines.collect::<Vec<_>>().join("\n")
+            lines.map(|line| barred(&line)).collect::<Vec<_>>().join("\n")
         }
-        Request::PlanReview { plan } => format!("Review this plan:\n{plan}"),
+        Request::PlanReview { plan } => barred(&format!("Review this plan:\n{}", plan.trim_end())),
         Request::Questions { questions } => questions.iter().map(question).collect::<Vec<_>>().join("\n"),
     }
 }
 
 pub fn question(question: &reins_types::chat::Question) -> String {
     let options = (1..).zip(&question.options).map(|(number, option)| {
-        format!("\n  {number}. {}  {}", option.label, option.description).trim_end().to_owned()
+        format!("\n  {number}. {}  {}", one_line(&option.label), one_line(&option.description))
+            .trim_end()
+            .to_owned()
     });
-    std::iter::once(question.text.clone()).chain(options).collect()
+    std::iter::once(barred(&question.text)).chain(options).collect()
 }
 
 fn in_full(action: &Action) -> Vec<String> {
@@ -73,7 +80,7 @@ fn in_full(action: &Action) -> Vec<String> {
             };
             return changes.iter().map(change).collect();
         }
-        Action::Subagent { prompt, .. } => (headline(action), vec![prompt.clone()]),
+        Action::Subagent { prompt, .. } => (headline(action), vec![format!("Its task: {prompt}")]),
         Action::Search { path, .. } => {
             (headline(action), path.iter().map(|path| format!("In {path}")).collect())
         }

@@ -85,9 +85,8 @@ fn show(list: &DeviceList, target: &Target) {
     } else {
         let header = ["ID", "ACCESS", "LAST SEEN", "PUSH", "NAME"].map(str::to_owned);
         let rows = list.devices.iter().map(|device| {
-            let at = jiff::Timestamp::from_millisecond(device.last_seen).unwrap_or_default();
-            let seen = at.to_zoned(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string();
-            let seen = if device.connected { "connected".to_owned() } else { seen };
+            let seen =
+                if device.connected { "connected".to_owned() } else { output::moment(device.last_seen) };
             let push = if device.push { "on" } else { "off" };
             [device.id.clone(), output::word(device.access), seen, push.to_owned(), device.name.clone()]
         });

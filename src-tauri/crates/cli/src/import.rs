@@ -1,10 +1,6 @@
 //! `reins import`. It writes only what it has shown, and only after `--yes` or a yes at the terminal.
 
-use std::{
-    io::{IsTerminal, stderr, stdin},
-    path::PathBuf,
-    process::ExitCode,
-};
+use std::{path::PathBuf, process::ExitCode};
 
 use reins_types::{
     ErrorCode, Result,
@@ -43,7 +39,7 @@ pub async fn run(Args { source: Source::Orca { dir, yes, json } }: Args) -> Resu
     if !json {
         show(&preview);
     }
-    let attended = !json && stdin().is_terminal() && stderr().is_terminal();
+    let attended = !json && output::is_attended();
     let imported = preview.changes && (yes || attended && output::agrees("Import this?").await);
     if imported {
         client.call(ImportOrca { request, shown: preview.clone() }).await?;

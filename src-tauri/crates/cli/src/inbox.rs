@@ -74,12 +74,12 @@ pub async fn list(args: List, target: &Target) -> Result<ExitCode> {
         output::note("Nothing is waiting for you.");
     }
     for (item, session) in items {
-        output::line(&format!("{}  {} in {}", item.id(), session.agent, session.folder));
+        output::line(&format!("{}  {} in {}", item.id(), session.agent, output::one_line(&session.folder)));
         let mut lines = describe::request(&item.request);
         if let Request::Approval { rules, .. } = &item.request
             && !rules.is_empty()
         {
-            lines += &format!("\nAlways: {}", rules.join(", "));
+            lines += &format!("\nAlways: {}", output::one_line(&rules.join(", ")));
         }
         lines.lines().for_each(|line| output::line(&format!("    {line}")));
     }

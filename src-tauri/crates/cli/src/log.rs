@@ -66,16 +66,13 @@ pub async fn run(args: Args, target: &Target) -> Result<ExitCode> {
 }
 
 fn row(entry: &LogEntry) -> [String; 6] {
-    let when = jiff::Timestamp::from_millisecond(entry.at)
-        .unwrap_or_default()
-        .to_zoned(jiff::tz::TimeZone::system());
-    let (decider, subject) = (output::word(entry.decider), entry.subject.replace('\n', " ⏎ "));
+    let decider = output::word(entry.decider);
     [
-        when.strftime("%F %T").to_string(),
+        output::moment(entry.at),
         entry.session.clone(),
         output::word(entry.mode),
         output::word(entry.outcome),
         if entry.by.is_empty() { decider } else { format!("{decider} ({})", entry.by) },
-        format!("{} {subject}", entry.tool),
+        format!("{} {}", entry.tool, entry.subject),
     ]
 }

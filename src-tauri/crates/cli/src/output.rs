@@ -1,7 +1,11 @@
 //! Printing. Text from agents cannot drive the terminal, and a closed pipe is not a crash.
 
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 
+use reins_types::{
+    session::Timestamp,
+    text::{disturbs, is_unseen},
+};
 use tokio::io::{AsyncBufReadExt, BufReader};
 
 /// A longer cell pushes only its own row out of line.
@@ -17,14 +21,16 @@ pub fn line(text: &str) {
     print(&format!("{text}\n"));
 }
 
-/// One line of JSON, which escapes for itself.
+/// One line of JSON. It escapes more than JSON asks for, since some terminals obey the controls above ASCII too.
 pub fn json(value: &serde_json::Value) {
-    writeln!(std::io::stdout(), "{value}").ok();
+    let escape =
+        |letter: char| letter.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect();
+    writeln!(std::io::stdout(), "{}", rewrite(&value.to_string(), is_unseen, escape)).ok();
 }
 
 /// Rows with their columns lined up.
 pub fn table<const N: usize>(rows: impl Iterator<Item = [String; N]>) {
-    let rows: Vec<_> = rows.collect();
+    let rows: Vec<_> = rows.map(|row| row.map(|cell| one_line(&cell))).collect();
     let widths: [usize; N] = std::array::from_fn(|column| {
         rows.iter().map(|row| row[column].chars().count().min(MAX_COLUMN)).max().unwrap_or(0)
     });
@@ -37,6 +43,17 @@ pub fn table<const N: usize>(rows: impl Iterator<Item = [String; N]>) {
 /// A name from the wire, for people.
 pub fn word(value: impl serde::Serialize) -> String {
     serde_json::json!(value).as_str().unwrap_or_default().replace('_', " ")
+}
+
+/// A time in this machine's zone.
+pub fn moment(at: Timestamp) -> String {
+    let at = jiff::Timestamp::from_millisecond(at).unwrap_or_default();
+    at.to_zoned(jiff::tz::TimeZone::system()).strftime("%F %T").to_string()
+}
+
+/// Whether there is a terminal to ask on.
+pub fn is_attended() -> bool {
+    std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
 }
 
 /// Writes to standard error, with no newline.
@@ -56,27 +73,46 @@ pub fn note(text: &str) {
     prompt(&format!("{text}\n"));
 }
 
-/// Spells out control characters, and those that hide or reorder text.
+/// Text that must be read as it is, such as a command: whatever would not be seen is spelled out.
+pub fn exact(text: &str) -> String {
+    rewrite(text, is_unseen, spell)
+}
+
+/// The same, where a second line could pass for one of ours.
+pub fn one_line(text: &str) -> String {
+    exact(text).replace('\n', " ⏎ ").replace('\t', " ")
+}
+
+/// The same with its lines kept, and a bar ahead of each further one.
+pub fn barred(text: &str) -> String {
+    exact(text).replace('\n', "\n  | ")
+}
+
+/// Prose keeps its joiners and spaces.
 fn visible(text: &str) -> String {
+    rewrite(&text.replace("\r\n", "\n"), disturbs, spell)
+}
+
+fn spell(letter: char) -> String {
+    letter.escape_unicode().to_string()
+}
+
+fn rewrite(text: &str, picks: fn(char) -> bool, with: fn(char) -> String) -> String {
     let mut shown = String::with_capacity(text.len());
-    for letter in text.replace("\r\n", "\n").chars() {
-        let hides = matches!(letter, '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}');
-        if hides || (letter.is_control() && !matches!(letter, '\n' | '\t')) {
-            shown.extend(letter.escape_unicode());
-        } else {
-            shown.push(letter);
-        }
+    for letter in text.chars() {
+        if picks(letter) { shown += &with(letter) } else { shown.push(letter) }
     }
     shown
 }
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
     #[test]
-    fn escape_sequences_and_direction_changes_are_spelled_out() {
-        assert_eq!(
-            super::visible("a\x1b]52;c\x07\rb\u{202e}é\r\n"),
-            "a\\u{1b}]52;c\\u{7}\\u{d}b\\u{202e}é\n"
-        );
+    fn prose_loses_only_what_disturbs_and_a_command_hides_nothing() {
+        let text = "a\x1b]52;c\x07\u{202e}é\u{200d}\r\nb";
+        assert_eq!(visible(text), "a\\u{1b}]52;c\\u{7}\\u{202e}é\u{200d}\nb");
+        assert_eq!(barred(text), "a\\u{1b}]52;c\\u{7}\\u{202e}é\\u{200d}\\u{d}\n  | b");
     }
 }

@@ -1,7 +1,7 @@
 //! Which host a command is for: this machine's, or with `--host` another's. Nothing of this machine's folders or
 //! settings is used for another.
 
-use std::{io::IsTerminal, process::ExitCode, time::Duration};
+use std::{process::ExitCode, time::Duration};
 
 use reins_client::{
     Client, Incoming, Profile,
@@ -55,8 +55,9 @@ impl Target {
         {
             return Err(ErrorCode::Forbidden.with("An agent may not use --host. Ask the person to do it."));
         }
-        let attended = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
-        remote.connect(if attended { Prompts::AtTerminal(output::prompt) } else { Prompts::Never }).await
+        remote
+            .connect(if output::is_attended() { Prompts::AtTerminal(output::prompt) } else { Prompts::Never })
+            .await
     }
 
     /// The folder to work in, as its own machine spells it.

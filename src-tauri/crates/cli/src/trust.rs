@@ -1,9 +1,6 @@
 //! `reins trust`. It trusts only what it has shown, and only after `--yes` or a yes at the terminal.
 
-use std::{
-    io::{IsTerminal, stderr, stdin},
-    process::ExitCode,
-};
+use std::process::ExitCode;
 
 use reins_client::Client;
 use reins_types::{
@@ -39,7 +36,7 @@ pub async fn run(Args { yes, revoke, json }: Args, target: &Target) -> Result<Ex
     if !json && !revoke {
         show(&trust);
     }
-    let attended = !json && stdin().is_terminal() && stderr().is_terminal();
+    let attended = !json && output::is_attended();
     let open = !revoke && trust.content().any(|content| !content.trusted);
     if open && (yes || attended && output::agrees("Trust this project?").await) {
         let shown = trust.content().map(|content| content.id.clone()).collect();
@@ -73,13 +70,14 @@ fn show(trust: &Trust) {
         for content in &group.content {
             let name = if content.name.is_empty() { String::new() } else { format!(": {}", content.name) };
             let new = if trust.state == TrustState::Changed && !content.trusted { " (new)" } else { "" };
-            let heading = format!("  {}{name}{new}", content.file).replace('\n', "\\n");
+            let heading = output::one_line(&format!("  {}{name}{new}", content.file));
             if heading != last {
                 output::line(&heading);
             }
             last = heading;
             // The bar keeps a repository's text from passing for ours.
-            content.text.trim_end().split('\n').for_each(|line| output::line(&format!("    | {line}")));
+            let text = output::exact(&content.text.trim_end().replace("\r\n", "\n"));
+            text.split('\n').for_each(|line| output::line(&format!("    | {line}")));
         }
         output::line("");
     }
@@ -95,7 +93,7 @@ pub async fn note_left_out(target: &Target, client: &Client, folder: &str, agent
     if let Some(content) = trust.content().find(|content| !content.trusted && concerns(content.reader)) {
         target.note(&format!(
             "reins: What this project would run or allow ({} for one) is off until you review it with `reins trust`.",
-            content.file.replace('\n', " ")
+            output::one_line(&content.file)
         ));
     }
 }

@@ -5,6 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use reins_process::real_path;
 use reins_types::Result;
 
 use crate::{Git, names::free_branch, refs::head_ref};
@@ -14,8 +15,8 @@ fn git_folder(worktree: &Path) -> Option<PathBuf> {
     let link = worktree.join(".git");
     let plain = worktree.symlink_metadata().ok()?.is_dir() && link.symlink_metadata().ok()?.is_file();
     let text = fs::read_to_string(plain.then_some(&link)?).ok()?;
-    let folder = worktree.join(text.strip_prefix("gitdir:")?.trim()).canonicalize().ok()?;
-    (worktree_link(&folder)?.canonicalize().ok()? == link.canonicalize().ok()?).then_some(folder)
+    let folder = real_path(worktree.join(text.strip_prefix("gitdir:")?.trim())).ok()?;
+    (real_path(worktree_link(&folder)?).ok()? == real_path(link).ok()?).then_some(folder)
 }
 
 /// The `.git` file that a worktree's git folder belongs to.

@@ -6,6 +6,7 @@ use std::{
     path::Path,
 };
 
+use reins_process::real_path;
 use reins_types::{ErrorCode, Result};
 
 /// Refuses a file past the limit without reading all of it, and a pipe or device, which could block for ever.
@@ -25,7 +26,7 @@ pub fn read_text(path: &Path, max_bytes: usize) -> io::Result<String> {
 /// Replaces the file whole or not at all. A new one is for its owner only.
 pub fn save(path: &Path, text: &str) -> Result<()> {
     // The rename would replace a link into someone's dotfiles with a plain file.
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let target = real_path(path).unwrap_or_else(|_| path.to_owned());
     let write = || {
         let mut file = reins_process::files::replace(&target)?;
         file.write_all(text.as_bytes())?;

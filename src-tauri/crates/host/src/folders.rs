@@ -6,6 +6,7 @@ use nucleo_matcher::{
     Config, Matcher,
     pattern::{AtomKind, CaseMatching, Normalization, Pattern},
 };
+use reins_process::real_path;
 use reins_types::{
     Error, ErrorCode, Result,
     app::{AppEvent, FolderListing, Project},
@@ -28,7 +29,7 @@ impl Services {
             return Err(ErrorCode::Invalid.with(format!("Give the folder's full path, not {typed:?}.")));
         }
         require(&path)?;
-        let resolved = path.canonicalize().map_err(|error| unusable(&path, &error))?;
+        let resolved = real_path(&path).map_err(|error| unusable(&path, &error))?;
         resolved.into_os_string().into_string().map_err(|_| {
             ErrorCode::Invalid.with(format!("The path of {typed} is not valid UTF-8. Rename the folder."))
         })

@@ -26,6 +26,7 @@ mod push;
 mod repeats;
 mod revisions;
 mod search;
+mod secrets;
 mod services;
 mod sessions;
 mod settings;

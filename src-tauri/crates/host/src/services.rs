@@ -13,8 +13,8 @@ use reins_types::{
 
 use crate::{
     Options, activity::Activity, callers::Callers, db::Db, environment::Environment, feed::Feed,
-    gate::project_rules::ProjectRulesCache, links::Links, repeats::Repeats, sessions::Sessions,
-    settings::SettingsStore, tasks::Tasks, trust::NestedSkills,
+    gate::project_rules::ProjectRulesCache, links::Links, repeats::Repeats, secrets::Secrets,
+    sessions::Sessions, settings::SettingsStore, tasks::Tasks, trust::NestedSkills,
 };
 
 pub struct Services {
@@ -28,6 +28,7 @@ pub struct Services {
     pub app: Feed<AppEvent>,
     pub settings: SettingsStore,
     pub environment: Environment,
+    pub secrets: Secrets,
     pub activity: Activity,
     pub callers: Callers,
     pub links: Links,
@@ -50,6 +51,7 @@ impl Services {
         Ok(Self {
             settings: SettingsStore::new(profile.settings(), db.clone(), app.clone()),
             environment: Environment::new(environment),
+            secrets: Secrets::default(),
             activity: Activity::default(),
             callers: Callers::default(),
             links: Links::default(),

@@ -25,6 +25,8 @@ const MAX_INPUT: usize = 8 << 20;
 /// A program that asks without reading must not use up the room for what the person types.
 const MAX_ANSWERS: usize = 64 << 10;
 const READ_SIZE: usize = 16 << 10;
+/// What a view sends by itself, with no key pressed.
+const FOCUS_REPORTS: [&[u8]; 2] = [b"\x1b[I", b"\x1b[O"];
 
 /// These describe the terminal that the host was started from.
 const OTHER_TERMINALS: [&str; 12] = [
@@ -58,6 +60,8 @@ struct Shared {
     viewers: Vec<Weak<Feed>>,
     /// What the terminal has had no room for yet.
     input: VecDeque<u8>,
+    /// How often something has been typed.
+    typed: u64,
     exit: Option<Option<i32>>,
 }
 
@@ -71,7 +75,7 @@ impl Terminal {
         let screen = Screen::new(size);
         let (pty, tree) = spawn_pty(&spec, screen.size().cols, screen.size().rows)?;
 
-        let shared = Shared { screen, viewers: Vec::new(), input: VecDeque::new(), exit: None };
+        let shared = Shared { screen, viewers: Vec::new(), input: VecDeque::new(), typed: 0, exit: None };
         let (signal, output) = watch::channel(());
         let pump = Pump {
             shared: Arc::new(Mutex::new(shared)),
@@ -103,6 +107,7 @@ impl Terminal {
                 format!("More than {} MB would be waiting for the program to read it.", MAX_INPUT >> 20);
             return Err(io::Error::new(ErrorKind::QuotaExceeded, message));
         }
+        shared.typed += u64::from(!FOCUS_REPORTS.contains(&&bytes[..]));
         shared.input.extend(bytes);
         if shared.flush_input(&pty) {
             self.input_waiting.notify_one();

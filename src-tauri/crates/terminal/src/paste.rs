@@ -1,6 +1,6 @@
 //! Types a prompt into a program as a person would: pasted when it is ready, and then entered.
 
-use std::time::Duration;
+use std::{ops::RangeInclusive, time::Duration};
 
 use tokio::time::{sleep, timeout};
 
@@ -9,6 +9,8 @@ use crate::Terminal;
 /// How long the screen's text must stay the same. Output alone says little: some programs redraw forever.
 const SETTLED: Duration = Duration::from_millis(500);
 const REACTION: Duration = Duration::from_secs(5);
+/// How many letters of a text are looked for on the screen. Fewer could be a dialog's own.
+const TELLING: RangeInclusive<usize> = 8..=24;
 
 /// Why Enter was not pressed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,23 +34,37 @@ impl Terminal {
         asks: impl Fn() -> bool,
     ) -> Result<(), NotPasted> {
         let unasked = || if asks() { Err(NotPasted::Asking) } else { Ok(()) };
-        let press = |keys: String| unasked().and_then(|()| self.write(keys.into()).or(Err(NotPasted::Ended)));
         unasked()?;
         let before = timeout(ready_within, self.settled()).await.or(Err(NotPasted::Busy))??;
-        press(bracketed(text))?;
-        // A dialog ignores a paste, and there Enter would answer its question.
-        timeout(REACTION, self.until(|| self.screen_text() != before))
-            .await
-            .or(Err(NotPasted::Ignored))??;
+        unasked()?;
+        self.offer(text, &before).await?;
         // Programs take an Enter that follows too closely for part of the paste.
         sleep(SETTLED).await;
-        press("\r".into())
+        unasked()?;
+        self.press("\r".into())
     }
 
-    /// For a first prompt, which waits for as long as the program runs.
+    /// For a first prompt, which waits for as long as the program runs. A dialog at its start, such as one about
+    /// trusting the folder, ignores the paste, so it is made again once the person has pressed a key.
     pub fn paste_when_ready(&self, text: String) {
         let terminal = self.clone();
-        tokio::spawn(async move { terminal.paste(&text, Duration::MAX, || false).await });
+        tokio::spawn(async move {
+            loop {
+                let before = terminal.settled().await?;
+                let with_ours = terminal.typed() + 1;
+                if terminal.offer(&text, &before).await.is_ok() {
+                    break;
+                }
+                // A program that was only slow has it by now, and must not get it twice.
+                let has_it = || is_echoed(&text, &before, &terminal.screen_text());
+                terminal.until(|| terminal.typed() > with_ours || has_it()).await?;
+                if has_it() {
+                    break;
+                }
+            }
+            sleep(SETTLED).await;
+            terminal.press("\r".into())
+        });
     }
 
     /// The same for a shell, which gets the command as soon as it shows a prompt.
@@ -65,14 +81,34 @@ impl Terminal {
         });
     }
 
-    /// Gives the screen's text.
+    /// Pastes, and succeeds if the program reacts. A dialog does not, and there Enter would answer its question.
+    async fn offer(&self, text: &str, before: &str) -> Result<(), NotPasted> {
+        self.press(bracketed(text))?;
+        let typed = self.typed();
+        timeout(REACTION, self.until(|| self.screen_text() != before))
+            .await
+            .or(Err(NotPasted::Ignored))??;
+        // The screen may have changed for the person's keys instead.
+        let is_ours = self.typed() == typed || is_echoed(text, before, &self.screen_text());
+        if is_ours { Ok(()) } else { Err(NotPasted::Ignored) }
+    }
+
+    fn press(&self, keys: String) -> Result<(), NotPasted> {
+        self.write(keys.into()).or(Err(NotPasted::Ended))
+    }
+
+    fn typed(&self) -> u64 {
+        self.shared.lock().typed
+    }
+
+    /// Gives the screen's text, once neither the program nor the person is changing it.
     async fn settled(&self) -> Result<String, NotPasted> {
         loop {
             self.until(|| self.takes_paste()).await?;
-            let before = self.screen_text();
+            let (before, typed) = (self.screen_text(), self.typed());
             sleep(SETTLED).await;
             self.pty.upgrade().ok_or(NotPasted::Ended)?;
-            if self.screen_text() == before && self.takes_paste() {
+            if self.screen_text() == before && self.typed() == typed && self.takes_paste() {
                 return Ok(before);
             }
         }
@@ -89,6 +125,15 @@ impl Terminal {
     fn takes_paste(&self) -> bool {
         self.shared.lock().screen.takes_bracketed_paste()
     }
+}
+
+/// Whether the start of the text has appeared on the screen, however it is wrapped there.
+fn is_echoed(text: &str, before: &str, now: &str) -> bool {
+    let letters =
+        |text: &str, most| String::from_iter(text.chars().filter(|it| it.is_alphanumeric()).take(most));
+    let start = letters(text, *TELLING.end());
+    let shows = |screen| letters(screen, usize::MAX).contains(&start);
+    TELLING.contains(&start.chars().count()) && shows(now) && !shows(before)
 }
 
 fn bracketed(text: &str) -> String {

@@ -181,3 +181,27 @@ async fn a_paste_gives_up_on_a_program_that_is_never_ready() {
     let pasted = bash("sleep 600").paste("text", Duration::from_millis(10), || false).await;
     assert_eq!(pasted, Err(NotPasted::Busy));
 }
+
+#[tokio::test]
+async fn a_first_prompt_that_a_dialog_swallows_is_pasted_again_and_answers_no_dialog() {
+    // Each dialog reads up to its answer, and shows what it was given. It changes no text when a paste comes.
+    let dialog = |name| {
+        format!(
+            r"printf {name}; read -rd '~' a; read -rd '~' b; printf '\e[?25l\e[?25h'; read -rd y c; printf %q $c-;"
+        )
+    };
+    let (first, second) = (dialog("trust?"), dialog("update?"));
+    let terminal = bash(&format!(r"stty raw -echo; printf '\e[?2004h'; {first} {second} cat -v"));
+    terminal.paste_when_ready("Go".into());
+    let mut view = View::of(&terminal);
+    for question in ["trust?", "update?"] {
+        view.shows(question).await;
+        let drawn = view.bytes;
+        while view.bytes == drawn {
+            view.step().await;
+        }
+        terminal.write(b"y".into()).unwrap();
+    }
+    view.shows("^M").await;
+    assert_eq!(terminal.last_lines(9), "trust?-update?-^[[200~Go^[[201~^M");
+}

@@ -1,8 +1,10 @@
 import { useRef, useState } from "react";
 import { flushSync } from "react-dom";
+import { useStore } from "zustand";
+import { useReins } from "../../app/context";
 import type { Answer, Request } from "../../generated/host";
 import { useCan } from "../../host/useCan";
-import type { RequestId } from "../../inbox/store";
+import { keyOf, type RequestId } from "../../inbox/store";
 import { Form } from "../../kit/Form";
 import { Visible } from "../../kit/Visible";
 import { Always } from "./Always";
@@ -17,9 +19,11 @@ interface Props {
 export function Decision({ id, request, onAnswer }: Props) {
   const [note, setNote] = useState("");
   const plan = request.type === "plan_review";
-  const savesRules = useCan("would_allow");
-  const scope = plan || !savesRules ? null : request.session_scope;
-  const rules = plan || !savesRules ? [] : request.rules;
+  const controls = useCan("would_allow");
+  const scope = plan || !controls ? null : request.session_scope;
+  const rules = plan || !controls ? [] : request.rules;
+  const { inbox } = useReins();
+  const loosens = useStore(inbox, ({ items }) => items?.find((item) => keyOf(item) === keyOf(id))?.loosens);
   const [always, setAlways] = useState(false);
   const opener = useRef<HTMLButtonElement>(null);
 
@@ -34,9 +38,13 @@ export function Decision({ id, request, onAnswer }: Props) {
       className="decision"
       onSubmit={() => onAnswer({ type: "deny", note: note.trim() || null })}
     >
+      {loosens && !controls ? (
+        <p className="decision-scope">This device may not give a worker a looser mode. Allow it on the computer.</p>
+      ) : (
       <button type="button" className="button primary" onClick={() => onAnswer({ type: "allow_once" })}>
         {plan ? "Approve the plan" : "Allow once"}
       </button>
+      )}
       {scope && (
         <button type="button" className="button" onClick={() => onAnswer({ type: "allow_session" })}>
           Allow for this session

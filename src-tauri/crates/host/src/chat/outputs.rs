@@ -3,10 +3,11 @@
 use reins_agents::{Input, ModeReport, Output};
 use reins_types::{
     ErrorCode, Result,
-    chat::{Item, Level, TurnOutcome},
+    chat::{Body, Item, Level, TurnOutcome},
 };
 
 use super::{process::Agent, state::State};
+use crate::secrets::Secrets;
 
 impl State {
     fn agent(&mut self) -> Option<&mut Agent> {
@@ -20,6 +21,7 @@ impl State {
     }
 
     fn carry_out(&mut self, output: Output) -> Result<()> {
+        let output = without_secrets(output, &self.entry.services.secrets);
         let Some(agent) = self.agent() else { return Ok(()) };
         match output {
             Output::Write(line) => agent.write(line),
@@ -97,5 +99,19 @@ impl State {
             self.notice(Level::Warning, note)?;
         }
         Ok(())
+    }
+}
+
+/// A service that refuses a key may quote it, and the agent passes that on.
+fn without_secrets(output: Output, secrets: &Secrets) -> Output {
+    match output {
+        Output::Fatal(error) => Output::Fatal(secrets.hide_in_error(error)),
+        Output::TurnEnded(TurnOutcome::Failed { error }) => {
+            Output::TurnEnded(TurnOutcome::Failed { error: secrets.hide_in_error(error) })
+        }
+        Output::Item { key, parent, body: Body::Notice { level, text } } => {
+            Output::Item { key, parent, body: Body::Notice { level, text: secrets.hide(text) } }
+        }
+        other => other,
     }
 }

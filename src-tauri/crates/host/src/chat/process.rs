@@ -131,7 +131,7 @@ async fn run(chat: &Chat, end: &CancellationToken) -> Result<()> {
     let how = code.map_or_else(|| "was killed".to_owned(), |code| format!("exited with code {code}"));
     let said = match complaints.await.unwrap_or_default().trim() {
         "" => String::new(),
-        said => format!(" It said:\n{said}"),
+        said => chat.entry.services.secrets.hide(format!(" It said:\n{said}")),
     };
     Err(ErrorCode::AgentFailed
         .with(format!("{name} {how}. The chat is kept: send a message to start it again.{said}")))

@@ -25,8 +25,9 @@ impl Connection {
     }
 
     pub async fn search_chats(&self, SearchChats { query, limit }: SearchChats) -> Result<Vec<Hit>> {
-        let db = self.host.services.db.clone();
-        let found = tokio::task::spawn_blocking(move || search::find(&db, &query, limit)).await;
+        let services = self.host.services.clone();
+        let find = move || search::find(&services.db, &services.secrets, &query, limit);
+        let found = tokio::task::spawn_blocking(find).await;
         found.map_err(|error| ErrorCode::System.with(format!("The search failed: {error}.")))?
     }
 

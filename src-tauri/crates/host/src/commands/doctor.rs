@@ -6,7 +6,7 @@ use std::path::Path;
 use futures_util::future::join_all;
 use reins_types::{
     ErrorCode, PermissionMode, Result,
-    commands::RunDoctor,
+    commands::{Access, RunDoctor},
     doctor::{AgentReport, DoctorReport},
     launch::{self, AgentInfo, LaunchRequest},
 };
@@ -62,6 +62,11 @@ impl Connection {
         let said = self.left.run_until_cancelled(finished).await.map(|(_, said)| said).unwrap_or_default();
         // The folder goes only once nothing can write to it.
         examiner.tree.stop().await;
-        serde_json::from_slice(&report).map_err(|_| failed(&said.trim()))
+        let mut report: AgentReport = serde_json::from_slice(&report).map_err(|_| failed(&said.trim()))?;
+        if self.caller.access < Access::Owner {
+            // A wrapper's words may set variables.
+            report.command.truncate(1);
+        }
+        Ok(report)
     }
 }

@@ -8,7 +8,7 @@ use reins_types::{
     session::{SHELL, Session, SessionId},
 };
 
-use crate::{connection::Connection, sessions::Live};
+use crate::{connection::Connection, devices::secrets::own_args_of, sessions::Live};
 
 impl Connection {
     pub async fn list_sessions(&self, _: ListSessions) -> Result<Vec<Session>> {
@@ -19,7 +19,8 @@ impl Connection {
         Ok(self.host.sessions.memory().await)
     }
 
-    pub async fn create_session(&self, params: CreateSession) -> Result<Session> {
+    pub async fn create_session(&self, mut params: CreateSession) -> Result<Session> {
+        params.own_args = own_args_of(self.caller.access, &self.host.services.settings.current(), &params)?;
         let session = self.host.sessions.create(params).await?;
         self.host.services.callers.note_use(&session.id, &self.caller);
         Ok(session)

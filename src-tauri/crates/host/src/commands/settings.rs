@@ -22,7 +22,9 @@ impl Connection {
     ) -> Result<SettingsState> {
         let (access, store) = (self.caller.access, &self.host.services.settings);
         if access < Access::Owner {
-            changes = launch::unmasked_changes(&settings_for(access, &store.current()).settings, changes)?;
+            let state = store.current();
+            changes =
+                launch::unmasked_changes(&state.settings, &settings_for(access, &state).settings, changes)?;
         }
         Ok(settings_for(access, &*store.change(&changes)?))
     }

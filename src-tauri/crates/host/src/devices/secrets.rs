@@ -1,6 +1,12 @@
 //! What a device is sent in place of the settings. Agents' variables hold keys, and a phone is easily lost.
 
-use reins_types::{Result, app::AppEvent, commands::Access, launch::mask_settings, settings::SettingsState};
+use reins_types::{
+    Result,
+    app::AppEvent,
+    commands::{Access, CreateSession},
+    launch::{mask_settings, unmasked_args},
+    settings::{SavedAction, SettingsState},
+};
 
 use crate::{connection::Outlet, feed::Subscription, launcher::PLATFORM_SHELL};
 
@@ -19,6 +25,17 @@ pub fn settings_for(access: Access, state: &SettingsState) -> SettingsState {
         }
     }
     shown
+}
+
+/// A device starts a saved action with the arguments that it was shown.
+pub fn own_args_of(access: Access, state: &SettingsState, new: &CreateSession) -> Result<Option<String>> {
+    let Some(args) = new.own_args.clone().filter(|_| access < Access::Owner) else {
+        return Ok(new.own_args.clone());
+    };
+    let is_meant = |_: &str, action: &SavedAction| {
+        action.agent == new.agent && Some(&action.prompt) == new.prompt.as_ref()
+    };
+    unmasked_args(&state.settings, &settings_for(access, state).settings, args, is_meant).map(Some)
 }
 
 /// As [`Outlet::follow`] for the app's stream, whose events are otherwise the same for every watcher.

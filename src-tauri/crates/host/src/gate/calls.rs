@@ -1,6 +1,6 @@
 //! The last calls that came to a gate, so that an agent's own prompt about one finds what was already decided.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use reins_agents::hooks::{Hooked, Ruling, ToolCall};
 use reins_gate::Call;
@@ -14,6 +14,7 @@ use super::{Gate, Policy, log};
 
 /// An agent prompts about a call soon after making it, so only the last so many are remembered.
 const RECENT_CALLS: usize = 32;
+
 /// A call that has come to the gate, and what has become of it so far.
 #[derive(Clone)]
 pub struct Seen {
@@ -22,6 +23,8 @@ pub struct Seen {
     pub action: Action,
     caveats: Vec<&'static str>,
     pub cwd: String,
+    /// The files under a rule or a guard that its searches met.
+    pub covered: Vec<PathBuf>,
     pub ruling: Ruling,
     pub log: LogEntry,
 }
@@ -32,7 +35,7 @@ impl Seen {
     }
 
     pub fn approval(&self, policy: &Policy, reason: Option<String>) -> Request {
-        let (session_scope, rules) = policy.offers(&self.call, Path::new(&self.cwd));
+        let (session_scope, rules) = policy.offers(self);
         let reasons: Vec<_> = reason.as_deref().into_iter().chain(self.caveats.iter().copied()).collect();
         let reason = (!reasons.is_empty()).then(|| reasons.join(" "));
         Request::Approval { action: self.action.clone(), reason, session_scope, rules }
@@ -50,6 +53,7 @@ impl Gate {
             action: tool.action.clone(),
             caveats: Hooked::of(&session.agent).map(|agent| agent.caveats(tool)).unwrap_or_default(),
             cwd,
+            covered: vec![],
             ruling: Ruling::Pass,
             log,
         }

@@ -58,13 +58,20 @@ impl Gate {
     ) -> Result<Ruling> {
         let is_skill = |kind| matches!(kind, ContentKind::Skill | ContentKind::Unreadable);
         let untrusted = tool.loads_a_skill() && self.is_exposed(is_skill).await;
-        let (policy, record) = (self.settled_policy().await, self.entry.record());
-        let chosen = record.launch.mode;
-        // An agent that is stricter than chosen is shown so, and has the guards of the mode shown.
-        let reported = input.mode.or(record.session.mode.as_ref().and_then(|mode| mode.reported));
-        let mode = chosen.unwrap_or_default().min(reported.unwrap_or(PermissionMode::Bypass));
         let mut seen = self.seen(tool);
-        let verdict = policy.judge(&seen.call, Path::new(&seen.cwd), mode, &record.grants);
+        let (chosen, policy, verdict) = loop {
+            let (policy, record) = (self.settled_policy().await, self.entry.record());
+            let chosen = record.launch.mode;
+            // An agent that is stricter than chosen is shown so, and has the guards of the mode shown.
+            let reported = input.mode.or(record.session.mode.as_ref().and_then(|mode| mode.reported));
+            let mode = chosen.unwrap_or_default().min(reported.unwrap_or(PermissionMode::Bypass));
+            let (verdict, covered) = policy.judge_aside(&seen.call, Path::new(&seen.cwd), mode, &record.grants).await?;
+            // The mode may have been lowered while a folder was searched.
+            if self.entry.record().launch.mode == chosen {
+                seen.covered = covered;
+                break (chosen, policy, verdict);
+            }
+        };
         let verdict = if tool.is_bookkeeping() { verdict } else { policy.doubting(verdict) };
 
         let lowered = chosen.filter(|chosen| situation.running.is_some_and(|running| running > *chosen));

@@ -18,12 +18,21 @@ const PRUNE_EVERY: i64 = 256;
 impl Services {
     /// Gives a new entry its id.
     pub fn log(&self, entry: &mut LogEntry) -> Result<()> {
-        entry.id = self.db.put_decision(entry, None)?;
+        let logged = self.store_decision(entry, None)?;
+        entry.id = logged.id;
         if entry.id % PRUNE_EVERY == 0 {
             self.db.drop_old_decisions(entry.at)?;
         }
-        self.decisions.publish(&LogEvent::Entry { entry: entry.clone() });
+        self.decisions.publish(&LogEvent::Entry { entry: logged });
         Ok(())
+    }
+
+    /// Gives the entry as stored, without secrets. `rule` is the allow rule that would have spared asking.
+    pub(super) fn store_decision(&self, entry: &LogEntry, rule: Option<&str>) -> Result<LogEntry> {
+        let hide = |text: &str| self.secrets.hide(text.to_owned());
+        let logged = LogEntry { subject: hide(&entry.subject), by: hide(&entry.by), ..entry.clone() };
+        let id = self.db.put_decision(&logged, rule.filter(|rule| hide(rule) == *rule))?;
+        Ok(LogEntry { id, ..logged })
     }
 
     pub fn log_mode(&self, session: &Session, mode: LaunchMode, decider: Decider, by: &str) -> Result<()> {

@@ -10,11 +10,11 @@ pub mod log;
 pub mod policy;
 pub mod project_rules;
 mod requests;
+mod walks;
 mod workers;
 
 use std::{
     collections::{BTreeMap, VecDeque},
-    path::Path,
     sync::Arc,
 };
 
@@ -59,6 +59,7 @@ impl Gate {
 
     /// From now on, whatever in this tree calls the host does so as this session's agent.
     pub fn stand_over(&self, tree: &Tree, variables: Variables, admission: Option<Admission>) {
+        self.entry.services.secrets.learn(&variables);
         self.entry.services.callers.enclose(&self.entry.id, tree);
         if let Err(error) = self.entry.update(|record| record.supervisor = Some(tree.pid())) {
             tracing::warn!("{error}");
@@ -83,7 +84,7 @@ impl Gate {
     pub fn relay(self: &Arc<Self>, mut asking: Asking, call: Option<&str>) -> Result<(Pending, bool)> {
         let seen = self.find(|seen| seen.is(call));
         if let (Some(seen), Request::Approval { session_scope, rules, .. }) = (&seen, &mut asking.request) {
-            (*session_scope, *rules) = self.policy().offers(&seen.call, Path::new(&seen.cwd));
+            (*session_scope, *rules) = self.policy().offers(seen);
         }
         let known = seen.is_some();
         Ok((self.ask(asking, seen)?, known))

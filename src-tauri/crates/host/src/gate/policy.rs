@@ -7,15 +7,17 @@ use std::{
     time::Duration,
 };
 
-use reins_gate::{Call, Context, Disk, Grants, Rules};
+use reins_process::real_path;
+use reins_gate::{Call, Context, Disk, Files, Grants, Rules};
 use reins_types::{
-    PermissionMode, launch,
+    PermissionMode, Result, launch,
     rules::{Checked, Decision, Reason, RuleLists, RuleScope, Verdict},
 };
 
-use super::project_rules::Loaded;
+use super::{Seen, project_rules::Loaded, walks::Reach};
 use crate::{environment::Variables, folders, services::Services, settings::{self, Reading}};
 
+#[derive(Clone)]
 pub struct Policy {
     user: Arc<settings::Loaded>,
     project: Vec<Arc<Loaded>>,
@@ -46,24 +48,37 @@ impl Services {
         }
     }
 
-    pub async fn check(&self, folder: &str, mode: Option<PermissionMode>, call: &Call) -> Checked {
+    pub async fn check(&self, folder: &str, mode: Option<PermissionMode>, call: &Call) -> Result<Checked> {
         let policy = self.policy(folder, self.environment.login().await);
         let state = self.settings.current();
         let settings = &state.settings;
         let mode = mode.or(self.task_at(folder).ok().flatten().and_then(|task| task.mode));
         let mode = mode.or(launch::project_mode(settings, &self.origin(folder))).unwrap_or(settings.mode);
-        let verdict = policy.doubting(policy.judge(call, Path::new(folder), mode, &Grants::default()));
+        let (verdict, _) = policy.judge_aside(call, Path::new(folder), mode, &Grants::default()).await?;
+        let verdict = policy.doubting(verdict);
         let reasons = std::iter::once(&verdict.by).chain(verdict.parts.iter().map(|part| &part.by));
         let problems = policy.files().filter_map(|file| file.broken.clone()).collect();
-        Checked { sentences: reasons.map(Reason::sentence).collect(), verdict, problems }
+        Ok(Checked { sentences: reasons.map(Reason::sentence).collect(), verdict, problems })
     }
 }
 
 impl Policy {
+    /// For a call that cannot search a folder. Any other goes to [`Self::judge_aside`].
     pub fn judge(&self, call: &Call, cwd: &Path, mode: PermissionMode, grants: &Grants) -> Verdict {
+        self.judge_on(&Disk, call, cwd, mode, grants)
+    }
+
+    pub(super) fn judge_on(
+        &self,
+        files: &dyn Files,
+        call: &Call,
+        cwd: &Path,
+        mode: PermissionMode,
+        grants: &Grants,
+    ) -> Verdict {
         let project = self.project.iter().map(|file| &file.counting);
         let rules: Vec<_> = [&self.user.rules, &*self.carried].into_iter().chain(project).collect();
-        reins_gate::judge(call, &rules, grants, &self.context(cwd, mode))
+        reins_gate::judge(call, &rules, grants, &Context { files, ..self.context(cwd, mode) })
     }
 
     /// While a file of rules cannot be read, any of them might deny the call.
@@ -78,22 +93,25 @@ impl Policy {
     }
 
     /// What allowing the call for the session would cover, and the rules that would always allow it.
-    pub fn offers(&self, call: &Call, cwd: &Path) -> (Option<String>, Vec<String>) {
-        let context = self.context(cwd, PermissionMode::Ask);
+    pub fn offers(&self, Seen { call, cwd, covered, .. }: &Seen) -> (Option<String>, Vec<String>) {
+        let (cwd, files) = (Path::new(cwd), &Reach::Again(covered));
+        let context = Context { files, ..self.context(cwd, PermissionMode::Ask) };
         let mut grants = Grants::default();
         grants.add(call, &context);
         let rules = reins_gate::propose_rules(call, &context);
         // An allow rule is no use against an ask rule, and no grant against Reins' own files.
-        let by = self.judge(call, cwd, PermissionMode::Ask, &Grants::default()).by;
+        let by = self.judge_on(files, call, cwd, PermissionMode::Ask, &Grants::default()).by;
         let outranked =
             by.decision() != Decision::Allow && matches!(by, Reason::Rule { .. } | Reason::MayMatch { .. });
-        let granted = self.judge(call, cwd, PermissionMode::Ask, &grants).decision == Decision::Allow;
+        let granted =
+            self.judge_on(files, call, cwd, PermissionMode::Ask, &grants).decision == Decision::Allow;
         (Grants::scope(call).filter(|_| granted), if outranked { vec![] } else { rules })
     }
 
     /// Whether these allow rules, beside the user's own, would let the call through.
-    pub fn would_allow(&self, call: &Call, cwd: &Path, allow: Vec<String>) -> bool {
-        let context = self.context(cwd, PermissionMode::Ask);
+    pub fn would_allow(&self, Seen { call, cwd, covered, .. }: &Seen, allow: Vec<String>) -> bool {
+        let context =
+            Context { files: &Reach::Again(covered), ..self.context(Path::new(cwd), PermissionMode::Ask) };
         Rules::compile(&RuleLists { allow, ..RuleLists::default() }, RuleScope::User).is_ok_and(|added| {
             reins_gate::judge(call, &[&self.user.rules, &added], &Grants::default(), &context).decision
                 == Decision::Allow
@@ -114,7 +132,7 @@ impl Policy {
                 .any(|part| part == std::path::Component::ParentDir || part.as_os_str() == "~");
             plain
                 && existing
-                    .and_then(|above| above.canonicalize().ok())
+                    .and_then(|above| real_path(above).ok())
                     .is_some_and(|real| real.starts_with(&self.workspace))
         };
         match call {
@@ -147,7 +165,7 @@ impl Policy {
 fn git_folders(top: &Path) -> Vec<PathBuf> {
     let named = |folder: &Path, file: &str, prefix: &str| {
         let text = crate::files::read_text(&folder.join(file), 4096).ok()?;
-        fs::canonicalize(folder.join(text.strip_prefix(prefix)?.trim())).ok()
+        real_path(folder.join(text.strip_prefix(prefix)?.trim())).ok()
     };
     let own = named(top, ".git", "gitdir:");
     let common = own.as_ref().and_then(|own| named(own, "commondir", ""));

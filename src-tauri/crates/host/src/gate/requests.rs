@@ -87,7 +87,8 @@ impl Gate {
         }
         let (session, mirrored, asked) = (self.entry.id.clone(), kind == Kind::Mirrored, (services.now)());
         let above = services.above(&self.entry.session());
-        let item = InboxItem { session, above, position, request, from_subagent, mirrored, asked };
+        let loosens = seen.as_ref().is_some_and(|seen| seen.log.by == LOOSER);
+        let item = InboxItem { session, above, position, request, from_subagent, mirrored, loosens, asked };
         services.inbox.publish(&InboxEvent::Asked { item: item.clone() });
         self.state.lock().open.insert(position, Open { item, kind, seen, announced: false, ended });
         self.entry.set_waiting(true)?;
@@ -112,17 +113,12 @@ impl Gate {
     }
 
     pub fn loosens_mode(&self, position: u32) -> bool {
-        let state = self.state.lock();
-        state
-            .open
-            .get(&position)
-            .and_then(|open| open.seen.as_ref())
-            .is_some_and(|seen| seen.log.by == LOOSER)
+        self.state.lock().open.get(&position).is_some_and(|open| open.item.loosens)
     }
 
     pub fn would_allow(&self, position: u32, rules: Vec<String>) -> bool {
         let seen = self.state.lock().open.get(&position).and_then(|open| open.seen.clone());
-        seen.is_some_and(|seen| self.policy().would_allow(&seen.call, Path::new(&seen.cwd), rules))
+        seen.is_some_and(|seen| self.policy().would_allow(&seen, rules))
     }
 
     pub fn answer(&self, position: u32, answer: Answer) -> Result<()> {
@@ -207,7 +203,7 @@ impl Gate {
 
     /// In the transcript and the log, or in neither. Nothing else learns of it until then.
     fn store_end(&self, Open { item, seen, .. }: &Open, outcome: &RequestOutcome) -> Result<()> {
-        let (services, mut seen) = (&self.entry.services, seen.clone());
+        let (services, mut seen, mut logged) = (&self.entry.services, seen.clone(), None);
         let mut entry = self.transcript.item(item.position)?;
         entry.body = Body::Request { request: item.request.clone(), outcome: Some(outcome.clone()) };
         self.transcript.put_with(entry, || {
@@ -219,11 +215,12 @@ impl Gate {
                 Request::Approval { rules, .. } if unexplained => rules.first(),
                 _ => None,
             };
-            services.db.put_decision(&seen.log, suggested.map(String::as_str)).map(drop)
+            logged = Some(services.store_decision(&seen.log, suggested.map(String::as_str))?);
+            Ok(())
         })?;
-        if let Some(seen) = seen {
+        if let Some((seen, entry)) = seen.zip(logged) {
             self.keep(&seen);
-            services.decisions.publish(&LogEvent::Entry { entry: seen.log });
+            services.decisions.publish(&LogEvent::Entry { entry });
         }
         Ok(())
     }

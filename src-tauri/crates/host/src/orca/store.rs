@@ -7,6 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use reins_process::real_path;
 use reins_types::{ErrorCode, Result};
 use rusqlite::{Connection, OptionalExtension};
 use serde_json::Value;
@@ -106,7 +107,7 @@ fn query(place: &Path, scratch: &Path) -> Result<Vec<u8>, Cause> {
 /// The database and its logs, as they were at one moment.
 fn copy_database(place: &Path, scratch: &Path) -> io::Result<tempfile::TempDir> {
     // SQLite keeps the logs beside the file that a link leads to.
-    let database = place.join(DATABASE).canonicalize()?;
+    let database = real_path(place.join(DATABASE))?;
     let files = ["", "-wal", "-journal"].map(|suffix| {
         let mut path = database.clone().into_os_string();
         path.push(suffix);

@@ -13,7 +13,7 @@ use reins_types::{
     search::{Author, Hit},
 };
 
-use crate::{db::Db, transcript::clip};
+use crate::{db::Db, secrets::Secrets, transcript::clip};
 
 const LONGEST_QUERY: usize = 500;
 const MOST_HITS: u32 = 1000;
@@ -21,7 +21,7 @@ const MOST_HITS: u32 = 1000;
 const BATCH: u32 = 64;
 
 /// The newest items that hold every word of the query, whole or as the start of a longer one.
-pub fn find(db: &Db, query: &str, limit: u32) -> Result<Vec<Hit>> {
+pub fn find(db: &Db, secrets: &Secrets, query: &str, limit: u32) -> Result<Vec<Hit>> {
     if query.chars().count() > LONGEST_QUERY {
         return Err(ErrorCode::TooLarge.with(format!("Search for at most {LONGEST_QUERY} characters.")));
     }
@@ -32,7 +32,8 @@ pub fn find(db: &Db, query: &str, limit: u32) -> Result<Vec<Hit>> {
         // Its chat may have been removed since.
         let item = clip(db.item(&session, position).ok()?);
         let (author, text) = text_of(&item.body)?;
-        Some(Hit { session, position, author, excerpt: words::excerpt(&text, query) })
+        // An excerpt would cut a key into pieces that are no longer known for one.
+        Some(Hit { session, position, author, excerpt: words::excerpt(&secrets.hide(text.into()), query) })
     };
     Ok(matches.into_iter().filter_map(hit).collect())
 }

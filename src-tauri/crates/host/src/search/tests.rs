@@ -19,7 +19,11 @@ fn put(db: &Db, position: u32, text: &str) {
 }
 
 fn found(db: &Db, query: &str) -> Vec<(u32, String)> {
-    find(db, query, 1000).unwrap().into_iter().map(|hit| (hit.position, hit.excerpt.found)).collect()
+    find(db, &Default::default(), query, 1000)
+        .unwrap()
+        .into_iter()
+        .map(|hit| (hit.position, hit.excerpt.found))
+        .collect()
 }
 
 #[test]
@@ -42,11 +46,11 @@ fn no_query_is_read_as_syntax() {
     for first in pieces {
         for second in pieces {
             for query in [format!("{first}{second}"), format!("a{first}{second}a")] {
-                assert!(find(&db, &query, 1).is_ok(), "{query:?}");
+                assert!(find(&db, &Default::default(), &query, 1).is_ok(), "{query:?}");
             }
         }
     }
-    assert!(find(&db, &"a ".repeat(1000), 1).is_err());
+    assert!(find(&db, &Default::default(), &"a ".repeat(1000), 1).is_err());
 }
 
 #[test]

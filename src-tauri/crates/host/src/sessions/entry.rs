@@ -10,6 +10,7 @@ use reins_types::{
     app::AppEvent,
     log::Decider,
     session::{GateState, Session, SessionId, Status, Timed},
+    text,
 };
 
 use super::Sessions;
@@ -142,7 +143,7 @@ impl Entry {
     /// Records whether the gate's hook was seen in place. Without it, only the person's word lets the agent work.
     pub fn prove_gate(&self, proof: Proof) -> Result<()> {
         let record = self.record();
-        let gate = match proof {
+        let gate = match proof.map_err(|reason| self.services.secrets.hide(reason)) {
             Ok(()) => GateState::On,
             Err(reason) if record.gate_waived => GateState::Off { reason },
             Err(reason) => return Err(gate_missing(&reason)),
@@ -195,7 +196,8 @@ pub fn gate_missing(reason: &str) -> Error {
 /// The first line that says something, cut to fit a list.
 pub fn title_from(text: &str) -> String {
     let line = text.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default();
-    let mut shown = line.chars().map(|letter| if letter.is_control() { ' ' } else { letter });
+    let mut shown =
+        line.chars().map(|letter| if letter == '\t' || text::disturbs(letter) { ' ' } else { letter });
     let title: String = shown.by_ref().take(MAX_TITLE).collect();
     if shown.next().is_some() { format!("{}…", title.trim_end()) } else { title }
 }

@@ -5,6 +5,8 @@ use std::{sync::Arc, time::Duration};
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use tokio::sync::Notify;
 
+use reins_process::real_path;
+
 use super::SettingsStore;
 
 /// Editors save in several steps, with the file empty or absent in between.
@@ -23,7 +25,7 @@ impl SettingsStore {
         let touched = Arc::new(Notify::new());
         loop {
             // Folders are watched, since a save may replace the file; and anew, since a link may have moved.
-            let files = [self.file.clone(), self.file.canonicalize().unwrap_or_else(|_| self.file.clone())];
+            let files = [self.file.clone(), real_path(&self.file).unwrap_or_else(|_| self.file.clone())];
             let names = files.clone().map(|file| file.file_name().map(ToOwned::to_owned));
             let signal = touched.clone();
             let on_event = move |event: notify::Result<notify::Event>| {

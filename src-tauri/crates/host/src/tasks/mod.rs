@@ -18,6 +18,7 @@ use std::{
 };
 
 use parking_lot::Mutex;
+use reins_process::real_path;
 use reins_client::Profile;
 use reins_git::Git;
 use reins_types::{
@@ -38,7 +39,7 @@ pub struct Tasks {
 
 impl Tasks {
     pub fn new(profile: &Profile) -> Self {
-        let real = |path: PathBuf| path.canonicalize().unwrap_or(path);
+        let real = |path: PathBuf| real_path(&path).unwrap_or(path);
         Self {
             root: real(real(profile.data.clone()).join("worktrees")),
             setups: Mutex::default(),

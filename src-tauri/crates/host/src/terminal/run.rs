@@ -54,6 +54,7 @@ impl Run {
             Some(agent) => agent.spec(&entry.id, agent.launch.argv.clone())?,
             None => services.shell(&entry.id, &entry.session().folder).await?,
         };
+        services.secrets.learn(&spec.env);
         if let Some(prepared) = &agent
             && let Some(hooked) = Hooked::of(&prepared.agent.id)
         {
@@ -189,7 +190,7 @@ impl Run {
     /// A shell's code is only that of its last command, so it never fails.
     fn failure(&self, entry: &Entry, code: i32) -> Option<Error> {
         let Prepared { agent, .. } = self.agent.as_ref().filter(|_| code != 0)?;
-        let said = self.terminal.last_lines(5);
+        let said = entry.services.secrets.hide(self.terminal.last_lines(5));
         let mut message = format!("{} exited with code {code}. It said:\n{said}", agent.name);
         if !self.typed.load(Relaxed)
             && NO_CONVERSATION.iter().any(|words| said.to_lowercase().contains(words))

@@ -2,6 +2,7 @@
 
 use std::{path::Path, sync::Arc};
 
+use reins_process::real_path;
 use reins_agents::{
     hooks::Hooked,
     repository::{Repository, Stance},
@@ -72,7 +73,7 @@ impl Services {
             Terms::KeptOut(rules) => {
                 // A link could otherwise put any file of the user's on a command line.
                 let read = |path: &Path| {
-                    let path = path.canonicalize().ok().filter(|path| path.starts_with(top))?;
+                    let path = real_path(path).ok().filter(|path| path.starts_with(top))?;
                     files::read_text(&path, super::scan::MAX_FILE).ok()
                 };
                 let instructions = agent.instructions(&folders, &user::codex_config(env), read);

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use reins_process::real_path;
+
 use crate::{files, folders};
 
 pub struct Checkout {
@@ -37,7 +39,7 @@ impl Checkout {
 fn main_checkout(top: &Path) -> Option<PathBuf> {
     let named = |folder: &Path, file: &str, prefix: &str| {
         let text = files::read_text(&folder.join(file), 4096).ok()?;
-        folder.join(text.strip_prefix(prefix)?.trim()).canonicalize().ok()
+        real_path(folder.join(text.strip_prefix(prefix)?.trim())).ok()
     };
     let own = named(top, ".git", "gitdir:")?;
     let common = own.parent().filter(|all| all.ends_with("worktrees"))?.parent()?;

@@ -7,6 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use reins_process::real_path;
 use reins_types::{
     launch::{self, Shell},
     rules::{RuleKind, RuleLists, parse_rule_as},
@@ -54,7 +55,7 @@ impl Scan {
             ids: HashSet::new(),
         };
         // What the home folder holds is the user's own configuration.
-        let home = home.canonicalize().unwrap_or_else(|_| home.to_owned());
+        let home = real_path(home).unwrap_or_else(|_| home.to_owned());
         let in_repository = top.join(".git").exists();
         for above in folder.ancestors().take_while(|above| **above != home) {
             // Claude Code looks for servers past the top of a repository.
@@ -192,7 +193,7 @@ impl Scan {
             let tails = [tail, tail.trim_start_matches('/')];
             for path in owners.iter().flat_map(|owner| tails.map(|tail| owner.join(tail))) {
                 let Some(path) =
-                    path.canonicalize().ok().filter(|path| path.starts_with(&top) && is_script(path))
+                    real_path(path).ok().filter(|path| path.starts_with(&top) && is_script(path))
                 else {
                     continue;
                 };

@@ -7,7 +7,7 @@ use super::{claude, codex, scan::Scan};
 /// The content of a repository with these files, seen from its folder `part`, as "file name".
 fn found(files: &[(&str, &str)]) -> Vec<(ContentKind, String)> {
     let root = tempfile::tempdir().unwrap();
-    let home = root.path().canonicalize().unwrap();
+    let home = reins_process::real_path(root.path()).unwrap();
     for (name, text) in [(".git/HEAD", ""), ("part/README", "")].iter().chain(files) {
         let path = home.join("project").join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();

@@ -82,10 +82,16 @@ impl Client {
             }
         };
         let write = async {
+            let secrets = visit.as_ref().map(|_| &host.services.secrets);
+            if secrets.is_some() {
+                host.services.learn_secrets().await;
+            }
             loop {
-                let message = match frames.recv().await? {
-                    Frame::Json(text) => Message::text(text),
-                    Frame::Bytes(bytes) => Message::binary(bytes),
+                let message = match (frames.recv().await?, secrets) {
+                    (Frame::Json(text), Some(secrets)) => Message::text(secrets.hide(text.to_string())),
+                    (Frame::Bytes(bytes), Some(secrets)) => Message::binary(secrets.hide_in_output(bytes)),
+                    (Frame::Json(text), None) => Message::text(text),
+                    (Frame::Bytes(bytes), None) => Message::binary(bytes),
                 };
                 sink.feed(message).await.ok()?;
                 if frames.is_empty() {
