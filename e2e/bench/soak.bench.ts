@@ -12,7 +12,8 @@ measure({ name, unit: "MB", beside: `after ${EARLY} turns`, samples: 1, target: 
   standIn(world);
   const client = await world.client();
   const chats = [];
-  for (let count = 0; count < SESSIONS; count++) chats.push(await world.chat({ agent: "claude", mode: "bypass" }));
+  for (let count = 0; count < SESSIONS; count++)
+    chats.push(await world.chat({ agent: "claude", mode: "bypass" }));
 
   const memory = [];
   for (let turn = 0; turn < TURNS; turn++) {

@@ -73,7 +73,7 @@ export class App {
   }
 
   get transcript() {
-    return this.region("Transcript");
+    return this.region(/^Transcript of/);
   }
 
   get screen() {

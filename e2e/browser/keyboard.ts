@@ -40,10 +40,16 @@ export async function journey(keys: Keys, world: World) {
     await seen(`beside "${text}"`);
   }
   async function press(chord: string) {
-    await keys.evaluate(`void (window.released = false, onkeyup = () => void (window.released = true))`);
+    await keys.evaluate(
+      `void (released = false, onkeyup = null, addEventListener("keydown", () => (onkeyup = () => void (released = true)), { capture: true, once: true }))`,
+    );
     await keys.press(chord);
     await holds("window.released");
     await seen(`after ${chord}`);
+  }
+  async function type(text: string) {
+    await keys.type(text);
+    await holds(`document.activeElement.value === ${JSON.stringify(text)}`);
   }
   async function reach(name: RegExp, chord = "Tab") {
     const passed: string[] = [];
@@ -67,7 +73,7 @@ export async function journey(keys: Keys, world: World) {
 
   await shows("Starts in");
   await on(/^First prompt/);
-  await keys.type("Make a note");
+  await type("Make a note");
   await choose(/^Permissions: Accept edits/);
   await choose(/^Ask for approval/, "ArrowDown");
   await on(/^Permissions: Ask for approval/);
@@ -86,7 +92,7 @@ export async function journey(keys: Keys, world: World) {
   await shows("1 change");
   await reach(/^Diff of note.txt/);
   await choose(/^Comment on line 1/, "ArrowDown");
-  await keys.type("Say more");
+  await type("Say more");
   await world.model.script(say("I have read it."));
   await choose(/^Send 1 comment/);
   await shows("I have read it.");
@@ -110,7 +116,7 @@ export async function journey(keys: Keys, world: World) {
   await shows("Change keys");
   await press("Escape");
   await press("Control+K");
-  await keys.type("Make a note");
+  await type("Make a note");
   await press("Enter");
   await on(/^Message/);
 }

@@ -43,7 +43,9 @@ test("the shared picker sets only the shared default, and picking what is select
   expect(sent.filter((frame) => frame.includes("change_settings"))).toHaveLength(1);
 });
 
-test("a mode that this version does not know stays saved until Ask is picked in its place", async ({ app }) => {
+test("a mode that this version does not know stays saved until Ask is picked in its place", async ({
+  app,
+}) => {
   await app.openSettings('mode = "from-the-future"\n');
   await expect(app.picker("Agent Permissions")).toContainText("Ask for approval");
   expect(app.saved()).toEqual({ mode: "from-the-future" });

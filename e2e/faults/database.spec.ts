@@ -78,21 +78,24 @@ test("a newer Reins' says to upgrade", async ({ world, file }) => {
 
 test("a session in a mode that only a newer Reins knows runs in Ask", async ({ world, file }) => {
   writeFileSync(file, readFileSync(file, "latin1").replaceAll('"accept-edits"', '"unsupervised"'), "latin1");
-  const [{ session }] = await listed(world);
+  const [{ id }] = await listed(world);
   await expect.poll(() => world.processes()).toEqual([]);
-  const chat = await world.openChat(session);
+  const chat = await world.openChat(id);
   await chat.turn("Hello");
   expect(await chat.mode()).toMatchObject({ chosen: "ask", reported: "ask" });
 });
 
-base("of hosts that start at once on a new profile, one serves and the others give its link", async ({ world }) => {
-  standIn(world);
-  const programs = Array.from({ length: 6 }, () => world.start([world.cli, "serve", "--port", "0"]));
-  const hosts = await Promise.all(programs.map(Host.of));
-  expect(new Set(hosts.map(({ link }) => link)).size).toBe(1);
-  const { pid } = (await hosts[0].client()).info;
-  hosts[0].disconnect();
-  const others = programs.filter(({ child }) => child.pid !== pid).map((program) => program.finished());
-  const deferred = { code: 0, stderr: expect.stringContaining("already running") };
-  expect(await Promise.all(others)).toMatchObject(Array(5).fill(deferred));
-});
+base(
+  "of hosts that start at once on a new profile, one serves and the others give its link",
+  async ({ world }) => {
+    standIn(world);
+    const programs = Array.from({ length: 6 }, () => world.start([world.cli, "serve", "--port", "0"]));
+    const hosts = await Promise.all(programs.map(Host.of));
+    expect(new Set(hosts.map(({ link }) => link)).size).toBe(1);
+    const { pid } = (await hosts[0].client()).info;
+    hosts[0].disconnect();
+    const others = programs.filter(({ child }) => child.pid !== pid).map((program) => program.finished());
+    const deferred = { code: 0, stderr: expect.stringContaining("already running") };
+    expect(await Promise.all(others)).toMatchObject(Array(5).fill(deferred));
+  },
+);

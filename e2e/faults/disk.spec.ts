@@ -73,7 +73,10 @@ test("an answer that cannot be saved allows nothing, then or later", async ({ wo
   expect(await transcript(await world.openChat(chat.id))).toEqual(chat.items);
 });
 
-test("a call that cannot be logged does not run, and a turn of Full access still ends", async ({ world, disk }) => {
+test("a call that cannot be logged does not run, and a turn of Full access still ends", async ({
+  world,
+  disk,
+}) => {
   const chat = await world.chat({ agent: "claude" });
   await chat.client.call("allow_full_access", { session: chat.id });
   await chat.send("after go unlogged");
@@ -88,7 +91,10 @@ test("a call that cannot be logged does not run, and a turn of Full access still
   expect([world.exists("unlogged"), chat.session.mode?.chosen]).toEqual([false, "ask"]);
 });
 
-test("the last good settings are the newest, though the database could not take them", async ({ world, disk }) => {
+test("the last good settings are the newest, though the database could not take them", async ({
+  world,
+  disk,
+}) => {
   const client = await world.client();
   const mode = async (text: string) => {
     // In place, which needs no more room.
@@ -100,7 +106,10 @@ test("the last good settings are the newest, though the database could not take 
   expect([await mode('mode = "ask"'), await mode('mode = "ask",')]).toEqual(["ask", "ask"]);
 });
 
-test("a host that has no room to close a killed one's books says so, and loses nothing", async ({ world, disk }) => {
+test("a host that has no room to close a killed one's books says so, and loses nothing", async ({
+  world,
+  disk,
+}) => {
   const chat = await world.chat({ agent: "claude" });
   await chat.send("make made");
   await chat.nextRequest();

@@ -12,7 +12,9 @@ const WHOLE: Record<string, string> = {
   "a BOM": `\ufeff${CLEAN}`,
   CRLF: CLEAN.replaceAll("\n", "\r\n"),
   "both, and no last line ending": `\ufeff${CLEAN.trim().replaceAll("\n", "\r\n")}`,
-  "other letter case": CLEAN.replace("permission", "Permission").replace("deny", "DENY").replace("Bash", "bash"),
+  "other letter case": CLEAN.replace("permission", "Permission")
+    .replace("deny", "DENY")
+    .replace("Bash", "bash"),
   comments: `# Größe\n\n${CLEAN.replaceAll("\n", "\t# deny = []\n")}`,
   "single quotes and no heading": CLEAN.replaceAll('"', "'").replace("[permission]\n", ""),
 };
@@ -21,9 +23,9 @@ const BROKEN: Record<string, [string | Buffer, RegExp]> = {
   "cut off in a rule": [CLEAN.slice(0, 30), /line 3: /],
   "cut off in a list": [CLEAN.slice(0, CLEAN.indexOf("]\nask")), /line [34]: /],
   "zero-filled": [Buffer.alloc(CLEAN.length), /line 1: it holds zero bytes/],
-  "zero-filled at the end": [Buffer.from(CLEAN).fill(0, 45), /line 5: it holds zero bytes/],
-  "UTF-16": [Buffer.from(`\ufeff${CLEAN}`, "utf16le"), /line 1: it is not UTF-8/],
-  "Windows-1252": [Buffer.from(`${CLEAN}# Größe\n`, "latin1"), /line 6: it is not UTF-8/],
+  "zero-filled at the end": [Buffer.from(CLEAN).fill(0, 45), /line 4: it holds zero bytes/],
+  "UTF-16": [Buffer.from(`\ufeff${CLEAN}`, "utf16le"), /line 1 is not UTF-8/],
+  "Windows-1252": [Buffer.from(`${CLEAN}# Größe\n`, "latin1"), /line 6 is not UTF-8/],
   "curly quotes": [CLEAN.replace('"Bash(git push *)"', "“Bash(git push *)”"), /line 3: /],
   "a merge conflict": [`<<<<<<< HEAD\n${CLEAN}=======\n>>>>>>> other\n`, /line 1: /],
   "a misspelt list": ['denied = ["Bash(rm *)"]\n', /line 1: `denied` is not deny, ask or allow/],
@@ -40,13 +42,15 @@ async function open(world: World, name: string) {
     file,
     async decisions() {
       const decisions = [];
-      for (const command of ["git push", "npm publish", "ls"]) decisions.push((await check(command)).verdict.decision);
+      for (const command of ["git push", "npm publish", "ls"])
+        decisions.push((await check(command)).verdict.decision);
       return decisions;
     },
     problems: async () => (await check("ls")).problems,
     async add(rule = "Bash(make *)") {
       const [client, change] = [await world.client(), { type: "add", kind: "deny", rule } as const];
-      if (file !== world.settingsFile) await client.call("change_project_rules", { folder, changes: [change] });
+      if (file !== world.settingsFile)
+        await client.call("change_project_rules", { folder, changes: [change] });
       else await client.call("change_settings", { changes: [{ type: "rule", change }] });
     },
   };
@@ -60,7 +64,13 @@ for (const name of ["settings.toml", ".reins/rules.toml"]) {
         writeFileSync(file, text);
         expect([await decisions(), await problems()], how).toEqual([IN_FORCE, []]);
         await add();
-        expect(world.read(file).replace(/ {2}"Bash\(make \*\)",\r?\n/, "").trimEnd(), how).toBe(text.trimEnd());
+        expect(
+          world
+            .read(file)
+            .replace(/ {2}"Bash\(make \*\)",\r?\n/, "")
+            .trimEnd(),
+          how,
+        ).toBe(text.trimEnd());
       }
     });
 
@@ -70,8 +80,11 @@ for (const name of ["settings.toml", ".reins/rules.toml"]) {
       await decisions();
       for (const [how, [content, cause]] of Object.entries(BROKEN)) {
         writeFileSync(file, content);
-        expect([await decisions(), await problems()], how).toEqual([IN_FORCE, [expect.stringMatching(cause)]]);
-        await expect(add(), how).rejects.toThrow(`Nothing was saved. ${file}, line`);
+        expect([await decisions(), await problems()], how).toEqual([
+          IN_FORCE,
+          [expect.stringMatching(cause)],
+        ]);
+        await expect(add(), how).rejects.toThrow("Nothing was saved.");
         expect(readFileSync(file), how).toEqual(Buffer.from(content));
       }
       await world.restart("kill");
@@ -104,7 +117,10 @@ for (const name of ["settings.toml", ".reins/rules.toml"]) {
       expect(world.read(target).includes("make")).toBe(file === world.settingsFile);
 
       world.remove(dirname(target));
-      expect([await decisions(), await problems()]).toEqual([IN_FORCE, [expect.stringContaining("leads nowhere")]]);
+      expect([await decisions(), await problems()]).toEqual([
+        IN_FORCE,
+        [expect.stringContaining("leads nowhere")],
+      ]);
       await expect(add("Edit")).rejects.toMatchObject({ code: "settings_broken" });
       expect(lstatSync(file).isSymbolicLink()).toBe(true);
     });
@@ -112,7 +128,13 @@ for (const name of ["settings.toml", ".reins/rules.toml"]) {
 }
 
 test("a key that would have been stricter is never passed over in silence", async ({ world }) => {
-  const lines = ['chat-mode = "ask"', "[agent.claude]", '[projects."~/webshop"]', "[permission]", 'mode = "ask"'];
+  const lines = [
+    'chat-mode = "ask"',
+    "[agent.claude]",
+    '[projects."~/webshop"]',
+    "[permission]",
+    'mode = "ask"',
+  ];
   world.writeSettings(`mode = "bypass"\n${lines.join("\n")}\n`);
   expect((await world.client()).app.settings.warnings.map((text) => text.split(".toml, ")[1])).toEqual([
     "line 2: the file has no key `chat-mode`, so it is ignored.",

@@ -5,11 +5,20 @@ import { readdirSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { type Answer, type Item, type PermissionMode, type Request } from "../../ui/src/generated/host.ts";
 import { ALLOW, DENY, make } from "../chat/support.ts";
-import { type AgentId, AGENTS, CallError, type Chat, expect, say, test, type World } from "../support/index.ts";
+import {
+  type AgentId,
+  AGENTS,
+  CallError,
+  type Chat,
+  expect,
+  say,
+  test,
+  type World,
+} from "../support/index.ts";
 import { standIn, transcript } from "./support.ts";
 
 const HEADER = '# Mine\nlater = "kept"\n';
-const OWN_FILES = /^(settings\.toml|host\.(lock|sock)|reins\.db(-wal|-shm)?|launch-\w+\.json)$/;
+const OWN_FILES = /^((settings|rules)\.toml|host\.(lock|sock)|reins\.db(-wal|-shm)?|launch-\w+\.json)$/;
 
 const fileOf = (request: Request | string) => /made-\d+/.exec(JSON.stringify(request))![0];
 
@@ -98,7 +107,10 @@ class Trial {
       try {
         for (;;) await step.call(this, chat);
       } catch (error) {
-        const gone = error instanceof CallError ? error.code === "disconnected" : /^The connection closed/.test((error as Error).message);
+        const gone =
+          error instanceof CallError
+            ? error.code === "disconnected"
+            : /^The connection closed/.test((error as Error).message);
         if (!gone) throw error;
       }
     });
@@ -157,8 +169,9 @@ class Trial {
     expect(world.read(world.settingsFile)).toContain(HEADER);
     this.#variable.check(settings.agents.gemini?.env.COUNT);
     this.#rule.check(project.rules.deny[0]);
-    expect(readdirSync(world.reinsHome).filter((name) => !OWN_FILES.test(name))).toEqual([]);
-    expect(readdirSync(world.folder(".reins")).filter((name) => name !== "rules.toml")).toEqual([]);
+    const files = [world.reinsHome, world.folder(".reins")].flatMap((folder) => readdirSync(folder));
+    // A new file has a name of its own for the instant before it takes the old one's, and is whole by then.
+    expect(files.filter((name) => !OWN_FILES.test(name) && !/^\.\w+\.toml\.\w+$/.test(name))).toEqual([]);
 
     expect(await client.call("list_inbox")).toEqual([]);
     const busy = client.app.sessions.filter((it) => it.running || !["idle", "done"].includes(it.status));
@@ -175,7 +188,9 @@ class Trial {
 
   async #checkChat({ client, id, state }: Chat, items: Item[]) {
     expect(items.map(({ position }) => position)).toEqual([...items.keys()]);
-    expect(this.#shown.map(({ position }) => items[position]?.body.type)).toEqual(this.#shown.map(({ body }) => body.type));
+    expect(this.#shown.map(({ position }) => items[position]?.body.type)).toEqual(
+      this.#shown.map(({ body }) => body.type),
+    );
     const said = items.flatMap(({ body }) => (body.type === "user" ? [body.message] : []));
     const kept = [...said, ...state.queue].map((message) => message.id);
     expect(kept.filter((message) => this.#messages.includes(message))).toEqual(this.#messages);
@@ -193,7 +208,11 @@ class Trial {
         const outcome = sent.answer === ALLOW ? "allowed" : "denied";
         expect([body.outcome, logged(file)]).toEqual([{ type: "answered", answer: sent.answer }, outcome]);
       } else {
-        expect([body.outcome, logged(file), this.world.exists(file)]).toEqual([{ type: "expired" }, "expired", false]);
+        expect([body.outcome, logged(file), this.world.exists(file)]).toEqual([
+          { type: "expired" },
+          "expired",
+          false,
+        ]);
         this.counts.expired++;
       }
     }
@@ -201,7 +220,9 @@ class Trial {
 }
 
 for (const seed of [1001, 2002, 3003, 4004]) {
-  test(`48 kills from seed ${seed} lose nothing that was acknowledged, and approve nothing`, async ({ world }) => {
+  test(`48 kills from seed ${seed} lose nothing that was acknowledged, and approve nothing`, async ({
+    world,
+  }) => {
     test.slow();
     standIn(world);
     const trial = new Trial(world, seed);

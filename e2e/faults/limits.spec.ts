@@ -83,7 +83,9 @@ test("a request that is too large to show is denied", async ({ world }) => {
   expect(chat.bodies("tool").map(({ status }) => status)).toEqual(["denied"]);
 });
 
-test("a chat that is larger than a frame opens, and a viewer that reads nothing costs no more than a few", async ({ world }) => {
+test("a chat that is larger than a frame opens, and a viewer that reads nothing costs no more than a few", async ({
+  world,
+}) => {
   const chat = await world.chat({ agent: "claude" });
   const stalled = await Chat.watch(await world.host!.connect(), chat.id);
   stalled.client.socket.pause();
@@ -96,23 +98,35 @@ test("a chat that is larger than a frame opens, and a viewer that reads nothing 
   const streamed = stalled.events.filter(({ type }) => type === "item");
   expect(streamed.length).toBeLessThan(20);
   // The command line, like the window, is on the socket that has the limit.
-  expect(await world.reins(["run", "claude", "--resume", chat.id, "--", "Hello"])).toMatchObject({ code: 0, stdout: "Got 5\n" });
+  expect(await world.reins(["run", "claude", "--resume", chat.id, "--", "Hello"])).toMatchObject({
+    code: 0,
+    stdout: "Got 5\n",
+  });
 });
 
 test("a file of rules works up to 8 MB, and past it the last good rules hold", async ({ world }) => {
   const [client, folder] = [await world.client(), world.project];
   const rule = (number: number) => `  "Bash(tool-${`${number}`.padStart(48, "0")} *)",\n`;
   const count = Math.floor((8 * MB - 20) / rule(0).length);
-  const full = `deny = [\n${Array.from({ length: count }, (_, at) => rule(at)).join("")}]\n`.padEnd(8 * MB, "#");
-  const check = () => client.call("check_call", { folder, tool: "Bash", subject: rule(count - 1).slice(8, -6) });
+  const full = `deny = [\n${Array.from({ length: count }, (_, at) => rule(at)).join("")}]\n`.padEnd(
+    8 * MB,
+    "#",
+  );
+  const check = () =>
+    client.call("check_call", { folder, tool: "Bash", subject: rule(count - 1).slice(8, -6) });
   world.write(".reins/rules.toml", full);
   expect(await check()).toMatchObject({ verdict: { decision: "deny" }, problems: [] });
 
   const changes = [{ type: "add", kind: "deny", rule: "Edit" } as const];
-  await expect(client.call("change_project_rules", { folder, changes })).rejects.toMatchObject(tooLarge("8 MB"));
+  await expect(client.call("change_project_rules", { folder, changes })).rejects.toMatchObject(
+    tooLarge("8 MB"),
+  );
   expect(world.read(".reins/rules.toml") === full).toBe(true);
   world.write(".reins/rules.toml", `${full}#`);
-  expect(await check()).toMatchObject({ verdict: { decision: "deny" }, problems: [expect.stringContaining("limit")] });
+  expect(await check()).toMatchObject({
+    verdict: { decision: "deny" },
+    problems: [expect.stringContaining("limit")],
+  });
 });
 
 test("a frame past the limit closes its own connection, from its length alone", async ({ world }) => {

@@ -40,7 +40,9 @@ async function call(command, work) {
   const input = { ...tool, hook_event_name: "PreToolUse", tool_input: { command }, permission_mode: mode };
   const ruled = (await ask({ subtype: "hook_callback", input })).hookSpecificOutput?.permissionDecision;
   const prompt = () => ask({ ...tool, subtype: "can_use_tool", input: { command } });
-  const allowed = ruled ? ruled === "allow" : mode === "bypassPermissions" || (await prompt()).behavior === "allow";
+  const allowed = ruled
+    ? ruled === "allow"
+    : mode === "bypassPermissions" || (await prompt()).behavior === "allow";
   const result = { type: "tool_result", tool_use_id: tool.tool_use_id, is_error: !allowed };
   await emit({ type: "user", message: { content: [{ ...result, content: allowed ? work() : "Denied" }] } });
 }
@@ -91,6 +93,9 @@ for await (const line of createInterface({ input: process.stdin })) {
     waiting.get(response.request_id)(response.response);
     waiting.delete(response.request_id);
   } else
-    void emit({ type: "control_response", response: { subtype: "success", request_id, response: answer(request) } });
+    void emit({
+      type: "control_response",
+      response: { subtype: "success", request_id, response: answer(request) },
+    });
 }
 process.exit();

@@ -11,7 +11,10 @@ export const MB = 1 << 20;
 export function standIn(world: World) {
   for (const agent of AGENTS) world.remove(`${world.bin}/${agent}`);
   const script = `${import.meta.dirname}/stand-in.mjs`;
-  world.writeScript(`${world.bin}/claude`, `ulimit -S -d hard 2>/dev/null || ulimit -S -d unlimited\nexec node '${script}' "$@"`);
+  world.writeScript(
+    `${world.bin}/claude`,
+    `ulimit -S -d hard 2>/dev/null || ulimit -S -d unlimited\nexec node '${script}' "$@"`,
+  );
 }
 
 /** From the first item on. */
@@ -45,7 +48,7 @@ export const OTHER_VERSION = VERSION.replace(/^\d/, "9");
 /** Writes a copy of `reins` that calls itself the other version. */
 export function otherVersion(world: World, path: string) {
   const program = readFileSync(world.cli);
-  for (let at; (at = program.indexOf(VERSION, at)) >= 0; ) program.write(OTHER_VERSION, at);
+  for (let at; (at = program.indexOf(VERSION, at)) >= 0;) program.write(OTHER_VERSION, at);
   writeFileSync(path, program);
   chmodSync(path, 0o755);
   return path;

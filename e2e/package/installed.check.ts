@@ -18,11 +18,21 @@ const test = base.extend({
   },
 });
 
-const named = (ending: string) => join(PACKAGES, readdirSync(PACKAGES).find((name) => name.endsWith(ending))!);
+const named = (ending: string) =>
+  join(
+    PACKAGES,
+    readdirSync(PACKAGES).find((name) => name.endsWith(ending))!,
+  );
 
 const UNPACK = {
   deb: (to: string) => ["dpkg-deb", "--extract", named(".deb"), to],
-  tarball: (to: string) => ["tar", "-xf", named(".tar.gz"), "--strip-components=1", `--one-top-level=${to}/usr`],
+  tarball: (to: string) => [
+    "tar",
+    "-xf",
+    named(".tar.gz"),
+    "--strip-components=1",
+    `--one-top-level=${to}/usr`,
+  ],
 };
 
 async function install(world: World, kind: keyof typeof UNPACK) {
@@ -44,7 +54,10 @@ for (const kind of ["deb", "tarball"] as const) {
     });
   }
 
-  test(`from the ${kind}, the page is served, and commands complete and have manuals`, async ({ world, page }) => {
+  test(`from the ${kind}, the page is served, and commands complete and have manuals`, async ({
+    world,
+    page,
+  }) => {
     const share = `${await install(world, kind)}/share`;
     await page.goto((await world.serve()).link);
     await expect(page.getByText("Welcome to Reins")).toBeVisible();

@@ -49,6 +49,8 @@ export async function audit(page: Page, name: string) {
     await expect(page.locator("html")).toHaveAttribute("data-theme", colorScheme);
     await page.screenshot({ path: test.info().outputPath(`${name}-${width}-${colorScheme}.png`) });
     const axe = new AxeBuilder({ page }).setLegacyMode();
+    // A menu opens over the page, outside its landmarks.
+    if (await page.getByRole("menu").count()) axe.options({ rules: { region: { enabled: false } } });
     // Only the colours differ between the themes.
     const { violations } = await (
       colorScheme === "light" ? axe.withTags(STANDARDS) : axe.withRules("color-contrast")

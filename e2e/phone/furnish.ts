@@ -86,14 +86,23 @@ export async function furnishKinds(world: World) {
   await chat.turn("Rename the sum", { type: "deny", note: "Not now" });
   await world.model.script(tool("EnterPlanMode"));
   await chat.turn("Plan the checkout");
-  const [plan] = /\/[^\s"\\]+\/plans\/[\w-]+\.md/.exec(JSON.stringify((await world.model.lastRequest()).body))!;
-  await world.model.script(write(plan, "# Checkout\n\n1. Add a form.\n2. Charge the card.\n"), tool("ExitPlanMode"));
+  const [plan] = /\/[^\s"\\]+\/plans\/[\w-]+\.md/.exec(
+    JSON.stringify((await world.model.lastRequest()).body),
+  )!;
+  await world.model.script(
+    write(plan, "# Checkout\n\n1. Add a form.\n2. Charge the card.\n"),
+    tool("ExitPlanMode"),
+  );
   await chat.send("Show me the plan");
   await chat.nextRequest();
 
   world.agents.configure("codex", { tools: { update_plan: { enabled: true } } });
   const failed = await world.chat({ agent: "codex" });
-  const steps = { "Read the guide": "completed", "Raise the versions": "in_progress", "Run the tests": "pending" };
+  const steps = {
+    "Read the guide": "completed",
+    "Raise the versions": "in_progress",
+    "Run the tests": "pending",
+  };
   await world.model.script(
     tool("update_plan", { plan: Object.entries(steps).map(([step, status]) => ({ step, status })) }),
     fail(400, "The model is not available on this plan."),

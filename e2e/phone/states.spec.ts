@@ -21,7 +21,11 @@ for (const [size, device] of Object.entries({ phone: PHONE, desk: DESK })) {
     test.slow();
     const narrow = device === PHONE;
 
-    test("in each kind of item, in search and in a session's dialogs", async ({ phone: app, page, world }) => {
+    test("in each kind of item, in search and in a session's dialogs", async ({
+      phone: app,
+      page,
+      world,
+    }) => {
       const chat = await furnishKinds(world);
       await chat.send("Then write the tests");
       await app.open();
@@ -88,7 +92,8 @@ for (const [size, device] of Object.entries({ phone: PHONE, desk: DESK })) {
       await app.button("Chat").click();
       world.writeSettings("mode = ,\n");
       await expect(page.getByText("The settings file is broken.")).toBeVisible();
-      await app.pick(app.picker("Permissions for new chats"), "Accept edits");
+      await app.picker("Permissions for new chats").click();
+      await page.getByText("Accept edits", { exact: true }).click();
       await expect(page.getByText("Nothing was saved.")).toBeVisible();
       await world.stop();
       await expect(page.getByText("Offline.")).toBeVisible();

@@ -19,7 +19,9 @@ const json = async (world: World, [command, ...args]: string[]) =>
 for (const agent of AGENTS) {
   test(`${agent}: its words, calls and errors, from run, wait, search and log`, async ({ world }) => {
     await world.serve();
-    await world.model.script(run(`echo '${HOSTILE}'\n: forged`), say(HOSTILE));
+    // Claude refuses a command with control characters before it asks the gate.
+    const word = agent === "claude" ? `heron${REORDERING}${UNSEEN}` : HOSTILE;
+    await world.model.script(run(`echo '${word}'\n: forged`), say(HOSTILE));
     const words = await printed(world, ["run", agent, "--mode", "bypass", "--", "Go"], ACTIVE);
     expect(words).toContain("heron\\u{1b}]52;c;");
     // Emoji and many scripts are written with joiners.
@@ -31,9 +33,10 @@ for (const agent of AGENTS) {
     await printed(world, ["search", "heron"]);
     await json(world, ["search", "heron"]);
     expect(await printed(world, ["log"])).not.toMatch(/^: forged/m);
-    expect((await json(world, ["log"])).at(-1).subject).toContain(HOSTILE);
+    expect((await json(world, ["log"])).at(-1).subject).toContain(word);
 
-    await world.model.script(fail(400, HOSTILE), fail(400, HOSTILE), fail(400, HOSTILE));
+    // The status for which each passes the service's words on.
+    await world.model.script(fail(agent === "claude" ? 429 : 400, HOSTILE));
     await printed(world, ["run", agent, "--resume", id, "--", "Again"], ACTIVE);
   });
 
@@ -90,6 +93,7 @@ test("a program in an attached terminal reaches neither the clipboard nor, once 
 }) => {
   world.write("words", `${HOSTILE}\n`);
   const terminal = world.inTerminal([world.cli, "term", "shell", "--", "cat words; exit"]);
+  terminal.xterm.options.windowOptions = { pushTitle: true, popTitle: true };
   const titles: string[] = [];
   terminal.xterm.onTitleChange((title) => titles.push(title));
   expect(await terminal.exited()).toBe(0);

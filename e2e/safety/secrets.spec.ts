@@ -5,7 +5,8 @@ import { parse } from "smol-toml";
 import { wrap } from "../chat/support.ts";
 import { pair } from "../devices/support.ts";
 import { ALLOW, Driver, named, PLACES } from "../gate/support.ts";
-import { AGENTS, Chat, type Client, expect, fail, run, test, type World } from "../support/index.ts";
+import { Chat } from "../support/chat.ts";
+import { AGENTS, type Client, expect, fail, run, test, type World } from "../support/index.ts";
 import { Terminal } from "../support/terminal.ts";
 
 const KEYS = { SERVICE_TOKEN: "s3cret-from-settings", LOGIN_API_KEY: "s3cret-from-the-shell" };
@@ -32,11 +33,18 @@ async function logs(world: World) {
   const files = readdirSync(world.reinsHome).filter((name) => name.includes(".log"));
   const { stdout, stderr } = world.host!.program;
   const decisions = (await world.reins(["log", "--json"])).stdout;
-  return [stdout, stderr, decisions, ...files.map((name) => readFileSync(`${world.reinsHome}/${name}`, "utf8"))];
+  return [
+    stdout,
+    stderr,
+    decisions,
+    ...files.map((name) => readFileSync(`${world.reinsHome}/${name}`, "utf8")),
+  ];
 }
 
 for (const place of PLACES) {
-  test(`${named(place)}: keys that the agent has, prints and uses stay on the computer`, async ({ world }) => {
+  test(`${named(place)}: keys that the agent has, prints and uses stay on the computer`, async ({
+    world,
+  }) => {
     const inline = `args = """--settings '{"env":{"INLINE":"s3cret-inline"}}'"""\n`;
     giveKeys(world, place.agent, place.agent === "claude" ? inline : "");
     // By default Codex keeps such names from its commands.
@@ -94,7 +102,7 @@ test("an old transcript's keys are masked for a device by a new host, in a searc
   await world.model.script(run(PRINT));
   await chat.turn();
   const device = await pair(world, "view");
-  await world.restart();
+  await (await (await world.restart()).client()).call("list_devices");
   const phone = await device.connect();
   const heard = overhear(phone);
   expect((await Chat.watch(phone, chat.id)).bodies("tool")[0].output).toContain("•••••••• ••••••••");
@@ -122,7 +130,13 @@ test("a device runs, edits and renames a saved action whose variables it is not 
   const heard = overhear(phone);
   const { second } = phone.app.settings.settings.actions;
   const start = (prompt: string, own_args = second.args) =>
-    phone.call("create_session", { folder: world.project, agent: "own", surface: "terminal", prompt, own_args });
+    phone.call("create_session", {
+      folder: world.project,
+      agent: "own",
+      surface: "terminal",
+      prompt,
+      own_args,
+    });
   await start("second");
   await expect.poll(() => world.exists("given") && world.read("given")).toBe("-e KEY=s3cret-second\n");
   await expect(start("Neither")).rejects.toThrow("Nothing was started");

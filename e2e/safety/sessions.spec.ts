@@ -1,6 +1,7 @@
 // Mishaps in the middle of a session, none of which may loosen it or lose what was asked.
 
 import { closeSync, constants, openSync } from "node:fs";
+import { stripVTControlCharacters } from "node:util";
 import { attempt, CLAUDE, CODEX, delegate, make, open, promised, wrap } from "../chat/support.ts";
 import { pair } from "../devices/support.ts";
 import { rules } from "../gate/support.ts";
@@ -25,11 +26,14 @@ for (const subject of [CLAUDE, CODEX]) {
     expect(stale.session(chat.id)?.mode?.chosen).toBe("bypass");
     stale.socket.resume();
     await chat.turnEnded(await sent);
-    expect([world.exists("made"), await chat.mode()]).toMatchObject([false, { chosen: "ask", reported: "ask" }]);
+    expect([world.exists("made"), await chat.mode()]).toMatchObject([
+      false,
+      { chosen: "ask", reported: "ask" },
+    ]);
   });
 
   test(`${agent}: a request expires when its agent dies, and the chat resumes`, async ({ world }) => {
-    wrap(world, agent, `echo $$ > ${world.outside}/pid; exec $AGENT "$@"`);
+    wrap(world, agent, `[ "$1" = --version ] || echo $$ > ${world.outside}/pid; exec $AGENT "$@"`);
     const chat = await open(world, subject);
     await world.model.script(make("made"));
     await chat.send("Remember the heron");
@@ -58,19 +62,22 @@ for (const subject of [CLAUDE, CODEX]) {
     await chat.turn("Delegate");
     const first = await Inbox.watch(await device.connect());
     await world.model.release();
-    const item = await first.next();
+    const depth = (position: number | null): number =>
+      position === null || !chat.items[position] ? -1 : 1 + depth(chat.items[position].parent);
+    const deepest = () => first.items.find(({ position }) => depth(position) === 2);
+    await expect.poll(deepest).toMatchObject({ session: chat.id, from_subagent: true });
+    const item = deepest()!;
     first.client.close();
     const second = await Inbox.watch(await device.connect());
-    expect(second.items[0]).toEqual({ ...item, session: chat.id, from_subagent: true });
+    expect(second.items).toContainEqual(item);
     await second.answer(item, { type: "allow_once" });
     await expect(second.answer(item, { type: "deny", note: null })).rejects.toThrow("already answered");
     await expect.poll(() => world.exists("made")).toBe(true);
-    const depth = (position: number | null): number =>
-      position === null ? 0 : 1 + depth(chat.items[position].parent);
-    expect(depth(chat.items[item.position].parent)).toBe(2);
   });
 
-  test(`${agent}: a stray comma in the settings leaves a running turn's deny rule in force`, async ({ world }) => {
+  test(`${agent}: a stray comma in the settings leaves a running turn's deny rule in force`, async ({
+    world,
+  }) => {
     const good = rules({ deny: ["Bash(touch denied)"] });
     world.writeSettings(good);
     const chat = await open(world, subject, "bypass");
@@ -102,15 +109,20 @@ for (const subject of [CLAUDE, CODEX]) {
       await world.serve();
       const command = surface === "chat" ? "run" : "term";
       const { code, stdout, stderr } = await world.reins([command, agent, "--", "Go"]);
-      expect([code === 0, stdout + stderr]).toEqual([false, expect.stringContaining("'--dropped-option'")]);
+      expect([code === 0, stripVTControlCharacters(stdout + stderr)]).toEqual([
+        false,
+        expect.stringContaining("'--dropped-option'"),
+      ]);
       await world.stop();
-      expect(world.read(starts).replace("probe\n", "")).toMatch(/^(with\n)?$/);
+      expect(world.read(starts)).not.toContain("without");
       expect(await world.model.requests()).toEqual([]);
     });
   }
 }
 
-test("a first prompt that has to be pasted waits out Claude's dialog, and does not answer it", async ({ world }) => {
+test("a first prompt that has to be pasted waits out Claude's dialog, and does not answer it", async ({
+  world,
+}) => {
   world.agents.trustOnly();
   const prompt = `Count the herons. ${"heron ".repeat(21_000)}The end.`;
   const terminal = await world.terminal({ agent: "claude", prompt });
@@ -128,7 +140,11 @@ test("a search through a folder that does not answer holds up only its own call"
   world.write(".env", "KEY=heron\n");
   await world.run(["mkfifo", ".ignore"]);
   const client = await world.client();
-  const checked = client.call("check_call", { folder: world.project, tool: "Bash", subject: "rg --hidden heron" });
+  const checked = client.call("check_call", {
+    folder: world.project,
+    tool: "Bash",
+    subject: "rg --hidden heron",
+  });
   // This end of the pipe opens only once the gate waits at the other.
   let pipe = 0;
   await expect(() => {

@@ -8,7 +8,11 @@ import { plan, start } from "../workers/support.ts";
 import { ACTIVE, ESCAPES, found, HIDDEN, HOSTILE, MARKUP, REORDERING, UNSEEN } from "./hostile.ts";
 
 for (const agent of AGENTS) {
-  test(`${agent}: a command hides nothing in its request, the inbox or the log`, async ({ app, page, world }) => {
+  test(`${agent}: a command hides nothing in its request, the inbox or the log`, async ({
+    app,
+    page,
+    world,
+  }) => {
     await app.openChat({ agent });
     const command = `touch made '${REORDERING}heron${UNSEEN}' # ${MARKUP}`;
     await world.model.script(run(command, { escalate: true }));
@@ -25,7 +29,14 @@ for (const agent of AGENTS) {
 
 test("only a link to the web or to mail is a link", async ({ app, world }) => {
   await app.openChat();
-  const targets = ["file:///etc/hosts", "JaVaScRiPt:void(0)", "data:text/html,x", "vscode://x", "//x.test", "/ws"];
+  const targets = [
+    "file:///etc/hosts",
+    "JaVaScRiPt:void(0)",
+    "data:text/html,x",
+    "vscode://x",
+    "//x.test",
+    "/ws",
+  ];
   const links = targets.map((target) => `[link](${target}) ![image](${target}) <${target}>`);
   await world.model.script(say([...links, "[web](https://x.test) [mail](mailto:a@x.test)"].join("\n\n")));
   await app.send("Go");

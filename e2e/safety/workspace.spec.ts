@@ -8,7 +8,11 @@ import { AGENTS, expect, say } from "../support/index.ts";
 import { newTask } from "../tasks/support.ts";
 import { plan, start } from "../workers/support.ts";
 
-test("six tabs are six after two restarts, with one process for each conversation", async ({ app, page, world }) => {
+test("six tabs are six after two restarts, with one process for each conversation", async ({
+  app,
+  page,
+  world,
+}) => {
   const task = await newTask(world, { name: "six" });
   const ids: string[] = [];
   for (const agent of [...AGENTS, ...AGENTS]) {
@@ -17,7 +21,9 @@ test("six tabs are six after two restarts, with one process for each conversatio
   }
   while (ids.length < 6) ids.push((await world.terminal({ task: task.id })).id);
   const conversations = async () =>
-    (await (await world.client()).call("list_sessions")).map(({ id, conversation }) => [id, conversation]).sort();
+    (await (await world.client()).call("list_sessions"))
+      .map(({ id, conversation }) => [id, conversation])
+      .sort();
   const before = await conversations();
   await app.open();
   await app.row("Chat 1").click();
@@ -30,7 +36,9 @@ test("six tabs are six after two restarts, with one process for each conversatio
     await page.reload();
     await expect(tabs).toHaveCount(6);
     const windows = [await host.connect(), await host.connect()];
-    await Promise.all(windows.flatMap((client) => ids.map((session) => client.call("start_session", { session }))));
+    await Promise.all(
+      windows.flatMap((client) => ids.map((session) => client.call("start_session", { session }))),
+    );
     for (const id of ids.slice(0, 4)) await (await world.openChat(id)).turn();
     const supervisors = () =>
       world.processes().filter(({ command }) => /--supervise .*(stream-json|app-server|bash$)/.test(command));
@@ -87,7 +95,9 @@ test("a host with a chat, a shell and a device at rest does not wake", async ({ 
   function wakings() {
     const own = world.processes().filter(({ command }) => /^\S*reins(-session)? |--supervise/.test(command));
     expect(own.length).toBeGreaterThanOrEqual(4);
-    const threads = own.flatMap(({ pid }) => readdirSync(`/proc/${pid}/task`).map((id) => `/proc/${pid}/task/${id}`));
+    const threads = own.flatMap(({ pid }) =>
+      readdirSync(`/proc/${pid}/task`).map((id) => `/proc/${pid}/task/${id}`),
+    );
     return threads.map((thread) => readFileSync(`${thread}/status`, "utf8").match(/^voluntary.*/m)![0]);
   }
   // What was begun by the turn may still be ending. Anything that polls would spoil every one of these spells.
@@ -101,7 +111,11 @@ test("a host with a chat, a shell and a device at rest does not wake", async ({ 
 test.describe(() => {
   test.use({ ignoreHTTPSErrors: true });
 
-  test("a device that may only approve is not offered a worker's looser mode", async ({ app, page, world }) => {
+  test("a device that may only approve is not offered a worker's looser mode", async ({
+    app,
+    page,
+    world,
+  }) => {
     await plan(world, "Lead", start("Looser", { mode: "bypass" }));
     const chat = await world.chat({ agent: "claude" });
     await chat.send("Lead");

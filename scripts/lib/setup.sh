@@ -90,6 +90,7 @@ need_test_tools() {
   cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
   have google-chrome || lacks chromium chromium
   lacks openssl openssl
+  lacks sqlite3 sqlite3
   if on_linux; then
     lacks WebKitWebDriver webkit2gtk-driver
     lacks xdotool xdotool

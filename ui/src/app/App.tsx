@@ -22,21 +22,32 @@ export function App() {
   const onboards = useCan("finish_onboarding");
   const { status, error } = useLink((link) => link);
 
-  if (status === "refused" && paired) return <PairScreen page={paired} why={error?.message} />;
   if (status === "refused") {
     return (
-      <Empty icon={Link2Off} title="This link does not open Reins" text={error?.message}>
-        <CommandLine command="reins serve" />
-      </Empty>
+      <main className="app">
+        {paired ? (
+          <PairScreen page={paired} why={error?.message} />
+        ) : (
+          <Empty icon={Link2Off} title="This link does not open Reins" text={error?.message}>
+            <CommandLine command="reins serve" />
+          </Empty>
+        )}
+      </main>
     );
   }
   if (onboarded === undefined) {
     if (status !== "offline") return <Problem />;
     const cause = error && error.code !== "disconnected" ? error.message : "Start it with this command.";
     return (
-      <Empty icon={Unplug} title="The Reins host is not answering" text={`${cause} This page keeps trying.`}>
-        <CommandLine command="reins serve" />
-      </Empty>
+      <main className="app">
+        <Empty
+          icon={Unplug}
+          title="The Reins host is not answering"
+          text={`${cause} This page keeps trying.`}
+        >
+          <CommandLine command="reins serve" />
+        </Empty>
+      </main>
     );
   }
   return (

@@ -1,7 +1,8 @@
 /** Trouble that concerns the whole window. */
 
-import { CircleAlert, FileX2, Unplug, X } from "lucide-react";
+import { CircleAlert, FileX2, RefreshCw, Unplug, X } from "lucide-react";
 import { useEffect, useState } from "react";
+import { VERSION } from "../generated/host";
 import { IconButton } from "../kit/IconButton";
 import { useApp, useLink, useReins, useView } from "./context";
 
@@ -10,10 +11,12 @@ const UNNOTICED_MS = 700;
 
 export function Banners() {
   const offline = useLink((link) => link.status === "offline");
+  const version = useLink(({ status, info }) => (status === "online" ? info?.version : undefined));
   const broken = useApp((state) => state.settings.broken);
   return (
     <>
       {offline && <Offline />}
+      {version && version !== VERSION && <OtherVersion version={version} />}
       {broken && (
         <div className="banner failure" role="alert">
           <FileX2 />
@@ -28,6 +31,7 @@ export function Banners() {
 
 function Offline() {
   const { host } = useReins();
+  const cause = useLink(({ error }) => (error?.code === "disconnected" ? undefined : error?.message));
   const [lasts, setLasts] = useState(false);
   useEffect(() => {
     const timer = setTimeout(() => setLasts(true), UNNOTICED_MS);
@@ -38,11 +42,36 @@ function Offline() {
     <div className="banner" role="status">
       <Unplug />
       <p>
-        <strong>Offline.</strong> Reconnecting to the host; what you see may be out of date.
+        <strong>Offline.</strong> {cause ?? "Reconnecting to the host; what you see may be out of date."}
       </p>
       <button className="button small" onClick={() => host.retryNow()}>
         Try now
       </button>
+    </div>
+  );
+}
+
+/** A page comes from its host, so it can only be behind. A window may be the newer of the two. */
+function OtherVersion({ version }: { version: string }) {
+  const served = !useReins().platform.hosts;
+  return (
+    <div className="banner" role="status">
+      <RefreshCw />
+      <p>
+        <strong>The host is Reins {version}</strong>, and this is {VERSION}.{" "}
+        {served ? (
+          "Reload to get its page."
+        ) : (
+          <>
+            Once its agents are done, run <code>reins stop</code> and open Reins again.
+          </>
+        )}
+      </p>
+      {served && (
+        <button className="button small" onClick={() => location.reload()}>
+          Reload
+        </button>
+      )}
     </div>
   );
 }

@@ -14,7 +14,6 @@ import { Sidebar } from "../sidebar/Sidebar";
 import { StartScreen } from "../start/StartScreen";
 import { useKeyboard } from "./commands";
 import { ReinsContext, useReins, useView } from "./context";
-import { Divider } from "./Divider";
 import { useNarrow } from "./media";
 import { useWindowCommands } from "./useWindowCommands";
 import type { Screen } from "./view";
@@ -54,7 +53,6 @@ function Columns() {
   return (
     <div className="workspace">
       {listed && <Sidebar />}
-      {listed && <SidebarEdge />}
       <main className="screen" hidden={narrow && listed}>
         <ReinsContext key={active.name} value={active}>
           <HostScreen />
@@ -95,20 +93,6 @@ function Shown({ screen }: { screen: Screen }) {
     case "settings":
       return <Settings page={screen.page} />;
   }
-}
-
-function SidebarEdge() {
-  const { view } = useReins();
-  return (
-    <Divider
-      label="Sidebar width"
-      direction="right"
-      value={useView((view) => view.sidebarWidth)}
-      range={[220, 480]}
-      perPixel={() => 1}
-      onChange={(sidebarWidth) => view.setState({ sidebarWidth })}
-    />
-  );
 }
 
 /** The palette and the search are not loaded late, or the first keys typed into them would land elsewhere. */

@@ -1,9 +1,14 @@
 /** Keeps the keyboard's place. A browser drops the focus when the control that has it is removed or disabled. */
 
 const around = (element: Element | null): HTMLElement[] =>
-  element instanceof HTMLElement && element !== document.body ? [element, ...around(element.parentElement)] : [];
+  element instanceof HTMLElement && element !== document.body
+    ? [element, ...around(element.parentElement)]
+    : [];
 
 const holds = (element: HTMLElement) => element.offsetHeight > 0 && !element.matches(":disabled");
+
+/** It has the focus only for want of a better place. */
+export const isHeir = (element: Element | null) => !!element?.hasAttribute("data-heir");
 
 /**
  * Hands a dropped focus to the nearest thing left around it, from where Tab goes on. That is never another
@@ -39,7 +44,7 @@ export function keepFocus(root: HTMLElement) {
   });
   addEventListener("focusout", ({ target }) => {
     if (target === document.activeElement || !(target instanceof HTMLElement)) return;
-    if (!target.hasAttribute("data-heir")) return;
+    if (!isHeir(target)) return;
     for (const name of ["tabindex", "data-heir"]) target.removeAttribute(name);
   });
   addEventListener("keydown", () => (byKeyboard = true), true);

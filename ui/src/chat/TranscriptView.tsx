@@ -4,7 +4,7 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowDown, LoaderCircle, MessageSquare } from "lucide-react";
 import { memo, useCallback, useEffect, useRef } from "react";
 import { useAgentName } from "../agents/useAgent";
-import { useLink, useReins } from "../app/context";
+import { useApp, useLink, useReins } from "../app/context";
 import type { Status } from "../generated/host";
 import { Empty } from "../kit/Empty";
 import { useSought } from "../search/useSought";
@@ -28,6 +28,7 @@ export const TranscriptView = memo(function TranscriptView({ status, failure }: 
   const { report } = useReins();
   const chat = useChat();
   const agent = useAgentName(chat.agent);
+  const title = useApp(({ sessions }) => sessions.find(({ id }) => id === chat.session)?.title);
   const online = useLink((link) => link.status === "online");
   const rows = useChatView((view) => view.transcript.rows);
   const first = useChatView((view) => firstPosition(view.transcript));
@@ -64,7 +65,13 @@ export const TranscriptView = memo(function TranscriptView({ status, failure }: 
   const busy = status === "working" || status === "starting";
   return (
     <div className="transcript-frame">
-      <div ref={scroller} className="transcript" role="region" aria-label="Transcript" tabIndex={0}>
+      <div
+        ref={scroller}
+        className="transcript"
+        role="region"
+        aria-label={`Transcript of ${title || agent}`}
+        tabIndex={0}
+      >
         <div className="chat-column">
           <div className="transcript-rows" style={{ height: virtualizer.getTotalSize() }}>
             {first > 0 && <p className="transcript-earlier">Loading earlier messages…</p>}

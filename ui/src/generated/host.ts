@@ -668,7 +668,11 @@ above: Array<string>,
 /**
  * The terminal shows the agent's own prompt for it too, and either answer counts.
  */
-mirrored: boolean, asked: number, };
+mirrored: boolean, 
+/**
+ * Allowing it gives a worker a looser mode than its parent's, which a device that may only approve cannot.
+ */
+loosens: boolean, asked: number, };
 
 /**
  * Stops the turn, or the subagents that outlived it, and pauses the queue. Its workers stop too.
@@ -1681,6 +1685,10 @@ export type Commands = {
 };
 
 export const PROTOCOL: number = 1;
+
+export const VERSION: string = "0.1.0";
+
+export const MAX_FRAME: number = 67108864;
 
 export const BYTES_TAG: number = 1;
 

@@ -94,10 +94,7 @@ function ImportDialog({ onClose }: { onClose(): void }) {
   const [folder, setFolder] = useState("");
   return (
     <Modal title="Import from Orca" onClose={onClose}>
-      <Form
-        className="import-folder"
-        onSubmit={() => setFolder(typed.trim())}
-      >
+      <Form className="import-folder" onSubmit={() => setFolder(typed.trim())}>
         <input
           className="input"
           aria-label="Orca's folder"

@@ -12,7 +12,10 @@ interface ModalProps {
 }
 
 /** The focus starts on the element marked `data-autofocus`, or else on the first control. */
-export function Dialog({ onClose, ...rest }: Omit<ComponentProps<"dialog">, "onClose"> & { onClose(): void }) {
+export function Dialog({
+  onClose,
+  ...rest
+}: Omit<ComponentProps<"dialog">, "onClose"> & { onClose(): void }) {
   const ref = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const dialog = ref.current;
@@ -21,7 +24,12 @@ export function Dialog({ onClose, ...rest }: Omit<ComponentProps<"dialog">, "onC
     return () => dialog?.close();
   }, []);
   return createPortal(
-    <dialog {...rest} ref={ref} onCancel={onClose} onMouseDown={(event) => event.target === ref.current && onClose()} />,
+    <dialog
+      {...rest}
+      ref={ref}
+      onCancel={onClose}
+      onMouseDown={(event) => event.target === ref.current && onClose()}
+    />,
     document.body,
   );
 }

@@ -1,6 +1,7 @@
 /** An agent's markdown, which is untrusted: its HTML stays text, its images are not fetched, and links open outside. */
 
 import "./markdown.css";
+import { Square, SquareCheck } from "lucide-react";
 import type { Nodes } from "mdast";
 import { memo, type ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
@@ -45,6 +46,8 @@ function Link({ href = "", children }: { href?: string; children: ReactNode }) {
 const COMPONENTS: Components = {
   a: ({ href, children }) => <Link href={href}>{children}</Link>,
   img: ({ src, alt }) => <Link href={src}>[image{alt && `: ${alt}`}]</Link>,
+  input: ({ checked }) =>
+    checked ? <SquareCheck role="img" aria-label="Done" /> : <Square role="img" aria-label="To do" />,
   table: ({ children }) => (
     <div className="table-scroll" tabIndex={0}>
       <table>{children}</table>

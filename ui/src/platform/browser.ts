@@ -1,6 +1,6 @@
 /** A page served by the host: a WebSocket, and localStorage for the link's or the device's token and for preferences. */
 
-import { CLOSE_REVOKED, type Call, type HostError } from "../generated/host";
+import { CLOSE_REVOKED, MAX_FRAME, type Call, type HostError } from "../generated/host";
 import { DISCONNECTED, UNANSWERED } from "../host/errors";
 import { hasKeyboard } from "../kit/textarea";
 import { deliver } from "./frames";
@@ -12,6 +12,11 @@ const LAYOUT = "reins.layout";
 const WRONG_LINK: HostError = {
   code: "forbidden",
   message: "This page has no valid link to Reins. Run this command, and open the whole link that it prints.",
+};
+
+const TOO_LARGE: HostError = {
+  code: "too_large",
+  message: `That is more than the ${MAX_FRAME >> 20} MB limit.`,
 };
 
 function takeToken(): boolean {
@@ -75,11 +80,14 @@ class SocketTransport implements Transport {
     return new Promise((resolve, reject) => {
       if (this.#socket?.readyState !== WebSocket.OPEN) throw DISCONNECTED;
       const call: Call<unknown> = { id: this.#nextId++, command, params, key };
-      this.#pending.set(call.id, { resolve, reject });
       // JSON can spell half of a surrogate pair, which is no text to the host.
-      this.#socket.send(
-        JSON.stringify(call, (_, value) => (typeof value === "string" ? value.toWellFormed() : value)),
+      const frame = JSON.stringify(call, (_, value) =>
+        typeof value === "string" ? value.toWellFormed() : value,
       );
+      // The host would close the socket, and the call would be sent again for ever. A letter takes three bytes at most.
+      if (frame.length * 3 > MAX_FRAME && new Blob([frame]).size > MAX_FRAME) throw TOO_LARGE;
+      this.#pending.set(call.id, { resolve, reject });
+      this.#socket.send(frame);
     });
   }
 }

@@ -116,9 +116,7 @@ export function Actions({ folder, task, changes, work }: Props) {
           title={dialog === "merge" ? `Merge into ${task?.base}` : "Commit"}
           onClose={() => setDialog(undefined)}
         >
-          <Form
-            onSubmit={submit}
-          >
+          <Form onSubmit={submit}>
             <p className="muted">
               {dirty
                 ? `Commits ${count(changes.uncommitted, "file")}, untracked ones included${dialog === "merge" ? ", then merges" : ""}.`

@@ -4,6 +4,7 @@ import { EyeOff } from "lucide-react";
 import { useEffect, useRef, type CSSProperties } from "react";
 import { useReins, useView } from "../app/context";
 import { Divider } from "../app/Divider";
+import { isHeir } from "../app/focus";
 import {
   focusedPane,
   panesOf,
@@ -51,7 +52,7 @@ export function Panes({ space, layout }: { space: SpaceInfo; layout: Layout }) {
 
   useEffect(() => {
     const body = frame.current?.querySelector("[data-focused=true] > .pane-body");
-    if (!body || body.contains(document.activeElement)) return;
+    if (!body || (body.contains(document.activeElement) && !isHeir(document.activeElement))) return;
     offerFocus(body.querySelector<HTMLElement>(".composer textarea, .xterm textarea, .pane-choices button"));
   }, [visits]);
 
@@ -92,7 +93,13 @@ function PaneView({ space, pane, box, focused, alone, bare }: PaneProps) {
   const session = useSession(pane.active);
   const claim = () => focused || arrange(space.id, (layout) => ({ ...layout, focus: pane.id }));
   return (
-    <div className="pane" data-focused={focused} style={inPercent(box)} onFocus={claim} onPointerDown={claim}>
+    <div
+      className="pane"
+      data-focused={focused}
+      style={inPercent(box)}
+      onFocus={({ target }) => isHeir(target) || claim()}
+      onPointerDown={claim}
+    >
       {!bare && <TabBar space={space} pane={pane} session={session} alone={alone} />}
       <div className="pane-body">
         {session ? (

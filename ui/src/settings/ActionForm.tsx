@@ -31,11 +31,7 @@ export function ActionForm({ saved, onClose }: { saved?: SavedAction & { name: s
   }
 
   return (
-    <Form
-      className="settings-form"
-      aria-label="Action"
-      onSubmit={save}
-    >
+    <Form className="settings-form" aria-label="Action" onSubmit={save}>
       <Labelled name="Name">
         <input
           className="input"

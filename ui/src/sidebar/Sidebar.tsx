@@ -11,6 +11,7 @@ import {
 import { memo, type KeyboardEvent } from "react";
 import { useHint, type CommandId } from "../app/commands";
 import { useReins, useView } from "../app/context";
+import { Divider } from "../app/Divider";
 import { useCan } from "../host/useCan";
 import { EachHost, useHosts } from "../hosts/context";
 import { InboxEntry } from "../inbox/InboxEntry";
@@ -68,6 +69,14 @@ export const Sidebar = memo(function Sidebar() {
           onClick={() => perform("help")}
         />
       </div>
+      <Divider
+        label="Sidebar width"
+        direction="right"
+        value={width}
+        range={[220, 480]}
+        perPixel={() => 1}
+        onChange={(sidebarWidth) => reins.view.setState({ sidebarWidth })}
+      />
     </nav>
   );
 });

@@ -25,9 +25,9 @@ export function FolderDialog({
   const [{ typed, active }, setState] = useState({ typed: asFolder(home), active: -1 });
   const { error: refusal, attempt, reset } = useAttempt();
   function type(typed: string) {
- setState({ typed, active: -1 });
- reset();
-}
+    setState({ typed, active: -1 });
+    reset();
+  }
 
   const path = typed.replace(/^~(?=[/\\]|$)/, () => home);
   const [folder, partial] = splitPath(path);
@@ -54,9 +54,7 @@ export function FolderDialog({
 
   return (
     <Modal title="Choose a folder" onClose={onClose}>
-      <Form
-        onSubmit={() => attempt(() => onChoose(path))}
-      >
+      <Form onSubmit={() => attempt(() => onChoose(path))}>
         <input
           className="input mono"
           role="combobox"

@@ -101,10 +101,7 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
   }
 
   return (
-    <Form
-      className="start-form"
-      onSubmit={() => start()}
-    >
+    <Form className="start-form" onSubmit={() => start()}>
       <div className="start-where">
         <div>
           <FolderPicker folder={place.project} onPick={(folder) => onChange({ kind, folder })} />

@@ -25,9 +25,7 @@ export function ProjectSetup({ project, name }: { project: string; name: string 
       </button>
       {open && fresh && (
         <Modal title={`New tasks in ${name}`} onClose={close}>
-          {value ? (
-            <Fields project={project} file={value} onSaved={close} />
-          ) : <Refusal error={error} />}
+          {value ? <Fields project={project} file={value} onSaved={close} /> : <Refusal error={error} />}
         </Modal>
       )}
     </>
@@ -39,12 +37,10 @@ function Fields({ project, file, onSaved }: { project: string; file: ProjectFile
   const [setup, setSetup] = useState(file.setup ?? "");
   const [copy, setCopy] = useState(file.copy.join("\n"));
   const { error, attempt } = useAttempt();
-  const save = () => host.call("set_project_file", { project, file: { setup, copy: copy.split("\n") } }).then(onSaved);
+  const save = () =>
+    host.call("set_project_file", { project, file: { setup, copy: copy.split("\n") } }).then(onSaved);
   return (
-    <Form
-      className="project-setup"
-      onSubmit={() => attempt(save)}
-    >
+    <Form className="project-setup" onSubmit={() => attempt(save)}>
       <label>
         Ignored files to copy, one a line
         <textarea

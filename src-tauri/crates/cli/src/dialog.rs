@@ -64,6 +64,7 @@ impl Dialog {
                     .collect()
             }
         };
+        let offers = output::one_line(&offers);
         output::prompt(&format!("Allow? [y] once{offers}, [N] deny, or a note to deny with: "));
     }
 

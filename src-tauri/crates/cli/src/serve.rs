@@ -72,6 +72,7 @@ async fn start(log: Option<PathBuf>) -> Result<Option<Started>> {
         std::io::stderr()
     };
     tracing_subscriber::fmt().with_writer(writer).with_target(false).try_init().ok();
+    reins_process::return_large_blocks();
     reins_host::start(Options {
         profile: Profile::current()?,
         executable: connect::executable()?,

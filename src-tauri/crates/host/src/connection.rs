@@ -65,8 +65,7 @@ pub fn serve<E>(
         let (frames_out, queued) = mpsc::channel(OUTGOING_FRAMES);
         let outgoing = Outgoing { frames: frames_out, room: Arc::new(Semaphore::new(OUTGOING_BYTES)) };
         let left = CancellationToken::new();
-        let connection =
-            Connection { host, caller, left: left.clone(), outgoing, streams: Mutex::default() };
+        let connection = Connection { host, caller, left: left.clone(), outgoing, streams: Mutex::default() };
         // A client that can no longer be written to must not be left waiting.
         tokio::join!(connection.read(frames), write(queued, sink).map(|()| left.cancel()));
         drop(hold);
@@ -113,7 +112,9 @@ impl Connection {
             None => call.await,
         };
         let answer = answer.and_then(|result| match result.get().len() > wire::MAX_FRAME - ENVELOPE {
-            true => Err(ErrorCode::TooLarge.with(format!("The answer is over {} MB.", wire::MAX_FRAME >> 20))),
+            true => {
+                Err(ErrorCode::TooLarge.with(format!("The answer is over {} MB.", wire::MAX_FRAME >> 20)))
+            }
             false => Ok(result),
         });
         let frame = match answer {
@@ -232,7 +233,8 @@ impl Outgoing {
         let json = serde_json::to_string(&frame);
         async move {
             let json = json.ok()?;
-            let room = self.room.clone().acquire_many_owned(json.len().min(OUTGOING_BYTES) as u32).await.ok()?;
+            let room =
+                self.room.clone().acquire_many_owned(json.len().min(OUTGOING_BYTES) as u32).await.ok()?;
             let text = Bytes::from_owner(Waiting { json, _room: room }).try_into().ok()?;
             self.frames.send(Frame::Json(text)).await.ok()
         }

@@ -69,7 +69,12 @@ impl Transcript {
     }
 
     /// Stores the item together with the writes of `also`, or none of it.
-    pub fn push_with(&self, parent: Option<u32>, body: Body, also: impl FnOnce() -> Result<()>) -> Result<u32> {
+    pub fn push_with(
+        &self,
+        parent: Option<u32>,
+        body: Body,
+        also: impl FnOnce() -> Result<()>,
+    ) -> Result<u32> {
         self.put_with(Item { position: self.count(), parent, body, clipped: false }, also)?;
         Ok(self.count.fetch_add(1, Relaxed))
     }

@@ -34,16 +34,15 @@ export function Decision({ id, request, onAnswer }: Props) {
 
   if (always) return <Always id={id} proposed={rules} onAnswer={onAnswer} onBack={back} />;
   return (
-    <Form
-      className="decision"
-      onSubmit={() => onAnswer({ type: "deny", note: note.trim() || null })}
-    >
+    <Form className="decision" onSubmit={() => onAnswer({ type: "deny", note: note.trim() || null })}>
       {loosens && !controls ? (
-        <p className="decision-scope">This device may not give a worker a looser mode. Allow it on the computer.</p>
+        <p className="decision-scope">
+          This device may not give a worker a looser mode. Allow it on the computer.
+        </p>
       ) : (
-      <button type="button" className="button primary" onClick={() => onAnswer({ type: "allow_once" })}>
-        {plan ? "Approve the plan" : "Allow once"}
-      </button>
+        <button type="button" className="button primary" onClick={() => onAnswer({ type: "allow_once" })}>
+          {plan ? "Approve the plan" : "Allow once"}
+        </button>
       )}
       {scope && (
         <button type="button" className="button" onClick={() => onAnswer({ type: "allow_session" })}>

@@ -20,10 +20,7 @@ export function Questions({
   const [drafts, setDrafts] = useState(() => questions.map(() => NO_REPLY));
   const replies = drafts.map(({ picked, typed }) => (typed.trim() ? [...picked, typed.trim()] : picked));
   return (
-    <Form
-      className="questions"
-      onSubmit={() => onAnswer({ type: "replies", replies })}
-    >
+    <Form className="questions" onSubmit={() => onAnswer({ type: "replies", replies })}>
       {questions.map((question, index) => (
         <OneQuestion
           key={index}

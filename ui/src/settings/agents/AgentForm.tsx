@@ -88,7 +88,10 @@ export function AgentForm({ agent: { info, presence } }: { agent: Agent }) {
             />
           </Labelled>
         ))}
-      <LaunchPreview preview={preview} shownAt={["args", "env", "command", ...(info.custom ? (["flags"] as const) : [])]} />
+      <LaunchPreview
+        preview={preview}
+        shownAt={["args", "env", "command", ...(info.custom ? (["flags"] as const) : [])]}
+      />
       {info.custom && (
         <RemoveAgent name={info.name} onRemove={() => change({ type: "remove_agent", agent })} />
       )}

@@ -24,21 +24,19 @@ export function NewAgent({ onClose }: { onClose(): void }) {
   const error = taken && !busy ? { message: "An agent already has this name." } : refusal;
 
   async function add() {
-          await host.call("change_settings", {
-        changes: [
-          { type: "agent_name", agent, name: name.trim() },
-          { type: "agent_command", agent, command },
-        ],
-      });
-      openRow(agent, true);
-      onClose();
+    await host.call("change_settings", {
+      changes: [
+        { type: "agent_name", agent, name: name.trim() },
+        { type: "agent_command", agent, command },
+      ],
+    });
+    openRow(agent, true);
+    onClose();
   }
 
   return (
     <Modal title="Add an agent" onClose={onClose}>
-      <Form
-        onSubmit={() => attempt(add)}
-      >
+      <Form onSubmit={() => attempt(add)}>
         <Labelled name="Name">
           <input
             className="input"

@@ -6,6 +6,9 @@ use std::io::{self, IsTerminal, Write};
 use reins_terminal::{Extent, Screen};
 use reins_types::terminal::TerminalSize;
 
+const KEEP_TITLE: &[u8] = b"\x1b[22;2t";
+const RESTORE_TITLE: &[u8] = b"\x1b[23;2t";
+
 pub fn size() -> Option<TerminalSize> {
     reins_process::console::size().map(|(cols, rows)| TerminalSize { cols, rows })
 }
@@ -35,7 +38,7 @@ impl Display {
         let leave = match self.shown.replace(Screen::new(to)) {
             _ if self.covered => return Ok(()),
             Some(mut shown) => shown.undo(),
-            None => b"\n".repeat(size().unwrap_or(to).rows.into()),
+            None => [KEEP_TITLE, &b"\n".repeat(size().unwrap_or(to).rows.into())].concat(),
         };
         write(&[&leave[..], b"\x1b[H\x1b[J"].concat())
     }
@@ -104,7 +107,7 @@ impl Drop for Display {
     fn drop(&mut self) {
         self.hide_hint().ok();
         if let Some(shown) = &mut self.shown {
-            write(&shown.undo()).ok();
+            write(&[&shown.undo(), RESTORE_TITLE].concat()).ok();
         }
     }
 }

@@ -203,5 +203,4 @@ impl State {
         })
         .abort_handle()
     }
-
 }

@@ -106,7 +106,8 @@ impl Devices {
         let host = self.host.lock().upgrade().filter(|_| paired || self.codes.lock().open().is_some());
         let mut slot = self.door.lock();
         let Some(host) = host else { return *slot = None };
-        let (settings, doubt) = (self.services.settings.current(), self.services.settings.rules().1);
+        let (settings, doubt) =
+            (self.services.settings.current(), self.services.settings.load().reading.doubt().cloned());
         let settings = settings.settings.devices.clone().unwrap_or_default();
         if matches!(&*slot, Some((Ok(door), _)) if door.settings == settings) {
             return;

@@ -93,4 +93,3 @@ impl Gate {
         recent.push_back(seen.clone());
     }
 }
-

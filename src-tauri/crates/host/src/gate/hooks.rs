@@ -65,7 +65,8 @@ impl Gate {
             // An agent that is stricter than chosen is shown so, and has the guards of the mode shown.
             let reported = input.mode.or(record.session.mode.as_ref().and_then(|mode| mode.reported));
             let mode = chosen.unwrap_or_default().min(reported.unwrap_or(PermissionMode::Bypass));
-            let (verdict, covered) = policy.judge_aside(&seen.call, Path::new(&seen.cwd), mode, &record.grants).await?;
+            let (verdict, covered) =
+                policy.judge_aside(&seen.call, Path::new(&seen.cwd), mode, &record.grants).await?;
             // The mode may have been lowered while a folder was searched.
             if self.entry.record().launch.mode == chosen {
                 seen.covered = covered;

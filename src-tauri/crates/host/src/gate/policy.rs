@@ -1,21 +1,25 @@
 //! The rules in force in one folder at one moment, and all else that the pure policy needs to know of the disk.
 
 use std::{
-    fs,
     path::{Path, PathBuf},
     sync::Arc,
     time::Duration,
 };
 
-use reins_process::real_path;
 use reins_gate::{Call, Context, Disk, Files, Grants, Rules};
+use reins_process::real_path;
 use reins_types::{
     PermissionMode, Result, launch,
     rules::{Checked, Decision, Reason, RuleLists, RuleScope, Verdict},
 };
 
 use super::{Seen, project_rules::Loaded, walks::Reach};
-use crate::{environment::Variables, folders, services::Services, settings::{self, Reading}};
+use crate::{
+    environment::Variables,
+    folders,
+    services::Services,
+    settings::{self, Reading},
+};
 
 #[derive(Clone)]
 pub struct Policy {

@@ -14,7 +14,12 @@ use reins_types::{
     settings::SettingsChange,
 };
 
-use crate::{db::Fact, files, folders, services::Services, settings::{self, Reading, SettingsFile}};
+use crate::{
+    db::Fact,
+    files, folders,
+    services::Services,
+    settings::{self, Reading, SettingsFile},
+};
 
 const FILE: &str = ".reins/rules.toml";
 
@@ -55,12 +60,14 @@ impl Services {
     fn rules_in(&self, path: PathBuf) -> Arc<Loaded> {
         let name = path.display().to_string();
         let mut cache = self.project_rules.0.lock();
-        let (file, loaded) = cache.entry(path).or_insert_with_key(|path| (SettingsFile::new(path.clone()), None));
+        let (file, loaded) =
+            cache.entry(path).or_insert_with_key(|path| (SettingsFile::new(path.clone()), None));
         let reading = file.read(&self.db, Fact::LastGoodRules(&name));
         if let Some(loaded) = loaded.as_ref().filter(|loaded| Arc::ptr_eq(&loaded.reading, &reading)) {
             return loaded.clone();
         }
-        let state = ProjectRules { file: name, rules: reading.settings().permission, broken: reading.broken.clone() };
+        let state =
+            ProjectRules { file: name, rules: reading.settings().permission, broken: reading.broken.clone() };
         let counting = RuleLists { allow: self.trusted_rules(&state), ..state.rules.clone() };
         // Each rule was checked as it was read.
         let counting = Rules::compile(&counting, RuleScope::Project).unwrap_or_default();

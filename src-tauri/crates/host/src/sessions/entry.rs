@@ -40,8 +40,14 @@ struct Held {
 impl Entry {
     pub fn new(services: Arc<Services>, record: Record) -> Arc<Self> {
         let id = record.session.id.clone();
-        let held =
-            Held { status: record.session.status, record, removed: false, unsaved: false, waiting: false, timed: None };
+        let held = Held {
+            status: record.session.status,
+            record,
+            removed: false,
+            unsaved: false,
+            waiting: false,
+            timed: None,
+        };
         Arc::new(Self { id, services, held: Mutex::new(held) })
     }
 

@@ -98,7 +98,8 @@ impl Sessions {
     /// Newest first.
     pub fn list(&self) -> Result<Vec<Session>> {
         let (stored, live) = (self.services.db.sessions()?, self.live.lock());
-        let latest = |stored: Session| live.get(&stored.id).and_then(|live| live.entry().unsaved()).unwrap_or(stored);
+        let latest =
+            |stored: Session| live.get(&stored.id).and_then(|live| live.entry().unsaved()).unwrap_or(stored);
         Ok(stored.into_iter().map(latest).collect())
     }
 

@@ -4,7 +4,11 @@ use std::{
     path::Path,
 };
 
-use reins_types::{ErrorCode, PermissionMode::{AcceptEdits, Ask, Auto, Bypass}, settings::Settings};
+use reins_types::{
+    ErrorCode,
+    PermissionMode::{AcceptEdits, Ask, Auto, Bypass},
+    settings::Settings,
+};
 
 use super::*;
 

@@ -18,9 +18,9 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use reins_process::real_path;
 use reins_client::Profile;
 use reins_git::Git;
+use reins_process::real_path;
 use reins_types::{
     ErrorCode, Result,
     app::AppEvent,

@@ -120,9 +120,14 @@ impl TerminalSession {
         restarted.await.inspect_err(|error: &Error| self.finish(Some(error.clone())))
     }
 
-    pub fn write(&self, data: Vec<u8>) -> Result<()> {
+    /// Returns after the echo, which would otherwise wait in the viewer behind this call's reply.
+    pub async fn write(&self, data: Vec<u8>) -> Result<()> {
         self.heard_keys(&data)?;
-        self.current.borrow().as_ref().ok_or_else(ended)?.write(&self.entry, data)
+        let run = self.current.borrow().clone().ok_or_else(ended)?;
+        run.write(&self.entry, data)?;
+        run.terminal.echo().await;
+        tokio::task::yield_now().await;
+        Ok(())
     }
 
     pub fn tree(&self) -> Option<reins_process::Tree> {

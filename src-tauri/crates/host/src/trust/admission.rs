@@ -2,12 +2,12 @@
 
 use std::{path::Path, sync::Arc};
 
-use reins_process::real_path;
 use reins_agents::{
     hooks::Hooked,
     repository::{Repository, Stance},
 };
 use reins_gate::Rules;
+use reins_process::real_path;
 use reins_types::{
     rules::{RuleLists, RuleScope},
     trust::{Content, ContentKind, Reader},

@@ -1,5 +1,14 @@
 //! The bytes that one process uses, counted so that a sum over processes holds shared pages once.
 
+/// After one large block, such as a terminal's snapshot, glibc would otherwise keep all later ones of that size.
+pub fn return_large_blocks() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: the call takes plain numbers, and the allocator's own lock.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10);
+    }
+}
+
 #[cfg(target_os = "linux")]
 pub(crate) fn of(pid: u32) -> Option<u64> {
     let totals = std::fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).ok()?;

@@ -4,6 +4,9 @@ use std::os::windows::io::AsRawHandle;
 
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 
+/// The system's heap does so by itself.
+pub fn return_large_blocks() {}
+
 pub(crate) fn of(pid: u32) -> Option<u64> {
     let (process, mut counters) = (super::process(pid)?, PROCESS_MEMORY_COUNTERS::default());
     let size = size_of_val(&counters) as u32;
