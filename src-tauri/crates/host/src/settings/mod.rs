@@ -4,6 +4,7 @@ mod file;
 mod read;
 mod rules;
 #[cfg(test)]
+#[cfg(unix)]
 mod tests;
 mod watch;
 mod write;
