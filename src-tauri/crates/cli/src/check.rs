@@ -9,8 +9,7 @@ use crate::{output, target::Target};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// ask, accept-edits, auto or bypass [default: the project's mode, or else Agent Permissions]
-    #[arg(long, value_name = "M")]
+    #[arg(long, value_name = "M", help = crate::mode::help("the project's mode, or else Agent Permissions"))]
     mode: Option<PermissionMode>,
     /// Print {decision, by, reason, parts}
     #[arg(long)]

@@ -15,8 +15,7 @@ use crate::{connect, output, target::Target};
 pub struct Args {
     /// The agent, installed or not
     agent: String,
-    /// ask, accept-edits, auto or bypass [default: from settings]
-    #[arg(long, value_name = "M")]
+    #[arg(long, value_name = "M", help = crate::mode::help("from settings"))]
     mode: Option<PermissionMode>,
     /// Stands in for the configured Arguments
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]

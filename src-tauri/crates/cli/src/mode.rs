@@ -1,4 +1,4 @@
-//! `reins mode`.
+//! `reins mode`, and the help of every argument that takes a mode.
 
 use std::process::ExitCode;
 
@@ -15,7 +15,7 @@ use crate::{connect, describe, output, target::Target};
 pub struct Args {
     /// The session, as `reins ls` names it
     id: String,
-    /// ask, accept-edits, auto or bypass [default: only show it]
+    #[arg(help = crate::mode::help("only show it"))]
     mode: Option<PermissionMode>,
     /// With bypass: fall back after so many minutes, or after the next "turn"
     #[arg(long = "for", value_name = "MINUTES|turn", value_parser = span, requires = "mode")]
@@ -23,6 +23,16 @@ pub struct Args {
     /// Print {session, mode, chosen, source, note, gate, timed}
     #[arg(long)]
     json: bool,
+}
+
+/// The modes as they are typed, in the form "a, b or c".
+pub fn values() -> String {
+    let [others @ .., last] = PermissionMode::ALL.map(PermissionMode::value);
+    format!("{} or {last}", others.join(", "))
+}
+
+pub fn help(default: &str) -> String {
+    format!("{} [default: {default}]", values())
 }
 
 /// Minutes, or none for a turn.

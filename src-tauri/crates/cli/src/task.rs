@@ -29,8 +29,7 @@ enum Command {
         /// The branch to start from and merge into [default: the one that is checked out]
         #[arg(long)]
         base: Option<String>,
-        /// The mode of its sessions: ask, accept-edits, auto or bypass
-        #[arg(long)]
+        #[arg(long, help = format!("The mode of its sessions: {}", crate::mode::values()))]
         mode: Option<PermissionMode>,
     },
     /// Stop a task's sessions and put its worktree away

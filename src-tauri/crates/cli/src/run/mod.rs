@@ -28,8 +28,7 @@ pub const INTERRUPTED: u8 = 130;
 pub struct Args {
     /// claude or codex
     agent: String,
-    /// ask, accept-edits, auto or bypass [default: from settings, or the resumed chat's own]
-    #[arg(long, value_name = "M")]
+    #[arg(long, value_name = "M", help = crate::mode::help("from settings, or the resumed chat's own"))]
     mode: Option<PermissionMode>,
     /// Continue this chat, in its own folder
     #[arg(long, value_name = "ID")]

@@ -21,8 +21,7 @@ use keyboard::Keyboard;
 pub struct TermArgs {
     /// An agent, such as claude or codex, or `shell`
     agent: String,
-    /// ask, accept-edits, auto or bypass [default: from settings]
-    #[arg(long, value_name = "M")]
+    #[arg(long, value_name = "M", help = crate::mode::help("from settings"))]
     mode: Option<PermissionMode>,
     /// Go on even if the gate's hook cannot be verified, so that your rules and the guards may not apply
     #[arg(long)]
