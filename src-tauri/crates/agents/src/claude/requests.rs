@@ -90,7 +90,7 @@ impl Claude {
             (ruling, Some(call)) if Hooked::Claude.settles_prompt(ruling) => {
                 self.requests.approved.extend([call.clone()])
             }
-            _ => {}
+            (Ruling::Pass | Ruling::Allow { .. } | Ruling::Replies(_), _) | (Ruling::Deny(_), None) => {}
         }
         self.respond(id, Hooked::Claude.reply(&event, ruling));
     }

@@ -148,7 +148,9 @@ impl Hooked {
             (HookEvent::Reloading, Ruling::Deny(reason)) => {
                 return json!({ "decision": "block", "reason": reason });
             }
-            _ => return json!({}),
+            (_, Ruling::Pass | Ruling::Allow { .. } | Ruling::Replies(_) | Ruling::Deny(_)) => {
+                return json!({});
+            }
         };
         json!({ "hookSpecificOutput": output })
     }

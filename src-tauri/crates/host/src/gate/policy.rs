@@ -87,12 +87,13 @@ impl Policy {
 
     /// While a file of rules cannot be read, any of them might deny the call.
     pub fn doubting(&self, verdict: Verdict) -> Verdict {
-        match (self.files().find_map(Reading::doubt), verdict.decision) {
-            (Some(why), Decision::Allow | Decision::Agent) if verdict.by != Reason::Grant => {
+        let Some(why) = self.files().find_map(Reading::doubt) else { return verdict };
+        match verdict.decision {
+            Decision::Allow | Decision::Agent if verdict.by != Reason::Grant => {
                 let by = Reason::Unreadable { why: why.trim_end_matches('.').to_owned() };
                 Verdict { decision: Decision::Ask, by, ..verdict }
             }
-            _ => verdict,
+            Decision::Deny | Decision::Ask | Decision::Allow | Decision::Agent => verdict,
         }
     }
 
