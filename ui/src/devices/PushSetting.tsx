@@ -6,15 +6,10 @@ import { useStore } from "zustand";
 import { useReins } from "../app/context";
 import { useCall } from "../host/useCall";
 import { NOTIFY } from "../inbox/notifications";
-import { Segmented } from "../kit/Segmented";
+import { OnOff } from "../kit/Segmented";
 import { Setting } from "../settings/Setting";
 import { canAlert } from "./alert";
 import { hasPush, pushes, startPush, stopPush } from "./push";
-
-const CHOICES = [
-  { value: true, label: "On" },
-  { value: false, label: "Off" },
-];
 
 function usePush() {
   const reins = useReins();
@@ -45,13 +40,11 @@ export function PushSetting() {
         name="Push notifications"
         text={push?.obstacle ?? "When an agent needs you and you are not at the computer."}
       >
-        {push && !push.obstacle && (
-          <Segmented label="Push notifications" value={push.on} options={CHOICES} onPick={push.turn} />
-        )}
+        {push && !push.obstacle && <OnOff label="Push notifications" value={push.on} onPick={push.turn} />}
       </Setting>
       {!push?.on && (
         <Setting name="Alerts while open" text="A tone, and a vibration where the browser has one.">
-          <Segmented label="Alerts while open" value={alerts} options={CHOICES} onPick={turnAlerts} />
+          <OnOff label="Alerts while open" value={alerts} onPick={turnAlerts} />
         </Setting>
       )}
     </>

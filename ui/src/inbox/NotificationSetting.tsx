@@ -4,14 +4,9 @@ import { Bell } from "lucide-react";
 import { useReducer } from "react";
 import { useReins } from "../app/context";
 import { lazyView } from "../kit/lazy";
-import { Segmented } from "../kit/Segmented";
+import { OnOff } from "../kit/Segmented";
 import { Setting } from "../settings/Setting";
 import { notifies, NOTIFY } from "./notifications";
-
-const CHOICES = [
-  { value: true, label: "On" },
-  { value: false, label: "Off" },
-];
 
 const PushSetting = lazyView(async () => (await import("../devices/PushSetting")).PushSetting);
 const PushOffer = lazyView(async () => (await import("../devices/PushSetting")).PushOffer);
@@ -43,7 +38,7 @@ export function NotificationSetting() {
         : "When an agent needs you and you are not looking at its request. For this device.";
   return (
     <Setting name="Notifications" text={text}>
-      {permission && <Segmented label="Notifications" value={on} options={CHOICES} onPick={turn} />}
+      {permission && <OnOff label="Notifications" value={on} onPick={turn} />}
     </Setting>
   );
 }

@@ -17,6 +17,7 @@ export function Segmented<Value>({ label, value, options, onPick }: Props<Value>
         <label key={option.label}>
           <input
             type="radio"
+            className="covering"
             name={name}
             checked={option.value === value}
             onChange={() => onPick(option.value)}
@@ -27,4 +28,13 @@ export function Segmented<Value>({ label, value, options, onPick }: Props<Value>
       ))}
     </div>
   );
+}
+
+const ON_OFF = [
+  { value: true, label: "On" },
+  { value: false, label: "Off" },
+];
+
+export function OnOff(props: Omit<Props<boolean>, "options">) {
+  return <Segmented {...props} options={ON_OFF} />;
 }

@@ -69,7 +69,13 @@ export function Tester({ folder: shown, revision }: { folder: string | null; rev
             <div className="verdict-modes" role="radiogroup" aria-label="In each mode">
               {MODES.map(({ value }) => (
                 <label key={value}>
-                  <input type="radio" name={group} checked={value === mode} onChange={() => setMode(value)} />
+                  <input
+                    type="radio"
+                    className="covering"
+                    name={group}
+                    checked={value === mode}
+                    onChange={() => setMode(value)}
+                  />
                   <InMode call={call} mode={value} revision={revision} />
                 </label>
               ))}
