@@ -6,6 +6,9 @@ import { parse } from "smol-toml";
 import type { CreateSession } from "../../ui/src/generated/host.ts";
 import { test as base, expect, type World } from "../support/index.ts";
 
+export const button = (within: Locator | Page, name: string) =>
+  within.getByRole("button", { name, exact: true });
+
 export class App {
   constructor(
     readonly page: Page,
@@ -42,7 +45,7 @@ export class App {
   }
 
   button(name: string, within: Locator | Page = this.page) {
-    return within.getByRole("button", { name, exact: true });
+    return button(within, name);
   }
 
   region(name: string | RegExp, within: Locator | Page = this.page) {

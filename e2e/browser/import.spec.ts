@@ -1,5 +1,6 @@
 import type { Page } from "@playwright/test";
 import { type World, expect, test } from "../support/index.ts";
+import { button } from "./app.ts";
 
 const SETTINGS = {
   agentDefaultArgs: {
@@ -14,7 +15,6 @@ function saveOrca(world: World, settings: object = SETTINGS, folder = `${world.h
   world.write(`${folder}/orca-data.json`, JSON.stringify({ settings }));
 }
 
-const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 const row = (page: Page, name: string) =>
   page.getByRole("list", { name: "After the import" }).getByRole("listitem", { name, exact: true });
 

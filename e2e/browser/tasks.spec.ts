@@ -1,15 +1,8 @@
 import { expect, hold, run, say, when } from "../support/index.ts";
-import { commit, newTask, status } from "../tasks/support.ts";
+import { CART, commit, newTask, status } from "../tasks/support.ts";
 import { type App, test } from "./app.ts";
 
 test.use({ inPlace: false, viewport: { width: 1440, height: 860 } });
-
-const CART = `export function total(items: Item[]): number {
-  let sum = 0;
-  for (const item of items) sum += item.price;
-  return sum;
-}
-`;
 
 const changes = (app: App) => app.region("Changes");
 const openTask = (app: App, name: string) => app.page.locator(".task-link", { hasText: name }).click();

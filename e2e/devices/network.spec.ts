@@ -5,7 +5,8 @@ import { statSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import * as tls from "node:tls";
 import { expect, test, type World } from "../support/index.ts";
-import { freePort, listen, makeCertificate, startProxy } from "./servers.ts";
+import { freePort } from "../support/ports.ts";
+import { listen, makeCertificate, startProxy } from "./servers.ts";
 import { exchange, knock, LENIENT, logs, pair, post } from "./support.ts";
 
 const OWN = '[devices]\nname = "desk.test"\ncertificate = "own.crt"\nkey = "own.key"\n';

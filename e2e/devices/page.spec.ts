@@ -2,7 +2,7 @@
 
 import type { Browser, Page } from "@playwright/test";
 import jsQR from "jsqr";
-import { test } from "../browser/app.ts";
+import { button, test } from "../browser/app.ts";
 import { expect, findProgram } from "../support/index.ts";
 import { PushService, startProxy } from "./servers.ts";
 import { asking, pair, PHONE } from "./support.ts";
@@ -17,7 +17,6 @@ test.use({
 test.afterEach(({ browser }) => Promise.all(browser.contexts().map((context) => context.close())));
 
 const newPhone = async (browser: Browser) => (await browser.newContext(PHONE)).newPage();
-const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 
 /** Reads the QR code as it is drawn. */
 async function scan(page: Page) {

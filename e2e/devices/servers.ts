@@ -5,9 +5,10 @@ import * as crypto from "node:crypto";
 import { once } from "node:events";
 import * as http from "node:http";
 import * as https from "node:https";
-import { type AddressInfo, connect, createServer, type Server, type Socket } from "node:net";
+import { type AddressInfo, connect, type Server, type Socket } from "node:net";
 import { buffer } from "node:stream/consumers";
 import type { World } from "../support/index.ts";
+import { freePort } from "../support/ports.ts";
 import { requireProgram } from "../support/programs.ts";
 import { Observed } from "../support/waiting.ts";
 
@@ -25,13 +26,6 @@ export function makeCertificate(world: World, name: string, file = "own") {
 export async function listen(server: Server) {
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
   return (server.address() as AddressInfo).port;
-}
-
-export async function freePort() {
-  const server = createServer();
-  const port = await listen(server);
-  await once(server.close(), "close");
-  return port;
 }
 
 /** Ends TLS for https://reins.test:PORT, as `tailscale serve` does, and logs each URL. */

@@ -1,14 +1,7 @@
 // Realistic content for the screens, made by the real agents.
 
 import { edit, fail, run, say, think, tool, when, write, type World } from "../support/index.ts";
-import { commit, newTask } from "../tasks/support.ts";
-
-const CART = `export function total(items: Item[]): number {
-  let sum = 0;
-  for (const item of items) sum += item.price;
-  return sum;
-}
-`;
+import { CART, commit, newTask } from "../tasks/support.ts";
 
 const ANSWER = `The total ignored **quantities**. It now multiplies by \`item.count\`:
 

@@ -26,3 +26,11 @@ export function repositoryState(world: World) {
   world.git("fsck", "--no-dangling");
   return [world.git("for-each-ref"), world.git("worktree", "list"), status(world, world.project)];
 }
+
+/** A file for an agent to change. */
+export const CART = `export function total(items: Item[]): number {
+  let sum = 0;
+  for (const item of items) sum += item.price;
+  return sum;
+}
+`;
