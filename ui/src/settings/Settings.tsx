@@ -1,3 +1,5 @@
+/** The table of settings pages, and which of them this device is offered. */
+
 import "./settings.css";
 import { Info } from "lucide-react";
 import { useState, type ComponentType } from "react";

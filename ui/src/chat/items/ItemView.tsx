@@ -1,3 +1,5 @@
+/** One item of a transcript, drawn by its kind. */
+
 import "./items.css";
 import { Brain, CircleAlert, CircleHelp, CircleX, Info, Map as MapIcon } from "lucide-react";
 import { memo } from "react";

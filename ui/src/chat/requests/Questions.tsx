@@ -1,3 +1,5 @@
+/** The form for an agent's questions, which are answered or skipped together. */
+
 import { useId, useState } from "react";
 import type { Answer, Question } from "../../generated/host";
 import { Form } from "../../kit/Form";
