@@ -13,6 +13,7 @@ const MAX_INSTALLED_KB = 35_000_000 / 1024;
 const test = base.extend({
   world: async ({}, use) => {
     const world = await World.create("release");
+    for (const tool of ["dpkg-deb", "tar", "gzip", "zcat", "fish"]) world.provide(tool);
     await use(world);
     await world.close();
   },
