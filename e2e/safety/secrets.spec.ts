@@ -106,11 +106,23 @@ test("an old transcript's keys are masked for a device by a new host, in a searc
   const phone = await device.connect();
   const heard = overhear(phone);
   expect((await Chat.watch(phone, chat.id)).bodies("tool")[0].output).toContain("•••••••• ••••••••");
-  expect(await phone.call("search_chats", { query: "s3c", limit: 10 })).toMatchObject([
-    { excerpt: { found: "", after: expect.stringContaining("••••••••") } },
+  expect(await phone.call("search_chats", { query: "s3c", limit: 10 })).toEqual([]);
+  expect(await phone.call("search_chats", { query: "echo", limit: 10 })).toMatchObject([
+    { excerpt: { found: "echo", after: expect.stringContaining("••••••••") } },
   ]);
   expect(leaks(heard)).toEqual([]);
   expect((await world.openChat(chat.id)).bodies("tool")[0].output).toContain(BOTH);
+});
+
+test("a device cannot save or send the mask in place of a draft's key", async ({ world }) => {
+  giveKeys(world, "claude");
+  const { id: session, client } = await world.chat({ agent: "claude" });
+  await client.call("save_draft", { session, text: `Use ${KEYS.SERVICE_TOKEN}` });
+  const chat = await Chat.watch(await (await pair(world, "control")).connect(), session);
+  const text = `${chat.draft} now`;
+  await expect(chat.client.call("save_draft", { session, text })).rejects.toThrow("the dots stand for");
+  await expect(chat.send(text)).rejects.toThrow("the dots stand for");
+  expect((await world.openChat(session)).draft).toBe(`Use ${KEYS.SERVICE_TOKEN}`);
 });
 
 test("the doctor's agents get no key, and a device no word of their wrapper", async ({ world }) => {

@@ -33,36 +33,38 @@ impl Terminal {
         ready_within: Duration,
         asks: impl Fn() -> bool,
     ) -> Result<(), NotPasted> {
-        let unasked = || if asks() { Err(NotPasted::Asking) } else { Ok(()) };
-        unasked()?;
+        unasked(&asks)?;
         let before = timeout(ready_within, self.settled()).await.or(Err(NotPasted::Busy))??;
-        unasked()?;
+        unasked(&asks)?;
         self.offer(text, &before).await?;
         // Programs take an Enter that follows too closely for part of the paste.
         sleep(SETTLED).await;
-        unasked()?;
+        unasked(&asks)?;
         self.press("\r".into())
     }
 
     /// For a first prompt, which waits for as long as the program runs. A dialog at its start, such as one about
     /// trusting the folder, ignores the paste, so it is made again once the person has pressed a key.
-    pub fn paste_when_ready(&self, text: String) {
+    pub fn paste_when_ready(&self, text: String, asks: impl Fn() -> bool + Send + 'static) {
         let terminal = self.clone();
         tokio::spawn(async move {
             loop {
                 let before = terminal.settled().await?;
+                unasked(&asks)?;
                 let with_ours = terminal.typed() + 1;
                 if terminal.offer(&text, &before).await.is_ok() {
                     break;
                 }
-                // A program that was only slow has it by now, and must not get it twice.
-                let has_it = || is_echoed(&text, &before, &terminal.screen_text());
-                terminal.until(|| terminal.typed() > with_ours || has_it()).await?;
-                if has_it() {
+                terminal.until(|| terminal.typed() > with_ours || terminal.screen_text() != before).await?;
+                // A program that was only slow has it by now, and must not get it twice. It may not show it whole.
+                if is_echoed(&text, &before, &terminal.screen_text()) {
                     break;
+                } else if terminal.typed() == with_ours {
+                    return Err(NotPasted::Ignored);
                 }
             }
             sleep(SETTLED).await;
+            unasked(&asks)?;
             terminal.press("\r".into())
         });
     }
@@ -125,6 +127,10 @@ impl Terminal {
     fn takes_paste(&self) -> bool {
         self.shared.lock().screen.takes_bracketed_paste()
     }
+}
+
+fn unasked(asks: impl Fn() -> bool) -> Result<(), NotPasted> {
+    if asks() { Err(NotPasted::Asking) } else { Ok(()) }
 }
 
 /// Whether the start of the text has appeared on the screen, however it is wrapped there.

@@ -164,7 +164,7 @@ async fn a_large_paste_arrives_whole_and_one_past_the_limit_is_refused() {
 #[tokio::test]
 async fn a_first_prompt_is_pasted_as_text_and_then_entered() {
     let terminal = bash(r"stty raw -echo; printf '\e[?2004h'; cat -vE");
-    terminal.paste_when_ready("one\r\ntwo\x1b[201~\x03".into());
+    terminal.paste_when_ready("one\r\ntwo\x1b[201~\x03".into(), || false);
     let mut view = View::of(&terminal);
     view.shows("^M").await;
     assert_eq!(terminal.last_lines(9).replace(' ', ""), "^[[200~one$\ntwo[201~^[[201~^M");
@@ -192,7 +192,7 @@ async fn a_first_prompt_that_a_dialog_swallows_is_pasted_again_and_answers_no_di
     };
     let (first, second) = (dialog("trust?"), dialog("update?"));
     let terminal = bash(&format!(r"stty raw -echo; printf '\e[?2004h'; {first} {second} cat -v"));
-    terminal.paste_when_ready("Go".into());
+    terminal.paste_when_ready("Go".into(), || false);
     let mut view = View::of(&terminal);
     for question in ["trust?", "update?"] {
         view.shows(question).await;

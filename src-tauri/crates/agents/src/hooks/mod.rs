@@ -164,7 +164,9 @@ impl Hooked {
     pub fn caveats(self, call: &ToolCall) -> Vec<&'static str> {
         match self {
             Self::Claude => claude::caveats(&call.input).collect(),
-            Self::Codex if call.name == "Bash" => vec!["It may run outside Codex's sandbox."],
+            Self::Codex if matches!(&*call.name, "Bash" | "PowerShell") => {
+                vec!["It may run outside Codex's sandbox."]
+            }
             Self::Codex => vec![],
         }
     }

@@ -126,7 +126,8 @@ impl Chat {
             (state.shared, state.error, taken) = (queued, None, true);
             self.entry.update(|record| {
                 if record.session.title.is_empty() {
-                    record.session.title = title_from(&message.text);
+                    record.session.title =
+                        title_from(&self.entry.services.secrets.hide(message.text.clone()));
                 }
             })
         });

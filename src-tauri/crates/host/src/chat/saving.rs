@@ -45,7 +45,7 @@ impl State {
     }
 
     pub fn has_unsaved(&self) -> bool {
-        self.saved.behind || self.transcript.has_unsaved()
+        (self.saved.behind || self.transcript.has_unsaved()) && !self.entry.is_removed()
     }
 
     fn flush(&mut self) -> Result<()> {

@@ -81,10 +81,6 @@ impl State {
     }
 
     pub fn advance(&mut self) -> Result<()> {
-        if self.turn.is_none() {
-            // The end of a turn of Full access may not have been stored at the time.
-            self.entry.turn_ended()?;
-        }
         let Some(process) = &self.process else {
             if (self.wanted || self.has_work())
                 && let Some(chat) = self.chat.upgrade()

@@ -7,7 +7,7 @@ use reins_types::{
     search::Hit,
 };
 
-use crate::{chat::images, connection::Connection, search, services::new_id};
+use crate::{chat::images, connection::Connection, devices::secrets::refuse_mask, search, services::new_id};
 
 impl Connection {
     pub async fn watch_chat(&self, WatchChat { stream, session, since }: WatchChat) -> Result<()> {
@@ -33,6 +33,7 @@ impl Connection {
 
     pub async fn send_message(&self, params: SendMessage) -> Result<String> {
         let SendMessage { session, text, images, unattended } = params;
+        refuse_mask(self.caller.access, &text)?;
         let id = new_id();
         self.host.sessions.chat(&session)?.send(Message {
             id: id.clone(),
@@ -61,6 +62,7 @@ impl Connection {
     }
 
     pub async fn save_draft(&self, SaveDraft { session, text }: SaveDraft) -> Result<()> {
+        refuse_mask(self.caller.access, &text)?;
         self.host.sessions.chat(&session)?.save_draft(&text)
     }
 

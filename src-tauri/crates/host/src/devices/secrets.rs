@@ -1,10 +1,10 @@
 //! What a device is sent in place of the settings. Agents' variables hold keys, and a phone is easily lost.
 
 use reins_types::{
-    Result,
+    ErrorCode, Result,
     app::AppEvent,
     commands::{Access, CreateSession},
-    launch::{mask_settings, unmasked_args},
+    launch::{MASK, mask_settings, unmasked_args},
     settings::{SavedAction, SettingsState},
 };
 
@@ -25,6 +25,15 @@ pub fn settings_for(access: Access, state: &SettingsState) -> SettingsState {
         }
     }
     shown
+}
+
+/// A draft reaches a device with its keys masked, and must not come back so.
+pub fn refuse_mask(access: Access, text: &str) -> Result<()> {
+    if access < Access::Owner && text.contains(MASK) {
+        return Err(ErrorCode::Invalid
+            .with("In this message, the dots stand for a key that is hidden from this device. Replace them, or use the computer."));
+    }
+    Ok(())
 }
 
 /// A device starts a saved action with the arguments that it was shown.

@@ -30,7 +30,11 @@ impl Services {
     /// Gives the entry as stored, without secrets. `rule` is the allow rule that would have spared asking.
     pub(super) fn store_decision(&self, entry: &LogEntry, rule: Option<&str>) -> Result<LogEntry> {
         let hide = |text: &str| self.secrets.hide(text.to_owned());
-        let logged = LogEntry { subject: hide(&entry.subject), by: hide(&entry.by), ..entry.clone() };
+        let mut subject = hide(&entry.subject);
+        if subject.len() > MAX_SUBJECT {
+            subject.replace_range(subject.floor_char_boundary(MAX_SUBJECT).., "…");
+        }
+        let logged = LogEntry { subject, by: hide(&entry.by), ..entry.clone() };
         let id = self.db.put_decision(&logged, rule.filter(|rule| hide(rule) == *rule))?;
         Ok(LogEntry { id, ..logged })
     }
@@ -48,7 +52,7 @@ impl Services {
 }
 
 pub fn of_call(session: &Session, at: Timestamp, call: &ToolCall) -> LogEntry {
-    let (tool, mut subject) = match &call.action {
+    let (tool, subject) = match &call.action {
         Action::Command { command, .. } => ("Bash", command.clone()),
         Action::Edit { changes } => {
             let paths =
@@ -74,9 +78,6 @@ pub fn of_call(session: &Session, at: Timestamp, call: &ToolCall) -> LogEntry {
                 .join(", "),
         ),
     };
-    if subject.len() > MAX_SUBJECT {
-        subject.replace_range(subject.floor_char_boundary(MAX_SUBJECT).., "…");
-    }
     LogEntry { tool: tool.to_owned(), subject, ..blank(session, at) }
 }
 

@@ -105,5 +105,6 @@ fn words(host: &Host, item: &InboxItem) -> Result<String> {
     let session = host.services.db.record(&item.session)?.session;
     let agent = launch::agent(&host.services.settings.current().settings, &session.agent);
     let agent = agent.map_or_else(|_| "An agent".to_owned(), |agent| agent.name);
-    Ok(json!({ "title": format!("{agent} needs you"), "body": session.title, "tag": session.id }).to_string())
+    let body = host.services.secrets.hide(session.title);
+    Ok(json!({ "title": format!("{agent} needs you"), "body": body, "tag": session.id }).to_string())
 }

@@ -33,7 +33,14 @@ pub fn find(db: &Db, secrets: &Secrets, query: &str, limit: u32) -> Result<Vec<H
         let item = clip(db.item(&session, position).ok()?);
         let (author, text) = text_of(&item.body)?;
         // An excerpt would cut a key into pieces that are no longer known for one.
-        Some(Hit { session, position, author, excerpt: words::excerpt(&secrets.hide(text.into()), query) })
+        let shown = secrets.hide(text.to_string());
+        // A hit inside a key would give it away, a letter at a time.
+        (shown == text || words::holds_all(&shown, query)).then(|| Hit {
+            session,
+            position,
+            author,
+            excerpt: words::excerpt(&shown, query),
+        })
     };
     Ok(matches.into_iter().filter_map(hit).collect())
 }

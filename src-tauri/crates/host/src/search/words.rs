@@ -33,6 +33,12 @@ pub fn expression(query: &str) -> Option<String> {
     (!phrases.is_empty()).then(|| phrases.join(" "))
 }
 
+pub fn holds_all(text: &str, query: &str) -> bool {
+    let text = fold(text);
+    let starts_word = |at: usize| !text[..at].ends_with(|letter: char| letter.is_ascii_alphanumeric());
+    terms(query).all(|term| text.match_indices(&fold(term)).any(|(at, _)| starts_word(at)))
+}
+
 /// Around the whole query, or else its first term that is there as typed, or else the start of the text.
 pub fn excerpt(text: &str, query: &str) -> Excerpt {
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ");

@@ -66,7 +66,7 @@ impl Sessions {
             id: id.clone(),
             parent,
             agent: prepared.as_ref().map_or(SHELL, |prepared| &prepared.agent.id).to_owned(),
-            title: title_from(prompt.as_deref().unwrap_or_default()),
+            title: title_from(&self.services.secrets.hide(prompt.clone().unwrap_or_default())),
             status: Status::Idle,
             unread: false,
             error: None,

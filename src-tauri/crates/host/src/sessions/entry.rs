@@ -69,6 +69,10 @@ impl Entry {
         held.unsaved.then(|| held.record.session.clone())
     }
 
+    pub fn is_removed(&self) -> bool {
+        self.held.lock().removed
+    }
+
     /// Changes nothing if it fails.
     pub fn update(&self, change: impl FnOnce(&mut Record)) -> Result<()> {
         self.apply(change, false)
@@ -180,15 +184,25 @@ impl Entry {
     ) -> Result<()> {
         let chosen = LaunchMode::Known(mode);
         let changes = self.session().mode.is_some_and(|state| (state.chosen, state.timed) != (chosen, timed));
-        self.update(|record| {
+        // Reins only ever lowers a mode, and nobody would try that again.
+        let regardless = decider == Decider::Reins;
+        let change = |record: &mut Record| {
             (record.launch.mode, record.note) = (Some(mode), None);
             if let Some(state) = &mut record.session.mode {
                 (state.chosen, state.source, state.note, state.timed) =
                     (chosen, ModeSource::Session, None, timed);
             }
-        })?;
+        };
+        let stored = self.apply(change, regardless);
+        if stored.is_err() && !regardless {
+            return stored;
+        }
         self.held.lock().timed = timed.map(|_| self.services.activity.hold());
-        if changes { self.services.log_mode(&self.session(), chosen, decider, by) } else { Ok(()) }
+        stored.and(if changes {
+            self.services.log_mode(&self.session(), chosen, decider, by)
+        } else {
+            Ok(())
+        })
     }
 }
 

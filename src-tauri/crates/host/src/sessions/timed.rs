@@ -52,12 +52,12 @@ impl Entry {
     }
 
     pub fn turn_started(&self) -> Result<()> {
-        self.session().task.map(|task| self.services.reopen_task(&task)).transpose()?;
-        self.update(|record| {
+        self.observe(|record| {
             if let Some(timed) = record.session.mode.as_mut().and_then(|mode| mode.timed.as_mut()) {
                 timed.turn_begun = true;
             }
-        })
+        })?;
+        self.session().task.map(|task| self.services.reopen_task(&task)).transpose().map(drop)
     }
 
     pub fn turn_ended(&self) -> Result<()> {

@@ -56,12 +56,13 @@ impl TerminalSession {
         match input.event {
             // The last turn's end may have gone unreported.
             HookEvent::TurnStarted => {
-                self.entry.turn_ended().and_then(|()| self.entry.turn_started())?;
+                self.entry.turn_ended().and(self.entry.turn_started())?;
                 self.turn_started.notify_waiters();
             }
             HookEvent::TurnEnded => {
-                self.gate.close_all(&RequestOutcome::Cancelled, |_, from_subagent| !from_subagent)?;
-                self.entry.turn_ended()?;
+                let closed =
+                    self.gate.close_all(&RequestOutcome::Cancelled, |_, from_subagent| !from_subagent);
+                closed.and(self.entry.turn_ended())?;
             }
             _ => {}
         }

@@ -1,7 +1,10 @@
 //! One run of a terminal's program, from its start to its end, and what the session's record says of it.
 
 use std::{
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
     time::Duration,
 };
 
@@ -44,7 +47,7 @@ impl Run {
     /// A shell runs the prompt as a command. An agent's launch has taken it already.
     pub async fn start(
         entry: &Entry,
-        gate: &Gate,
+        gate: &Arc<Gate>,
         agent: Option<Prepared>,
         prompt: Option<String>,
         size: TerminalSize,
@@ -74,7 +77,11 @@ impl Run {
         terminal.set_colours(*services.terminal_colours.lock());
         let prompted = prompt.is_some();
         match &agent {
-            Some(agent) => agent.launch.paste.iter().for_each(|text| terminal.paste_when_ready(text.clone())),
+            Some(agent) => agent.launch.paste.iter().for_each(|text| {
+                let gate = Arc::downgrade(gate);
+                let asks = move || gate.upgrade().is_some_and(|gate| gate.oldest_request().is_some());
+                terminal.paste_when_ready(text.clone(), asks);
+            }),
             None => prompt.into_iter().for_each(|command| terminal.enter_at_prompt(command)),
         }
 

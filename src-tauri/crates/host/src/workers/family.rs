@@ -52,10 +52,10 @@ impl Sessions {
             return Ok(());
         }
         let mode = state.offered.into_iter().filter(|mode| *mode <= ceiling).max().unwrap_or_default();
-        live.entry().change_mode(mode, None, Decider::Reins, "its parent was lowered")?;
+        let stored = live.entry().change_mode(mode, None, Decider::Reins, "its parent was lowered");
         // The caller may be this very chat, and hold its state.
         tokio::spawn(async move { live.refresh().inspect_err(|error| tracing::warn!("{error}")) });
-        Ok(())
+        stored
     }
 
     pub fn interrupt_workers(&self, parent: &str) -> Result<()> {

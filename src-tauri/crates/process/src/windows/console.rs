@@ -3,7 +3,7 @@
 use std::{
     io::{self, Read},
     os::windows::io::{AsRawHandle, RawHandle},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use tokio::time::{Interval, interval};
@@ -13,7 +13,8 @@ use windows_sys::Win32::{
         Console::{
             CONSOLE_SCREEN_BUFFER_INFO, DISABLE_NEWLINE_AUTO_RETURN, ENABLE_ECHO_INPUT, ENABLE_LINE_INPUT,
             ENABLE_PROCESSED_INPUT, ENABLE_VIRTUAL_TERMINAL_INPUT, ENABLE_VIRTUAL_TERMINAL_PROCESSING,
-            FlushConsoleInputBuffer, GetConsoleMode, GetConsoleScreenBufferInfo, SetConsoleMode,
+            FlushConsoleInputBuffer, GetConsoleMode, GetConsoleScreenBufferInfo, INPUT_RECORD, KEY_EVENT,
+            PeekConsoleInputW, ReadConsoleInputW, SetConsoleMode,
         },
         Threading::WaitForSingleObject,
     },
@@ -37,10 +38,30 @@ pub fn discard_input() {
 
 /// What the console sends within that time, if anything.
 pub fn read_within(time: Duration, buffer: &mut [u8]) -> Option<&[u8]> {
-    // SAFETY: the call checks the handle.
-    let ready = unsafe { WaitForSingleObject(input(), time.as_millis().try_into().ok()?) } == WAIT_OBJECT_0;
-    let length = ready.then(|| io::stdin().read(buffer))?.ok().filter(|length| *length > 0)?;
+    let length =
+        has_letter_within(time).then(|| io::stdin().read(buffer))?.ok().filter(|length| *length > 0)?;
     Some(&buffer[..length])
+}
+
+/// Any event wakes the handle, a released key too, and a read would then wait on for a letter.
+fn has_letter_within(time: Duration) -> bool {
+    let (end, mut event, mut count) = (Instant::now() + time, INPUT_RECORD::default(), 0);
+    loop {
+        let left = end.saturating_duration_since(Instant::now()).as_millis() as u32;
+        // SAFETY: the calls check the handle, have room for the one event, and its type says which half is read.
+        unsafe {
+            if WaitForSingleObject(input(), left) != WAIT_OBJECT_0
+                || PeekConsoleInputW(input(), &raw mut event, 1, &raw mut count) == 0
+            {
+                return false;
+            }
+            let key = &event.Event.KeyEvent;
+            if u32::from(event.EventType) == KEY_EVENT && key.bKeyDown != 0 && key.uChar.UnicodeChar != 0 {
+                return true;
+            }
+            ReadConsoleInputW(input(), &raw mut event, 1, &raw mut count);
+        }
+    }
 }
 
 /// A console reports a new size among its keys, where reading them as text drops it. So it is asked.

@@ -16,12 +16,14 @@ use windows_sys::Win32::{
     Foundation::{HANDLE_FLAG_INHERIT, STATUS_CONTROL_C_EXIT, SetHandleInformation},
     System::{
         JobObjects::{
-            CreateJobObjectW, IsProcessInJob, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
-            JOBOBJECT_EXTENDED_LIMIT_INFORMATION, JobObjectBasicProcessIdList,
-            JobObjectExtendedLimitInformation, QueryInformationJobObject, SetInformationJobObject,
-            TerminateJobObject,
+            CreateJobObjectW, IsProcessInJob, JOB_OBJECT_LIMIT_BREAKAWAY_OK,
+            JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_EXTENDED_LIMIT_INFORMATION,
+            JobObjectBasicProcessIdList, JobObjectExtendedLimitInformation, QueryInformationJobObject,
+            SetInformationJobObject, TerminateJobObject,
         },
-        Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW, TerminateProcess},
+        Threading::{
+            CREATE_BREAKAWAY_FROM_JOB, CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW, TerminateProcess,
+        },
     },
 };
 
@@ -145,12 +147,22 @@ pub async fn outlast(_supervisor: u32) {}
 
 /// Makes the child outlive its parent and its parent's console. The caller still chooses its stdio.
 pub fn detach(command: &mut Command) {
-    command.creation_flags(CREATE_NO_WINDOW);
+    command.creation_flags(CREATE_NO_WINDOW | if may_leave_job() { CREATE_BREAKAWAY_FROM_JOB } else { 0 });
     // A child gets every handle that can be inherited, and would hold our pipes open for as long as it runs.
     for stream in [io::stdin().as_raw_handle(), io::stdout().as_raw_handle(), io::stderr().as_raw_handle()] {
         // SAFETY: the call checks the handle.
         unsafe { SetHandleInformation(stream, HANDLE_FLAG_INHERIT, 0) };
     }
+}
+
+/// A job, such as an SSH session's, may end all that is in it. Asking to leave one that forbids it fails the start.
+fn may_leave_job() -> bool {
+    let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
+    let (class, size) = (JobObjectExtendedLimitInformation, size_of_val(&limits) as u32);
+    // SAFETY: the structure is as long as the call is told. No handle means this process's own job.
+    let read =
+        unsafe { QueryInformationJobObject(null_mut(), class, (&raw mut limits).cast(), size, null_mut()) };
+    read != 0 && limits.BasicLimitInformation.LimitFlags & JOB_OBJECT_LIMIT_BREAKAWAY_OK != 0
 }
 
 /// Ends a child that was detached, with what it has started.
