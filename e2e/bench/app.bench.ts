@@ -3,12 +3,15 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
+import { expect } from "@playwright/test";
 import { Display } from "../support/display.ts";
 import { AGENTS, run, say, type World } from "../support/index.ts";
 import { compare } from "./measure.ts";
 import { SCREENS } from "./screens.ts";
 
 const IDLE_SECONDS = 10;
+/** WebKit collects its garbage for a while after the last work. */
+const SETTLE_SECONDS = 35;
 const ANSWER = `## What I found\n\n${"- The **cache** is read before `load()` has ended.\n".repeat(20)}
 \`\`\`ts\n${'const value = await cache.get("key", { fresh: true }); // why\n'.repeat(30)}\`\`\`\nThat is all.`;
 
@@ -38,31 +41,33 @@ compare("The app at rest", async ({ world, another, report, later }) => {
     await screen.run(`await shown(".xterm-rows", "END0");`);
   }
 
+  // Libraries that both have loaded would count half for each, so each is taken with the other gone.
+  await pause(SETTLE_SECONDS * 1000);
+  const ours = { memory: memory(world), terminal: await idleTime(world), chat: 0 };
+  await screen.run(`await click(".session-link", "Chat 0"); (await shown("[aria-label=Message]")).focus();`);
+  await pause(SETTLE_SECONDS * 1000);
+  ours.chat = await idleTime(world);
+  await screen.close();
+  await world.stop();
+  await expect.poll(() => own(world)).toEqual([]);
+
   const bare = await another();
   const display = await Display.open(bare);
   later(() => display.close());
   bare.start([join(bare.build, "examples/bare")], {
     env: { ...display.env, WEBKIT_DISABLE_COMPOSITING_MODE: "1" },
   });
-  await pause(5000);
+  await pause(SETTLE_SECONDS * 1000);
+  const floor = { memory: memory(bare), idle: await idleTime(bare) };
 
-  const beside = "a bare Tauri window";
-  const cpu = (name: string) =>
-    report(
-      { name: `CPU in ${IDLE_SECONDS} idle seconds, ${name}`, unit: "ms", beside, samples: 1 },
-      { reins: () => idleTime(world), floor: () => idleTime(bare) },
-    );
-  await cpu("on a terminal");
-  await screen.run(`await click(".session-link", "Chat 0"); (await shown("[aria-label=Message]")).focus();`);
-  await cpu("on a chat");
-
-  // Libraries that both have loaded would count half for each, so each is taken with the other's gone.
-  const ours = memory(world);
-  await screen.close();
-  await report(
-    { name: "App memory (PSS), 10 chats and 10 terminals", unit: "MB", beside, samples: 1, target: 1.5 },
-    { reins: async () => ours, floor: async () => memory(bare) },
-  );
+  const about = { beside: "a bare Tauri window", samples: 1 };
+  const taken = (reins: number, floor: number) => ({ reins: async () => reins, floor: async () => floor });
+  for (const view of ["terminal", "chat"] as const) {
+    const name = `CPU in ${IDLE_SECONDS} idle seconds, on a ${view}`;
+    await report({ ...about, name, unit: "ms" }, taken(ours[view], floor.idle));
+  }
+  const name = "App memory (PSS), 10 chats and 10 terminals";
+  await report({ ...about, name, unit: "MB", target: 1.5 }, taken(ours.memory, floor.memory));
 });
 
 /** The window's processes, the host, and what the host puts beside each agent. */

@@ -1,8 +1,8 @@
-//! What WebKitGTK needs in order to draw promptly and without a flash.
+//! What WebKitGTK needs in order to draw promptly and without a flash, and to rest when nothing changes.
 
 use std::path::Path;
 
-use gtk::prelude::{StyleContextExt, WidgetExt};
+use gtk::prelude::{GtkSettingsExt, StyleContextExt, WidgetExt};
 use tauri::webview::PlatformWebview;
 use webkit2gtk::{HardwareAccelerationPolicy, SettingsExt, WebViewExt};
 
@@ -11,6 +11,12 @@ pub fn tune(webview: PlatformWebview) {
     // Tauri knows the theme only where a desktop portal tells it; GTK always does.
     if let Some(color) = view.style_context().lookup_color("theme_bg_color") {
         view.set_background_color(&color);
+    }
+    // A blinking caret keeps WebKit's frame clock running, for as long as any field or terminal has the focus.
+    if let Some(settings) = WidgetExt::settings(&view) {
+        // Turned off, it would be drawn at every frame instead.
+        settings.set_gtk_cursor_blink(true);
+        settings.set_gtk_cursor_blink_time(i32::MAX);
     }
     // With no graphics device, as in many virtual machines, emulating one is several times slower than doing without.
     if !Path::new("/dev/dri").exists()

@@ -9,8 +9,10 @@ import { createHosts } from "./hosts/store";
 import { followHistory } from "./phone/history";
 import { followKeyboard } from "./phone/viewport";
 import { openPlatform } from "./platform";
+import { addFonts } from "./styles/fonts";
 
 async function start(root: HTMLElement) {
+  addFonts();
   const hosts = createHosts(await openPlatform());
   const reins = hosts.getState().own;
   // An entry in the history does not say whose screen it is.

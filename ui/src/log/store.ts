@@ -28,6 +28,8 @@ export function createLog(host: Connection) {
   let question: { filter: LogFilter; answered?: boolean } = { filter: {} };
   let reading = false;
   let stale = false;
+  /** The person's new filter does not wait out the pause between reads. */
+  let endPause = () => {};
   const fail = (thrown: unknown) => {
     const error = toHostError(thrown);
     if (error.code !== "disconnected") store.setState({ error });
@@ -46,7 +48,8 @@ export function createLog(host: Connection) {
         asked.answered = true;
         store.setState({ known, error: undefined });
       }, fail);
-      await new Promise((resolve) => setTimeout(resolve, REREAD_MS));
+      if (asked === question)
+        await new Promise<void>((resolve) => setTimeout((endPause = resolve), REREAD_MS));
     }
     reading = false;
   }
@@ -76,6 +79,7 @@ export function createLog(host: Connection) {
   /** Follows the log through this filter until the returned function is called. */
   function watch(filter: LogFilter) {
     question = { filter };
+    endPause();
     return host.watch({ open: (stream) => host.call("watch_log", { stream }), event: apply, failed: fail });
   }
 

@@ -3,7 +3,7 @@
 import { CLOSE_REVOKED, MAX_FRAME, type Call, type HostError } from "../generated/host";
 import { DISCONNECTED, UNANSWERED } from "../host/errors";
 import { hasKeyboard } from "../kit/textarea";
-import { deliver } from "./frames";
+import { deliver, encode } from "./frames";
 import { NO_SOCKET, OFFERED, pairedPage, REVOKED, takeFromLink, TOKEN, UNPAIRED } from "./paired";
 import type { CommandName, Listener, Notifier, PairedPage, Platform, Transport } from "./types";
 
@@ -80,10 +80,7 @@ class SocketTransport implements Transport {
     return new Promise((resolve, reject) => {
       if (this.#socket?.readyState !== WebSocket.OPEN) throw DISCONNECTED;
       const call: Call<unknown> = { id: this.#nextId++, command, params, key };
-      // JSON can spell half of a surrogate pair, which is no text to the host.
-      const frame = JSON.stringify(call, (_, value) =>
-        typeof value === "string" ? value.toWellFormed() : value,
-      );
+      const frame = encode(call);
       // The host would close the socket, and the call would be sent again for ever. A letter takes three bytes at most.
       if (frame.length * 3 > MAX_FRAME && new Blob([frame]).size > MAX_FRAME) throw TOO_LARGE;
       this.#pending.set(call.id, { resolve, reject });

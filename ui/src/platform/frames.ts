@@ -1,9 +1,16 @@
-/** Reads the frames that a host sends, as shared-types/src/wire.rs lays them out. */
+/** The frames to and from a host, as shared-types/src/wire.rs lays them out. */
 
-import { BYTES_TAG, type HostFrame } from "../generated/host";
+import { BYTES_TAG, type Call, type HostFrame } from "../generated/host";
 import type { Listener } from "./types";
 
 const BYTES_HEADER = 5;
+
+/** JSON can spell half of a surrogate pair, which is no text to the host. */
+export function encode(call: Call<unknown>) {
+  const frame = JSON.stringify(call);
+  if (!frame.includes("\\ud")) return frame;
+  return JSON.stringify(call, (_, value) => (typeof value === "string" ? value.toWellFormed() : value));
+}
 
 /** Hands events and terminal output to the listener, and returns the answer to a call. */
 export function deliver(data: string | ArrayBuffer, listener: Listener) {

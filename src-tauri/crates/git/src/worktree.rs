@@ -71,7 +71,9 @@ impl Git {
         taken.extend(self.call(["remote"]).text().await?.lines().map(str::to_owned));
         let branch = free_branch(wanted, &taken);
         self.call(["branch", "--no-track", &branch, commit]).act("The task's branch was not made.").await?;
-        let add = self.call(["worktree", "add", "--quiet"]).arg(folder).arg(&branch);
+        // Writing files waits on the disk, so more workers than cores still help.
+        let add =
+            self.call(["-c", "checkout.workers=8", "worktree", "add", "--quiet"]).arg(folder).arg(&branch);
         if let Err(error) = add.act("The task was not made: git or its post-checkout hook failed.").await {
             self.call(["worktree", "remove", "--force"]).arg(folder).output().await?;
             self.call(["update-ref", "-d", &head_ref(&branch), commit]).output().await?;
