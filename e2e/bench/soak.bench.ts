@@ -5,7 +5,8 @@ import { expect } from "@playwright/test";
 import { standIn } from "../faults/support.ts";
 import { measure, residentMemory } from "./measure.ts";
 
-const [SESSIONS, EARLY, TURNS, CALLS] = [50, 20, 100, 5];
+/** By the early turn, what each chat remembers of its last items is full. */
+const [SESSIONS, EARLY, TURNS, CALLS] = [50, 40, 160, 5];
 const name = `Host memory with ${SESSIONS} busy chats, after ${TURNS} turns of ${CALLS} calls each (RSS)`;
 
 measure({ name, unit: "MB", beside: `after ${EARLY} turns`, samples: 1, target: 1.1 }, async (world) => {

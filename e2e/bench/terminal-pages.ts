@@ -21,9 +21,11 @@ function stopwatch() {
   const shown = () =>
     [...rows.children].map((row) => row.textContent!.replaceAll("\u00a0", " ").trimEnd()).join("\n");
   const echoes: number[] = [];
+  let fromHandler = false;
   let [key, pressed, parsed, drawn, awaited] = ["", 0, 0, 0, ""];
 
-  addEventListener("keydown", (event) => ([key, pressed] = [event.key, event.timeStamp]), true);
+  const began = (event: Event) => (fromHandler ? performance.now() : event.timeStamp);
+  addEventListener("keydown", (event) => ([key, pressed] = [event.key, began(event)]), true);
   xterm.onWriteParsed(() => {
     parsed = performance.now();
     const { baseY, cursorX, cursorY } = xterm.buffer.active;
@@ -45,6 +47,7 @@ function stopwatch() {
     shown,
     size: () => ({ cols: xterm.cols, rows: xterm.rows }),
     kept: () => xterm.buffer.active.baseY,
+    startAtHandler: () => void (fromHandler = true),
     echoed: () => !key,
     takeEchoes: () => echoes.splice(0),
     expect: (text: string) => void ([awaited, drawn] = [text, 0]),
@@ -87,6 +90,11 @@ export class ShellPage {
 
   size() {
     return this.#ask("size");
+  }
+
+  /** WebKitGTK stamps a key by the display's clock, which is some milliseconds off the page's. */
+  startAtHandler() {
+    return this.#ask("startAtHandler");
   }
 
   async #shows(pattern: RegExp) {

@@ -4,7 +4,7 @@ import { Display } from "../support/display.ts";
 import { App } from "../window/app.ts";
 import { compare } from "./measure.ts";
 import { writeFlood } from "./terminal-output.ts";
-import { openBrowser, percentile, ShellPage, ttydPage } from "./terminal-pages.ts";
+import { openBrowser, ShellPage, ttydPage } from "./terminal-pages.ts";
 
 const about = { unit: "ms", beside: "ttyd in Chromium", samples: 3 } as const;
 
@@ -28,9 +28,12 @@ compare("Terminals in the window", async ({ world, report, later }) => {
   const browser = await openBrowser();
   later(() => browser.close());
   const theirs = await ttydPage(world, browser, ours);
+  await Promise.all([ours.startAtHandler(), theirs.startAtHandler()]);
   const both = (name: string, sample: (page: ShellPage) => Promise<number>) =>
     report({ ...about, name }, { reins: () => sample(ours), floor: () => sample(theirs) });
 
-  await both("Keystroke to echo, in the window", async (page) => percentile(await page.echoes(50), 0.5));
+  // The mean, since WebKit's clock has whole milliseconds only.
+  const mean = (times: number[]) => times.reduce((sum, time) => sum + time) / times.length;
+  await both("Key handler to echo, in the window", async (page) => mean(await page.echoes(50)));
   await both("32 MB of output, in the window", (page) => page.flood(file));
 });

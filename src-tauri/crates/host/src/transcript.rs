@@ -51,7 +51,7 @@ impl Transcript {
         }))
     }
 
-    fn count(&self) -> u32 {
+    pub fn count(&self) -> u32 {
         self.count.load(Relaxed)
     }
 

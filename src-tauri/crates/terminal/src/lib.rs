@@ -24,7 +24,6 @@ pub use viewer::{Acks, MAX_PIECE, Update, Viewer};
 const MAX_INPUT: usize = 8 << 20;
 /// A program that asks without reading must not use up the room for what the person types.
 const MAX_ANSWERS: usize = 64 << 10;
-const ECHO: std::time::Duration = std::time::Duration::from_millis(2);
 const READ_SIZE: usize = 16 << 10;
 /// What a view sends by itself, with no key pressed.
 const FOCUS_REPORTS: [&[u8]; 2] = [b"\x1b[I", b"\x1b[O"];
@@ -114,13 +113,6 @@ impl Terminal {
             self.input_waiting.notify_one();
         }
         Ok(())
-    }
-
-    /// Waits for the program's next output, if that comes as soon as an echo would.
-    pub async fn echo(&self) {
-        let mut output = self.output.clone();
-        output.mark_unchanged();
-        tokio::time::timeout(ECHO, output.changed()).await.ok();
     }
 
     /// What the program is told when it asks.

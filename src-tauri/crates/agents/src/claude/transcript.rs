@@ -1,6 +1,9 @@
 //! Turns Claude's text, thinking, tool calls and subagents into items.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{HashMap, VecDeque},
+    hash::BuildHasher,
+};
 
 use reins_types::chat::{Action, Body, Level, ToolStatus};
 use serde_json::Value;
@@ -11,12 +14,15 @@ use crate::{Output, json::Json, vendor::sentence};
 /// How the result of an interrupted call opens. A subagent's can come after the turn has ended.
 const STOPPED: &str = "The user doesn't want to proceed";
 
+/// Compacting replays the messages that it keeps, which are the last few.
+const REMEMBERED: usize = 1000;
+
 #[derive(Default)]
 pub struct Transcript {
     /// The key of the block being streamed, by the subagent's call that it belongs to.
     streaming: HashMap<Option<String>, String>,
-    /// Compacting replays the messages that it keeps.
-    seen: HashSet<String>,
+    /// Hashes of the last messages' ids.
+    seen: VecDeque<u64>,
     calls: HashMap<String, ToolCall>,
     /// The call that started each task, by the task's id.
     tasks: HashMap<String, String>,
@@ -34,6 +40,14 @@ struct ToolCall {
 impl Transcript {
     pub fn turn_ended(&mut self) {
         self.streaming.remove(&None);
+    }
+
+    fn is_replayed(&mut self, id: &str) -> bool {
+        let id = self.calls.hasher().hash_one(id);
+        let replayed = self.seen.contains(&id);
+        self.seen.push_front(id);
+        self.seen.truncate(REMEMBERED);
+        replayed
     }
 
     pub fn deny(&mut self, call: &str) {
@@ -75,7 +89,7 @@ impl Claude {
     }
 
     pub(super) fn assistant(&mut self, message: &Value) {
-        if message["uuid"].some_text().is_some_and(|uuid| !self.transcript.seen.insert(uuid)) {
+        if message["uuid"].some_text().is_some_and(|uuid| self.transcript.is_replayed(&uuid)) {
             return;
         }
         let parent = message["parent_tool_use_id"].some_text();

@@ -3,7 +3,7 @@
 use reins_agents::{Input, ModeReport, Output};
 use reins_types::{
     ErrorCode, Result,
-    chat::{Body, Item, Level, TurnOutcome},
+    chat::{Action, Body, Item, Level, TurnOutcome},
 };
 
 use super::{process::Agent, state::State};
@@ -38,8 +38,11 @@ impl State {
                 if let Some(position) = agent.position(Some(&key)) {
                     self.transcript.put(Item { position, parent, body, clipped: false })?;
                 } else {
+                    let lasts = matches!(body, Body::Tool { action: Action::Subagent { .. }, .. });
                     let position = self.transcript.push(parent, body)?;
-                    self.agent().map(|agent| agent.positions.insert(key, position));
+                    self.agent().map(|agent| {
+                        if lasts { &mut agent.subagents } else { &mut agent.positions }.insert(key, position)
+                    });
                 }
             }
             Output::Append { key, text } => {
@@ -72,6 +75,8 @@ impl State {
                 if matches!(&outcome, TurnOutcome::Failed { error } if error.code == ErrorCode::SignedOut) {
                     self.end_process(false);
                 }
+                let count = self.transcript.count();
+                self.agent().into_iter().for_each(|agent| agent.forget_old_items(count));
                 self.end_turn(outcome)?;
             }
             Output::Fatal(error) => self.fail(error),

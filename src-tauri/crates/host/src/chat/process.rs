@@ -23,6 +23,7 @@ use super::{Chat, state::State};
 use crate::launcher::{Prepared, last_words};
 
 const MAX_LINE: usize = 64 << 20;
+const STRAGGLERS: u32 = 200;
 const READY_WITHIN: Duration = Duration::from_secs(120);
 /// How long an agent that has closed its output gets to exit by itself, so that its code can be told.
 const EXIT_WITHIN: Duration = Duration::from_secs(1);
@@ -51,6 +52,8 @@ pub struct Agent {
     pub restart: Option<String>,
     /// Where the adapter's items are in the transcript.
     pub positions: HashMap<String, u32>,
+    /// The same for its subagents, which can be taken up again at any time.
+    pub subagents: HashMap<String, u32>,
 }
 
 impl Agent {
@@ -63,7 +66,14 @@ impl Agent {
     }
 
     pub fn position(&self, key: Option<&str>) -> Option<u32> {
-        self.positions.get(key?).copied()
+        self.positions.get(key?).or(self.subagents.get(key?)).copied()
+    }
+
+    /// Between turns only a straggler can still change, unless something works in the background.
+    pub fn forget_old_items(&mut self, count: u32) {
+        if !self.adapter.has_background_work() {
+            self.positions.retain(|_, position| *position + STRAGGLERS >= count);
+        }
     }
 }
 
@@ -188,6 +198,7 @@ impl State {
             report: None,
             restart: None,
             positions: HashMap::new(),
+            subagents: HashMap::new(),
         };
         Ok((agent, spec))
     }

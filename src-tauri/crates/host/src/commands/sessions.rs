@@ -84,7 +84,7 @@ impl Connection {
     pub async fn write_terminal(&self, WriteTerminal { session, data }: WriteTerminal) -> Result<()> {
         let terminal = self.host.sessions.terminal(&session)?;
         self.host.services.callers.note_use(&session, &self.caller);
-        terminal.write(data).await
+        terminal.write(data)
     }
 
     pub async fn resize_terminal(&self, ResizeTerminal { session, size }: ResizeTerminal) -> Result<()> {

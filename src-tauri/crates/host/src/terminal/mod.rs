@@ -120,14 +120,9 @@ impl TerminalSession {
         restarted.await.inspect_err(|error: &Error| self.finish(Some(error.clone())))
     }
 
-    /// Returns after the echo, which would otherwise wait in the viewer behind this call's reply.
-    pub async fn write(&self, data: Vec<u8>) -> Result<()> {
+    pub fn write(&self, data: Vec<u8>) -> Result<()> {
         self.heard_keys(&data)?;
-        let run = self.current.borrow().clone().ok_or_else(ended)?;
-        run.write(&self.entry, data)?;
-        run.terminal.echo().await;
-        tokio::task::yield_now().await;
-        Ok(())
+        self.current.borrow().as_ref().ok_or_else(ended)?.write(&self.entry, data)
     }
 
     pub fn tree(&self) -> Option<reins_process::Tree> {

@@ -6,6 +6,8 @@ pub fn return_large_blocks() {
     // SAFETY: the call takes plain numbers, and the allocator's own lock.
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10);
+        // That also fixes when the heap shrinks, which is otherwise so early that it has to grow for each call.
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 512 << 10);
     }
 }
 
