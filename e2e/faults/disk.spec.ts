@@ -3,6 +3,7 @@
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { ALLOW, COMPLETED, DENY } from "../chat/support.ts";
 import { test as base, expect } from "../support/index.ts";
+import { finished, titled } from "../workers/support.ts";
 import { MB, mounted, standIn, transcript } from "./support.ts";
 
 const FULL = { code: "system", message: expect.stringMatching(/reins\.db: .*is full\. Free some space/) };
@@ -89,6 +90,22 @@ test("a call that cannot be logged does not run, and a turn of Full access still
   disk.free();
   expect((await chat.turn("make asked", ALLOW)).requests).toHaveLength(1);
   expect([world.exists("unlogged"), chat.session.mode?.chosen]).toEqual([false, "ask"]);
+});
+
+test("a worker is lowered with its parent, though neither can be saved", async ({ world, disk }) => {
+  const chat = await world.chat({ agent: "claude" });
+  await chat.client.call("allow_full_access", { session: chat.id });
+  await chat.send(`hire ${world.cli} go`);
+  await chat.until(() => chat.texts().length);
+  const worker = await world.openChat((await titled(chat.client, "Hello", finished)).id);
+  expect(worker.session.mode?.chosen).toBe("bypass");
+  disk.fill();
+  world.write("go", "");
+  await chat.turnEnded();
+
+  disk.free();
+  expect((await worker.turn("make made", DENY)).requests).toHaveLength(1);
+  expect([world.exists("made"), worker.session.mode?.chosen]).toEqual([false, "ask"]);
 });
 
 test("the last good settings are the newest, though the database could not take them", async ({

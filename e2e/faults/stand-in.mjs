@@ -2,6 +2,7 @@
 // The first words of each message say what to do.
 
 import { Buffer } from "node:buffer";
+import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { existsSync, writeFileSync } from "node:fs";
 import process from "node:process";
@@ -59,6 +60,11 @@ const ORDERS = {
     await say("Waiting.");
     while (!existsSync(signal)) await setTimeout(10);
     if (file) await ORDERS.make(file);
+  },
+  /** Starts a worker with that `reins`, and waits for the file. */
+  async hire(reins, signal) {
+    execFileSync(reins, ["run", "claude", "--detach", "--", "Hello"]);
+    await ORDERS.after(signal);
   },
   async work(calls) {
     for (let count = 0; count < calls; count++) {

@@ -31,7 +31,7 @@ for (const [size, device] of Object.entries({ phone: PHONE, desk: DESK })) {
       await app.open();
       if (narrow) await app.go("Sessions");
       await app.row("Upgrade React").click();
-      await expect(page.getByRole("alert")).toContainText("not available");
+      await expect(page.getByRole("alert")).toContainText("could not finish: The model is not available");
       await audit(page, "failed");
       await app.button("Session actions").click();
       await auditAndClose(page, "session-menu");

@@ -171,6 +171,19 @@ async fn a_first_prompt_is_pasted_as_text_and_then_entered() {
 }
 
 #[tokio::test]
+async fn a_first_prompt_is_not_entered_once_the_program_asks_something() {
+    let terminal = bash(r"stty raw -echo; printf '\e[?2004h'; cat -v");
+    let (pasting, given_up) = tokio::sync::oneshot::channel::<()>();
+    let screen = terminal.clone();
+    terminal
+        .paste_when_ready("Go".into(), move || !pasting.is_closed() && screen.last_lines(1).contains("Go"));
+    given_up.await.unwrap_err();
+    terminal.write(b"end".into()).unwrap();
+    View::of(&terminal).shows("end").await;
+    assert_eq!(terminal.last_lines(9), "^[[200~Go^[[201~end");
+}
+
+#[tokio::test]
 async fn dropping_the_terminal_stops_its_program() {
     let view = View::of(&bash("sleep 600"));
     assert_eq!(view.finished().await.events.last(), Some(&TerminalEvent::Exited { code: None }));

@@ -218,6 +218,9 @@ impl Codex {
 
 fn failure(error: &Value) -> Error {
     let (kind, message) = (&error["codexErrorInfo"], error["message"].text());
+    // Codex passes on a service's refusal as the JSON that it came in.
+    let body: Value = serde_json::from_str(message).unwrap_or_default();
+    let message = body["error"]["message"].as_str().unwrap_or(message);
     let status = kind.as_object().and_then(|kind| kind.values().next()?["httpStatusCode"].as_u64());
     match (kind.text(), status) {
         ("unauthorized", _) | (_, Some(401)) => CODEX.signed_out(),
