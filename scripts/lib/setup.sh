@@ -96,6 +96,7 @@ need_test_tools() {
     lacks xdotool xdotool
     lacks wmctrl wmctrl
     lacks ps procps
+    lacks mount mount
     lacks script bsdutils
     lacks ssh openssh-client
     lacks_sshd
