@@ -6,6 +6,7 @@ import { keepFocus } from "./app/focus";
 import { followTheme } from "./app/theme";
 import { HostsContext } from "./hosts/context";
 import { createHosts } from "./hosts/store";
+import { guardClicks } from "./kit/clickGuard";
 import { followHistory } from "./phone/history";
 import { followKeyboard } from "./phone/viewport";
 import { openPlatform } from "./platform";
@@ -19,10 +20,14 @@ async function start(root: HTMLElement) {
   if (!reins.platform.hosts) followHistory(reins.view);
   followKeyboard();
   keepFocus(root);
+  guardClicks();
   followTheme(reins.tastes);
   const retry = () => hosts.getState().all.forEach(({ host }) => host.retryNow());
   addEventListener("focus", retry);
   addEventListener("online", retry);
+  addEventListener("pagehide", ({ persisted }) => {
+    if (!persisted) hosts.getState().all.forEach(({ work }) => work.leave());
+  });
   // A file dropped beside the composer would otherwise replace the page.
   for (const type of ["dragover", "drop"] as const) {
     addEventListener(type, (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());

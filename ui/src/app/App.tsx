@@ -8,8 +8,9 @@ import { Boundary } from "../kit/Boundary";
 import { CommandLine } from "../kit/Copy";
 import { Empty } from "../kit/Empty";
 import { lazyView } from "../kit/lazy";
-import { Banners, Problem } from "./Banners";
+import { Banners } from "./Banners";
 import { useLink, useReins } from "./context";
+import { Toasts } from "./Toasts";
 import { Workspace } from "./Workspace";
 
 const Onboarding = lazyView(async () => (await import("../onboarding/Onboarding")).Onboarding);
@@ -36,7 +37,7 @@ export function App() {
     );
   }
   if (onboarded === undefined) {
-    if (status !== "offline") return <Problem />;
+    if (status !== "offline") return <Toasts />;
     const cause = error && error.code !== "disconnected" ? error.message : "Start it with this command.";
     return (
       <main className="app">
@@ -54,7 +55,7 @@ export function App() {
     <div className="app" data-link={status}>
       <Banners />
       <Boundary>{onboarded || !onboards ? <Workspace /> : <Onboarding />}</Boundary>
-      <Problem />
+      <Toasts />
     </div>
   );
 }

@@ -1,10 +1,9 @@
 /** Trouble that concerns the whole window. */
 
-import { CircleAlert, FileX2, RefreshCw, Unplug, X } from "lucide-react";
+import { FileX2, RefreshCw, Unplug } from "lucide-react";
 import { useEffect, useState } from "react";
 import { VERSION } from "../generated/host";
-import { IconButton } from "../kit/IconButton";
-import { useApp, useLink, useReins, useView } from "./context";
+import { useApp, useLink, useReins } from "./context";
 
 /** A link that is back within this is not worth a word. */
 const UNNOTICED_MS = 700;
@@ -72,19 +71,6 @@ function OtherVersion({ version }: { version: string }) {
           Reload
         </button>
       )}
-    </div>
-  );
-}
-
-export function Problem() {
-  const { view } = useReins();
-  const problem = useView((view) => view.problem);
-  if (!problem) return null;
-  return (
-    <div className="toast" role="alert">
-      <CircleAlert />
-      <p>{problem}</p>
-      <IconButton icon={X} label="Dismiss" onClick={() => view.setState({ problem: undefined })} />
     </div>
   );
 }

@@ -6,6 +6,10 @@ import { Drafts } from "../chat/composer/drafts";
 import type { AppEvent, AppState } from "../generated/host";
 import { Connection, type Link } from "../host/connection";
 import { createInbox } from "../inbox/store";
+import { createPerformer } from "../pending/jobs";
+import { Kept } from "../pending/kept";
+import { createOutbox } from "../pending/outbox";
+import { createWork } from "../pending/work";
 import type { CommandName, Params, Platform } from "../platform/types";
 import type { CommandId } from "./commands";
 import { applyAppEvent } from "./state";
@@ -55,6 +59,9 @@ export function createReins(
     if (isOpenable(url)) platform.openLink(url).catch(report);
   }
 
+  const kept = new Kept(platform.preferences);
+  const work = createWork(kept);
+  const outbox = createOutbox(host, kept, work, createPerformer(kept));
   const drafts = new Drafts(host, platform.preferences);
   const inbox = createInbox(host);
   const perform = (command: CommandId) => handlers.get(command)?.();
@@ -66,6 +73,10 @@ export function createReins(
     app,
     view,
     tastes,
+    kept,
+    held: new Kept(),
+    work,
+    outbox,
     drafts,
     inbox,
     handlers,

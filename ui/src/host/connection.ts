@@ -6,7 +6,7 @@
 import { createStore } from "zustand";
 import { LATE, PROTOCOL, type HostError, type HostInfo } from "../generated/host";
 import type { CommandName, Params, Result, Transport } from "../platform/types";
-import { DISCONNECTED, toHostError, UNANSWERED } from "./errors";
+import { DISCONNECTED, EXPIRED, toHostError, UNANSWERED } from "./errors";
 import { Watchdog } from "./watchdog";
 
 export interface Link {
@@ -35,7 +35,29 @@ const REPEATED: CommandName[] = [
   "create_session",
   "create_task",
 ];
-const REPEAT_WITHIN_MS = 30_000;
+export const REPEAT_WITHIN_MS = 30_000;
+
+/** How far a call that waits for the link has come. */
+export interface Delivery {
+  /** It does not run after this. By the clock, since a phone that sleeps runs no timers. */
+  deadline: number;
+  /** The run of the host that it was sent to. */
+  run?: HostInfo["run"];
+}
+
+/** A call's key, and where its delivery is recorded. */
+interface Ticket {
+  key: string;
+  read(): Delivery;
+  write(delivery: Delivery): void;
+}
+
+export const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join();
+
+function ticketInMemory(): Ticket {
+  let delivery: Delivery = { deadline: Date.now() + REPEAT_WITHIN_MS };
+  return { key: randomKey(), read: () => delivery, write: (next) => (delivery = next) };
+}
 
 export class Connection {
   readonly link = createStore<Link>(() => ({ status: "connecting" }));
@@ -58,8 +80,32 @@ export class Connection {
   }
 
   call<Name extends CommandName>(command: Name, params: Params<Name>) {
-    const answer = REPEATED.includes(command) ? this.#insist(command, params) : this.#send(command, params);
-    return answer as Promise<Result<Name>>;
+    if (REPEATED.includes(command)) return this.insist(command, params, ticketInMemory());
+    return this.#send(command, params) as Promise<Result<Name>>;
+  }
+
+  /** Sends a call until it is answered, across lost links. The host runs it once. */
+  async insist<Name extends CommandName>(command: Name, params: Params<Name>, ticket: Ticket) {
+    for (;;) {
+      const link = this.link.getState();
+      const { deadline, run } = ticket.read();
+      const late = Date.now() >= deadline;
+      if (link.status === "refused") throw DISCONNECTED;
+      if (late && run === undefined) throw EXPIRED;
+      if (link.status === "online") {
+        if (run === undefined) ticket.write({ deadline, run: link.info?.run });
+        // A host that has restarted cannot tell whether the call already ran.
+        else if (run !== link.info?.run) throw UNANSWERED;
+        try {
+          return (await this.#send(command, params, late ? ticket.key + LATE : ticket.key)) as Result<Name>;
+        } catch (thrown) {
+          if (toHostError(thrown).code !== "disconnected") throw thrown;
+        }
+      }
+      // Once it has been sent, only the host can say what became of it.
+      const sent = ticket.read().run !== undefined;
+      if (this.link.getState() === link) await this.#changed(sent ? undefined : deadline);
+    }
   }
 
   /** Keeps a stream open, across reconnections, until the returned function is called. */
@@ -126,28 +172,6 @@ export class Connection {
       };
       this.#transport.call(command, params, key).then(settle(resolve), settle(reject));
     });
-  }
-
-  async #insist(command: CommandName, params: unknown) {
-    const key = crypto.getRandomValues(new Uint32Array(4)).join();
-    // By the clock, since a phone that sleeps runs no timers.
-    const deadline = Date.now() + REPEAT_WITHIN_MS;
-    let sentTo: HostInfo | undefined;
-    for (;;) {
-      const [link, late] = [this.link.getState(), Date.now() >= deadline];
-      if (link.status === "refused" || (late && !sentTo)) throw DISCONNECTED;
-      if (link.status === "online") {
-        // A host that has restarted cannot tell whether the call already ran.
-        if ((sentTo ??= link.info)?.run !== link.info?.run) throw UNANSWERED;
-        try {
-          return await this.#send(command, params, late ? key + LATE : key);
-        } catch (thrown) {
-          if (toHostError(thrown).code !== "disconnected") throw thrown;
-        }
-      }
-      // Once it has been sent, only the host can say what became of it.
-      if (this.link.getState() === link) await this.#changed(sentTo ? undefined : deadline);
-    }
   }
 
   /** Resolves when the link changes, or at the deadline. */

@@ -5,6 +5,11 @@ export const DISCONNECTED: HostError = {
   message: "Reins is not connected to its host. Try again once it has reconnected.",
 };
 
+export const EXPIRED: HostError = {
+  code: "disconnected",
+  message: "The link was down for too long, so this was not sent.",
+};
+
 export const UNANSWERED: HostError = {
   code: "disconnected",
   message: "The link to the host dropped before it answered. Check whether that went through.",

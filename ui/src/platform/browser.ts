@@ -114,7 +114,8 @@ export function browserPlatform(): Platform {
     paired,
     preferences: {
       get: (key) => localStorage.getItem(`reins.${key}`) ?? undefined,
-      set: (key, value) => localStorage.setItem(`reins.${key}`, value),
+      set: (key, value) =>
+        value ? localStorage.setItem(`reins.${key}`, value) : localStorage.removeItem(`reins.${key}`),
       watch: (changed) => addEventListener("storage", changed),
     },
     layout: {

@@ -25,6 +25,7 @@ export function ExtraKeys({ xterm }: { xterm: Terminal }) {
       className="extra-keys"
       role="group"
       aria-label="Extra keys"
+      data-repeats
       onMouseDown={(event) => event.preventDefault()}
     >
       <Key name="Esc" press={() => send("\x1b")} />

@@ -1,0 +1,110 @@
+/**
+ * What the person has told the host, until the host has answered. A job is stored before it is sent, so any tab
+ * or a reloaded page can finish it. Its calls have keys, so the host runs each once whoever sends it.
+ */
+
+import { randomKey, REPEAT_WITHIN_MS, type Connection, type Delivery } from "../host/connection";
+import type { CommandName, Params, Result } from "../platform/types";
+import type { Job } from "./jobs";
+import type { Kept } from "./kept";
+import { failure, type Outcome, type Topic, type Works } from "./work";
+
+export interface Entry {
+  id: string;
+  topic: Topic;
+  job: Job;
+  /** Of each of its calls so far. */
+  calls: Delivery[];
+}
+
+export type Call = <Name extends CommandName>(command: Name, params: Params<Name>) => Promise<Result<Name>>;
+
+export interface Performer {
+  /** May run again from the start, and in two tabs at once. */
+  perform(job: Job, call: Call): Promise<Outcome | undefined>;
+  /** Returns to the person what they had typed. */
+  giveBack(job: Job): void;
+}
+
+export const OUTBOX = "outbox.jobs";
+export const NO_ENTRIES: Entry[] = [];
+
+/** Another tab's job is left to it for so long, in case that tab is still open. */
+const ADOPT_AFTER_MS = 2000;
+
+const fresh = (): Delivery => ({ deadline: Date.now() + REPEAT_WITHIN_MS });
+
+export function createOutbox(host: Connection, kept: Kept, work: Works, performer: Performer) {
+  const all = () => kept.get(OUTBOX, NO_ENTRIES);
+  const find = (id: string) => all().find((entry) => entry.id === id);
+  const remove = (id: string) => kept.set(OUTBOX, NO_ENTRIES, (now) => now.filter((it) => it.id !== id));
+  const setCalls = (id: string, change: (calls: Delivery[]) => Delivery[]) =>
+    kept.set(OUTBOX, NO_ENTRIES, (now) =>
+      now.map((it) => (it.id === id ? { ...it, calls: change(it.calls) } : it)),
+    );
+
+  const started = new Set<string>();
+  /** The last job of each topic. Those of one topic go in order. */
+  const lastOf = new Map<string, Promise<unknown>>();
+
+  async function deliver({ id, topic, job }: Entry) {
+    let count = 0;
+    const call: Call = (command, params) => {
+      const step = count++;
+      setCalls(id, (calls) => (calls[step] ? calls : [...calls, fresh()]));
+      return host.insist(command, params, {
+        key: `${id}.${step}`,
+        read: () => find(id)?.calls[step] ?? { deadline: 0 },
+        write: (delivery) => setCalls(id, (calls) => calls.with(step, delivery)),
+      });
+    };
+    try {
+      const outcome = await performer.perform(job, call);
+      remove(id);
+      work.finish(topic, outcome);
+    } catch (thrown) {
+      // It was taken back, or another tab has dealt with it.
+      if (!find(id)) return;
+      remove(id);
+      performer.giveBack(job);
+      work.finish(topic, failure(thrown));
+    }
+  }
+
+  function start(entry: Entry) {
+    started.add(entry.id);
+    const done = (lastOf.get(entry.topic.key) ?? Promise.resolve()).then(() => deliver(entry));
+    lastOf.set(entry.topic.key, done);
+    return done;
+  }
+
+  const strays = () => all().filter(({ id }) => !started.has(id));
+  const adopt = (entries: Entry[]) => entries.forEach((entry) => started.has(entry.id) || void start(entry));
+  adopt(strays());
+  kept.subscribe(() => {
+    const entries = strays();
+    if (entries.length > 0) setTimeout(() => adopt(entries.filter(({ id }) => find(id))), ADOPT_AFTER_MS);
+  });
+
+  /** Resolves once the job has ended, either way. Its outcome goes to the topic. */
+  function send({ key, about }: Topic, job: Job) {
+    adopt(strays().filter(({ topic }) => topic.key === key));
+    const entry = { id: randomKey(), topic: { key, about }, job, calls: [fresh()] };
+    const done = start(entry);
+    kept.set(OUTBOX, NO_ENTRIES, (now) => [...now, entry]);
+    work.dismiss(key);
+    return done;
+  }
+
+  /** A job that has left is not sent again, and the host then says whether it had arrived. */
+  function takeBack(id: string) {
+    const entry = find(id);
+    if (!entry) return;
+    if (entry.calls.some(({ run }) => run !== undefined))
+      return setCalls(id, (calls) => calls.map((call) => ({ ...call, deadline: 0 })));
+    remove(id);
+    performer.giveBack(entry.job);
+  }
+
+  return { send, takeBack };
+}
