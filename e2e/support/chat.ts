@@ -163,6 +163,9 @@ export class Chat extends Observed {
       case "state":
         this.state = event.state;
         break;
+      case "draft":
+        this.draft = event.text;
+        break;
       case "turn_ended":
         this.#outcomes.set(event.message, event.outcome);
         break;

@@ -251,7 +251,8 @@ macro_rules! command_table {
             /// Stops the turn, or the subagents that outlived it, and pauses the queue. Its workers stop too.
             Approve interrupt_chat: InterruptChat { session: SessionId } -> ();
             Control set_chat_model: SetChatModel { session: SessionId, choice: ModelChoice } -> ();
-            Control save_draft: SaveDraft { session: SessionId, text: String } -> ();
+            /// `base` is the draft that was edited. If another has been saved since, both are kept, and returned.
+            Control save_draft: SaveDraft { session: SessionId, text: String, base: Option<String> } -> Option<String>;
             /// Stores a PNG, JPEG, GIF or WebP for a message, and returns its id.
             Control add_image: AddImage { session: SessionId, image: Image } -> String;
             View read_image: ReadImage { session: SessionId, image: String } -> Image;

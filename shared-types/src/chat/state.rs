@@ -95,6 +95,10 @@ pub enum ChatEvent {
     State {
         state: ChatState,
     },
+    /// The draft has been saved or sent, by any client.
+    Draft {
+        text: String,
+    },
     /// The turn that began with this message is over.
     TurnEnded {
         message: String,

@@ -213,7 +213,7 @@ revision: number,
 /**
  * The viewer keeps what it has, and `items` are only those that changed after the revision that it named.
  */
-resumed: boolean, } | { "type": "item", item: Item, } | { "type": "append", position: number, text: string, } | { "type": "state", state: ChatState, } | { "type": "turn_ended", message: string, outcome: TurnOutcome, };
+resumed: boolean, } | { "type": "item", item: Item, } | { "type": "append", position: number, text: string, } | { "type": "state", state: ChatState, } | { "type": "draft", text: string, } | { "type": "turn_ended", message: string, outcome: TurnOutcome, };
 
 /**
  * Where a chat stands with the messages that it was sent.
@@ -1209,7 +1209,10 @@ export type RunDoctor = Record<symbol, never>;
 
 export type RunSetup = { task: string, };
 
-export type SaveDraft = { session: string, text: string, };
+/**
+ * `base` is the draft that was edited. If another has been saved since, both are kept, and returned.
+ */
+export type SaveDraft = { session: string, text: string, base?: string | null, };
 
 /**
  * A named prompt for an agent.
@@ -1674,7 +1677,7 @@ export type Commands = {
   resume_queue: { params: ResumeQueue, result: null },
   interrupt_chat: { params: InterruptChat, result: null },
   set_chat_model: { params: SetChatModel, result: null },
-  save_draft: { params: SaveDraft, result: null },
+  save_draft: { params: SaveDraft, result: string | null },
   add_image: { params: AddImage, result: string },
   read_image: { params: ReadImage, result: Image },
   watch_terminal: { params: WatchTerminal, result: null },

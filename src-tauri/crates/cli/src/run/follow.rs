@@ -181,6 +181,7 @@ impl Follower<'_> {
                 return Ok(None);
             }
             ChatEvent::State { state } => state,
+            ChatEvent::Draft { .. } => return Ok(None),
         };
         let is_queued = state.queue.iter().any(|queued| queued.id == self.message);
         self.turn.others_wait = !state.paused && state.queue.iter().any(|queued| queued.id != self.message);

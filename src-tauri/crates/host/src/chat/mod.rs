@@ -4,6 +4,7 @@
 //! step that allows ([`state`], [`turns`]), then store and publish the result ([`saving`]). [`process`] owns the
 //! agent's process, and [`outputs`] carries out what its adapter asks for, with [`gated`] for all that concerns the gate.
 
+mod draft;
 mod gated;
 pub mod images;
 mod outputs;
@@ -36,8 +37,6 @@ const MAX_IMAGES: usize = 20;
 const MAX_QUEUED: usize = 100;
 /// The whole queue is stored, and sent to every viewer, at each change.
 const MAX_QUEUED_BYTES: usize = 16 << 20;
-/// Above a message's limit, so that one which is refused can be kept and cut down.
-const MAX_DRAFT: usize = 16 << 20;
 
 pub struct Chat {
     pub entry: Arc<Entry>,
@@ -117,12 +116,16 @@ impl Chat {
                     MAX_QUEUED_BYTES >> 20
                 )));
             }
+            let was_draft = db.draft(id)?.trim() == message.text.trim();
             db.atomically(|| {
-                if db.draft(id)?.trim() == message.text.trim() {
+                if was_draft {
                     db.put_draft(id, "")?;
                 }
                 db.put_chat_state(id, &queued)
             })?;
+            if was_draft {
+                state.transcript.feed.publish(&ChatEvent::Draft { text: String::new() });
+            }
             (state.shared, state.error, taken) = (queued, None, true);
             self.entry.update(|record| {
                 if record.session.title.is_empty() {
@@ -133,13 +136,6 @@ impl Chat {
         });
         // Once it is stored, a refusal would only have it sent twice.
         if taken { Ok(()) } else { sent }
-    }
-
-    pub fn save_draft(&self, text: &str) -> Result<()> {
-        if text.len() > MAX_DRAFT {
-            return Err(ErrorCode::TooLarge.with(format!("A draft may hold at most {} MB.", MAX_DRAFT >> 20)));
-        }
-        self.entry.services.db.put_draft(&self.entry.id, text)
     }
 
     /// Whether all of it is in the database, and nothing of it is in use.

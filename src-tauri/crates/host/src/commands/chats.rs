@@ -61,9 +61,9 @@ impl Connection {
         self.host.sessions.chat(&session)?.set_model(choice)
     }
 
-    pub async fn save_draft(&self, SaveDraft { session, text }: SaveDraft) -> Result<()> {
+    pub async fn save_draft(&self, SaveDraft { session, text, base }: SaveDraft) -> Result<Option<String>> {
         refuse_mask(self.caller.access, &text)?;
-        self.host.sessions.chat(&session)?.save_draft(&text)
+        self.host.sessions.chat(&session)?.save_draft(&text, base.as_deref())
     }
 
     pub async fn add_image(&self, AddImage { session, image }: AddImage) -> Result<String> {
