@@ -23,7 +23,7 @@ test("a draft survives switching, reloading, and a send while the host is down",
   await page.clock.install();
   await app.send("Third thought");
   await page.clock.runFor(31_000);
-  await expect(page.getByRole("alert")).toContainText("not connected");
+  await expect(page.getByRole("alert")).toContainText("was not sent");
   await expect(app.message).toHaveValue("Third thought");
   await world.restart();
   await page.reload();

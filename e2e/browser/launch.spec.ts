@@ -78,6 +78,7 @@ test("a variable's value stays masked until asked for", async ({ app, page }) =>
   await app.button("Show value").click();
   await expect(page.getByLabel("Value of TOKEN")).toHaveAttribute("type", "text");
   await app.button("Remove TOKEN").click();
+  await app.button("Remove").click();
   await expect(app.region("Launch preview")).not.toContainText("TOKEN");
 });
 

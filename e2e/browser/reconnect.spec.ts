@@ -2,29 +2,7 @@
 
 import { make } from "../chat/support.ts";
 import { AGENTS, expect, hold, run, say } from "../support/index.ts";
-import { Link } from "../support/link.ts";
-import { type App, test as base } from "./app.ts";
-
-const test = base.extend<{ link: Link }>({
-  link: async ({ world, app }, use) => {
-    await (await world.client()).call("finish_onboarding");
-    const link = await Link.to(world.host!.port);
-    await use(link);
-    await app.page.close();
-    await link.close();
-  },
-});
-
-async function openChat(app: App, link: Link, agent = "claude", mode: "ask" | "bypass" = "ask") {
-  const chat = await app.world.chat({ agent, mode });
-  await app.page.goto(link.url(app.world.host!.link));
-  await app.row("Untitled chat").click();
-  await chat.mode();
-  await expect(app.message).toBeVisible();
-  return chat;
-}
-
-const offline = (app: App) => app.page.getByText("Offline.");
+import { offline, openChat, test } from "./linked.ts";
 
 for (const agent of AGENTS) {
   test(`the link drops while ${agent} streams, and the transcript ends up identical`, async ({
@@ -79,7 +57,6 @@ test("a message and an answer whose replies are lost each count once", async ({ 
     await again;
   }
 
-  // The draft is saved first, and that reply has to get through.
   await page.exposeFunction("loseReplies", () => link.loseReplies());
   await page.evaluate(() => {
     const send = WebSocket.prototype.send;

@@ -53,9 +53,10 @@ export function App() {
   }
   return (
     <div className="app" data-link={status}>
-      <Banners />
       <Boundary>{onboarded || !onboards ? <Workspace /> : <Onboarding />}</Boundary>
-      <Toasts />
+      <Toasts>
+        <Banners />
+      </Toasts>
     </div>
   );
 }

@@ -1,17 +1,20 @@
 /** What has no place of its own on screen: the last problem, and the outcomes of actions whose views have gone. */
 
 import { CircleAlert, CircleCheck, X } from "lucide-react";
+import type { ReactNode } from "react";
 import { useStore } from "zustand";
 import { EachHost } from "../hosts/context";
 import { IconButton } from "../kit/IconButton";
+import { steady } from "../kit/steady";
 import type { Outcome } from "../pending/work";
 import { useReins, useView } from "./context";
 
-export function Toasts() {
+export function Toasts({ children }: { children?: ReactNode }) {
   const { view } = useReins();
   const problem = useView((view) => view.problem);
   return (
     <div className="toasts">
+      {children}
       {problem && (
         <Toast
           outcome={{ tone: "failure", text: problem }}
@@ -60,12 +63,14 @@ function Toast({ about, outcome: { tone, text, output, next }, onNext, onDismiss
         {text}
         {output && `\n${output}`}
       </p>
-      {next && (
-        <button type="button" className="button small" onClick={onNext}>
-          {next.label}
-        </button>
-      )}
-      <IconButton icon={X} label="Dismiss" onClick={onDismiss} />
+      <span ref={steady} className="toast-actions">
+        {next && (
+          <button type="button" className="button small" onClick={onNext}>
+            {next.label}
+          </button>
+        )}
+        <IconButton icon={X} label="Dismiss" onClick={onDismiss} />
+      </span>
     </div>
   );
 }

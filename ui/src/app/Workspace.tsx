@@ -2,7 +2,7 @@
 
 import { useStore } from "zustand";
 import { EachHost, useHosts } from "../hosts/context";
-import { HostBanners, Unanswered } from "../hosts/HostState";
+import { Unanswered } from "../hosts/HostState";
 import { useNotifications } from "../inbox/notifications";
 import { Boundary } from "../kit/Boundary";
 import { lazyView } from "../kit/lazy";
@@ -71,12 +71,9 @@ function HostScreen() {
   const screen = useView((view) => view.screen);
   if (platform.remote && !known) return <Unanswered remote={platform.remote} />;
   return (
-    <>
-      {platform.remote && <HostBanners remote={platform.remote} />}
-      <Boundary key={screen.type === "space" ? screen.id : screen.type}>
-        <Shown screen={screen} />
-      </Boundary>
-    </>
+    <Boundary key={screen.type === "space" ? screen.id : screen.type}>
+      <Shown screen={screen} />
+    </Boundary>
   );
 }
 

@@ -61,9 +61,9 @@ export function createReins(
 
   const kept = new Kept(platform.preferences);
   const work = createWork(kept);
-  const outbox = createOutbox(host, kept, work, createPerformer(kept));
-  const drafts = new Drafts(host, platform.preferences);
-  const inbox = createInbox(host);
+  const drafts = new Drafts(host, kept);
+  const outbox = createOutbox(host, kept, work, createPerformer({ kept, drafts, app, apply, show }));
+  const inbox = createInbox(host, kept);
   const perform = (command: CommandId) => handlers.get(command)?.();
   return {
     /** Absent for the window's own host. */

@@ -14,22 +14,22 @@ import { ChatContext, createChat } from "./store";
 import { TranscriptView } from "./TranscriptView";
 
 export function Chat({ session }: { session: Session }) {
-  const { host } = useReins();
-  const [chat] = useState(() => createChat(host, session));
+  const { host, drafts } = useReins();
+  const [chat] = useState(() => createChat(host, drafts, session));
   useEffect(() => chat.watch(), [chat]);
-  const saved = useStore(chat.store, (view) => view.saved);
+  const opened = useStore(chat.store, (view) => view.opened);
   const error = useStore(chat.store, (view) => view.error);
   const writes = useCan("send_message");
 
   if (error) return <Empty icon={CircleAlert} title="This chat could not be opened" text={error.message} />;
-  if (!saved) return <p className="loading">Opening the chat…</p>;
+  if (!opened) return <p className="loading">Opening the chat…</p>;
   return (
     <ChatContext value={chat}>
       <TranscriptView status={session.status} failure={session.error?.message} />
       <div className="chat-foot chat-column">
         <Notices session={session} />
         <Queue />
-        {writes ? <Composer session={session} saved={saved} /> : <Watching session={session} />}
+        {writes ? <Composer session={session} /> : <Watching session={session} />}
       </div>
     </ChatContext>
   );

@@ -6,6 +6,7 @@ import { useLink } from "../app/context";
 import type { ChatEvent, HostError, Session } from "../generated/host";
 import type { Connection } from "../host/connection";
 import { shortPath } from "../kit/paths";
+import type { Drafts } from "./composer/drafts";
 import {
   applyChatEvent,
   firstPosition,
@@ -17,8 +18,8 @@ import {
 
 interface ChatView {
   transcript: Transcript;
-  /** The host's copy of the draft, as of the last snapshot. */
-  saved?: { draft: string };
+  /** Set by the first snapshot. */
+  opened?: true;
   unfolded: Record<number, boolean>;
   /** Whether the view keeps to the end of the transcript as it grows. */
   following: boolean;
@@ -28,7 +29,7 @@ interface ChatView {
 /** However fast an agent streams, the transcript is drawn no more often than this. */
 const REDRAW_MS = 30;
 
-export function createChat(host: Connection, { id: session, folder, agent }: Session) {
+export function createChat(host: Connection, drafts: Drafts, { id: session, folder, agent }: Session) {
   const store = createStore<ChatView>(() => ({ transcript: NO_TRANSCRIPT, unfolded: {}, following: true }));
   const update = (change: (transcript: Transcript) => Transcript) =>
     store.setState(({ transcript }) => ({ transcript: change(transcript) }));
@@ -52,7 +53,11 @@ export function createChat(host: Connection, { id: session, folder, agent }: Ses
         else if (since !== undefined && (event.type === "item" || event.type === "append")) since++;
         held.push(event);
         if (pause === undefined) flush();
-        if (event.type === "snapshot") store.setState({ saved: { draft: event.draft }, error: undefined });
+        if (event.type === "draft") drafts.heard(session, event.text);
+        if (event.type !== "snapshot") return;
+        drafts.heard(session, event.draft);
+        drafts.save(session);
+        store.setState({ opened: true, error: undefined });
       },
       failed: (error) => store.setState({ error }),
     });

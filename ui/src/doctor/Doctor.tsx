@@ -2,13 +2,10 @@
 
 import "./doctor.css";
 import { CircleAlert, CircleCheck, CircleMinus, CircleX, Stethoscope } from "lucide-react";
-import { useState } from "react";
 import { useReins } from "../app/context";
 import type { AgentReport, DoctorReport, Finding } from "../generated/host";
-import { toHostError } from "../host/errors";
+import { useKept, useWork } from "../pending/hooks";
 import { Setting } from "../settings/Setting";
-
-type Run = { running?: true; report?: DoctorReport; error?: string };
 
 const RESULTS = {
   holds: { word: "Holds", Icon: CircleCheck },
@@ -18,14 +15,19 @@ const RESULTS = {
 
 export function Doctor() {
   const { host } = useReins();
-  const [{ running, report, error }, setRun] = useState<Run>({});
+  const work = useWork("doctor", "Doctor");
+  const [last, setLast] = useKept<{ at: number; report: DoctorReport } | undefined>("doctor.last", undefined);
+  const running = work.doing !== undefined;
+  const report = last?.report;
+  const error = work.outcome?.code && [work.outcome.text, work.outcome.output].join("\n");
 
   function start() {
-    setRun({ running: true });
-    host.call("run_doctor", {}).then(
-      (report) => setRun({ report }),
-      (thrown) => setRun({ error: toHostError(thrown).message }),
-    );
+    setLast(undefined);
+    void work.run("The check", async () => {
+      const report = await host.call("run_doctor", {});
+      setLast({ at: Date.now(), report });
+      return { text: "Its report is in Settings → Rules.", tone: report.holds ? undefined : "failure" };
+    });
   }
 
   return (
@@ -46,6 +48,7 @@ export function Doctor() {
         </p>
       )}
       {report && <Verdict report={report} />}
+      {last && <p className="muted">Checked {new Date(last.at).toLocaleString()}.</p>}
       {report?.agents.map((agent) => (
         <Agent key={agent.agent} agent={agent} />
       ))}

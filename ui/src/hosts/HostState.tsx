@@ -3,9 +3,10 @@
 import "./hosts.css";
 import { FileX2, Server, Unplug } from "lucide-react";
 import { useStore } from "zustand";
-import { useApp, useLink, useReins } from "../app/context";
+import { useLink, useReins } from "../app/context";
 import { TitleBar } from "../app/TitleBar";
 import type { Link } from "../host/connection";
+import { Banner } from "../kit/Banner";
 import { Empty } from "../kit/Empty";
 import type { RemoteHost } from "../platform/types";
 
@@ -56,26 +57,21 @@ export function Unanswered({ remote }: { remote: RemoteHost }) {
 
 export function HostBanners({ remote }: { remote: RemoteHost }) {
   const { why } = useHostState();
-  const broken = useApp((state) => state.settings.broken);
+  const settings = useStore(useReins().app, (state) => state?.settings);
+  // Until it has answered, its whole screen says so.
+  if (!settings) return null;
   return (
     <>
       {why && (
-        <div className="banner" role="status">
-          <Unplug />
-          <p>
-            <strong>Not connected to {remote.name}.</strong> Its agents carry on, and what you see may be out
-            of date.
-          </p>
-          <Retry remote={remote} />
-        </div>
+        <Banner icon={Unplug} role="status" action={<Retry remote={remote} />}>
+          <strong>Not connected to {remote.name}.</strong> Its agents carry on, and what you see may be out of
+          date.
+        </Banner>
       )}
-      {broken && (
-        <div className="banner failure" role="alert">
-          <FileX2 />
-          <p>
-            <strong>The settings file on {remote.name} is broken.</strong> {broken}
-          </p>
-        </div>
+      {settings.broken && (
+        <Banner key={settings.broken} icon={FileX2} role="alert">
+          <strong>The settings file on {remote.name} is broken.</strong> {settings.broken}
+        </Banner>
       )}
     </>
   );

@@ -5,6 +5,7 @@ import { useEffect, useId, useState } from "react";
 import { useLink, useReins } from "../app/context";
 import { Empty } from "../kit/Empty";
 import { Form, Refusal, useAttempt } from "../kit/Form";
+import { useKept } from "../pending/hooks";
 import type { KnownHosts } from "../platform/types";
 import { Labelled, Setting } from "../settings/Setting";
 import { EachHost, useHosts } from "./context";
@@ -31,7 +32,7 @@ export function HostsPage() {
       <div className="settings-heading">
         <h3>Add a host</h3>
       </div>
-      <NewHost key={count} known={known} />
+      <NewHost known={known} />
     </>
   );
 }
@@ -68,8 +69,10 @@ function Row({ known }: { known: KnownHosts }) {
   );
 }
 
+const NO_HOST = { name: "", command: "" };
+
 function NewHost({ known }: { known: KnownHosts }) {
-  const [form, setForm] = useState({ name: "", command: "" });
+  const [form, setForm] = useKept("host.form", NO_HOST);
   const { error, attempt, reset } = useAttempt();
   const [suggested, setSuggested] = useState<string[]>([]);
   const list = useId();
@@ -79,7 +82,7 @@ function NewHost({ known }: { known: KnownHosts }) {
     <Form
       className="card settings-form"
       aria-label="Add a host"
-      onSubmit={() => attempt(() => known.add(form.name, form.command))}
+      onSubmit={() => attempt(() => known.add(form.name, form.command).then(() => setForm(NO_HOST)))}
     >
       <Labelled name="Name">
         <input

@@ -3,10 +3,14 @@
 import { createStore } from "zustand";
 import type { HostError, InboxEvent, InboxItem } from "../generated/host";
 import type { Connection } from "../host/connection";
+import type { Kept } from "../pending/kept";
 
 export type RequestId = Pick<InboxItem, "session" | "position">;
 
 export const keyOf = ({ session, position }: RequestId) => `${session}.${position}`;
+
+/** Where an answer in the making is kept. */
+export const typedKey = (id: RequestId) => `request.${keyOf(id)}`;
 
 interface Inbox {
   /** Oldest first. Absent until the host has said. */
@@ -25,13 +29,18 @@ function applyInboxEvent(items: InboxItem[], event: InboxEvent) {
   return event.type === "asked" ? [...others, event.item] : others;
 }
 
-export function createInbox(host: Connection) {
+export function createInbox(host: Connection, kept: Kept) {
   const store = createStore<Inbox>(() => ({ inView: [] }));
   host.watch<InboxEvent>({
     open: (stream) => host.call("watch_inbox", { stream }),
     event: (event) =>
       store.setState(({ items = [] }) => ({ items: applyInboxEvent(items, event), error: undefined })),
     failed: (error) => store.setState({ error }),
+  });
+  store.subscribe(({ items = [] }, before) => {
+    if (items === before.items) return;
+    const open = new Set(items.map(keyOf));
+    for (const item of before.items ?? []) if (!open.has(keyOf(item))) kept.set(typedKey(item), "", "");
   });
   return store;
 }

@@ -1,6 +1,7 @@
 /** What every form needs: no navigation on submitting, the state of its call, and a place for the refusal. */
 
-import { useState, type ComponentProps } from "react";
+import { useEffect, useRef, useState, type ComponentProps } from "react";
+import { useReins } from "../app/context";
 import type { HostError } from "../generated/host";
 import { toHostError } from "../host/errors";
 
@@ -20,12 +21,20 @@ export function Form({ onSubmit, ...rest }: Props) {
   );
 }
 
-/** It stays busy once the work has succeeded, since the form is then about to go. */
+/** It stays busy once the work has succeeded, since the form is then about to go. A refusal outlives the form. */
 export function useAttempt() {
   const [state, setState] = useState<{ busy?: boolean; error?: HostError }>({});
+  const { report } = useReins();
+  const open = useRef(false);
+  useEffect(() => {
+    open.current = true;
+    return () => void (open.current = false);
+  }, []);
   async function attempt(work: () => Promise<unknown>) {
     setState({ busy: true });
-    await work().catch((thrown) => setState({ error: toHostError(thrown) }));
+    await work().catch((thrown) =>
+      open.current ? setState({ error: toHostError(thrown) }) : report(thrown),
+    );
   }
   return { ...state, attempt, reset: () => setState({}) };
 }

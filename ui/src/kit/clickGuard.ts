@@ -3,7 +3,7 @@
  *
  * Every control has this without asking, from `guardClicks`. For a moment, a press is ignored if
  * - it is where the last click was, and something else is there now: a drawer, a dialog, the next row, Stop;
- * - it is the second half of a mouse's double click on a control; or
+ * - it is the second half of a double click or tap on a control; or
  * - the control has just come under a mouse that was resting.
  * A pointer that has moved on is never held up, and nor is the keyboard.
  *
@@ -31,18 +31,27 @@ interface Aim extends Point {
   reach: number;
   control: Element | null;
   label?: string | null;
+  /** Not every browser counts taps, so a finger is kept off the same control too. */
+  tapped: boolean;
 }
 
 const controlOf = (target: EventTarget | null) =>
   target instanceof Element ? target.closest(CONTROLS) : null;
 const labelOf = (control: Element | null) => control?.getAttribute("aria-label") ?? control?.textContent;
 const isNear = (aim: Aim, { x, y }: Point) => Math.hypot(aim.x - x, aim.y - y) <= aim.reach;
-const isSame = (aim: Aim, control: Element | null) =>
-  control === aim.control && labelOf(control) === aim.label;
+const admits = (aim: Aim, control: Element | null) =>
+  !aim.tapped && control === aim.control && labelOf(control) === aim.label;
 
 function aimOf({ x, y, target }: MouseEvent, pointerType: string): Aim {
   const control = controlOf(target);
-  return { x, y, reach: reachOf(pointerType), control, label: labelOf(control) };
+  return {
+    x,
+    y,
+    reach: reachOf(pointerType),
+    control,
+    label: labelOf(control),
+    tapped: pointerType !== "mouse",
+  };
 }
 
 export function guardClicks() {
@@ -74,7 +83,7 @@ export function guardClicks() {
     if (performance.now() >= until) return release();
     // Outside a modal dialog, nothing can be hit.
     const layer = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
-    if (shield.parentNode !== layer && !isSame(guarded, control)) {
+    if (shield.parentNode !== layer && !admits(guarded, control)) {
       const size = `${2 * reach}px`;
       Object.assign(shield.style, {
         left: `${x - reach}px`,
@@ -102,7 +111,7 @@ export function guardClicks() {
       pointerType = event.pointerType;
       const aim = guarded && performance.now() < guarded.until ? guarded : undefined;
       ignoring =
-        event.target === shield || (!!aim && isNear(aim, event) && !isSame(aim, controlOf(event.target)));
+        event.target === shield || (!!aim && isNear(aim, event) && !admits(aim, controlOf(event.target)));
       if (ignoring) event.stopImmediatePropagation();
     },
     options,

@@ -16,6 +16,10 @@ function describe(job: Job) {
   switch (job.type) {
     case "answer":
       return ANSWERS[job.params.answer.type];
+    case "message":
+      return job.params.text;
+    case "start":
+      return job.session.prompt ?? "a new session";
     case "tell":
       return job.text;
   }

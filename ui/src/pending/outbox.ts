@@ -44,7 +44,9 @@ export function createOutbox(host: Connection, kept: Kept, work: Works, performe
     );
 
   const started = new Set<string>();
-  /** The last job of each topic. Those of one topic go in order. */
+  /** Those that another tab began while this one was open. */
+  const foreign = new Set<string>();
+  /** Each chat's last message. They go in order, though calls may overtake each other. */
   const lastOf = new Map<string, Promise<unknown>>();
 
   async function deliver({ id, topic, job }: Entry) {
@@ -62,19 +64,23 @@ export function createOutbox(host: Connection, kept: Kept, work: Works, performe
       const outcome = await performer.perform(job, call);
       remove(id);
       work.finish(topic, outcome);
+      return outcome;
     } catch (thrown) {
+      // The tab that began it is where the person will look for a failure.
+      if (foreign.has(id)) await new Promise((resolve) => setTimeout(resolve, ADOPT_AFTER_MS));
       // It was taken back, or another tab has dealt with it.
-      if (!find(id)) return;
+      if (!find(id)) return failure(thrown);
       remove(id);
       performer.giveBack(job);
       work.finish(topic, failure(thrown));
+      return failure(thrown);
     }
   }
 
   function start(entry: Entry) {
     started.add(entry.id);
     const done = (lastOf.get(entry.topic.key) ?? Promise.resolve()).then(() => deliver(entry));
-    lastOf.set(entry.topic.key, done);
+    if (entry.job.type === "message") lastOf.set(entry.topic.key, done);
     return done;
   }
 
@@ -82,11 +88,12 @@ export function createOutbox(host: Connection, kept: Kept, work: Works, performe
   const adopt = (entries: Entry[]) => entries.forEach((entry) => started.has(entry.id) || void start(entry));
   adopt(strays());
   kept.subscribe(() => {
-    const entries = strays();
+    const entries = strays().filter(({ id }) => !foreign.has(id));
+    for (const { id } of entries) foreign.add(id);
     if (entries.length > 0) setTimeout(() => adopt(entries.filter(({ id }) => find(id))), ADOPT_AFTER_MS);
   });
 
-  /** Resolves once the job has ended, either way. Its outcome goes to the topic. */
+  /** Resolves to the job's outcome, which also goes to the topic. */
   function send({ key, about }: Topic, job: Job) {
     adopt(strays().filter(({ topic }) => topic.key === key));
     const entry = { id: randomKey(), topic: { key, about }, job, calls: [fresh()] };

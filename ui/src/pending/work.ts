@@ -70,10 +70,10 @@ export function createWork(kept: Kept) {
     return () => store.setState(({ inView }) => ({ inView: inView.toSpliced(inView.indexOf(key), 1) }));
   }
 
-  /** Leaves word for the next page of what the person has not been told. */
+  /** Leaves word for the next page of the trouble that the person has not been told of. */
   function leave() {
     const untold = Object.values(store.getState().topics).flatMap((progress): Progress[] => {
-      if (!progress || progress.seen) return [];
+      if (!progress || progress.seen || (progress.outcome && !progress.outcome.tone)) return [];
       const { key, about, doing, outcome } = progress;
       const cut = failure(`${doing} was under way when the page closed. Check whether it went through.`);
       return [{ key, about, outcome: outcome ?? cut }];

@@ -1,6 +1,6 @@
-import { useState } from "react";
 import type { RuleKind, RuleLists } from "../generated/host";
 import { Segmented } from "../kit/Segmented";
+import { useKept } from "../pending/hooks";
 import { DECISIONS } from "./describe";
 import { RuleField, useRuleCheck } from "./RuleField";
 
@@ -18,24 +18,32 @@ export const KINDS = [
 ];
 
 interface Props {
+  /** Where what is typed is kept. */
+  id: string;
   rules: RuleLists;
   editing?: { kind: RuleKind; rule: string; onCancel(): void };
   onSave(kind: RuleKind, rule: string): Promise<boolean>;
 }
 
 /** Adds a rule, or changes one. */
-export function RuleForm({ rules, editing, onSave }: Props) {
-  const [kind, setKind] = useState(editing?.kind ?? "deny");
-  const [text, setText] = useState(editing?.rule ?? "");
+export function RuleForm({ id, rules, editing, onSave }: Props) {
+  const [typed, setTyped] = useKept<{ kind?: RuleKind; text?: string }>(id, {});
+  const { kind = editing?.kind ?? "deny", text = editing?.rule ?? "" } = typed;
   const rule = text.trim();
   const unchanged = editing?.kind === kind && editing.rule === rule;
   const repeats = !unchanged && rules[kind].includes(rule);
   const ready = !useRuleCheck()(rule, kind) && rule !== "" && !repeats;
 
+  function cancel() {
+    setTyped({});
+    editing?.onCancel();
+  }
+
   async function save() {
-    if (unchanged) editing.onCancel();
+    if (unchanged) return cancel();
+    if (!ready || !(await onSave(kind, rule))) return;
     // The next rule may already be under way.
-    else if (ready && (await onSave(kind, rule))) setText((now) => (now === text ? "" : now));
+    setTyped((now) => (editing ? {} : now.text === text ? { kind: now.kind } : now));
   }
 
   return (
@@ -43,23 +51,28 @@ export function RuleForm({ rules, editing, onSave }: Props) {
       className="rule-form"
       role="group"
       aria-label={editing ? "Edit the rule" : "Add a rule"}
-      onKeyDown={(event) => event.key === "Escape" && editing?.onCancel()}
+      onKeyDown={(event) => event.key === "Escape" && editing && cancel()}
     >
-      <Segmented label="Kind of rule" value={kind} options={KINDS} onPick={setKind} />
+      <Segmented
+        label="Kind of rule"
+        value={kind}
+        options={KINDS}
+        onPick={(kind) => setTyped({ ...typed, kind })}
+      />
       <RuleField
         label={editing ? "Rule" : "New rule"}
         kind={kind}
         placeholder={KINDS.find(({ value }) => value === kind)?.example}
         autoFocus={editing !== undefined}
         value={text}
-        onChange={setText}
+        onChange={(text) => setTyped({ ...typed, text })}
         onEnter={save}
       />
       <button className="button primary" disabled={!ready} onClick={save}>
         {editing ? "Save" : repeats ? "Added" : "Add"}
       </button>
       {editing ? (
-        <button className="button" onClick={editing.onCancel}>
+        <button className="button" onClick={cancel}>
           Cancel
         </button>
       ) : (

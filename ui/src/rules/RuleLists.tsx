@@ -5,22 +5,26 @@ import { useState } from "react";
 import type { RuleChange, RuleKind, RuleLists as Lists } from "../generated/host";
 import { IconButton } from "../kit/IconButton";
 import { Visible } from "../kit/Visible";
+import { useKept } from "../pending/hooks";
 import { DECISIONS } from "./describe";
+import { Removed } from "./Removed";
 import { KINDS, RuleForm } from "./RuleForm";
 
 const FIRST_PAGE = 8;
 const NEXT_PAGE = 100;
+const REMOVED_KEPT = 20;
 
 type OnChange = (...changes: RuleChange[]) => Promise<boolean>;
 
 interface Props {
+  file: string;
   rules: Lists;
   /** The file is broken, so nothing can be written. */
   locked: boolean;
   onChange: OnChange;
 }
 
-export function RuleLists({ rules, locked, onChange }: Props) {
+export function RuleLists({ file, rules, locked, onChange }: Props) {
   const [query, setQuery] = useState("");
   const total = rules.deny.length + rules.ask.length + rules.allow.length;
   const sought = query.trim().toLowerCase();
@@ -34,7 +38,7 @@ export function RuleLists({ rules, locked, onChange }: Props) {
   return (
     <div className="card rows rule-lists">
       <fieldset disabled={locked}>
-        <RuleForm rules={rules} onSave={add} />
+        <RuleForm id={`new rule ${file}`} rules={rules} onSave={add} />
       </fieldset>
       {(total > FIRST_PAGE || query) && (
         <label className="rules-search">
@@ -49,15 +53,25 @@ export function RuleLists({ rules, locked, onChange }: Props) {
         </label>
       )}
       {KINDS.map(({ value }) => (
-        <List key={value} kind={value} sought={sought} rules={rules} locked={locked} onChange={onChange} />
+        <List
+          key={value}
+          file={file}
+          kind={value}
+          sought={sought}
+          rules={rules}
+          locked={locked}
+          onChange={onChange}
+        />
       ))}
     </div>
   );
 }
 
-function List({ kind, sought, rules, locked, onChange }: Props & { kind: RuleKind; sought: string }) {
+function List({ file, kind, sought, rules, locked, onChange }: Props & { kind: RuleKind; sought: string }) {
   const [limit, setLimit] = useState(FIRST_PAGE);
-  const [editing, setEditing] = useState<string>();
+  const [editing, setEditing] = useKept<string | undefined>(`editing ${kind} rule ${file}`, undefined);
+  const [removed, setRemoved] = useKept<string[]>(`removed ${kind} rules ${file}`, []);
+  const forget = (rule: string) => setRemoved((all) => all.filter((other) => other !== rule));
   const { label, icon: Icon } = DECISIONS[kind];
   const found = [...new Set(rules[kind])].filter((rule) => rule.toLowerCase().includes(sought)).reverse();
 
@@ -65,6 +79,16 @@ function List({ kind, sought, rules, locked, onChange }: Props & { kind: RuleKin
     const saved = await onChange({ type: "remove", kind, rule: old }, { type: "add", kind: to, rule });
     if (saved) setEditing(undefined);
     return saved;
+  }
+
+  // Noted first, since the reply can be lost. While the rule is in force, the note does not show.
+  function remove(rule: string) {
+    setRemoved((all) => [...new Set([rule, ...all])].slice(0, REMOVED_KEPT));
+    void onChange({ type: "remove", kind, rule });
+  }
+
+  async function undo(rule: string) {
+    if (await onChange({ type: "add", kind, rule })) forget(rule);
   }
 
   return (
@@ -83,6 +107,7 @@ function List({ kind, sought, rules, locked, onChange }: Props & { kind: RuleKin
             rule === editing ? (
               <li key={rule}>
                 <RuleForm
+                  id={`${kind} rule ${file} ${rule}`}
                   rules={rules}
                   editing={{ kind, rule, onCancel: () => setEditing(undefined) }}
                   onSave={(to, text) => replace(rule, to, text)}
@@ -96,17 +121,17 @@ function List({ kind, sought, rules, locked, onChange }: Props & { kind: RuleKin
                 {!locked && (
                   <span className="revealed">
                     <IconButton icon={Pencil} label={`Edit ${rule}`} onClick={() => setEditing(rule)} />
-                    <IconButton
-                      icon={Trash2}
-                      label={`Remove ${rule}`}
-                      // The second half of a double click would fall on the rule that moves up.
-                      onClick={(event) => event.detail < 2 && onChange({ type: "remove", kind, rule })}
-                    />
+                    <IconButton icon={Trash2} label={`Remove ${rule}`} onClick={() => remove(rule)} />
                   </span>
                 )}
               </li>
             ),
           )}
+          {removed
+            .filter((rule) => !rules[kind].includes(rule))
+            .map((rule) => (
+              <Removed key={rule} rule={rule} onUndo={() => undo(rule)} onForget={() => forget(rule)} />
+            ))}
         </ul>
         {found.length > limit && (
           <button className="link" onClick={() => setLimit(limit + NEXT_PAGE)}>

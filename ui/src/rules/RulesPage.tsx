@@ -2,11 +2,11 @@
 
 import "./rules.css";
 import { FileX2, Folder, User } from "lucide-react";
-import { useState } from "react";
 import { useApp, useLink } from "../app/context";
 import { Doctor } from "../doctor/Doctor";
 import { Picker } from "../kit/Menu";
 import { withTilde } from "../kit/paths";
+import { useHeld } from "../pending/hooks";
 import { CopyClaudeRules } from "../trust/CopyClaudeRules";
 import { Coverage, Guards } from "./About";
 import { RuleLists } from "./RuleLists";
@@ -17,7 +17,8 @@ import { useRules } from "./useRules";
 export function RulesPage() {
   const projects = useApp((state) => state.projects);
   const home = useLink((link) => link.info?.home);
-  const [folder, setFolder] = useState<string | null>(null);
+  const [chosen, setFolder] = useHeld<string>("rules.folder", "");
+  const folder = projects.find(({ path }) => path === chosen)?.path ?? null;
   return (
     <>
       <p className="muted">
@@ -29,7 +30,7 @@ export function RulesPage() {
           label="Whose rules"
           className="outlined"
           value={folder}
-          onPick={setFolder}
+          onPick={(folder) => setFolder(folder ?? "")}
           options={[
             { value: null, label: "Your rules", description: "For all your projects", icon: User },
             ...projects.map(({ path, name }) => ({
@@ -66,7 +67,7 @@ function Owned({ folder }: { folder: string | null }) {
       {!state && !error && <p className="loading">Loading…</p>}
       {state && (
         <>
-          <RuleLists rules={state.rules} locked={state.broken !== null} onChange={change} />
+          <RuleLists file={state.file} rules={state.rules} locked={state.broken !== null} onChange={change} />
           <p className="muted rules-note">
             Saved in <code>{withTilde(state.file, home)}</code>.
             {folder && " Its allow rules count only while you trust the project."}

@@ -25,9 +25,7 @@ export function Suggested() {
             <button
               className="button small"
               aria-label={`Always allow ${rule}`}
-              onClick={(event) =>
-                event.detail < 2 && change({ type: "rule", change: { type: "add", kind: "allow", rule } })
-              }
+              onClick={() => change({ type: "rule", change: { type: "add", kind: "allow", rule } })}
             >
               <Plus />
               Always allow

@@ -21,7 +21,7 @@ interface Props {
 }
 
 function useStarters({ space, pane }: Props): Action[] {
-  const { createSession, view, report } = useReins();
+  const { createSession, view, work } = useReins();
   const agents = useApp((state) => state.agents).flatMap(({ info, presence }) =>
     presence.type === "found" ? [info] : [],
   );
@@ -46,7 +46,13 @@ function useStarters({ space, pane }: Props): Action[] {
         true,
       );
   }
-  const starter = (agent: string, surface: Surface) => () => start(agent, surface).catch(report);
+  // While one waits for the link, asking for the same again starts no second.
+  const starter = (agent: string, surface: Surface) => () =>
+    work.run(
+      { key: `tab ${space.id} ${agent} ${surface}`, about: "New tab" },
+      "Starting",
+      async () => void (await start(agent, surface)),
+    );
 
   return [
     ...agents

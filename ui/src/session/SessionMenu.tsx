@@ -6,6 +6,7 @@ import { useCan } from "../host/useCan";
 import { Form } from "../kit/Form";
 import { ActionMenu } from "../kit/Menu";
 import { Confirm, Modal } from "../kit/Modal";
+import { useKept } from "../pending/hooks";
 import { titleOf } from "./describe";
 
 export function SessionMenu({ session, label }: { session: Session; label: string }) {
@@ -48,12 +49,17 @@ export function SessionMenu({ session, label }: { session: Session; label: strin
 
 function Rename({ session, onClose }: { session: Session; onClose(): void }) {
   const { run } = useReins();
-  const [title, setTitle] = useState(session.title);
+  const [typed, setTitle] = useKept<string | undefined>(`title.${session.id}`, undefined);
+  const title = typed ?? session.title;
+  function close() {
+    setTitle(undefined);
+    onClose();
+  }
   return (
-    <Modal title="Rename session" onClose={onClose}>
+    <Modal title="Rename session" onClose={close}>
       <Form
         onSubmit={() => {
-          onClose();
+          close();
           void run("rename_session", { session: session.id, title: title.trim() });
         }}
       >

@@ -1,4 +1,3 @@
-import { useState } from "react";
 import { useApp } from "../app/context";
 import type { SavedAction, SettingsChange } from "../generated/host";
 import { Form } from "../kit/Form";
@@ -9,15 +8,22 @@ import { LaunchText } from "./launch/LaunchText";
 import { problemIn, usePreview } from "./launch/usePreview";
 import { Labelled } from "./Setting";
 
-export function ActionForm({ saved, onClose }: { saved?: SavedAction & { name: string }; onClose(): void }) {
+export type NamedAction = SavedAction & { name: string };
+
+interface Props {
+  saved?: NamedAction;
+  typed?: NamedAction;
+  onChange(typed: NamedAction): void;
+  onClose(): void;
+}
+
+export function ActionForm({ saved, typed, onChange: setForm, onClose }: Props) {
   const settings = useSettings();
   const change = useChange();
   const agents = useApp((state) => state.agents).filter(
     ({ info, presence }) => presence.type !== "missing" || info.chat || info.id === saved?.agent,
   );
-  const [form, setForm] = useState(
-    saved ?? { name: "", agent: agents[0]?.info.id ?? "", prompt: "", args: null },
-  );
+  const form = typed ?? saved ?? { name: "", agent: agents[0]?.info.id ?? "", prompt: "", args: null };
   const { agent, prompt } = form;
   const name = form.name.trim();
   const args = form.args?.trim() ? form.args : null;

@@ -6,7 +6,8 @@ import { useApp } from "../app/context";
 import { Empty } from "../kit/Empty";
 import { IconButton } from "../kit/IconButton";
 import { Confirm } from "../kit/Modal";
-import { ActionForm } from "./ActionForm";
+import { useKept } from "../pending/hooks";
+import { ActionForm, type NamedAction } from "./ActionForm";
 import { useChange, useSettings } from "./context";
 import { Setting } from "./Setting";
 
@@ -14,10 +15,17 @@ export function ActionsPage() {
   const { actions } = useSettings();
   const agents = useApp((state) => state.agents);
   const change = useChange();
-  /** `null` for an action that is not saved yet. */
-  const [editing, setEditing] = useState<string | null>();
+  /** The name is `null` for an action that is not saved yet. */
+  const [open, setOpen] = useKept<{ name?: string | null; typed?: NamedAction }>("action.form", {});
+  // The form of an action that has been removed elsewhere goes on as that of a new one.
+  const editing = open.name && !Object.hasOwn(actions, open.name) ? null : open.name;
+  const setEditing = (name: string | null) => setOpen({ name });
   const [removing, setRemoving] = useState<string>();
-  const close = () => setEditing(undefined);
+  const form = {
+    typed: open.typed,
+    onChange: (typed: NamedAction) => setOpen({ ...open, typed }),
+    onClose: () => setOpen({}),
+  };
   return (
     <>
       <div className="settings-heading">
@@ -28,10 +36,10 @@ export function ActionsPage() {
         </button>
       </div>
       <div className="card rows">
-        {editing === null && <ActionForm onClose={close} />}
+        {editing === null && <ActionForm {...form} />}
         {Object.entries(actions).map(([name, action]) =>
           name === editing ? (
-            <ActionForm key={name} saved={{ name, ...action }} onClose={close} />
+            <ActionForm key={name} saved={{ name, ...action }} {...form} />
           ) : (
             <Setting
               key={name}

@@ -2,13 +2,13 @@
 
 import "./start.css";
 import { Bot, MessageSquare, SquareTerminal, Terminal } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useRef } from "react";
 import { DetectAgain, DetectedAgents } from "../agents/Detection";
 import { useApp, useReins } from "../app/context";
 import type { SessionKind } from "../app/view";
-import { SHELL, type PermissionMode } from "../generated/host";
+import { SHELL } from "../generated/host";
 import { useCall } from "../host/useCall";
-import { Form, Refusal, useAttempt } from "../kit/Form";
+import { Form, Refusal } from "../kit/Form";
 import { Picker, type Option } from "../kit/Menu";
 import { Segmented } from "../kit/Segmented";
 import { hasKeyboard, isSendKey, useAutoHeight } from "../kit/textarea";
@@ -21,8 +21,9 @@ import { TrustNotice } from "../trust/TrustNotice";
 import { FolderPicker } from "./FolderPicker";
 import { NewTask, PlacePicker } from "./PlacePicker";
 import { SavedActions } from "./SavedActions";
+import { Started } from "./Started";
 import { usePlace } from "./usePlace";
-import { usePrompt } from "./usePrompt";
+import { useStart } from "./useStart";
 
 const KINDS: Option<SessionKind>[] = [
   { value: "chat", label: "Chat", icon: MessageSquare },
@@ -38,17 +39,15 @@ interface Props {
 }
 
 export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) {
-  const { platform, createSession, show } = useReins();
+  const { platform } = useReins();
   const agents = useApp((state) => state.agents);
   const settings = useApp((state) => state.settings.settings);
   const shell = kind === "shell";
-  const place = usePlace(wanted, shell);
+  const { work, busy, prompt, setPrompt, choices: picked, choose, send } = useStart(onStarted);
+  const { agent: agentId = platform.preferences.get("agent"), mode = null, action: actionName } = picked;
+  const place = usePlace(wanted, shell, picked.where, (where) => choose({ where }));
   const folder = place.task?.folder ?? place.project;
-  const [prompt, setPrompt] = usePrompt();
-  const [agentId, setAgentId] = useState(() => platform.preferences.get("agent"));
-  const [mode, setMode] = useState<PermissionMode | null>(null);
-  const [actionName, setActionName] = useState<string>();
-  const { busy, error, attempt } = useAttempt();
+  const failed = work.outcome?.tone ? work.outcome : undefined;
   const area = useRef<HTMLTextAreaElement>(null);
   const button = useRef<HTMLButtonElement>(null);
   useAutoHeight(area, prompt);
@@ -80,23 +79,21 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
 
   async function start(without_gate = false) {
     if (!ready || folder === undefined) return;
-    await attempt(async () => {
-      const first = shell || !prompt.trim() ? null : prompt;
-      const session = await createSession({
+    const first = shell || !prompt.trim() ? null : prompt;
+    if (agent) platform.preferences.set("agent", agent.id);
+    await send({
+      task: place.newTask(first, choices.mode),
+      session: {
         ...choices,
         folder,
-        task: await place.enter(first, choices.mode),
+        task: place.task?.id,
         // A new task takes the pick as its own mode.
         mode: place.isNew ? null : choices.mode,
         agent: agent?.id ?? SHELL,
         prompt: first,
         without_gate,
-      });
-      if (agent) platform.preferences.set("agent", agent.id);
-      if (!shell) setPrompt("");
-      // A terminal waits for its task's set-up, and the person may have moved on since.
-      if (button.current) show({ type: "session", id: session.id });
-      onStarted?.();
+      },
+      choices: { ...picked, where: place.choice },
     });
   }
 
@@ -127,6 +124,7 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
             aria-label="First prompt"
             placeholder="Describe a task, or start without one"
             rows={3}
+            readOnly={busy}
             value={prompt}
             onChange={(event) => setPrompt(event.target.value)}
             onKeyDown={(event) => {
@@ -143,21 +141,18 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
                 label="Agent"
                 value={agent.id}
                 options={usable.map(({ info }) => ({ value: info.id, label: info.name, icon: Bot }))}
-                onPick={(id) => {
-                  setAgentId(id);
-                  setMode(null);
-                }}
+                onPick={(agent) => choose({ agent, mode: undefined })}
               />
               <ModePicker
                 label="Permissions"
                 value={mode}
                 modes={agent.modes}
                 asks={agent.asks}
-                onPick={setMode}
+                onPick={(mode) => choose({ mode })}
                 inherit={{
                   label: "Default",
                   description: "Whatever Settings give this session.",
-                  onPick: () => setMode(null),
+                  onPick: () => choose({ mode: undefined }),
                 }}
                 note={`A pick here is for this ${place.isNew ? "task" : "session"} only.${describeAllowed(launch.value?.allowed)}`}
               >
@@ -182,8 +177,9 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
         {folder === undefined && " Choose a folder first."}
       </p>
       {place.task && <TaskNotice task={place.task} />}
-      <Refusal error={error ?? launch.error} />
-      {error?.code === "gate_missing" && <WithoutGate onConfirm={() => start(true)} />}
+      <Started work={work} />
+      <Refusal error={failed ? { message: [failed.text, failed.output].join("\n").trim() } : launch.error} />
+      {failed?.code === "gate_missing" && <WithoutGate onConfirm={() => start(true)} />}
       {!shell && folder !== undefined && <TrustNotice key={folder} folder={folder} />}
       {!shell && !agent && (
         <div className="start-missing">
@@ -197,15 +193,14 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
         <SavedActions
           chosen={chosenAction && actionName}
           onChoose={(name, action) => {
-            setActionName(name);
-            setMode(null);
+            choose({ action: name, mode: undefined });
             // What the person typed themselves stays, after the action's prompt.
             const typed = prompt.startsWith(chosenAction?.prompt ?? "")
               ? prompt.slice(chosenAction?.prompt.length).trim()
               : prompt;
             setPrompt([action?.prompt, typed].filter(Boolean).join("\n\n"));
             if (!action) return;
-            setAgentId(action.agent);
+            choose({ agent: action.agent });
             if (!usable.some(({ info }) => info.id === action.agent)) onChange({ kind: "terminal", folder });
             area.current?.focus();
           }}

@@ -1,25 +1,23 @@
 /** Where a new session runs: in a new task, in one that exists, or in the project's own folder. */
 
-import { useState } from "react";
 import { useApp, useReins } from "../app/context";
 import type { PermissionMode } from "../generated/host";
 import { useCall } from "../host/useCall";
+import type { PlaceChoice } from "./form";
 
 export const NEW_TASK = "new-task";
 export const IN_PLACE = "in-place";
 
 export type Place = ReturnType<typeof usePlace>;
 
-interface Choice {
-  /** One of the two above, or a task's id. */
-  place?: string;
-  base?: string;
-  name?: string;
-}
-
 /** `wanted` is a project's folder or a task's. */
-export function usePlace(wanted: string | undefined, shell: boolean) {
-  const { host, platform, app, apply } = useReins();
+export function usePlace(
+  wanted: string | undefined,
+  shell: boolean,
+  held: PlaceChoice | undefined,
+  hold: (choice: PlaceChoice) => void,
+) {
+  const { platform } = useReins();
   const all = useApp((state) => state.tasks);
   const asked = all.find((task) => task.folder === wanted);
   const project = useApp(({ projects, sessions }) => {
@@ -32,34 +30,23 @@ export function usePlace(wanted: string | undefined, shell: boolean) {
   const bases = useCall("list_bases", project === undefined ? null : { folder: project });
 
   const scope = asked?.id ?? project;
-  const [held, hold] = useState<Choice & { scope?: string }>({});
-  const choice: Choice = held.scope === scope ? held : {};
+  const choice: PlaceChoice = held && held.scope === scope ? held : {};
   const usual = shell || platform.preferences.get("place") === IN_PLACE ? IN_PLACE : NEW_TASK;
   const picked = choice.place ?? asked?.id ?? usual;
   const task = tasks.find(({ id }) => id === picked);
   const isNew = !task && picked !== IN_PLACE && !bases.error;
   const base = choice.base ?? bases.value?.current;
 
-  function change(next: Choice) {
+  function change(next: PlaceChoice) {
     if (!shell && (next.place === NEW_TASK || next.place === IN_PLACE))
       platform.preferences.set("place", next.place);
     hold({ ...choice, ...next, scope });
   }
 
-  /** Makes the task if need be. It then is the place, so that a second attempt does not make another. */
-  async function enter(prompt: string | null, mode: PermissionMode | null) {
-    if (!isNew || project === undefined) return task?.id;
-    const made = await host.call("create_task", {
-      folder: project,
-      name: choice.name?.trim() || null,
-      base: choice.base,
-      prompt,
-      mode,
-    });
-    // The reply can arrive before the event that lists the task.
-    if (!app.getState()?.tasks.some(({ id }) => id === made.id)) apply({ type: "task", task: made });
-    hold({ scope, place: made.id });
-    return made.id;
+  /** The task to make first, if any. */
+  function newTask(prompt: string | null, mode: PermissionMode | null) {
+    if (!isNew || project === undefined) return undefined;
+    return { folder: project, name: choice.name?.trim() || null, base: choice.base, prompt, mode };
   }
 
   return {
@@ -72,6 +59,7 @@ export function usePlace(wanted: string | undefined, shell: boolean) {
     name: choice.name ?? "",
     known: !isNew || bases.fresh,
     change,
-    enter,
+    choice: { ...choice, scope },
+    newTask,
   };
 }

@@ -7,6 +7,7 @@ import type { ProjectFile } from "../generated/host";
 import { useCall } from "../host/useCall";
 import { Form, Refusal, useAttempt } from "../kit/Form";
 import { Modal } from "../kit/Modal";
+import { useKept } from "../pending/hooks";
 
 export function ProjectSetup({ project, name }: { project: string; name: string }) {
   // Each opening is an object of its own, so the file is read anew.
@@ -34,11 +35,16 @@ export function ProjectSetup({ project, name }: { project: string; name: string 
 
 function Fields({ project, file, onSaved }: { project: string; file: ProjectFile; onSaved(): void }) {
   const { host } = useReins();
-  const [setup, setSetup] = useState(file.setup ?? "");
-  const [copy, setCopy] = useState(file.copy.join("\n"));
+  // What was typed gives way to a file that has changed since.
+  const over = JSON.stringify(file);
+  const [typed, setTyped] = useKept<{ over?: string; setup?: string; copy?: string }>(`setup ${project}`, {});
+  const { setup = file.setup ?? "", copy = file.copy.join("\n") } = typed.over === over ? typed : {};
   const { error, attempt } = useAttempt();
   const save = () =>
-    host.call("set_project_file", { project, file: { setup, copy: copy.split("\n") } }).then(onSaved);
+    host.call("set_project_file", { project, file: { setup, copy: copy.split("\n") } }).then(() => {
+      onSaved();
+      setTyped({});
+    });
   return (
     <Form className="project-setup" onSubmit={() => attempt(save)}>
       <label>
@@ -50,7 +56,7 @@ function Fields({ project, file, onSaved }: { project: string; file: ProjectFile
           spellCheck={false}
           data-autofocus
           value={copy}
-          onChange={(event) => setCopy(event.target.value)}
+          onChange={(event) => setTyped({ over, setup, copy: event.target.value })}
         />
       </label>
       <label>
@@ -61,7 +67,7 @@ function Fields({ project, file, onSaved }: { project: string; file: ProjectFile
           placeholder="npm install"
           spellCheck={false}
           value={setup}
-          onChange={(event) => setSetup(event.target.value)}
+          onChange={(event) => setTyped({ over, copy, setup: event.target.value })}
         />
       </label>
       <p className="muted">

@@ -64,8 +64,13 @@ export function Find({
         {text &&
           (resultCount === 0 ? "No matches" : resultIndex < 0 ? count : `${resultIndex + 1} of ${count}`)}
       </span>
-      <IconButton icon={ArrowUp} label="Earlier match" onClick={() => find(text, "findPrevious")} />
-      <IconButton icon={ArrowDown} label="Later match" onClick={() => find(text, "findNext")} />
+      <IconButton
+        icon={ArrowUp}
+        label="Earlier match"
+        data-repeats
+        onClick={() => find(text, "findPrevious")}
+      />
+      <IconButton icon={ArrowDown} label="Later match" data-repeats onClick={() => find(text, "findNext")} />
       <IconButton icon={X} label="Close" onClick={onClose} />
     </div>
   );

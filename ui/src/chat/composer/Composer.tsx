@@ -1,41 +1,43 @@
-/** Where the person writes. Its text is its own state, so that typing redraws nothing else. */
+/** Where the person writes. Only it follows the draft, so that typing redraws nothing else. */
 
 import "./composer.css";
 import { ArrowUp, ImagePlus, Square, X } from "lucide-react";
-import { useEffect, useRef, useState, type KeyboardEvent } from "react";
+import { useEffect, useRef, useState, useSyncExternalStore, type KeyboardEvent } from "react";
 import { flushSync } from "react-dom";
 import { useAgentName } from "../../agents/useAgent";
-import { useLink, useReins } from "../../app/context";
+import { useReins } from "../../app/context";
 import type { Session } from "../../generated/host";
 import { IconButton } from "../../kit/IconButton";
 import { isSendKey, useAutoHeight } from "../../kit/textarea";
+import { useJobs } from "../../pending/hooks";
+import { Waiting } from "../../pending/Waiting";
+import { titleOf } from "../../session/describe";
 import { offerFocus } from "../../session/focus";
 import { Thumbnail } from "../items/UserMessage";
 import { useChat, useChatView } from "../store";
 import { Choices } from "./Choices";
 import { useAttachments } from "./useAttachments";
 import { useCompletion } from "./useCompletion";
-import { useDraft } from "./useDraft";
 
 export const messageField = (session: string) => `message-${session}`;
 
-export function Composer({ session, saved }: { session: Session; saved: { draft: string } }) {
-  const { run, host } = useReins();
+export function Composer({ session }: { session: Session }) {
+  const { run, host, drafts } = useReins();
   const { store } = useChat();
-  const online = useLink((link) => link.status === "online");
+  const messages = useJobs(`messages ${session.id}`, titleOf(session));
   const agent = useAgentName(session.agent);
   const area = useRef<HTMLTextAreaElement>(null);
   const filePicker = useRef<HTMLInputElement>(null);
-  const draft = useDraft(session.id, saved);
+  const draft = useSyncExternalStore(drafts.subscribe, () => drafts.text(session.id));
   const { images, setImages, add, uploading } = useAttachments(session.id);
   const [caret, setCaret] = useState(0);
-  const completion = useCompletion(draft.text, caret, ({ text, caret }) => {
-    flushSync(() => draft.change(text));
+  const completion = useCompletion(draft, caret, ({ text, caret }) => {
+    flushSync(() => drafts.change(session.id, text));
     area.current?.setSelectionRange(caret, caret);
     setCaret(caret);
   });
 
-  useAutoHeight(area, draft.text);
+  useAutoHeight(area, draft);
   useEffect(() => {
     const field = area.current;
     field?.setSelectionRange(field.value.length, field.value.length);
@@ -61,18 +63,18 @@ export function Composer({ session, saved }: { session: Session; saved: { draft:
       ({ body }) => body.type === "tool" && body.action.type === "subagent" && body.status === "running",
     ),
   );
-  const sendable = !uploading && (images.length > 0 || /\S/.test(draft.text));
+  const sendable = !uploading && (images.length > 0 || /\S/.test(draft));
   const stop = () => run("interrupt_chat", { session: session.id });
 
   function send() {
     if (!sendable) return;
-    setImages([]);
-    store.setState({ following: true });
-    void draft.sendWith(async (text) => {
-      const sent = await run("send_message", { session: session.id, text, images, unattended: false });
-      if (!sent) setImages((added) => [...images, ...added]);
-      return sent;
+    void messages.send({
+      type: "message",
+      params: { session: session.id, text: draft, images, unattended: false },
     });
+    setImages(() => []);
+    drafts.change(session.id, "");
+    store.setState({ following: true });
   }
 
   function onKeyDown(event: KeyboardEvent) {
@@ -87,11 +89,9 @@ export function Composer({ session, saved }: { session: Session; saved: { draft:
   return (
     <div className="prompt-box composer" onDrop={(event) => void add([...event.dataTransfer.files])}>
       {completion.list}
-      {!online && draft.sending.length > 0 && (
-        <p className="unsent muted truncate" role="status">
-          Waiting for the link: {draft.sending.join(" · ").slice(0, 300)}
-        </p>
-      )}
+      <div className="unsent">
+        <Waiting work={messages} />
+      </div>
       {images.length > 0 && (
         <div className="thumbnails">
           {images.map((image) => (
@@ -100,7 +100,7 @@ export function Composer({ session, saved }: { session: Session; saved: { draft:
               <IconButton
                 icon={X}
                 label="Remove image"
-                onClick={() => setImages(images.filter((other) => other !== image))}
+                onClick={() => setImages((all) => all.filter((other) => other !== image))}
               />
             </span>
           ))}
@@ -114,13 +114,14 @@ export function Composer({ session, saved }: { session: Session; saved: { draft:
         {...completion.aria}
         placeholder={inTurn ? "Queue a follow-up" : `Message ${agent}`}
         rows={1}
-        value={draft.text}
+        value={draft}
         onChange={({ target }) => {
-          draft.change(target.value);
+          drafts.change(session.id, target.value);
           setCaret(target.selectionStart);
           wake();
         }}
         onSelect={({ currentTarget }) => setCaret(currentTarget.selectionStart)}
+        onBlur={() => drafts.save(session.id)}
         onKeyDown={onKeyDown}
         onPaste={(event) => {
           const { files, types } = event.clipboardData;

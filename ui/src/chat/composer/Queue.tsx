@@ -2,6 +2,7 @@ import { Play, X } from "lucide-react";
 import { useReins } from "../../app/context";
 import { useCan } from "../../host/useCan";
 import { IconButton } from "../../kit/IconButton";
+import { steady } from "../../kit/steady";
 import { useChat, useChatView } from "../store";
 
 /** Messages that the agent has not been given yet. */
@@ -24,7 +25,7 @@ export function Queue() {
       </header>
       <ul>
         {state.queue.map(({ id, text, images }) => (
-          <li key={id}>
+          <li key={id} ref={steady}>
             <span className="truncate">{text.slice(0, 300)}</span>
             {images.length > 0 && (
               <span className="tag">{images.length === 1 ? "1 image" : `${images.length} images`}</span>

@@ -1,40 +1,107 @@
-/** Drafts on their way to the host. One that the host could not take is kept on this device until it can. */
+/**
+ * Each chat has one draft, on the host. An edit is kept on this device until the host has it, with the draft that
+ * it began from, so that the host can tell when another tab or device has written meanwhile, and keep both.
+ */
 
 import { coalesce, latest } from "../../host/coalesce";
 import type { Connection } from "../../host/connection";
-import type { Preferences } from "../../platform/types";
+import type { Kept } from "../../pending/kept";
+
+interface Edit {
+  text: string;
+  base: string;
+  /** The last text that left for the host, whose reply may have been lost. */
+  sent?: string;
+}
+
+const SAVE_AFTER_MS = 400;
+
+export const imagesKey = (session: string) => `images.${session}`;
 
 export class Drafts {
   #host: Connection;
-  #preferences: Preferences;
-  #unsaved = new Map<string, string>();
-  #savers = new Map<string, (text: string) => Promise<void>>();
+  #kept: Kept;
+  #saved = new Map<string, string>();
+  /** The messages that have come back unsent, with which the draft begins. */
+  #returned = new Map<string, string>();
+  #timers = new Map<string, ReturnType<typeof setTimeout>>();
+  #savers = new Map<string, (session: string) => Promise<void>>();
+  #listeners = new Set<() => void>();
 
-  constructor(host: Connection, preferences: Preferences) {
+  constructor(host: Connection, kept: Kept) {
     this.#host = host;
-    this.#preferences = preferences;
+    this.#kept = kept;
   }
 
-  /** Text that is newer than the host's copy, if there is any. */
-  unsaved(session: string): string | undefined {
-    return this.#unsaved.get(session) ?? (this.#preferences.get(`draft.${session}`) || undefined);
+  subscribe = (listener: () => void) => {
+    const unsubscribe = this.#kept.subscribe(listener);
+    this.#listeners.add(listener);
+    return () => {
+      unsubscribe();
+      this.#listeners.delete(listener);
+    };
+  };
+
+  text(session: string) {
+    return this.#edit(session)?.text ?? this.#saved.get(session) ?? "";
   }
 
-  save(session: string, text: string): Promise<void> {
-    this.#unsaved.set(session, text);
-    const saver = this.#savers.get(session) ?? coalesce<string>((text) => this.#send(session, text), latest);
+  /** It is saved after a pause in typing. */
+  change(session: string, text: string) {
+    this.#setEdit(session, { base: this.#saved.get(session) ?? "", ...this.#edit(session), text });
+    clearTimeout(this.#timers.get(session));
+    this.#timers.set(
+      session,
+      setTimeout(() => this.save(session), SAVE_AFTER_MS),
+    );
+  }
+
+  /** Puts back a message that was not sent: after those that came back before it, and before what was typed since. */
+  giveBack(session: string, message: string, images: string[]) {
+    const [text, returned = ""] = [this.text(session), this.#returned.get(session)];
+    const earlier = text.startsWith(returned) ? returned : "";
+    const join = (...parts: string[]) => parts.filter(Boolean).join("\n");
+    this.#returned.set(session, join(earlier, message));
+    this.change(session, join(earlier, message, text.slice(earlier.length).replace(/^\n/, "")));
+    this.#kept.set<string>(imagesKey(session), "", (added) =>
+      [...new Set([...images, ...added.split(" ")])].join(" ").trim(),
+    );
+  }
+
+  /** Takes the host's copy. */
+  heard(session: string, draft: string) {
+    this.#saved.set(session, draft);
+    const edit = this.#edit(session);
+    if (edit?.sent === draft) this.#setEdit(session, { text: edit.text, base: draft });
+    for (const listener of this.#listeners) listener();
+  }
+
+  save(session: string) {
+    clearTimeout(this.#timers.get(session));
+    const saver = this.#savers.get(session) ?? coalesce<string>((session) => this.#send(session), latest);
     this.#savers.set(session, saver);
-    return saver(text);
+    void saver(session);
   }
 
-  async #send(session: string, text: string) {
-    const key = `draft.${session}`;
-    try {
-      await this.#host.call("save_draft", { session, text });
-      if (this.#unsaved.get(session) === text) this.#unsaved.delete(session);
-      if (this.#preferences.get(key)) this.#preferences.set(key, "");
-    } catch {
-      this.#preferences.set(key, text);
-    }
+  async #send(session: string) {
+    const edit = this.#edit(session);
+    if (!edit || this.#host.link.getState().status !== "online") return;
+    const { text, base } = edit;
+    this.#setEdit(session, { text, base, sent: text });
+    const draft = (await this.#host.call("save_draft", { session, text, base })) ?? text;
+    this.heard(session, draft);
+    const typed = this.#edit(session)?.text ?? text;
+    if (typed === text) return this.#setEdit(session, undefined);
+    // The host puts what was written elsewhere first.
+    const elsewhere = text === "" && draft !== "" ? `${draft}\n` : draft.slice(0, draft.length - text.length);
+    this.#setEdit(session, { text: elsewhere + typed, base: draft });
+  }
+
+  #edit(session: string) {
+    return this.#kept.get<Edit | undefined>(`draft.edit.${session}`, undefined);
+  }
+
+  #setEdit(session: string, edit: Edit | undefined) {
+    this.#kept.set(`draft.edit.${session}`, undefined, edit);
   }
 }

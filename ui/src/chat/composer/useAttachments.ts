@@ -1,8 +1,12 @@
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import { useReins } from "../../app/context";
+import { useKept } from "../../pending/hooks";
+import { imagesKey } from "./drafts";
 
 /** The host has the real, lower limit. This one only keeps a huge file from being read into the page. */
 const LARGEST_READ = 32 << 20;
+
+const idsIn = (text: string): string[] => text.match(/\S+/g) ?? [];
 
 function toBase64(file: File) {
   return new Promise<string>((resolve, reject) => {
@@ -15,16 +19,9 @@ function toBase64(file: File) {
 
 /** The ids of the images for the next message. The host stores each as it is added, and this device remembers them. */
 export function useAttachments(session: string) {
-  const {
-    host,
-    platform: { preferences },
-    report,
-  } = useReins();
-  const key = `images.${session}`;
-  const [images, setImages] = useState<string[]>(() => preferences.get(key)?.match(/\S+/g) ?? []);
-  useEffect(() => {
-    if (images.join(" ") !== (preferences.get(key) ?? "")) preferences.set(key, images.join(" "));
-  }, [preferences, key, images]);
+  const { host, report } = useReins();
+  const [kept, keep] = useKept<string>(imagesKey(session), "");
+  const setImages = (change: (images: string[]) => string[]) => keep((now) => change(idsIn(now)).join(" "));
   const [uploading, setUploading] = useState(0);
 
   async function add(files: File[]) {
@@ -45,5 +42,5 @@ export function useAttachments(session: string) {
     setUploading((count) => count - 1);
   }
 
-  return { images, setImages, add, uploading: uploading > 0 };
+  return { images: idsIn(kept), setImages, add, uploading: uploading > 0 };
 }

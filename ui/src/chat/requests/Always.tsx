@@ -1,7 +1,7 @@
 /** The allow rules that "always" would save, to be read and edited first. */
 
 import { Info } from "lucide-react";
-import { useId, useState } from "react";
+import { useId } from "react";
 import type { Answer, RuleScope } from "../../generated/host";
 import { useCall } from "../../host/useCall";
 import type { RequestId } from "../../inbox/store";
@@ -9,6 +9,7 @@ import type { Option } from "../../kit/Menu";
 import { Segmented } from "../../kit/Segmented";
 import { hasKeyboard } from "../../kit/textarea";
 import { RuleField, useRuleCheck } from "../../rules/RuleField";
+import { useTyped } from "./useTyped";
 
 const SCOPES: Option<RuleScope>[] = [
   { value: "user", label: "All my projects", description: "Goes into your settings." },
@@ -28,8 +29,8 @@ interface Props {
 
 export function Always({ id, proposed, onAnswer, onBack }: Props) {
   const title = useId();
-  const [texts, setTexts] = useState(proposed);
-  const [scope, setScope] = useState<RuleScope>("user");
+  const [{ always }, type] = useTyped(id);
+  const { texts = proposed, scope = "user" } = always ?? {};
   const check = useRuleCheck();
   const rules = texts.map((text) => text.trim()).filter(Boolean);
   const valid = rules.length > 0 && rules.every((rule) => !check(rule, "allow"));
@@ -47,7 +48,7 @@ export function Always({ id, proposed, onAnswer, onBack }: Props) {
           kind="allow"
           value={text}
           autoFocus={index === 0 && hasKeyboard()}
-          onChange={(text) => setTexts(texts.with(index, text))}
+          onChange={(text) => type({ always: { texts: texts.with(index, text), scope } })}
           onEnter={save}
         />
       ))}
@@ -64,7 +65,12 @@ export function Always({ id, proposed, onAnswer, onBack }: Props) {
         <button type="button" className="button" onClick={onBack}>
           Back
         </button>
-        <Segmented label="Where it applies" value={scope} options={SCOPES} onPick={setScope} />
+        <Segmented
+          label="Where it applies"
+          value={scope}
+          options={SCOPES}
+          onPick={(scope) => type({ always: { texts, scope } })}
+        />
         <p className="decision-scope">{SCOPES.find(({ value }) => value === scope)?.description}</p>
       </div>
     </div>

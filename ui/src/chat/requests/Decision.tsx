@@ -1,4 +1,4 @@
-import { useRef, useState } from "react";
+import { useRef } from "react";
 import { flushSync } from "react-dom";
 import { useStore } from "zustand";
 import { useReins } from "../../app/context";
@@ -8,6 +8,7 @@ import { keyOf, type RequestId } from "../../inbox/store";
 import { Form } from "../../kit/Form";
 import { Visible } from "../../kit/Visible";
 import { Always } from "./Always";
+import { useTyped } from "./useTyped";
 
 interface Props {
   id: RequestId;
@@ -17,18 +18,17 @@ interface Props {
 
 /** Allow, or deny with a note. Enter in the note can only deny. */
 export function Decision({ id, request, onAnswer }: Props) {
-  const [note, setNote] = useState("");
+  const [{ note = "", always }, type] = useTyped(id);
   const plan = request.type === "plan_review";
   const controls = useCan("would_allow");
   const scope = plan || !controls ? null : request.session_scope;
   const rules = plan || !controls ? [] : request.rules;
   const { inbox } = useReins();
   const loosens = useStore(inbox, ({ items }) => items?.find((item) => keyOf(item) === keyOf(id))?.loosens);
-  const [always, setAlways] = useState(false);
   const opener = useRef<HTMLButtonElement>(null);
 
   function back() {
-    flushSync(() => setAlways(false));
+    flushSync(() => type({ always: undefined }));
     opener.current?.focus();
   }
 
@@ -50,7 +50,12 @@ export function Decision({ id, request, onAnswer }: Props) {
         </button>
       )}
       {rules.length > 0 && (
-        <button ref={opener} type="button" className="button" onClick={() => setAlways(true)}>
+        <button
+          ref={opener}
+          type="button"
+          className="button"
+          onClick={() => type({ always: { texts: rules, scope: "user" } })}
+        >
           Always…
         </button>
       )}
@@ -60,7 +65,7 @@ export function Decision({ id, request, onAnswer }: Props) {
           aria-label="Note for the agent"
           placeholder={plan ? "What should change?" : "Or say what to do instead"}
           value={note}
-          onChange={(event) => setNote(event.target.value)}
+          onChange={(event) => type({ note: event.target.value })}
         />
         <button className="button">{plan ? "Keep planning" : "Deny"}</button>
       </div>

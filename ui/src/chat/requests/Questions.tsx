@@ -1,25 +1,24 @@
 /** The form for an agent's questions, which are answered or skipped together. */
 
-import { useId, useState } from "react";
+import { useId } from "react";
 import type { Answer, Question } from "../../generated/host";
+import type { RequestId } from "../../inbox/store";
 import { Form } from "../../kit/Form";
 import { OptionText } from "../../kit/OptionText";
-
-interface Reply {
-  picked: string[];
-  typed: string;
-}
+import { useTyped, type Reply } from "./useTyped";
 
 const NO_REPLY: Reply = { picked: [], typed: "" };
 
 export function Questions({
+  id,
   questions,
   onAnswer,
 }: {
+  id: RequestId;
   questions: Question[];
   onAnswer(answer: Answer): void;
 }) {
-  const [drafts, setDrafts] = useState(() => questions.map(() => NO_REPLY));
+  const [{ replies: drafts = questions.map(() => NO_REPLY) }, type] = useTyped(id);
   const replies = drafts.map(({ picked, typed }) => (typed.trim() ? [...picked, typed.trim()] : picked));
   return (
     <Form className="questions" onSubmit={() => onAnswer({ type: "replies", replies })}>
@@ -28,7 +27,7 @@ export function Questions({
           key={index}
           question={question}
           reply={drafts[index] ?? NO_REPLY}
-          onChange={(reply) => setDrafts(drafts.with(index, reply))}
+          onChange={(reply) => type({ replies: drafts.with(index, reply) })}
         />
       ))}
       <div className="decision">

@@ -9,10 +9,13 @@ import { useLink, useReins } from "../../app/context";
 import { useNarrow } from "../../app/media";
 import type { Answer, Request, Session } from "../../generated/host";
 import { useCan } from "../../host/useCan";
-import { keyOf } from "../../inbox/store";
+import { keyOf, type RequestId } from "../../inbox/store";
 import { lazyView } from "../../kit/lazy";
 import { Limited } from "../../kit/Limited";
 import { shortPath, withTilde } from "../../kit/paths";
+import { steady, useSettled } from "../../kit/steady";
+import { useJobs } from "../../pending/hooks";
+import { Waiting } from "../../pending/Waiting";
 import { ActionView } from "../items/ActionDetail";
 import { Decision } from "./Decision";
 import { describeRequest } from "./describe";
@@ -21,8 +24,7 @@ import { Questions } from "./Questions";
 
 const Markdown = lazyView(async () => (await import("../../markdown/Markdown")).Markdown);
 
-/** Long enough that a click or key meant for what was there before cannot answer. */
-const GUARD_MS = 600;
+export const useAnswers = (id: RequestId) => useJobs(`answer ${keyOf(id)}`, "Your answer");
 
 export interface RequestProps {
   session: Pick<Session, "id" | "folder" | "agent">;
@@ -30,24 +32,14 @@ export interface RequestProps {
   request: Request;
   /** Set where a subagent asks: its task, or empty if that is not known. */
   subagent?: string;
-  /** Changes when the card moves on screen, after which the pointer is ignored for a moment again. */
-  place?: number;
   /** For the end of the heading. */
   children?: ReactNode;
   /** Called as the answer leaves. The card is about to go, and would take the focus with it. */
   onAnswer(byKeyboard: boolean): void;
 }
 
-export function RequestCard({
-  session,
-  position,
-  request,
-  subagent,
-  place = 0,
-  children,
-  onAnswer,
-}: RequestProps) {
-  const { run, inbox, report } = useReins();
+export function RequestCard({ session, position, request, subagent, children, onAnswer }: RequestProps) {
+  const { inbox, report } = useReins();
   const home = useLink((link) => link.info?.home);
   const agent = useAgentName(session.agent);
   const answers = useCan("answer_request");
@@ -56,13 +48,10 @@ export function RequestCard({
   const card = useRef<HTMLElement>(null);
   const id = { session: session.id, position };
   const key = keyOf(id);
-  const [settledAt, setSettledAt] = useState<number>();
-  const [answering, setAnswering] = useState(false);
-
-  useEffect(() => {
-    const timer = setTimeout(() => setSettledAt(place), GUARD_MS);
-    return () => clearTimeout(timer);
-  }, [place]);
+  const settled = useSettled();
+  const jobs = useAnswers(id);
+  const [answered, setAnswered] = useState(false);
+  const answering = answered || jobs.waiting.length > 0;
 
   const wanted = useStore(inbox, (state) => state.wanted === key);
   useEffect(() => {
@@ -83,9 +72,9 @@ export function RequestCard({
   }, [inbox, key, report]);
 
   async function answer(answer: Answer) {
-    setAnswering(true);
     onAnswer(card.current?.matches(":has(:focus-visible)") ?? false);
-    if (!(await run("answer_request", { ...id, answer }))) setAnswering(false);
+    const outcome = await jobs.send({ type: "answer", params: { ...id, answer } });
+    if (outcome?.tone !== "failure") setAnswered(true);
   }
 
   const short = (path: string) => shortPath(path, session.folder, home);
@@ -106,7 +95,6 @@ export function RequestCard({
       aria-label={question}
       tabIndex={-1}
       data-request={key}
-      data-moved={settledAt !== place || undefined}
       data-answered={answering || undefined}
     >
       <header>
@@ -118,9 +106,9 @@ export function RequestCard({
       {request.type === "plan_review" && <Markdown text={request.plan} />}
       {facts.Who && <Facts facts={facts} />}
       {answers ? (
-        <fieldset disabled={settledAt === undefined || answering}>
+        <fieldset ref={steady} disabled={!settled || answering}>
           {request.type === "questions" ? (
-            <Questions questions={request.questions} onAnswer={answer} />
+            <Questions id={id} questions={request.questions} onAnswer={answer} />
           ) : (
             <Decision id={id} request={request} onAnswer={answer} />
           )}
@@ -128,6 +116,7 @@ export function RequestCard({
       ) : (
         <Limited />
       )}
+      <Waiting work={jobs} />
     </section>
   );
 }

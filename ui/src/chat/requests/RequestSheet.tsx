@@ -8,8 +8,9 @@ import { keyOf } from "../../inbox/store";
 import { shortPath } from "../../kit/paths";
 import { useSheet } from "../../kit/useSheet";
 import { Visible } from "../../kit/Visible";
+import { Waiting } from "../../pending/Waiting";
 import { describeRequest } from "./describe";
-import { RequestCard, type RequestProps } from "./RequestCard";
+import { RequestCard, useAnswers, type RequestProps } from "./RequestCard";
 
 /** More than the line has room for. */
 const SUBJECT_LENGTH = 120;
@@ -18,6 +19,7 @@ export function RequestSheet(props: RequestProps) {
   const { session, position, request } = props;
   const { inbox } = useReins();
   const home = useLink((link) => link.info?.home);
+  const jobs = useAnswers({ session: session.id, position });
   const drawer = useSheet();
   const opener = useRef<HTMLButtonElement>(null);
   // It never opens by itself, which would take the keyboard from someone who is typing.
@@ -39,6 +41,7 @@ export function RequestSheet(props: RequestProps) {
         </span>
         <span className="button primary small">Review</span>
       </button>
+      {!open && <Waiting work={jobs} />}
       {drawer && (
         <drawer.Sheet title={question} headed open={open} opener={opener} onClose={() => setOpen(false)}>
           <RequestCard {...props} />

@@ -1,4 +1,4 @@
-import { Trash2 } from "lucide-react";
+import { Info, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { MODES, SOURCE_LABELS, type Agent, type PermissionMode, type Settings } from "../../generated/host";
 import { CommandLine } from "../../kit/Copy";
@@ -16,7 +16,7 @@ import { Variables } from "./Variables";
 export function AgentForm({ agent: { info, presence } }: { agent: Agent }) {
   const agent = info.id;
   const change = useChange();
-  const { own, settings, edit, commit } = useEdits(agent);
+  const { own, settings, edit, commit, left } = useEdits(agent);
   const preview = usePreview(settings, { agent });
   const source = preview.type === "ready" ? preview.launch.source : undefined;
   const overruled = source !== undefined && source !== "agent" && source !== "shared_default";
@@ -88,6 +88,18 @@ export function AgentForm({ agent: { info, presence } }: { agent: Agent }) {
             />
           </Labelled>
         ))}
+      {left && (
+        <p className="callout" role="status">
+          <Info />
+          Some of this is not saved.
+          <button className="button small push-right" onClick={left.discard}>
+            Discard
+          </button>
+          <button className="button small" onClick={left.save}>
+            Save
+          </button>
+        </p>
+      )}
       <LaunchPreview
         preview={preview}
         shownAt={["args", "env", "command", ...(info.custom ? (["flags"] as const) : [])]}

@@ -1,8 +1,8 @@
-import { useState } from "react";
 import { useApp, useReins } from "../../app/context";
 import { SHELL } from "../../generated/host";
 import { Form, Refusal, useAttempt } from "../../kit/Form";
 import { Modal } from "../../kit/Modal";
+import { useKept } from "../../pending/hooks";
 import { useShared } from "../context";
 import { Labelled } from "../Setting";
 
@@ -16,8 +16,8 @@ const idOf = (name: string) =>
 export function NewAgent({ onClose }: { onClose(): void }) {
   const { host } = useReins();
   const { openRow } = useShared();
-  const [name, setName] = useState("");
-  const [command, setCommand] = useState("");
+  const [name, setName] = useKept<string>("agent.name", "");
+  const [command, setCommand] = useKept<string>("agent.command", "");
   const { busy, error: refusal, attempt } = useAttempt();
   const agent = idOf(name);
   const taken = useApp((state) => agent === SHELL || state.agents.some(({ info }) => info.id === agent));
@@ -32,6 +32,8 @@ export function NewAgent({ onClose }: { onClose(): void }) {
     });
     openRow(agent, true);
     onClose();
+    setName("");
+    setCommand("");
   }
 
   return (

@@ -5,6 +5,8 @@ import { useState, type ComponentProps } from "react";
 import type { LaunchProblem } from "../../generated/host";
 import { Form } from "../../kit/Form";
 import { IconButton } from "../../kit/IconButton";
+import { Confirm } from "../../kit/Modal";
+import { useHeld } from "../../pending/hooks";
 import { controlId, useChange } from "../context";
 
 interface Props {
@@ -17,8 +19,16 @@ interface Props {
 
 export function Variables({ agent, env, problem, onEdit, onCommit }: Props) {
   const change = useChange();
-  const [added, setAdded] = useState<{ name: string; value: string }>();
+  const [added, setAdded] = useHeld<{ name: string; value: string } | undefined>(
+    `variable ${agent}`,
+    undefined,
+  );
+  const [replacing, setReplacing] = useState(false);
+  const [removing, setRemoving] = useState<string>();
   const set = (name: string, value: string | null) => change({ type: "agent_variable", agent, name, value });
+  async function add() {
+    if (added && (await set(added.name.trim(), added.value))) setAdded(undefined);
+  }
   return (
     <div
       id={controlId("env", agent)}
@@ -39,16 +49,14 @@ export function Variables({ agent, env, problem, onEdit, onCommit }: Props) {
             onBlur={onCommit}
             onKeyDown={({ key }) => key === "Enter" && onCommit()}
           />
-          <IconButton icon={X} label={`Remove ${name}`} onClick={() => set(name, null)} />
+          <IconButton icon={X} label={`Remove ${name}`} onClick={() => setRemoving(name)} />
         </div>
       ))}
       {added ? (
         <Form
           className="variable"
           onKeyDown={({ key }) => key === "Escape" && setAdded(undefined)}
-          onSubmit={async () => {
-            if (await set(added.name.trim(), added.value)) setAdded(undefined);
-          }}
+          onSubmit={() => (Object.hasOwn(env, added.name.trim()) ? setReplacing(true) : add())}
         >
           <input
             className="input mono"
@@ -74,6 +82,28 @@ export function Variables({ agent, env, problem, onEdit, onCommit }: Props) {
           <Plus />
           Add a variable
         </button>
+      )}
+      {replacing && (
+        <Confirm
+          title={`Replace ${added?.name.trim()}?`}
+          action="Replace"
+          danger
+          onConfirm={add}
+          onClose={() => setReplacing(false)}
+        >
+          This variable already has a value, which is lost if you replace it.
+        </Confirm>
+      )}
+      {removing !== undefined && (
+        <Confirm
+          title={`Remove ${removing}?`}
+          action="Remove"
+          danger
+          onConfirm={() => set(removing, null)}
+          onClose={() => setRemoving(undefined)}
+        >
+          Its value is deleted from your settings.
+        </Confirm>
       )}
       {problem && <p className="field-error">{problem.message}</p>}
     </div>

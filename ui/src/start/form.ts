@@ -1,0 +1,25 @@
+/** What is kept of a session that has not started. The prompt is apart, since it is the same for every host. */
+
+import type { PermissionMode } from "../generated/host";
+
+export const PROMPT = "prompt";
+export const START_FORM = "start.form";
+
+export interface PlaceChoice {
+  /** The task or project that the rest was chosen for. */
+  scope?: string;
+  /** A new task, the project's own folder, or a task's id. */
+  place?: string;
+  base?: string;
+  name?: string;
+}
+
+export interface StartChoices {
+  where?: PlaceChoice;
+  agent?: string;
+  mode?: PermissionMode;
+  /** The name of a saved action. */
+  action?: string;
+}
+
+export const NO_CHOICES: StartChoices = {};
