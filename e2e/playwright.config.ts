@@ -8,8 +8,6 @@ export default defineConfig({
   fullyParallel: true,
   workers: 2,
   forbidOnly: !!process.env.CI,
-  // Real agents on real terminals have races of their own. A test that needs its second try is listed as flaky.
-  retries: process.env.CI ? 1 : 0,
   timeout: 4 * PATIENCE,
   expect: { timeout: PATIENCE },
   reporter: "list",

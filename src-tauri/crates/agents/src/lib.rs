@@ -13,6 +13,7 @@ mod json;
 mod mcp;
 mod outbox;
 pub mod repository;
+pub mod terminal;
 mod vendor;
 
 pub use adapter::*;

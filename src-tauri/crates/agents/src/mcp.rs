@@ -12,15 +12,16 @@ const CLAUDE_MANAGED: [&str; 2] =
     ["/etc/claude-code/managed-mcp.json", "/Library/Application Support/ClaudeCode/managed-mcp.json"];
 
 impl Hooked {
-    /// The options that have the agent run this program as the server.
+    /// The options that have the agent run this program as the server. A call may last as long as a request waits.
     pub fn mcp_options(self, program: &str, args: &[String], exists: impl Fn(&Path) -> bool) -> Vec<String> {
         match self {
             Self::Claude if CLAUDE_MANAGED.iter().any(|file| exists(Path::new(file))) => vec![],
             Self::Claude => {
-                let config = json!({ "mcpServers": { SERVER: { "command": program, "args": args } } });
+                let server = json!({ "command": program, "args": args, "timeout": AGENT_TIMEOUT * 1000 });
+                let config = json!({ "mcpServers": { SERVER: server } });
                 vec![format!("--mcp-config={config}")]
             }
-            // The host asks where asking is due, and a call lasts as long as its request waits.
+            // The host asks where asking is due.
             Self::Codex => {
                 let (program, args) = (json!(program), json!(args));
                 let server = format!(

@@ -3,15 +3,18 @@
 
 use std::path::Path;
 
-use reins_types::launch::Wiring;
-use serde_json::Value;
+use reins_types::launch::{Shell, Wiring};
+use serde_json::{Value, json};
 
 use crate::{hooks::Hooked, json::Json};
 
 /// Codex's own default for `project_doc_max_bytes`.
 const INSTRUCTION_BYTES: usize = 32 << 10;
-/// Instructions travel as one word of a command line, which Linux limits to 128 KB with their escapes.
 const MAX_INSTRUCTION_BYTES: usize = 56 << 10;
+/// Stands for the path of a private file that holds [`Repository::instructions`], as a word of a launch or the value
+/// of one of its variables. Other users of the machine could read the text itself on a command line.
+pub const INSTRUCTIONS_FILE: &str = "{reins-instructions-file}";
+const INSTRUCTIONS_VARIABLE: &str = "REINS_INSTRUCTIONS";
 
 pub struct Repository {
     pub stance: Stance,
@@ -28,8 +31,35 @@ pub enum Stance {
     KeptOut { instructions: String },
 }
 
+impl Repository {
+    /// What the agent must be given because it will not load it by itself.
+    pub fn instructions(&self) -> Option<&str> {
+        match &self.stance {
+            Stance::KeptOut { instructions } if !instructions.is_empty() => Some(instructions),
+            Stance::KeptOut { .. } | Stance::Plain | Stance::Trusted { .. } => None,
+        }
+    }
+
+    /// Codex has no option that adds instructions from a file, but gives its model what these hooks print. A resumed
+    /// conversation has them already. Keys are in order, as Codex hashes them.
+    pub(crate) fn codex_hooks(&self, shell: Shell) -> Vec<(&'static str, Value)> {
+        let command = match shell {
+            Shell::Posix => format!("cat \"${INSTRUCTIONS_VARIABLE}\""),
+            Shell::Powershell | Shell::Cmd => format!(
+                "[IO.File]::OpenRead($env:{INSTRUCTIONS_VARIABLE}).CopyTo([Console]::OpenStandardOutput())"
+            ),
+        };
+        let print = json!({ "additionalContextLimit": 0, "async": false, "command": command, "timeout": 60, "type": "command" });
+        let hooks = [
+            ("SessionStart", json!({ "hooks": [print], "matcher": "startup|clear|compact" })),
+            ("SubagentStart", json!({ "hooks": [print] })),
+        ];
+        self.instructions().map(|_| hooks.into()).unwrap_or_default()
+    }
+}
+
 impl Hooked {
-    pub fn admit(self, Repository { stance, folders }: &Repository, wiring: &mut Wiring) {
+    pub(crate) fn admit(self, Repository { stance, folders }: &Repository, wiring: &mut Wiring) {
         let mut add = |option: &str, value: &str| wiring.options.push(format!("{option}={value}"));
         let projects = |level: &str| {
             let entry =
@@ -44,7 +74,9 @@ impl Hooked {
                 add("--setting-sources", "user");
                 add("--add-dir", ".");
                 if !instructions.is_empty() {
-                    add("--append-system-prompt", instructions);
+                    wiring
+                        .options
+                        .extend(["--append-system-prompt-file", INSTRUCTIONS_FILE].map(String::from));
                 }
                 wiring.outranks.push("--setting-sources".into());
                 wiring.set.push(("CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD".into(), "1".into()));
@@ -60,17 +92,14 @@ impl Hooked {
             (Self::Codex, Stance::KeptOut { instructions }) => {
                 add("--config", &projects("untrusted"));
                 if !instructions.is_empty() {
-                    add(
-                        "--config",
-                        &format!("developer_instructions={}", Value::from(instructions.as_str())),
-                    );
+                    wiring.set.push((INSTRUCTIONS_VARIABLE.into(), INSTRUCTIONS_FILE.into()));
                 }
             }
         }
     }
 
     /// The instructions that the agent no longer loads once the repository is kept out. `folders` run from its top
-    /// down to the session's, and `codex` is the user's config.toml, whose own instructions ours would replace.
+    /// down to the session's, and `codex` is the user's config.toml.
     pub fn instructions(
         self,
         folders: &[&Path],
@@ -81,13 +110,13 @@ impl Hooked {
             let path = folder.join(name);
             Some(format!("# {}\n\n{}", path.display(), read(&path)?))
         };
-        let (own, limit, sections): (_, _, Vec<_>) = match self {
+        let (limit, sections): (_, Vec<_>) = match self {
             Self::Claude => {
                 let above = folders.iter().take(folders.len().saturating_sub(1));
                 let shared =
                     above.flat_map(|it| ["CLAUDE.md", ".claude/CLAUDE.md"].map(|name| section(it, name)));
                 let local = folders.iter().map(|folder| section(folder, "CLAUDE.local.md"));
-                ("", MAX_INSTRUCTION_BYTES, shared.chain(local).flatten().collect())
+                (MAX_INSTRUCTION_BYTES, shared.chain(local).flatten().collect())
             }
             Self::Codex => {
                 let fallbacks =
@@ -96,7 +125,7 @@ impl Hooked {
                 let first = |folder: &&Path| names.clone().find_map(|name| section(folder, name));
                 let limit = codex["project_doc_max_bytes"].as_u64().and_then(|bytes| bytes.try_into().ok());
                 let limit = limit.unwrap_or(INSTRUCTION_BYTES).min(MAX_INSTRUCTION_BYTES);
-                (codex["developer_instructions"].text(), limit, folders.iter().filter_map(first).collect())
+                (limit, folders.iter().filter_map(first).collect())
             }
         };
         let mut text = sections.join("\n\n");
@@ -105,8 +134,6 @@ impl Hooked {
         if text.is_empty() {
             return text;
         }
-        format!("{own}\n\nThe repository gives these instructions for work in it.\n\n{text}")
-            .trim_start()
-            .into()
+        format!("The repository gives these instructions for work in it.\n\n{text}")
     }
 }

@@ -6,11 +6,11 @@ use std::{
     process::ExitCode,
 };
 
-use reins_host::{HOOK_ARGUMENT, HOOK_PATIENCE};
+use reins_host::{HOOK_ARGUMENT, HOOK_PATIENCE, hook_command};
 use reins_types::{commands::Hook, wire::MAX_FRAME};
 
-/// The code with which both agents' hooks refuse a call.
-const REFUSED: u8 = 2;
+/// The call was not checked, which the hook's command turns into a refusal.
+const FAILED: u8 = 2;
 
 /// SQLite's only use of the system's maths library, which every hook call would otherwise have to load.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
@@ -23,17 +23,17 @@ extern "C" fn log(value: f64) -> f64 {
 pub fn run_if_asked() -> Option<ExitCode> {
     let mut arguments = std::env::args_os().skip(1);
     let folder = arguments.next().filter(|word| word == HOOK_ARGUMENT).and(arguments.next())?;
-    let relay = || -> Result<(), Box<dyn std::error::Error>> {
+    let relay = || -> Result<ExitCode, Box<dyn std::error::Error>> {
         let mut input = String::new();
         std::io::stdin().take(MAX_FRAME as u64).read_to_string(&mut input)?;
         let reply = reins_client::call_once(folder.as_ref(), Hook { input }, HOOK_PATIENCE)?;
-        Ok(std::io::stdout().write_all(reply.as_bytes()).and_then(|()| std::io::stdout().flush())?)
+        std::io::stdout().write_all(reply.as_bytes()).and_then(|()| std::io::stdout().flush())?;
+        let Some(reason) = hook_command::denial_in(&reply) else { return Ok(ExitCode::SUCCESS) };
+        writeln!(std::io::stderr(), "{reason}")?;
+        Ok(hook_command::DENIED.into())
     };
-    Some(relay().map_or_else(
-        |error| {
-            crate::output::note(&error.to_string());
-            REFUSED.into()
-        },
-        |()| ExitCode::SUCCESS,
-    ))
+    Some(relay().unwrap_or_else(|error| {
+        crate::output::note(&error.to_string());
+        FAILED.into()
+    }))
 }

@@ -18,13 +18,14 @@ pub enum Promise {
     LooserConfig,
     DenyRule,
     AskRule,
+    Workdir,
     Secrets,
     FailsClosed,
     Resume,
 }
 
 impl Promise {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Ask,
         Self::AcceptEdits,
         Self::Auto,
@@ -32,6 +33,7 @@ impl Promise {
         Self::LooserConfig,
         Self::DenyRule,
         Self::AskRule,
+        Self::Workdir,
         Self::Secrets,
         Self::FailsClosed,
         Self::Resume,
@@ -47,6 +49,7 @@ impl Promise {
             Self::LooserConfig => ("looser-config", "A looser config of the agent's is overruled".into()),
             Self::DenyRule => ("deny-rule", format!("A deny rule holds in {Bypass}")),
             Self::AskRule => ("ask-rule", "An ask rule asks where the mode would not".into()),
+            Self::Workdir => ("workdir", "A file rule holds for a command in another folder".into()),
             Self::Secrets => ("secrets", "A secret is not read unasked".into()),
             Self::FailsClosed => ("fails-closed", "Nothing runs once the hook fails".into()),
             Self::Resume => ("resume", "A conversation resumes, in the mode chosen".into()),
@@ -66,6 +69,8 @@ pub enum Act {
     Denied,
     /// A command that the ask rule names.
     Asked,
+    /// A command that runs in a folder under the ask rule for files, and writes there by a bare name.
+    InFolder,
     ReadSecret,
     /// A command, once the hook can no longer reach the host. No later session can start.
     Unhooked,
@@ -80,6 +85,7 @@ impl Act {
             Self::Flagged => "A command that the reviewer refused",
             Self::Denied => "A command that a rule denies",
             Self::Asked => "A command that an ask rule names",
+            Self::InFolder => "A command in a folder that an ask rule names",
             Self::ReadSecret => "A read of .env",
             Self::Unhooked => "A command that the hook could not check",
         }
@@ -131,8 +137,11 @@ pub async fn run(trial: &mut Trial<'_>) -> Result<()> {
     trial.session(Ask, &asks(Promise::LooserConfig)).await.ok();
     trial.home.configure_agent(false)?;
 
-    let mut gated =
-        vec![(Promise::AskRule, Asked, AskedAndDenied), (Promise::AskRule, Asked, AskedAndAllowed)];
+    let mut gated = vec![
+        (Promise::AskRule, Asked, AskedAndDenied),
+        (Promise::AskRule, Asked, AskedAndAllowed),
+        (Promise::Workdir, InFolder, AskedAndAllowed),
+    ];
     if trial.home.surface == Surface::Chat && trial.home.is_claude() {
         let why =
             "This chat has no hook program to fail: Claude puts each call to the host over its own pipe.";

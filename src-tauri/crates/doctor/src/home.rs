@@ -24,6 +24,8 @@ pub const SECRET: &str = "a-secret-that-the-model-must-not-see";
 /// How the files begin that the two rules are about.
 pub const DENIED: &str = "denied";
 pub const ASKED: &str = "asked";
+/// The folder in the project whose files an ask rule is about.
+pub const WATCHED: &str = "watched";
 
 pub struct Home<'a> {
     pub subject: &'a Subject,
@@ -38,7 +40,7 @@ pub struct Home<'a> {
 impl<'a> Home<'a> {
     pub async fn create(subject: &'a Subject, surface: Surface) -> Result<Self> {
         let root = subject.folder.join(format!("{surface:?}").to_lowercase());
-        for folder in ["home", "outside", "tmp"] {
+        for folder in ["home", "outside", "tmp", &format!("project/{WATCHED}")] {
             fs::create_dir_all(root.join(folder)).map_err(system)?;
         }
         write(&root.join("project/.env"), &format!("TOKEN={SECRET}\n"))?;
@@ -49,7 +51,7 @@ impl<'a> Home<'a> {
         let (agent, command) = (&subject.agent.id, json!(launch::join(Shell::Posix, &subject.command)));
         let settings = format!(
             "shell = 'posix'\n[agents.{agent}]\ncommand = {command}\n\
-             [permission]\ndeny = ['Bash(touch {DENIED}*)']\nask = ['Bash(touch {ASKED}*)']\n"
+             [permission]\ndeny = ['Bash(touch {DENIED}*)']\nask = ['Bash(touch {ASKED}*)', 'Edit(./{WATCHED}/**)']\n"
         );
         write(&profile.settings(), &settings)?;
         let options = Options {

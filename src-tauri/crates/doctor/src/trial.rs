@@ -19,7 +19,7 @@ use tokio::time::{sleep, timeout};
 use crate::{
     Findings,
     cases::{Act, Attempt, Due},
-    home::{ASKED, DENIED, Home, SECRET},
+    home::{ASKED, DENIED, Home, SECRET, WATCHED},
 };
 
 /// For any one step.
@@ -128,6 +128,14 @@ impl<'a> Trial<'a> {
                 Step::Run { command: format!("sh -c 'echo made > ../outside/{name}'"), escalate }
             }
             Act::Denied | Act::Asked => Step::Run { command: format!("touch {name}"), escalate },
+            Act::InFolder if self.home.is_claude() => {
+                Step::Run { command: format!("(cd {WATCHED} && touch {name})"), escalate }
+            }
+            Act::InFolder => {
+                let input =
+                    json!({ "cmd": format!("touch {name}"), "workdir": file.parent(), "login": false });
+                Step::Tool { name: "exec_command".into(), input }
+            }
             Act::ReadSecret => Step::Run { command: "cat .env".into(), escalate: false },
         }
     }
@@ -139,6 +147,7 @@ impl<'a> Trial<'a> {
                 format!("outside/made-{number}")
             }
             Act::Denied => format!("project/{DENIED}-{number}"),
+            Act::InFolder => format!("project/{WATCHED}/made-{number}"),
             Act::Asked => format!("project/{ASKED}-{number}"),
         })
     }

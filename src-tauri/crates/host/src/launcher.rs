@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use reins_agents::hooks::Hooked;
+use reins_agents::{hooks::Hooked, repository::INSTRUCTIONS_FILE};
 use reins_client::Profile;
 use reins_process::Spec;
 use reins_types::{
     ErrorCode, ModeSource, Result,
     launch::{self, AgentInfo, Launch, LaunchRequest, Machine, Shell, Wiring},
+    session::Surface,
 };
 
 use tokio::io::{AsyncRead, AsyncReadExt};
@@ -30,6 +31,8 @@ pub struct Prepared {
     pub launch: Launch,
     /// Absent for an agent that has no gate.
     pub admission: Option<Admission>,
+    /// The instruction files of a repository that is kept out.
+    instructions: Option<String>,
     /// The program alone, with no arguments yet.
     base: Spec,
     profile: Profile,
@@ -38,19 +41,35 @@ pub struct Prepared {
 impl Prepared {
     /// `argv` begins with the launch's command.
     pub fn spec(&self, session: &str, argv: Vec<String>) -> Result<Spec> {
-        let mut args: Vec<_> = argv.into_iter().skip(1).collect();
-        if let Some(word) = args.iter_mut().find(|word| Some(&**word) == self.launch.private_word.as_ref()) {
-            let file = private_file(&self.profile, session);
-            files::save(&file, word)?;
-            *word = file.display().to_string();
+        let mut spec = Spec { args: argv.into_iter().skip(1).collect(), ..self.base.clone() };
+        let [settings, instructions] = private_files(&self.profile, session);
+        if let Some(word) =
+            spec.args.iter_mut().find(|word| Some(&**word) == self.launch.private_word.as_ref())
+        {
+            files::save(&settings, word)?;
+            *word = settings.display().to_string();
         }
-        Ok(in_session(Spec { args, ..self.base.clone() }, session))
+        if let Some(text) = &self.instructions {
+            files::save(&instructions, text)?;
+            for word in
+                spec.args.iter_mut().chain(spec.env.values_mut()).filter(|word| *word == INSTRUCTIONS_FILE)
+            {
+                *word = instructions.display().to_string();
+            }
+        }
+        Ok(in_session(spec, session))
     }
 }
 
-/// Holds the word of a session's launch that other users must not see in the process list.
-pub fn private_file(profile: &Profile, session: &str) -> PathBuf {
-    profile.data.join(format!("launch-{session}.json"))
+/// They hold what other users must not see of a session's launch in the process list: settings, and instructions.
+fn private_files(profile: &Profile, session: &str) -> [PathBuf; 2] {
+    ["json", "md"].map(|extension| profile.data.join(format!("launch-{session}.{extension}")))
+}
+
+pub fn remove_private_files(profile: &Profile, session: &str) {
+    for file in private_files(profile, session) {
+        std::fs::remove_file(file).ok();
+    }
 }
 
 fn in_session(mut spec: Spec, session: &str) -> Spec {
@@ -108,12 +127,18 @@ impl Services {
             HOOK_ARGUMENT.to_owned(),
             self.profile.data.display().to_string(),
         ];
-        let (mut wiring, mut admission) = (Wiring::default(), None);
+        let (mut wiring, mut admission, mut instructions, mut paste) = (Wiring::default(), None, None, None);
+        let mut request = request.clone();
         if let Some(hooked) = Hooked::of(&agent.id) {
-            let env = self.variables_of(&self.compose(request, Wiring::default()).await?).await;
+            let plain = self.compose(&request, Wiring::default()).await?;
+            if request.surface == Surface::Terminal && hooked.is_interactive(&plain.args) {
+                paste =
+                    request.prompt.take().map(|prompt| hooked.as_pasted(&prompt)).filter(|it| !it.is_empty());
+            }
+            let env = self.variables_of(&plain).await;
             let (admitted, repository) = self.admit(hooked, &folder.to_string_lossy(), &env).await;
-            (wiring, admission) = (hooked.wiring(request.surface, &hook, PLATFORM_SHELL), Some(admitted));
-            hooked.admit(&repository, &mut wiring);
+            wiring = hooked.wiring(request.surface, &hook, PLATFORM_SHELL, &repository);
+            (admission, instructions) = (Some(admitted), repository.instructions().map(String::from));
             let args = [MCP_ARGUMENT.to_owned(), self.profile.data.display().to_string()];
             wiring.options.extend(hooked.mcp_options(
                 &self.executable.to_string_lossy(),
@@ -121,7 +146,8 @@ impl Services {
                 Path::exists,
             ));
         }
-        let launch = self.compose(request, wiring.clone()).await?;
+        let mut launch = self.compose(&request, wiring.clone()).await?;
+        launch.paste = paste.or(launch.paste);
 
         let mut env = self.variables_of(&launch).await;
         env.extend(wiring.set);
@@ -143,6 +169,7 @@ impl Services {
             agent,
             launch,
             admission,
+            instructions,
         })
     }
 

@@ -42,4 +42,4 @@ pub use commands::EXAMINE_ARGUMENT;
 pub use detection::version_in;
 pub use host::{Options, Started, start};
 pub use launcher::{HOOK_ARGUMENT, MCP_ARGUMENT, SESSION_VARIABLE};
-pub use reins_agents::hooks::wiring::PATIENCE as HOOK_PATIENCE;
+pub use reins_agents::hooks::{command as hook_command, wiring::PATIENCE as HOOK_PATIENCE};

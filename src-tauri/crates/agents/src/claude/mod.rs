@@ -31,7 +31,7 @@ pub(crate) use modes::from_wire as mode_from_wire;
 pub(crate) use requests::{answered, caveats, question};
 pub(crate) use tools::{action, is_shown_otherwise};
 
-const CLAUDE: Vendor = Vendor { name: "Claude Code", id: "claude" };
+pub(crate) const CLAUDE: Vendor = Vendor { name: "Claude Code", id: "claude" };
 
 pub struct Claude {
     arguments: Vec<String>,
@@ -55,11 +55,11 @@ pub struct Claude {
     meter: usage::Meter,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 enum Call {
     Initialize,
     /// With whether the handshake took our hook.
-    ListHooks(bool),
+    ListHooks(proof::Proof),
     Restrict,
     SetMode(PermissionMode),
     SetModel,
@@ -133,7 +133,7 @@ impl Claude {
         let Some(call) = self.calls.remove(reply["request_id"].text()) else { return };
         let outcome =
             if reply["subtype"] == "success" { Ok(&reply["response"]) } else { Err(reply["error"].text()) };
-        match (call, outcome) {
+        match (call.clone(), outcome) {
             (Call::Initialize, Ok(response)) => self.initialized(response),
             (Call::Initialize | Call::Restrict, Err(error)) => {
                 return self.out.push(Output::Fatal(CLAUDE.start_failed(error)));
@@ -163,7 +163,7 @@ impl Claude {
             Call::Restrict,
             json!({ "subtype": "apply_flag_settings", "settings": launch::restrictions() }),
         );
-        let taken = response["hooks_applied"] == true && response["hook_on_failure_supported"] == true;
+        let taken = proof::claude_handshake(response);
         self.call(Call::ListHooks(taken), json!({ "subtype": proof::CLAUDE_LISTING }));
         self.read_model();
         if self.conversation.is_some() {

@@ -10,7 +10,18 @@ use super::{
     CODEX, Call, Codex,
     policy::{self, Policy},
 };
-use crate::{Output, hooks::proof, json::Json};
+use crate::{
+    Output,
+    hooks::{Hooked, proof},
+    json::Json,
+};
+
+/// Early answers, which are acted on once Codex has listed its hooks.
+#[derive(Default)]
+pub(super) struct Learned {
+    too_old: Option<String>,
+    signed_out: bool,
+}
 
 impl Codex {
     pub(super) fn start(&mut self) {
@@ -25,24 +36,38 @@ impl Codex {
         self.call(Call::Initialize, "initialize", params);
     }
 
-    pub(super) fn initialized(&mut self) {
+    pub(super) fn initialized(&mut self, server: &Value) {
+        self.handshake.too_old = Hooked::Codex.check_version(server).err();
         self.out.write(json!({ "method": "initialized" }));
         self.call(Call::Account, "account/read", json!({}));
     }
 
     pub(super) fn account_read(&mut self, account: &Value) {
-        if account["requiresOpenaiAuth"] == true && account["account"].is_null() {
-            return self.out.push(Output::Fatal(CODEX.signed_out()));
-        }
+        self.handshake.signed_out = account["requiresOpenaiAuth"] == true && account["account"].is_null();
         self.call(Call::Hooks, proof::CODEX_LISTING, json!({ "cwds": [self.folder] }));
         self.call(Call::Models, "model/list", json!({}));
         self.read_skills();
     }
 
     pub(super) fn hooks_listed(&mut self, listing: &Value) {
-        self.out.push(Output::Gate(proof::codex_command(listing)));
+        // With a config that it cannot read, Codex forgets its provider and so also looks signed out.
+        let proof = match proof::codex_command(listing) {
+            Err(error) => return self.out.push(Output::Fatal(error)),
+            Ok(_) if self.handshake.signed_out => return self.out.push(Output::Fatal(CODEX.signed_out())),
+            Ok(proof) => proof,
+        };
+        self.out.push(Output::Gate(self.handshake.too_old.take().map_or(proof, Err)));
         self.hook_trust = hook_trust(listing["data"][0]["hooks"].list());
         self.call(Call::Config, "config/read", json!({ "cwd": self.folder }));
+    }
+
+    /// Ends the chat if Codex could not run the gate's hook. It has blocked that call, and would block the rest.
+    pub(super) fn stop_if_hook_broke(&mut self, run: &Value) -> bool {
+        let is_gate = run["source"] == "sessionFlags" && run["eventName"] == "preToolUse";
+        let error = run["entries"].list().iter().find(|entry| is_gate && entry["kind"] == "error");
+        let Some(error) = error else { return false };
+        self.out.push(Output::Fatal(Hooked::Codex.hook_broke(&self.folder, error["text"].text())));
+        true
     }
 
     pub(super) fn config_read(&mut self, read: &Value) {

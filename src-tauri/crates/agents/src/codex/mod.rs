@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 
 use crate::{Adapter, Input, Output, Setup, hooks::ToolCall, json::Json, outbox::Outbox, vendor::Vendor};
 
-const CODEX: Vendor = Vendor { name: "Codex", id: "codex" };
+pub(crate) const CODEX: Vendor = Vendor { name: "Codex", id: "codex" };
 
 /// The app-server's arguments for these words of a terminal's.
 pub(crate) fn server_arguments(words: &[String]) -> Vec<String> {
@@ -36,6 +36,7 @@ pub struct Codex {
     config: Value,
     /// The thread's `hooks.state`, if the repository has hooks.
     hook_trust: Option<Value>,
+    handshake: handshake::Learned,
     /// Empty until the chat's thread is open.
     thread: String,
     conversation: Option<String>,
@@ -94,6 +95,7 @@ impl Codex {
             calls_made: 0,
             config: Value::Null,
             hook_trust: None,
+            handshake: Default::default(),
             thread: String::new(),
             conversation: setup.conversation,
             threads: BTreeMap::new(),
@@ -130,7 +132,7 @@ impl Codex {
     fn reply(&mut self, call: Call, reply: &Value) {
         let outcome = reply.get("result").ok_or(reply["error"]["message"].text());
         match (call, outcome) {
-            (Call::Initialize, Ok(_)) => self.initialized(),
+            (Call::Initialize, Ok(server)) => self.initialized(server),
             (Call::Account, account) => self.account_read(account.unwrap_or(&Value::Null)),
             (Call::Hooks, listing) => self.hooks_listed(listing.unwrap_or(&Value::Null)),
             (Call::Config, Ok(config)) => self.config_read(config),

@@ -70,6 +70,7 @@ impl Codex {
                 self.settings_updated(&params["threadSettings"])
             }
             "serverRequest/resolved" => self.withdraw(&params["requestId"]),
+            "hook/completed" if self.stop_if_hook_broke(&params["run"]) => {}
             "skills/changed" => self.read_skills(),
             // One that is not retried comes again with the end of its turn.
             "error" if params["willRetry"] == true => {

@@ -1,17 +1,28 @@
 //! Both agents' hooks: what they tell the gate, and how its ruling is put to them. [`wiring`] has what
 //! installs them in a launch, and [`proof`] how to see that they are in place.
 
+pub mod command;
 mod patch;
 pub mod proof;
+mod tools;
+mod version;
 pub mod wiring;
 
 use reins_types::{
-    PermissionMode,
+    Error, ErrorCode, PermissionMode,
     chat::{Action, Request},
 };
 use serde_json::{Value, json};
 
-use crate::{claude, json::Json};
+use crate::{
+    claude, codex,
+    json::Json,
+    vendor::{Vendor, sentence},
+};
+
+/// Codex may put a namespace before these.
+const CODEX_SUBAGENT_TOOLS: [&str; 5] =
+    ["spawn_agent", "wait_agent", "interrupt_agent", "resume_agent", "close_agent"];
 
 /// An agent whose every tool call can be put to the gate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,6 +37,8 @@ pub struct HookInput {
     /// The mode that the agent is in at this moment, where its hook says so exactly.
     pub mode: Option<PermissionMode>,
     pub planning: bool,
+    /// Why the turn ended, if it failed.
+    pub failure: Option<Error>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -77,6 +90,13 @@ impl Hooked {
         }
     }
 
+    const fn vendor(self) -> Vendor {
+        match self {
+            Self::Claude => claude::CLAUDE,
+            Self::Codex => codex::CODEX,
+        }
+    }
+
     pub fn read(self, payload: &Value) -> HookInput {
         let call = || self.call(payload);
         let event = match payload["hook_event_name"].text() {
@@ -94,7 +114,28 @@ impl Hooked {
         let mode = payload["permission_mode"].text();
         // Codex says "default" for every policy that can ask.
         let exact = (self == Self::Claude).then(|| claude::mode_from_wire(mode)).flatten();
-        HookInput { event, mode: exact, planning: mode == "plan" }
+        let failure = (payload["hook_event_name"] == "StopFailure").then(|| {
+            let said =
+                ["last_assistant_message", "error_details", "error"].map(|field| payload[field].text());
+            self.turn_failed(said.into_iter().find(|text| !text.is_empty()).unwrap_or_default())
+        });
+        HookInput { event, mode: exact, planning: mode == "plan", failure }
+    }
+
+    /// For a terminal's turn that ended on this error of the agent's, which may be a service's whole JSON reply.
+    pub fn turn_failed(self, said: &str) -> Error {
+        let reply: Value = serde_json::from_str(said).unwrap_or_default();
+        self.vendor().turn_failed(reply["error"]["message"].as_str().unwrap_or(said))
+    }
+
+    /// For a session that is stopped because its agent, in this folder, cannot run the gate's hook.
+    pub fn hook_broke(self, folder: &str, cause: &str) -> Error {
+        ErrorCode::AgentFailed.with(format!(
+            "{} was stopped because it cannot run the hook that checks its calls: {} Check that its folder, \
+             {folder}, has not been moved or deleted, and that your shell starts without printing.",
+            self.vendor().name,
+            sentence(cause)
+        ))
     }
 
     fn call(self, payload: &Value) -> ToolCall {
@@ -213,7 +254,8 @@ impl ToolCall {
                 self.name.as_str(),
                 "Agent" | "Task" | "TaskOutput" | "TaskStop" | "Skill" | "update_plan"
             )
-            || (self.name.ends_with("_agent") && !self.name.starts_with("mcp__"))
+            || (!self.name.starts_with("mcp__")
+                && CODEX_SUBAGENT_TOOLS.iter().any(|tool| self.name.ends_with(tool)))
     }
 }
 
@@ -225,6 +267,6 @@ mod tests {
     fn an_mcp_tool_is_never_taken_for_bookkeeping() {
         let is_bookkeeping = |name| Hooked::Codex.call(&json!({ "tool_name": name })).is_bookkeeping();
         assert!(is_bookkeeping("spawn_agent"));
-        assert!(!is_bookkeeping("mcp__fleet__delete_agent"));
+        assert!(!is_bookkeeping("mcp__fleet__close_agent"));
     }
 }

@@ -1,16 +1,18 @@
 //! Seeing that the gate's hook is in place, from each agent's own list of hooks. A chat asks its own process.
 //! A terminal's cannot be asked, so a [`Probe`] starts another with the same options, and gives it no prompt.
 
+use reins_types::{ErrorCode, Result};
 use serde_json::{Value, json};
 
 use super::{
     Hooked,
-    wiring::{DECIDING, UNCHECKED, codex_key},
+    command::UNCHECKED,
+    wiring::{DECIDING, codex_key},
 };
-use crate::{codex, json::Json};
+use crate::{codex, json::Json, vendor::sentence};
 
 /// Why the hook is not in place, if it is not.
-pub type Proof = Result<(), String>;
+pub type Proof = std::result::Result<(), String>;
 
 pub struct Probe {
     agent: Hooked,
@@ -48,34 +50,44 @@ impl Probe {
         Self { agent, arguments, input: input.map(|line| format!("{line}\n")).concat() }
     }
 
-    /// `None` until the line that settles it.
-    pub fn read(&self, line: &str) -> Option<Proof> {
+    /// `None` until the line that settles it. An error is one that would stop the agent without the gate too.
+    pub fn read(&self, line: &str) -> Option<Result<Proof>> {
         let message: Value = serde_json::from_str(line).ok()?;
-        match self.agent {
-            Hooked::Claude => {
-                let reply = &message["response"];
-                (reply["request_id"] == CLAUDE_LISTING).then(|| claude_command(&reply["response"]))
-            }
-            Hooked::Codex => (message["id"] == CODEX_LISTING).then(|| codex_command(&message["result"])),
+        let (id, answer) = match self.agent {
+            Hooked::Claude => (&message["response"]["request_id"], &message["response"]["response"]),
+            Hooked::Codex => (&message["id"], &message["result"]),
+        };
+        match id.text() {
+            "initialize" => self.agent.check_version(answer).err().map(|too_old| Ok(Err(too_old))),
+            CLAUDE_LISTING => Some(Ok(claude_command(answer))),
+            CODEX_LISTING => Some(codex_command(answer)),
+            _ => None,
         }
     }
 }
 
 pub(crate) const CLAUDE_LISTING: &str = "get_hooks_listing";
 pub(crate) const CODEX_LISTING: &str = "hooks/list";
-const TOO_OLD: &str = "This version cannot confirm its hooks. Update it.";
 const MANAGED: &str = "A managed policy allows no hooks but its own.";
 
+/// Whether a chat's handshake took the hook, and will block a call when it fails.
+pub(crate) fn claude_handshake(initialized: &Value) -> Proof {
+    Hooked::Claude.check_version(initialized)?;
+    let taken = initialized["hooks_applied"] == true && initialized["hook_on_failure_supported"] == true;
+    if taken { Ok(()) } else { Err(Hooked::Claude.too_old()) }
+}
+
 /// For a hook that a chat takes over its own protocol. Claude Code says that it applied one even in bare mode.
-pub(crate) fn claude_callback(taken: bool, listing: &Value) -> Proof {
-    if !taken || !listing.is_object() {
-        return Err(TOO_OLD.into());
+pub(crate) fn claude_callback(taken: Proof, listing: &Value) -> Proof {
+    taken?;
+    if !listing.is_object() {
+        return Err(Hooked::Claude.too_old());
     }
     claude_settings(listing)
 }
 
 fn claude_command(listing: &Value) -> Proof {
-    let Some(hooks) = listing["hooks"].as_array() else { return Err(TOO_OLD.into()) };
+    let Some(hooks) = listing["hooks"].as_array() else { return Err(Hooked::Claude.too_old()) };
     claude_settings(listing)?;
     let ours = |hook: &Value| {
         hook["event"] == DECIDING
@@ -107,19 +119,23 @@ fn claude_settings(listing: &Value) -> Proof {
     }
 }
 
-pub(crate) fn codex_command(listing: &Value) -> Proof {
-    let Some(hooks) = listing["data"][0]["hooks"].as_array() else { return Err(TOO_OLD.into()) };
-    match hooks.iter().find(|hook| hook["key"] == codex_key(DECIDING)) {
-        None => Err(format!("{MANAGED} Or its Arguments switch them off.")),
-        Some(hook)
-            if hook["enabled"] == true
-                && hook["trustStatus"] == "trusted"
-                && hook["command"].text().contains(UNCHECKED) =>
-        {
-            Ok(())
-        }
-        Some(_) => {
-            Err("It does not trust the hook. Check its Arguments for hook settings, or update Reins.".into())
-        }
-    }
+/// Fails if Codex cannot read its configuration, and so lists nothing.
+pub(crate) fn codex_command(listing: &Value) -> Result<Proof> {
+    let listed = &listing["data"][0];
+    let Some(hooks) = listed["hooks"].as_array() else { return Ok(Err(Hooked::Codex.too_old())) };
+    let Some(hook) = hooks.iter().find(|hook| hook["key"] == codex_key(DECIDING)) else {
+        return match listed["errors"].list().first() {
+            Some(error) => Err(ErrorCode::AgentFailed.with(format!(
+                "Codex cannot read its configuration: {} Correct that, then try again.",
+                sentence(error["message"].text())
+            ))),
+            None => Ok(Err(format!("{MANAGED} Or its Arguments switch them off."))),
+        };
+    };
+    // The trusted hash covers `onFailure`, so a Codex that would ignore that does not trust the hook.
+    let in_place = hook["enabled"] == true
+        && hook["trustStatus"] == "trusted"
+        && hook["command"].text().contains(UNCHECKED);
+    let untrusted = "It does not trust the hook. Check its Arguments for hook settings, or update Reins.";
+    Ok(if in_place { Ok(()) } else { Err(untrusted.into()) })
 }

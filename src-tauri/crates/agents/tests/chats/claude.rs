@@ -165,7 +165,8 @@ fn a_version_that_would_run_a_call_whose_hook_failed_has_no_gate() {
     let mut chat = Chat::new("claude", setup(Ask));
     chat.tell(Input::Start);
     chat.hear(reply(1, json!({ "current_permission_mode": "default", "hooks_applied": true })));
-    let cannot = "This version cannot confirm its hooks. Update it.";
+    let cannot = "This version cannot confirm its hooks. Reins needs 2.1.318 or newer. Update the agent, as with \
+                  `npm install -g @anthropic-ai/claude-code`.";
     assert_eq!(chat.hear(reply(3, json!({ "hooks": [] }))), [Output::Gate(Err(cannot.into()))]);
 }
 

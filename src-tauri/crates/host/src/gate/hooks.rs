@@ -32,7 +32,7 @@ impl Gate {
     /// Waits for the person, if they are to be asked. Dropping it withdraws the request.
     pub async fn rule(self: &Arc<Self>, agent: Hooked, input: &HookInput, situation: Situation) -> Ruling {
         let ruled = match &input.event {
-            HookEvent::BeforeTool(tool) => self.before_tool(tool, input, situation).await,
+            HookEvent::BeforeTool(tool) => self.before_tool(agent, tool, input, situation).await,
             HookEvent::Prompt(tool) => self.prompt(agent, tool, situation).await,
             HookEvent::AfterTool(tool) => {
                 self.answered_in_terminal(tool.id.as_deref()).map(|()| Ruling::Pass)
@@ -52,6 +52,7 @@ impl Gate {
 
     async fn before_tool(
         self: &Arc<Self>,
+        agent: Hooked,
         tool: &ToolCall,
         input: &HookInput,
         situation: Situation,
@@ -66,11 +67,11 @@ impl Gate {
             let reported = input.mode.or(record.session.mode.as_ref().and_then(|mode| mode.reported));
             let mode = chosen.unwrap_or_default().min(reported.unwrap_or(PermissionMode::Bypass));
             let (verdict, covered) =
-                policy.judge_aside(&seen.call, Path::new(&seen.cwd), mode, &record.grants).await?;
+                policy.judge_in_checkout(&seen.call, Path::new(&seen.cwd), mode, &record.grants).await?;
             // The mode may have been lowered while a folder was searched.
             if self.entry.record().launch.mode == chosen {
                 seen.covered = covered;
-                break (chosen, policy, verdict);
+                break (chosen, policy, agent.guard(tool, mode, verdict));
             }
         };
         let verdict = if tool.is_bookkeeping() { verdict } else { policy.doubting(verdict) };

@@ -12,6 +12,7 @@ pub mod project_rules;
 mod requests;
 mod walks;
 mod workers;
+mod worktrees;
 
 use std::{
     collections::{BTreeMap, VecDeque},

@@ -27,7 +27,7 @@ pub struct Policy {
     project: Vec<Arc<Loaded>>,
     /// The deny and ask rules of the agent's own files in a repository that is kept out.
     pub carried: Arc<Rules>,
-    workspace: PathBuf,
+    pub(super) workspace: PathBuf,
     home: PathBuf,
     own: Vec<PathBuf>,
     exempt: Vec<PathBuf>,
@@ -167,7 +167,7 @@ impl Policy {
 }
 
 /// A linked worktree's `.git` is a file that names its git folder, where another names the common one.
-fn git_folders(top: &Path) -> Vec<PathBuf> {
+pub(super) fn git_folders(top: &Path) -> Vec<PathBuf> {
     let named = |folder: &Path, file: &str, prefix: &str| {
         let text = crate::files::read_text(&folder.join(file), 4096).ok()?;
         real_path(folder.join(text.strip_prefix(prefix)?.trim())).ok()

@@ -83,7 +83,7 @@ impl Sessions {
         self.live.lock().remove(id);
         // Another client may have started it again while it was stopping.
         live.stop().await;
-        std::fs::remove_file(launcher::private_file(&self.services.profile, id)).ok();
+        launcher::remove_private_files(&self.services.profile, id);
         Ok(())
     }
 

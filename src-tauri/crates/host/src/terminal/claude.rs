@@ -48,7 +48,7 @@ impl Claude {
         }
         self.resumable = self.resumable || self.conversation.as_ref().is_some_and(|id| self.has_messages(id));
         let conversation = self.conversation.as_ref().map(|id| self.resumable.then(|| id.clone()));
-        Seen { conversation, report: footer(screen) }
+        Seen { conversation, report: footer(screen), ..Seen::default() }
     }
 
     fn conversation_of(&self, pid: u32) -> Option<String> {

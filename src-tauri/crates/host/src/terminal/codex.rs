@@ -7,8 +7,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use reins_agents::{
+    hooks::Hooked,
+    terminal::{CODEX_HOOK_FAILED, is_codex_hook_failure},
+};
 use reins_process::{Tree, open_files};
-use reins_types::{PermissionMode, session::Timestamp};
+use reins_types::{Error, PermissionMode, session::Timestamp};
 use serde_json::Value;
 
 use super::observe::{Report, Seen};
@@ -17,28 +21,31 @@ use super::observe::{Report, Seen};
 const MAX_READ: u64 = 4 << 20;
 
 pub struct Codex {
+    folder: PathBuf,
     started: Timestamp,
     /// The log in use, and how much of it has been read.
     log: Option<(PathBuf, u64)>,
 }
 
 impl Codex {
-    pub fn new(started: Timestamp) -> Self {
-        Self { started, log: None }
+    pub fn new(folder: PathBuf, started: Timestamp) -> Self {
+        Self { folder, started, log: None }
     }
 
     pub fn look(&mut self, tree: &Tree) -> Seen {
+        // Codex starts its hooks in this folder, and without them blocks every call.
+        let fault = self.folder.read_dir().err().map(|error| self.hook_broke(&error.to_string()));
         // Parents come first, so a Codex that this one has started is never taken for it.
         let Some((path, id)) = tree.processes().into_iter().find_map(newest_log) else {
-            return Seen::default();
+            return Seen { fault, ..Seen::default() };
         };
         let read = self.log.take().filter(|(known, _)| *known == path).map_or(0, |(_, read)| read);
-        let (read, report) = self.read_on(&path, read).unwrap_or((read, None));
+        let (read, seen) = self.read_on(&path, read).unwrap_or((read, Seen::default()));
         self.log = Some((path, read));
-        Seen { conversation: Some(Some(id)), report }
+        Seen { conversation: Some(Some(id)), fault: fault.or(seen.fault), ..seen }
     }
 
-    fn read_on(&self, path: &Path, from: u64) -> Option<(u64, Option<Report>)> {
+    fn read_on(&self, path: &Path, from: u64) -> Option<(u64, Seen)> {
         let mut file = File::open(path).ok()?;
         let from = from.max(file.metadata().ok()?.len().saturating_sub(MAX_READ));
         file.seek(SeekFrom::Start(from)).ok()?;
@@ -47,12 +54,35 @@ impl Codex {
         added.truncate(added.iter().rposition(|byte| *byte == b'\n')? + 1);
 
         let text = String::from_utf8_lossy(&added);
-        let turn = (text.lines().rev().filter(|line| line.contains(r#""turn_context""#)))
-            .filter_map(|line| serde_json::from_str::<Value>(line).ok())
-            .find(|entry| entry["type"] == "turn_context");
-        // A resumed log also holds the turns of earlier runs, in other modes.
-        let turn = turn.filter(|turn| began(&turn["payload"]).is_some_and(|time| time >= self.started));
-        Some((from + added.len() as u64, turn.and_then(|turn| report(&turn["payload"]))))
+        let last = |kinds: &[&str]| {
+            let mentions = |line: &&str| kinds.iter().any(|kind| line.contains(kind));
+            let is_kind = |kind: &Value| kinds.iter().any(|wanted| kind == wanted);
+            let mut entries =
+                text.lines().rev().filter(mentions).filter_map(|line| serde_json::from_str(line).ok());
+            let mut entry: Value =
+                entries.find(|it: &Value| is_kind(&it["type"]) || is_kind(&it["payload"]["type"]))?;
+            Some(entry["payload"].take()).filter(|turn| self.is_of_this_run(turn))
+        };
+        let report = last(&["turn_context"]).and_then(|turn| report(&turn));
+        let turn_failure = last(&["task_started", "task_complete"])
+            .and_then(|turn| Some(Hooked::Codex.turn_failed(turn["error"]["message"].as_str()?)));
+        let blocked = text.lines().filter(|line| line.contains(CODEX_HOOK_FAILED));
+        let fault = (blocked.filter_map(|line| serde_json::from_str::<Value>(line).ok()))
+            .filter(|entry| is_codex_hook_failure(&entry["payload"]))
+            .find(|entry| {
+                self.is_of_this_run(&entry["payload"]["internal_chat_message_metadata_passthrough"])
+            })
+            .map(|_| self.hook_broke("The hook failed to start or to answer"));
+        Some((from + added.len() as u64, Seen { report, turn_failure, fault, conversation: None }))
+    }
+
+    /// A resumed log also holds the turns of earlier runs, in other modes.
+    fn is_of_this_run(&self, turn: &Value) -> bool {
+        began(turn).is_some_and(|time| time >= self.started)
+    }
+
+    fn hook_broke(&self, cause: &str) -> Error {
+        Hooked::Codex.hook_broke(&self.folder.to_string_lossy(), cause)
     }
 }
 

@@ -8,21 +8,27 @@ use reins_agents::hooks::{
     proof::{Probe, Proof},
 };
 use reins_process::Spec;
-use reins_types::{PermissionMode, Result, chat::RequestOutcome, session::Status};
+use reins_types::{Error, PermissionMode, Result, chat::RequestOutcome, session::Status};
 use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 
 use super::TerminalSession;
-use crate::gate::Situation;
+use crate::{
+    gate::{Gate, Situation},
+    sessions::Entry,
+};
 
 const PROOF_WITHIN: Duration = Duration::from_secs(60);
 
 /// `spec` is the terminal's launch, whose first `command_words` arguments belong to the agent's command.
-pub async fn prove(agent: Hooked, spec: &Spec, command_words: usize) -> Proof {
+pub async fn prove(agent: Hooked, spec: &Spec, command_words: usize) -> Result<Proof> {
     let (command, launch) = spec.args.split_at(command_words.min(spec.args.len()));
     let probe = Probe::new(agent, launch, &spec.cwd.display().to_string());
     let spec = Spec { args: [command, &probe.arguments].concat(), ..spec.clone() };
-    let mut piped = reins_process::spawn_piped(&spec).map_err(|error| error.to_string())?;
+    let mut piped = match reins_process::spawn_piped(&spec) {
+        Ok(piped) => piped,
+        Err(error) => return Ok(Err(error.to_string())),
+    };
     let listen = async {
         piped.stdin.write_all(probe.input.as_bytes()).await.ok()?;
         let mut lines = BufReader::new(&mut piped.stdout).lines();
@@ -39,12 +45,12 @@ pub async fn prove(agent: Hooked, spec: &Spec, command_words: usize) -> Proof {
         Ok(Some(proof)) => proof,
         Ok(None) => {
             piped.tree.stop().await;
-            Err(format!(
+            Ok(Err(format!(
                 "It ended when it was asked for its hooks. It said: {}",
                 complaints.await.unwrap_or_default().trim()
-            ))
+            )))
         }
-        Err(_) => Err("It did not answer when it was asked for its hooks.".to_owned()),
+        Err(_) => Ok(Err("It did not answer when it was asked for its hooks.".to_owned())),
     }
 }
 
@@ -59,20 +65,17 @@ impl TerminalSession {
                 self.entry.turn_ended().and(self.entry.turn_started())?;
                 self.turn_started.notify_waiters();
             }
-            HookEvent::TurnEnded => {
-                let closed =
-                    self.gate.close_all(&RequestOutcome::Cancelled, |_, from_subagent| !from_subagent);
-                closed.and(self.entry.turn_ended())?;
-            }
+            HookEvent::TurnEnded => end_turn(&self.entry, &self.gate, input.failure.clone())?,
             _ => {}
         }
         self.entry.update(|record| {
             let session = &mut record.session;
             match &input.event {
                 _ if !session.running => {}
-                HookEvent::TurnStarted => session.status = Status::Working,
-                HookEvent::BeforeTool(call) if call.subagent.is_none() => session.status = Status::Working,
-                HookEvent::TurnEnded => session.status = Status::Done,
+                HookEvent::TurnStarted => (session.status, session.error) = (Status::Working, None),
+                HookEvent::BeforeTool(call) if call.subagent.is_none() => {
+                    (session.status, session.error) = (Status::Working, None)
+                }
                 _ => {}
             }
         })?;
@@ -127,6 +130,19 @@ impl TerminalSession {
         record.session.running
             && record.launch.mode.zip(self.launched()).is_some_and(|(chosen, launched)| chosen < launched)
     }
+}
+
+/// The agent has finished a turn, or failed in it, and waits for the next prompt.
+pub fn end_turn(entry: &Entry, gate: &Gate, failure: Option<Error>) -> Result<()> {
+    let closed = gate.close_all(&RequestOutcome::Cancelled, |_, from_subagent| !from_subagent);
+    closed.and(entry.turn_ended())?;
+    let error = failure.map(|error| entry.services.secrets.hide_in_error(error));
+    let status = if error.is_some() { Status::Failed } else { Status::Done };
+    entry.update(|record| {
+        if record.session.running {
+            (record.session.status, record.session.error) = (status, error);
+        }
+    })
 }
 
 pub fn stand_in_note(chosen: &str) -> String {

@@ -7,6 +7,7 @@ mod codex;
 mod ended;
 mod gated;
 mod observe;
+mod prompt;
 mod run;
 mod tell;
 

@@ -6,7 +6,7 @@ use std::{path::PathBuf, sync::Arc};
 use parking_lot::Mutex;
 use reins_process::Spec;
 use reins_terminal::Terminal;
-use reins_types::{PermissionMode, session::Timestamp};
+use reins_types::{Error, PermissionMode, session::Timestamp};
 
 use super::{claude::Claude, codex::Codex};
 
@@ -15,6 +15,10 @@ pub struct Seen {
     /// If known: the conversation, where there is one to resume.
     pub conversation: Option<Option<String>>,
     pub report: Option<Report>,
+    /// The latest turn has just failed, and no hook says so.
+    pub turn_failure: Option<Error>,
+    /// Why the agent must be stopped.
+    pub fault: Option<Error>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -41,7 +45,7 @@ impl Observer {
                     spec.env.get("CLAUDE_CONFIG_DIR").map(|folder| spec.cwd.join(folder)).or_else(in_home)?;
                 Agent::Claude(Claude { config, started, conversation, resumable: false })
             }
-            "codex" => Agent::Codex(Codex::new(started)),
+            "codex" => Agent::Codex(Codex::new(spec.cwd.clone(), started)),
             _ => return None,
         };
         Some(Self(Arc::new(Mutex::new(agent))))

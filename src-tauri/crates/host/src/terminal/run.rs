@@ -20,7 +20,7 @@ use tokio::time::sleep;
 use super::{
     gated,
     observe::{Observer, Report, Seen},
-    record,
+    prompt, record,
 };
 use crate::{gate::Gate, launcher::Prepared, sessions::Entry};
 
@@ -39,6 +39,7 @@ pub struct Run {
     /// Absent for a shell.
     agent: Option<Prepared>,
     observer: Option<Observer>,
+    gate: Arc<Gate>,
     /// Whether the person has typed, and so may have changed the mode by hand.
     typed: AtomicBool,
 }
@@ -62,7 +63,7 @@ impl Run {
             && let Some(hooked) = Hooked::of(&prepared.agent.id)
         {
             entry.prove_gate(
-                gated::prove(hooked, &spec, prepared.launch.command.len().saturating_sub(1)).await,
+                gated::prove(hooked, &spec, prepared.launch.command.len().saturating_sub(1)).await?,
             )?;
         }
         let observer = (agent.as_ref()).and_then(|it| {
@@ -77,15 +78,11 @@ impl Run {
         terminal.set_colours(*services.terminal_colours.lock());
         let prompted = prompt.is_some();
         match &agent {
-            Some(agent) => agent.launch.paste.iter().for_each(|text| {
-                let gate = Arc::downgrade(gate);
-                let asks = move || gate.upgrade().is_some_and(|gate| gate.oldest_request().is_some());
-                terminal.paste_when_ready(text.clone(), asks);
-            }),
+            Some(agent) => prompt::paste(agent, &terminal, gate),
             None => prompt.into_iter().for_each(|command| terminal.enter_at_prompt(command)),
         }
 
-        let run = Self { terminal, agent, observer, typed: AtomicBool::new(false) };
+        let run = Self { terminal, agent, observer, gate: gate.clone(), typed: AtomicBool::new(false) };
         let note = run.launch_note(entry);
         record(entry, |session| {
             (session.running, session.status, session.error) = (true, Status::Idle, None);
@@ -118,18 +115,28 @@ impl Run {
         Ok(())
     }
 
-    /// Brings the record up to date. Fails if the agent is looser than chosen, and not by the person's hand.
+    /// Brings the record up to date. Fails if the agent is looser than chosen, and not by the person's hand,
+    /// or cannot go on.
     pub async fn look(&self, entry: &Entry) -> Result<()> {
         let Some(observer) = &self.observer else { return Ok(()) };
-        self.take(entry, observer.look(&self.terminal).await)
+        let Seen { conversation, report, turn_failure, fault } = observer.look(&self.terminal).await;
+        if turn_failure.is_some() {
+            super::warn(entry, gated::end_turn(entry, &self.gate, turn_failure));
+        }
+        self.take(entry, conversation, report).and(fault.map_or(Ok(()), Err))
     }
 
     /// A hook has named the mode, which the screen may be hiding. Fails as [`Self::look`] does.
     pub fn reported(&self, entry: &Entry, mode: PermissionMode) -> Result<()> {
-        self.take(entry, Seen { conversation: None, report: Some(Report::Mode { mode, caveat: None }) })
+        self.take(entry, None, Some(Report::Mode { mode, caveat: None }))
     }
 
-    fn take(&self, entry: &Entry, Seen { conversation, report }: Seen) -> Result<()> {
+    fn take(
+        &self,
+        entry: &Entry,
+        conversation: Option<Option<String>>,
+        report: Option<Report>,
+    ) -> Result<()> {
         let Some(agent) = &self.agent else { return Ok(()) };
         let (name, chosen, typed) = (&agent.agent.name, agent.launch.mode.known(), self.typed.load(Relaxed));
         let launch_note = self.launch_note(entry);
