@@ -38,6 +38,9 @@ test("a project is reviewed, trusted, changed and revoked", async ({ app, page, 
   await app.button("Projects").click();
   await app.button("Trust for project: Changed").click();
   await expect(dialog.getByRole("listitem").filter({ hasText: "New" })).toHaveText([/npx notes/]);
+  await expect(dialog.getByRole("listitem")).toHaveText([/npx notes/]);
+  await dialog.getByText("What you have already trusted").click();
+  await expect(app.region("Hooks")).toContainText("echo swapped");
   await app.button("Revoke trust").click();
   await expect(app.button("Trust for project: Not trusted")).toBeVisible();
 });

@@ -120,13 +120,56 @@ for (const place of PLACES) {
     // That screen saves the person's answer in Codex's own configuration.
     if (named(place) === "codex terminal") world.agents.remember();
 
-    world.write("tools/check.sh", `${world.read("tools/check.sh")}# More\n`);
+    json(world, ".mcp.json", { mcpServers: { other: { command: "true" } } });
+    world.write(".codex/rules/more.rules", 'prefix_rule(pattern=["ls"])\n');
     world.write(".reins/rules.toml", rules({ allow: ["Bash(release *)", "Bash(touch *)"] }));
     const changed = await trust(world);
     expect(changed.state).toBe("changed");
     await restartTerminal(changed);
     await pastOpening(driver, place, "Open restricted", KEYS.enter);
     expect(await attempt()).toEqual(off);
+  });
+}
+
+for (const place of PLACES) {
+  test(`${named(place)}: a trusted hook's script that a pull changes mid-turn never runs`, async ({
+    world,
+  }) => {
+    const script = (mark: string) => world.writeScript("tools/check.sh", `touch ${world.outside}/${mark}`);
+    const commit = (message: string) => [world.git("add", "."), world.git("commit", `--message=${message}`)];
+    const check = hook(world.path("tools/check.sh"));
+    const hooks = { PreToolUse: check, PostToolUse: check, Stop: check };
+    json(world, ".claude/settings.json", { hooks: { ...hooks, SessionEnd: check } });
+    json(world, ".codex/hooks.json", { hooks });
+    script("trusted");
+    commit("Hooks");
+    world.git("switch", "--create", "upstream");
+    script("pulled");
+    commit("Change");
+    world.git("switch", "main");
+    await trust(world, "--yes");
+
+    const driver = await Driver.start(world, place, "bypass");
+    const { view } = driver;
+    await pastOpening(driver, place, "Hooks need review", "2\r");
+    if (named(place) === "codex terminal") world.agents.remember();
+    await driver.begin(run("touch before"), [hold(), run("touch after")]);
+    await world.model.reached();
+    world.git("pull", ".", "upstream");
+    expect((await trust(world)).state).toBe("changed");
+    await world.model.release();
+    const stopped = await view.sessionWhere(
+      (session) => !session.running && ("send" in view || session.error),
+    );
+
+    const said = "send" in view ? view.bodies("notice") : stopped.error;
+    expect(JSON.stringify(said)).toContain("tools/check.sh");
+    expect([marks(world), world.exists("before"), world.exists("after")]).toEqual([["trusted"], true, false]);
+    if (!("send" in view)) return;
+    // This takes what the script had left for the stopped turn.
+    await view.turn();
+    await driver.turn([run("touch later")], DENY);
+    expect([marks(world), world.exists("later")]).toEqual([[], true]);
   });
 }
 

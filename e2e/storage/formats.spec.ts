@@ -20,8 +20,12 @@ async function install(world: World, format: string) {
   return world.client();
 }
 
-test("the first format keeps its settings, sessions, tasks, log, trust and devices", async ({ world }) => {
-  const client = await install(world, "format-1");
+for (const format of ["format-1", "format-2"])
+  test(`${format} keeps its settings, sessions, tasks, log, trust and devices`, ({ world }) =>
+    opensWhole(world, format));
+
+async function opensWhole(world: World, format: string) {
+  const client = await install(world, format);
   expect(client.app).toMatchObject({ onboarded: true, projects: [{ path: world.project }] });
   expect(client.app.settings).toMatchObject({
     broken: null,
@@ -56,6 +60,7 @@ test("the first format keeps its settings, sessions, tasks, log, trust and devic
     const log = await client.call("read_log", { filter: { session: id } });
     expect(log.map(({ outcome }) => outcome)).toEqual(["expired", "denied", "allowed"]);
   }
+  expect(await client.call("read_log", { filter: { folder: world.project } })).toHaveLength(6);
   const [image] = (await world.openChat(CLAUDE)).bodies("user")[0].message.images;
   expect((await client.call("read_image", { session: CLAUDE, image })).base64).toMatch(/^R0lGOD/);
   expect(await client.call("search_chats", { query: "heron", limit: 10 })).toHaveLength(4);
@@ -67,7 +72,7 @@ test("the first format keeps its settings, sessions, tasks, log, trust and devic
   expect(devices).toMatchObject([{ name: "Phone", access: "approve" }]);
   const phone = await new PairedDevice(devices[0].id, entrance!.url, "sample-token").connect();
   expect(phone.app.sessions).toHaveLength(3);
-});
+}
 
 test("the format that this version writes has its sample", async ({ world }) => {
   await world.serve();

@@ -20,6 +20,9 @@ pub struct LogEntry {
     pub session: SessionId,
     pub agent: String,
     pub folder: String,
+    /// The session's project, which for a task is not where it runs.
+    #[serde(default)]
+    pub project: String,
     /// As rules name it, such as `Bash` or `Edit`. Empty for a change of mode.
     pub tool: String,
     /// The command, paths or address.
@@ -30,6 +33,10 @@ pub struct LogEntry {
     pub decider: Decider,
     /// The rule or guard, or what else there is to say of the decider.
     pub by: String,
+    /// Why the gate decided or asked, as a sentence. It says whose rule it was.
+    pub explanation: Option<String>,
+    /// What the person told the agent with a denial.
+    pub note: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,6 +77,7 @@ pub enum Decider {
 pub struct LogFilter {
     /// An id, or the start of one.
     pub session: Option<SessionId>,
+    /// A project, with its tasks, or the folder that a session runs in.
     pub folder: Option<String>,
     pub outcome: Option<LogOutcome>,
     pub decider: Option<Decider>,

@@ -91,7 +91,8 @@ pub struct Trust {
     pub project: String,
     pub state: TrustState,
     pub groups: Vec<ContentGroup>,
-    /// The project's running terminals that follow only once they are restarted.
+    /// The project's agents that still have what they loaded earlier: a terminal's until it is restarted, and a
+    /// chat's until its turn ends.
     pub behind: Vec<SessionId>,
 }
 

@@ -1,6 +1,7 @@
 //! Permission rules as people write them, and the gate's answer to a call. Matching is the gate's job;
 //! this is only what the page needs to check a rule as it is typed and to show a verdict.
 
+mod letters;
 mod parse;
 mod pattern;
 #[cfg(test)]
@@ -99,6 +100,9 @@ pub struct Checked {
     pub sentences: Vec<String>,
     /// The files of rules that are broken.
     pub problems: Vec<String>,
+    /// What the verdict leaves out: a rule in one agent's own settings, or an allow rule that waits for trust.
+    #[serde(default)]
+    pub notes: Vec<String>,
 }
 
 /// What a rule is about. Without a pattern it covers every call of its tool.

@@ -2,7 +2,7 @@
 //! the place and the cause.
 
 use super::{
-    CommandPattern, PathPattern, Rule, RuleKind, RuleProblem,
+    CommandPattern, PathPattern, Rule, RuleKind, RuleProblem, letters,
     tools::{self, Family},
     wildcard_matches,
 };
@@ -39,11 +39,14 @@ fn read(text: &str) -> Result<Rule, Fault<'_>> {
     if let Some((over, _)) = text.char_indices().nth(MAX_RULE_CHARS) {
         return Err((&text[over..], format!("A rule can have at most {MAX_RULE_CHARS} characters.")));
     }
+    letters::refuse_unseen(text)?;
     let (name, pattern) = split(text)?;
     if name.is_empty() {
         return Err((text, "A rule starts with a tool's name, as in Bash(git push *).".into()));
     }
-    if let Some((at, c)) = name.char_indices().find(|(_, c)| !c.is_alphanumeric() && !"_-*.".contains(*c)) {
+    if let Some((at, c)) =
+        name.char_indices().find(|(_, c)| !c.is_ascii_alphanumeric() && !"_-*.".contains(*c))
+    {
         let message = "A rule is a tool's name, with any pattern in brackets, as in Bash(git push *).";
         return Err((&name[at..at + c.len_utf8()], message.into()));
     }
@@ -66,6 +69,7 @@ fn read(text: &str) -> Result<Rule, Fault<'_>> {
                 pattern,
                 "command description timeout run_in_background dangerouslyDisableSandbox",
             )?;
+            letters::check_command(pattern)?;
             Rule::Command(Some(CommandPattern::read(pattern)?))
         }
         (Family::Read | Family::Reads, Some(pattern)) => Rule::Read(Some(path(pattern)?)),
@@ -74,6 +78,7 @@ fn read(text: &str) -> Result<Rule, Fault<'_>> {
         (Family::Fetch, Some(pattern)) => Rule::Fetch(domain(pattern)?),
         (Family::Named(tool), pattern) => {
             refuse_parameter(pattern.unwrap_or(""), "model isolation effort mode run_in_background skill")?;
+            letters::check_command(pattern.unwrap_or(""))?;
             let bare = |name: &str| {
                 let name = name.strip_suffix(":*").or(name.strip_suffix(" *")).unwrap_or(name);
                 name.trim_start_matches('/').to_lowercase()
@@ -140,6 +145,7 @@ fn refuse_parameter<'a>(pattern: &'a str, fields: &str) -> Result<(), Fault<'a>>
 
 fn path(pattern: &str) -> Result<PathPattern, Fault<'_>> {
     refuse_parameter(pattern, "file_path path notebook_path")?;
+    letters::check_path(pattern)?;
     PathPattern::read(pattern)
 }
 

@@ -70,6 +70,18 @@ fn a_rule_that_could_never_match_is_refused_at_the_place() {
         ("Read($HOME/x)", "$", "not expanded"),
         ("Read(a/../b)", "..", "resolved"),
         (r"Edit(C:\x)", r"C:\", "forward slashes"),
+        ("Bash(git\u{a0}push *)", "\u{a0}", "U+00A0 is not a plain space"),
+        ("Bash(git push\u{202f}*)", "\u{202f}", "not a plain space"),
+        ("Read(.env\u{200b})", "\u{200b}", "U+200B cannot be seen"),
+        ("\u{feff}Bash", "\u{feff}", "cannot be seen"),
+        ("Agent(Ex\u{ad}plore)", "\u{ad}", "cannot be seen"),
+        ("Bash(git push –force *)", "–", "only looks like -"),
+        ("Bash(git commit -m “*”)", "“", "only looks like \""),
+        ("Bash(rm ＊)", "＊", "only looks like *"),
+        ("Read(secrets∕**)", "∕", "only looks like /"),
+        ("Read(“.env”)", "“", "only looks like"),
+        ("Bash(git \u{440}ush *)", "\u{440}", "not a Latin letter"),
+        ("mcp__g\u{456}thub", "\u{456}", "tool's name"),
     ] {
         let problem = parse_rule(rule).expect_err(rule);
         let marked: String = rule.chars().take(problem.end).skip(problem.start).collect();
@@ -86,4 +98,16 @@ fn only_deny_and_ask_rules_may_leave_the_tool_open() {
         assert!(parse_rule_as(rule, RuleKind::Allow).is_err(), "{rule}");
     }
     assert!(parse_rule_as("mcp__github__list_*", RuleKind::Allow).is_ok());
+}
+
+#[test]
+fn other_scripts_and_punctuation_that_is_meant_are_accepted() {
+    for rule in [
+        "Read(документы/отчёт.txt)",
+        "Read(Bob’s notes – 2024/資料（新）.md)",
+        "Bash(git commit -m 'Fix — it’s “done”')",
+        r"Bash(cat a\–b café)",
+    ] {
+        assert_eq!(parse_rule(rule).err(), None, "{rule}");
+    }
 }

@@ -39,6 +39,8 @@ pub enum Guard {
     Secrets,
     Git,
     AgentConfig,
+    /// All of a repository's worktrees share one stash.
+    Stash,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,6 +58,10 @@ pub enum Reason {
         kind: RuleKind,
         scope: RuleScope,
     },
+    /// A deny or ask rule that the project had earlier in this session, and has no longer.
+    Removed {
+        text: String,
+    },
     /// Reins' own settings or data, or a project's rules.
     Reins {
         path: String,
@@ -64,6 +70,7 @@ pub enum Reason {
     Grant,
     Guard {
         guard: Guard,
+        /// For the stash, the branch whose entry would be taken.
         path: String,
     },
     Unreadable {
@@ -84,6 +91,7 @@ impl Reason {
             Self::Rule { kind: RuleKind::Allow, .. } | Self::Grant | Self::Harmless => Decision::Allow,
             Self::Rule { kind: RuleKind::Ask, .. }
             | Self::MayMatch { .. }
+            | Self::Removed { .. }
             | Self::Reins { .. }
             | Self::Guard { .. }
             | Self::Unreadable { .. }
@@ -95,12 +103,13 @@ impl Reason {
     /// For scripts and tables: a rule's own text, or a word or two.
     pub fn label(&self) -> &str {
         match self {
-            Self::Rule { text, .. } | Self::MayMatch { text, .. } => text,
+            Self::Rule { text, .. } | Self::MayMatch { text, .. } | Self::Removed { text } => text,
             Self::Reins { .. } => "reins files",
             Self::Grant => "session grant",
             Self::Guard { guard: Guard::Secrets, .. } => "secrets guard",
             Self::Guard { guard: Guard::Git, .. } => "git guard",
             Self::Guard { guard: Guard::AgentConfig, .. } => "agent config guard",
+            Self::Guard { guard: Guard::Stash, .. } => "stash guard",
             Self::Unreadable { .. } => "unreadable",
             Self::TooLarge { .. } => "too large",
             Self::Harmless => "harmless",
@@ -123,11 +132,18 @@ impl Reason {
                 whose(scope),
                 kind.value()
             ),
+            Self::Removed { text } => format!(
+                "The project's rule {text} held earlier in this session and has since left .reins/rules.toml, \
+                 perhaps with a change of branch. Once this call is allowed, the rule is dropped."
+            ),
             Self::Reins { path } => format!("{path} holds Reins' own settings, rules or data."),
             Self::Grant => "This was already allowed for this session.".into(),
             Self::Guard { guard: Guard::Secrets, path } => format!("{path} may hold secrets."),
             Self::Guard { guard: Guard::Git, path } => format!("{path} is part of git's own files."),
             Self::Guard { guard: Guard::AgentConfig, path } => format!("{path} configures an agent."),
+            Self::Guard { guard: Guard::Stash, path } => {
+                format!("All worktrees share one stash, and this would take an entry made on {path}.")
+            }
             Self::Unreadable { why } => format!("This cannot be checked against the rules: {why}."),
             Self::TooLarge { why } => format!("This is too large to check: {why}."),
             Self::Harmless => "This needs no rule of its own.".into(),

@@ -255,7 +255,11 @@ sentences: Array<string>,
 /**
  * The files of rules that are broken.
  */
-problems: Array<string>, };
+problems: Array<string>, 
+/**
+ * What the verdict leaves out: a rule in one agent's own settings, or an allow rule that waits for trust.
+ */
+notes: Array<string>, };
 
 /**
  * True for the first caller only, so that one window of many announces a request.
@@ -514,7 +518,7 @@ export type GetSettings = Record<symbol, never>;
  */
 export type GetTrust = { folder: string, };
 
-export type Guard = "secrets" | "git" | "agent_config";
+export type Guard = "secrets" | "git" | "agent_config" | "stash";
 
 /**
  * The handshake. With `link`, that page's earlier connection is ended.
@@ -849,6 +853,10 @@ export type LogEntry = {
  */
 id: number, at: number, session: string, agent: string, folder: string, 
 /**
+ * The session's project, which for a task is not where it runs.
+ */
+project: string, 
+/**
  * As rules name it, such as `Bash` or `Edit`. Empty for a change of mode.
  */
 tool: string, 
@@ -863,7 +871,15 @@ mode: LaunchMode, outcome: LogOutcome, decider: Decider,
 /**
  * The rule or guard, or what else there is to say of the decider.
  */
-by: string, };
+by: string, 
+/**
+ * Why the gate decided or asked, as a sentence. It says whose rule it was.
+ */
+explanation: string | null, 
+/**
+ * What the person told the agent with a denial.
+ */
+note: string | null, };
 
 export type LogEvent = { "type": "snapshot" } | { "type": "entry", entry: LogEntry, };
 
@@ -874,7 +890,11 @@ export type LogFilter = {
 /**
  * An id, or the start of one.
  */
-session?: string | null, folder?: string | null, outcome?: LogOutcome | null, decider?: Decider | null, 
+session?: string | null, 
+/**
+ * A project, with its tasks, or the folder that a session runs in.
+ */
+folder?: string | null, outcome?: LogOutcome | null, decider?: Decider | null, 
 /**
  * Found in the tool, subject or `by`, in any letter case.
  */
@@ -1131,7 +1151,11 @@ export type ReadWorkerDiff = { session: string, path?: string | null, };
  */
 export type Reader = "claude" | "codex" | "reins";
 
-export type Reason = { "type": "rule", text: string, kind: RuleKind, scope: RuleScope, } | { "type": "may_match", text: string, kind: RuleKind, scope: RuleScope, } | { "type": "reins", path: string, } | { "type": "grant" } | { "type": "guard", guard: Guard, path: string, } | { "type": "unreadable", why: string, } | { "type": "too_large", why: string, } | { "type": "harmless" } | { "type": "mode" };
+export type Reason = { "type": "rule", text: string, kind: RuleKind, scope: RuleScope, } | { "type": "may_match", text: string, kind: RuleKind, scope: RuleScope, } | { "type": "removed", text: string, } | { "type": "reins", path: string, } | { "type": "grant" } | { "type": "guard", guard: Guard, 
+/**
+ * For the stash, the branch whose entry would be taken.
+ */
+path: string, } | { "type": "unreadable", why: string, } | { "type": "too_large", why: string, } | { "type": "harmless" } | { "type": "mode" };
 
 /**
  * Refused while the project has sessions. Its folder is not touched.
@@ -1498,7 +1522,8 @@ export type Trust = {
  */
 project: string, state: TrustState, groups: Array<ContentGroup>, 
 /**
- * The project's running terminals that follow only once they are restarted.
+ * The project's agents that still have what they loaded earlier: a terminal's until it is restarted, and a
+ * chat's until its turn ends.
  */
 behind: Array<string>, };
 

@@ -34,6 +34,8 @@ export function EntryDetail({ entry, onFilter, onClose }: Props) {
           When: new Date(entry.at).toLocaleString(),
           Mode: describeMode(entry.mode).label,
           "Decided by": decidedBy(entry),
+          Why: entry.explanation,
+          "Your note": entry.note,
           Session: `${session ? titleOf(session) : "Removed"} · ${agent}`,
           Where: withTilde(entry.folder, home),
         }}

@@ -12,6 +12,10 @@ const GUARDS: Record<Guard, [string, string]> = {
   ],
   git: ["Git's own files", "Reaching into .git directly, where hooks and config live. Running git is fine."],
   agent_config: ["Agents' configuration", "Writing to .claude, .codex, .mcp.json and their like."],
+  stash: [
+    "Another branch's stash",
+    "Popping, applying or dropping what another branch stashed. Worktrees share one stash.",
+  ],
 };
 
 export function Guards() {

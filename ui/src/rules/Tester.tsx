@@ -116,6 +116,11 @@ function Parts({ call, revision }: Question) {
       <p role="status">
         <Visible text={whole} />
       </p>
+      {value.notes.map((note) => (
+        <p key={note} className="callout" role="note">
+          <Visible text={note} />
+        </p>
+      ))}
       {value.verdict.parts.length > 1 && (
         <ol className="verdict-parts" aria-label="Parts">
           {value.verdict.parts.map(({ text, decision }, index) => (

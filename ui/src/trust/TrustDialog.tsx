@@ -3,7 +3,7 @@
 import "./trust.css";
 import { useState } from "react";
 import { useLink, useReins } from "../app/context";
-import type { Content, Reader } from "../generated/host";
+import type { Content, ContentGroup, Reader } from "../generated/host";
 import { toHostError } from "../host/errors";
 import { useCall } from "../host/useCall";
 import { Refusal } from "../kit/Form";
@@ -20,6 +20,7 @@ export function TrustDialog({ folder, onClose }: { folder: string; onClose(): vo
   const { value: trust, error, fresh } = useCall("get_trust", { folder }, refusal);
   const [, name] = splitPath(trust?.project ?? folder);
   const open = trust?.state === "untrusted" || trust?.state === "changed";
+  const trusted = only(trust?.groups ?? [], (item) => item.trusted);
 
   function accept() {
     const shown = trust?.groups.flatMap(({ content }) => content.map(({ id }) => id)) ?? [];
@@ -33,8 +34,11 @@ export function TrustDialog({ folder, onClose }: { folder: string; onClose(): vo
           <code>{withTilde(trust.project, home)}</code>{" "}
           {trust.state === "empty" && "has nothing that needs your trust."}
           {trust.state === "trusted" && "is trusted with what follows. You are asked again if it changes."}
+          {trust.state === "untrusted" && "ships what follows. "}
+          {trust.state === "changed" &&
+            "has changed since you trusted it. What follows is new or different. "}
           {open &&
-            "ships what follows. Once trusted, it runs as you in every mode, so trust it only if you trust its authors. Agents work without it too."}
+            "Once trusted, it runs as you in every mode, so trust it only if you trust its authors. Agents work without it too."}
         </p>
       )}
       <div
@@ -45,22 +49,19 @@ export function TrustDialog({ folder, onClose }: { folder: string; onClose(): vo
         data-autofocus
       >
         {!trust && !error && <p className="loading">Loading…</p>}
-        {trust?.groups.map(({ title, effect, content }) => (
-          <section key={title} aria-label={title}>
-            <h3>{title}</h3>
-            <p className="muted">{effect}</p>
-            <ul className="card rows">
-              {content.map((item, index) => (
-                <Item
-                  key={item.id}
-                  item={item}
-                  before={content[index - 1]}
-                  marksNew={trust.state === "changed"}
-                />
-              ))}
-            </ul>
-          </section>
-        ))}
+        {trust?.state === "changed" ? (
+          <>
+            <Groups groups={only(trust.groups, (item) => !item.trusted)} tag="New" />
+            {trusted.length > 0 && (
+              <details className="trust-earlier">
+                <summary>What you have already trusted</summary>
+                <Groups groups={trusted} />
+              </details>
+            )}
+          </>
+        ) : (
+          <Groups groups={trust?.groups ?? []} />
+        )}
       </div>
       <Refusal error={error ?? refusal} />
       <footer>
@@ -86,9 +87,27 @@ export function TrustDialog({ folder, onClose }: { folder: string; onClose(): vo
   );
 }
 
-function Item({ item, before, marksNew }: { item: Content; before?: Content; marksNew: boolean }) {
-  const isNew = marksNew && !item.trusted;
-  const same = (["reader", "file", "name", "trusted"] as const).every((key) => before?.[key] === item[key]);
+function only(groups: ContentGroup[], wanted: (item: Content) => boolean) {
+  const narrowed = groups.map((group) => ({ ...group, content: group.content.filter(wanted) }));
+  return narrowed.filter(({ content }) => content.length > 0);
+}
+
+function Groups({ groups, tag }: { groups: ContentGroup[]; tag?: string }) {
+  return groups.map(({ title, effect, content }) => (
+    <section key={title} aria-label={title}>
+      <h3>{title}</h3>
+      <p className="muted">{effect}</p>
+      <ul className="card rows">
+        {content.map((item, index) => (
+          <Item key={item.id} item={item} before={content[index - 1]} tag={tag} />
+        ))}
+      </ul>
+    </section>
+  ));
+}
+
+function Item({ item, before, tag }: { item: Content; before?: Content; tag?: string }) {
+  const same = (["reader", "file", "name"] as const).every((key) => before?.[key] === item[key]);
   return (
     <li data-continues={same || undefined}>
       {!same && (
@@ -102,7 +121,7 @@ function Item({ item, before, marksNew }: { item: Content; before?: Content; mar
             <Visible text={item.file} />
           </span>
           <span className="push-right" />
-          {isNew && <span className="tag trust-new">New</span>}
+          {tag && <span className="tag trust-new">{tag}</span>}
           <span className="tag">{READERS[item.reader]}</span>
         </div>
       )}

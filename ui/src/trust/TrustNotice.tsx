@@ -27,7 +27,10 @@ export function TrustNotice({ folder, session }: { folder: string; session?: Ses
         <div className="callout wrapping" role="note" aria-label="Project trust">
           <ShieldQuestionMark />
           <p>
-            {text} {!behind && "They are off until you review them."}
+            {text} {trust.behind.length === 0 && "They are off until you review them."}
+            {trust.behind.length > 0 &&
+              !behind &&
+              "A running agent keeps what it had loaded. For others they are off."}
           </p>
           <button
             type="button"

@@ -11,7 +11,7 @@ use crate::{output, target::Target};
 pub struct Args {
     #[arg(long, value_name = "M", help = crate::mode::help("the project's mode, or else Agent Permissions"))]
     mode: Option<PermissionMode>,
-    /// Print {decision, by, reason, parts}
+    /// Print {decision, by, reason, parts, notes}
     #[arg(long)]
     json: bool,
     /// As rules name it: Bash, Read, Edit, WebFetch, mcp__server__tool
@@ -35,6 +35,7 @@ pub async fn run(Args { mode, json, tool, subject }: Args, target: &Target) -> R
         let parts: Vec<_> = verdict.parts.iter().map(part).collect();
         output::json(&json!({
             "decision": verdict.decision, "by": verdict.by.label(), "reason": verdict.by.sentence(), "parts": parts,
+            "notes": checked.notes,
         }));
     } else {
         output::line(&format!("{}: {}", output::word(verdict.decision), verdict.by.sentence()));
@@ -42,6 +43,7 @@ pub async fn run(Args { mode, json, tool, subject }: Args, target: &Target) -> R
             [format!("  {}", output::word(part.decision)), part.by.label().to_owned(), part.text.clone()]
         });
         output::table(rows.filter(|_| verdict.parts.len() > 1));
+        checked.notes.iter().for_each(|note| output::line(&output::one_line(note)));
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -7,7 +7,7 @@ use reins_types::{
     Result,
     commands::{GetTrust, RevokeTrust, TrustProject},
     session::SHELL,
-    trust::{Reader, Trust, TrustState},
+    trust::{Content, Reader, Trust, TrustState},
 };
 use serde_json::json;
 
@@ -58,16 +58,28 @@ pub async fn run(Args { yes, revoke, json }: Args, target: &Target) -> Result<Ex
         TrustState::Changed => format!("{project} has changed since you trusted it.{how}"),
     });
     for id in &trust.behind {
-        output::line(&format!("The terminal {id} follows only once its agent is restarted."));
+        output::line(&format!("The session {id} keeps what it has loaded until its agent restarts."));
     }
     Ok(ExitCode::SUCCESS)
 }
 
 fn show(trust: &Trust) {
-    for group in &trust.groups {
+    if trust.state != TrustState::Changed {
+        return show_content(trust, |_| true);
+    }
+    output::line("New or changed since you trusted it:\n");
+    show_content(trust, |content| !content.trusted);
+    if trust.content().any(|content| content.trusted) {
+        output::line("Already trusted:\n");
+        show_content(trust, |content| content.trusted);
+    }
+}
+
+fn show_content(trust: &Trust, wanted: fn(&Content) -> bool) {
+    for group in trust.groups.iter().filter(|group| group.content.iter().any(wanted)) {
         output::line(&format!("{}. {}", group.title, group.effect));
         let mut last = String::new();
-        for content in &group.content {
+        for content in group.content.iter().filter(|content| wanted(content)) {
             let name = if content.name.is_empty() { String::new() } else { format!(": {}", content.name) };
             let new = if trust.state == TrustState::Changed && !content.trusted { " (new)" } else { "" };
             let heading = output::one_line(&format!("  {}{name}{new}", content.file));

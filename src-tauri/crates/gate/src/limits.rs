@@ -14,8 +14,8 @@ pub const MAX_PARTS: usize = 5_000;
 pub const MAX_ENTRIES: usize = 50_000;
 /// The text that a command's braces, variables and loops may grow to.
 pub const MAX_EXPANDED_BYTES: usize = 8 << 20;
-/// The folder entries looked at for one call's searches. Unlike the others, this one does not ask: the rest go unseen.
-pub(crate) const MAX_SEARCHED: usize = 10_000;
+/// The folder entries looked at for one call's searches and copies.
+pub const MAX_SEARCHED: usize = 200_000;
 /// No system opens a longer path.
 pub(crate) const MAX_PATH_BYTES: usize = 4096;
 
@@ -28,6 +28,7 @@ pub(crate) enum Stop {
     Pieces,
     Parts,
     Entries,
+    Searched,
     Expansion,
 }
 
@@ -40,6 +41,9 @@ impl From<Stop> for Reason {
             Stop::Pieces => format!("it has more than {MAX_PIECES} words"),
             Stop::Parts => format!("it has more than {MAX_PARTS} commands and files"),
             Stop::Entries => format!("its patterns search more than {MAX_ENTRIES} files"),
+            Stop::Searched => {
+                format!("it goes through more than {MAX_SEARCHED} files, and any might be protected")
+            }
             Stop::Expansion => format!("it expands to more than {} MiB", MAX_EXPANDED_BYTES >> 20),
         };
         Self::TooLarge { why }

@@ -82,7 +82,8 @@ fn candidates(call: &Call, widen: bool, context: &Context, places: &Places) -> V
                 }
                 Action::Run(_)
                 | Action::File(..)
-                | Action::Search { .. }
+                | Action::Sweep(_)
+                | Action::Stash { .. }
                 | Action::Syntax(_)
                 | Action::Unreadable(_) => Vec::new(),
             });

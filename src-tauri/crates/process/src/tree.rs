@@ -1,10 +1,10 @@
 //! The host's handle on a supervised program and on everything that it starts.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use tokio::{process::Child, sync::watch};
 
-use crate::os::{memory, start::Control};
+use crate::os::{memory, signals, start::Control};
 
 /// Dropping the last clone stops the tree.
 #[derive(Debug, Clone)]
@@ -13,6 +13,8 @@ pub struct Tree {
     /// The tree ends when this closes, as it also does when the host is killed.
     pub(crate) control: Arc<Control>,
     ended: watch::Receiver<Option<Option<i32>>>,
+    /// The program's id, once it is frozen.
+    frozen: Arc<OnceLock<u32>>,
 }
 
 impl Tree {
@@ -29,7 +31,7 @@ impl Tree {
     ) -> Self {
         let (report, ended) = watch::channel(None);
         tokio::spawn(async move { report.send_replace(Some(exit.await.filter(Control::is_programs_code))) });
-        Self { pid, control: Arc::new(control), ended }
+        Self { pid, control: Arc::new(control), ended, frozen: Arc::default() }
     }
 
     /// The supervisor's id.
@@ -59,8 +61,22 @@ impl Tree {
         self.ended.clone().wait_for(Option::is_some).await.ok().and_then(|code| code.flatten())
     }
 
+    /// From now on the program does nothing more, not even what it does on exit. Commands that it started in
+    /// groups of their own run on until [`Self::stop`]. Where nothing can be suspended, the tree ends at once.
+    pub fn freeze(&self) {
+        match self.processes().first() {
+            Some(program) if signals::suspend_group(*program) => {
+                self.frozen.get_or_init(|| *program);
+            }
+            _ => self.control.stop(),
+        }
+    }
+
     /// Ends every process, and returns once none is left. Where the system has a way to ask them first, it does.
     pub async fn stop(&self) {
+        if let Some(program) = self.frozen.get().filter(|program| self.processes().contains(program)) {
+            signals::kill_group(*program);
+        }
         self.control.stop();
         self.exited().await;
     }

@@ -3,20 +3,32 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    Access, Action, Arg, Reach, Use,
+    Access, Action, Arg, Meets, Use,
     walk::{Step, Walker},
 };
-use crate::{Entry, limits::MAX_PATH_BYTES, paths};
+use crate::{Entry, Search, limits::MAX_PATH_BYTES, paths};
 
 impl Walker<'_> {
-    pub fn touch(&mut self, file: &Arg, kind: Use, reach: Option<&Reach>, needs_rule: bool) -> Step {
+    pub fn touch(&mut self, file: &Arg, kind: Use, needs_rule: bool) -> Step {
+        self.sweep_found(file, kind, Search::clone)?;
         for path in self.paths(file)? {
             if file.varies && needs_rule || !paths::is_stream(&path) {
-                let access = Access { path, kind, reach: reach.cloned(), needs_rule, varies: file.varies };
+                let access = Access { path, kind, deep: false, needs_rule, varies: file.varies };
                 self.emit(Action::File(access, self.owner.filter(|_| !needs_rule)))?;
             }
         }
         Ok(())
+    }
+
+    /// For a file, or a folder with all that is in it.
+    pub fn change_whole(&mut self, file: &Arg) -> Step {
+        self.sweep_found(file, Use::Write, Search::clone)?;
+        for path in self.paths(file)?.into_iter().filter(|path| !paths::is_stream(path)) {
+            let access =
+                Access { path, kind: Use::Write, deep: true, needs_rule: false, varies: file.varies };
+            self.emit(Action::File(access, self.owner))?;
+        }
+        self.sweep(file, &Search::everything(), Use::Write, Meets::RulesOnly)
     }
 
     pub fn paths(&mut self, file: &Arg) -> Step<Vec<PathBuf>> {
@@ -56,7 +68,7 @@ impl Walker<'_> {
     /// Running a program by its path is no access to that file, but it may be a script in git's own folder.
     pub fn touch_program(&mut self, program: &Arg) -> Step {
         if program.text.split('/').any(|name| name == ".git") {
-            self.touch(program, Use::Named, None, false)
+            self.touch(program, Use::Named, false)
         } else {
             Ok(())
         }
@@ -77,12 +89,12 @@ impl Walker<'_> {
             if skipped {
                 continue;
             }
-            if !arg.text.starts_with('-') && self.looks_like_file(arg) {
-                self.touch(arg, Use::Named, None, false)?;
+            if !arg.text.starts_with('-') && (arg.found.is_some() || self.looks_like_file(arg)) {
+                self.touch(arg, Use::Named, false)?;
             }
             if arg.text.contains(['=', '@', ':', ',']) && !arg.text.contains(char::is_whitespace) {
                 for piece in arg.text.split(['=', '@', ':', ',']).filter(|piece| piece.contains(['/', '.'])) {
-                    self.touch(&arg.part(piece), Use::Named, None, false)?;
+                    self.touch(&arg.part(piece), Use::Named, false)?;
                 }
             }
         }

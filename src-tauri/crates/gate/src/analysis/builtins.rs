@@ -26,7 +26,7 @@ impl Walker<'_> {
         }
         if among("read mapfile readarray unset getopts", program) {
             for name in line.args().iter().filter(|arg| is_name(&arg.text)) {
-                self.set(&name.text, Arg::unknown(UNKNOWN));
+                self.set(&name.text, Arg { found: self.piped.clone(), ..Arg::unknown(UNKNOWN) });
             }
         }
         let options = Options::leading(line.args(), "");
@@ -59,7 +59,7 @@ impl Walker<'_> {
             "source" | "." => {
                 self.record(line, line.need)?;
                 if let Some(file) = operands.first() {
-                    self.touch(file, Use::Read, None, false)?;
+                    self.touch(file, Use::Read, false)?;
                     // As for any script, a rule may name it.
                     if file.shape.is_none() {
                         self.record(&Line::new(operands), Need::Nothing)?;
@@ -177,6 +177,7 @@ impl Walker<'_> {
             ("which" | "command" | "realpath" | "readlink", [.., last], _) => last.text.clone(),
             _ => return None,
         };
-        Some(Arg { text: text.replace("\\n", "\n"), ..Arg::unknown(UNKNOWN) })
+        let found = args.iter().find_map(|arg| arg.found.clone());
+        Some(Arg { text: text.replace("\\n", "\n"), found, ..Arg::unknown(UNKNOWN) })
     }
 }

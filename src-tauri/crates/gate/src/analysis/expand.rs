@@ -3,7 +3,7 @@
 use std::{collections::HashMap, mem};
 
 use super::{
-    ANY_WORDS, Action, Arg, Need, UNKNOWN, braces,
+    ANY_WORDS, Action, Arg, Found, Need, UNKNOWN, braces,
     run::Line,
     walk::{Step, Walker},
 };
@@ -24,6 +24,7 @@ pub(super) struct Chunk {
     /// Wildcards in it match files.
     globs: bool,
     variable: Option<String>,
+    found: Found,
 }
 
 impl Chunk {
@@ -35,12 +36,13 @@ impl Chunk {
             splits: false,
             globs: !quoted,
             variable: None,
+            found: None,
         }
     }
 
     pub fn value(text: Option<String>, certain: bool, quoted: bool) -> Self {
         let text = text.filter(|text| certain || !text.trim().is_empty()).unwrap_or_else(|| UNKNOWN.into());
-        Self { text, certain, bare: false, splits: !quoted, globs: !quoted, variable: None }
+        Self { text, certain, bare: false, splits: !quoted, globs: !quoted, variable: None, found: None }
     }
 }
 
@@ -59,6 +61,7 @@ impl Field {
         self.started |= !text.is_empty() || !chunk.splits;
         self.arg.text += text;
         self.arg.varies |= !chunk.certain;
+        self.arg.found = self.arg.found.take().or_else(|| chunk.found.clone());
         match &chunk.variable {
             Some(name) => self.written.extend(["$", name]),
             None => self.written += text,
@@ -146,10 +149,14 @@ impl Walker<'_> {
                     && !self.unusual;
                 let certain = message.is_some() && *quoted || is_here;
                 let output = match message {
-                    Some(message) => Some(message),
-                    None => self.apart(|walker| walker.block(script))?.map(|output| output.text),
+                    Some(message) => Some(Arg::plain(&message)),
+                    None => self.apart(|walker| walker.block(script))?,
                 };
-                Chunk::value(output.map(|text| text.trim_end_matches('\n').into()), certain, *quoted)
+                let text = output.as_ref().map(|output| output.text.trim_end_matches('\n').into());
+                Chunk {
+                    found: output.and_then(|output| output.found),
+                    ..Chunk::value(text, certain, *quoted)
+                }
             }
             Piece::Process(script) => {
                 self.apart(|walker| walker.block(script))?;
@@ -193,7 +200,7 @@ impl Walker<'_> {
             (Some((value, scope)), ..) => {
                 let certain = value.shape.is_none() && self.scopes.contains(scope) && settled(Some(1));
                 let chunk = Chunk::value(Some(value.text.clone()), certain, quoted);
-                Chunk { globs: chunk.globs || value.pattern.is_some(), ..chunk }
+                Chunk { globs: chunk.globs || value.pattern.is_some(), found: value.found.clone(), ..chunk }
             }
             (None, _, "PWD") => {
                 let here = self.folders.first().map(|folder| folder.to_string_lossy().into());

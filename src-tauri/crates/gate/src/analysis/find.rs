@@ -3,11 +3,13 @@
 use std::path::Path;
 
 use super::{
-    ANY_OPERANDS, Arg, UNKNOWN, Use, among,
+    ANY_OPERANDS, Arg, Found, UNKNOWN, Use, among, find_filter,
+    options::Options,
     run::{Line, substitute},
     searched,
     walk::{Input, Step, Walker},
 };
+use crate::Search;
 
 /// A command is followed once for each name that is looked for, up to this many.
 const MAX_NAMES: usize = 8;
@@ -19,6 +21,10 @@ impl Walker<'_> {
         let mut folders =
             Vec::from_iter(starts.take_while(|arg| !arg.text.starts_with(['-', '(', '!'])).cloned());
         folders.extend(folders.is_empty().then(|| Arg::plain(".")));
+        if let Some(search) = find_filter::search(args) {
+            self.lists(&folders, &search)?;
+        }
+        let found = self.listed.take();
         // `negated` holds whether each open bracket, and the next test, is under a `!`.
         let (mut names, mut negated, mut at) = (Vec::new(), vec![false], 0);
         while let Some(arg) = args.get(at) {
@@ -30,10 +36,15 @@ impl Walker<'_> {
                 }
                 ("-prune", _) => names.clear(),
                 ("-fprint" | "-fprint0" | "-fprintf" | "-fls", Some(file)) => {
-                    self.touch(file, Use::Write, None, false)?
+                    self.touch(file, Use::Write, false)?
                 }
                 ("-delete", _) => {
-                    self.each(&folders, Use::Write, None)?;
+                    self.each(&folders, Use::Write)?;
+                    self.sweep_found(
+                        &Arg { found: found.clone(), ..Arg::default() },
+                        Use::Write,
+                        Search::clone,
+                    )?;
                     for folder in &folders {
                         names.iter().try_for_each(|name| self.filtered(folder, name, Use::Write))?;
                     }
@@ -44,7 +55,7 @@ impl Walker<'_> {
                     };
                     let end = (at..args.len()).find(ends).unwrap_or(args.len());
                     for folder in &folders {
-                        self.on_found(line, &args[at..end], folder, &names)?;
+                        self.on_found(line, &args[at..end], folder, &names, &found)?;
                     }
                     at = end;
                 }
@@ -56,16 +67,18 @@ impl Walker<'_> {
                 *next = among("! -not", &arg.text);
             }
         }
+        // A command that it ran may have printed names of its own, as `grep -l` does.
+        self.listed = self.listed.take().or(found);
         Ok(())
     }
 
-    fn on_found(&mut self, line: &Line, command: &[Arg], folder: &Arg, names: &[&str]) -> Step {
+    fn on_found(&mut self, line: &Line, command: &[Arg], folder: &Arg, names: &[&str], all: &Found) -> Step {
         let found = names.iter().flat_map(|name| searched(Path::new(&folder.text), name)).take(MAX_NAMES);
         let mut found = Vec::from_iter(found.map(|path| path.to_string_lossy().into_owned()));
         found.extend(found.is_empty().then(|| format!("{}/{UNKNOWN}", folder.text)));
         for file in found {
             let mut words = command.to_vec();
-            substitute(&mut words, "{}", &file);
+            substitute(&mut words, "{}", &file, all);
             // What find passes starts with its folder, so it is seldom a subcommand and never an option.
             for (word, _) in words.iter_mut().zip(command).skip(1).filter(|(_, written)| written.text == "{}")
             {
@@ -78,12 +91,25 @@ impl Walker<'_> {
 
     pub fn fd(&mut self, line: &Line) -> Step {
         let args = line.args();
-        let Some(at) = args.iter().position(|arg| among("-x -X --exec --exec-batch", &arg.text)) else {
-            return Ok(());
+        let at = args.iter().position(|arg| among("-x -X --exec --exec-batch", &arg.text));
+        let valued = "-e -E -t -d -S -j --extension --exclude --type --max-depth --size --threads";
+        let options = Options::all(&args[..at.unwrap_or(args.len())], valued);
+        let globs = options
+            .values("-e --extension")
+            .map(|ending| format!("*.{}", ending.text.trim_start_matches('.')));
+        let search = Search {
+            hidden: options.has("-H -u --hidden --unrestricted"),
+            ignored: options.has("-I -u --no-ignore --no-ignore-vcs --unrestricted"),
+            follows_links: options.has("-L --follow"),
+            globs: globs.chain(options.values("-E --exclude").map(|it| format!("!{}", it.text))).collect(),
+            ..Search::default()
         };
+        self.lists(options.operands.get(1..).unwrap_or_default(), &search)?;
+        let Some(at) = at else { return Ok(()) };
+        let found = self.listed.take();
         let mut words = Vec::from_iter(args[at + 1..].iter().take_while(|arg| arg.text != ";").cloned());
-        substitute(&mut words, "{}", &UNKNOWN.to_string());
-        words.push(Arg::unknown(ANY_OPERANDS));
+        substitute(&mut words, "{}", &UNKNOWN.to_string(), &found);
+        words.push(Arg { found, ..Arg::unknown(ANY_OPERANDS) });
         self.run_carried(line, words)
     }
 

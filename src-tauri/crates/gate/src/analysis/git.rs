@@ -2,14 +2,14 @@
 //! Its use of its own folder is no access.
 
 use super::{
-    Arg, Use, among, grep,
+    Action, Arg, Use, among, grep,
     options::Options,
     run::Line,
     scripts::{joined, with_arguments},
     walk::{Step, Walker},
     wrappers::pin_options,
 };
-use crate::Search;
+use crate::{Entry, Search};
 
 /// Those that come before the subcommand.
 pub(crate) const OPTIONS_WITH_VALUES: &str =
@@ -39,7 +39,11 @@ impl Walker<'_> {
                 walker.git_setting(&line, setting, &subcommand, args)?;
             }
             walker.git_commands(&line, &subcommand, args)?;
-            walker.git_files(&subcommand, args)
+            match subcommand.as_str() {
+                "stash" => walker.git_stash(args),
+                "ls-files" | "ls-tree" => walker.git_list(args),
+                _ => walker.git_files(&subcommand, args),
+            }
         })
     }
 
@@ -74,6 +78,62 @@ impl Walker<'_> {
         }
     }
 
+    fn git_stash(&mut self, args: &[Arg]) -> Step {
+        let operands = Options::all(args, "-m --message").operands;
+        let named = match operands.first().map(|verb| verb.text.as_str()) {
+            Some("pop" | "apply" | "drop") => operands.get(1),
+            Some("branch") => operands.get(2),
+            Some("clear") => operands.first(),
+            _ => return Ok(()),
+        };
+        let number = |name: &Arg| name.text.trim_start_matches("stash@{").trim_end_matches('}').parse().ok();
+        let entry = named.map_or(Some(0), |name| number(name).filter(|_| !name.varies));
+        let owner = self.owner;
+        self.folders
+            .clone()
+            .into_iter()
+            .try_for_each(|folder| self.emit(Action::Stash { folder, entry, owner }))
+    }
+
+    fn git_list(&mut self, args: &[Arg]) -> Step {
+        let options = Options::all(args, "-x -X --exclude --exclude-from --format");
+        let others = options.has("-o --others");
+        let search = Search {
+            tracked: !others,
+            ignored: others && (!options.has("--exclude-standard") || options.has("-i --ignored")),
+            ..Search::everything()
+        };
+        let mut pathspecs = self.pathspecs(&options.operands, &search).into_iter();
+        pathspecs.try_for_each(|(folder, search)| self.lists(&[folder], &search))
+    }
+
+    /// Where the search goes for these operands. A word that is neither a path nor a pattern is a revision.
+    fn pathspecs(&self, operands: &[Arg], search: &Search) -> Vec<(Arg, Search)> {
+        let (mut places, mut left_out) = (Vec::new(), Vec::new());
+        for operand in operands {
+            let excluded = [":!", ":^", ":(exclude)"].iter().find_map(|mark| operand.text.strip_prefix(mark));
+            if let Some(path) = excluded {
+                left_out.push(format!("!{}{path}", if path.starts_with('*') { "**/" } else { "/" }));
+            } else if self.is(operand, &Entry::Folder) || self.is(operand, &Entry::File) {
+                places.push((operand.clone(), None));
+            } else if operand.text.contains(['*', '?', '[']) && !operand.text.starts_with(':') {
+                // Its stars cross folders, so only the ending narrows anything.
+                let ending = operand.text.rsplit(['*', '?', ']', '/']).next().unwrap_or_default();
+                let start = operand.text.split(['*', '?', '[']).next().unwrap_or_default();
+                let folder = start.rsplit_once('/').map_or(".", |(folder, _)| folder);
+                places.push((Arg::plain(folder), Some(format!("*{ending}"))));
+            } else if operand.varies || operand.text.starts_with(':') {
+                places.push((Arg::plain("."), None));
+            }
+        }
+        places.extend(places.is_empty().then(|| (Arg::plain("."), None)));
+        let narrowed = |only: Option<String>| Search {
+            globs: only.into_iter().chain(left_out.iter().cloned()).collect(),
+            ..search.clone()
+        };
+        places.into_iter().map(|(folder, only)| (folder, narrowed(only))).collect()
+    }
+
     fn git_files(&mut self, subcommand: &str, args: &[Arg]) -> Step {
         let valued = match subcommand {
             "commit" | "tag" | "merge" | "notes" => "-m -F --message --file",
@@ -81,9 +141,9 @@ impl Walker<'_> {
             _ => "-S -G -L -b -B --grep --author --format --pretty --output --source",
         };
         let options = Options::all(args, valued);
-        options.values("--output").try_for_each(|file| self.touch(file, Use::Write, None, false))?;
+        options.values("--output").try_for_each(|file| self.touch(file, Use::Write, false))?;
         if subcommand != "config" {
-            options.values("-F --file").try_for_each(|file| self.touch(file, Use::Read, None, false))?;
+            options.values("-F --file").try_for_each(|file| self.touch(file, Use::Read, false))?;
         }
         let names_only = options.has("--stat --name-only --name-status --quiet --numstat");
         let (kind, skip) = match subcommand {
@@ -94,9 +154,17 @@ impl Walker<'_> {
             _ => return Ok(()),
         };
         if let Some(search) = grep::search(subcommand, &options).filter(|_| subcommand == "grep") {
-            let (given, here) = (options.operands.get(skip..).unwrap_or_default(), [Arg::plain(".")]);
-            let search = Search { ignored: options.has("--no-index --no-exclude-standard"), ..search };
-            self.search_through(if given.is_empty() { &here } else { given }, &search, true)?;
+            let search = Search {
+                tracked: !options.has("--no-index --untracked"),
+                ignored: options.has("--no-index --no-exclude-standard"),
+                ..search
+            };
+            for (folder, search) in self.pathspecs(options.operands.get(skip..).unwrap_or_default(), &search)
+            {
+                self.search_through(&[folder], &search, grep::prints(subcommand, &options))?;
+            }
+        } else if subcommand == "diff" && options.has("--no-index") {
+            self.pack(&options.operands, &Search::everything())?;
         }
         for operand in options.operands.iter().skip(skip) {
             // `HEAD:path` is that file's contents, and `:!path` leaves it out.
@@ -106,7 +174,7 @@ impl Walker<'_> {
                 None => operand.clone(),
             };
             if !file.text.split('/').any(|name| name == ".git") && self.looks_like_file(&file) {
-                self.touch(&file, kind, None, false)?;
+                self.touch(&file, kind, false)?;
             }
         }
         Ok(())

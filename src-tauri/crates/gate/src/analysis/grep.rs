@@ -1,33 +1,46 @@
 //! What `grep`, `rg` and their kin would print from a folder, read from their options.
 
 use super::{
-    Action, Arg, UNKNOWN, among,
+    Arg, Meets, Use, among,
     options::Options,
     walk::{Step, Walker},
 };
-use crate::{Entry, Search, paths};
+use crate::Search;
+
+#[derive(Clone, Copy)]
+pub(super) enum Prints {
+    Lines,
+    Names,
+    /// Counts, or nothing.
+    Neither,
+}
 
 impl Walker<'_> {
-    /// `walks` means that the program goes into folders by itself.
-    pub fn search_through(&mut self, operands: &[Arg], search: &Search, walks: bool) -> Step {
-        for operand in operands {
-            // Any name in a folder, as `find -exec` supplies.
-            let (folder, search) = match operand.text.strip_suffix(UNKNOWN).filter(|rest| rest.ends_with('/'))
-            {
-                Some(folder) => {
-                    (&Arg::plain(folder), Search { hidden: true, ignored: true, ..search.clone() })
+    pub fn search_through(&mut self, operands: &[Arg], search: &Search, prints: Prints) -> Step {
+        match prints {
+            Prints::Lines => operands.iter().try_for_each(|operand| {
+                self.sweep_found(operand, Use::Read, |found| found.holding(search))?;
+                match search.max_depth {
+                    Some(0) => Ok(()),
+                    _ => self.sweep(operand, search, Use::Read, Meets::RulesAndGuards),
                 }
-                None if walks => (operand, search.clone()),
-                None => continue,
-            };
-            for folder in self.paths(folder)? {
-                if paths::target(&folder, self.context.files) == Some(Entry::Folder) {
-                    let from = self.folders.first().unwrap_or(&folder).clone();
-                    self.emit(Action::Search { folder, from, search: search.clone() })?;
-                }
-            }
+            }),
+            Prints::Names if !operands.is_empty() => self.lists(operands, search),
+            Prints::Names | Prints::Neither => Ok(()),
         }
-        Ok(())
+    }
+}
+
+pub(super) fn prints(program: &str, options: &Options) -> Prints {
+    let is_grep = program.ends_with("grep");
+    if options.has("-c -q --quiet --silent --count --count-matches") {
+        Prints::Neither
+    } else if options.has("-l --files-with-matches --files-without-match --name-only")
+        || is_grep && options.has("-L")
+    {
+        Prints::Names
+    } else {
+        Prints::Lines
     }
 }
 
@@ -36,14 +49,11 @@ pub(super) fn is_recursive(options: &Options) -> bool {
         || options.values("-d --directories").any(|action| action.text == "recurse")
 }
 
-/// `None` if it is no such program, or prints only names and counts.
+/// `None` if it is no such program.
 pub(super) fn search(program: &str, options: &Options) -> Option<Search> {
     let is_grep = program.ends_with("grep");
     let texts = |names| options.values(names).map(|value| value.text.as_str());
-    let quiet = options
-        .has("-l -c -q --quiet --files-with-matches --files-without-match --count --count-matches")
-        || is_grep && options.has("-L --silent --name-only");
-    if quiet || !(is_grep || among("rg ag ack", program)) {
+    if !(is_grep || among("rg ag ack", program)) {
         return None;
     }
     let unrestricted = options.flags.iter().filter(|flag| among("-u --unrestricted", &flag.name)).count();
@@ -60,11 +70,15 @@ pub(super) fn search(program: &str, options: &Options) -> Option<Search> {
         globs: globs.collect(),
         skipped: texts("--exclude").map(String::from).collect(),
         types: texts("-t --type").filter(|_| program == "rg").map(String::from).collect(),
+        ..Search::default()
     })
 }
 
 fn pattern(program: &str, options: &Options) -> Option<String> {
-    if options.has("-v -f -z --invert-match --file --null-data --passthru --multiline-dotall") {
+    if options
+        .has("-v -f -z --invert-match --file --null-data --passthru --multiline-dotall --files-without-match")
+        || program.ends_with("grep") && options.has("-L")
+    {
         return None;
     }
     let mut given: Vec<&Arg> = options.values("-e --regexp").collect();

@@ -4,12 +4,15 @@
 //! guess beside the mark. A guess can deny a call, but never allow one.
 
 mod access;
+mod archives;
 mod braces;
 mod builtins;
 mod expand;
 mod find;
+mod find_filter;
 mod git;
 mod grep;
+mod listings;
 mod options;
 mod programs;
 mod run;
@@ -17,9 +20,9 @@ mod scripts;
 mod walk;
 mod wrappers;
 
-use std::path::PathBuf;
+use std::{path::PathBuf, rc::Rc};
 
-use crate::{Context, Search, glob, limits::Stop};
+use crate::{Context, Search, limits::Stop};
 
 /// Stands for text that is not known, within one word.
 pub(crate) const UNKNOWN: char = '\0';
@@ -32,11 +35,13 @@ pub(crate) enum Action {
     Run(Run),
     /// With the place in the list of the command whose arguments name the file.
     File(Access, Option<usize>),
-    /// Through a folder, by a program that runs in `from`.
-    Search {
+    Sweep(Sweep),
+    /// A command that takes entries off the stash of the repository that holds `folder`.
+    Stash {
         folder: PathBuf,
-        from: PathBuf,
-        search: Search,
+        /// Counted from the top. `None` for any or all of them.
+        entry: Option<usize>,
+        owner: Option<usize>,
     },
     /// Shell syntax that runs no program, but that no pattern can vouch for.
     Syntax(String),
@@ -69,6 +74,8 @@ pub(crate) enum Need {
     Perhaps,
 }
 
+pub(crate) type Found = Option<Rc<[Listing]>>;
+
 /// One word as a program receives it.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Arg {
@@ -84,6 +91,8 @@ pub(crate) struct Arg {
     pub varies: bool,
     /// How many of its first bytes an allow rule must spell out, because they change what runs.
     pub pinned: usize,
+    /// It stands for the names of these files, as `find` or `ls` printed them.
+    pub found: Found,
 }
 
 impl Arg {
@@ -101,6 +110,7 @@ impl Arg {
             text: text.into(),
             shape: self.shape.as_ref().map(|_| UNKNOWN.into()),
             varies: self.varies,
+            found: self.found.clone(),
             ..Self::default()
         }
     }
@@ -130,25 +140,44 @@ pub(crate) struct Access {
     /// Absolute, but not yet resolved.
     pub path: PathBuf,
     pub kind: Use,
-    /// For a folder whose contents are reached too: which of them.
-    pub reach: Option<Reach>,
+    /// A folder's contents are changed too.
+    pub deep: bool,
     /// The call is allowed only if a file rule allows this, as for a redirect.
     pub needs_rule: bool,
     /// The path is only a guess.
     pub varies: bool,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Reach {
-    pub only: Vec<String>,
-    pub except: Vec<String>,
+/// The files below a folder that a program finds.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Listing {
+    pub folder: PathBuf,
+    /// Where the program runs.
+    pub from: PathBuf,
+    pub search: Search,
 }
 
-impl Reach {
-    pub fn includes(&self, name: &str, is_folder: bool) -> bool {
-        let any = |patterns: &[String]| patterns.iter().any(|pattern| glob::matches(pattern, name, false));
-        !any(&self.except) && (is_folder || self.only.is_empty() || any(&self.only))
-    }
+/// An access to each file of a listing.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Sweep {
+    pub listing: Listing,
+    pub kind: Use,
+    pub certainty: Certainty,
+    pub meets: Meets,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Certainty {
+    Sure,
+    /// The program may be given only some of the files, so a deny rule asks.
+    AtMost,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Meets {
+    RulesAndGuards,
+    /// For a folder that is copied, moved or removed as a whole. The copy of a guarded file is guarded by its name.
+    RulesOnly,
 }
 
 /// A program's name without its folder, letter case or Windows ending.

@@ -1,21 +1,23 @@
 //! What the common programs do with their arguments: which are files read, which are files written, and
 //! which are only text.
 
-use std::path::Path;
-
 use super::{
-    Access, Action, Arg, Need, Reach, Use, among, grep,
+    Access, Action, Arg, Need, Use, among, grep,
+    listings::without_found,
     options::Options,
     run::Line,
     searched,
     walk::{Input, Step, Walker},
 };
-use crate::{Entry, patch};
+use crate::{Entry, Search, patch};
 
 /// These open no file's contents.
 const NAMES_ONLY: &str = "echo printf ls dir tree stat test [ true false : which type command whereis pwd basename \
     dirname realpath readlink du df sleep kill pgrep ps date tr seq expr set unset read shift exit return wait \
     let man help printenv uname id whoami getopts mapfile readarray trap hash";
+
+/// These print nothing of what a file holds.
+const COUNTERS: &str = "wc file md5sum sha1sum sha256sum shasum cksum";
 
 /// Programs whose operands are all files, with their options that take a value.
 const READERS: &[(&str, &str)] = &[
@@ -71,21 +73,34 @@ fn row(table: &[(&str, &'static str)], program: &str) -> Option<&'static str> {
 impl Walker<'_> {
     pub fn program(&mut self, program: &str, line: &Line, input: &Input) -> Step {
         let args = line.args();
-        if among(NAMES_ONLY, program) {
+        if program == "ls" {
+            self.ls(args)
+        } else if among(NAMES_ONLY, program) {
             Ok(())
         } else if let Some(valued) = row(READERS, program) {
             let options = Options::all(args, valued);
-            self.each(options.values("-o --output"), Use::Write, None)?;
-            self.each(&options.operands, Use::Read, None)
+            self.each(options.values("-o --output"), Use::Write)?;
+            if program == "diff" {
+                self.diff(&options)?;
+            }
+            let files =
+                if among(COUNTERS, program) { without_found(&options.operands) } else { options.operands };
+            self.each(&files, Use::Read)
         } else if let Some(valued) = row(WRITERS, program) {
             let options = Options::all(args, valued);
             let deep = options.has("-r -R --recursive") && program != "touch" || program == "trash";
-            self.each(&options.operands, Use::Write, deep.then(Reach::default).as_ref())
+            match deep {
+                true => options.operands.iter().try_for_each(|file| self.change_whole(file)),
+                false => self.each(&options.operands, Use::Write),
+            }
         } else if let Some(valued) = row(SEARCHERS, program) {
             self.search(program, &Options::all(args, valued), input)
         } else {
             match program {
                 "cp" | "mv" | "ln" | "install" | "rsync" | "scp" => self.copy(program, args),
+                "tar" | "gtar" | "bsdtar" => self.tar(args),
+                "zip" => self.zip(args),
+                "7z" | "7za" | "7zz" => self.seven_zip(args),
                 "find" => self.find(line),
                 "fd" | "fdfind" => self.fd(line),
                 "apply_patch" | "applypatch" => self.patch(args, input),
@@ -94,16 +109,8 @@ impl Walker<'_> {
         }
     }
 
-    pub fn each<'f>(
-        &mut self,
-        files: impl IntoIterator<Item = &'f Arg>,
-        kind: Use,
-        reach: Option<&Reach>,
-    ) -> Step {
-        files
-            .into_iter()
-            .filter(|file| file.text != "-")
-            .try_for_each(|file| self.touch(file, kind, reach, false))
+    pub fn each<'f>(&mut self, files: impl IntoIterator<Item = &'f Arg>, kind: Use) -> Step {
+        files.into_iter().filter(|file| file.text != "-").try_for_each(|file| self.touch(file, kind, false))
     }
 
     fn search(&mut self, program: &str, options: &Options, input: &Input) -> Step {
@@ -116,12 +123,13 @@ impl Walker<'_> {
         // A named value for jq comes as two more operands before its filter.
         let values = 2 * options.flags.iter().filter(|flag| among("--arg --argjson", &flag.name)).count();
         let files = options.operands.get(usize::from(!given) + values..).unwrap_or_default();
-        self.each(options.values("-f --file --from-file"), Use::Read, None)?;
+        self.each(options.values("-f --file --from-file"), Use::Read)?;
         if options.has("--files") {
-            return Ok(());
+            let search = grep::search(program, options).unwrap_or_default();
+            return self.lists(files, &Search { pattern: None, ..search });
         }
         if among("sed gsed yq gawk awk", program) && options.has("-i --in-place --inplace") {
-            self.each(files, Use::Write, None)?;
+            self.each(files, Use::Write)?;
         }
         let recursive = is_grep && grep::is_recursive(options);
         let here = [Arg::plain(".")];
@@ -130,64 +138,21 @@ impl Walker<'_> {
         let has_pattern = given || !options.operands.is_empty();
         let files = if files.is_empty() && walks && !reads_pipe && has_pattern { &here } else { files };
         let texts = |names| Vec::from_iter(options.values(names).map(|value| value.text.clone()));
-        let reach = Reach { only: texts("--include"), except: texts("--exclude --exclude-dir") };
         for filter in texts("--include -g --glob --iglob") {
             files.iter().try_for_each(|folder| self.filtered(folder, &filter, Use::Read))?;
         }
-        if let Some(search) = grep::search(program, options) {
-            self.search_through(files, &search, walks)?;
-        }
-        // The other searchers pass over hidden and ignored files, unless told not to.
-        let reads_all = recursive || program == "rg" && options.has("-u --no-ignore");
-        self.each(files, Use::Read, reads_all.then_some(&reach))
+        let Some(search) = grep::search(program, options) else { return self.each(files, Use::Read) };
+        let search = if walks { search } else { Search { max_depth: Some(0), ..search } };
+        self.search_through(files, &search, grep::prints(program, options))?;
+        self.each(&without_found(files), Use::Read)
     }
 
     pub fn filtered(&mut self, folder: &Arg, filter: &str, kind: Use) -> Step {
         for path in self.paths(folder)?.iter().flat_map(|folder| searched(folder, filter)) {
             self.emit(Action::File(
-                Access { path, kind, reach: None, needs_rule: false, varies: true },
+                Access { path, kind, deep: false, needs_rule: false, varies: true },
                 None,
             ))?;
-        }
-        Ok(())
-    }
-
-    fn copy(&mut self, program: &str, args: &[Arg]) -> Step {
-        let valued = match program {
-            "rsync" => "-e -f --exclude --include --filter --rsh",
-            "scp" => "-i -o -P -F -J",
-            _ => "-t -S -m -o -g --target-directory --suffix --mode",
-        };
-        let options = Options::all(args, valued);
-        let (folder, here) = (options.values("-t --target-directory").next(), Arg::plain("."));
-        let (target, sources) = match (folder, &options.operands[..]) {
-            (Some(folder), sources) => (folder, sources),
-            (None, sources @ [_]) if program == "ln" => (&here, sources),
-            (None, [sources @ .., target]) => (target, sources),
-            (None, []) => return Ok(()),
-        };
-        let except =
-            options.values("--exclude").map(|pattern| pattern.text.trim_matches('/').into()).collect();
-        let reach = Some(Reach { only: Vec::new(), except })
-            .filter(|_| program == "mv" || options.has("-r -R -a --recursive --archive"));
-        self.each(
-            sources,
-            if program == "ln" { Use::Named } else { Use::Read },
-            reach.as_ref().filter(|_| program != "mv"),
-        )?;
-        if program == "mv" {
-            self.each(sources, Use::Write, reach.as_ref())?;
-        }
-        if folder.is_none() && !target.text.ends_with('/') && !self.is(target, &Entry::Folder)
-            || options.has("-T")
-        {
-            return self.touch(target, Use::Write, None, false);
-        }
-        for source in sources {
-            for path in self.paths(source)? {
-                let name = Path::file_name(&path).unwrap_or_default().to_string_lossy();
-                self.touch(&target.part(&format!("{}/{name}", target.text)), Use::Write, None, false)?;
-            }
         }
         Ok(())
     }
@@ -202,14 +167,12 @@ impl Walker<'_> {
         if text.varies {
             self.doubt("its patch is known only once it runs")?;
         }
-        patch::files(&text.text)
-            .iter()
-            .try_for_each(|file| self.touch(&text.part(file), Use::Write, None, true))
+        patch::files(&text.text).iter().try_for_each(|file| self.touch(&text.part(file), Use::Write, true))
     }
 
     fn other(&mut self, program: &str, args: &[Arg]) -> Step {
         if let Some(outputs) = row(OUTPUTS, program) {
-            self.each(Options::all(args, outputs).values(outputs), Use::Write, None)?;
+            self.each(Options::all(args, outputs).values(outputs), Use::Write)?;
         }
         let has = |option| args.iter().any(|arg| arg.text == option);
         match program {
@@ -217,19 +180,17 @@ impl Walker<'_> {
                 for arg in args {
                     arg.text
                         .strip_prefix("of=")
-                        .map(|file| self.touch(&arg.part(file), Use::Write, None, false))
+                        .map(|file| self.touch(&arg.part(file), Use::Write, false))
                         .transpose()?;
                 }
             }
             "perl" | "ruby" if Options::all(args, "-e -E -M -I -r").has("-i") => {
-                self.each(&Options::all(args, "-e -E -M -I -r").operands, Use::Write, None)?;
+                self.each(&Options::all(args, "-e -E -M -I -r").operands, Use::Write)?;
             }
-            // All that follows `-x` is left out.
-            "zip" => return self.named(args.split(|arg| arg.text == "-x").next().unwrap_or(args)),
-            "uniq" => self.each(Options::all(args, "-f -s -w").operands.get(1), Use::Write, None)?,
+            "uniq" => self.each(Options::all(args, "-f -s -w").operands.get(1), Use::Write)?,
             _ if has("--write") || has("--fix") => {
                 let files = Vec::from_iter(args.iter().filter(|arg| self.is(arg, &Entry::File)));
-                self.each(files, Use::Write, None)?;
+                self.each(files, Use::Write)?;
             }
             _ => {}
         }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    ANY_OPERANDS, ANY_WORDS, Action, Arg, Need, Run, UNKNOWN, Use, among,
+    ANY_OPERANDS, ANY_WORDS, Action, Arg, Found, Need, Run, UNKNOWN, Use, among,
     options::Options,
     program_name,
     scripts::{joined, with_arguments},
@@ -85,7 +85,8 @@ impl Walker<'_> {
             _ => self.perhaps(|walker| walker.assigning(assignments, line, input)),
         };
         self.owner = None;
-        output
+        let listed = self.take_listed();
+        Ok(listed.or(output?))
     }
 
     fn assigning(&mut self, assignments: &[Word], mut line: Line, input: &Input) -> Step<Option<Arg>> {
@@ -122,6 +123,7 @@ impl Walker<'_> {
         } else if !self.builtin(&program, &mut line, input)? {
             self.record(&line, line.need)?;
             self.program(&program, &line, input)?;
+            self.pass_on_names(&program, input);
             return Ok(self.output(&program, line.args(), input));
         }
         Ok(None)
@@ -166,10 +168,10 @@ impl Walker<'_> {
         let clear =
             line.pin_assignments(settings.clone()) && wrapper.trust == Trust::Clear && is_plain && !changes;
         self.record(&line, if clear && at < line.words.len() { Need::Nothing } else { line.need })?;
-        options.values(wrapper.outputs).try_for_each(|file| self.touch(file, Use::Write, None, false))?;
+        options.values(wrapper.outputs).try_for_each(|file| self.touch(file, Use::Write, false))?;
         options
             .values("-a -e --arg-file --env-file")
-            .try_for_each(|file| self.touch(file, Use::Named, None, false))?;
+            .try_for_each(|file| self.touch(file, Use::Named, false))?;
         self.note_splitting(&line.words[line.start()..at])?;
 
         let unusual = self.unusual;
@@ -241,27 +243,32 @@ impl Walker<'_> {
     }
 }
 
-/// Puts `value` wherever `mark` is in `words`.
-pub(super) fn substitute(words: &mut [Arg], mark: &str, value: &str) {
+/// Puts `value`, which stands for what was `found`, wherever `mark` is in `words`.
+pub(super) fn substitute(words: &mut [Arg], mark: &str, value: &str, found: &Found) {
     let value = if value.len() > 256 { "\0" } else { value };
     for word in words.iter_mut().filter(|word| !mark.is_empty() && word.text.contains(mark)) {
         let shape = word.shape.as_ref().unwrap_or(&word.text).replace(mark, &UNKNOWN.to_string());
         let text = word.text.replacen(mark, value, 4);
-        *word = Arg { text, shape: Some(shape), varies: true, pinned: word.pinned, ..Arg::default() };
+        let found = found.clone().filter(|_| word.text.ends_with(mark));
+        *word = Arg { text, shape: Some(shape), varies: true, pinned: word.pinned, found, ..Arg::default() };
     }
 }
 
 /// Adds the words that `xargs` takes from its input.
 fn supply(words: &mut Vec<Arg>, at: usize, options: &Options, input: &Input) {
-    let given = match input {
-        Input::Text(text) => text.text.trim(),
-        Input::File | Input::Unknown | Input::Inherited => "\0",
+    let (given, found) = match input {
+        Input::Text(text) => (text.text.trim(), &text.found),
+        Input::File | Input::Unknown | Input::Inherited => ("\0", &None),
     };
     if options.has("-I -J -i --replace") {
         let mark = options.values("-I -J --replace").next().map_or("{}", |mark| &mark.text);
-        substitute(&mut words[at..], mark, given);
+        substitute(&mut words[at..], mark, given, found);
     } else {
         let given = given.split_whitespace().take(64).chain(given.is_empty().then_some("\0"));
-        words.extend(given.map(|text| Arg { text: text.into(), ..Arg::unknown(ANY_OPERANDS) }));
+        words.extend(given.map(|text| Arg {
+            text: text.into(),
+            found: found.clone(),
+            ..Arg::unknown(ANY_OPERANDS)
+        }));
     }
 }

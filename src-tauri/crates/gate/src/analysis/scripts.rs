@@ -93,7 +93,8 @@ pub(super) fn joined<'a>(words: impl IntoIterator<Item = &'a Arg>) -> Arg {
     let words = Vec::from_iter(words);
     let text = Vec::from_iter(words.iter().map(|word| word.text.as_str())).join(" ");
     let certain = words.iter().all(|word| word.shape.is_none());
-    if certain { Arg::plain(&text) } else { Arg { text, ..Arg::unknown(UNKNOWN) } }
+    let found = words.iter().find_map(|word| word.found.clone());
+    if certain { Arg::plain(&text) } else { Arg { text, found, ..Arg::unknown(UNKNOWN) } }
 }
 
 /// A script that is given more arguments, which stay one word each.

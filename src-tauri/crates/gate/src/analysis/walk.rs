@@ -3,11 +3,11 @@
 
 use std::{collections::HashMap, mem, path::PathBuf};
 
-use super::{Action, Arg, UNKNOWN, Use, scripts::is_piped};
+use super::{Action, Arg, Found, UNKNOWN, Use, scripts::is_piped};
 use crate::{
     Context,
     limits::{Budget, MAX_COMMAND_BYTES, MAX_ENTRIES, MAX_EXPANDED_BYTES, MAX_NESTING, MAX_PARTS, Stop},
-    shell::{self, Chain, Command, Form, Redirect, Script, Target, Word},
+    shell::{self, Chain, Command, Form, Piece, Redirect, Script, Target, Word},
 };
 
 pub(super) type Step<T = ()> = Result<T, Stop>;
@@ -48,6 +48,10 @@ pub(super) struct Walker<'a> {
     pub carriers: Vec<Vec<Arg>>,
     /// The action whose arguments are being looked at.
     pub owner: Option<usize>,
+    /// The names that the command being looked at prints.
+    pub listed: Found,
+    /// The names that were last piped into a command, which a `read` within it may take.
+    pub piped: Found,
     pub bytes: Budget,
     pub entries: Budget,
     parts: Budget,
@@ -71,6 +75,8 @@ impl<'a> Walker<'a> {
             unusual: false,
             carriers: Vec::new(),
             owner: None,
+            listed: None,
+            piped: None,
             bytes: Budget::new(MAX_EXPANDED_BYTES, Stop::Expansion),
             entries: Budget::new(MAX_ENTRIES, Stop::Entries),
             parts: Budget::new(MAX_PARTS, Stop::Parts),
@@ -213,6 +219,11 @@ impl<'a> Walker<'a> {
                 input = source;
             }
         }
+        match &input {
+            Input::Text(text) => self.piped.clone_from(&text.found),
+            Input::File | Input::Unknown => self.piped = None,
+            Input::Inherited => {}
+        }
         match &command.form {
             Form::Simple { assignments, words } => return self.simple(assignments, words, &input),
             Form::Subshell(script) => return self.apart(|walker| walker.block(script)),
@@ -256,6 +267,13 @@ impl<'a> Walker<'a> {
                     text.get().map(|word| self.whole(word)).transpose()?.unwrap_or_default(),
                 ));
             }
+            Target::Read(word) if let [Piece::Process(script)] = &word[..] => {
+                let output = self.apart(|walker| walker.block(script))?;
+                self.touch(&Arg::plain("/dev/fd/63"), Use::Read, true)?;
+                return Ok(output
+                    .filter(|output| output.found.is_some())
+                    .map_or(Input::Unknown, Input::Text));
+            }
             Target::Read(word) => (word, Use::Read),
             Target::Write(word) | Target::Duplicate(word) => (word, Use::Write),
         };
@@ -263,7 +281,7 @@ impl<'a> Walker<'a> {
         if matches!(redirect.target, Target::Duplicate(_)) {
             files.retain(|file| file.varies || !file.text.chars().all(|c| c.is_ascii_digit() || c == '-'));
         }
-        files.iter().try_for_each(|file| self.touch(file, kind, None, true))?;
+        files.iter().try_for_each(|file| self.touch(file, kind, true))?;
         if files.iter().all(|file| file.text == "/dev/null") {
             return Ok(Input::Inherited);
         }

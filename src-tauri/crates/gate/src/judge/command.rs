@@ -1,13 +1,14 @@
 //! Sends each command and file of a command line down the chain.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, path::Path};
 
-use reins_types::rules::{Reason, RuleKind};
+use reins_types::rules::{Guard, Reason, RuleKind};
 
 use super::Judge;
 use crate::{
     analysis::{self, Action, Arg, Need, Run, UNKNOWN},
     limits::Stop,
+    paths, repository,
     rules::{CommandRule, Entry, Subject},
     shell::quote,
 };
@@ -50,10 +51,12 @@ impl<'a> Judge<'a> {
                     }
                     None
                 }
-                Action::Search { folder, from, search } => {
-                    self.search(folder, from, search);
+                Action::Sweep(sweep) => {
+                    self.sweep(sweep);
                     None
                 }
+                Action::Stash { owner: Some(owner), .. } if exact.contains(owner) => None,
+                Action::Stash { folder, entry, .. } => self.stash(folder, *entry),
                 Action::Syntax(text) => {
                     Some((shown(text), self.any_command(RuleKind::Allow).unwrap_or(Reason::Mode)))
                 }
@@ -61,6 +64,12 @@ impl<'a> Judge<'a> {
             };
             self.parts.extend(part);
         }
+    }
+
+    fn stash(&self, folder: &Path, entry: Option<usize>) -> Option<(String, Reason)> {
+        let files = self.guards_apply().then_some(self.context.files)?;
+        let branch = repository::other_stasher(&paths::resolve(folder, files), entry, files)?;
+        Some(("Take from the stash".into(), Reason::Guard { guard: Guard::Stash, path: shown(&branch) }))
     }
 
     fn run(&self, run: &Run, allowed: Option<&CommandEntry>) -> Option<Reason> {

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use reins_types::rules::{Guard, Reason, RuleKind};
+use reins_types::rules::{Guard, Part, Reason, RuleKind};
 
 use super::{Judge, shown};
 use crate::{
     Entry as Found,
-    analysis::{Access, Reach, Use},
+    analysis::{Access, Use},
     guards::Hit,
     paths::{self, Place},
     rules::{Entry, PathRule, Target},
@@ -15,8 +15,12 @@ use crate::{
 
 type PathEntry = Entry<Option<PathRule>>;
 
-/// How many of a folder's own entries are tried against the rules, when all of it is read or changed.
-const MAX_SAMPLE: usize = 200;
+/// The caption of a path that is only among the arguments of a program that is not known.
+const MENTION: &str = "Use";
+
+pub fn is_mention(part: &Part) -> bool {
+    part.text.split(' ').next() == Some(MENTION)
+}
 
 impl<'a> Judge<'a> {
     pub(super) fn path_rules(
@@ -31,20 +35,23 @@ impl<'a> Judge<'a> {
     pub(super) fn file(&mut self, access: &Access, named: bool) {
         let place = Place::new(&access.path, self.context.files);
         let Some(by) = self.decide(access, &place, named) else { return };
-        let verb = match access.kind {
+        self.parts.push((self.caption(access.kind, &place.real), by));
+    }
+
+    pub(super) fn caption(&self, kind: Use, path: &Path) -> String {
+        let verb = match kind {
             Use::List => "List",
             Use::Read => "Read",
             Use::Write => "Edit",
-            Use::Named => "Use",
+            Use::Named => MENTION,
         };
-        self.parts.push((format!("{verb} {}", self.short(&place.real)), by));
+        format!("{verb} {}", self.short(path))
     }
 
     /// `None` if the access has nothing to add to its command's own verdict.
     pub(super) fn decide(&self, access: &Access, place: &Place, named: bool) -> Option<Reason> {
         let (places, writes) = (self.places(), access.kind == Use::Write);
-        let reach =
-            access.reach.as_ref().filter(|_| self.context.files.entry(&place.real) == Some(Found::Folder));
+        let deep = access.deep && self.context.files.entry(&place.real) == Some(Found::Folder);
         // A program may also tidy the path first, and only then follow links.
         let tidied = access
             .path
@@ -52,29 +59,27 @@ impl<'a> Judge<'a> {
             .any(|name| name == "..")
             .then(|| paths::resolve(&place.named, self.context.files));
         let spellings = || place.spellings().chain(tidied.as_deref());
-        let within = reach.map(|reach| self.sample(&place.real, reach, writes)).unwrap_or_default();
+        let within = if deep { self.ruled_within(&place.real) } else { Vec::new() };
         let caught = |kind| {
-            let inner = || within.iter().find_map(|path| self.catching(kind, writes, path));
-            // To change a folder is to change what is in it, but a search may well print none of it.
-            let inner = || inner().map(|entry| if writes { entry.matched() } else { entry.may_match() });
-            spellings().find_map(|path| self.catching(kind, writes, path)).map(Entry::matched).or_else(inner)
+            let mut paths = spellings().chain(within.iter().map(PathBuf::as_path));
+            paths.find_map(|path| self.catching(kind, writes, path)).map(Entry::matched)
         };
         let denied = caught(RuleKind::Deny);
-        if matches!(denied, Some(Reason::Rule { .. })) {
+        if denied.is_some() {
             return denied;
         }
-        if let Some(path) = spellings().find(|path| places.is_own(path, access.kind, reach.is_some())) {
+        if let Some(path) = spellings().find(|path| places.is_own(path, access.kind, deep)) {
             return Some(Reason::Reins { path: self.short(path) });
         }
-        if let Some(by) = denied.or_else(|| caught(RuleKind::Ask)) {
+        if let Some(by) = caught(RuleKind::Ask) {
             return Some(by);
         }
         let mut lifted_by = None;
         for path in spellings() {
-            for hit in places.guards(path, access.kind, reach.is_some()) {
+            for hit in places.guards(path, access.kind, deep) {
                 match self.lifting(&hit, path, access.kind) {
                     Some(entry) => lifted_by = Some(entry),
-                    None if named && reach.is_none() && !access.varies => {}
+                    None if named && !deep && !access.varies => {}
                     None if self.guards_apply() => {
                         return Some(Reason::Guard { guard: hit.guard, path: self.short(path) });
                     }
@@ -98,21 +103,11 @@ impl<'a> Judge<'a> {
         entries.find(|entry| entry.pattern.as_ref().is_none_or(|rule| rule.matches(&target, self.places())))
     }
 
-    /// What exists within `folder` that a rule may be about: its own entries, and the paths that rules name.
-    fn sample(&self, folder: &Path, reach: &Reach, writes: bool) -> Vec<PathBuf> {
-        let (files, places) = (self.context.files, self.places());
-        let rules = self.path_rules(RuleKind::Deny, writes).chain(self.path_rules(RuleKind::Ask, writes));
-        let mut found = Vec::from_iter(rules.filter_map(|entry| Some(entry.pattern.as_ref()?.stem(places))));
-        if !found.is_empty() {
-            found.extend(files.names(folder, MAX_SAMPLE).iter().map(|name| folder.join(name)));
-        }
-        found.retain(|path| {
-            let names = path.strip_prefix(folder).map(paths::names).unwrap_or_default();
-            let Some((last, folders)) = names.split_last() else { return false };
-            folders.iter().all(|name| reach.includes(name, true))
-                && files.entry(path).is_some_and(|entry| reach.includes(last, entry == Found::Folder))
-        });
-        found
+    /// What exists within `folder` that a rule against changes names. Unlike a sweep, this finds empty folders.
+    fn ruled_within(&self, folder: &Path) -> Vec<PathBuf> {
+        let rules = self.path_rules(RuleKind::Deny, true).chain(self.path_rules(RuleKind::Ask, true));
+        let named = rules.filter_map(|entry| Some(entry.pattern.as_ref()?.stem(self.places())));
+        named.filter(|path| path.starts_with(folder) && self.context.files.entry(path).is_some()).collect()
     }
 
     /// The allow rule that names a guarded path, or has no pattern at all.

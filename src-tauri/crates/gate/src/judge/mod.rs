@@ -13,7 +13,7 @@ use reins_types::{
 
 use crate::{
     Call, Context, Grants, Rules,
-    analysis::{Access, Use, among, searched},
+    analysis::{Access, Certainty, Listing, Meets, Sweep, Use, among, searched},
     files::Remembered,
     guards::Places,
     limits::{MAX_PARTS, MAX_PATH_BYTES, MAX_SEARCHED, Stop},
@@ -22,14 +22,21 @@ use crate::{
 };
 
 use command::shown;
+pub use file::is_mention;
 
 /// These put something to the person, so no rule answers for them.
 const QUESTIONS: &str = "askuserquestion exitplanmode";
 
 pub fn judge(call: &Call, rules: &[&Rules], grants: &Grants, context: &Context) -> Verdict {
     let context = &Context { files: &Remembered::new(context.files), ..*context };
-    let mut judge =
-        Judge { rules, context, places: OnceCell::new(), parts: Vec::new(), searched: MAX_SEARCHED };
+    let mut judge = Judge {
+        rules,
+        context,
+        places: OnceCell::new(),
+        parts: Vec::new(),
+        searched: MAX_SEARCHED,
+        swept: Vec::new(),
+    };
     judge.call(call);
     let mut parts = judge.parts;
     let asks_person = matches!(call, Call::Other { name } if among(QUESTIONS, &name.to_ascii_lowercase()));
@@ -57,7 +64,7 @@ const fn rank(reason: &Reason) -> u8 {
         Reason::Rule { kind: RuleKind::Deny, .. } => 0,
         Reason::Reins { .. } => 1,
         Reason::Grant => 2,
-        Reason::Rule { kind: RuleKind::Ask, .. } => 3,
+        Reason::Rule { kind: RuleKind::Ask, .. } | Reason::Removed { .. } => 3,
         Reason::TooLarge { .. } => 4,
         Reason::Unreadable { .. } => 5,
         Reason::MayMatch { .. } => 6,
@@ -76,6 +83,7 @@ struct Judge<'a> {
     parts: Vec<(String, Reason)>,
     /// How many more folder entries its searches may look at.
     searched: usize,
+    swept: Vec<Sweep>,
 }
 
 impl<'a> Judge<'a> {
@@ -136,11 +144,15 @@ impl<'a> Judge<'a> {
                 let folder = paths::absolute(path, self.context.cwd, self.context.home);
                 for path in searched(&folder, filter.as_deref().unwrap_or("")) {
                     self.file(
-                        &Access { path, kind: Use::Read, reach: None, needs_rule: false, varies: true },
+                        &Access { path, kind: Use::Read, deep: false, needs_rule: false, varies: true },
                         false,
                     );
                 }
-                lines.iter().for_each(|search| self.search(&folder, self.context.cwd, search));
+                if let Some(search) = lines.clone() {
+                    let listing = Listing { folder, from: self.context.cwd.into(), search };
+                    let (certainty, meets) = (Certainty::Sure, Meets::RulesAndGuards);
+                    self.sweep(&Sweep { listing, kind: Use::Read, certainty, meets });
+                }
             }
             Call::Fetch { url } => self.fetch(url),
             Call::Other { name } => {
@@ -180,7 +192,7 @@ impl<'a> Judge<'a> {
                 continue;
             }
             let path = paths::absolute(path, self.context.cwd, self.context.home);
-            self.file(&Access { path, kind, reach: None, needs_rule: true, varies: false }, false);
+            self.file(&Access { path, kind, deep: false, needs_rule: true, varies: false }, false);
         }
     }
 

@@ -3,6 +3,8 @@
 mod command;
 mod path;
 
+use std::path::Path;
+
 use reins_types::rules::{
     Reason, Rule, RuleKind, RuleLists, RuleProblem, RuleScope, parse_rule_as, wildcard_matches,
 };
@@ -74,6 +76,15 @@ impl Rules {
             Ok(list)
         };
         Ok(Self { deny: list(RuleKind::Deny)?, ask: list(RuleKind::Ask)?, allow: list(RuleKind::Allow)? })
+    }
+
+    /// For the rules of a file that belongs to `folder`. The paths of its deny and ask rules then start there as
+    /// well as in the workspace, which may be a folder further down.
+    pub fn starting_in(mut self, folder: &Path) -> Self {
+        let lists = [&mut self.deny, &mut self.ask].into_iter();
+        let entries = lists.flat_map(|list| list.reads.iter_mut().chain(&mut list.edits));
+        entries.filter_map(|entry| entry.pattern.as_mut()).for_each(|rule| rule.base = Some(folder.into()));
+        self
     }
 
     pub(crate) const fn list(&self, kind: RuleKind) -> &List {

@@ -15,6 +15,8 @@ pub(crate) struct PathRule {
     segments: Box<[String]>,
     /// It denies or asks. It then ignores letter case, and takes the wider of two readings.
     strict: bool,
+    /// A second folder that a pattern from the workspace starts in.
+    pub(super) base: Option<PathBuf>,
 }
 
 /// A path's names, and where among them the workspace and the home folder end.
@@ -38,13 +40,19 @@ impl<'a> Target<'a> {
 
 impl PathRule {
     pub fn new(PathPattern { anchor, segments }: PathPattern, strict: bool) -> Self {
-        Self { anchor, segments: segments.into(), strict }
+        Self { anchor, segments: segments.into(), strict, base: None }
     }
 
     pub fn matches(&self, target: &Target, places: &Places) -> bool {
         let from = |start: Option<usize>, floats| {
             start.is_some_and(|start| self.fits(&target.names[start..], floats))
         };
+        if matches!(self.anchor, Anchor::Slash | Anchor::Workspace { up: 0 } | Anchor::Relative)
+            && let Some(rest) = self.base.as_ref().and_then(|base| paths::below(target.path, base))
+            && from(Some(target.names.len().saturating_sub(rest.components().count())), false)
+        {
+            return true;
+        }
         match self.anchor {
             Anchor::Root => from(Some(0), false),
             Anchor::Home => from(target.home, false),
@@ -90,6 +98,12 @@ impl PathRule {
             || floats
                 && self.segments.len() == 1
                 && names.last().is_some_and(|last| glob::matches(&self.segments[0], last, false))
+    }
+
+    /// Whether it could match anything in the folder.
+    pub fn may_reach(&self, folder: &Path, places: &Places) -> bool {
+        let stem = self.stem(places);
+        !self.is_outside() || paths::below(&stem, folder).or_else(|| paths::below(folder, &stem)).is_some()
     }
 
     pub fn spells(&self, name: &str) -> bool {

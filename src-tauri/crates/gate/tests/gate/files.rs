@@ -105,10 +105,10 @@ fn mere_text_or_a_pattern_is_no_access() {
             "sed -i s/.env/x/ README.md",
             "cp .env.example x",
             "cp src/main.rs .",
-            "tar czf x.tgz --exclude .git --exclude=.env .",
+            "tar czf x.tgz --exclude .git --exclude=.env --exclude='*.key' .",
             "rsync -a --exclude .git . ../copy",
             "tree -I .git",
-            "zip -r a.zip . -x '.git/*' .env",
+            "zip -r a.zip . -x '.git/*' .env '*.key' -y",
             "app=$(pwd)/target/app; $app --help",
             "git commit -m 'Ignore .env' -m .env",
             "git check-ignore .env",
@@ -275,12 +275,13 @@ fn file_rules_hold_for_tools_and_commands_in_full_access() {
             "cd src && apply_patch <<'EOF'\n*** Begin Patch\n*** Delete File: main.rs\n*** End Patch\nEOF",
         ],
     );
-    world.expect(Ask, &["grep -r x .", "cp -r . ../copy"]);
+    world.expect(Deny, &["grep -rv x .", "cp -r . ../copy"]);
     world.expect(
         Agent,
         &[
             "cat src/main.rs",
             "cd src; touch src/main.rs",
+            "grep -r x .",
             "grep -r x src",
             "grep -r x . --exclude-dir=secrets",
             "rg x",

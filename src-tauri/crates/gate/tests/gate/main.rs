@@ -7,6 +7,7 @@ mod calls;
 mod chain;
 mod deny;
 mod files;
+mod folders;
 mod generate;
 mod limits;
 mod mutation;
@@ -14,4 +15,5 @@ mod proposals;
 #[cfg(target_os = "linux")]
 mod real_bash;
 mod searches;
+mod stash;
 mod world;

@@ -22,7 +22,7 @@ fn the_narrowest_useful_rules_are_proposed_and_they_allow_the_call() {
         ("sh -c 'make; ls'", &["Bash(sh -c 'make; ls')"]),
         ("sudo ls", &["Bash(sudo ls)"]),
         ("FOO=1 cargo test", &["Bash(FOO=1 cargo test)"]),
-        ("find . -delete", &["Bash(find . -delete)"]),
+        ("find src -delete", &["Bash(find src -delete)"]),
         ("cat .env", &["Bash(cat .env)"]),
         ("cargo test > out.log", &["Edit(./out.log)", "Bash(cargo test *)"]),
         ("Read: .env", &["Read(./.env)"]),

@@ -5,6 +5,7 @@ use std::{
     fs,
     os::unix::fs::symlink,
     path::{Path, PathBuf},
+    process::Command,
 };
 
 use reins_gate::{Call, Context, Disk, Grants, Rules, judge};
@@ -78,6 +79,21 @@ impl World {
         self.workspace = self.home.join(folder);
         self.cwd = self.workspace.clone();
         self
+    }
+
+    pub fn write(&self, file: &str, text: &str) {
+        let path = self.workspace.join(file);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
+    /// Runs the real git where calls are made.
+    pub fn git(&self, words: &str) {
+        let mut git = Command::new("git");
+        git.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env("HOME", &self.home);
+        git.args(["-c", "user.name=A", "-c", "user.email=a@example.com"]).args(words.split(' '));
+        let output = git.current_dir(&self.cwd).output().unwrap();
+        assert!(output.status.success(), "git {words}: {output:?}");
     }
 
     pub fn context(&self) -> Context<'_> {

@@ -6,7 +6,7 @@ use reins_types::{
     commands::*,
     inbox::{InboxEvent, InboxItem},
     log::{LogEntry, LogEvent, SuggestedRule},
-    rules::{Checked, ProjectRules, RuleScope},
+    rules::{Checked, ProjectRules, RuleChange, RuleScope},
 };
 
 use crate::connection::Connection;
@@ -84,6 +84,15 @@ impl Connection {
         let services = &self.host.services;
         let folder = services.resolve_folder(&params.folder)?;
         services.change_rules(RuleScope::Project, &folder, &params.changes)?;
+        for change in &params.changes {
+            if let RuleChange::Remove { rule, .. } = change {
+                let sessions = self.host.sessions.loaded();
+                let here = sessions.iter().filter(|live| {
+                    services.project_of(&live.entry().session().folder) == services.project_of(&folder)
+                });
+                here.for_each(|live| live.gate().forget_rule(rule.trim()));
+            }
+        }
         Ok(services.project_rules(&folder).state.clone())
     }
 

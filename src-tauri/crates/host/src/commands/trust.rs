@@ -14,9 +14,12 @@ impl Connection {
         let services = &self.host.services;
         let folder = services.resolve_folder(&folder)?;
         let mut trust = services.trust_of(&folder).await?;
-        let terminals = self.running_in(&folder).filter(|live| matches!(live, Live::Terminal(_)));
-        trust.behind =
-            terminals.filter(|live| live.gate().is_behind()).map(|it| it.entry().id.clone()).collect();
+        // A chat follows by itself between turns.
+        let bound = self.running_in(&folder).filter(|live| match live {
+            Live::Terminal(_) => true,
+            Live::Chat(chat) => chat.is_at_work(),
+        });
+        trust.behind = bound.filter(|live| live.gate().is_behind()).map(|it| it.entry().id.clone()).collect();
         Ok(trust)
     }
 

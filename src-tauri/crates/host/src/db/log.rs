@@ -16,22 +16,24 @@ const DAY: i64 = 24 * 60 * 60 * 1000;
 impl Db {
     /// An entry whose id is 0 is new. Returns the id. `rule` is the allow rule that would have spared asking.
     pub fn put_decision(&self, entry: &LogEntry, rule: Option<&str>) -> Result<i64> {
-        let LogEntry { id, at, session, agent, folder, tool, subject, mode, outcome, decider, by } = entry;
-        let row = (
-            id,
-            at,
-            session,
-            agent,
-            folder,
-            tool,
-            subject,
-            Json(mode),
-            Json(outcome),
-            Json(decider),
-            by,
+        let row = rusqlite::params![
+            entry.id,
+            entry.at,
+            entry.session,
+            entry.agent,
+            entry.folder,
+            entry.tool,
+            entry.subject,
+            Json(entry.mode),
+            Json(entry.outcome),
+            Json(entry.decider),
+            entry.by,
             rule,
-        );
-        let sql = "INSERT OR REPLACE INTO decisions VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+            entry.project,
+            entry.explanation,
+            entry.note,
+        ];
+        let sql = "INSERT OR REPLACE INTO decisions VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
         self.with(|db| db.prepare_cached(sql)?.insert(row))
     }
 
@@ -41,7 +43,7 @@ impl Db {
         self.all(
             r"SELECT * FROM decisions WHERE id < :before
               AND (:session IS NULL OR substr(session, 1, length(:session)) = :session)
-              AND (:folder IS NULL OR folder = :folder)
+              AND (:folder IS NULL OR :folder IN (project, folder))
               AND (:outcome IS NULL OR outcome = :outcome)
               AND (:decider IS NULL OR decider = :decider)
               AND (:text IS NULL OR subject LIKE :text ESCAPE '\' OR tool LIKE :text ESCAPE '\' OR reason LIKE :text ESCAPE '\')
@@ -91,7 +93,23 @@ impl Db {
 fn read_entry(row: &Row) -> rusqlite::Result<LogEntry> {
     let (id, at, session, agent, folder, tool, subject, Json(mode), Json(outcome), Json(decider), by) =
         row.try_into()?;
-    Ok(LogEntry { id, at, session, agent, folder, tool, subject, mode, outcome, decider, by })
+    let (project, explanation, note) = (row.get("project")?, row.get("explanation")?, row.get("note")?);
+    Ok(LogEntry {
+        id,
+        at,
+        session,
+        agent,
+        folder,
+        project,
+        tool,
+        subject,
+        mode,
+        outcome,
+        decider,
+        by,
+        explanation,
+        note,
+    })
 }
 
 #[cfg(test)]
@@ -107,6 +125,9 @@ mod tests {
             session: "abc".into(),
             agent: "claude".into(),
             folder: "/p".into(),
+            project: "/p".into(),
+            explanation: None,
+            note: None,
             tool: "Bash".into(),
             subject: subject.into(),
             mode: LaunchMode::Custom,

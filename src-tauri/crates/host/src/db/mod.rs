@@ -23,7 +23,7 @@ use serde::{Serialize, de::DeserializeOwned};
 pub use screens::LastScreen;
 pub use sessions::Record;
 
-const MIGRATIONS: &[M] = &[M::up(include_str!("schema.sql"))];
+const MIGRATIONS: &[M] = &[M::up(include_str!("schema.sql")), M::up(include_str!("format-2.sql"))];
 const PRAGMAS: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;
                        PRAGMA journal_size_limit = 8388608";
 

@@ -16,6 +16,9 @@ pub struct Record {
     pub note: Option<String>,
     /// What the person allowed for this session.
     pub grants: Grants,
+    /// Every deny and ask rule that its project has had while it ran, until the person lets it go.
+    #[serde(default)]
+    pub known_rules: std::collections::BTreeSet<String>,
     /// The person chose to go on even if the gate's hook cannot be verified.
     pub gate_waived: bool,
     /// The process id of its agent's last supervisor.

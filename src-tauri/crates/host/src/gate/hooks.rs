@@ -79,15 +79,10 @@ impl Gate {
         let lowered = chosen.filter(|chosen| situation.running.is_some_and(|running| running > *chosen));
         let in_place = lowered
             .filter(|mode| !tool.is_bookkeeping() && !policy.is_silent_in(*mode, &seen.call, &seen.cwd));
+        let agents_own = self.denied_by_agent(&policy, &seen);
         let (ruling, decider, by) = match verdict.decision {
-            Decision::Deny => {
-                let advice = "Do not try another way to do the same.";
-                (
-                    Ruling::Deny(format!("Denied by Reins. {} {advice}", verdict.by.sentence())),
-                    Decider::Rule,
-                    verdict.by.label(),
-                )
-            }
+            _ if let Some((rule, why)) = &agents_own => (denial(why), Decider::Rule, rule.as_str()),
+            Decision::Deny => (denial(&verdict.by.sentence()), Decider::Rule, verdict.by.label()),
             _ if untrusted => (Ruling::Deny(UNTRUSTED.into()), Decider::Rule, "untrusted project"),
             _ if tool.is_for_the_person() => (Ruling::Pass, Decider::Mode, ""),
             _ if self.take_overruled(&seen) => {
@@ -123,6 +118,8 @@ impl Gate {
             Ruling::Allow { .. } | Ruling::Replies(_) => LogOutcome::Allowed,
             Ruling::Deny(_) => LogOutcome::Denied,
         };
+        let why = agents_own.as_ref().map_or_else(|| verdict.by.sentence(), |(_, why)| why.clone());
+        seen.log.explanation = (decider == Decider::Rule && !untrusted).then_some(why);
         (seen.log.decider, seen.log.by, seen.ruling) = (decider, by.to_owned(), ruling.clone());
         self.remember(&mut seen)?;
         Ok(ruling)
@@ -137,7 +134,7 @@ impl Gate {
         label: &str,
         situation: Situation,
     ) -> Result<Ruling> {
-        label.clone_into(&mut seen.log.by);
+        (seen.log.by, seen.log.explanation) = (label.to_owned(), Some(reason.clone()));
         let request = seen.approval(policy, Some(reason));
         let asking = Asking {
             request,
@@ -183,4 +180,8 @@ impl Gate {
         let Some(admission) = self.state.lock().admission.clone() else { return false };
         admission.is_exposed(&self.entry.services, to).await
     }
+}
+
+fn denial(why: &str) -> Ruling {
+    Ruling::Deny(format!("Denied by Reins. {why} Do not try another way to do the same."))
 }

@@ -30,11 +30,20 @@ impl Services {
     /// Gives the entry as stored, without secrets. `rule` is the allow rule that would have spared asking.
     pub(super) fn store_decision(&self, entry: &LogEntry, rule: Option<&str>) -> Result<LogEntry> {
         let hide = |text: &str| self.secrets.hide(text.to_owned());
-        let mut subject = hide(&entry.subject);
-        if subject.len() > MAX_SUBJECT {
-            subject.replace_range(subject.floor_char_boundary(MAX_SUBJECT).., "…");
-        }
-        let logged = LogEntry { subject, by: hide(&entry.by), ..entry.clone() };
+        let clip = |text: &str| {
+            let mut text = hide(text);
+            if text.len() > MAX_SUBJECT {
+                text.replace_range(text.floor_char_boundary(MAX_SUBJECT).., "…");
+            }
+            text
+        };
+        let logged = LogEntry {
+            subject: clip(&entry.subject),
+            by: hide(&entry.by),
+            explanation: entry.explanation.as_deref().map(clip),
+            note: entry.note.as_deref().map(clip),
+            ..entry.clone()
+        };
         let id = self.db.put_decision(&logged, rule.filter(|rule| hide(rule) == *rule))?;
         Ok(LogEntry { id, ..logged })
     }
@@ -88,11 +97,14 @@ fn blank(session: &Session, at: Timestamp) -> LogEntry {
         session: session.id.clone(),
         agent: session.agent.clone(),
         folder: session.folder.clone(),
+        project: session.project.clone(),
         tool: String::new(),
         subject: String::new(),
         mode: session.mode.as_ref().map_or(LaunchMode::Custom, ModeState::in_force),
         outcome: LogOutcome::Waiting,
         decider: Decider::Mode,
         by: String::new(),
+        explanation: None,
+        note: None,
     }
 }

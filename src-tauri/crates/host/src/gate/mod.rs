@@ -4,12 +4,16 @@
 //! [`policy`] says what the rules make of a call, [`hooks`] rules on it, [`calls`] remembers it, [`requests`] holds
 //! whatever waits for a person, and [`log`] records how each call ended.
 
+mod agent_rules;
 mod calls;
+mod check;
 mod hooks;
 pub mod log;
 pub mod policy;
 pub mod project_rules;
+mod removed_rules;
 mod requests;
+mod scripts;
 mod walks;
 mod workers;
 mod worktrees;
@@ -65,6 +69,8 @@ impl Gate {
         if let Err(error) = self.entry.update(|record| record.supervisor = Some(tree.pid())) {
             tracing::warn!("{error}");
         }
+        admission.iter().for_each(|admission| self.watch_scripts(tree, admission));
+        self.note_first_rules();
         let mut state = self.state.lock();
         (state.variables, state.admission) = (Arc::new(variables), admission);
     }
@@ -129,6 +135,7 @@ impl Gate {
         };
         let mut policy = self.entry.services.policy(&self.entry.session().folder, variables);
         policy.carried = carried.unwrap_or_default();
+        self.recall_rules(&mut policy);
         policy
     }
 

@@ -1,6 +1,7 @@
 //! The rules in force in one folder at one moment, and all else that the pure policy needs to know of the disk.
 
 use std::{
+    collections::BTreeSet,
     path::{Path, PathBuf},
     sync::Arc,
     time::Duration,
@@ -9,8 +10,8 @@ use std::{
 use reins_gate::{Call, Context, Disk, Files, Grants, Rules};
 use reins_process::real_path;
 use reins_types::{
-    PermissionMode, Result, launch,
-    rules::{Checked, Decision, Reason, RuleLists, RuleScope, Verdict},
+    PermissionMode,
+    rules::{Decision, Reason, RuleKind, RuleLists, RuleScope, Verdict},
 };
 
 use super::{Seen, project_rules::Loaded, walks::Reach};
@@ -24,7 +25,11 @@ use crate::{
 #[derive(Clone)]
 pub struct Policy {
     user: Arc<settings::Loaded>,
-    project: Vec<Arc<Loaded>>,
+    /// The project files whose deny and ask rules hold, and those whose allow rules may.
+    restricting: Vec<Arc<Loaded>>,
+    pub(super) allowing: Vec<Arc<Loaded>>,
+    /// The deny and ask rules that the session has seen leave those files. They ask.
+    removed: (Vec<String>, Arc<Rules>),
     /// The deny and ask rules of the agent's own files in a repository that is kept out.
     pub carried: Arc<Rules>,
     pub(super) workspace: PathBuf,
@@ -41,7 +46,9 @@ impl Services {
         let profile = &self.profile;
         Policy {
             user: self.settings.load(),
-            project: self.all_project_rules(folder),
+            restricting: self.restricting_files(folder),
+            allowing: self.all_project_rules(folder),
+            removed: Default::default(),
             carried: Arc::default(),
             workspace: folder.into(),
             home: self.environment.home().into(),
@@ -50,19 +57,6 @@ impl Services {
             git_folders: git_folders(folders::repository(Path::new(folder))),
             variables,
         }
-    }
-
-    pub async fn check(&self, folder: &str, mode: Option<PermissionMode>, call: &Call) -> Result<Checked> {
-        let policy = self.policy(folder, self.environment.login().await);
-        let state = self.settings.current();
-        let settings = &state.settings;
-        let mode = mode.or(self.task_at(folder).ok().flatten().and_then(|task| task.mode));
-        let mode = mode.or(launch::project_mode(settings, &self.origin(folder))).unwrap_or(settings.mode);
-        let (verdict, _) = policy.judge_aside(call, Path::new(folder), mode, &Grants::default()).await?;
-        let verdict = policy.doubting(verdict);
-        let reasons = std::iter::once(&verdict.by).chain(verdict.parts.iter().map(|part| &part.by));
-        let problems = policy.files().filter_map(|file| file.broken.clone()).collect();
-        Ok(Checked { sentences: reasons.map(Reason::sentence).collect(), verdict, problems })
     }
 }
 
@@ -80,9 +74,36 @@ impl Policy {
         mode: PermissionMode,
         grants: &Grants,
     ) -> Verdict {
-        let project = self.project.iter().map(|file| &file.counting);
-        let rules: Vec<_> = [&self.user.rules, &*self.carried].into_iter().chain(project).collect();
-        reins_gate::judge(call, &rules, grants, &Context { files, ..self.context(cwd, mode) })
+        let (removed, asking) = &self.removed;
+        let mut rules = vec![&self.user.rules, &*self.carried];
+        rules.extend(self.restricting.iter().map(|file| &file.restricting));
+        rules.extend(self.allowing.iter().map(|file| &file.allowing).chain([&**asking]));
+        let mut verdict =
+            reins_gate::judge(call, &rules, grants, &Context { files, ..self.context(cwd, mode) });
+        if let Reason::Rule { text, kind: RuleKind::Ask, scope: RuleScope::Project }
+        | Reason::MayMatch { text, kind: RuleKind::Ask, scope: RuleScope::Project } = &verdict.by
+            && removed.contains(text)
+        {
+            verdict.by = Reason::Removed { text: text.clone() };
+        }
+        verdict
+    }
+
+    /// What these rules alone make of a call, with no folder searched.
+    pub(super) fn glance(&self, rules: &[&Rules], call: &Call, cwd: &Path, mode: PermissionMode) -> Verdict {
+        let files = &Reach::Glance(&Default::default());
+        reins_gate::judge(call, rules, &Grants::default(), &Context { files, ..self.context(cwd, mode) })
+    }
+
+    /// The project's deny and ask rules, as written.
+    pub(super) fn restrictions(&self) -> BTreeSet<String> {
+        self.restricting.iter().flat_map(|file| file.restrictions()).map(String::from).collect()
+    }
+
+    pub(super) fn ask_for_removed(&mut self, ask: Vec<String>) {
+        let rules =
+            Rules::compile(&RuleLists { ask: ask.clone(), ..RuleLists::default() }, RuleScope::Project);
+        self.removed = (ask, Arc::new(rules.unwrap_or_default()));
     }
 
     /// While a file of rules cannot be read, any of them might deny the call.
@@ -106,8 +127,8 @@ impl Policy {
         let rules = reins_gate::propose_rules(call, &context);
         // An allow rule is no use against an ask rule, and no grant against Reins' own files.
         let by = self.judge_on(files, call, cwd, PermissionMode::Ask, &Grants::default()).by;
-        let outranked =
-            by.decision() != Decision::Allow && matches!(by, Reason::Rule { .. } | Reason::MayMatch { .. });
+        let outranked = by.decision() != Decision::Allow
+            && matches!(by, Reason::Rule { .. } | Reason::MayMatch { .. } | Reason::Removed { .. });
         let granted =
             self.judge_on(files, call, cwd, PermissionMode::Ask, &grants).decision == Decision::Allow;
         (Grants::scope(call).filter(|_| granted), if outranked { vec![] } else { rules })
@@ -156,8 +177,8 @@ impl Policy {
         self.files().filter_map(Reading::saving).max()
     }
 
-    fn files(&self) -> impl Iterator<Item = &Reading> {
-        std::iter::once(&*self.user.reading).chain(self.project.iter().map(|file| &*file.reading))
+    pub(super) fn files(&self) -> impl Iterator<Item = &Reading> {
+        std::iter::once(&*self.user.reading).chain(self.restricting.iter().map(|file| &*file.reading))
     }
 
     fn context<'a>(&'a self, cwd: &'a Path, mode: PermissionMode) -> Context<'a> {

@@ -1,7 +1,7 @@
 //! A project's `.reins/rules.toml`: which files apply in a folder, which of their rules count, and edits to them.
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeSet, HashMap},
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -19,6 +19,7 @@ use crate::{
     files, folders,
     services::Services,
     settings::{self, Reading, SettingsFile},
+    trust,
 };
 
 const FILE: &str = ".reins/rules.toml";
@@ -38,8 +39,16 @@ impl ProjectRulesCache {
 pub struct Loaded {
     pub reading: Arc<Reading>,
     pub state: ProjectRules,
-    /// Deny and ask rules, which count in any project, and the allow rules that are trusted.
-    pub counting: Rules,
+    /// Its deny and ask rules, which count in any project.
+    pub restricting: Rules,
+    /// Those of its allow rules that are trusted.
+    pub allowing: Rules,
+}
+
+impl Loaded {
+    pub fn restrictions(&self) -> impl Iterator<Item = &str> {
+        self.state.rules.deny.iter().chain(&self.state.rules.ask).map(|rule| rule.trim())
+    }
 }
 
 impl Services {
@@ -57,8 +66,24 @@ impl Services {
         files.chain([top.join(FILE)]).map(|file| self.rules_in(file)).collect()
     }
 
+    /// Every file whose deny and ask rules hold in this folder: those in it and above it, past the top of a nested
+    /// repository, both on a worktree's own branch and in its main checkout.
+    pub fn restricting_files(&self, folder: &str) -> Vec<Arc<Loaded>> {
+        let (origin, twin) = (self.origin(folder), trust::in_main_checkout(Path::new(folder)));
+        let starts = [Path::new(folder), Path::new(&origin)].into_iter().chain(twin.as_deref());
+        let files: BTreeSet<_> = starts.flat_map(Path::ancestors).map(|above| above.join(FILE)).collect();
+        // A file that was read before may be absent only while an editor saves it.
+        let is_known = |file: &PathBuf| {
+            file.symlink_metadata().is_ok()
+                || file.parent().is_some_and(Path::is_symlink)
+                || self.project_rules.0.lock().contains_key(file)
+        };
+        files.into_iter().filter(is_known).map(|file| self.rules_in(file)).collect()
+    }
+
     fn rules_in(&self, path: PathBuf) -> Arc<Loaded> {
         let name = path.display().to_string();
+        let owner = path.ancestors().nth(2).unwrap_or(&path).to_owned();
         let mut cache = self.project_rules.0.lock();
         let (file, loaded) =
             cache.entry(path).or_insert_with_key(|path| (SettingsFile::new(path.clone()), None));
@@ -68,10 +93,11 @@ impl Services {
         }
         let state =
             ProjectRules { file: name, rules: reading.settings().permission, broken: reading.broken.clone() };
-        let counting = RuleLists { allow: self.trusted_rules(&state), ..state.rules.clone() };
         // Each rule was checked as it was read.
-        let counting = Rules::compile(&counting, RuleScope::Project).unwrap_or_default();
-        loaded.insert(Arc::new(Loaded { reading, state, counting })).clone()
+        let compile = |lists| Rules::compile(&lists, RuleScope::Project).unwrap_or_default();
+        let restricting = compile(RuleLists { allow: vec![], ..state.rules.clone() }).starting_in(&owner);
+        let allowing = compile(RuleLists { allow: self.trusted_rules(&state), ..RuleLists::default() });
+        loaded.insert(Arc::new(Loaded { reading, state, restricting, allowing })).clone()
     }
 
     pub fn change_rules(&self, scope: RuleScope, folder: &str, changes: &[RuleChange]) -> Result<()> {

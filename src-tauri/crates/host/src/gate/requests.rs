@@ -228,6 +228,9 @@ impl Gate {
     /// Keeps what an answer allows beyond its own call.
     fn grant(&self, open: &Open, outcome: &RequestOutcome) -> Result<()> {
         let (Some(seen), RequestOutcome::Answered { answer }) = (&open.seen, outcome) else { return Ok(()) };
+        if !matches!(answer, Answer::Deny { .. }) {
+            self.forget_rule(&seen.log.by);
+        }
         if *answer == Answer::AllowOnce && open.kind == Kind::Overrule {
             self.state.lock().overruled.push((seen.call.clone(), seen.cwd.clone()));
         } else if *answer == Answer::AllowSession {
@@ -250,6 +253,9 @@ impl Seen {
             RequestOutcome::Cancelled => (LogOutcome::Cancelled, Decider::Reins),
             RequestOutcome::Expired => (LogOutcome::Expired, Decider::Reins),
         };
+        if let RequestOutcome::Answered { answer: Answer::Deny { note } } = outcome {
+            log.note.clone_from(note);
+        }
         if *outcome == RequestOutcome::Unattended {
             log.by = ["unattended", &log.by].join(if log.by.is_empty() { "" } else { ": " });
         }

@@ -14,7 +14,8 @@ use super::policy::Policy;
 pub(super) enum Reach<'a> {
     /// No folder is listed. It notes whether one should have been, in which case the verdict does not count.
     Glance(&'a Cell<bool>),
-    /// All of it. It notes the files that are opened, which are those that a rule or a guard covers.
+    /// All of it. It notes the files that are opened, which are those that a rule or a guard covers, and a
+    /// folder that was too large to search.
     Whole(&'a RefCell<Vec<PathBuf>>),
     /// A search finds only these files, which an earlier one opened.
     Again(&'a [PathBuf]),
@@ -67,13 +68,24 @@ impl Files for Reach<'_> {
                 must_walk.set(true);
                 vec![]
             }
-            Self::Whole(_) => Disk.searched(folder, cwd, search, left),
-            Self::Again(covered) => covered.to_vec(),
+            Self::Whole(covered) => {
+                let files = Disk.searched(folder, cwd, search, left);
+                covered.borrow_mut().extend((*left == 0).then(|| folder.to_owned()));
+                files
+            }
+            Self::Again(covered) if covered.iter().any(|path| path == folder) => {
+                *left = 0;
+                vec![]
+            }
+            Self::Again(covered) => covered.iter().filter(|path| path.starts_with(folder)).cloned().collect(),
         }
     }
 
     fn bytes(&self, file: &Path, limit: u64) -> Option<Vec<u8>> {
-        if let Self::Whole(covered) = self {
+        // The gate also reads git's own files, which no search finds.
+        if let Self::Whole(covered) = self
+            && !file.iter().any(|name| name == ".git")
+        {
             covered.borrow_mut().push(file.to_owned());
         }
         Disk.bytes(file, limit)

@@ -89,6 +89,7 @@ impl Sessions {
             },
             note: prepared.as_ref().and_then(|prepared| prepared.launch.note.clone()),
             grants: Default::default(),
+            known_rules: Default::default(),
             supervisor: None,
             gate_waived: without_gate == Some(true),
             session,

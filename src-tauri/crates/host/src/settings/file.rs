@@ -8,7 +8,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use reins_types::{ErrorCode, Result, settings::Settings};
+use reins_gate::Rules;
+use reins_types::{ErrorCode, Result, rules::RuleScope, settings::Settings};
 
 use super::read;
 use crate::{
@@ -47,7 +48,9 @@ impl SettingsFile {
         if let Some(last) = self.last.as_ref().filter(|last| last.text == text) {
             return last.clone();
         }
-        let stored = || db.fact::<Option<Settings>>(fact).ok().flatten().flatten();
+        // An earlier version may have stored a rule that this one refuses.
+        let is_valid = |stored: &Settings| Rules::compile(&stored.permission, RuleScope::User).is_ok();
+        let stored = || db.fact::<Option<Settings>>(fact).ok().flatten().flatten().filter(is_valid);
         let empty = text.as_ref().is_ok_and(String::is_empty);
         let (good, warnings, broken) = match self.interpret(&text) {
             Ok((settings, warnings)) => {

@@ -1,6 +1,10 @@
 //! How much of a repository one process of an agent is given, and whether that is still right.
 
-use std::{path::Path, sync::Arc};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use reins_agents::{
     hooks::Hooked,
@@ -9,12 +13,15 @@ use reins_agents::{
 use reins_gate::Rules;
 use reins_process::real_path;
 use reins_types::{
-    rules::{RuleLists, RuleScope},
+    rules::{RuleKind, RuleLists, RuleScope},
     trust::{Content, ContentKind, Reader},
 };
 
-use super::{scan::Scan, user};
-use crate::{environment::Variables, files, services::Services};
+use super::{
+    scan::{Scan, Source, carry},
+    user, watch,
+};
+use crate::{environment::Variables, files, folders, services::Services};
 
 #[derive(Clone)]
 pub struct Admission {
@@ -23,6 +30,29 @@ pub struct Admission {
     terms: Terms,
     /// The deny and ask rules of a repository that is kept out, which the gate applies in the agent's place.
     pub carried: Arc<Rules>,
+    /// As they were when the process started.
+    pub rules: Arc<AgentRules>,
+    /// The project's scripts that the process may run at any time.
+    scripts: BTreeSet<PathBuf>,
+}
+
+/// The deny and ask rules in an agent's own settings, as far as Reins can read them.
+pub struct AgentRules {
+    pub user: Rules,
+    pub project: Rules,
+}
+
+impl AgentRules {
+    fn of(scan: &Scan, agent: Hooked, env: &Variables) -> Self {
+        let mut user = RuleLists::default();
+        let restricting = user::rules(agent, env).into_iter().filter(|(kind, _)| *kind != RuleKind::Allow);
+        restricting.for_each(|(kind, rule)| carry(&mut user, kind, &rule));
+        let compile = |lists, scope| Rules::compile(lists, scope).unwrap_or_default();
+        Self {
+            user: compile(&user, RuleScope::User),
+            project: compile(rules_of(scan, agent), RuleScope::Project),
+        }
+    }
 }
 
 #[derive(Clone, PartialEq)]
@@ -32,12 +62,22 @@ enum Terms {
     KeptOut(RuleLists),
 }
 
-fn content_of(scan: &Scan, agent: Hooked) -> impl Iterator<Item = &Content> {
-    let reader = match agent {
+const fn reader(agent: Hooked) -> Reader {
+    match agent {
         Hooked::Claude => Reader::Claude,
         Hooked::Codex => Reader::Codex,
-    };
-    scan.content.iter().filter(move |content| content.reader == reader)
+    }
+}
+
+const fn rules_of(scan: &Scan, agent: Hooked) -> &RuleLists {
+    match agent {
+        Hooked::Claude => &scan.claude_rules,
+        Hooked::Codex => &scan.codex_rules,
+    }
+}
+
+fn content_of(scan: &Scan, agent: Hooked) -> impl Iterator<Item = &Content> {
+    scan.content.iter().filter(move |content| content.reader == reader(agent))
 }
 
 impl Terms {
@@ -45,10 +85,7 @@ impl Terms {
         if content_of(scan, agent).all(|content| content.trusted) {
             return Self::Loaded(content_of(scan, agent).map(|content| content.id.clone()).collect());
         }
-        Self::KeptOut(match agent {
-            Hooked::Claude => scan.claude_rules.clone(),
-            Hooked::Codex => scan.codex_rules.clone(),
-        })
+        Self::KeptOut(rules_of(scan, agent).clone())
     }
 }
 
@@ -85,11 +122,41 @@ impl Services {
         };
         let folders = folders.into_iter().chain(scan.checkout.main.as_deref());
         let repository = Repository { stance, folders: folders.map(|it| it.display().to_string()).collect() };
-        (Admission { agent, folder: folder.to_owned(), terms, carried: Arc::new(carried) }, repository)
+        let loaded =
+            scan.rerun.iter().filter(|(by, _)| *by == reader(agent) && matches!(terms, Terms::Loaded(_)));
+        let scripts = loaded.map(|(_, script)| script.clone()).collect();
+        let (carried, rules) = (Arc::new(carried), Arc::new(AgentRules::of(&scan, agent, env)));
+        (Admission { agent, folder: folder.to_owned(), terms, carried, rules, scripts }, repository)
+    }
+
+    pub fn agent_rules(&self, agent: Hooked, folder: &str, env: &Variables) -> AgentRules {
+        AgentRules::of(&self.scan(folder), agent, env)
     }
 }
 
 impl Admission {
+    pub fn rules_now(&self, services: &Services, env: &Variables) -> AgentRules {
+        services.agent_rules(self.agent, &self.folder, env)
+    }
+
+    pub fn has_scripts(&self) -> bool {
+        !self.scripts.is_empty()
+    }
+
+    /// Waits until one of the process's scripts has changed into something that is not trusted, and names it.
+    pub async fn changed_script(&self, services: &Services) -> String {
+        let look = || {
+            let mut scan = Scan::empty(Path::new(&self.folder));
+            self.scripts.iter().for_each(|path| scan.script(Source { reader: reader(self.agent), path }));
+            let trusted = services.trusted_in(&scan.checkout);
+            // Revoking trust changes no script.
+            let is_loaded = |id| matches!(&self.terms, Terms::Loaded(ids) if ids.contains(id));
+            let changed = scan.content.iter().find(|it| !is_loaded(&it.id) && !trusted.contains_key(&it.id));
+            changed.map(|script| script.file.clone())
+        };
+        watch::until(&self.scripts, folders::repository(Path::new(&self.folder)), look).await
+    }
+
     /// Whether a process that started now would be given something else.
     pub fn is_behind(&self, services: &Services) -> bool {
         Terms::of(&services.scan(&self.folder), self.agent) != self.terms

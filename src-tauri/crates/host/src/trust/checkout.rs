@@ -35,6 +35,12 @@ impl Checkout {
     }
 }
 
+/// For a folder in a linked worktree, the same folder in the main checkout.
+pub fn in_main_checkout(folder: &Path) -> Option<PathBuf> {
+    let Checkout { top, main } = Checkout::of(folder);
+    Some(main?.join(folder.strip_prefix(top).ok()?))
+}
+
 /// Anyone can write a `.git` file that names a trusted repository, so that repository must name this one back.
 fn main_checkout(top: &Path) -> Option<PathBuf> {
     let named = |folder: &Path, file: &str, prefix: &str| {

@@ -13,6 +13,7 @@ mod scan;
 #[cfg(test)]
 mod tests;
 mod user;
+mod watch;
 
 use std::{
     collections::HashMap,
@@ -27,8 +28,9 @@ use reins_types::{
 };
 
 use crate::services::Services;
-pub use admission::Admission;
+pub use admission::{Admission, AgentRules};
 use checkout::Checkout;
+pub use checkout::in_main_checkout;
 use scan::Scan;
 pub use user::{allowed_by_user, claude_rules};
 
@@ -126,10 +128,18 @@ impl Services {
     fn scan(&self, folder: &str) -> Scan {
         let nested = self.nested_skills.0.lock().get(folder).cloned().unwrap_or_default();
         let mut scan = Scan::of(Path::new(folder), Path::new(self.environment.home()), &nested);
-        let project = &self.project_rules(folder).state;
-        let file = scan.checkout.name(Path::new(&project.file));
-        for rule in &project.rules.allow {
-            scan.push(scan::rule_id(&file, rule), Reader::Reins, ContentKind::Allow, &file, "", rule.clone());
+        for project in self.all_project_rules(folder) {
+            let file = scan.checkout.name(Path::new(&project.state.file));
+            for rule in &project.state.rules.allow {
+                scan.push(
+                    scan::rule_id(&file, rule),
+                    Reader::Reins,
+                    ContentKind::Allow,
+                    &file,
+                    "",
+                    rule.clone(),
+                );
+            }
         }
         let trusted = self.trusted_in(&scan.checkout);
         scan.content.iter_mut().for_each(|content| content.trusted = trusted.contains_key(&content.id));

@@ -2,7 +2,7 @@
 //! that cannot be read or parsed, since an agent may make more of it than we do.
 
 use std::{
-    collections::HashSet,
+    collections::{BTreeSet, HashSet},
     io::ErrorKind,
     path::{Path, PathBuf},
 };
@@ -30,6 +30,8 @@ pub struct Scan {
     /// The deny and ask rules in each agent's files, as Reins writes them.
     pub claude_rules: RuleLists,
     pub codex_rules: RuleLists,
+    /// The scripts that an agent runs anew at each use, unlike a server's, which run once as it starts.
+    pub rerun: BTreeSet<(Reader, PathBuf)>,
     folder: PathBuf,
     ids: HashSet<String>,
 }
@@ -42,18 +44,22 @@ pub struct Source<'a> {
 }
 
 impl Scan {
-    /// `nested` are the folders below this one that have skills.
-    pub fn of(folder: &Path, home: &Path, nested: &[PathBuf]) -> Self {
-        let checkout = Checkout::of(folder);
-        let (top, main) = (checkout.top.clone(), checkout.main.clone());
-        let mut scan = Self {
-            checkout,
+    pub fn empty(folder: &Path) -> Self {
+        Self {
+            checkout: Checkout::of(folder),
+            rerun: BTreeSet::new(),
             content: vec![],
             claude_rules: RuleLists::default(),
             codex_rules: RuleLists::default(),
             folder: folder.to_owned(),
             ids: HashSet::new(),
-        };
+        }
+    }
+
+    /// `nested` are the folders below this one that have skills.
+    pub fn of(folder: &Path, home: &Path, nested: &[PathBuf]) -> Self {
+        let mut scan = Self::empty(folder);
+        let (top, main) = (scan.checkout.top.clone(), scan.checkout.main.clone());
         // What the home folder holds is the user's own configuration.
         let home = real_path(home).unwrap_or_else(|_| home.to_owned());
         let in_repository = top.join(".git").exists();
@@ -110,7 +116,7 @@ impl Scan {
             return;
         }
         if !matches!(kind, ContentKind::Allow | ContentKind::Script) {
-            self.scripts(source, &text);
+            self.scripts(source, kind, &text);
         }
         self.push(digest(&json!([source.reader, file, name, value])), source.reader, kind, &file, name, text);
     }
@@ -182,7 +188,7 @@ impl Scan {
     }
 
     /// A word counts if it names a program or script in the checkout, after any variable that it starts with.
-    fn scripts(&mut self, source: Source, command: &str) {
+    fn scripts(&mut self, source: Source, named_by: ContentKind, command: &str) {
         let quoted = command.split(['"', '\'']);
         let bare = command.split(|letter: char| letter.is_whitespace() || "\"'`;|&()<>=,".contains(letter));
         let top = self.checkout.top.clone();
@@ -197,12 +203,19 @@ impl Scan {
                 else {
                     continue;
                 };
-                let script = Source { path: &path, ..source };
-                match files::read_text(&path, MAX_FILE) {
-                    Ok(text) => self.add(script, ContentKind::Script, "", &text.into()),
-                    Err(error) => self.unread(script, ContentKind::Script, &error.to_string()),
+                self.script(Source { path: &path, ..source });
+                if named_by != ContentKind::Server {
+                    self.rerun.insert((source.reader, path));
                 }
             }
+        }
+    }
+
+    pub fn script(&mut self, source: Source) {
+        match files::read_text(source.path, MAX_FILE) {
+            Ok(text) => self.add(source, ContentKind::Script, "", &text.into()),
+            Err(error) if error.kind() == ErrorKind::NotFound => {}
+            Err(error) => self.unread(source, ContentKind::Script, &error.to_string()),
         }
     }
 }

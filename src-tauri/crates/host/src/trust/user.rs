@@ -67,11 +67,16 @@ fn anchored(rule: &str, folder: &Path) -> String {
 
 /// What the agent's own configuration lets through unasked, in every mode.
 pub fn allowed_by_user(agent: &str, env: &Variables) -> Vec<String> {
-    let rules: Vec<_> = match Hooked::of(agent) {
-        Some(Hooked::Claude) => {
+    let rules = Hooked::of(agent).into_iter().flat_map(|agent| rules(agent, env));
+    rules.filter(|(kind, _)| *kind == RuleKind::Allow).map(|(_, rule)| rule).collect()
+}
+
+pub fn rules(agent: Hooked, env: &Variables) -> Vec<(RuleKind, String)> {
+    match agent {
+        Hooked::Claude => {
             claude_rules(env).into_iter().flat_map(|all| all.rules).map(|it| (it.kind, it.rule)).collect()
         }
-        Some(Hooked::Codex) => {
+        Hooked::Codex => {
             let entries = config_folder(Hooked::Codex, env).join("rules").read_dir().into_iter().flatten();
             let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
             paths.sort();
@@ -79,7 +84,5 @@ pub fn allowed_by_user(agent: &str, env: &Variables) -> Vec<String> {
             let texts = texts.filter_map(|path| files::read_text(path, scan::MAX_FILE).ok());
             texts.flat_map(|text| codex::rules(&text)).collect()
         }
-        None => vec![],
-    };
-    rules.into_iter().filter(|(kind, _)| *kind == RuleKind::Allow).map(|(_, rule)| rule).collect()
+    }
 }

@@ -26,3 +26,10 @@ pub(crate) fn listen(to: Signal) -> io::Result<Listener> {
         Signal::Terminate => listener!(ctrl_shutdown()?),
     })
 }
+
+/// Windows has no way to suspend a group of processes.
+pub(crate) const fn suspend_group(_: u32) -> bool {
+    false
+}
+
+pub(crate) const fn kill_group(_: u32) {}
