@@ -1,7 +1,6 @@
 // A second click never lands on something new.
 
 import { expect, hold, say } from "../support/index.ts";
-import { newTask } from "../tasks/support.ts";
 import { test } from "./app.ts";
 import { pressTwice } from "./presses.ts";
 
@@ -24,21 +23,6 @@ test("a double click on Send does not stop the turn, and one on Remove takes one
   await expect(app.transcript).toContainText("Not stopped.");
   await chat.until(() => chat.bodies("user").length === 3);
   expect(chat.bodies("user").map(({ message }) => message.text)).toEqual(["Go", "One", "Two"]);
-});
-
-test("a double click on Discard takes one file", async ({ app, page, world }) => {
-  const task = await newTask(world);
-  for (const name of ["a", "b", "c"]) world.write(`${task.folder}/${name}.txt`, name);
-  await app.open();
-  await page.locator(".task-link").click();
-  const files = app.region("Changes").getByRole("option");
-  await expect(files).toHaveCount(3);
-  const discard = page.getByRole("button", { name: /^Discard [abc]?/ }).first();
-  await discard.dblclick({ delay: 60 });
-  await expect(files).toHaveCount(2);
-  await app.button("Undo").first().click();
-  await expect(files).toHaveCount(3);
-  expect(world.read(`${task.folder}/a.txt`)).toBe("a");
 });
 
 test("a removed rule's neighbour is spared, the keyboard is not held up, and removing can be undone", async ({

@@ -67,7 +67,7 @@ inWindow(
     world.remove(database);
     writeFileSync(database, "not a database ".repeat(100));
     process.kill(pid, "SIGKILL");
-    await app.shows("It is damaged", ".banner");
+    await app.shows("It is damaged", ".toasts");
 
     // The window would start its own host as soon as there is a database to be had.
     const other = otherVersion(world, `${world.outside}/reins`);
@@ -76,6 +76,6 @@ inWindow(
       .start([other, "serve", "--port", "0"], { env: { REINS_HOME: elsewhere } })
       .prints(/Reins is at/);
     renameSync(`${elsewhere}/host.sock`, `${world.reinsHome}/host.sock`);
-    await app.shows(`The host is Reins ${OTHER_VERSION}`, ".banner");
+    await app.shows(`The host is Reins ${OTHER_VERSION}`, ".toasts");
   },
 );

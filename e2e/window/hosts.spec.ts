@@ -57,7 +57,7 @@ test("a host is added, and carries a chat, an approval and a terminal across a d
   await app.shows("First words.");
   link.cut();
   await app.shows("Cannot reach me@behind", group("me@behind"));
-  await app.shows("Not connected to me@behind", "main");
+  await app.shows("Not connected to me@behind", ".toasts");
   await far.model.release();
   await expect.poll(async () => (await far.reins(["inbox"])).stdout).toContain("echo ran");
   link.mend();

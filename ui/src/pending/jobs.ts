@@ -5,7 +5,7 @@ import type { Destination } from "../app/view";
 import type { Drafts } from "../chat/composer/drafts";
 import type { AppEvent, AppState } from "../generated/host";
 import type { Params } from "../platform/types";
-import { NO_CHOICES, PROMPT, START_FORM, type StartChoices } from "../start/form";
+import { MADE_TASK, NO_CHOICES, PROMPT, START_FORM, type StartChoices } from "../start/form";
 import type { Kept } from "./kept";
 import type { Call, Performer } from "./outbox";
 import type { Outcome } from "./work";
@@ -53,6 +53,7 @@ export function createPerformer({ kept, drafts, app, apply, show }: Page): Perfo
     if (task) madeTasks.set(job, task.id);
     // A reply can arrive before the event that lists what it made.
     if (task && !app.getState()?.tasks.some(({ id }) => id === task.id)) apply({ type: "task", task });
+    if (task) kept.set<string>(MADE_TASK, "", task.id);
     const session = await call("create_session", { ...job.session, task: task?.id ?? job.session.task });
     if (!app.getState()?.sessions.some(({ id }) => id === session.id)) apply({ type: "session", session });
     const run = async () => void show({ type: "session", id: session.id });

@@ -1,13 +1,20 @@
 import { CircleCheck } from "lucide-react";
-import type { Work } from "../pending/hooks";
+import { useApp } from "../app/context";
+import { useKept, type Work } from "../pending/hooks";
 import { Waiting } from "../pending/Waiting";
+import { TaskNotice } from "../tasks/TaskNotice";
+import { MADE_TASK } from "./form";
 
-/** For someone who has come back to the form: a session that still waits for the link, or has started meanwhile. */
+/** A session that waits for the link or for its new task's set-up, or has started since the person came back. */
 export function Started({ work }: { work: Work }) {
   const { text, next } = work.outcome ?? {};
+  const [made] = useKept<string>(MADE_TASK, "");
+  const task = useApp(({ tasks }) => tasks.find(({ id }) => id === made));
+  const hasMadeTask = work.waiting.some(({ calls }) => calls.length > 1);
   return (
     <>
       <Waiting work={work} />
+      {hasMadeTask && task && <TaskNotice task={task} />}
       {next && (
         <p className="callout" role="status">
           <CircleCheck />

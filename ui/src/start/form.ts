@@ -4,6 +4,8 @@ import type { PermissionMode } from "../generated/host";
 
 export const PROMPT = "prompt";
 export const START_FORM = "start.form";
+/** The id of the last task that was made for a session, which may have to wait for its set-up. */
+export const MADE_TASK = "start.task";
 
 export interface PlaceChoice {
   /** The task or project that the rest was chosen for. */
