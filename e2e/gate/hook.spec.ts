@@ -3,14 +3,25 @@
 import { copyFileSync, renameSync } from "node:fs";
 import { wrap } from "../chat/support.ts";
 import { AGENTS, expect, hold, run, test, tool, type World, write } from "../support/index.ts";
-import { ALLOW, DENY, deployer, Driver, named, PLACES, rules, sent } from "./support.ts";
+import { requireProgram } from "../support/programs.ts";
+import { ALLOW, DENY, deployer, Driver, named, type Place, PLACES, rules, sent } from "./support.ts";
 
 /** Makes the shell that runs each agent's hooks do this first. */
 function atShellStart(world: World, script: string) {
   const file = world.writeScript(`${world.outside}/start-up`, script);
   world.env.BASH_ENV = file;
-  // Claude Code's hooks run in sh, which reads no such file.
+  // Claude Code reads no such file for its hooks, but would put this prefix before them.
   world.env.CLAUDE_CODE_SHELL_PREFIX = world.writeScript(`${world.outside}/prefix`, `. ${file}; eval "$1"`);
+}
+
+/** Why a session with a first prompt does not start. */
+async function refusal(world: World, { agent, surface }: Place) {
+  try {
+    const view = await world[surface]({ agent, prompt: "Go" });
+    return (await view.sessionWhere((session) => session.error)).error;
+  } catch (error) {
+    return error;
+  }
 }
 
 // A Claude chat has no hook program: its hook is the host's own pipe.
@@ -78,12 +89,18 @@ for (const place of PLACES.filter(({ agent }) => agent === "codex")) {
     expect(world.exists("made")).toBe(false);
   });
 
+  test(`${named(place)}: it does not start where the shell would quietly skip the hook`, async ({
+    world,
+  }) => {
+    atShellStart(world, "exit 0");
+    world.env.SHELL = requireProgram("bash");
+    expect(await refusal(world, place)).toMatchObject({ message: expect.stringContaining("exits before") });
+    expect(await world.model.requests("all")).toEqual([]);
+  });
+
   test(`${named(place)}: a typo in config.toml is named`, async ({ world }) => {
     world.write(`${world.home}/.codex/config.toml`, 'model = "unclosed\n');
-    const error =
-      place.surface === "chat"
-        ? (await (await world.chat({ agent: "codex", prompt: "Go" })).sessionWhere((it) => it.error)).error
-        : await world.terminal({ agent: "codex" }).catch((error: unknown) => error);
+    const error = await refusal(world, place);
     expect(error).toMatchObject({ code: "agent_failed", message: expect.stringMatching(/config\.toml:1:/) });
   });
 }

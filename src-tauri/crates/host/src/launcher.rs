@@ -136,6 +136,9 @@ impl Services {
                     request.prompt.take().map(|prompt| hooked.as_pasted(&prompt)).filter(|it| !it.is_empty());
             }
             let env = self.variables_of(&plain).await;
+            if hooked.runs_hooks_in_user_shell() {
+                self.require_hook_shell(folder, &env).await?;
+            }
             let (admitted, repository) = self.admit(hooked, &folder.to_string_lossy(), &env).await;
             wiring = hooked.wiring(request.surface, &hook, PLATFORM_SHELL, &repository);
             (admission, instructions) = (Some(admitted), repository.instructions().map(String::from));

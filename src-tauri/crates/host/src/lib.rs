@@ -18,6 +18,7 @@ mod feed;
 mod files;
 mod folders;
 mod gate;
+mod hook_shell;
 mod host;
 mod launcher;
 mod links;

@@ -37,6 +37,11 @@ const TURNS: [&str; 3] = ["UserPromptSubmit", "Stop", "Interrupt"];
 const CLAUDE_REPORTS: [&str; 4] = ["StopFailure", "PostToolUse", "PostToolUseFailure", "PermissionDenied"];
 
 impl Hooked {
+    /// Whether the start-up files of the user's POSIX shell run before each of its hooks.
+    pub fn runs_hooks_in_user_shell(self) -> bool {
+        cfg!(unix) && self == Self::Codex
+    }
+
     /// `words` is the command that puts a hook's input to the host, and `shell` is this platform's.
     pub fn wiring(self, surface: Surface, words: &[String], shell: Shell, repository: &Repository) -> Wiring {
         // On Windows, Claude Code runs its hooks in Git Bash.
