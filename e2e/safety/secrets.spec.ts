@@ -6,7 +6,7 @@ import { wrap } from "../chat/support.ts";
 import { pair } from "../devices/support.ts";
 import { ALLOW, Driver, named, PLACES } from "../gate/support.ts";
 import { Chat } from "../support/chat.ts";
-import { AGENTS, type Client, expect, fail, run, test, type World } from "../support/index.ts";
+import { AGENTS, type Client, expect, fail, run, say, test, type World } from "../support/index.ts";
 import { Terminal } from "../support/terminal.ts";
 
 const KEYS = { SERVICE_TOKEN: "s3cret-from-settings", LOGIN_API_KEY: "s3cret-from-the-shell" };
@@ -112,6 +112,42 @@ test("an old transcript's keys are masked for a device by a new host, in a searc
   ]);
   expect(leaks(heard)).toEqual([]);
   expect((await world.openChat(chat.id)).bodies("tool")[0].output).toContain(BOTH);
+});
+
+test("a key that is streamed in pieces, or cut by clipping, does not reach a device", async ({ world }) => {
+  // The model streams a word at a time.
+  const key = "one heron two egrets three storks";
+  world.writeSettings(`[agents.claude]\nenv = { PASSWORD = "${key}" }\n`);
+  const chat = await world.chat({ agent: "claude", mode: "bypass" });
+  const phone = await (await pair(world, "view")).connect();
+  const heard = overhear(phone);
+  const watched = await Chat.watch(phone, chat.id);
+  // Each end of a long output keeps 8 KB.
+  const filler = "x".repeat(8192 - 20);
+  world.write("long", [filler, key, filler, key, filler].join(""));
+  await world.model.script(run("cat long"), say(`${key}. Then one heron two`, { hold: "part-way" }));
+  const message = await chat.send();
+  await chat.until(() => chat.texts().join().endsWith("Then one heron two"));
+  const late = await Chat.watch(phone, chat.id);
+  await world.model.release("part-way");
+  await Promise.all([watched.turnEnded(message), late.turnEnded(message)]);
+  expect(watched.items.filter(({ clipped }) => clipped)).toHaveLength(1);
+  expect(watched.texts()).toEqual(["••••••••. Then one**********"]);
+  expect(heard.filter((frame) => /heron|egrets|storks/.test(frame))).toEqual([]);
+});
+
+test("a key that a terminal prints in pieces does not reach a device", async ({ world }) => {
+  world.write(`${world.home}/.profile`, `export LOGIN_API_KEY=${KEYS.LOGIN_API_KEY}`);
+  const script = world.writeScript(
+    `${world.outside}/pieces`,
+    "stty -echo; printf '<s3cret-from'; read go; echo '-the-shell>'",
+  );
+  const terminal = await world.terminal({ agent: "shell" });
+  const watched = await Terminal.watch(await (await pair(world, "control")).connect(), terminal.id);
+  await terminal.submit(script);
+  await watched.shows("<s3c");
+  await terminal.type("\r");
+  await watched.shows(`<s3c${"*".repeat(18)}>`);
 });
 
 test("a device cannot save or send the mask in place of a draft's key", async ({ world }) => {

@@ -7,21 +7,40 @@ use reins_types::{
     search::Hit,
 };
 
-use crate::{chat::images, connection::Connection, devices::secrets::refuse_mask, search, services::new_id};
+use crate::{
+    chat::images,
+    connection::Connection,
+    devices::secrets::{follow_chat, hide_in_item, refuse_mask},
+    search,
+    services::new_id,
+};
 
 impl Connection {
     pub async fn watch_chat(&self, WatchChat { stream, session, since }: WatchChat) -> Result<()> {
         let chat = self.host.sessions.chat(&session)?;
         let joined = if since.is_some() { chat.rejoin(since)? } else { chat.join(None)? };
-        self.open_stream(stream, |outlet| outlet.follow(joined, move || chat.rejoin(None)))
+        let join = move || chat.rejoin(None);
+        if self.caller.device.is_some() {
+            return self
+                .open_stream(stream, |outlet| follow_chat(self.host.services.clone(), outlet, joined, join));
+        }
+        self.open_stream(stream, |outlet| outlet.follow(joined, join))
     }
 
     pub async fn earlier_items(&self, EarlierItems { session, before }: EarlierItems) -> Result<Vec<Item>> {
-        self.host.sessions.chat(&session)?.page_before(before)
+        let items = self.host.sessions.chat(&session)?.page_before(before)?;
+        Ok(items.into_iter().map(|item| self.shown(item)).collect())
     }
 
     pub async fn whole_item(&self, WholeItem { session, position }: WholeItem) -> Result<Item> {
-        self.host.sessions.chat(&session)?.whole_item(position)
+        Ok(self.shown(self.host.sessions.chat(&session)?.whole_item(position)?))
+    }
+
+    fn shown(&self, mut item: Item) -> Item {
+        if self.caller.device.is_some() {
+            hide_in_item(&self.host.services.secrets, &mut item);
+        }
+        item
     }
 
     pub async fn search_chats(&self, SearchChats { query, limit }: SearchChats) -> Result<Vec<Hit>> {

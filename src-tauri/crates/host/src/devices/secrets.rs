@@ -1,14 +1,26 @@
-//! What a device is sent in place of the settings. Agents' variables hold keys, and a phone is easily lost.
+//! What a device is sent in place of the settings, and of streams that could spell out a key piece by piece. Agents'
+//! variables hold keys, and a phone is easily lost.
 
+use std::{collections::HashMap, hash::Hash, sync::Arc};
+
+use parking_lot::Mutex;
 use reins_types::{
     ErrorCode, Result,
     app::AppEvent,
+    chat::{ChatEvent, Item},
     commands::{Access, CreateSession},
     launch::{MASK, mask_settings, unmasked_args},
     settings::{SavedAction, SettingsState},
+    wire::{self, StreamId},
 };
 
-use crate::{connection::Outlet, feed::Subscription, launcher::PLATFORM_SHELL};
+use crate::{
+    connection::Outlet,
+    feed::Subscription,
+    launcher::PLATFORM_SHELL,
+    secrets::{Secrets, Unfinished},
+    services::Services,
+};
 
 pub fn settings_for(access: Access, state: &SettingsState) -> SettingsState {
     let mut shown = state.clone();
@@ -71,4 +83,72 @@ pub async fn follow_app(
             |event| serde_json::from_str(event.get()).ok().map(masked),
         )
         .await
+}
+
+/// As [`Outlet::follow`] for a chat's stream.
+pub async fn follow_chat(
+    services: Arc<Services>,
+    outlet: Outlet,
+    joined: (Vec<ChatEvent>, Subscription),
+    join: impl Fn() -> Result<(Vec<ChatEvent>, Subscription)>,
+) -> Option<()> {
+    services.learn_secrets().await;
+    let (secrets, streams) = (&services.secrets, Mutex::new(HashMap::new()));
+    let masked = |mut event: ChatEvent| {
+        let streams = &mut *streams.lock();
+        let mut begin = |item: &mut Item| {
+            with_stream(streams, item.position, |stream| *stream = hide_in_item(secrets, item));
+        };
+        match &mut event {
+            ChatEvent::Snapshot { items, .. } => items.iter_mut().for_each(begin),
+            ChatEvent::Item { item } => begin(item),
+            ChatEvent::Append { position, text } => {
+                with_stream(streams, *position, |stream| secrets.hide_in_streamed_text(stream, text));
+            }
+            ChatEvent::State { .. } | ChatEvent::Draft { .. } | ChatEvent::TurnEnded { .. } => {}
+        }
+        event
+    };
+    let all =
+        |(snapshot, subscription): (Vec<_>, _)| (snapshot.into_iter().map(masked).collect(), subscription);
+    outlet
+        .follow_as(
+            all(joined),
+            || join().map(all),
+            |event| serde_json::from_str(event.get()).ok().map(masked),
+        )
+        .await
+}
+
+/// An item that is still streaming, or was stopped, may end part-way through a key.
+pub fn hide_in_item(secrets: &Secrets, item: &mut Item) -> Unfinished {
+    let mut stream = Unfinished::default();
+    if let Some(text) = item.body.streamed_mut() {
+        secrets.hide_in_streamed_text(&mut stream, text);
+    }
+    stream
+}
+
+/// A frame of a terminal's output, without keys.
+pub fn hide_in_frame(
+    secrets: &Secrets,
+    streams: &mut HashMap<StreamId, Unfinished>,
+    frame: &[u8],
+) -> Option<Vec<u8>> {
+    let (id, output) = wire::read_bytes_frame(frame)?;
+    Some(wire::bytes_frame(id, &with_stream(streams, id, |stream| secrets.hide_in_piece(stream, output))))
+}
+
+/// Only the streams that may be in the middle of a key are remembered.
+fn with_stream<Id: Eq + Hash, T>(
+    streams: &mut HashMap<Id, Unfinished>,
+    id: Id,
+    hide: impl FnOnce(&mut Unfinished) -> T,
+) -> T {
+    let mut stream = streams.remove(&id).unwrap_or_default();
+    let shown = hide(&mut stream);
+    if !stream.is_empty() {
+        streams.insert(id, stream);
+    }
+    shown
 }

@@ -1,6 +1,6 @@
 //! A client's WebSocket. The token comes in a header and never in the URL, which proxies log.
 
-use std::{error::Error, net::IpAddr, sync::Arc, time::Duration};
+use std::{collections::HashMap, error::Error, net::IpAddr, sync::Arc, time::Duration};
 
 use axum::{
     extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade, close_code},
@@ -15,7 +15,7 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     callers::Caller,
     connection::{self, Frame},
-    devices::Visit,
+    devices::{Visit, secrets::hide_in_frame},
     host::Host,
 };
 
@@ -86,10 +86,13 @@ impl Client {
             if secrets.is_some() {
                 host.services.learn_secrets().await;
             }
+            let mut terminals = HashMap::new();
             loop {
                 let message = match (frames.recv().await?, secrets) {
                     (Frame::Json(text), Some(secrets)) => Message::text(secrets.hide(text.to_string())),
-                    (Frame::Bytes(bytes), Some(secrets)) => Message::binary(secrets.hide_in_output(bytes)),
+                    (Frame::Bytes(bytes), Some(secrets)) => {
+                        Message::binary(hide_in_frame(secrets, &mut terminals, &bytes)?)
+                    }
                     (Frame::Json(text), None) => Message::text(text),
                     (Frame::Bytes(bytes), None) => Message::binary(bytes),
                 };
