@@ -1,19 +1,38 @@
-//! A terminal whose program has ended costs no memory: its screen and scrollback wait in the database.
+//! A terminal whose program has ended costs no memory: its screen and scrollback wait in the database. A running
+//! one is stored there too, a moment after its output, in case the host is killed.
 
-use reins_terminal::{Extent, MAX_PIECE, Screen};
+use std::time::Duration;
+
+use reins_terminal::{Extent, MAX_PIECE, Screen, Terminal};
 use reins_types::{Result, terminal::TerminalEvent};
 
 use super::TerminalSession;
 use crate::{connection::Outlet, db::LastScreen};
 
+const STORE_AFTER: Duration = Duration::from_secs(1);
+/// A long scrollback is stored less often, so that a busy terminal writes about this much in each such period.
+const STORED_BYTES: usize = 32 << 10;
+const STORE_WITHIN: Duration = Duration::from_secs(30);
+
 impl TerminalSession {
+    /// Never returns, and sleeps for as long as the program prints nothing.
+    pub(super) async fn keep_storing<T>(&self, terminal: &Terminal) -> T {
+        let (mut output, mut delay) = (terminal.output(), STORE_AFTER);
+        while output.changed().await.is_ok() {
+            tokio::time::sleep(delay).await;
+            output.mark_unchanged();
+            let terminal = terminal.clone();
+            let Ok(screen) = tokio::task::spawn_blocking(move || screen_of(&terminal)).await else { break };
+            delay = STORE_WITHIN.min(STORE_AFTER * (1 + screen.snapshot.len() / STORED_BYTES) as u32);
+            super::warn(&self.entry, self.entry.services.db.put_last_screen(&self.entry.id, &screen));
+        }
+        std::future::pending().await
+    }
+
     /// If the database does not take it, the screen stays in memory.
     pub(super) fn put_away(&self) -> Result<()> {
         let Some(run) = self.current.borrow().clone() else { return Ok(()) };
-        let terminal = &run.terminal;
-        let screen =
-            LastScreen { size: terminal.size(), snapshot: terminal.snapshot(), code: terminal.exit_code() };
-        self.entry.services.db.put_last_screen(&self.entry.id, &screen)?;
+        self.entry.services.db.put_last_screen(&self.entry.id, &screen_of(&run.terminal))?;
         // Those who are watching have it all already, so they are not told.
         self.current.send_if_modified(|current| {
             *current = None;
@@ -31,7 +50,7 @@ impl TerminalSession {
         outlet.event(TerminalEvent::Exited { code }).await
     }
 
-    /// At the size that a viewer has asked for. Blank if the program never ran, or the host was killed under it.
+    /// At the size that a viewer has asked for. Blank if the program never ran.
     async fn last_screen(&self) -> LastScreen {
         let (services, id, asked) = (&self.entry.services, &self.entry.id, *self.size.lock());
         let blank = || LastScreen { size: asked.unwrap_or_default(), snapshot: Vec::new(), code: None };
@@ -47,4 +66,8 @@ impl TerminalSession {
         };
         tokio::task::spawn_blocking(rewrap).await.unwrap_or_else(|_| blank())
     }
+}
+
+fn screen_of(terminal: &Terminal) -> LastScreen {
+    LastScreen { size: terminal.size(), snapshot: terminal.snapshot(), code: terminal.exit_code() }
 }

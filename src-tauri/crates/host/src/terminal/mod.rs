@@ -198,7 +198,10 @@ impl TerminalSession {
 
         let (this, hold) = (self.clone(), self.entry.services.activity.hold());
         Ok(tokio::spawn(async move {
-            let error = run.follow(&this.entry).await;
+            let error = tokio::select! {
+                error = run.follow(&this.entry) => error,
+                never = this.keep_storing(&run.terminal) => never,
+            };
             warn(&this.entry, this.gate.expire().and(this.entry.turn_ended()));
             if *this.phase.borrow() != Phase::Restarting {
                 this.finish(error);
