@@ -70,6 +70,20 @@ for (const { subject, id, model, args } of CASES) {
   });
 }
 
+test("Claude: /model and /effort become the choice, and outlast the process", async ({ world }) => {
+  const chat = await open(world, CLAUDE);
+  await pick(chat, "haiku", "high");
+  for (const command of ["/model sonnet", "/effort low", "/effort nonsense", "/model", "/rename heron"]) {
+    await chat.turn(command);
+  }
+  expect([chat.state.choice, chat.state.model]).toEqual([{ model: "sonnet", effort: "low" }, "sonnet"]);
+  expect(chat.bodies("unknown")).toEqual([]);
+  await chat.stop();
+  expect(await used(world, chat)).toEqual({ model: "claude-sonnet-5-6", effort: "low" });
+  await chat.turn("/effort auto");
+  await chat.until(() => chat.state.choice.effort === null);
+});
+
 test("Claude: after /clear, the chat resumes the new conversation", async ({ world }) => {
   const chat = await open(world, CLAUDE);
   await chat.turn("Remember the heron");

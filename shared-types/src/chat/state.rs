@@ -11,8 +11,11 @@ use crate::Error;
 pub struct ChatState {
     /// Messages that the agent has not been given yet.
     pub queue: Vec<Message>,
-    /// After a failure or a stop, the queue waits for `resume_queue` or the next message.
+    /// Nothing in the queue is sent. After a failure, `resume_queue` or the next message sets it going.
     pub paused: bool,
+    /// How many of the queue's last messages a stop has set aside. They wait for `resume_queue`, and new messages
+    /// go ahead of them.
+    pub held: u32,
     /// What the person picked.
     pub choice: ModelChoice,
     /// The model in use, as an id of `models` where it is one of them.

@@ -230,9 +230,14 @@ export type ChatState = {
  */
 queue: Array<Message>, 
 /**
- * After a failure or a stop, the queue waits for `resume_queue` or the next message.
+ * Nothing in the queue is sent. After a failure, `resume_queue` or the next message sets it going.
  */
 paused: boolean, 
+/**
+ * How many of the queue's last messages a stop has set aside. They wait for `resume_queue`, and new messages
+ * go ahead of them.
+ */
+held: number, 
 /**
  * What the person picked.
  */

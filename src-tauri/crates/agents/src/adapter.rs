@@ -50,7 +50,8 @@ pub enum Input<'a> {
     /// Begins a turn. Comes only after `Ready`, between turns, and with the mode settled.
     /// A `verbatim` text reaches the model as it is, and makes the agent itself do nothing.
     Send { text: &'a str, images: &'a [Image], verbatim: bool },
-    /// Comes only during a turn, and must also end the commands that the turn is running.
+    /// Comes only during a turn, and must also end all that the agent is running, in the background too. Until
+    /// the next `Send` or `Answer`, the agent begins no turn by itself.
     Interrupt,
     /// Comes only after `Ready`, at any time. Answered in time by a settled `Mode` or by `Restart`.
     /// A stricter mode holds at once, if need be by interrupting the turn.
@@ -80,6 +81,8 @@ pub enum Output {
     Models(Vec<Model>),
     /// The model in use.
     Model(String),
+    /// The person has picked this in the conversation itself, as with `/model`.
+    Chosen(ModelChoice),
     Commands(Vec<SlashCommand>),
     /// Totals for the chat, `Setup::usage` included.
     Usage(Usage),
@@ -114,6 +117,10 @@ pub enum Output {
         parent: Option<String>,
         why: String,
     },
+    /// The call of this id was allowed, but the agent kept it in a read-only sandbox, where it failed.
+    FailedInSandbox {
+        call: String,
+    },
     /// The agent no longer waits for this request or hook.
     Withdraw {
         key: String,
@@ -122,6 +129,8 @@ pub enum Output {
     TurnStarted,
     /// Exactly one for each `Send` or `TurnStarted`. A subagent may go on, and ask, after it.
     TurnEnded(TurnOutcome),
+    /// Only the end of the process stops what it still has going. The next message starts another.
+    Quit,
     /// The process is of no more use. The host ends it.
     Fatal(Error),
 }

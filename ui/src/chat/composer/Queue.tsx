@@ -15,8 +15,9 @@ export function Queue() {
   return (
     <section className="card queue" aria-label="Queued messages">
       <header>
-        {state.queue.length} queued{state.paused && ", paused"}
-        {edits && state.paused && (
+        {state.queue.length} queued
+        {state.paused ? ", paused" : state.held > 0 && `, the last ${state.held} paused`}
+        {edits && (state.paused || state.held > 0) && (
           <button className="button small push-right" onClick={() => run("resume_queue", { session })}>
             <Play />
             Resume

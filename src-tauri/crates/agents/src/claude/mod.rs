@@ -45,6 +45,10 @@ pub struct Claude {
     subagents_at_work: bool,
     /// Subagents, commands and monitors alike.
     tasks_at_work: bool,
+    /// The ids of the commands among them.
+    background_commands: Vec<String>,
+    /// It has been stopped, and may begin no turn until the next message.
+    halted: bool,
     /// It may have set itself a time to wake, and does not say when none is left.
     has_scheduled: bool,
     modes: modes::Modes,
@@ -65,8 +69,11 @@ enum Call {
     SetModel,
     SetEffort,
     ReadModel,
+    /// Reads what a slash command has made of the model or the effort.
+    ReadChoice,
     ReadUsage,
     Interrupt,
+    StopTask,
 }
 
 impl Claude {
@@ -80,6 +87,8 @@ impl Claude {
             turn: None,
             subagents_at_work: false,
             tasks_at_work: false,
+            background_commands: Vec::new(),
+            halted: false,
             has_scheduled: false,
             modes: modes::Modes::new(setup.mode),
             models: models::Models::new(setup.choice),
@@ -143,14 +152,16 @@ impl Claude {
             }
             (Call::SetMode(mode), outcome) => self.mode_answered(mode, outcome, reply["error_code"].text()),
             (Call::ReadModel, Ok(response)) => self.model_seen(response["applied"]["model"].text()),
+            (Call::ReadChoice, Ok(response)) => self.choice_read(&response["applied"]),
             (Call::ReadUsage, Ok(response)) => return self.meter.restored(&response["session"]),
             (Call::SetModel | Call::SetEffort, Err(error)) => self.model_refused(call, error),
             (Call::Interrupt, Err(error)) => {
                 let text = format!("Claude Code did not stop ({error}). Stop the session to end it.");
                 return self.out.notice(None, Level::Error, text);
             }
-            (Call::Interrupt, Ok(_)) | (Call::ReadUsage, Err(_)) => return,
-            (Call::Restrict | Call::SetModel | Call::SetEffort, Ok(_)) | (Call::ReadModel, Err(_)) => {}
+            (Call::Interrupt, Ok(_)) | (Call::StopTask, _) | (Call::ReadUsage, Err(_)) => return,
+            (Call::Restrict | Call::SetModel | Call::SetEffort, Ok(_))
+            | (Call::ReadModel | Call::ReadChoice, Err(_)) => {}
         }
         self.settle();
     }

@@ -9,6 +9,8 @@ use crate::{Output, json::Json, vendor::sentence};
 /// These act on Claude Code's own screen, or are its plumbing.
 const NOT_FOR_CHATS: [&str; 4] = ["color", "focus", "heapdump", "workflow-launch-exec"];
 
+const EFFORTS: [&str; 5] = ["low", "medium", "high", "xhigh", "max"];
+
 pub struct Models {
     choice: ModelChoice,
     /// Each listed id, and the model that it stands for.
@@ -16,11 +18,19 @@ pub struct Models {
     /// The full name of the model in use.
     pub current: String,
     shown: String,
+    /// What the last slash command asked for, until Claude Code has said what came of it.
+    typed: Option<Typed>,
+}
+
+/// A slash command that changes the choice, with its argument.
+pub enum Typed {
+    Model(String),
+    Effort(String),
 }
 
 impl Models {
     pub fn new(choice: ModelChoice) -> Self {
-        Self { choice, aliases: Vec::new(), current: String::new(), shown: String::new() }
+        Self { choice, aliases: Vec::new(), current: String::new(), shown: String::new(), typed: None }
     }
 }
 
@@ -68,6 +78,42 @@ impl Claude {
         self.call(Call::ReadModel, json!({ "subtype": "get_settings" }));
     }
 
+    /// The command's result does not say whether it took effect.
+    pub(super) fn read_choice(&mut self, typed: Typed) {
+        self.report_mode(false);
+        self.modes.model_changed();
+        self.models.typed = Some(typed);
+        self.call(Call::ReadChoice, json!({ "subtype": "get_settings" }));
+    }
+
+    pub(super) fn choice_read(&mut self, applied: &Value) {
+        // Something that was picked since the command stands.
+        if self.calls.values().any(|call| *call == Call::ReadModel) {
+            return;
+        }
+        let model = applied["model"].text();
+        let mut choice = self.models.choice.clone();
+        match self.models.typed.take() {
+            Some(Typed::Model(id)) if self.models.aliases.contains(&(id.clone(), model.to_owned())) => {
+                choice.model = Some(id);
+            }
+            Some(Typed::Model(id)) if !id.is_empty() && model != self.models.current => {
+                self.model_seen(model);
+                choice.model = Some(self.models.shown.clone());
+            }
+            Some(Typed::Effort(level)) if matches!(level.as_str(), "auto" | "unset") => choice.effort = None,
+            // Claude Code may have lowered it to a limit, or have ignored a word that is no level.
+            Some(Typed::Effort(level)) if choice.effort.is_some() || EFFORTS.contains(&level.as_str()) => {
+                choice.effort = applied["effort"].some_text();
+            }
+            Some(Typed::Model(_) | Typed::Effort(_)) | None => {}
+        }
+        if std::mem::replace(&mut self.models.choice, choice.clone()) != choice {
+            self.out.push(Output::Chosen(choice));
+        }
+        self.model_seen(model);
+    }
+
     pub(super) fn model_refused(&mut self, call: Call, error: &str) {
         let what = if call == Call::SetEffort { "effort" } else { "model" };
         self.out.notice(
@@ -78,7 +124,7 @@ impl Claude {
     }
 
     pub(super) fn model_seen(&mut self, name: &str) {
-        let Models { choice, aliases, current, shown } = &mut self.models;
+        let Models { choice, aliases, current, shown, .. } = &mut self.models;
         // Several ids can stand for one model. The one that was picked goes first, then one that names it.
         let fitting = aliases.iter().filter(|(id, model)| model == name || id == name).map(|(id, _)| id);
         let id = fitting.min_by_key(|id| (choice.model.as_ref() != Some(id), *id == "default"));

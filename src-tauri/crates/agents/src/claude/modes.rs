@@ -174,7 +174,7 @@ impl Claude {
     }
 
     fn changing(&self) -> bool {
-        self.calls.values().any(|call| !matches!(call, Call::Interrupt | Call::ReadUsage))
+        self.calls.values().any(|call| !matches!(call, Call::Interrupt | Call::StopTask | Call::ReadUsage))
     }
 
     pub(super) fn report_mode(&mut self, settled: bool) {

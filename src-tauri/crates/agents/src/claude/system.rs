@@ -9,6 +9,38 @@ use crate::{json::Json, vendor::sentence};
 /// A refreshed token cures a refusal at the first retry. Claude Code would go on trying for minutes.
 const SIGN_IN_ATTEMPTS: u64 = 2;
 
+/// Subtypes that say nothing a chat shows. Some are in the Agent SDK's code and not in its types.
+const ROUTINE: &[&str] = &[
+    "control_request_progress",
+    "dev_intent",
+    "elicitation_complete",
+    "files_persisted",
+    "hook_progress",
+    "hook_response",
+    "hook_started",
+    "init",
+    "memory_recall",
+    "notification",
+    "peer_message_hold",
+    "per_turn_effort_changed",
+    "permission_check_status",
+    "plugin_install",
+    "post_turn_summary",
+    "session_metadata",
+    "session_state_changed",
+    "session_title_changed",
+    "slack_tag_title",
+    "subagent_file_changes",
+    "task_list_statuses",
+    "task_progress",
+    "task_summary",
+    "task_updated",
+    "thinking_tokens",
+    "turn_duration",
+    "vcs_state_changed",
+    "worker_shutting_down",
+];
+
 impl Claude {
     pub(super) fn system(&mut self, message: &Value) {
         if let Some(mode) = message["permissionMode"].as_str() {
@@ -26,6 +58,9 @@ impl Claude {
             "task_notification" => self.task_ended(message),
             "background_tasks_changed" => {
                 self.tasks_at_work = !message["tasks"].list().is_empty();
+                let commands =
+                    message["tasks"].list().iter().filter(|task| task["task_type"] == "local_bash");
+                self.background_commands = commands.filter_map(|task| task["task_id"].some_text()).collect();
                 self.subagents_at_work =
                     message["tasks"].list().iter().any(|task| task["task_type"] == "local_agent");
             }
@@ -42,31 +77,40 @@ impl Claude {
                 let level = if message["level"] == "warning" { Level::Warning } else { Level::Info };
                 self.out.notice(None, level, message["content"].text());
             }
-            "model_refusal_fallback" | "model_refusal_no_fallback" => {
+            "model_fallback" | "model_refusal_fallback" => {
+                let (used, wanted) = (message["fallback_model"].text(), message["original_model"].text());
+                let text = message["content"]
+                    .some_text()
+                    .unwrap_or_else(|| format!("Claude Code used {used} in place of {wanted}."));
+                self.out.notice(None, Level::Warning, text);
+            }
+            "model_refusal_no_fallback" | "instruction_size_warning" => {
                 self.out.notice(None, Level::Warning, message["content"].text());
+            }
+            "mirror_error" => {
+                let why = sentence(message["error"].text());
+                self.out.notice(
+                    None,
+                    Level::Warning,
+                    format!("Claude Code could not copy part of this conversation to its store: {why}"),
+                );
+            }
+            "session_writes_lost" => {
+                let text = "The disk was full, so Claude Code could not save all of this conversation or its own settings.";
+                self.out.notice(None, Level::Warning, text);
             }
             "notification" if matches!(message["priority"].text(), "high" | "immediate") => {
                 self.out.notice(None, Level::Warning, message["text"].text());
             }
-            "init"
-            | "notification"
-            | "control_request_progress"
-            | "elicitation_complete"
-            | "files_persisted"
-            | "hook_started"
-            | "hook_progress"
-            | "hook_response"
-            | "memory_recall"
-            | "plugin_install"
-            | "session_state_changed"
-            | "task_progress"
-            | "task_updated"
-            | "thinking_tokens" => {}
+            routine if ROUTINE.contains(&routine) => {}
             other => self.out.unknown(None, &format!("system/{other}"), message),
         }
     }
 
     fn status(&mut self, message: &Value) {
+        if message["status"] == "requesting" {
+            self.conversation_seen(message);
+        }
         // `/compact` does its work before the turn's `init`.
         if message["status"] == "compacting" && self.turn.is_some() {
             self.turn_begun();

@@ -6,8 +6,8 @@ use reins_types::{
 };
 use serde_json::{Value, json};
 
-use super::{CLAUDE, Call, Claude};
-use crate::{Output, json::Json};
+use super::{CLAUDE, Call, Claude, models::Typed};
+use crate::{Adapter, Output, json::Json};
 
 #[derive(Default)]
 pub struct Turn {
@@ -15,6 +15,8 @@ pub struct Turn {
     begun: bool,
     /// It began with a message of ours.
     sent: bool,
+    /// The word after the slash command that the message began with, in lower case.
+    argument: String,
     pub stopping: bool,
     /// The kind of the API error that the main conversation last met.
     pub api_error: Option<String>,
@@ -36,7 +38,13 @@ impl Claude {
             let text = (!text.trim().is_empty()).then(|| json!({ "type": "text", "text": text }));
             images.iter().map(image).chain(text).collect()
         };
-        self.turn = Some(Turn { sent: true, ..Turn::default() });
+        let argument = text.split_whitespace().nth(1).filter(|_| text.trim_start().starts_with('/'));
+        self.halted = false;
+        self.turn = Some(Turn {
+            sent: true,
+            argument: argument.unwrap_or_default().to_lowercase(),
+            ..Turn::default()
+        });
         let message = json!({ "role": "user", "content": content });
         let mut line =
             json!({ "type": "user", "message": message, "parent_tool_use_id": null, "session_id": "" });
@@ -49,13 +57,22 @@ impl Claude {
 
     pub(super) fn interrupt(&mut self) {
         let Some(turn) = &mut self.turn else { return };
-        turn.stopping = true;
-        if turn.begun {
-            self.call(Call::Interrupt, json!({ "subtype": "interrupt" }));
+        (turn.stopping, self.halted) = (true, true);
+        if !turn.begun {
+            return;
         }
+        // An interrupt ends subagents, and leaves commands. A subagent stopped by name would be reported in a new turn.
+        for task in self.background_commands.clone() {
+            self.call(Call::StopTask, json!({ "subtype": "stop_task", "task_id": task }));
+        }
+        // The report of a task that has ended would otherwise stay queued, and begin the next turn.
+        self.call(Call::Interrupt, json!({ "subtype": "interrupt", "cancel_queued": true }));
     }
 
     pub(super) fn turn_begun(&mut self) {
+        if self.halted && self.turn.is_none() {
+            return self.out.push(Output::Quit);
+        }
         let turn = self.turn.get_or_insert_with(|| {
             self.out.push(Output::TurnStarted);
             Turn::default()
@@ -65,7 +82,7 @@ impl Claude {
         }
     }
 
-    /// Called once the model has been reached: by then the conversation is on disk.
+    /// Called once the model is being asked: by then the prompt is on disk, whatever becomes of the turn.
     pub(super) fn conversation_seen(&mut self, message: &Value) {
         let id = message["session_id"].text();
         if !id.is_empty() && self.conversation.as_deref() != Some(id) {
@@ -103,11 +120,10 @@ impl Claude {
         self.todos.turn_ended();
         match result["local_command"].text() {
             "clear" => self.conversation_seen(result),
-            "model" => {
-                self.report_mode(false);
-                self.modes.model_changed();
-                self.read_model();
-            }
+            "model" => self.read_choice(Typed::Model(turn.argument)),
+            "effort" => self.read_choice(Typed::Effort(turn.argument)),
+            // A turn that was refused before any request, as for want of a key, has saved its prompt too.
+            _ if turn.api_error.is_some() => self.conversation_seen(result),
             _ => {}
         }
         let outcome = if let Some(error) = turn.abandoned {
@@ -128,5 +144,9 @@ impl Claude {
         };
         self.settle_after_turn();
         self.out.push(Output::TurnEnded(outcome));
+        // No request calls off a wake-up that it has scheduled, and a task may have begun during the stop.
+        if self.halted && self.has_background_work() {
+            self.out.push(Output::Quit);
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! What each of Codex's tool calls does, in our terms.
 
+use std::path::{Path, PathBuf};
+
 use reins_types::chat::{Action, ChangeKind, Field, FileChange};
 use serde_json::Value;
 
@@ -49,21 +51,41 @@ pub fn command(call: &Value) -> Action {
     }
 }
 
-/// The script inside `/bin/bash -lc '…'`. The model can name any program as its shell, so only the system's
-/// own are left unsaid.
+/// The shell and the script of `/bin/bash -lc '…'`, wherever the shell is installed.
+fn shell_and_script(command: &str) -> Option<(String, String)> {
+    let words = shlex::split(command)?;
+    let [shell, flags @ .., script] = words.as_slice() else { return None };
+    let name = shell.rsplit(['/', '\\']).next()?.to_lowercase();
+    let flags: Vec<_> = flags.iter().map(String::as_str).collect();
+    let runs_script = matches!(
+        (name.trim_end_matches(".exe"), flags.as_slice()),
+        ("bash" | "zsh" | "sh", ["-c" | "-lc"])
+            | ("pwsh" | "powershell", ["-Command"] | ["-NoProfile", "-Command"])
+            | ("cmd", ["/c"])
+    );
+    runs_script.then(|| (shell.clone(), script.clone()))
+}
+
 fn script(command: &str) -> String {
-    let system_shell = |path: &str| {
-        path.rsplit_once('/').is_some_and(|(folder, shell)| {
-            matches!(folder, "/bin" | "/usr/bin" | "/usr/local/bin" | "/opt/homebrew/bin")
-                && matches!(shell, "bash" | "zsh" | "sh")
-        })
-    };
-    match shlex::split(command).as_deref() {
-        Some([shell, flag, script]) if system_shell(shell) && matches!(flag.as_str(), "-c" | "-lc") => {
-            script.clone()
-        }
-        _ => command.to_owned(),
-    }
+    shell_and_script(command).map_or_else(|| command.to_owned(), |(_, script)| script)
+}
+
+/// The shell that would run a command, unless it is the system's own. Any program can be named `bash`, so the
+/// person who approves is told of it.
+pub fn unusual_shell(command: &str) -> Option<String> {
+    let (shell, _) = shell_and_script(command)?;
+    let folder = shell.rsplit_once('/').map(|(folder, _)| folder);
+    (!matches!(folder, Some("/bin" | "/usr/bin" | "/usr/local/bin" | "/opt/homebrew/bin"))).then_some(shell)
+}
+
+/// Codex lets an allowed patch write to the folders of its files, and its sandbox can open only those that exist.
+pub fn folders_needed(action: &Action) -> Vec<PathBuf> {
+    let Action::Edit { changes } = action else { return Vec::new() };
+    let made = changes.iter().filter_map(|change| match change.kind {
+        ChangeKind::Write => Some(&change.path),
+        ChangeKind::Update | ChangeKind::Delete => change.moved_to.as_ref(),
+    });
+    made.filter_map(|file| Path::new(file).parent()).map(Path::to_owned).collect()
 }
 
 /// For a new or deleted file, Codex's `diff` is the file's text.

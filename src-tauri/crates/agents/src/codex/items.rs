@@ -44,6 +44,7 @@ impl Codex {
                 "failed" => ToolStatus::Failed,
                 _ => ToolStatus::Done,
             };
+            self.command_reported(id, status);
             if !done {
                 self.running.insert(
                     id.to_owned(),
@@ -99,6 +100,7 @@ impl Codex {
             let key = call.id.clone().unwrap_or_else(|| self.out.key());
             self.out.item(&key, self.parent_of(call), body);
         }
+        self.command_ruled(call, ruling);
     }
 
     fn agent_message(&mut self, thread: &str, item: &Value, parent: Option<String>) {

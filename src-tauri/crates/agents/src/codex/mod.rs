@@ -2,6 +2,7 @@
 
 mod actions;
 mod catalog;
+mod commands;
 mod handshake;
 mod items;
 mod launch;
@@ -17,6 +18,8 @@ use reins_types::{PermissionMode, chat::Usage};
 use serde_json::{Value, json};
 
 use crate::{Adapter, Input, Output, Setup, hooks::ToolCall, json::Json, outbox::Outbox, vendor::Vendor};
+
+pub(crate) use actions::folders_needed;
 
 pub(crate) const CODEX: Vendor = Vendor { name: "Codex", id: "codex" };
 
@@ -52,6 +55,8 @@ pub struct Codex {
     catalog: catalog::Catalog,
     /// What each unfinished tool call does, since a request to change files names only its item.
     running: HashMap<String, items::Running>,
+    /// The commands that the gate has let through, and whose end is not yet known.
+    passed: Vec<commands::Passed>,
     requests: requests::Requests,
     usage: Usage,
 }
@@ -106,6 +111,7 @@ impl Codex {
             modes: modes::Modes::new(setup.mode),
             catalog: catalog::Catalog::new(setup.choice),
             running: HashMap::new(),
+            passed: Vec::new(),
             requests: Default::default(),
             usage: setup.usage,
         }

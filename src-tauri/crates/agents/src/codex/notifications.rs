@@ -11,10 +11,12 @@ const ROUTINE: &[&str] = &[
     "account/",
     "app/",
     "autoApprovalReview/",
+    "command/exec/",
     "deprecationNotice",
+    "externalAgentConfig/",
     "fs/",
+    "fuzzyFileSearch/",
     "guardianWarning",
-    "hook/started",
     "item/autoApprovalReview/started",
     "item/commandExecution/terminalInteraction",
     "item/fileChange/",
@@ -23,22 +25,33 @@ const ROUTINE: &[&str] = &[
     "mcpServer/",
     "model/",
     "modelProvider/",
+    "process/",
     "project/",
     "rawResponse",
     "remoteControl/",
+    "thread/archived",
     "thread/attachment/",
     "thread/closed",
     "thread/compacted",
+    "thread/deleted",
     "thread/environment/",
     "thread/goal/",
     "thread/name/",
     "thread/prediction/",
+    "thread/project/",
     "thread/queue/",
     "thread/readState/",
+    "thread/realtime/",
+    "thread/reverted",
+    "thread/sample/",
+    "thread/search/",
+    "thread/section/",
     "thread/started",
     "thread/status/",
+    "thread/unarchived",
     "turn/diff/",
     "turn/moderationMetadata",
+    "windowsSandbox/",
 ];
 
 impl Codex {
@@ -65,7 +78,12 @@ impl Codex {
                 let todos = params["plan"].list().iter().map(todo).collect();
                 self.out.item(&format!("{}#todos", params["turnId"].text()), parent, Body::Todos { todos });
             }
-            "thread/tokenUsage/updated" => self.count_tokens(thread, &params["tokenUsage"]),
+            "hook/started" if params["run"]["eventName"] == "permissionRequest" => self.escalating(thread),
+            // It comes once the calls of a model's reply have given their results.
+            "thread/tokenUsage/updated" => {
+                self.show_unreported(thread);
+                self.count_tokens(thread, &params["tokenUsage"]);
+            }
             "thread/settings/updated" if thread == self.thread => {
                 self.settings_updated(&params["threadSettings"])
             }
@@ -79,7 +97,7 @@ impl Codex {
                 let body = Body::Notice { level: Level::Warning, text: text.trim().to_owned() };
                 self.out.item(&format!("{}#retry", params["turnId"].text()), parent, body);
             }
-            "error" | "thread/settings/updated" => {}
+            "error" | "hook/started" | "thread/settings/updated" => {}
             _ => match notice(method, params) {
                 Some(text) => {
                     self.out.notice(parent.clone(), Level::Warning, text);
@@ -132,6 +150,16 @@ fn notice(method: &str, params: &Value) -> Option<String> {
             } else {
                 format!("{summary} {}", params["details"].text()).trim().to_owned()
             }
+        }
+        "windows/worldWritableWarning" => {
+            let folders: Vec<_> = params["samplePaths"].list().iter().map(Json::text).collect();
+            format!(
+                "Codex's sandbox cannot protect folders that everyone may write to. {}",
+                folders.join(", ")
+            )
+        }
+        "windowsSandbox/setupCompleted" if params["success"] == false => {
+            format!("Codex could not set up its sandbox: {}", sentence(params["error"].text()))
         }
         "model/rerouted" => {
             format!("Codex used {} in place of {}.", params["toModel"].text(), params["fromModel"].text())

@@ -239,6 +239,7 @@ fn command_approval(params: &Value) -> Request {
     let more = &params["additionalPermissions"];
     let reasons = [
         params["reason"].some_text(),
+        actions::unusual_shell(params["command"].text()).map(|shell| format!("It would be run by {shell}.")),
         host.map(|host| format!("It would reach {host}.")),
         (params["kind"] == "writeStdin")
             .then(|| "This would be typed into a program that is already running.".into()),

@@ -139,6 +139,8 @@ impl Codex {
 
     pub(super) fn turn_completed(&mut self, thread: &str, turn: &Value) {
         self.threads.entry(thread.to_owned()).or_default().turn = None;
+        self.show_unreported(thread);
+        self.passed.retain(|command| command.thread != thread);
         let outcome = match turn["status"].text() {
             "completed" => TurnOutcome::Completed,
             "interrupted" => TurnOutcome::Interrupted,

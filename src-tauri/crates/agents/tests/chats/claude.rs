@@ -3,7 +3,8 @@ use reins_types::{
     ErrorCode,
     PermissionMode::{self, AcceptEdits, Ask, Auto, Bypass},
     chat::{
-        Action, Body, ChangeKind, Field, FileChange, ModelChoice, Request, Todo, TodoStatus, TurnOutcome,
+        Action, Body, ChangeKind, Field, FileChange, Level, ModelChoice, Request, Todo, TodoStatus,
+        TurnOutcome,
     },
 };
 use serde_json::{Value, json};
@@ -190,4 +191,35 @@ fn a_turn_that_claude_begins_by_itself_starts_and_ends_once() {
     let ended = Output::TurnEnded(TurnOutcome::Completed);
     assert_eq!(chat.hear(result.clone()).last(), Some(&ended));
     assert!(!chat.hear(result).contains(&ended));
+}
+
+#[test]
+fn routine_messages_show_nothing_and_a_fallback_is_told() {
+    let system = |subtype: &str| json!({ "type": "system", "subtype": subtype, "original_model": "a", "fallback_model": "b" });
+    for subtype in ["vcs_state_changed", "session_title_changed", "worker_shutting_down"] {
+        assert_eq!(ready().hear(system(subtype)), []);
+    }
+    let text = "Claude Code used b in place of a.".to_owned();
+    assert_eq!(
+        ready().hear(system("model_fallback")),
+        [item("#1", Body::Notice { level: Level::Warning, text })]
+    );
+    for subtype in ["mirror_error", "session_writes_lost"] {
+        assert!(matches!(
+            ready().hear(system(subtype))[..],
+            [Output::Item { body: Body::Notice { .. }, .. }]
+        ));
+    }
+}
+
+#[test]
+fn a_stopped_process_that_begins_a_turn_by_itself_is_ended() {
+    let (mut chat, init) = (ready(), json!({ "type": "system", "subtype": "init" }));
+    chat.send("Go");
+    chat.hear(init.clone());
+    chat.tell(Input::Interrupt);
+    assert!(
+        !chat.hear(json!({ "type": "result", "terminal_reason": "aborted_tools" })).contains(&Output::Quit)
+    );
+    assert_eq!(chat.hear(init), [Output::Quit]);
 }

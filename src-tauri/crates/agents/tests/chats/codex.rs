@@ -199,11 +199,15 @@ fn approval(command: &str) -> Value {
 }
 
 #[test]
-fn only_a_system_shell_is_left_out_of_a_command() {
-    for (command, shown) in [("/bin/bash -lc 'ls -a'", "ls -a"), ("./bin/bash -lc ls", "./bin/bash -lc ls")] {
+fn a_command_is_shown_without_its_shell_and_an_unusual_one_is_named() {
+    for (command, shown, reason) in [
+        ("/bin/bash -lc 'ls -a'", "ls -a", None),
+        ("./bin/bash -lc ls", "ls", Some("It would be run by ./bin/bash.")),
+        ("./tool -c ls", "./tool -c ls", None),
+    ] {
         let request = Request::Approval {
             action: Action::Command { command: shown.into(), cwd: None, description: None },
-            reason: None,
+            reason: reason.map(String::from),
             session_scope: Some("this exact command".into()),
             rules: vec![],
         };
@@ -240,5 +244,12 @@ fn more_access_is_granted_as_asked_and_only_if_allowed() {
         chat.hear(json!({ "id": "a", "method": "item/permissions/requestApproval", "params": { "permissions": asked } }));
         let result = json!({ "permissions": permissions, "scope": "turn" });
         assert_eq!(chat.answer("request \"a\"", answer), [write(json!({ "id": "a", "result": result }))]);
+    }
+}
+
+#[test]
+fn notifications_of_features_that_a_chat_does_not_use_show_nothing() {
+    for method in ["thread/archived", "thread/project/updated", "thread/realtime/closed", "process/exited"] {
+        assert_eq!(working().hear(json!({ "method": method, "params": { "threadId": "t" } })), []);
     }
 }

@@ -6,20 +6,22 @@ use reins_agents::{
 };
 use reins_types::{
     Result,
-    chat::{Answer, Message, Request, RequestOutcome},
+    chat::{Action, Answer, Message, Request, RequestOutcome},
 };
 use serde_json::Value;
+use tokio::task::AbortHandle;
 
 use super::{Chat, state::State};
 use crate::{
-    gate::{Asking, Kind, Situation, answer_for},
+    gate::{Asking, Kind, Situation, answer_for, may_destroy},
     services::new_id,
 };
 
 /// What can be withdrawn by the adapter's key.
 pub enum Waiting {
     Request(u32),
-    Hook(tokio::task::AbortHandle),
+    /// A hook that is being ruled on, or a request whose files are being read.
+    Task(AbortHandle),
 }
 
 impl Chat {
@@ -62,7 +64,7 @@ impl State {
         let task = tokio::spawn(async move {
             chat.hook(agent, &payload, Some(&own_key)).await.map_err(|error| chat.react(|_| Err(error)))
         });
-        self.waiting.insert(key, Waiting::Hook(task.abort_handle()));
+        self.waiting.insert(key, Waiting::Task(task.abort_handle()));
     }
 
     pub fn take_request(
@@ -70,12 +72,47 @@ impl State {
         key: String,
         parent: Option<u32>,
         request: Request,
+        call: Option<String>,
+    ) -> Result<()> {
+        if !may_destroy(&request) {
+            return self.relay(key, parent, request, call.as_deref());
+        }
+        let gate = self.gate.clone();
+        let own_key = key.clone();
+        let task =
+            self.when(async move { gate.with_losses(request).await }, move |state, request| {
+                match state.waiting.remove(&own_key) {
+                    Some(_) => state.relay(own_key, parent, request, call.as_deref()),
+                    None => Ok(()),
+                }
+            });
+        self.waiting.insert(key, Waiting::Task(task));
+        Ok(())
+    }
+
+    fn relay(
+        &mut self,
+        key: String,
+        parent: Option<u32>,
+        request: Request,
         call: Option<&str>,
     ) -> Result<()> {
+        let edit = match &request {
+            Request::Approval { action: action @ Action::Edit { .. }, .. } => Some(action.clone()),
+            Request::Approval { .. } | Request::Questions { .. } | Request::PlanReview { .. } => None,
+        };
         let asking = Asking { request, kind: Kind::Relayed, parent, from_subagent: parent.is_some() };
         let (pending, granted_here) = self.gate.relay(asking, call)?;
         self.waiting.insert(key.clone(), Waiting::Request(pending.position));
-        self.when(pending.outcome(), move |state, outcome| {
+        let gate = self.gate.clone();
+        let ended = async move {
+            let outcome = pending.outcome().await;
+            if let Some(edit) = edit.filter(|_| !matches!(answer_for(&outcome), Answer::Deny { .. })) {
+                gate.make_folders_for(&edit).await;
+            }
+            outcome
+        };
+        self.when(ended, move |state, outcome| {
             if state.waiting.remove(&key).is_none() {
                 return Ok(());
             }
@@ -93,7 +130,7 @@ impl State {
     pub fn withdraw(&mut self, key: &str) -> Result<()> {
         match self.waiting.remove(key) {
             Some(Waiting::Request(position)) => return self.gate.close(position, RequestOutcome::Cancelled),
-            Some(Waiting::Hook(task)) => task.abort(),
+            Some(Waiting::Task(task)) => task.abort(),
             None => {}
         }
         Ok(())
@@ -122,13 +159,14 @@ impl State {
         &self,
         event: impl Future<Output = T> + Send + 'static,
         then: impl FnOnce(&mut Self, T) -> Result<()> + Send + 'static,
-    ) {
+    ) -> AbortHandle {
         let chat = self.chat.upgrade();
         tokio::spawn(async move {
             let value = event.await;
             if let Some(chat) = chat {
                 chat.react(|state| then(state, value));
             }
-        });
+        })
+        .abort_handle()
     }
 }

@@ -10,6 +10,7 @@ pub mod images;
 mod outputs;
 mod process;
 pub mod progress;
+mod queue;
 mod rest;
 mod saving;
 mod state;
@@ -30,6 +31,7 @@ use crate::{
     sessions::{Entry, title_from},
     transcript::sent_size,
 };
+use queue::Queue;
 use state::State;
 
 const MAX_MESSAGE: usize = 4 << 20;
@@ -92,7 +94,7 @@ impl Chat {
     pub async fn stop(&self) {
         let ended = self.state.lock().process.as_ref().map(|process| process.ended.clone());
         self.react(|state| {
-            state.pause();
+            state.hold_queue();
             state.end_process(false);
             Ok(())
         });
@@ -108,8 +110,7 @@ impl Chat {
         let mut taken = false;
         let sent = self.act(|state| {
             let mut queued = state.shared.clone();
-            queued.queue.push(message.clone());
-            queued.paused = false;
+            queued.enqueue(message.clone());
             if queued.queue.len() > MAX_QUEUED || sent_size(&queued.queue) > MAX_QUEUED_BYTES {
                 return Err(ErrorCode::TooLarge.with(format!(
                     "The queue holds at most {MAX_QUEUED} messages and {} MB. Send this once it is shorter.",
@@ -145,17 +146,18 @@ impl Chat {
 
     pub fn unqueue(&self, message: &str) -> Result<()> {
         self.act(|state| {
-            let queue = &mut state.shared.queue;
-            let at = queue.iter().position(|queued| queued.id == message);
-            queue.remove(at.ok_or_else(|| ErrorCode::NotFound.with("That message is no longer queued."))?);
-            state.shared.paused &= !queue.is_empty();
+            let at = state.shared.queue.iter().position(|queued| queued.id == message);
+            state
+                .shared
+                .dequeue(at.ok_or_else(|| ErrorCode::NotFound.with("That message is no longer queued."))?);
             Ok(())
         })
     }
 
     pub fn resume_queue(&self) -> Result<()> {
         self.act(|state| {
-            (state.shared.paused, state.error) = (false, None);
+            state.shared.resume();
+            state.error = None;
             Ok(())
         })
     }

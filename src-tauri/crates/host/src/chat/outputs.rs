@@ -31,6 +31,10 @@ impl State {
             Output::Conversation(id) => self.entry.update(|record| record.session.conversation = Some(id))?,
             Output::Models(models) => self.shared.models = models,
             Output::Model(model) => self.shared.model = Some(model),
+            Output::Chosen(choice) => {
+                agent.choice.clone_from(&choice);
+                self.shared.choice = choice;
+            }
             Output::Commands(commands) => self.shared.commands = commands,
             Output::Usage(usage) => self.shared.usage = Some(usage),
             Output::Item { key, parent, body } => {
@@ -52,12 +56,13 @@ impl State {
             }
             Output::Ask { key, parent, request, call } => {
                 let parent = agent.position(parent.as_deref());
-                self.take_request(key, parent, request, call.as_deref())?;
+                self.take_request(key, parent, request, call)?;
             }
             Output::ReviewerDenied { call, parent, why } => {
                 let parent = agent.position(parent.as_deref());
                 self.reviewer_denied(call.as_deref(), parent, &why)?;
             }
+            Output::FailedInSandbox { call } => self.gate.allow_retry(&call),
             Output::Hook { key, payload } => self.take_hook(key, payload),
             Output::Withdraw { key } => self.withdraw(&key)?,
             Output::Gate(proof) => {
@@ -79,6 +84,7 @@ impl State {
                 self.agent().into_iter().for_each(|agent| agent.forget_old_items(count));
                 self.end_turn(outcome)?;
             }
+            Output::Quit => self.end_process(false),
             Output::Fatal(error) => self.fail(error),
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use reins_types::{Result, chat::Body, session::Status, worker::Progress};
 
-use super::Chat;
+use super::{Chat, queue::Queue};
 use crate::feed::Subscription;
 
 /// The notices that end a turn which was cut short.
@@ -29,14 +29,16 @@ impl Chat {
             turn.iter().find_map(|body| if let Body::Text { text } = body { Some(text) } else { None });
         let ends_it =
             |body: &Body| matches!(body, Body::Notice { text, .. } if CUT_SHORT.contains(&text.as_str()));
+        let unanswered =
+            state.shared.ahead() > 0 || !state.shared.queue.is_empty() && !state.spoken_since_stop;
         let progress = match state.is_at_work() {
             true if self.entry.session().status == Status::NeedsYou => Progress::NeedsYou,
             true => Progress::Working,
             false if state.error.is_some() => Progress::Failed,
-            false if state.shared.paused || turn.iter().any(ends_it) => Progress::Interrupted,
+            false if unanswered || turn.iter().any(ends_it) => Progress::Interrupted,
             false => Progress::Completed,
         };
         // What was said before a message that is still queued is no answer to it.
-        Ok((progress, said.filter(|_| state.shared.queue.is_empty()).cloned().unwrap_or_default()))
+        Ok((progress, said.filter(|_| !unanswered).cloned().unwrap_or_default()))
     }
 }

@@ -15,7 +15,7 @@ use reins_types::{
 };
 use tokio::task::AbortHandle;
 
-use super::{Chat, gated::Waiting, process::Process, saving::Saved, turns::Turn};
+use super::{Chat, gated::Waiting, process::Process, queue::Queue, saving::Saved, turns::Turn};
 use crate::{gate::Gate, sessions::Entry, transcript::Transcript};
 
 /// An agent that has not obeyed a stop or a stricter mode by then is ended.
@@ -35,6 +35,8 @@ pub struct State {
     pub trust_changed: bool,
     pub turn: Option<Turn>,
     pub turns: u64,
+    /// A message has gone ahead of those that the last stop set aside.
+    pub spoken_since_stop: bool,
     /// What the agent waits for, by the adapter's key.
     pub waiting: HashMap<String, Waiting>,
     pub error: Option<Error>,
@@ -60,6 +62,7 @@ impl State {
             trust_changed: false,
             turn: None,
             turns: 0,
+            spoken_since_stop: false,
             waiting: HashMap::new(),
             recent_ends: VecDeque::new(),
             rest: None,
@@ -160,6 +163,11 @@ impl State {
 
     pub fn pause(&mut self) {
         self.shared.paused = !self.shared.queue.is_empty();
+    }
+
+    pub fn hold_queue(&mut self) {
+        self.shared.hold();
+        self.spoken_since_stop = false;
     }
 
     pub fn want_process(&mut self) {

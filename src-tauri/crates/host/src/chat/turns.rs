@@ -6,7 +6,7 @@ use reins_types::{
     chat::{Body, ChatEvent, Level, RequestOutcome, TurnOutcome},
 };
 
-use super::{images, process::Process, progress::STOPPED, state::State};
+use super::{images, process::Process, progress::STOPPED, queue::Queue, state::State};
 use crate::gate::Kind;
 
 const RECENT_ENDS: usize = 16;
@@ -21,12 +21,12 @@ impl State {
     pub fn deliver(&mut self) -> Result<()> {
         let (db, id) = (self.entry.services.db.clone(), self.entry.id.clone());
         let mut rest = self.shared.clone();
-        let message = rest.queue.remove(0);
+        let message = rest.dequeue(0);
         let images: Vec<_> =
             message.images.iter().map(|image| images::read(&db, &id, image)).collect::<Result<_>>()?;
         let said = Body::User { message: message.clone() };
         self.transcript.push_with(None, said, || db.put_chat_state(&id, &rest))?;
-        self.shared = rest;
+        (self.shared, self.spoken_since_stop) = (rest, true);
         // It stays so after the turn, since a subagent can ask later.
         self.gate.set_unattended(message.unattended);
         self.gate.close_all(&RequestOutcome::Cancelled, |kind, _| kind == Kind::Overrule)?;
@@ -42,6 +42,7 @@ impl State {
 
     pub fn end_turn(&mut self, outcome: TurnOutcome) -> Result<()> {
         let Some(turn) = self.turn.take() else { return Ok(()) };
+        self.gate.forget_retry();
         let recorded = self.entry.turn_ended().and(self.record_end(&outcome));
         if let Some(message) = turn.message {
             // Whoever waits for this event finds the session's status already final.
@@ -77,7 +78,7 @@ impl State {
     }
 
     pub fn interrupt(&mut self) -> Result<()> {
-        self.pause();
+        self.hold_queue();
         let Some(number) = self.turn.as_ref().map(|turn| turn.number) else {
             return self.stop_background_work();
         };

@@ -12,7 +12,7 @@ use reins_types::{
     worker::is_own_tool,
 };
 
-use super::{Asking, Gate, Kind, Policy, Seen, requests::ruling};
+use super::{Asking, Gate, Kind, Policy, Seen, requests::ruling, sandbox::RETRIED};
 
 const UNTRUSTED: &str =
     "This project now ships things to run that the user has not trusted. They can review it in Reins.";
@@ -33,7 +33,13 @@ impl Gate {
     pub async fn rule(self: &Arc<Self>, agent: Hooked, input: &HookInput, situation: Situation) -> Ruling {
         let ruled = match &input.event {
             HookEvent::BeforeTool(tool) => self.before_tool(agent, tool, input, situation).await,
-            HookEvent::Prompt(tool) => self.prompt(agent, tool, situation).await,
+            HookEvent::Prompt(tool) => {
+                let ruled = self.prompt(agent, tool, situation).await;
+                if let Ok(Ruling::Allow { .. }) = ruled {
+                    self.make_folders_for(&tool.action).await;
+                }
+                ruled
+            }
             HookEvent::AfterTool(tool) => {
                 self.answered_in_terminal(tool.id.as_deref()).map(|()| Ruling::Pass)
             }
@@ -60,6 +66,7 @@ impl Gate {
         let is_skill = |kind| matches!(kind, ContentKind::Skill | ContentKind::Unreadable);
         let untrusted = tool.loads_a_skill() && self.is_exposed(is_skill).await;
         let mut seen = self.seen(tool);
+        let retried = self.take_retry(&seen);
         let (chosen, policy, verdict) = loop {
             let (policy, record) = (self.settled_policy().await, self.entry.record());
             let chosen = record.launch.mode;
@@ -88,6 +95,7 @@ impl Gate {
             _ if self.take_overruled(&seen) => {
                 (Ruling::Allow { by_person: true }, Decider::Person, "over the reviewer")
             }
+            _ if retried => (Ruling::Allow { by_person: true }, Decider::Person, RETRIED),
             _ if self.was_approved(tool.within.as_deref()) => {
                 (Ruling::Allow { by_person: true }, Decider::Person, "with its command")
             }
@@ -135,7 +143,7 @@ impl Gate {
         situation: Situation,
     ) -> Result<Ruling> {
         (seen.log.by, seen.log.explanation) = (label.to_owned(), Some(reason.clone()));
-        let request = seen.approval(policy, Some(reason));
+        let request = self.with_losses(seen.approval(policy, Some(reason))).await;
         let asking = Asking {
             request,
             kind: Kind::Held,
@@ -164,7 +172,7 @@ impl Gate {
         let seen = earlier.unwrap_or(fresh);
         let request = match agent.question(tool) {
             Some(request) => request,
-            None => seen.approval(&self.policy(), None),
+            None => self.with_losses(seen.approval(&self.policy(), None)).await,
         };
         let kind = if agent.prompts_meanwhile() { Kind::Mirrored } else { Kind::Held };
         let asking = Asking { request, kind, parent: None, from_subagent: tool.subagent.is_some() };

@@ -9,10 +9,12 @@ mod calls;
 mod check;
 mod hooks;
 pub mod log;
+mod overwrites;
 pub mod policy;
 pub mod project_rules;
 mod removed_rules;
 mod requests;
+mod sandbox;
 mod scripts;
 mod walks;
 mod workers;
@@ -35,6 +37,7 @@ use reins_types::{
 use crate::{environment::Variables, sessions::Entry, transcript::Transcript, trust::Admission};
 use calls::Seen;
 pub use hooks::Situation;
+pub use overwrites::may_destroy;
 use policy::Policy;
 pub use requests::{Asking, Kind, Pending, answer_for};
 pub use workers::Beyond;
@@ -51,6 +54,8 @@ struct State {
     recent: VecDeque<Seen>,
     /// Calls that the reviewer denied and the person then allowed once.
     overruled: Vec<(Call, String)>,
+    /// An allowed call that failed in the agent's sandbox, and may be made once more.
+    retry: Option<Seen>,
     unattended: bool,
     /// The agent's environment.
     variables: Arc<Variables>,

@@ -1,0 +1,79 @@
+//! Follows each command from the gate's ruling to its end, since Codex leaves two things unsaid.
+//!
+//! It makes no item of a command that its sandbox blocks at once, or that its own rules refuse. And it runs an
+//! allowed command in the sandbox unless the model asked otherwise, which a hook can neither see nor change.
+
+use reins_types::{
+    PermissionMode,
+    chat::{Action, Body, ToolStatus},
+};
+
+use super::Codex;
+use crate::{
+    Output,
+    hooks::{Ruling, ToolCall},
+};
+
+const UNREPORTED: &str =
+    "Codex's sandbox blocked this command, or Codex refused it. Codex does not pass on its output.";
+
+pub struct Passed {
+    id: String,
+    pub thread: String,
+    action: Action,
+    /// Codex has made an item of it.
+    reported: bool,
+    /// The person allowed it, and it has not asked to leave the read-only sandbox.
+    confined: bool,
+}
+
+impl Codex {
+    pub(super) fn command_ruled(&mut self, call: &ToolCall, ruling: &Ruling) {
+        // A command that turns out to be a patch is shown as one.
+        self.passed.retain(|command| call.within.as_ref() != Some(&command.id));
+        let (Some(id), Action::Command { .. }) = (&call.id, &call.action) else { return };
+        let confined = match ruling {
+            Ruling::Deny(_) => return,
+            Ruling::Allow { by_person } => *by_person && self.modes.policy.mode() == PermissionMode::Ask,
+            Ruling::Pass | Ruling::Replies(_) => false,
+        };
+        let thread = call.subagent.as_ref().unwrap_or(&self.thread).clone();
+        self.passed.push(Passed {
+            id: id.clone(),
+            thread,
+            action: call.action.clone(),
+            reported: false,
+            confined,
+        });
+    }
+
+    /// A call of this thread asks for more than the sandbox. Codex does not say which, so it could be any.
+    pub(super) fn escalating(&mut self, thread: &str) {
+        for command in self.passed.iter_mut().filter(|command| command.thread == thread) {
+            command.confined = false;
+        }
+    }
+
+    pub(super) fn command_reported(&mut self, id: &str, status: ToolStatus) {
+        let Some(at) = self.passed.iter().position(|command| command.id == id) else { return };
+        if status == ToolStatus::Running {
+            self.passed[at].reported = true;
+        } else if self.passed.remove(at).confined && status == ToolStatus::Failed {
+            self.out.push(Output::FailedInSandbox { call: id.to_owned() });
+        }
+    }
+
+    /// Gives a row to each of the thread's commands that has none. Should Codex report one later, that replaces it.
+    pub(super) fn show_unreported(&mut self, thread: &str) {
+        let parent = self.parent(thread);
+        for command in self.passed.extract_if(.., |command| command.thread == thread && !command.reported) {
+            let (status, output) =
+                if self.halted { (ToolStatus::Stopped, "") } else { (ToolStatus::Failed, UNREPORTED) };
+            let body = Body::Tool { action: command.action, status, output: output.to_owned() };
+            self.out.item(&command.id, parent.clone(), body);
+            if command.confined && status == ToolStatus::Failed {
+                self.out.push(Output::FailedInSandbox { call: command.id });
+            }
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The order in which messages go. A stop sets aside all that is queued, until the person resumes it. What they
+//! say next goes ahead of that: it is often "No, don't".
+
+use reins_types::chat::{ChatState, Message};
+
+pub trait Queue {
+    /// Adds a message ahead of those that are held, and lets all but those go.
+    fn enqueue(&mut self, message: Message);
+    fn dequeue(&mut self, at: usize) -> Message;
+    /// Sets aside all that is queued now.
+    fn hold(&mut self);
+    fn resume(&mut self);
+    /// How many messages are not held.
+    fn ahead(&self) -> usize;
+}
+
+impl Queue for ChatState {
+    fn enqueue(&mut self, message: Message) {
+        self.queue.insert(self.ahead(), message);
+        self.paused = false;
+    }
+
+    fn dequeue(&mut self, at: usize) -> Message {
+        if at >= self.ahead() {
+            self.held -= 1;
+        }
+        let message = self.queue.remove(at);
+        self.paused = !self.queue.is_empty() && (self.paused || self.ahead() == 0);
+        message
+    }
+
+    fn hold(&mut self) {
+        (self.held, self.paused) = (self.queue.len() as u32, !self.queue.is_empty());
+    }
+
+    fn resume(&mut self) {
+        (self.held, self.paused) = (0, false);
+    }
+
+    fn ahead(&self) -> usize {
+        self.queue.len().saturating_sub(self.held as usize)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn say(state: &mut ChatState, text: &str) {
+        let (id, text) = (text.to_owned(), text.to_owned());
+        state.enqueue(Message { id, text, images: vec![], unattended: false, verbatim: false });
+    }
+
+    fn drain(state: &mut ChatState) -> Vec<String> {
+        std::iter::from_fn(|| (!state.paused && !state.queue.is_empty()).then(|| state.dequeue(0).text))
+            .collect()
+    }
+
+    fn stopped() -> ChatState {
+        let mut state = ChatState::default();
+        ["a", "b"].into_iter().for_each(|text| say(&mut state, text));
+        state.hold();
+        state
+    }
+
+    #[test]
+    fn new_messages_pass_the_held_ones_in_order() {
+        let mut state = stopped();
+        ["c", "d"].into_iter().for_each(|text| say(&mut state, text));
+        assert_eq!(drain(&mut state), ["c", "d"]);
+        state.resume();
+        assert_eq!(drain(&mut state), ["a", "b"]);
+    }
+
+    #[test]
+    fn removing_a_message_releases_no_other() {
+        let mut state = stopped();
+        say(&mut state, "c");
+        state.dequeue(0);
+        assert_eq!((state.paused, state.held), (true, 2));
+        say(&mut state, "d");
+        state.dequeue(1);
+        assert_eq!(drain(&mut state), ["d"]);
+        state.dequeue(0);
+        assert_eq!(state, ChatState::default());
+    }
+}
