@@ -68,3 +68,12 @@ test("claude terminal: the left arrow does not move it into a shared daemon", as
   expect((await world.model.lastRequest()).prompts.join()).toContain("First");
   expect(world.processes().filter(({ command }) => /daemon|--bg/.test(command))).toEqual([]);
 });
+
+test("`reins check` says which tools Reins asks about", async ({ world }) => {
+  const check = async (name: string) =>
+    JSON.parse((await world.reins(["check", "--json", "--", name, ""])).stdout).decision;
+  expect([await check("EnterWorktree"), await check("NextYearsTool")]).toEqual(["ask", "ask"]);
+  expect([await check("WebSearch"), await check("list_agents")]).toEqual(["agent", "agent"]);
+  world.writeSettings(rules({ allow: ["EnterWorktree"] }));
+  expect(await check("EnterWorktree")).toBe("allow");
+});

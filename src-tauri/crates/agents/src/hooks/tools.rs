@@ -5,6 +5,7 @@ use reins_types::{
     PermissionMode,
     rules::{Decision, Reason, Verdict},
 };
+use serde_json::json;
 
 use super::{Hooked, ToolCall};
 use crate::json::Json;
@@ -34,6 +35,15 @@ impl Hooked {
                 let by = Reason::Unreadable { why: format!("{} {effect}", call.name) };
                 Verdict { decision: by.decision(), by, ..verdict }
             }
+            None => verdict,
+        }
+    }
+
+    /// The same for a tool that is given by name alone, and may be either agent's.
+    pub fn guard_by_name(name: &str, mode: PermissionMode, verdict: Verdict) -> Verdict {
+        let call = Self::Claude.call(&json!({ "tool_name": name }));
+        match Self::Codex.unprompted_effect(&call) {
+            Some(_) => Self::Claude.guard(&call, mode, verdict),
             None => verdict,
         }
     }
@@ -91,7 +101,7 @@ fn is_subagent(recipient: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::{Value, json};
+    use serde_json::Value;
 
     use super::*;
 

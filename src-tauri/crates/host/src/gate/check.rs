@@ -21,7 +21,10 @@ impl Services {
         let mode = mode.or(self.task_at(folder).ok().flatten().and_then(|task| task.mode));
         let mode = mode.or(launch::project_mode(settings, &self.origin(folder))).unwrap_or(settings.mode);
         let (verdict, _) = policy.judge_aside(call, cwd, mode, &Grants::default()).await?;
-        let verdict = policy.doubting(verdict);
+        let mut verdict = policy.doubting(verdict);
+        if let Call::Other { name } = call {
+            verdict = Hooked::guard_by_name(name, mode, verdict);
+        }
 
         let mut notes = Vec::new();
         for agent in launch::agents(settings).iter().filter(|_| verdict.decision != Decision::Deny) {
