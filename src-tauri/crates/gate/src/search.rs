@@ -32,6 +32,8 @@ pub struct Search {
     pub skipped: Vec<String>,
     /// How many folders down it goes. The folder's own files are at 1.
     pub max_depth: Option<usize>,
+    /// It finds only folders, and so no file until another program goes into them.
+    pub folders_only: bool,
     /// It opens just the files that git tracks.
     pub tracked: bool,
     /// Those of the folders that are usually passed over that a rule is about.
@@ -66,11 +68,16 @@ impl Search {
 
     /// This one's files, as the search `next` meets them when it is given their names.
     pub(crate) fn holding(&self, next: &Self) -> Self {
-        Self {
-            pattern: next.pattern.clone().or_else(|| self.pattern.clone()),
-            max_depth: self.max_depth.filter(|_| next.max_depth.is_some()),
-            ..self.clone()
+        let own = Self { pattern: next.pattern.clone().or_else(|| self.pattern.clone()), ..self.clone() };
+        if next.max_depth.is_some() {
+            return own;
         }
+        // `next` goes into the folders among them, and meets hidden files there that `ls` left out at the top.
+        let inside =
+            self.globs.iter().filter(|glob| !glob.starts_with('!')).map(|glob| format!("**/{glob}/**"));
+        let top = (!self.hidden).then(|| "!/.*".to_owned());
+        let globs = inside.chain(self.globs.iter().cloned()).chain(top).collect();
+        Self { globs, hidden: true, max_depth: None, folders_only: false, ..own }
     }
 
     /// `None` where nothing can be ruled out.
@@ -80,6 +87,9 @@ impl Search {
 
     /// The files that it would open. Each entry that is looked at comes off `left`.
     pub(crate) fn walk(&self, folder: &Path, cwd: &Path, left: &mut usize) -> Vec<PathBuf> {
+        if self.folders_only {
+            return Vec::new();
+        }
         // A filter that cannot be read narrows nothing.
         let mut globs = OverrideBuilder::new(cwd);
         let is_read = self.globs.iter().all(|glob| globs.add(glob).is_ok());

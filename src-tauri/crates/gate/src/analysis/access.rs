@@ -10,7 +10,7 @@ use crate::{Entry, Search, limits::MAX_PATH_BYTES, paths};
 
 impl Walker<'_> {
     pub fn touch(&mut self, file: &Arg, kind: Use, needs_rule: bool) -> Step {
-        self.sweep_found(file, kind, Search::clone)?;
+        self.sweep_found(file, kind)?;
         for path in self.paths(file)? {
             if file.varies && needs_rule || !paths::is_stream(&path) {
                 let access = Access { path, kind, deep: false, needs_rule, varies: file.varies };
@@ -22,7 +22,7 @@ impl Walker<'_> {
 
     /// For a file, or a folder with all that is in it.
     pub fn change_whole(&mut self, file: &Arg) -> Step {
-        self.sweep_found(file, Use::Write, Search::clone)?;
+        self.sweep_found(file, Use::Write)?;
         for path in self.paths(file)?.into_iter().filter(|path| !paths::is_stream(path)) {
             let access =
                 Access { path, kind: Use::Write, deep: true, needs_rule: false, varies: file.varies };

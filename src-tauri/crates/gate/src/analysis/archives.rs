@@ -79,7 +79,7 @@ impl Walker<'_> {
         if let Some(found) =
             self.piped.clone().filter(|_| options.values("-T --files-from").any(|it| it.text == "-"))
         {
-            self.sweep_found(&Arg { found: Some(found), ..Arg::default() }, Use::Read, Search::clone)?;
+            self.sweep_found(&Arg { found: Some(found), ..Arg::default() }, Use::Read)?;
         }
         self.apart(|walker| {
             options.values("-C --directory").try_for_each(|folder| walker.change_folder(folder))?;

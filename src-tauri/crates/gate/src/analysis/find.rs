@@ -21,9 +21,7 @@ impl Walker<'_> {
         let mut folders =
             Vec::from_iter(starts.take_while(|arg| !arg.text.starts_with(['-', '(', '!'])).cloned());
         folders.extend(folders.is_empty().then(|| Arg::plain(".")));
-        if let Some(search) = find_filter::search(args) {
-            self.lists(&folders, &search)?;
-        }
+        self.lists(&folders, &find_filter::search(args))?;
         let found = self.listed.take();
         // `negated` holds whether each open bracket, and the next test, is under a `!`.
         let (mut names, mut negated, mut at) = (Vec::new(), vec![false], 0);
@@ -40,11 +38,7 @@ impl Walker<'_> {
                 }
                 ("-delete", _) => {
                     self.each(&folders, Use::Write)?;
-                    self.sweep_found(
-                        &Arg { found: found.clone(), ..Arg::default() },
-                        Use::Write,
-                        Search::clone,
-                    )?;
+                    self.sweep_found(&Arg { found: found.clone(), ..Arg::default() }, Use::Write)?;
                     for folder in &folders {
                         names.iter().try_for_each(|name| self.filtered(folder, name, Use::Write))?;
                     }

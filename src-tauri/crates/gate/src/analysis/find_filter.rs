@@ -3,8 +3,7 @@
 use super::{Arg, among};
 use crate::Search;
 
-/// `None` if it finds no files, only folders.
-pub(super) fn search(args: &[Arg]) -> Option<Search> {
+pub(super) fn search(args: &[Arg]) -> Search {
     let texts = args.iter().map(|arg| if arg.varies { "?" } else { arg.text.as_str() });
     let words = Vec::from_iter(texts);
     let after = |test: &str| words.iter().position(|word| *word == test).and_then(|at| words.get(at + 1));
@@ -14,7 +13,7 @@ pub(super) fn search(args: &[Arg]) -> Option<Search> {
         ..Search::everything()
     };
     if args.iter().any(|arg| arg.varies) {
-        return Some(search);
+        return search;
     }
     let start = words.iter().position(|word| word.starts_with(['-', '(', '!']) && !among("-H -L -P", word));
     let terms = terms(&words[start.unwrap_or(words.len())..]);
@@ -29,7 +28,6 @@ pub(super) fn search(args: &[Arg]) -> Option<Search> {
                 let globs = alternatives(test.words, glob).into_iter().flatten();
                 pruned.extend(globs.map(|glob| format!("!{glob}{only_folders}")));
             }
-            _ if choice.iter().any(|term| !term.negated && matches!(term.words, ["-type", "d"])) => {}
             _ => choices.push(choice),
         }
     }
@@ -49,7 +47,8 @@ pub(super) fn search(args: &[Arg]) -> Option<Search> {
                 .extend(alternatives(term.words, below).into_iter().flatten().map(|it| format!("!{it}")));
         }
     }
-    (!choices.is_empty()).then_some(search)
+    let is_folder = |term: &Term| !term.negated && matches!(term.words, ["-type", "d"]);
+    Search { folders_only: choices.iter().all(|choice| choice.iter().any(is_folder)), ..search }
 }
 
 /// One test, action or operator, or all that is within a pair of brackets.

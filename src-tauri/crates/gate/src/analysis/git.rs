@@ -155,7 +155,7 @@ impl Walker<'_> {
         };
         if let Some(search) = grep::search(subcommand, &options).filter(|_| subcommand == "grep") {
             let search = Search {
-                tracked: !options.has("--no-index --untracked"),
+                tracked: !options.has("--no-index --untracked --recurse-submodules"),
                 ignored: options.has("--no-index --no-exclude-standard"),
                 ..search
             };

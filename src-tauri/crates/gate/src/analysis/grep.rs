@@ -18,13 +18,9 @@ pub(super) enum Prints {
 impl Walker<'_> {
     pub fn search_through(&mut self, operands: &[Arg], search: &Search, prints: Prints) -> Step {
         match prints {
-            Prints::Lines => operands.iter().try_for_each(|operand| {
-                self.sweep_found(operand, Use::Read, |found| found.holding(search))?;
-                match search.max_depth {
-                    Some(0) => Ok(()),
-                    _ => self.sweep(operand, search, Use::Read, Meets::RulesAndGuards),
-                }
-            }),
+            Prints::Lines => operands
+                .iter()
+                .try_for_each(|operand| self.sweep(operand, search, Use::Read, Meets::RulesAndGuards)),
             Prints::Names if !operands.is_empty() => self.lists(operands, search),
             Prints::Names | Prints::Neither => Ok(()),
         }

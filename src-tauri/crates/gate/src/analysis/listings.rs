@@ -23,6 +23,13 @@ impl Walker<'_> {
 
     /// For a program that goes through the operand by itself, if that is a folder.
     pub fn sweep(&mut self, operand: &Arg, search: &Search, kind: Use, meets: Meets) -> Step {
+        for listing in operand.found.iter().flat_map(|found| found.iter()) {
+            let listing = Listing { search: listing.search.holding(search), ..listing.clone() };
+            self.emit(Action::Sweep(Sweep { listing, kind, certainty: Certainty::AtMost, meets }))?;
+        }
+        if search.max_depth == Some(0) {
+            return Ok(());
+        }
         for listing in self.listings(operand, search)? {
             if paths::target(&listing.folder, self.context.files) == Some(Entry::Folder) {
                 self.emit(Action::Sweep(Sweep { listing, kind, certainty: Certainty::Sure, meets }))?;
@@ -31,10 +38,9 @@ impl Walker<'_> {
         Ok(())
     }
 
-    /// For a word that stands for names that another program found. `narrow` says which of those are reached.
-    pub fn sweep_found(&mut self, word: &Arg, kind: Use, narrow: impl Fn(&Search) -> Search) -> Step {
-        for listing in word.found.iter().flat_map(|found| found.iter()) {
-            let listing = Listing { search: narrow(&listing.search), ..listing.clone() };
+    /// For a word that stands for names that another program found.
+    pub fn sweep_found(&mut self, word: &Arg, kind: Use) -> Step {
+        for listing in word.found.iter().flat_map(|found| found.iter().cloned()) {
             let (certainty, meets) = (Certainty::AtMost, Meets::RulesAndGuards);
             self.emit(Action::Sweep(Sweep { listing, kind, certainty, meets }))?;
         }

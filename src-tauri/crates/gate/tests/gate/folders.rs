@@ -168,6 +168,28 @@ fn git_searches_what_it_tracks_whether_or_not_that_is_ignored() {
     );
 }
 
+#[test]
+fn a_folder_that_is_found_is_entered_by_a_program_that_recurses() {
+    let world = world(Bypass).with(&["Read(prod.yml)", "Edit(prod.yml)"], &[], &[]);
+    world.expect(
+        Ask,
+        &[
+            "find . -type d -name config | xargs rm -rf",
+            "find . -name db -exec cp -r {} ../b \\;",
+            "find . -maxdepth 1 -type d | xargs grep -r PASSWORD",
+            "tar cf ../a.tar $(ls)",
+        ],
+    );
+    world.expect(
+        Agent,
+        &[
+            "find . -type d -name __pycache__ | xargs rm -rf",
+            "find . -name '*.rs' | xargs grep -rn PASSWORD",
+            "find . -type d | xargs grep PASSWORD",
+        ],
+    );
+}
+
 /// A disk on which the limit is reached after so many entries.
 struct Crowded(usize);
 
