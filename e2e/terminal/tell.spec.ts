@@ -17,6 +17,22 @@ for (const agent of AGENTS) {
     await terminal.shows("Noted.");
     expect((await world.model.lastRequest()).prompts.join()).toContain("const heron = 1;\n\nWhy a heron?");
   });
+
+  test(`a message does not submit what is half typed to ${agent}`, async ({ world }) => {
+    const terminal = await world.terminal({ agent });
+    await terminal.shows(world.agents.ready[agent]);
+    await terminal.type("drop the walrus");
+    await terminal.shows("drop the walrus");
+    await expect(tell(terminal, "Rename the heron")).rejects.toThrow("unsent text");
+
+    await terminal.type("\x15");
+    await terminal.until(() => !terminal.screen().includes("walrus"), "an empty prompt");
+    await world.model.script(say("Noted."));
+    await tell(terminal, "Rename the heron");
+    await terminal.shows("Noted.");
+    const prompts = (await world.model.lastRequest()).prompts.join();
+    expect(prompts.match(/walrus|heron/g)).toEqual(["heron"]);
+  });
 }
 
 test("a message does not answer an open question", async ({ world }) => {
@@ -39,6 +55,15 @@ test("messages that are sent together go in one after the other", async ({ world
   const terminal = await ownAgent(world, "tee typed");
   await Promise.all([tell(terminal, "one"), tell(terminal, "two")]);
   await expect.poll(() => world.read("typed")).toBe("\x1b[200~one\x1b[201~\r\x1b[200~two\x1b[201~\r");
+});
+
+test("where the prompt cannot be read, keys since the last Enter count as unsent text", async ({ world }) => {
+  const terminal = await ownAgent(world, "tee typed");
+  await terminal.type("half");
+  await expect(tell(terminal, "one")).rejects.toThrow("unsent text");
+  await terminal.type("\r");
+  await tell(terminal, "one");
+  await expect.poll(() => world.read("typed")).toBe("half\r\x1b[200~one\x1b[201~\r");
 });
 
 test("a screen that ignores the paste is an error, and gets no Enter", async ({ world }) => {

@@ -62,6 +62,8 @@ struct Shared {
     input: VecDeque<u8>,
     /// How often something has been typed.
     typed: u64,
+    /// Keys have come since the last Enter or Ctrl+C.
+    unentered: bool,
     exit: Option<Option<i32>>,
 }
 
@@ -75,7 +77,14 @@ impl Terminal {
         let screen = Screen::new(size);
         let (pty, tree) = spawn_pty(&spec, screen.size().cols, screen.size().rows)?;
 
-        let shared = Shared { screen, viewers: Vec::new(), input: VecDeque::new(), typed: 0, exit: None };
+        let shared = Shared {
+            screen,
+            viewers: Vec::new(),
+            input: VecDeque::new(),
+            typed: 0,
+            unentered: false,
+            exit: None,
+        };
         let (signal, output) = watch::channel(());
         let pump = Pump {
             shared: Arc::new(Mutex::new(shared)),
@@ -107,7 +116,10 @@ impl Terminal {
                 format!("More than {} MB would be waiting for the program to read it.", MAX_INPUT >> 20);
             return Err(io::Error::new(ErrorKind::QuotaExceeded, message));
         }
-        shared.typed += u64::from(!FOCUS_REPORTS.contains(&&bytes[..]));
+        if !FOCUS_REPORTS.contains(&&bytes[..]) {
+            shared.typed += 1;
+            shared.unentered = !paste::ends_input(&bytes);
+        }
         shared.input.extend(bytes);
         if shared.flush_input(&pty) {
             self.input_waiting.notify_one();

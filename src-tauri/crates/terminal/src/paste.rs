@@ -4,7 +4,7 @@ use std::{ops::RangeInclusive, time::Duration};
 
 use tokio::time::{sleep, timeout};
 
-use crate::Terminal;
+use crate::{Terminal, screen::Prompt};
 
 /// How long the screen's text must stay the same. Output alone says little: some programs redraw forever.
 const SETTLED: Duration = Duration::from_millis(500);
@@ -22,6 +22,8 @@ pub enum NotPasted {
     Ignored,
     /// Enter would have answered a question.
     Asking,
+    /// Enter would also have sent what the person has half typed.
+    Draft,
 }
 
 impl Terminal {
@@ -36,6 +38,9 @@ impl Terminal {
         unasked(&asks)?;
         let before = timeout(ready_within, self.settled()).await.or(Err(NotPasted::Busy))??;
         unasked(&asks)?;
+        if self.has_draft() {
+            return Err(NotPasted::Draft);
+        }
         self.offer(text, &before).await?;
         // Programs take an Enter that follows too closely for part of the paste.
         sleep(SETTLED).await;
@@ -99,6 +104,16 @@ impl Terminal {
         self.write(keys.into()).or(Err(NotPasted::Ended))
     }
 
+    /// The screen decides where it can. Otherwise, any key since the last Enter may have left text.
+    fn has_draft(&self) -> bool {
+        let shared = self.shared.lock();
+        match shared.screen.prompt() {
+            Prompt::Empty => false,
+            Prompt::Filled => shared.typed > 0,
+            Prompt::Unknown => shared.unentered,
+        }
+    }
+
     fn typed(&self) -> u64 {
         self.shared.lock().typed
     }
@@ -127,6 +142,11 @@ impl Terminal {
     fn takes_paste(&self) -> bool {
         self.shared.lock().screen.takes_bracketed_paste()
     }
+}
+
+/// Whether the keys end with Enter or Ctrl+C. Alt+Enter only begins a new line.
+pub(crate) fn ends_input(keys: &[u8]) -> bool {
+    matches!(keys, [.., b'\r' | b'\x03']) && !keys.ends_with(b"\x1b\r")
 }
 
 fn unasked(asks: impl Fn() -> bool) -> Result<(), NotPasted> {

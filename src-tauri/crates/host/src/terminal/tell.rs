@@ -31,6 +31,9 @@ impl TerminalSession {
             ErrorCode::Invalid.with(match why {
                 NotPasted::Ended => "The agent ended before it had the message. Send it again.",
                 NotPasted::Asking => "The agent is waiting for an answer. Give it that first.",
+                NotPasted::Draft => {
+                    "The agent's terminal has unsent text or an open menu, so nothing was sent. Send or clear that first."
+                }
                 NotPasted::Busy => {
                     "The agent is busy, so nothing was sent. Send it again once it has finished."
                 }

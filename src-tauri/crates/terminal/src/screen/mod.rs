@@ -14,6 +14,7 @@ mod grid;
 mod modes;
 mod packed;
 mod parse;
+mod prompt;
 mod queries;
 mod resize;
 mod row;
@@ -24,12 +25,12 @@ mod write;
 use reins_types::terminal::{TerminalColours, TerminalSize};
 use vte::Parser;
 
-pub use self::snapshot::Extent;
 use self::{
     cursor::Cursor,
     grid::{Grid, Scrollback},
     modes::Modes,
 };
+pub use self::{prompt::Prompt, snapshot::Extent};
 
 /// The longest title or link.
 const MAX_STRING: usize = 4096;

@@ -24,11 +24,16 @@ const RGB: u8 = 2;
 
 /// The codes that turn each on and off: bold, dim, italic, blink, inverse, hidden, struck out, overlined.
 const ATTRIBUTES: [(u16, u16); 8] = [(1, 22), (2, 22), (3, 23), (5, 25), (7, 27), (8, 28), (9, 29), (53, 55)];
+const DIM: u16 = 1 << 1;
 
 impl Style {
     /// What erased cells get: the background alone.
     pub fn erased(self) -> Self {
         Self { bg: self.bg, ..Self::default() }
+    }
+
+    pub fn is_dim(self) -> bool {
+        self.attributes & DIM != 0
     }
 
     pub fn apply(&mut self, params: &Params) {
