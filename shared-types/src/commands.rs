@@ -23,6 +23,7 @@ use crate::{
     task::{Bases, ProjectFile, Task, TaskId},
     terminal::{TerminalColours, TerminalSize},
     trust::{ClaudeRules, Trust},
+    turn::Turn,
     wire::{LinkId, StreamId},
     worker::ChatReport,
 };
@@ -237,6 +238,8 @@ macro_rules! command_table {
             /// The page of items that ends just before a position.
             View earlier_items: EarlierItems { session: SessionId, before: u32 } -> Vec<Item>;
             View whole_item: WholeItem { session: SessionId, position: u32 } -> Item;
+            /// Of a chat or a terminal, oldest first.
+            View list_turns: ListTurns { session: SessionId } -> Vec<Turn>;
             /// Items of any chat that hold all of the query's words, newest first.
             View search_chats: SearchChats { query: String, limit: u32 } -> Vec<Hit>;
             /// Queues a message, clears a draft that equals it, and returns its id. Starts the agent if need be.

@@ -22,6 +22,7 @@ pub mod terminal;
 pub mod text;
 mod tolerant;
 pub mod trust;
+pub mod turn;
 #[cfg(test)]
 mod typescript;
 pub mod wire;

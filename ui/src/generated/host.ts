@@ -850,6 +850,11 @@ export type ListSessions = Record<symbol, never>;
 
 export type ListTasks = Record<symbol, never>;
 
+/**
+ * Of a chat or a terminal, oldest first.
+ */
+export type ListTurns = { session: string, };
+
 export type ListWorkers = Record<symbol, never>;
 
 export type LogEntry = { 
@@ -1539,6 +1544,40 @@ export type TrustProject = { folder: string, shown: Array<string>, };
 
 export type TrustState = "empty" | "untrusted" | "changed" | "trusted";
 
+export type Turn = { 
+/**
+ * Counts from 1 in each session.
+ */
+number: number, 
+/**
+ * The id of the chat message that began it. Absent in a terminal, and where the agent began by itself.
+ */
+message: string | null, 
+/**
+ * The position of its first item in the transcript.
+ */
+first_item: number, 
+/**
+ * The position after its last item. Absent until it ends.
+ */
+end_item: number | null, 
+/**
+ * Both times are absent for a turn from Reins 0.1, which kept none.
+ */
+started: number | null, ended: number | null, 
+/**
+ * Absent until it ends.
+ */
+outcome: TurnOutcome | null, vendor_ids: VendorIds, 
+/**
+ * The tokens and cost of this turn alone, and how full the context was after it.
+ */
+usage: Usage | null, 
+/**
+ * The commit that holds the folder's files as they were when it began, if one was made.
+ */
+checkpoint: string | null, };
+
 export type TurnOutcome = { "type": "completed" } | { "type": "interrupted" } | { "type": "failed", error: HostError, };
 
 export type UndoDiscard = { folder: string, path: string, from?: string | null, copy: string, };
@@ -1556,6 +1595,11 @@ export type UpdateFromBase = { task: string, };
  * Totals for the whole chat, and how full the model's context is.
  */
 export type Usage = { input_tokens: number, output_tokens: number, cost_usd: number | null, context_tokens: number | null, context_window: number | null, };
+
+/**
+ * Where a turn begins and ends in the agent's own history, by the agent's own ids.
+ */
+export type VendorIds = { start: string | null, end: string | null, };
 
 export type Verdict = { decision: Decision, by: Reason, parts: Array<VerdictPart>, };
 
@@ -1701,6 +1745,7 @@ export type Commands = {
   watch_chat: { params: WatchChat, result: null },
   earlier_items: { params: EarlierItems, result: Array<Item> },
   whole_item: { params: WholeItem, result: Item },
+  list_turns: { params: ListTurns, result: Array<Turn> },
   search_chats: { params: SearchChats, result: Array<Hit> },
   send_message: { params: SendMessage, result: string },
   unqueue_message: { params: UnqueueMessage, result: null },
@@ -1831,6 +1876,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "list_inbox": "view",
   "list_sessions": "view",
   "list_tasks": "view",
+  "list_turns": "view",
   "list_workers": "agent",
   "mark_read": "approve",
   "merge_task": "control",

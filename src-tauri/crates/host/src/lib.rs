@@ -9,7 +9,6 @@ mod callers;
 mod chat;
 mod commands;
 mod connection;
-mod db;
 mod detection;
 mod devices;
 mod dispatch;
@@ -37,6 +36,8 @@ mod transcript;
 mod trust;
 mod web;
 mod workers;
+
+use reins_store as db;
 
 pub use chat::progress::CUT_SHORT;
 pub use commands::EXAMINE_ARGUMENT;

@@ -5,6 +5,7 @@ use reins_types::{
     chat::{Image, Item, Message},
     commands::*,
     search::Hit,
+    turn::Turn,
 };
 
 use crate::{
@@ -34,6 +35,12 @@ impl Connection {
 
     pub async fn whole_item(&self, WholeItem { session, position }: WholeItem) -> Result<Item> {
         Ok(self.shown(self.host.sessions.chat(&session)?.whole_item(position)?))
+    }
+
+    pub async fn list_turns(&self, ListTurns { session }: ListTurns) -> Result<Vec<Turn>> {
+        let db = &self.host.services.db;
+        db.record(&session)?;
+        db.turns(&session)
     }
 
     fn shown(&self, mut item: Item) -> Item {

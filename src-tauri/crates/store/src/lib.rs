@@ -8,6 +8,7 @@ mod search;
 mod sessions;
 mod tasks;
 mod trust;
+mod turns;
 
 use std::path::{Path, PathBuf};
 

@@ -1,0 +1,39 @@
+//! A turn: one stretch of an agent's work, from a message until the agent stops.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    chat::{TurnOutcome, Usage},
+    session::Timestamp,
+};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Turn {
+    /// Counts from 1 in each session.
+    pub number: u32,
+    /// The id of the chat message that began it. Absent in a terminal, and where the agent began by itself.
+    pub message: Option<String>,
+    /// The position of its first item in the transcript.
+    pub first_item: u32,
+    /// The position after its last item. Absent until it ends.
+    pub end_item: Option<u32>,
+    /// Both times are absent for a turn from Reins 0.1, which kept none.
+    pub started: Option<Timestamp>,
+    pub ended: Option<Timestamp>,
+    /// Absent until it ends.
+    pub outcome: Option<TurnOutcome>,
+    pub vendor_ids: VendorIds,
+    /// The tokens and cost of this turn alone, and how full the context was after it.
+    pub usage: Option<Usage>,
+    /// The commit that holds the folder's files as they were when it began, if one was made.
+    pub checkpoint: Option<String>,
+}
+
+/// Where a turn begins and ends in the agent's own history, by the agent's own ids.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct VendorIds {
+    pub start: Option<String>,
+    pub end: Option<String>,
+}

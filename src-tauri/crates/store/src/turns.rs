@@ -1,0 +1,88 @@
+//! Stored turns, of chats and terminals alike.
+
+use reins_types::{
+    Result,
+    chat::{TurnOutcome, Usage},
+    session::Timestamp,
+    turn::{Turn, VendorIds},
+};
+use rusqlite::Row;
+
+use super::{Db, Json};
+
+impl Db {
+    pub fn begin_turn(
+        &self,
+        session: &str,
+        number: u32,
+        message: Option<&str>,
+        first_item: u32,
+        at: Timestamp,
+    ) -> Result<()> {
+        self.execute(
+            "INSERT INTO turns (session, number, message, first_item, started) VALUES (?, ?, ?, ?, ?)",
+            (session, number, message, first_item, at),
+        )
+    }
+
+    /// `end_item` is the position after the turn's last item.
+    pub fn end_turn(
+        &self,
+        session: &str,
+        number: u32,
+        end_item: u32,
+        outcome: &TurnOutcome,
+        at: Timestamp,
+    ) -> Result<()> {
+        self.execute(
+            "UPDATE turns SET end_item = ?, outcome = ?, ended = ? WHERE session = ? AND number = ?",
+            (end_item, Json(outcome), at, session, number),
+        )
+    }
+
+    /// `None` keeps the id that is stored.
+    pub fn set_turn_ids(
+        &self,
+        session: &str,
+        number: u32,
+        start: Option<&str>,
+        end: Option<&str>,
+    ) -> Result<()> {
+        self.execute(
+            "UPDATE turns SET vendor_start = coalesce(?, vendor_start), vendor_end = coalesce(?, vendor_end)
+             WHERE session = ? AND number = ?",
+            (start, end, session, number),
+        )
+    }
+
+    pub fn set_turn_usage(&self, session: &str, number: u32, usage: &Usage) -> Result<()> {
+        self.execute(
+            "UPDATE turns SET usage = ? WHERE session = ? AND number = ?",
+            (Json(usage), session, number),
+        )
+    }
+
+    pub fn last_turn(&self, session: &str) -> Result<Option<Turn>> {
+        self.one("SELECT * FROM turns WHERE session = ? ORDER BY number DESC LIMIT 1", [session], read_turn)
+    }
+
+    /// Oldest first.
+    pub fn turns(&self, session: &str) -> Result<Vec<Turn>> {
+        self.all("SELECT * FROM turns WHERE session = ? ORDER BY number", [session], read_turn)
+    }
+}
+
+fn read_turn(row: &Row) -> rusqlite::Result<Turn> {
+    Ok(Turn {
+        number: row.get("number")?,
+        message: row.get("message")?,
+        first_item: row.get("first_item")?,
+        end_item: row.get("end_item")?,
+        started: row.get("started")?,
+        ended: row.get("ended")?,
+        outcome: row.get::<_, Option<Json<_>>>("outcome")?.map(|json| json.0),
+        vendor_ids: VendorIds { start: row.get("vendor_start")?, end: row.get("vendor_end")? },
+        usage: row.get::<_, Option<Json<_>>>("usage")?.map(|json| json.0),
+        checkpoint: row.get("checkpoint")?,
+    })
+}
