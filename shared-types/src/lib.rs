@@ -1,6 +1,7 @@
 //! Everything that the host, its clients and the page must agree on: wire types, the command table,
 //! the permission modes and launch composition. Nothing here does I/O, so all of it also runs as wasm.
 
+pub mod agent;
 pub mod app;
 pub mod chat;
 pub mod commands;

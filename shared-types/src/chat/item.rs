@@ -1,6 +1,7 @@
 //! The entries of a transcript.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::{Request, RequestOutcome};
 
@@ -140,6 +141,25 @@ pub enum ChangeKind {
 pub struct Field {
     pub name: String,
     pub value: String,
+}
+
+impl Field {
+    /// The members of a JSON object that are not null. Text is shown as it is, and anything else as JSON.
+    pub fn members_of(object: &Value) -> Vec<Self> {
+        let field = |name: &str, value: &Value| Self {
+            name: name.to_owned(),
+            value: value.as_str().map_or_else(|| value.to_string(), str::to_owned),
+        };
+        match object {
+            Value::Null => Vec::new(),
+            Value::Object(members) => members
+                .iter()
+                .filter(|(_, value)| !value.is_null())
+                .map(|(name, value)| field(name, value))
+                .collect(),
+            other => vec![field("value", other)],
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -36,6 +36,11 @@ pub fn agent(settings: &Settings, id: &str) -> Result<AgentInfo> {
     Ok(Agent::find(settings, id)?.info())
 }
 
+/// The driver that this agent's row of the catalog names.
+pub fn driver_name(agent: &str) -> Option<&'static str> {
+    catalog::rows().find(|row| row.id == agent)?.driver
+}
+
 /// The options that put an agent of the catalog in `mode`, or in Ask if it lacks that mode.
 pub fn mode_arguments(agent: &str, mode: PermissionMode) -> Vec<String> {
     let Some(row) = catalog::rows().find(|row| row.id == agent) else { return Vec::new() };
@@ -166,7 +171,7 @@ impl<'a> Agent<'a> {
             aliases: self.row.aliases.split_whitespace().map(String::from).collect(),
             modes: self.modes(),
             asks: self.enforces(PermissionMode::Ask),
-            chat: self.row.chat,
+            chat: self.row.driver.is_some(),
             custom: self.is_own(),
             install: given(self.row.install),
             sign_in: given(self.row.sign_in),

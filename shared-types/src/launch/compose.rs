@@ -30,7 +30,7 @@ pub(super) fn try_compose(
     let agent = Agent::find(settings, &request.agent)?;
     let row = agent.row;
     let chat = request.surface == Surface::Chat;
-    if chat && !row.chat {
+    if chat && row.driver.is_none() {
         return Err(Problem::of(
             Field::Agent,
             format!("{} cannot run as a chat. Open it in a terminal.", agent.name()),

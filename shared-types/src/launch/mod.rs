@@ -21,7 +21,7 @@ mod typed;
 mod types;
 mod verdict;
 
-pub use agent::{agent, agents, mode_arguments};
+pub use agent::{agent, agents, driver_name, mode_arguments};
 pub use compose::compose;
 pub use lift::lift_bypass;
 pub use mask::{MASK, mask_launch, mask_settings, unmasked_args, unmasked_changes};

@@ -17,7 +17,7 @@ pub(super) const SKIP_PERMISSIONS: Opt = Opt::new(
 pub(super) static CLAUDE: Row = Row {
     install: "npm install -g @anthropic-ai/claude-code",
     sign_in: "claude auth login",
-    chat: true,
+    driver: Some("claude"),
     modes: &[
         (Ask, "--permission-mode default"),
         (AcceptEdits, "--permission-mode acceptEdits"),

@@ -19,7 +19,7 @@ const fn chooses(
 pub(super) static CODEX: Row = Row {
     install: "npm install -g @openai/codex",
     sign_in: "codex login",
-    chat: true,
+    driver: Some("codex"),
     modes: &[
         (Ask, "-a on-request -s read-only -c approvals_reviewer=user"),
         (Auto, "-a on-request -s workspace-write -c approvals_reviewer=auto_review"),

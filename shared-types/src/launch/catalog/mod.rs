@@ -21,7 +21,8 @@ pub(super) struct Row {
     pub aliases: &'static str,
     pub install: &'static str,
     pub sign_in: &'static str,
-    pub chat: bool,
+    /// The name of the driver that gives it a chat and a gate.
+    pub driver: Option<&'static str>,
     /// What puts it in each mode: `NAME=value` variables, then options. Ask is offered even where it is absent.
     pub modes: &'static [(PermissionMode, &'static str)],
     /// Whether its Ask was seen to beat a looser configuration.
@@ -64,7 +65,7 @@ impl Row {
             aliases: "",
             install: "",
             sign_in: "",
-            chat: false,
+            driver: None,
             modes: &[],
             asks: false,
             bypass_riders: "",

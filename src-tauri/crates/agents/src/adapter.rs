@@ -5,7 +5,10 @@ use reins_types::{
     chat::{Answer, Body, Image, Model, ModelChoice, Request, SlashCommand, TurnOutcome, Usage},
 };
 
-use crate::hooks::{Ruling, ToolCall, proof::Proof};
+use reins_gate::{Ruling, ToolCall};
+pub use reins_types::agent::ModeReport;
+
+use crate::{HookInput, hooks::proof::Proof};
 
 /// What a chat's process starts with.
 #[derive(Debug, Clone, Default)]
@@ -66,6 +69,7 @@ pub enum Input<'a> {
 
 /// A key names an item or request for as long as the process lives.
 #[derive(Debug, Clone, PartialEq)]
+#[allow(clippy::large_enum_variant, reason = "outputs are carried out at once, and never kept")]
 pub enum Output {
     /// A line for the process, without its newline.
     Write(String),
@@ -107,7 +111,7 @@ pub enum Output {
     /// A pre-tool hook's input, which waits for [`Input::Ruled`].
     Hook {
         key: String,
-        payload: serde_json::Value,
+        input: HookInput,
     },
     /// Whether the gate's hook is in place. Comes once, before `Ready`.
     Gate(Proof),
@@ -121,6 +125,15 @@ pub enum Output {
     FailedInSandbox {
         call: String,
     },
+    /// The call that the gate saw under this id has ended, however it did.
+    CallFinished {
+        id: String,
+    },
+    /// The agent's own ids for where the turn starts and ends, to rewind or fork at. Comes before `TurnEnded`.
+    TurnIds {
+        start: Option<String>,
+        end: Option<String>,
+    },
     /// The agent no longer waits for this request or hook.
     Withdraw {
         key: String,
@@ -133,19 +146,4 @@ pub enum Output {
     Quit,
     /// The process is of no more use. The host ends it.
     Fatal(Error),
-}
-
-/// What the agent says of its mode. The host stops a turn that runs looser than was chosen.
-#[derive(Debug, Clone, PartialEq)]
-pub struct ModeReport {
-    /// The mode in force. A policy that fits none is reported as the next looser one.
-    pub mode: PermissionMode,
-    /// The agent is in its read-only planning mode, and will return to `mode`.
-    pub planning: bool,
-    /// False while a change of mode or model is still under way. The host holds messages until it is true.
-    pub settled: bool,
-    /// Why `mode` is not the one last set.
-    pub note: Option<String>,
-    /// Modes that this process has turned out to lack.
-    pub unavailable: Vec<PermissionMode>,
 }

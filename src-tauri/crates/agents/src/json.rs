@@ -39,16 +39,7 @@ impl Json for Value {
     }
 
     fn fields(&self) -> Vec<Field> {
-        let field = |name: &str, value: &Value| Field { name: name.to_owned(), value: value.shown() };
-        match self {
-            Value::Null => Vec::new(),
-            Value::Object(members) => members
-                .iter()
-                .filter(|(_, value)| !value.is_null())
-                .map(|(name, value)| field(name, value))
-                .collect(),
-            other => vec![field("value", other)],
-        }
+        Field::members_of(self)
     }
 
     fn content(&self) -> String {

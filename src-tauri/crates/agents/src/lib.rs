@@ -1,40 +1,68 @@
-//! Claude Code's and Codex's chat protocols, each as a state machine without I/O.
+//! All that Reins knows of each vendor's agent. A vendor is one folder behind the [`Driver`] trait, and a row of the
+//! catalog names its driver.
 //!
-//! The host starts the process, feeds an [`Adapter`] its lines and the person's wishes, and carries out the
-//! [`Output`]s. An adapter lives as long as one process.
+//! For a chat, the host starts the process, feeds an [`Adapter`] its lines and the person's wishes, and carries out
+//! the [`Output`]s. An adapter is a state machine without I/O, and lives as long as one process.
 
 mod adapter;
 mod claude;
 mod codex;
 pub mod diff;
+mod driver;
 mod form;
 pub mod hooks;
 mod json;
-mod mcp;
 mod outbox;
 pub mod repository;
 pub mod terminal;
 mod vendor;
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::LazyLock};
 
 pub use adapter::*;
-use reins_types::{ErrorCode, Result, chat::Action};
-pub use vendor::denial;
+pub use codex::{CODEX, terminal as codex_terminal};
+pub use driver::Driver;
+pub use hooks::{HookEvent, HookInput};
+use reins_gate::{KnownAgents, Operation, ToolCall};
+use reins_types::{ErrorCode, Result, chat::Action, launch};
+pub use vendor::Vendor;
+
+static DRIVERS: [&dyn Driver; 2] = [&claude::ClaudeDriver, &codex::CodexDriver];
+
+/// The driver that the agent's row of the catalog names.
+pub fn driver(agent_id: &str) -> Option<&'static dyn Driver> {
+    let name = launch::driver_name(agent_id)?;
+    DRIVERS.into_iter().find(|driver| driver.vendor().id == name)
+}
+
+/// What the gate needs to know of all agents, for its `Context`.
+pub fn known_agents() -> &'static KnownAgents {
+    static KNOWN: LazyLock<KnownAgents> = LazyLock::new(|| KnownAgents {
+        patch_programs: DRIVERS.iter().filter_map(|driver| driver.patch_program()).collect(),
+    });
+    &KNOWN
+}
 
 /// The adapter for one process of an agent's chat.
 pub fn adapter(agent_id: &str, setup: Setup) -> Result<Box<dyn Adapter>> {
-    match agent_id {
-        "claude" => Ok(Box::new(claude::Claude::new(setup))),
-        "codex" => Ok(Box::new(codex::Codex::new(setup))),
-        _ => Err(ErrorCode::Invalid.with(format!("{agent_id} has no chat. Open it in a terminal instead."))),
-    }
+    let missing =
+        || ErrorCode::Invalid.with(format!("{agent_id} has no chat. Open it in a terminal instead."));
+    Ok(driver(agent_id).ok_or_else(missing)?.chat(setup))
 }
 
 /// The folders that must exist before the agent can carry out an action that has been allowed.
 pub fn folders_needed(agent_id: &str, action: &Action) -> Vec<PathBuf> {
-    match agent_id {
-        "codex" => codex::folders_needed(action),
-        _ => Vec::new(),
-    }
+    driver(agent_id).map(|driver| driver.folders_needed(action)).unwrap_or_default()
+}
+
+/// A call to try against the rules, from the name of any agent's tool and its one argument: a command, a path, a URL
+/// or a name.
+pub fn call_named(tool: &str, subject: &str) -> ToolCall {
+    let calls = DRIVERS.into_iter().map(|driver| driver.call_named(tool, subject));
+    // The driver whose tool it is can tell what the call does, or at least does not call it unknown.
+    let known = calls.min_by_key(|call| {
+        let is_unknown = call.unprompted.as_deref() == Some(hooks::UNKNOWN_TOOL);
+        (matches!(call.operation, Operation::Other { .. }), is_unknown)
+    });
+    known.unwrap_or_else(|| hooks::unknown_call(tool, &serde_json::Value::Null))
 }

@@ -1,11 +1,13 @@
-//! The sentences that both adapters say about their agent: what went wrong, and what to do about it.
+//! The sentences that every driver says about its agent: what went wrong, and what to do about it.
 
 use reins_types::{Error, ErrorCode, PermissionMode, launch, settings::Settings};
 
 pub struct Vendor {
     pub name: &'static str,
-    /// Its id in the catalog.
+    /// The name of its driver, and the id of its agent in the catalog.
     pub id: &'static str,
+    /// The oldest version in which the gate holds.
+    pub minimum_version: &'static str,
 }
 
 impl Vendor {
@@ -33,6 +35,22 @@ impl Vendor {
             "{} could not finish: {} Send a message to try again.",
             self.name,
             sentence(detail)
+        ))
+    }
+
+    /// For a terminal's turn that ended on this error of the agent's, which may be a service's whole JSON reply.
+    pub fn terminal_turn_failed(&self, said: &str) -> Error {
+        let reply: serde_json::Value = serde_json::from_str(said).unwrap_or_default();
+        self.turn_failed(reply["error"]["message"].as_str().unwrap_or(said))
+    }
+
+    /// For a session that is stopped because its agent, in this folder, cannot run the gate's hook.
+    pub fn hook_broke(&self, folder: &str, cause: &str) -> Error {
+        ErrorCode::AgentFailed.with(format!(
+            "{} was stopped because it cannot run the hook that checks its calls: {} Check that its folder, \
+             {folder}, has not been moved or deleted, and that your shell starts without printing.",
+            self.name,
+            sentence(cause)
         ))
     }
 
@@ -66,14 +84,6 @@ impl Vendor {
 /// The note on a chat that runs in Ask though another mode was chosen.
 pub fn fallback_note(wanted: PermissionMode, reason: &str) -> String {
     format!("{wanted} is not available, so this chat runs in {}. {}", PermissionMode::Ask, sentence(reason))
-}
-
-/// What the model is told of a denial.
-pub fn denial(note: Option<&str>) -> String {
-    match note.map(str::trim).filter(|note| !note.is_empty()) {
-        Some(note) => format!("The user denied this request, and said: {note}"),
-        None => "The user denied this request.".to_owned(),
-    }
 }
 
 pub fn sentence(text: &str) -> String {

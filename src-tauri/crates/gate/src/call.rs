@@ -1,168 +1,142 @@
-//! What an agent is about to do, read from either agent's pre-tool hook.
+//! A tool call of any agent. Hooks, protocol requests and workers all come to the gate as one of these.
 
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use reins_types::{
+    PermissionMode,
+    chat::{Action, Field, Request},
+    rules::{Decision, Reason, Verdict},
+};
+use serde_json::{Value, json};
+use sha2::{Digest as _, Sha256};
 
-use crate::{Search, patch};
+use crate::Operation;
 
-/// Paths are as the agent gave them: absolute, from the call's folder, or from `~`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
-pub enum Call {
-    Command {
-        command: String,
-    },
-    Read {
-        paths: Vec<String>,
-    },
-    Edit {
-        paths: Vec<String>,
-    },
-    Fetch {
-        url: String,
-    },
-    /// A search through the contents of a file or a folder, perhaps only in the files that fit `filter`.
-    Search {
-        path: String,
-        filter: Option<String>,
-        /// Absent if it prints no lines.
-        lines: Option<Search>,
-    },
-    /// A look at the names in a folder.
-    List {
-        path: String,
-    },
-    /// An MCP tool, or any other that is known by its name alone.
-    Other {
-        name: String,
-    },
-    /// A tool that rules can name, and that also does what other rules are about.
-    Tool {
-        name: String,
-        /// A subagent's or a skill's name.
-        subject: Option<String>,
-        effects: Vec<Call>,
-        /// The effects are all that it does, so to allow them is to allow it.
-        only_effects: bool,
-    },
-    /// Input that does not fit its tool.
-    Unreadable {
-        tool: String,
-        why: String,
-    },
+/// The SHA-256 of a tool's name and its input. An approval covers the call with this digest, and no other.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Digest([u8; 32]);
+
+impl Digest {
+    fn of(tool: &str, mut input: Value) -> Self {
+        input.sort_all_objects();
+        Self(Sha256::digest(Value::Array(vec![tool.into(), input]).to_string()).into())
+    }
 }
 
-impl Call {
-    pub fn from_hook(tool: &str, input: &Value) -> Self {
-        Self::read(tool, input).unwrap_or_else(|why| Self::Unreadable { tool: tool.into(), why })
+#[derive(Debug, Clone, PartialEq)]
+pub struct ToolCall {
+    /// Absent from a hook's prompt.
+    pub id: Option<String>,
+    /// The id of the call that this one is a part of, as when an agent finds a patch in a command.
+    pub part_of: Option<String>,
+    pub tool: String,
+    /// A call, and the agent's own prompt about it, have the same digest.
+    pub digest: Digest,
+    /// Where it runs. Empty for the session's own folder.
+    pub folder: String,
+    /// The id of the subagent that makes it.
+    pub subagent: Option<String>,
+    /// What the rules judge.
+    pub operation: Operation,
+    /// What a person is shown.
+    pub action: Action,
+    pub kind: CallKind,
+    /// It may load a skill or a subagent's definition, with the hooks and allowed tools that those carry.
+    pub loads_skill: bool,
+    /// It asks to leave the agent's own sandbox, which a rule for its command does not allow.
+    pub leaves_sandbox: bool,
+    /// What allowing it would do that its action does not show.
+    pub caveats: Vec<String>,
+    /// Why the agent's mode cannot be left to ask about it, in words that follow the tool's name.
+    pub unprompted: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum CallKind {
+    Work,
+    /// No mode asks about it: it changes only the agent's own notes, or starts a subagent, whose calls come to the
+    /// gate one by one.
+    Bookkeeping,
+    /// It reaches the person in every mode.
+    Question(Request),
+    /// One of Reins' own MCP tools.
+    Own,
+}
+
+impl ToolCall {
+    pub fn new(tool: &str, input: Value, operation: Operation, action: Action) -> Self {
+        Self {
+            id: None,
+            part_of: None,
+            tool: tool.to_owned(),
+            digest: Digest::of(tool, input),
+            folder: String::new(),
+            subagent: None,
+            operation,
+            action,
+            kind: CallKind::Work,
+            loads_skill: false,
+            leaves_sandbox: false,
+            caveats: Vec::new(),
+            unprompted: None,
+        }
     }
 
-    /// From a tool's name in any letter case and its one argument: a command, a path, a URL or a name.
-    pub fn from_subject(tool: &str, subject: &str) -> Self {
-        let fields: &[&str] = match tool.to_ascii_lowercase().as_str() {
-            "apply_patch" if patch::files(subject).is_empty() => return Self::from_subject("Edit", subject),
-            "webfetch" if !subject.contains("://") => {
-                return Self::Fetch { url: format!("https://{}", subject.trim_start_matches("domain:")) };
+    /// A call of one of Reins' MCP tools. To leave a member out means the same as null or false, and so has the
+    /// same digest.
+    pub fn own(tool: &str, mut input: Value) -> Self {
+        let action = Action::Other { name: tool.into(), fields: Field::members_of(&input) };
+        if let Some(members) = input.as_object_mut() {
+            members.retain(|_, value| !matches!(value, Value::Null | Value::Bool(false)));
+        }
+        Self { kind: CallKind::Own, ..Self::new(tool, input, Operation::Other { name: tool.into() }, action) }
+    }
+
+    /// For a protocol request about no call that the hook saw, so that it meets the rules too.
+    pub fn of_request(request: &Request) -> Self {
+        let action = match request {
+            Request::Approval { action, .. } => action,
+            Request::Questions { .. } | Request::PlanReview { .. } => {
+                return Self::question("Question", json!(request), request.clone());
             }
-            "artifact" | "projects" | "workflow" => &[],
-            _ => &[
-                "command",
-                "file_path",
-                "notebook_path",
-                "filePath",
-                "path",
-                "url",
-                "subagent_type",
-                "skill",
-            ],
         };
-        Self::from_hook(tool, &fields.iter().map(|field| (*field, subject)).collect())
-    }
-
-    fn read(tool: &str, input: &Value) -> Result<Self, String> {
-        let optional = |field: &str| match &input[field] {
-            Value::Null => Ok(None),
-            Value::String(text) => Ok(Some(text.clone())),
-            _ => Err(format!("its \"{field}\" is not text")),
+        let mut folder = String::new();
+        let (tool, operation) = match action.clone() {
+            Action::Command { command, cwd, .. } => {
+                folder = cwd.unwrap_or_default();
+                ("Bash".into(), Operation::Command { command })
+            }
+            Action::Edit { changes } => {
+                let paths = changes.into_iter().flat_map(|change| [Some(change.path), change.moved_to]);
+                ("Edit".into(), Operation::Edit { paths: paths.flatten().collect() })
+            }
+            Action::Read { path } => ("Read".into(), Operation::Read { paths: vec![path] }),
+            Action::Search { path, .. } => {
+                let path = path.unwrap_or_else(|| ".".into());
+                ("Search".into(), Operation::Search { path, filter: None, lines: None })
+            }
+            Action::Fetch { url } => ("WebFetch".into(), Operation::Fetch { url }),
+            Action::Subagent { .. } => ("Agent".into(), Operation::subagent(None)),
+            Action::Other { name, .. } => (name.clone(), Operation::Other { name }),
         };
-        let text = |field: &str| optional(field)?.ok_or_else(|| format!("it has no \"{field}\""));
-        let folder = || Ok::<_, String>(optional("path")?.unwrap_or_else(|| ".".into()));
-        let reads = |field: &str| text(field).map(|path| Self::Read { paths: vec![path] });
-        let tool_with =
-            |subject, effects, only_effects| Self::Tool { name: tool.into(), subject, effects, only_effects };
-        let doing = |effect| tool_with(None, vec![effect], true);
-        Ok(match tool.to_ascii_lowercase().as_str() {
-            "" => return Err("it names no tool".into()),
-            "bash" => Self::Command { command: text("command")? },
-            "read" => reads("file_path")?,
-            "edit" | "write" | "multiedit" => Self::Edit { paths: vec![text("file_path")?] },
-            "notebookedit" => Self::Edit { paths: vec![text("notebook_path")?] },
-            "apply_patch" => match patch::files(&text("command")?) {
-                paths if paths.is_empty() => return Err("its patch names no file".into()),
-                paths => Self::Edit { paths },
-            },
-            "webfetch" => Self::Fetch { url: text("url")? },
-            "grep" => doing(Self::Search {
-                path: folder()?,
-                filter: optional("glob")?,
-                lines: Search::of_tool(input),
-            }),
-            "glob" | "ls" => {
-                doing(Self::List { path: listed(folder()?, &optional("pattern")?.unwrap_or_default()) })
-            }
-            "view_image" => doing(reads("path")?),
-            "notebookread" => doing(reads("notebook_path")?),
-            "lsp" => doing(reads("filePath")?),
-            "powershell" => tool_with(None, powershell(&text("command")?), true),
-            "monitor" => {
-                let command = optional("command")?.map(|command| Self::Command { command });
-                let socket = input["ws"]["url"].as_str().map(|url| Self::Fetch { url: url.into() });
-                match Vec::from_iter(command.into_iter().chain(socket)) {
-                    effects if effects.is_empty() => return Err("it has no \"command\"".into()),
-                    effects => tool_with(None, effects, true),
-                }
-            }
-            "agent" | "task" => {
-                let subject = optional("subagent_type")?.unwrap_or_else(|| "general-purpose".into());
-                Self::Tool {
-                    name: "Agent".into(),
-                    subject: Some(subject),
-                    effects: Vec::new(),
-                    only_effects: false,
-                }
-            }
-            "skill" => tool_with(optional("skill")?, Vec::new(), false),
-            "artifact" | "projects" | "workflow" | "senduserfile" => {
-                let fields = ["file_path", "file_paths", "files", "local_path", "scriptPath"]
-                    .map(|field| &input[field]);
-                let values =
-                    fields.into_iter().flat_map(|value| value.as_array().map_or(vec![value], Vec::from_iter));
-                let sent = Self::Read { paths: values.filter_map(Value::as_str).map(String::from).collect() };
-                let saved = Self::Edit { paths: optional("out_dir")?.into_iter().collect() };
-                tool_with(None, vec![sent, saved], false)
-            }
-            _ => Self::Other { name: tool.into() },
-        })
+        Self { folder, ..Self::new(&tool, json!(action), operation, action.clone()) }
     }
-}
 
-/// The folder that a pattern starts in.
-fn listed(folder: String, pattern: &str) -> String {
-    let fixed = &pattern[..pattern.find(['*', '?', '[', '{']).unwrap_or(pattern.len())];
-    match fixed.rfind('/') {
-        Some(end) if fixed.starts_with(['/', '~']) => fixed[..=end].into(),
-        Some(end) => format!("{folder}/{}", &fixed[..end]),
-        None => folder,
+    /// A call of a tool that puts this request to the person.
+    pub fn question(tool: &str, input: Value, request: Request) -> Self {
+        let action = Action::Other { name: tool.into(), fields: Field::members_of(&input) };
+        let call = Self::new(tool, input, Operation::Question { name: tool.into() }, action);
+        Self { kind: CallKind::Question(request), ..call }
     }
-}
 
-/// Plain words, quotes, pipes and lists mean the same in PowerShell as in bash. The rest is not read.
-fn powershell(command: &str) -> Vec<Call> {
-    let mut effects = vec![Call::Command { command: command.replace('\\', "/").replace('\r', "\n") }];
-    let special = |c: char| "$`(){}@#<".contains(c) || !c.is_ascii() && !c.is_alphanumeric();
-    if command.contains(special) {
-        let why = "only plain PowerShell commands are understood".into();
-        effects.push(Call::Unreadable { tool: "PowerShell".into(), why });
+    /// Turns "the mode decides" into a question where the agent's mode would not ask. Like a guard, this gives way
+    /// to a rule, a grant and Full access.
+    pub fn guard(&self, mode: PermissionMode, verdict: Verdict) -> Verdict {
+        let applies = verdict.decision == Decision::Agent && mode < PermissionMode::Bypass;
+        match self.unprompted.as_ref().filter(|_| applies) {
+            Some(effect) => {
+                let by = Reason::Unreadable { why: format!("{} {effect}", self.tool) };
+                Verdict { decision: by.decision(), by, ..verdict }
+            }
+            None => verdict,
+        }
     }
-    effects
 }

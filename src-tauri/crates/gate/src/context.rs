@@ -7,7 +7,7 @@ use std::{
 
 use reins_types::PermissionMode;
 
-use crate::Files;
+use crate::{Files, KnownAgents};
 
 /// Paths are absolute, and may pass through links.
 #[derive(Clone, Copy)]
@@ -26,5 +26,6 @@ pub struct Context<'a> {
     pub git_folders: &'a [PathBuf],
     /// The agent's environment.
     pub variables: &'a BTreeMap<String, String>,
+    pub agents: &'a KnownAgents,
     pub files: &'a dyn Files,
 }

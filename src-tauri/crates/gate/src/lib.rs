@@ -3,6 +3,7 @@
 //! [`judge`] is a pure function of its arguments. It sees the disk only through [`Files`], and whatever it
 //! cannot read, or is past its [`limits`], ends in asking.
 
+mod agents;
 mod analysis;
 mod call;
 mod context;
@@ -12,19 +13,23 @@ mod grants;
 mod guards;
 mod judge;
 pub mod limits;
-mod patch;
+mod operation;
 mod paths;
 mod propose;
 mod repository;
 mod rules;
+mod ruling;
 mod search;
 mod shell;
 
-pub use call::Call;
+pub use agents::{KnownAgents, PatchProgram};
+pub use call::{CallKind, Digest, ToolCall};
 pub use context::Context;
 pub use files::{Disk, Entry, Files};
 pub use grants::Grants;
 pub use judge::{is_mention, judge};
+pub use operation::Operation;
 pub use propose::propose_rules;
 pub use rules::{BadRule, Rules};
+pub use ruling::{Allowed, Ruling, denial};
 pub use search::Search;

@@ -8,7 +8,7 @@ use reins_types::{
 };
 
 use crate::{
-    Call, Context, Grants, Rules,
+    Context, Grants, Operation, Rules,
     analysis::{self, Action, Arg, Need, Run, Use, among},
     glob,
     guards::Places,
@@ -36,7 +36,7 @@ const WIDENED: &[(&str, &str)] = &[
 const NAMED: &[(&str, &str)] = &[("npm pnpm yarn bun", "run"), ("make just", "")];
 
 /// Empty if no rule can allow the call. An ask or deny rule that already matches it would still win.
-pub fn propose_rules(call: &Call, context: &Context) -> Vec<String> {
+pub fn propose_rules(call: &Operation, context: &Context) -> Vec<String> {
     let context = &Context { mode: PermissionMode::Ask, ..*context };
     let places = Places::new(context);
     // A wildcard does not reach a guarded file, so such a command is spelt out in full.
@@ -45,7 +45,7 @@ pub fn propose_rules(call: &Call, context: &Context) -> Vec<String> {
 }
 
 /// Those of the rules that the call needs, if they allow it.
-fn tried(mut rules: Vec<String>, call: &Call, context: &Context) -> Option<Vec<String>> {
+fn tried(mut rules: Vec<String>, call: &Operation, context: &Context) -> Option<Vec<String>> {
     let allows = |allow: &[String]| {
         let rules =
             Rules::compile(&RuleLists { allow: allow.into(), ..RuleLists::default() }, RuleScope::User);
@@ -67,14 +67,14 @@ fn tried(mut rules: Vec<String>, call: &Call, context: &Context) -> Option<Vec<S
     Some(rules)
 }
 
-fn candidates(call: &Call, widen: bool, context: &Context, places: &Places) -> Vec<String> {
+fn candidates(call: &Operation, widen: bool, context: &Context, places: &Places) -> Vec<String> {
     let file = |tool: &str, path: &Path| {
         let place = Place::new(path, context.files);
         Vec::from_iter(place.spellings().map(|path| format!("{tool}({})", pattern(path, places))))
     };
     let given = |tool: &str, path: &String| file(tool, &paths::absolute(path, context.cwd, context.home));
     match call {
-        Call::Command { command } => {
+        Operation::Command { command } => {
             let rules = analysis::analyse(command, context).into_iter().flat_map(|action| match action {
                 Action::Run(run) if run.need == Need::Rule => vec![command_rule(&run, widen)],
                 Action::File(access, _) if access.needs_rule => {
@@ -89,21 +89,21 @@ fn candidates(call: &Call, widen: bool, context: &Context, places: &Places) -> V
             });
             rules.collect()
         }
-        Call::Read { paths } => paths.iter().flat_map(|path| given("Read", path)).collect(),
-        Call::Edit { paths } => paths.iter().flat_map(|path| given("Edit", path)).collect(),
-        Call::List { path } | Call::Search { path, .. } => given("Read", path),
-        Call::Fetch { url } => {
+        Operation::Read { paths } => paths.iter().flat_map(|path| given("Read", path)).collect(),
+        Operation::Edit { paths } => paths.iter().flat_map(|path| given("Edit", path)).collect(),
+        Operation::List { path } | Operation::Search { path, .. } => given("Read", path),
+        Operation::Fetch { url } => {
             Vec::from_iter(rules::host(url).map(|host| format!("WebFetch(domain:{host})")))
         }
-        Call::Other { name } => Vec::from_iter((!name.contains('*')).then(|| name.clone())),
-        Call::Tool { name, subject, effects, only_effects } => {
+        Operation::Other { name } => Vec::from_iter((!name.contains('*')).then(|| name.clone())),
+        Operation::Tool { name, subject, effects, only_effects } => {
             let own = subject.as_ref().map_or(name.clone(), |subject| format!("{name}({subject})"));
             let own = (!only_effects && !own.contains('*')).then_some(own);
             own.into_iter()
                 .chain(effects.iter().flat_map(|effect| candidates(effect, widen, context, places)))
                 .collect()
         }
-        Call::Unreadable { .. } => Vec::new(),
+        Operation::Question { .. } | Operation::Unreadable { .. } => Vec::new(),
     }
 }
 

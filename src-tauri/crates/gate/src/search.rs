@@ -9,7 +9,6 @@ use ignore::{
 };
 use regex::bytes::Regex;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use crate::{analysis::among, glob, repository};
 
@@ -41,22 +40,6 @@ pub struct Search {
 }
 
 impl Search {
-    /// From the input of Claude Code's Grep. `None` if it prints only names or counts.
-    pub(crate) fn of_tool(input: &Value) -> Option<Self> {
-        let flags =
-            [("-i", "(?i)"), ("multiline", "(?s)")].into_iter().filter(|(field, _)| input[field] == true);
-        let flags = String::from_iter(flags.map(|(_, flag)| flag));
-        let words = input["glob"].as_str().unwrap_or_default().split_whitespace();
-        let globs = words.flat_map(|word| word.split(|letter| letter == ',' && !word.contains('{')));
-        (input["output_mode"] == "content").then(|| Self {
-            pattern: input["pattern"].as_str().map(|pattern| flags + pattern),
-            hidden: true,
-            globs: globs.map(String::from).collect(),
-            types: input["type"].as_str().map(String::from).into_iter().collect(),
-            ..Self::default()
-        })
-    }
-
     pub(crate) fn everything() -> Self {
         Self { hidden: true, ignored: true, ..Self::default() }
     }

@@ -9,7 +9,6 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use reins_agents::hooks::Hooked;
 use reins_types::{
     app::{Agent, AppEvent, Presence},
     launch,
@@ -22,7 +21,7 @@ const VERSION_WITHIN: Duration = Duration::from_secs(10);
 const MAX_VERSION_OUTPUT: u64 = 4096;
 
 fn agent(info: launch::AgentInfo, presence: Presence) -> Agent {
-    Agent { gated: Hooked::of(&info.id).is_some(), info, presence }
+    Agent { gated: reins_agents::driver(&info.id).is_some(), info, presence }
 }
 
 #[derive(Clone)]

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use reins_agents::{hooks::Hooked, repository::INSTRUCTIONS_FILE};
+use reins_agents::repository::INSTRUCTIONS_FILE;
 use reins_client::Profile;
 use reins_process::Spec;
 use reins_types::{
@@ -129,7 +129,7 @@ impl Services {
         ];
         let (mut wiring, mut admission, mut instructions, mut paste) = (Wiring::default(), None, None, None);
         let mut request = request.clone();
-        if let Some(hooked) = Hooked::of(&agent.id) {
+        if let Some(hooked) = reins_agents::driver(&agent.id) {
             let plain = self.compose(&request, Wiring::default()).await?;
             if request.surface == Surface::Terminal && hooked.is_interactive(&plain.args) {
                 paste =
@@ -146,7 +146,7 @@ impl Services {
             wiring.options.extend(hooked.mcp_options(
                 &self.executable.to_string_lossy(),
                 &args,
-                Path::exists,
+                &Path::exists,
             ));
         }
         let mut launch = self.compose(&request, wiring.clone()).await?;

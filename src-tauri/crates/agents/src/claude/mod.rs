@@ -1,37 +1,42 @@
 //! Claude Code's stream-json protocol: the state of one process, its handshake, and where each input goes.
 
+mod calls;
+mod driver;
+mod hook;
 mod launch;
 mod models;
 mod modes;
+mod operations;
+mod proof;
+mod repository;
 mod requests;
 mod system;
+mod terminal;
 mod todos;
 mod tools;
 mod transcript;
 mod turns;
 mod usage;
+mod wiring;
 
 use std::collections::HashMap;
 
+use reins_gate::ToolCall;
 use reins_types::{PermissionMode, chat::Level};
 use serde_json::{Value, json};
 
 use crate::{
     Adapter, Input, Output, Setup,
-    hooks::{
-        ToolCall, proof,
-        wiring::{AGENT_TIMEOUT, DECIDING},
-    },
+    hooks::{format::BEFORE_TOOL, proof::Proof, wiring::AGENT_TIMEOUT},
     json::Json,
     outbox::Outbox,
     vendor::Vendor,
 };
 
-pub(crate) use modes::from_wire as mode_from_wire;
-pub(crate) use requests::{answered, caveats, question};
-pub(crate) use tools::{action, is_shown_otherwise};
+pub use driver::ClaudeDriver;
 
-pub(crate) const CLAUDE: Vendor = Vendor { name: "Claude Code", id: "claude" };
+/// Older versions run a call whose hook has failed.
+pub const CLAUDE: Vendor = Vendor { name: "Claude Code", id: "claude", minimum_version: "2.1.318" };
 
 pub struct Claude {
     arguments: Vec<String>,
@@ -63,7 +68,7 @@ pub struct Claude {
 enum Call {
     Initialize,
     /// With whether the handshake took our hook.
-    ListHooks(proof::Proof),
+    ListHooks(Proof),
     Restrict,
     SetMode(PermissionMode),
     SetModel,
@@ -114,7 +119,7 @@ impl Claude {
             "subtype": "initialize",
             "forwardSubagentText": true,
             "askWhenAutoModeCannotCheck": true,
-            "hooks": { DECIDING: [{ "hookCallbackIds": ["gate"], "timeout": AGENT_TIMEOUT, "onFailure": "block" }] },
+            "hooks": { BEFORE_TOOL: [{ "hookCallbackIds": ["gate"], "timeout": AGENT_TIMEOUT, "onFailure": "block" }] },
         });
         self.call(Call::Initialize, initialize);
     }
@@ -148,7 +153,7 @@ impl Claude {
                 return self.out.push(Output::Fatal(CLAUDE.start_failed(error)));
             }
             (Call::ListHooks(taken), listing) => {
-                self.out.push(Output::Gate(proof::claude_callback(taken, listing.unwrap_or(&Value::Null))));
+                self.out.push(Output::Gate(proof::callback(taken, listing.unwrap_or(&Value::Null))));
             }
             (Call::SetMode(mode), outcome) => self.mode_answered(mode, outcome, reply["error_code"].text()),
             (Call::ReadModel, Ok(response)) => self.model_seen(response["applied"]["model"].text()),
@@ -174,8 +179,8 @@ impl Claude {
             Call::Restrict,
             json!({ "subtype": "apply_flag_settings", "settings": launch::restrictions() }),
         );
-        let taken = proof::claude_handshake(response);
-        self.call(Call::ListHooks(taken), json!({ "subtype": proof::CLAUDE_LISTING }));
+        let taken = proof::handshake(response);
+        self.call(Call::ListHooks(taken), json!({ "subtype": proof::LISTING }));
         self.read_model();
         if self.conversation.is_some() {
             self.call(Call::ReadUsage, json!({ "subtype": "get_usage", "skip_behaviors": true }));

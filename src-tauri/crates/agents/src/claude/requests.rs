@@ -6,17 +6,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use reins_gate::{Allowed, Ruling, ToolCall, denial};
 use reins_types::chat::{Answer, Question, QuestionOption, Request};
 use serde_json::{Map, Value, json};
 
-use super::{Claude, tools};
-use crate::{
-    Output,
-    form::Form,
-    hooks::{HookEvent, Hooked, Ruling, ToolCall},
-    json::Json,
-    vendor::denial,
-};
+use super::{Claude, hook, tools};
+use crate::{Output, form::Form, json::Json};
 
 #[derive(Default)]
 pub struct Requests {
@@ -26,9 +21,13 @@ pub struct Requests {
 }
 
 enum Open {
-    Tool { call: String, input: Value },
+    Tool {
+        call: String,
+        input: Value,
+    },
     Form(Form),
-    Hook,
+    /// With its input.
+    Hook(Value),
 }
 
 impl Claude {
@@ -37,8 +36,8 @@ impl Claude {
         match request["subtype"].text() {
             "can_use_tool" => self.can_use_tool(id, request),
             "hook_callback" => {
-                self.requests.open.insert(id.to_owned(), Open::Hook);
-                self.out.push(Output::Hook { key: id.to_owned(), payload: request["input"].clone() });
+                self.requests.open.insert(id.to_owned(), Open::Hook(request["input"].clone()));
+                self.out.push(Output::Hook { key: id.to_owned(), input: hook::read(&request["input"]) });
             }
             "elicitation" => {
                 let (server, text) = (request["mcp_server_name"].text(), request["message"].text());
@@ -81,18 +80,13 @@ impl Claude {
     }
 
     pub(super) fn ruled(&mut self, id: &str, call: &ToolCall, ruling: &Ruling) {
-        if self.requests.open.remove(id).is_none() {
-            return;
-        }
-        let event = HookEvent::BeforeTool(call.clone());
+        let Some(Open::Hook(payload)) = self.requests.open.remove(id) else { return };
         match (ruling, &call.id) {
             (Ruling::Deny(_), Some(call)) => self.transcript.deny(call),
-            (ruling, Some(call)) if Hooked::Claude.settles_prompt(ruling) => {
-                self.requests.approved.extend([call.clone()])
-            }
-            (Ruling::Pass | Ruling::Allow { .. } | Ruling::Replies(_), _) | (Ruling::Deny(_), None) => {}
+            (Ruling::Allow(Allowed::ByPerson), Some(call)) => self.requests.approved.extend([call.clone()]),
+            (Ruling::Pass | Ruling::Allow(_) | Ruling::Replies(_), _) | (Ruling::Deny(_), None) => {}
         }
-        self.respond(id, Hooked::Claude.reply(&event, ruling));
+        self.respond(id, hook::reply(&payload, ruling));
     }
 
     pub(super) fn withdraw(&mut self, id: &str) {
@@ -103,7 +97,7 @@ impl Claude {
 
     pub(super) fn answer(&mut self, id: &str, answer: &Answer) {
         let response = match (self.requests.open.remove(id), answer) {
-            (None | Some(Open::Hook), _) => return,
+            (None | Some(Open::Hook(_)), _) => return,
             (Some(Open::Form(form)), answer) => form.reply(answer),
             (
                 Some(Open::Tool { .. }),

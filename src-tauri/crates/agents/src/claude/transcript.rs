@@ -103,6 +103,7 @@ impl Claude {
         }
         if parent.is_none() && message["message"]["model"] != "<synthetic>" {
             self.conversation_seen(message);
+            self.row_seen(message);
             self.meter.replied(&message["message"]["usage"]);
         }
         for block in content.list() {
@@ -143,6 +144,12 @@ impl Claude {
 
     pub(super) fn tool_results(&mut self, message: &Value) {
         let details = &message["tool_use_result"];
+        for id in
+            message["message"]["content"].list().iter().filter_map(|block| block["tool_use_id"].some_text())
+        {
+            self.out.push(Output::CallFinished { id });
+            self.row_seen(message);
+        }
         // A subagent in the background is still at work; its task reports its end.
         if details["status"] == "async_launched" {
             return;

@@ -17,6 +17,9 @@ pub struct Turn {
     sent: bool,
     /// The word after the slash command that the message began with, in lower case.
     argument: String,
+    /// The ids of its first and last rows in Claude Code's own transcript.
+    first_row: Option<String>,
+    last_row: Option<String>,
     pub stopping: bool,
     /// The kind of the API error that the main conversation last met.
     pub api_error: Option<String>,
@@ -39,15 +42,16 @@ impl Claude {
             images.iter().map(image).chain(text).collect()
         };
         let argument = text.split_whitespace().nth(1).filter(|_| text.trim_start().starts_with('/'));
+        let id = uuid::Uuid::new_v4().to_string();
         self.halted = false;
         self.turn = Some(Turn {
             sent: true,
+            first_row: Some(id.clone()),
             argument: argument.unwrap_or_default().to_lowercase(),
             ..Turn::default()
         });
         let message = json!({ "role": "user", "content": content });
-        let mut line =
-            json!({ "type": "user", "message": message, "parent_tool_use_id": null, "session_id": "" });
+        let mut line = json!({ "type": "user", "uuid": id, "message": message, "parent_tool_use_id": null, "session_id": "" });
         if verbatim {
             // Otherwise Claude Code attaches the file that an `@path` names, and no hook hears of it.
             line["client_composed"] = true.into();
@@ -88,6 +92,13 @@ impl Claude {
         if !id.is_empty() && self.conversation.as_deref() != Some(id) {
             self.conversation = Some(id.to_owned());
             self.out.push(Output::Conversation(id.to_owned()));
+        }
+    }
+
+    /// Notes a reply or a tool's result as the turn's last row so far, unless it is a subagent's.
+    pub(super) fn row_seen(&mut self, message: &Value) {
+        if let Some(turn) = self.turn.as_mut().filter(|_| message["parent_tool_use_id"].is_null()) {
+            turn.last_row = message["uuid"].some_text();
         }
     }
 
@@ -143,6 +154,7 @@ impl Claude {
             TurnOutcome::Failed { error }
         };
         self.settle_after_turn();
+        self.out.push(Output::TurnIds { start: turn.first_row, end: turn.last_row });
         self.out.push(Output::TurnEnded(outcome));
         // No request calls off a wake-up that it has scheduled, and a task may have begun during the stop.
         if self.halted && self.has_background_work() {

@@ -3,16 +3,14 @@
 //! It makes no item of a command that its sandbox blocks at once, or that its own rules refuse. And it runs an
 //! allowed command in the sandbox unless the model asked otherwise, which a hook can neither see nor change.
 
+use reins_gate::{Allowed, Ruling, ToolCall};
 use reins_types::{
     PermissionMode,
     chat::{Action, Body, ToolStatus},
 };
 
 use super::Codex;
-use crate::{
-    Output,
-    hooks::{Ruling, ToolCall},
-};
+use crate::Output;
 
 const UNREPORTED: &str =
     "Codex's sandbox blocked this command, or Codex refused it. Codex does not pass on its output.";
@@ -30,11 +28,11 @@ pub struct Passed {
 impl Codex {
     pub(super) fn command_ruled(&mut self, call: &ToolCall, ruling: &Ruling) {
         // A command that turns out to be a patch is shown as one.
-        self.passed.retain(|command| call.within.as_ref() != Some(&command.id));
+        self.passed.retain(|command| call.part_of.as_ref() != Some(&command.id));
         let (Some(id), Action::Command { .. }) = (&call.id, &call.action) else { return };
         let confined = match ruling {
             Ruling::Deny(_) => return,
-            Ruling::Allow { by_person } => *by_person && self.modes.policy.mode() == PermissionMode::Ask,
+            Ruling::Allow(by) => *by == Allowed::ByPerson && self.modes.policy.mode() == PermissionMode::Ask,
             Ruling::Pass | Ruling::Replies(_) => false,
         };
         let thread = call.subagent.as_ref().unwrap_or(&self.thread).clone();
@@ -72,8 +70,9 @@ impl Codex {
             let body = Body::Tool { action: command.action, status, output: output.to_owned() };
             self.out.item(&command.id, parent.clone(), body);
             if command.confined && status == ToolStatus::Failed {
-                self.out.push(Output::FailedInSandbox { call: command.id });
+                self.out.push(Output::FailedInSandbox { call: command.id.clone() });
             }
+            self.out.push(Output::CallFinished { id: command.id });
         }
     }
 }

@@ -9,12 +9,9 @@ use serde_json::{Value, json};
 use super::{
     CODEX, Call, Codex,
     policy::{self, Policy},
+    proof,
 };
-use crate::{
-    Output,
-    hooks::{Hooked, proof},
-    json::Json,
-};
+use crate::{Output, json::Json};
 
 /// Early answers, which are acted on once Codex has listed its hooks.
 #[derive(Default)]
@@ -37,21 +34,21 @@ impl Codex {
     }
 
     pub(super) fn initialized(&mut self, server: &Value) {
-        self.handshake.too_old = Hooked::Codex.check_version(server).err();
+        self.handshake.too_old = proof::check_version(server).err();
         self.out.write(json!({ "method": "initialized" }));
         self.call(Call::Account, "account/read", json!({}));
     }
 
     pub(super) fn account_read(&mut self, account: &Value) {
         self.handshake.signed_out = account["requiresOpenaiAuth"] == true && account["account"].is_null();
-        self.call(Call::Hooks, proof::CODEX_LISTING, json!({ "cwds": [self.folder] }));
+        self.call(Call::Hooks, proof::LISTING, json!({ "cwds": [self.folder] }));
         self.call(Call::Models, "model/list", json!({}));
         self.read_skills();
     }
 
     pub(super) fn hooks_listed(&mut self, listing: &Value) {
         // With a config that it cannot read, Codex forgets its provider and so also looks signed out.
-        let proof = match proof::codex_command(listing) {
+        let proof = match proof::command(listing) {
             Err(error) => return self.out.push(Output::Fatal(error)),
             Ok(_) if self.handshake.signed_out => return self.out.push(Output::Fatal(CODEX.signed_out())),
             Ok(proof) => proof,
@@ -66,7 +63,7 @@ impl Codex {
         let is_gate = run["source"] == "sessionFlags" && run["eventName"] == "preToolUse";
         let error = run["entries"].list().iter().find(|entry| is_gate && entry["kind"] == "error");
         let Some(error) = error else { return false };
-        self.out.push(Output::Fatal(Hooked::Codex.hook_broke(&self.folder, error["text"].text())));
+        self.out.push(Output::Fatal(CODEX.hook_broke(&self.folder, error["text"].text())));
         true
     }
 

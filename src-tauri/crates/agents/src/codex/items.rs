@@ -1,14 +1,11 @@
 //! Turns Codex's items into ours. A subagent is a thread of its own, shown under the call that started it.
 
+use reins_gate::{Ruling, ToolCall};
 use reins_types::chat::{Action, Body, Level, ToolStatus, TurnOutcome};
 use serde_json::Value;
 
 use super::{Codex, actions};
-use crate::{
-    Adapter, Output,
-    hooks::{Ruling, ToolCall},
-    json::Json,
-};
+use crate::{Adapter, Output, json::Json};
 
 /// An item that has been shown and is not finished.
 pub struct Running {
@@ -45,7 +42,9 @@ impl Codex {
                 _ => ToolStatus::Done,
             };
             self.command_reported(id, status);
-            if !done {
+            if done {
+                self.out.push(Output::CallFinished { id: id.to_owned() });
+            } else {
                 self.running.insert(
                     id.to_owned(),
                     Running { thread: thread.to_owned(), action: Some(action.clone()), killed: self.halted },

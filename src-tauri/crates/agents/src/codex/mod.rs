@@ -1,32 +1,37 @@
 //! Codex's app-server protocol: the state of one process, and where each input goes.
 
 mod actions;
+mod calls;
 mod catalog;
 mod commands;
+mod driver;
 mod handshake;
+mod hook;
 mod items;
 mod launch;
 mod modes;
 mod notifications;
+mod patch;
 mod policy;
+mod proof;
+mod repository;
 mod requests;
+pub mod terminal;
 mod turns;
+mod wiring;
 
 use std::collections::{BTreeMap, HashMap};
 
+use reins_gate::ToolCall;
 use reins_types::{PermissionMode, chat::Usage};
 use serde_json::{Value, json};
 
-use crate::{Adapter, Input, Output, Setup, hooks::ToolCall, json::Json, outbox::Outbox, vendor::Vendor};
+use crate::{Adapter, Input, Output, Setup, json::Json, outbox::Outbox, vendor::Vendor};
 
-pub(crate) use actions::folders_needed;
+pub use driver::CodexDriver;
 
-pub(crate) const CODEX: Vendor = Vendor { name: "Codex", id: "codex" };
-
-/// The app-server's arguments for these words of a terminal's.
-pub(crate) fn server_arguments(words: &[String]) -> Vec<String> {
-    launch::Launch::read(words).arguments
-}
+/// Older versions run a call whose hook has failed, and some hide a command's `workdir` from the hook.
+pub const CODEX: Vendor = Vendor { name: "Codex", id: "codex", minimum_version: "0.177.3" };
 
 pub struct Codex {
     launch: launch::Launch,

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use reins_gate::denial;
 use reins_types::chat::{Action, Answer, Level, Question, QuestionOption, Request};
 use serde_json::{Map, Value, json};
 
 use super::{Call, Codex, actions};
-use crate::{Output, form::Form, json::Json, vendor::denial};
+use crate::{Output, form::Form, json::Json};
 
 #[derive(Default)]
 pub struct Requests {
@@ -260,7 +261,7 @@ fn command_approval(params: &Value) -> Request {
 }
 
 /// Reads both kinds: one that Codex waits for, and one with only a title and plain options.
-fn question(question: &Value) -> Question {
+pub fn question(question: &Value) -> Question {
     let option = |option: &Value| QuestionOption {
         label: option.get("label").unwrap_or(option).text().into(),
         description: option["description"].text().into(),

@@ -141,6 +141,7 @@ impl Codex {
         self.threads.entry(thread.to_owned()).or_default().turn = None;
         self.show_unreported(thread);
         self.passed.retain(|command| command.thread != thread);
+        let id = turn["id"].some_text();
         let outcome = match turn["status"].text() {
             "completed" => TurnOutcome::Completed,
             "interrupted" => TurnOutcome::Interrupted,
@@ -150,6 +151,9 @@ impl Codex {
             self.subagent_ended(thread, outcome);
         } else if let Some(turn) = &mut self.turn {
             turn.outcome = Some(outcome);
+            if id.is_some() {
+                self.out.push(Output::TurnIds { start: id.clone(), end: id });
+            }
             self.end_turn_if_quiet();
         }
     }

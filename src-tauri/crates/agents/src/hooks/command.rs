@@ -28,13 +28,13 @@ pub fn denial_in(reply: &str) -> Option<String> {
 
 /// What becomes of the agent's action if the hook gives no reply.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum OnFailure {
+pub(crate) enum OnFailure {
     Refuse,
     Continue,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Hook<'a> {
+pub(crate) struct Hook<'a> {
     pub words: &'a [String],
     pub shell: Shell,
 }

@@ -1,45 +1,29 @@
-//! The oldest version of each agent in which the gate holds.
+//! Refuses a version of an agent that is too old for the gate to hold.
 
 use reins_types::{launch, settings::Settings};
-use serde_json::Value;
 
-use super::{Hooked, proof::Proof};
-use crate::json::Json;
+use super::proof::Proof;
+use crate::Vendor;
 
-impl Hooked {
-    const fn minimum_version(self) -> &'static str {
-        match self {
-            // Older ones run a call whose hook has failed.
-            Self::Claude => "2.1.318",
-            // The same. Some older ones also hide a command's `workdir` from the hook.
-            Self::Codex => "0.177.3",
-        }
-    }
-
-    /// Takes the agent's answer to `initialize`. One that names no version is judged by its list of hooks alone.
-    pub(crate) fn check_version(self, initialized: &Value) -> Proof {
-        let version = match self {
-            Self::Claude => initialized["claude_code_version"].text(),
-            // As in "reins/0.177.4 (Debian 12.0.0; x86_64)".
-            Self::Codex => initialized["userAgent"].text().split(['/', ' ']).nth(1).unwrap_or_default(),
-        };
+impl Vendor {
+    /// An agent that names no version is judged by its list of hooks alone.
+    pub(crate) fn check_version(&self, version: &str) -> Proof {
         match numbers(version) {
             // A build from source calls itself 0.0.0.
             None | Some([0, 0, 0]) => Ok(()),
-            found if found >= numbers(self.minimum_version()) => Ok(()),
+            found if found >= numbers(self.minimum_version) => Ok(()),
             Some(_) => Err(format!("It is version {version}. {}", self.update_advice())),
         }
     }
 
-    fn update_advice(self) -> String {
-        let install =
-            launch::agent(&Settings::default(), self.vendor().id).ok().and_then(|agent| agent.install);
+    fn update_advice(&self) -> String {
+        let install = launch::agent(&Settings::default(), self.id).ok().and_then(|agent| agent.install);
         let how = install.map(|command| format!(", as with `{command}`")).unwrap_or_default();
-        format!("Reins needs {} or newer. Update the agent{how}.", self.minimum_version())
+        format!("Reins needs {} or newer. Update the agent{how}.", self.minimum_version)
     }
 
     /// For an agent that lacks something of the hooks that Reins relies on.
-    pub(crate) fn too_old(self) -> String {
+    pub(crate) fn too_old(&self) -> String {
         format!("This version cannot confirm its hooks. {}", self.update_advice())
     }
 }
@@ -51,15 +35,11 @@ fn numbers(version: &str) -> Option<[u32; 3]> {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
-    use super::*;
+    use crate::{claude::CLAUDE, codex::CODEX};
 
     #[test]
     fn versions_are_compared_by_number() {
-        let codex = |version| {
-            Hooked::Codex.check_version(&json!({ "userAgent": format!("reins/{version} (Linux)") }))
-        };
+        let codex = |version| CODEX.check_version(version);
         for version in ["0.177.3", "0.1000.0", "0.178.0-alpha.2", "1.0.0", "0.0.0", "nightly"] {
             assert_eq!(codex(version), Ok(()), "{version}");
         }
@@ -68,8 +48,7 @@ mod tests {
         for version in ["0.177.2", "0.164.0", "0.99.9"] {
             assert_eq!(codex(version), Err(format!("It is version {version}. {advice}")));
         }
-        let claude =
-            |version| Hooked::Claude.check_version(&json!({ "claude_code_version": version })).is_ok();
+        let claude = |version| CLAUDE.check_version(version).is_ok();
         assert_eq!(["2.1.317", "2.1.318"].map(claude), [false, true]);
     }
 }

@@ -180,7 +180,10 @@ fn a_whole_list_from_todo_write_is_shown_once_it_is_accepted() {
     let result =
         json!({ "type": "user", "message": { "content": [{ "type": "tool_result", "tool_use_id": "t" }] } });
     let todos = vec![Todo { text: "Dig".into(), status: TodoStatus::Active }];
-    assert_eq!(chat.hear(result), [item("#1", Body::Todos { todos })]);
+    assert_eq!(
+        chat.hear(result),
+        [Output::CallFinished { id: "t".into() }, item("#1", Body::Todos { todos })]
+    );
 }
 
 #[test]

@@ -2,6 +2,7 @@
 //! behaviour is tested on the real programs, in e2e/.
 #![cfg(test)]
 
+mod calls;
 mod claude;
 mod codex;
 mod fuzz;

@@ -9,7 +9,7 @@ use super::{
     searched,
     walk::{Input, Step, Walker},
 };
-use crate::{Entry, Search, patch};
+use crate::{Entry, PatchProgram, Search};
 
 /// These open no file's contents.
 const NAMES_ONLY: &str = "echo printf ls dir tree stat test [ true false : which type command whereis pwd basename \
@@ -95,6 +95,10 @@ impl Walker<'_> {
             }
         } else if let Some(valued) = row(SEARCHERS, program) {
             self.search(program, &Options::all(args, valued), input)
+        } else if let Some(patcher) =
+            self.context.agents.patch_programs.iter().find(|it| it.names.contains(&program))
+        {
+            self.patch(patcher, args, input)
         } else {
             match program {
                 "cp" | "mv" | "ln" | "install" | "rsync" | "scp" => self.copy(program, args),
@@ -103,7 +107,6 @@ impl Walker<'_> {
                 "7z" | "7za" | "7zz" => self.seven_zip(args),
                 "find" => self.find(line),
                 "fd" | "fdfind" => self.fd(line),
-                "apply_patch" | "applypatch" => self.patch(args, input),
                 _ => self.other(program, args),
             }
         }
@@ -157,7 +160,7 @@ impl Walker<'_> {
         Ok(())
     }
 
-    fn patch(&mut self, args: &[Arg], input: &Input) -> Step {
+    fn patch(&mut self, program: &PatchProgram, args: &[Arg], input: &Input) -> Step {
         let text = match (args.first(), input) {
             (Some(text), _) | (None, Input::Text(text)) => text,
             (None, Input::File | Input::Unknown | Input::Inherited) => {
@@ -167,7 +170,7 @@ impl Walker<'_> {
         if text.varies {
             self.doubt("its patch is known only once it runs")?;
         }
-        patch::files(&text.text).iter().try_for_each(|file| self.touch(&text.part(file), Use::Write, true))
+        (program.files)(&text.text).iter().try_for_each(|file| self.touch(&text.part(file), Use::Write, true))
     }
 
     fn other(&mut self, program: &str, args: &[Arg]) -> Step {

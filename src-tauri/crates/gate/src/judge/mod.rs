@@ -12,8 +12,8 @@ use reins_types::{
 };
 
 use crate::{
-    Call, Context, Grants, Rules,
-    analysis::{Access, Certainty, Listing, Meets, Sweep, Use, among, searched},
+    Context, Grants, Operation, Rules,
+    analysis::{Access, Certainty, Listing, Meets, Sweep, Use, searched},
     files::Remembered,
     guards::Places,
     limits::{MAX_PARTS, MAX_PATH_BYTES, MAX_SEARCHED, Stop},
@@ -24,10 +24,7 @@ use crate::{
 use command::shown;
 pub use file::is_mention;
 
-/// These put something to the person, so no rule answers for them.
-const QUESTIONS: &str = "askuserquestion exitplanmode";
-
-pub fn judge(call: &Call, rules: &[&Rules], grants: &Grants, context: &Context) -> Verdict {
+pub fn judge(call: &Operation, rules: &[&Rules], grants: &Grants, context: &Context) -> Verdict {
     let context = &Context { files: &Remembered::new(context.files), ..*context };
     let mut judge = Judge {
         rules,
@@ -39,8 +36,8 @@ pub fn judge(call: &Call, rules: &[&Rules], grants: &Grants, context: &Context) 
     };
     judge.call(call);
     let mut parts = judge.parts;
-    let asks_person = matches!(call, Call::Other { name } if among(QUESTIONS, &name.to_ascii_lowercase()));
-    let granted = !asks_person && grants.cover(call, context);
+    let asks_person = matches!(call, Operation::Question { .. });
+    let granted = grants.cover(call, context);
     for (_, by) in &mut parts {
         if granted && rank(by) > rank(&Reason::Grant) {
             *by = Reason::Grant;
@@ -123,23 +120,27 @@ impl<'a> Judge<'a> {
             .map(Entry::matched)
     }
 
-    fn call(&mut self, call: &Call) {
+    fn call(&mut self, call: &Operation) {
         // A name with a wildcard, such as `*`, also covers the tools that have rules of their own.
         let family = match call {
-            Call::Command { .. } => Some("Bash"),
-            Call::Read { .. } => Some("Read"),
-            Call::Edit { .. } => Some("Edit"),
-            Call::Fetch { .. } => Some("WebFetch"),
-            Call::Unreadable { tool, .. } => Some(tool.as_str()),
-            Call::Search { .. } | Call::List { .. } | Call::Other { .. } | Call::Tool { .. } => None,
+            Operation::Command { .. } => Some("Bash"),
+            Operation::Read { .. } => Some("Read"),
+            Operation::Edit { .. } => Some("Edit"),
+            Operation::Fetch { .. } => Some("WebFetch"),
+            Operation::Unreadable { tool, .. } => Some(tool.as_str()),
+            Operation::Search { .. }
+            | Operation::List { .. }
+            | Operation::Other { .. }
+            | Operation::Question { .. }
+            | Operation::Tool { .. } => None,
         };
         self.parts.extend(family.and_then(|name| Some((name.into(), self.by_name(name, None)?))));
         match call {
-            Call::Command { command } => self.command(command),
-            Call::Read { paths } => self.files(paths, Use::Read),
-            Call::Edit { paths } => self.files(paths, Use::Write),
-            Call::List { path } => self.files(std::slice::from_ref(path), Use::List),
-            Call::Search { path, filter, lines } => {
+            Operation::Command { command } => self.command(command),
+            Operation::Read { paths } => self.files(paths, Use::Read),
+            Operation::Edit { paths } => self.files(paths, Use::Write),
+            Operation::List { path } => self.files(std::slice::from_ref(path), Use::List),
+            Operation::Search { path, filter, lines } => {
                 self.files(std::slice::from_ref(path), Use::Read);
                 let folder = paths::absolute(path, self.context.cwd, self.context.home);
                 for path in searched(&folder, filter.as_deref().unwrap_or("")) {
@@ -154,11 +155,11 @@ impl<'a> Judge<'a> {
                     self.sweep(&Sweep { listing, kind: Use::Read, certainty, meets });
                 }
             }
-            Call::Fetch { url } => self.fetch(url),
-            Call::Other { name } => {
+            Operation::Fetch { url } => self.fetch(url),
+            Operation::Other { name } | Operation::Question { name } => {
                 self.parts.push((name.clone(), self.by_name(name, None).unwrap_or(Reason::Mode)))
             }
-            Call::Tool { name, subject, effects, only_effects } => {
+            Operation::Tool { name, subject, effects, only_effects } => {
                 let own = self.by_name(name, subject.as_deref()).or((!only_effects).then_some(Reason::Mode));
                 let start = self.parts.len();
                 effects.iter().for_each(|effect| self.call(effect));
@@ -171,7 +172,7 @@ impl<'a> Judge<'a> {
                     );
                 }
             }
-            Call::Unreadable { tool, why } => {
+            Operation::Unreadable { tool, why } => {
                 self.parts.push((tool.clone(), Reason::Unreadable { why: why.clone() }))
             }
         }
@@ -181,7 +182,7 @@ impl<'a> Judge<'a> {
         if paths.len() > MAX_PARTS {
             return self.parts.push((format!("{} files", paths.len()), Stop::Parts.into()));
         }
-        // Claude Code trims the path that it is given.
+        // An agent may trim the path that it is given.
         for path in paths
             .iter()
             .flat_map(|path| [Some(path.as_str()), Some(path.trim()).filter(|trimmed| trimmed != path)])

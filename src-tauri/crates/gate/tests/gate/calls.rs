@@ -1,13 +1,12 @@
 //! Both agents' hook input, and the rules for tools other than commands and files.
 
-use reins_gate::Call;
 use reins_types::{
     PermissionMode::{Auto, Bypass},
     rules::Decision::*,
 };
 use serde_json::json;
 
-use crate::world::World;
+use crate::world::{World, hooked};
 
 #[test]
 fn every_tool_that_runs_a_command_or_touches_a_file_meets_the_rules() {
@@ -33,12 +32,9 @@ fn every_tool_that_runs_a_command_or_touches_a_file_meets_the_rules() {
         ("apply_patch", patch("  *** Add File: secrets/a ")),
         ("apply_patch", patch("*** Delete File: secrets/a")),
     ] {
-        assert_eq!(world.judge(&Call::from_hook(tool, &input)).decision, Deny, "{tool} {input}");
+        assert_eq!(world.judge(&hooked(tool, &input)).decision, Deny, "{tool} {input}");
     }
-    assert_eq!(
-        world.judge(&Call::from_hook("apply_patch", &patch("+*** Add File: secrets/a"))).decision,
-        Agent
-    );
+    assert_eq!(world.judge(&hooked("apply_patch", &patch("+*** Add File: secrets/a"))).decision, Agent);
 }
 
 #[test]
@@ -55,18 +51,18 @@ fn input_that_does_not_fit_its_tool_asks() {
         ("Read", json!({"file_path": "a\0b"})),
         ("", json!({})),
     ] {
-        assert_eq!(world.judge(&Call::from_hook(tool, &input)).by.label(), "unreadable", "{tool} {input}");
+        assert_eq!(world.judge(&hooked(tool, &input)).by.label(), "unreadable", "{tool} {input}");
     }
 }
 
 #[test]
 fn a_search_is_guarded_only_where_it_aims_at_a_secret() {
     let world = World::new(Auto);
-    let grep = |input| world.judge(&Call::from_hook("Grep", &input)).decision;
+    let grep = |input| world.judge(&hooked("Grep", &input)).decision;
     assert_eq!(grep(json!({"pattern": ".env"})), Agent);
     assert_eq!(grep(json!({"pattern": "x", "glob": "*.{ts,rs}"})), Agent);
     assert_eq!(grep(json!({"pattern": "x", "glob": "**/.env*"})), Ask);
-    assert_eq!(world.judge(&Call::from_hook("Glob", &json!({"pattern": "**/.env"}))).decision, Agent);
+    assert_eq!(world.judge(&hooked("Glob", &json!({"pattern": "**/.env"}))).decision, Agent);
 }
 
 #[test]
@@ -107,6 +103,6 @@ fn other_tools_are_matched_by_name() {
         Agent,
         &["mcp__dbx__query: x", "mcp__mailer__send: x", "Agent: Plan", "ls", "NewTool: x", "ExitPlanMode: x"],
     );
-    assert_eq!(world.judge(&Call::from_hook("Artifact", &json!({"file_path": "README.md"}))).decision, Agent);
+    assert_eq!(world.judge(&hooked("Artifact", &json!({"file_path": "README.md"}))).decision, Agent);
     World::new(Auto).with(&["*"], &[], &[]).expect(Deny, &["ls", "Read: a", "NewTool: x"]);
 }

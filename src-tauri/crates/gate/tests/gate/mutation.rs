@@ -1,6 +1,6 @@
 //! Mangled rules, patches and commands get an answer, never a panic.
 
-use reins_gate::{Call, Rules, propose_rules};
+use reins_gate::{Operation, Rules, propose_rules};
 use reins_types::{
     PermissionMode,
     rules::{Decision, RuleScope},
@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::{
     generate::{command, mutate, rounds, seeded},
-    world::{World, lists},
+    world::{World, hooked, lists},
 };
 
 #[test]
@@ -45,7 +45,7 @@ fn a_patch_that_still_names_a_secret_asks_however_mangled_the_rest() {
     for _ in 0..rounds(1_000) {
         let start = mutate(&mut rng, "*** Begin Patch\n*** Update File: a\n*** Move to: b\n@@\n-a\n+b");
         let input = json!({"command": format!("{start}\n*** Add File: .env\n+x\n*** End Patch")});
-        assert_eq!(world.judge(&Call::from_hook("apply_patch", &input)).decision, Decision::Ask, "{input}");
+        assert_eq!(world.judge(&hooked("apply_patch", &input)).decision, Decision::Ask, "{input}");
     }
 }
 
@@ -54,7 +54,7 @@ fn whatever_is_proposed_for_a_mangled_command_allows_it() {
     let (mut world, mut rng, mut proposed) = (World::new(PermissionMode::Ask), seeded(), 0);
     for _ in 0..rounds(1_500) {
         let command = command(&mut rng);
-        let call = Call::Command { command: mutate(&mut rng, &command) };
+        let call = Operation::Command { command: mutate(&mut rng, &command) };
         let rules = propose_rules(&call, &world.context());
         world = world.with(&[], &[], &Vec::from_iter(rules.iter().map(String::as_str)));
         assert_eq!(world.judge(&call).decision == Decision::Allow, !rules.is_empty(), "{call:?}");

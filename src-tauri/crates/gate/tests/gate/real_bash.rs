@@ -7,7 +7,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-use reins_gate::Call;
+use reins_gate::Operation;
 use reins_types::{PermissionMode, rules::Decision};
 
 use crate::{
@@ -53,7 +53,7 @@ impl Shell {
     }
 
     fn decide(&self, command: &str) -> Decision {
-        self.0.judge(&Call::Command { command: command.into() }).decision
+        self.0.judge(&Operation::Command { command: command.into() }).decision
     }
 
     /// The stand-ins that ran, each with its first three arguments and its shell's options.

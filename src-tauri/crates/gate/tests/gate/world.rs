@@ -8,11 +8,13 @@ use std::{
     process::Command,
 };
 
-use reins_gate::{Call, Context, Disk, Grants, Rules, judge};
+use reins_agents::HookEvent;
+use reins_gate::{Context, Disk, Grants, Operation, Rules, judge};
 use reins_types::{
     PermissionMode,
     rules::{Decision, RuleLists, RuleScope, Verdict},
 };
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub struct World {
@@ -106,11 +108,12 @@ impl World {
             exempt: &self.exempt,
             git_folders: &self.git_folders,
             variables: &self.variables,
+            agents: reins_agents::known_agents(),
             files: &Disk,
         }
     }
 
-    pub fn judge(&self, call: &Call) -> Verdict {
+    pub fn judge(&self, call: &Operation) -> Verdict {
         judge(call, &[&self.rules], &self.grants, &self.context())
     }
 
@@ -144,11 +147,21 @@ impl World {
     }
 }
 
-pub fn call(text: &str) -> Call {
+/// What a driver makes of this input of its hook.
+pub fn hooked(tool: &str, input: &Value) -> Operation {
+    let agent = if matches!(tool, "apply_patch" | "view_image") { "codex" } else { "claude" };
+    let payload = json!({ "hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": input });
+    match reins_agents::driver(agent).unwrap().read_hook(&payload).event {
+        HookEvent::BeforeTool(call) => call.operation,
+        other => panic!("{other:?}"),
+    }
+}
+
+pub fn call(text: &str) -> Operation {
     match text.split_once(": ") {
         Some((tool, subject)) if tool.len() > 1 && tool.chars().all(|c| c.is_alphabetic() || c == '_') => {
-            Call::from_subject(tool, subject)
+            reins_agents::call_named(tool, subject).operation
         }
-        _ => Call::Command { command: text.into() },
+        _ => Operation::Command { command: text.into() },
     }
 }

@@ -1,14 +1,11 @@
 //! Where a chat meets its gate: hooks go to it, the agent's own requests wait in it, and their answers come back.
 
-use reins_agents::{
-    Input,
-    hooks::{HookEvent, Hooked, Ruling},
-};
+use reins_agents::{Driver, HookEvent, HookInput, Input};
+use reins_gate::Ruling;
 use reins_types::{
     Result,
     chat::{Action, Answer, Message, Request, RequestOutcome},
 };
-use serde_json::Value;
 use tokio::task::AbortHandle;
 
 use super::{Chat, state::State};
@@ -26,8 +23,12 @@ pub enum Waiting {
 
 impl Chat {
     /// Returns the hook's output. `key` is the adapter's, if the hook came over the chat's own protocol.
-    pub async fn hook(&self, agent: Hooked, payload: &Value, key: Option<&str>) -> Result<Value> {
-        let input = agent.read(payload);
+    pub async fn hook(
+        &self,
+        agent: &'static dyn Driver,
+        input: &HookInput,
+        key: Option<&str>,
+    ) -> Result<Ruling> {
         self.entry.fall_back_if_due()?;
         let situation = self.act(|state| {
             let Some(running) = state.process.as_ref().and_then(|process| process.agent.as_ref()) else {
@@ -39,10 +40,14 @@ impl Chat {
             };
             let reported = running.report.as_ref().map_or(running.mode, |report| report.mode);
             let parent = running.position(parent.as_deref());
-            Ok(Situation { running: Some(input.mode.unwrap_or(reported)), parent, takes_prompts: false })
+            Ok(Situation {
+                running: Some(input.mode.exact.unwrap_or(reported)),
+                parent,
+                takes_prompts: false,
+            })
         });
         let ruling = match situation {
-            Ok(situation) => self.gate.rule(agent, &input, situation).await,
+            Ok(situation) => self.gate.rule(agent, input, situation).await,
             Err(error) => Ruling::Deny(error.message),
         };
         if let HookEvent::BeforeTool(call) = &input.event {
@@ -51,18 +56,20 @@ impl Chat {
                 state.tell(Input::Ruled { key, call, ruling: &ruling })
             });
         }
-        Ok(agent.reply(&input.event, &ruling))
+        Ok(ruling)
     }
 }
 
 impl State {
-    pub fn take_hook(&mut self, key: String, payload: Value) {
-        let (Some(chat), Some(agent)) = (self.chat.upgrade(), Hooked::of(&self.entry.session().agent)) else {
+    pub fn take_hook(&mut self, key: String, input: HookInput) {
+        let (Some(chat), Some(agent)) =
+            (self.chat.upgrade(), reins_agents::driver(&self.entry.session().agent))
+        else {
             return;
         };
         let own_key = key.clone();
         let task = tokio::spawn(async move {
-            chat.hook(agent, &payload, Some(&own_key)).await.map_err(|error| chat.react(|_| Err(error)))
+            chat.hook(agent, &input, Some(&own_key)).await.map_err(|error| chat.react(|_| Err(error)))
         });
         self.waiting.insert(key, Waiting::Task(task.abort_handle()));
     }

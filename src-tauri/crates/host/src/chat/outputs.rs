@@ -63,7 +63,8 @@ impl State {
                 self.reviewer_denied(call.as_deref(), parent, &why)?;
             }
             Output::FailedInSandbox { call } => self.gate.allow_retry(&call),
-            Output::Hook { key, payload } => self.take_hook(key, payload),
+            Output::Hook { key, input } => self.take_hook(key, input),
+            Output::CallFinished { .. } | Output::TurnIds { .. } => {}
             Output::Withdraw { key } => self.withdraw(&key)?,
             Output::Gate(proof) => {
                 if let Err(error) = self.entry.prove_gate(proof) {

@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use reins_agents::{Input, hooks::Hooked};
+use reins_agents::Input;
 use reins_types::{
     Error, PermissionMode, Result,
     chat::{Body, ChatEvent, ChatState, Level},
@@ -146,7 +146,8 @@ impl State {
         let agent = self.process.as_ref().and_then(Process::listening);
         self.turn.is_some() && agent.is_some_and(|agent| self.chosen() < agent.mode) && {
             let session = self.entry.session();
-            Hooked::of(&session.agent).is_some_and(|agent| !agent.tightens_mid_turn())
+            reins_agents::driver(&session.agent)
+                .is_some_and(|agent| agent.mode_switch() != reins_types::agent::ModeSwitch::AtOnce)
                 && session.mode.is_some_and(|mode| mode.gate == GateState::On)
         }
     }

@@ -27,7 +27,7 @@ impl Connection {
 
     pub async fn check_call(&self, CheckCall { folder, mode, tool, subject }: CheckCall) -> Result<Checked> {
         let folder = self.host.services.resolve_folder(&folder)?;
-        self.host.services.check(&folder, mode, &reins_gate::Call::from_subject(&tool, &subject)).await
+        self.host.services.check(&folder, mode, &reins_agents::call_named(&tool, &subject)).await
     }
 
     pub async fn list_inbox(&self, _: ListInbox) -> Result<Vec<InboxItem>> {

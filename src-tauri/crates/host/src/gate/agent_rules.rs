@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use reins_gate::Call;
+use reins_gate::Operation;
 use reins_types::{
     PermissionMode, launch,
     rules::{Decision, Reason, RuleScope},
@@ -34,7 +34,7 @@ impl Gate {
 
 impl Policy {
     /// The strictest of an agent's own rules that surely matches the call.
-    pub(super) fn restriction_by(&self, rules: &AgentRules, call: &Call, cwd: &Path) -> Option<Reason> {
+    pub(super) fn restriction_by(&self, rules: &AgentRules, call: &Operation, cwd: &Path) -> Option<Reason> {
         let parts = self.glance(&[&rules.user, &rules.project], call, cwd, PermissionMode::Bypass).parts;
         // An agent does not hold its file rules against the arguments of a program that it does not know.
         let sure = parts.into_iter().filter(|part| !reins_gate::is_mention(part));

@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use reins_agents::hooks::{Hooked, Ruling, ToolCall};
-use reins_gate::Call;
+use reins_gate::{Operation, Ruling, ToolCall};
 use reins_types::{
     Result,
     chat::{Action, Request},
@@ -19,9 +18,9 @@ const RECENT_CALLS: usize = 32;
 #[derive(Clone)]
 pub struct Seen {
     pub id: Option<String>,
-    pub call: Call,
+    pub call: Operation,
     pub action: Action,
-    caveats: Vec<&'static str>,
+    caveats: Vec<String>,
     pub cwd: String,
     /// The files under a rule or a guard that its searches met.
     pub covered: Vec<PathBuf>,
@@ -36,7 +35,8 @@ impl Seen {
 
     pub fn approval(&self, policy: &Policy, reason: Option<String>) -> Request {
         let (session_scope, rules) = policy.offers(self);
-        let reasons: Vec<_> = reason.as_deref().into_iter().chain(self.caveats.iter().copied()).collect();
+        let reasons: Vec<_> =
+            reason.as_deref().into_iter().chain(self.caveats.iter().map(String::as_str)).collect();
         let reason = (!reasons.is_empty()).then(|| reasons.join(" "));
         Request::Approval { action: self.action.clone(), reason, session_scope, rules }
     }
@@ -45,13 +45,13 @@ impl Seen {
 impl Gate {
     pub(super) fn seen(&self, tool: &ToolCall) -> Seen {
         let session = self.entry.session();
-        let cwd = if tool.cwd.is_empty() { session.folder.clone() } else { tool.cwd.clone() };
+        let cwd = if tool.folder.is_empty() { session.folder.clone() } else { tool.folder.clone() };
         let log = log::of_call(&session, (self.entry.services.now)(), tool);
         Seen {
             id: tool.id.clone(),
-            call: Call::from_hook(&tool.name, &tool.input),
+            call: tool.operation.clone(),
             action: tool.action.clone(),
-            caveats: Hooked::of(&session.agent).map(|agent| agent.caveats(tool)).unwrap_or_default(),
+            caveats: tool.caveats.clone(),
             cwd,
             covered: vec![],
             ruling: Ruling::Pass,

@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use reins_agents::hooks::Hooked;
-use reins_gate::{Call, Grants, Rules};
+use reins_gate::{Grants, Operation, Rules, ToolCall};
 use reins_types::{
     PermissionMode, Result, launch,
     rules::{Checked, Decision, Reason, RuleKind, RuleLists, RuleScope},
@@ -13,7 +12,13 @@ use super::{Policy, agent_rules::explain};
 use crate::services::Services;
 
 impl Services {
-    pub async fn check(&self, folder: &str, mode: Option<PermissionMode>, call: &Call) -> Result<Checked> {
+    pub async fn check(
+        &self,
+        folder: &str,
+        mode: Option<PermissionMode>,
+        tool: &ToolCall,
+    ) -> Result<Checked> {
+        let call = &tool.operation;
         let (env, cwd) = (self.environment.login().await, Path::new(folder));
         let policy = self.policy(folder, env.clone());
         let state = self.settings.current();
@@ -21,14 +26,11 @@ impl Services {
         let mode = mode.or(self.task_at(folder).ok().flatten().and_then(|task| task.mode));
         let mode = mode.or(launch::project_mode(settings, &self.origin(folder))).unwrap_or(settings.mode);
         let (verdict, _) = policy.judge_aside(call, cwd, mode, &Grants::default()).await?;
-        let mut verdict = policy.doubting(verdict);
-        if let Call::Other { name } = call {
-            verdict = Hooked::guard_by_name(name, mode, verdict);
-        }
+        let verdict = tool.guard(mode, policy.doubting(verdict));
 
         let mut notes = Vec::new();
         for agent in launch::agents(settings).iter().filter(|_| verdict.decision != Decision::Deny) {
-            let rules = Hooked::of(&agent.id).map(|hooked| self.agent_rules(hooked, folder, &env));
+            let rules = reins_agents::driver(&agent.id).map(|hooked| self.agent_rules(hooked, folder, &env));
             if let Some(by) = rules.and_then(|rules| policy.restriction_by(&rules, call, cwd)) {
                 let does = if by.decision() == Decision::Deny { "is denied this" } else { "asks about this" };
                 notes.push(format!("{} {does} in every mode. {}", agent.name, explain(&by, &agent.name)));
@@ -49,7 +51,7 @@ impl Services {
 
 impl Policy {
     /// An allow rule of the project that would decide some part of the call, if it were trusted.
-    fn waiting_for_trust(&self, call: &Call, cwd: &Path, mode: PermissionMode) -> Option<String> {
+    fn waiting_for_trust(&self, call: &Operation, cwd: &Path, mode: PermissionMode) -> Option<String> {
         let allowing = |rules: &[&Rules]| {
             let reasons = self.glance(rules, call, cwd, mode).parts.into_iter().map(|part| part.by);
             Vec::from_iter(reasons.filter(|by| matches!(by, Reason::Rule { kind: RuleKind::Allow, .. })))

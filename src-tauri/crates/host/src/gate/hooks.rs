@@ -2,14 +2,15 @@
 
 use std::{path::Path, sync::Arc};
 
-use reins_agents::hooks::{HookEvent, HookInput, Hooked, Ruling, ToolCall};
+use reins_agents::{Driver, HookEvent, HookInput};
+use reins_gate::{Allowed, CallKind, Ruling, ToolCall};
 use reins_types::{
     PermissionMode, Result,
     chat::RequestOutcome,
     log::{Decider, LogOutcome},
     rules::{Decision, Reason},
+    session::Surface,
     trust::ContentKind,
-    worker::is_own_tool,
 };
 
 use super::{Asking, Gate, Kind, Policy, Seen, requests::ruling, sandbox::RETRIED};
@@ -30,74 +31,80 @@ pub struct Situation {
 
 impl Gate {
     /// Waits for the person, if they are to be asked. Dropping it withdraws the request.
-    pub async fn rule(self: &Arc<Self>, agent: Hooked, input: &HookInput, situation: Situation) -> Ruling {
+    pub async fn rule(
+        self: &Arc<Self>,
+        agent: &'static dyn Driver,
+        input: &HookInput,
+        situation: Situation,
+    ) -> Ruling {
         let ruled = match &input.event {
-            HookEvent::BeforeTool(tool) => self.before_tool(agent, tool, input, situation).await,
+            HookEvent::BeforeTool(tool) => self.before_tool(tool, input, situation).await,
             HookEvent::Prompt(tool) => {
                 let ruled = self.prompt(agent, tool, situation).await;
-                if let Ok(Ruling::Allow { .. }) = ruled {
+                if let Ok(Ruling::Allow(_)) = ruled {
                     self.make_folders_for(&tool.action).await;
                 }
                 ruled
             }
-            HookEvent::AfterTool(tool) => {
-                self.answered_in_terminal(tool.id.as_deref()).map(|()| Ruling::Pass)
-            }
-            HookEvent::ReviewerDenied(tool) => {
-                self.reviewer_denied(tool.id.as_deref(), "").map(|_| Ruling::Pass)
-            }
+            HookEvent::AfterTool { id } => self.answered_in_terminal(Some(id)).map(|()| Ruling::Pass),
+            HookEvent::ReviewerDenied { id } => self.reviewer_denied(Some(id), "").map(|_| Ruling::Pass),
             HookEvent::Reloading => Ok(if self.is_exposed(|_| true).await {
                 Ruling::Deny(UNTRUSTED.into())
             } else {
                 Ruling::Pass
             }),
-            HookEvent::TurnStarted | HookEvent::TurnEnded | HookEvent::Other => Ok(Ruling::Pass),
+            HookEvent::TurnStarted | HookEvent::TurnEnded(_) | HookEvent::Other => Ok(Ruling::Pass),
         };
         ruled.unwrap_or_else(|error| Ruling::Deny(format!("Reins could not check this call: {error}")))
     }
 
     async fn before_tool(
         self: &Arc<Self>,
-        agent: Hooked,
         tool: &ToolCall,
         input: &HookInput,
         situation: Situation,
     ) -> Result<Ruling> {
         let is_skill = |kind| matches!(kind, ContentKind::Skill | ContentKind::Unreadable);
-        let untrusted = tool.loads_a_skill() && self.is_exposed(is_skill).await;
+        let untrusted = tool.loads_skill && self.is_exposed(is_skill).await;
         let mut seen = self.seen(tool);
         let retried = self.take_retry(&seen);
         let (chosen, policy, verdict) = loop {
             let (policy, record) = (self.settled_policy().await, self.entry.record());
             let chosen = record.launch.mode;
             // An agent that is stricter than chosen is shown so, and has the guards of the mode shown.
-            let reported = input.mode.or(record.session.mode.as_ref().and_then(|mode| mode.reported));
+            let reported = input.mode.exact.or(record.session.mode.as_ref().and_then(|mode| mode.reported));
             let mode = chosen.unwrap_or_default().min(reported.unwrap_or(PermissionMode::Bypass));
             let (verdict, covered) =
                 policy.judge_in_checkout(&seen.call, Path::new(&seen.cwd), mode, &record.grants).await?;
             // The mode may have been lowered while a folder was searched.
             if self.entry.record().launch.mode == chosen {
                 seen.covered = covered;
-                break (chosen, policy, agent.guard(tool, mode, verdict));
+                break (chosen, policy, tool.guard(mode, verdict));
             }
         };
-        let verdict = if tool.is_bookkeeping() { verdict } else { policy.doubting(verdict) };
+        let verdict = if matches!(tool.kind, CallKind::Bookkeeping | CallKind::Question(_)) {
+            verdict
+        } else {
+            policy.doubting(verdict)
+        };
 
         let lowered = chosen.filter(|chosen| situation.running.is_some_and(|running| running > *chosen));
-        let in_place = lowered
-            .filter(|mode| !tool.is_bookkeeping() && !policy.is_silent_in(*mode, &seen.call, &seen.cwd));
+        let in_place = lowered.filter(|mode| {
+            !matches!(tool.kind, CallKind::Bookkeeping | CallKind::Question(_))
+                && !policy.is_silent_in(*mode, &seen.call, &seen.cwd)
+        });
         let agents_own = self.denied_by_agent(&policy, &seen);
         let (ruling, decider, by) = match verdict.decision {
             _ if let Some((rule, why)) = &agents_own => (denial(why), Decider::Rule, rule.as_str()),
             Decision::Deny => (denial(&verdict.by.sentence()), Decider::Rule, verdict.by.label()),
             _ if untrusted => (Ruling::Deny(UNTRUSTED.into()), Decider::Rule, "untrusted project"),
-            _ if tool.is_for_the_person() => (Ruling::Pass, Decider::Mode, ""),
+            _ if matches!(tool.kind, CallKind::Question(_)) => (Ruling::Pass, Decider::Mode, ""),
             _ if self.take_overruled(&seen) => {
-                (Ruling::Allow { by_person: true }, Decider::Person, "over the reviewer")
+                (Ruling::Allow(Allowed::ByPerson), Decider::Person, "over the reviewer")
             }
-            _ if retried => (Ruling::Allow { by_person: true }, Decider::Person, RETRIED),
-            _ if self.was_approved(tool.within.as_deref()) => {
-                (Ruling::Allow { by_person: true }, Decider::Person, "with its command")
+            _ if retried => (Ruling::Allow(Allowed::ByPerson), Decider::Person, RETRIED),
+            _ if self.was_approved(tool.part_of.as_deref()) => {
+                (Ruling::Allow(Allowed::ByPerson), Decider::Person, "with its command")
             }
             Decision::Ask => {
                 return self
@@ -105,12 +112,12 @@ impl Gate {
                     .await;
             }
             // An agent that is planning must not be told that it may change things.
-            Decision::Allow if !input.planning && !tool.wants_more() => match verdict.by {
-                Reason::Grant => (Ruling::Allow { by_person: true }, Decider::Grant, ""),
-                _ => (Ruling::Allow { by_person: false }, Decider::Rule, verdict.by.label()),
+            Decision::Allow if !input.mode.planning && !tool.leaves_sandbox => match verdict.by {
+                Reason::Grant => (Ruling::Allow(Allowed::ByPerson), Decider::Grant, ""),
+                _ => (Ruling::Allow(Allowed::ByRule), Decider::Rule, verdict.by.label()),
             },
-            Decision::Agent if is_own_tool(&tool.name) && !input.planning => {
-                (Ruling::Allow { by_person: false }, Decider::Reins, "its own tool")
+            Decision::Agent if tool.kind == CallKind::Own && !input.mode.planning => {
+                (Ruling::Allow(Allowed::ByRule), Decider::Reins, "its own tool")
             }
             Decision::Allow | Decision::Agent => match in_place {
                 Some(mode) => {
@@ -123,7 +130,7 @@ impl Gate {
         };
         seen.log.outcome = match ruling {
             Ruling::Pass => LogOutcome::LeftToMode,
-            Ruling::Allow { .. } | Ruling::Replies(_) => LogOutcome::Allowed,
+            Ruling::Allow(_) | Ruling::Replies(_) => LogOutcome::Allowed,
             Ruling::Deny(_) => LogOutcome::Denied,
         };
         let why = agents_own.as_ref().map_or_else(|| verdict.by.sentence(), |(_, why)| why.clone());
@@ -155,26 +162,29 @@ impl Gate {
 
     async fn prompt(
         self: &Arc<Self>,
-        agent: Hooked,
+        agent: &'static dyn Driver,
         tool: &ToolCall,
         situation: Situation,
     ) -> Result<Ruling> {
+        let prompting = agent.prompting(Surface::Terminal);
         let fresh = self.seen(tool);
         // A prompt has no id, and two calls of one MCP tool, or two edits of one file, differ only in their action.
         let fits = |seen: &Seen| seen.call == fresh.call && !matches!(seen.ruling, Ruling::Deny(_));
         let earlier = self.find(|seen| fits(seen) && seen.action == fresh.action).or_else(|| self.find(fits));
-        if let Some(seen) = earlier.as_ref().filter(|seen| agent.settles_prompt(&seen.ruling)) {
+        if let Some(seen) = earlier.as_ref().filter(|seen| matches!(seen.ruling, Ruling::Allow(by) if by == Allowed::ByPerson || !prompting.hears_allow)) {
             return Ok(seen.ruling.clone());
         }
         if !situation.takes_prompts {
             return Ok(Ruling::Pass);
         }
         let seen = earlier.unwrap_or(fresh);
-        let request = match agent.question(tool) {
-            Some(request) => request,
-            None => self.with_losses(seen.approval(&self.policy(), None)).await,
+        let request = match &tool.kind {
+            CallKind::Question(request) => request.clone(),
+            CallKind::Work | CallKind::Bookkeeping | CallKind::Own => {
+                self.with_losses(seen.approval(&self.policy(), None)).await
+            }
         };
-        let kind = if agent.prompts_meanwhile() { Kind::Mirrored } else { Kind::Held };
+        let kind = if prompting.stays_on_screen { Kind::Mirrored } else { Kind::Held };
         let asking = Asking { request, kind, parent: None, from_subagent: tool.subagent.is_some() };
         Ok(match self.ask(asking, Some(seen))?.outcome().await {
             // The agent's own prompt is still there to be answered, or has been.

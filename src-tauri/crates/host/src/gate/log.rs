@@ -1,6 +1,6 @@
 //! Writing to the decision log.
 
-use reins_agents::hooks::{Hooked, ToolCall};
+use reins_gate::{CallKind, ToolCall};
 use reins_types::{
     LaunchMode, Result,
     chat::{Action, Request},
@@ -71,10 +71,10 @@ pub fn of_call(session: &Session, at: Timestamp, call: &ToolCall) -> LogEntry {
         Action::Read { path } => ("Read", path.clone()),
         Action::Fetch { url } => ("WebFetch", url.clone()),
         Action::Search { query: text, .. } | Action::Subagent { description: text, .. } => {
-            (&*call.name, text.clone())
+            (&*call.tool, text.clone())
         }
         Action::Other { name, .. }
-            if let Some(Request::Questions { questions }) = Hooked::Claude.question(call) =>
+            if let CallKind::Question(Request::Questions { questions }) = call.kind.clone() =>
         {
             (&**name, Vec::from_iter(questions.into_iter().map(|question| question.text)).join(" "))
         }

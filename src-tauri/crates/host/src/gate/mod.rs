@@ -26,7 +26,7 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use reins_gate::Call;
+use reins_gate::Operation;
 use reins_process::Tree;
 use reins_types::{
     Result,
@@ -53,7 +53,7 @@ struct State {
     open: BTreeMap<u32, requests::Open>,
     recent: VecDeque<Seen>,
     /// Calls that the reviewer denied and the person then allowed once.
-    overruled: Vec<(Call, String)>,
+    overruled: Vec<(Operation, String)>,
     /// An allowed call that failed in the agent's sandbox, and may be made once more.
     retry: Option<Seen>,
     unattended: bool,

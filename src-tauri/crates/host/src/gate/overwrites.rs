@@ -7,7 +7,7 @@
 use std::path::Path;
 
 use reins_agents::diff;
-use reins_gate::{Call, Grants};
+use reins_gate::{Grants, Operation};
 use reins_types::{
     PermissionMode,
     chat::{Action, ChangeKind, FileChange, Request},
@@ -102,7 +102,7 @@ impl Reader {
     }
 
     fn is_open_to_read(&self, path: &str) -> bool {
-        let (policy, read) = (&self.policy, Call::Read { paths: vec![path.to_owned()] });
+        let (policy, read) = (&self.policy, Operation::Read { paths: vec![path.to_owned()] });
         let verdict = policy.judge(&read, Path::new(&self.folder), PermissionMode::Ask, &Grants::default());
         match policy.doubting(verdict).decision {
             Decision::Allow | Decision::Agent => {

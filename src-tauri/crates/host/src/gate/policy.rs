@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use reins_gate::{Call, Context, Disk, Files, Grants, Rules};
+use reins_gate::{Context, Disk, Files, Grants, Operation, Rules};
 use reins_process::real_path;
 use reins_types::{
     PermissionMode,
@@ -62,14 +62,14 @@ impl Services {
 
 impl Policy {
     /// For a call that cannot search a folder. Any other goes to [`Self::judge_aside`].
-    pub fn judge(&self, call: &Call, cwd: &Path, mode: PermissionMode, grants: &Grants) -> Verdict {
+    pub fn judge(&self, call: &Operation, cwd: &Path, mode: PermissionMode, grants: &Grants) -> Verdict {
         self.judge_on(&Disk, call, cwd, mode, grants)
     }
 
     pub(super) fn judge_on(
         &self,
         files: &dyn Files,
-        call: &Call,
+        call: &Operation,
         cwd: &Path,
         mode: PermissionMode,
         grants: &Grants,
@@ -90,7 +90,13 @@ impl Policy {
     }
 
     /// What these rules alone make of a call, with no folder searched.
-    pub(super) fn glance(&self, rules: &[&Rules], call: &Call, cwd: &Path, mode: PermissionMode) -> Verdict {
+    pub(super) fn glance(
+        &self,
+        rules: &[&Rules],
+        call: &Operation,
+        cwd: &Path,
+        mode: PermissionMode,
+    ) -> Verdict {
         let files = &Reach::Glance(&Default::default());
         reins_gate::judge(call, rules, &Grants::default(), &Context { files, ..self.context(cwd, mode) })
     }
@@ -144,12 +150,12 @@ impl Policy {
         })
     }
 
-    pub fn grant(&self, grants: &mut Grants, call: &Call, cwd: &Path) {
+    pub fn grant(&self, grants: &mut Grants, call: &Operation, cwd: &Path) {
         grants.add(call, &self.context(cwd, PermissionMode::Ask));
     }
 
     /// Whether an agent that was in this mode would surely go ahead unasked.
-    pub fn is_silent_in(&self, mode: PermissionMode, call: &Call, cwd: &str) -> bool {
+    pub fn is_silent_in(&self, mode: PermissionMode, call: &Operation, cwd: &str) -> bool {
         let inside = |path: &String| {
             let path = Path::new(cwd).join(path);
             let existing = path.ancestors().find(|above| above.symlink_metadata().is_ok());
@@ -162,13 +168,17 @@ impl Policy {
                     .is_some_and(|real| real.starts_with(&self.workspace))
         };
         match call {
-            Call::Read { paths } => paths.iter().all(inside),
-            Call::Search { path, .. } | Call::List { path } => inside(path),
-            Call::Edit { paths } => mode >= PermissionMode::AcceptEdits && paths.iter().all(inside),
-            Call::Tool { effects, only_effects, .. } => {
+            Operation::Read { paths } => paths.iter().all(inside),
+            Operation::Search { path, .. } | Operation::List { path } => inside(path),
+            Operation::Edit { paths } => mode >= PermissionMode::AcceptEdits && paths.iter().all(inside),
+            Operation::Tool { effects, only_effects, .. } => {
                 *only_effects && effects.iter().all(|effect| self.is_silent_in(mode, effect, cwd))
             }
-            Call::Command { .. } | Call::Fetch { .. } | Call::Other { .. } | Call::Unreadable { .. } => false,
+            Operation::Command { .. }
+            | Operation::Fetch { .. }
+            | Operation::Other { .. }
+            | Operation::Question { .. }
+            | Operation::Unreadable { .. } => false,
         }
     }
 
@@ -183,7 +193,18 @@ impl Policy {
 
     fn context<'a>(&'a self, cwd: &'a Path, mode: PermissionMode) -> Context<'a> {
         let Self { workspace, home, own, exempt, git_folders, variables, .. } = self;
-        Context { mode, cwd, workspace, home, own, exempt, git_folders, variables, files: &Disk }
+        Context {
+            mode,
+            cwd,
+            workspace,
+            home,
+            own,
+            exempt,
+            git_folders,
+            variables,
+            agents: reins_agents::known_agents(),
+            files: &Disk,
+        }
     }
 }
 

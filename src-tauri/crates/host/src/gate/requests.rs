@@ -3,7 +3,7 @@
 
 use std::{path::Path, sync::Arc};
 
-use reins_agents::hooks::Ruling;
+use reins_gate::{Allowed, Ruling};
 use reins_types::{
     ErrorCode, Result,
     chat::{Answer, Body, Request, RequestOutcome},
@@ -277,12 +277,12 @@ pub fn answer_for(outcome: &RequestOutcome) -> Answer {
 pub fn ruling(outcome: &RequestOutcome) -> Ruling {
     match answer_for(outcome) {
         Answer::AllowOnce | Answer::AllowSession | Answer::AllowAlways { .. } => {
-            Ruling::Allow { by_person: true }
+            Ruling::Allow(Allowed::ByPerson)
         }
         Answer::Replies { replies } => Ruling::Replies(replies),
         Answer::Deny { note } if *outcome == RequestOutcome::Unattended => {
             Ruling::Deny(note.unwrap_or_default())
         }
-        Answer::Deny { note } => Ruling::Deny(reins_agents::denial(note.as_deref())),
+        Answer::Deny { note } => Ruling::Deny(reins_gate::denial(note.as_deref())),
     }
 }

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use reins_gate::{Call, Disk, Entry, Files, Grants, Search};
+use reins_gate::{Disk, Entry, Files, Grants, Operation, Search};
 use reins_types::{ErrorCode, PermissionMode, Result, rules::Verdict};
 
 use super::policy::Policy;
@@ -25,7 +25,7 @@ impl Policy {
     /// Also gives the covered files that the call's searches met, so that nothing need walk for it again.
     pub async fn judge_aside(
         &self,
-        call: &Call,
+        call: &Operation,
         cwd: &Path,
         mode: PermissionMode,
         grants: &Grants,

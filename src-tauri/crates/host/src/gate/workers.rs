@@ -2,10 +2,9 @@
 
 use std::{path::Path, sync::Arc};
 
-use reins_agents::hooks::{HookEvent, Hooked, Ruling};
-use reins_gate::{Call, Grants};
+use reins_gate::{Allowed, Grants, Operation, Ruling, ToolCall};
 use reins_types::{ErrorCode, PermissionMode, Result, chat::Request, rules::Decision};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{Asking, Gate, Kind, requests::ruling};
 
@@ -27,10 +26,7 @@ impl Gate {
     /// Fails if a rule or the person denies the call. Dropping it withdraws the request.
     pub async fn permit(self: &Arc<Self>, tool: &str, input: Value, beyond: Beyond) -> Result<()> {
         let denied = |why: String| Err(ErrorCode::Forbidden.with(why));
-        let payload = json!({ "hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": input });
-        let HookEvent::BeforeTool(tool) = Hooked::Claude.read(&payload).event else {
-            return denied("Reins could not check this call.".to_owned());
-        };
+        let tool = ToolCall::own(tool, input);
         let policy = self.settled_policy().await;
         let (record, mut seen) = (self.entry.record(), self.seen(&tool));
         let mode = record.launch.mode.unwrap_or_default();
@@ -52,22 +48,22 @@ impl Gate {
         }
         let asking = Asking { request, kind: Kind::Held, parent: None, from_subagent: false };
         match ruling(&self.ask(asking, Some(seen))?.outcome().await) {
-            Ruling::Allow { .. } => Ok(()),
+            Ruling::Allow(_) => Ok(()),
             Ruling::Deny(why) => denied(why),
-            Ruling::Pass | Ruling::Replies(_) => denied(reins_agents::denial(None)),
+            Ruling::Pass | Ruling::Replies(_) => denied(reins_gate::denial(None)),
         }
     }
 
     /// Whether no rule or guard would stop, or ask about, a read of these files in that mode.
     pub fn reads_freely(&self, paths: Vec<String>, mode: PermissionMode) -> bool {
         let (policy, folder) = (self.policy(), self.entry.session().folder);
-        let verdict = policy.judge(&Call::Read { paths }, Path::new(&folder), mode, &Grants::default());
+        let verdict = policy.judge(&Operation::Read { paths }, Path::new(&folder), mode, &Grants::default());
         matches!(policy.doubting(verdict).decision, Decision::Allow | Decision::Agent)
     }
 
     /// Uses up the person's answer to the hook's request for this call, so that it is not asked about twice.
-    fn take_answer(&self, call: &Call) -> bool {
-        let allowed = Ruling::Allow { by_person: true };
+    fn take_answer(&self, call: &Operation) -> bool {
+        let allowed = Ruling::Allow(Allowed::ByPerson);
         let recent = &mut self.state.lock().recent;
         let seen =
             recent.iter_mut().find(|seen| seen.id.is_some() && seen.call == *call && seen.ruling == allowed);

@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use reins_gate::{Call, Grants};
+use reins_gate::{Grants, Operation};
 use reins_types::{
     PermissionMode, Result,
     rules::{Decision, Verdict},
@@ -17,7 +17,7 @@ impl Policy {
     /// can only make the verdict stricter.
     pub(super) async fn judge_in_checkout(
         &self,
-        call: &Call,
+        call: &Operation,
         cwd: &Path,
         mode: PermissionMode,
         grants: &Grants,

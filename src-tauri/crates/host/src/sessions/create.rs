@@ -1,6 +1,5 @@
 //! New sessions. The mode is decided here, once, and recorded. A session that cannot be launched is not created.
 
-use reins_agents::hooks::Hooked;
 use reins_types::{
     ErrorCode, Result,
     app::AppEvent,
@@ -120,7 +119,7 @@ fn mode_state(Prepared { agent, launch, .. }: &Prepared) -> ModeState {
         enforced: launch.enforced,
         note: launch.note.clone(),
         offered: agent.modes.clone(),
-        gate: if Hooked::of(&agent.id).is_some() { GateState::On } else { GateState::Absent },
+        gate: if reins_agents::driver(&agent.id).is_some() { GateState::On } else { GateState::Absent },
         timed: None,
     }
 }

@@ -8,7 +8,6 @@ mod timed;
 use std::{collections::HashMap, sync::Arc};
 
 use parking_lot::Mutex;
-use reins_agents::hooks::Hooked;
 use reins_types::{
     ErrorCode, PermissionMode, Result,
     inbox::InboxItem,
@@ -144,10 +143,12 @@ impl Live {
 
     /// Returns the hook's output.
     pub async fn hook(&self, payload: &Value) -> Result<Value> {
-        let agent = Hooked::of(&self.entry().session().agent);
+        let agent = reins_agents::driver(&self.entry().session().agent);
         let agent = agent.ok_or_else(|| ErrorCode::Invalid.with("This session's agent has no gate."))?;
         match self {
-            Self::Chat(chat) => chat.hook(agent, payload, None).await,
+            Self::Chat(chat) => {
+                Ok(agent.reply_to_hook(payload, &chat.hook(agent, &agent.read_hook(payload), None).await?))
+            }
             Self::Terminal(terminal) => terminal.hook(agent, payload).await,
         }
     }

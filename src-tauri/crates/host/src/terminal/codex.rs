@@ -8,8 +8,8 @@ use std::{
 };
 
 use reins_agents::{
-    hooks::Hooked,
-    terminal::{CODEX_HOOK_FAILED, is_codex_hook_failure},
+    CODEX,
+    codex_terminal::{HOOK_FAILED, is_hook_failure},
 };
 use reins_process::{Tree, open_files};
 use reins_types::{Error, PermissionMode, session::Timestamp};
@@ -65,10 +65,10 @@ impl Codex {
         };
         let report = last(&["turn_context"]).and_then(|turn| report(&turn));
         let turn_failure = last(&["task_started", "task_complete"])
-            .and_then(|turn| Some(Hooked::Codex.turn_failed(turn["error"]["message"].as_str()?)));
-        let blocked = text.lines().filter(|line| line.contains(CODEX_HOOK_FAILED));
+            .and_then(|turn| Some(CODEX.terminal_turn_failed(turn["error"]["message"].as_str()?)));
+        let blocked = text.lines().filter(|line| line.contains(HOOK_FAILED));
         let fault = (blocked.filter_map(|line| serde_json::from_str::<Value>(line).ok()))
-            .filter(|entry| is_codex_hook_failure(&entry["payload"]))
+            .filter(|entry| is_hook_failure(&entry["payload"]))
             .find(|entry| {
                 self.is_of_this_run(&entry["payload"]["internal_chat_message_metadata_passthrough"])
             })
@@ -82,7 +82,7 @@ impl Codex {
     }
 
     fn hook_broke(&self, cause: &str) -> Error {
-        Hooked::Codex.hook_broke(&self.folder.to_string_lossy(), cause)
+        CODEX.hook_broke(&self.folder.to_string_lossy(), cause)
     }
 }
 

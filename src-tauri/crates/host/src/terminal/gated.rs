@@ -3,12 +3,13 @@
 
 use std::time::Duration;
 
-use reins_agents::hooks::{
-    HookEvent, Hooked,
-    proof::{Probe, Proof},
-};
+use reins_agents::{Driver, HookEvent, hooks::proof::Proof};
 use reins_process::Spec;
-use reins_types::{Error, PermissionMode, Result, chat::RequestOutcome, session::Status};
+use reins_types::{
+    Error, PermissionMode, Result,
+    chat::{RequestOutcome, TurnOutcome},
+    session::{Status, Surface},
+};
 use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 
@@ -21,9 +22,9 @@ use crate::{
 const PROOF_WITHIN: Duration = Duration::from_secs(60);
 
 /// `spec` is the terminal's launch, whose first `command_words` arguments belong to the agent's command.
-pub async fn prove(agent: Hooked, spec: &Spec, command_words: usize) -> Result<Proof> {
+pub async fn prove(agent: &'static dyn Driver, spec: &Spec, command_words: usize) -> Result<Proof> {
     let (command, launch) = spec.args.split_at(command_words.min(spec.args.len()));
-    let probe = Probe::new(agent, launch, &spec.cwd.display().to_string());
+    let probe = agent.probe(launch, &spec.cwd.display().to_string());
     let spec = Spec { args: [command, &probe.arguments].concat(), ..spec.clone() };
     let mut piped = match reins_process::spawn_piped(&spec) {
         Ok(piped) => piped,
@@ -56,16 +57,19 @@ pub async fn prove(agent: Hooked, spec: &Spec, command_words: usize) -> Result<P
 
 impl TerminalSession {
     /// Returns the hook's output.
-    pub async fn hook(&self, agent: Hooked, payload: &Value) -> Result<Value> {
-        let input = agent.read(payload);
+    pub async fn hook(&self, agent: &'static dyn Driver, payload: &Value) -> Result<Value> {
+        let input = agent.read_hook(payload);
         self.entry.fall_back_if_due()?;
-        match input.event {
+        match &input.event {
             // The last turn's end may have gone unreported.
             HookEvent::TurnStarted => {
                 self.entry.turn_ended().and(self.entry.turn_started())?;
                 self.turn_started.notify_waiters();
             }
-            HookEvent::TurnEnded => end_turn(&self.entry, &self.gate, input.failure.clone())?,
+            HookEvent::TurnEnded(TurnOutcome::Failed { error }) => {
+                end_turn(&self.entry, &self.gate, Some(error.clone()))?
+            }
+            HookEvent::TurnEnded(_) => end_turn(&self.entry, &self.gate, None)?,
             _ => {}
         }
         self.entry.update(|record| {
@@ -81,22 +85,22 @@ impl TerminalSession {
         })?;
         // A subagent can have a mode of its own.
         if let (Some(run), Some(mode), true) =
-            (self.current.borrow().as_ref(), input.mode, payload["agent_id"].is_null())
+            (self.current.borrow().as_ref(), input.mode.exact, !input.from_subagent)
         {
             run.reported(&self.entry, mode)?;
         }
         self.refresh()?;
 
         let reported = self.entry.session().mode.and_then(|mode| mode.reported);
-        let in_force = input.mode.or(reported).or(self.launched());
+        let in_force = input.mode.exact.or(reported).or(self.launched());
         let situation = Situation {
             running: in_force.filter(|_| self.is_lowered()),
             parent: None,
             // Codex calls this hook ahead of its reviewer too, and the reviewer's calls are not the person's.
-            takes_prompts: agent.prompts_meanwhile()
+            takes_prompts: agent.prompting(Surface::Terminal).stays_on_screen
                 || in_force.is_some_and(|mode| mode < PermissionMode::Auto),
         };
-        Ok(agent.reply(&input.event, &self.gate.rule(agent, &input, situation).await))
+        Ok(agent.reply_to_hook(payload, &self.gate.rule(agent, &input, situation).await))
     }
 
     /// Says so, if the mode has fallen back under a program that cannot follow.

@@ -2,7 +2,6 @@
 
 use std::{sync::Arc, time::Duration};
 
-use reins_agents::hooks::Hooked;
 use reins_terminal::Terminal;
 use tokio::time::timeout;
 
@@ -13,7 +12,8 @@ const RECOGNISED_WITHIN: Duration = Duration::from_secs(20);
 
 pub fn paste(agent: &Prepared, terminal: &Terminal, gate: &Arc<Gate>) {
     let Some(text) = agent.launch.paste.clone() else { return };
-    let (hooked, terminal, gate) = (Hooked::of(&agent.agent.id), terminal.clone(), Arc::downgrade(gate));
+    let (hooked, terminal, gate) =
+        (reins_agents::driver(&agent.agent.id), terminal.clone(), Arc::downgrade(gate));
     tokio::spawn(async move {
         // While it starts, a dialog could appear between the paste and its Enter.
         let started = async {

@@ -8,7 +8,6 @@ use std::{
     time::Duration,
 };
 
-use reins_agents::hooks::Hooked;
 use reins_terminal::Terminal;
 use reins_types::{
     Error, ErrorCode, PermissionMode, Result,
@@ -60,7 +59,7 @@ impl Run {
         };
         services.secrets.learn(&spec.env);
         if let Some(prepared) = &agent
-            && let Some(hooked) = Hooked::of(&prepared.agent.id)
+            && let Some(hooked) = reins_agents::driver(&prepared.agent.id)
         {
             entry.prove_gate(
                 gated::prove(hooked, &spec, prepared.launch.command.len().saturating_sub(1)).await?,

@@ -7,7 +7,7 @@ use std::{
 };
 
 use reins_agents::{
-    hooks::Hooked,
+    Driver,
     repository::{Repository, Stance},
 };
 use reins_gate::Rules;
@@ -25,7 +25,7 @@ use crate::{environment::Variables, files, folders, services::Services};
 
 #[derive(Clone)]
 pub struct Admission {
-    agent: Hooked,
+    agent: &'static dyn Driver,
     folder: String,
     terms: Terms,
     /// The deny and ask rules of a repository that is kept out, which the gate applies in the agent's place.
@@ -43,7 +43,7 @@ pub struct AgentRules {
 }
 
 impl AgentRules {
-    fn of(scan: &Scan, agent: Hooked, env: &Variables) -> Self {
+    fn of(scan: &Scan, agent: &'static dyn Driver, env: &Variables) -> Self {
         let mut user = RuleLists::default();
         let restricting = user::rules(agent, env).into_iter().filter(|(kind, _)| *kind != RuleKind::Allow);
         restricting.for_each(|(kind, rule)| carry(&mut user, kind, &rule));
@@ -62,26 +62,19 @@ enum Terms {
     KeptOut(RuleLists),
 }
 
-const fn reader(agent: Hooked) -> Reader {
-    match agent {
-        Hooked::Claude => Reader::Claude,
-        Hooked::Codex => Reader::Codex,
+fn rules_of<'a>(scan: &'a Scan, agent: &dyn Driver) -> &'a RuleLists {
+    match agent.reader() {
+        Reader::Claude => &scan.claude_rules,
+        Reader::Codex | Reader::Reins => &scan.codex_rules,
     }
 }
 
-const fn rules_of(scan: &Scan, agent: Hooked) -> &RuleLists {
-    match agent {
-        Hooked::Claude => &scan.claude_rules,
-        Hooked::Codex => &scan.codex_rules,
-    }
-}
-
-fn content_of(scan: &Scan, agent: Hooked) -> impl Iterator<Item = &Content> {
-    scan.content.iter().filter(move |content| content.reader == reader(agent))
+fn content_of<'a>(scan: &'a Scan, agent: &'static dyn Driver) -> impl Iterator<Item = &'a Content> {
+    scan.content.iter().filter(move |content| content.reader == agent.reader())
 }
 
 impl Terms {
-    fn of(scan: &Scan, agent: Hooked) -> Self {
+    fn of(scan: &Scan, agent: &'static dyn Driver) -> Self {
         if content_of(scan, agent).all(|content| content.trusted) {
             return Self::Loaded(content_of(scan, agent).map(|content| content.id.clone()).collect());
         }
@@ -91,10 +84,15 @@ impl Terms {
 
 impl Services {
     /// For a process that is about to start with this environment.
-    pub async fn admit(&self, agent: Hooked, folder: &str, env: &Variables) -> (Admission, Repository) {
-        let scan = match agent {
-            Hooked::Claude => self.scan_deeply(folder).await,
-            Hooked::Codex => self.scan(folder),
+    pub async fn admit(
+        &self,
+        agent: &'static dyn Driver,
+        folder: &str,
+        env: &Variables,
+    ) -> (Admission, Repository) {
+        let scan = match agent.reader() {
+            Reader::Claude => self.scan_deeply(folder).await,
+            Reader::Codex | Reader::Reins => self.scan(folder),
         };
         let (terms, top) = (Terms::of(&scan, agent), &scan.checkout.top);
         let mut folders: Vec<_> =
@@ -113,7 +111,7 @@ impl Services {
                     let path = real_path(path).ok().filter(|path| path.starts_with(top))?;
                     files::read_text(&path, super::scan::MAX_FILE).ok()
                 };
-                let instructions = agent.instructions(&folders, &user::codex_config(env), read);
+                let instructions = agent.instructions(&folders, &user::codex_config(env), &read);
                 (
                     Stance::KeptOut { instructions },
                     Rules::compile(rules, RuleScope::Project).unwrap_or_default(),
@@ -123,13 +121,13 @@ impl Services {
         let folders = folders.into_iter().chain(scan.checkout.main.as_deref());
         let repository = Repository { stance, folders: folders.map(|it| it.display().to_string()).collect() };
         let loaded =
-            scan.rerun.iter().filter(|(by, _)| *by == reader(agent) && matches!(terms, Terms::Loaded(_)));
+            scan.rerun.iter().filter(|(by, _)| *by == agent.reader() && matches!(terms, Terms::Loaded(_)));
         let scripts = loaded.map(|(_, script)| script.clone()).collect();
         let (carried, rules) = (Arc::new(carried), Arc::new(AgentRules::of(&scan, agent, env)));
         (Admission { agent, folder: folder.to_owned(), terms, carried, rules, scripts }, repository)
     }
 
-    pub fn agent_rules(&self, agent: Hooked, folder: &str, env: &Variables) -> AgentRules {
+    pub fn agent_rules(&self, agent: &'static dyn Driver, folder: &str, env: &Variables) -> AgentRules {
         AgentRules::of(&self.scan(folder), agent, env)
     }
 }
@@ -147,7 +145,7 @@ impl Admission {
     pub async fn changed_script(&self, services: &Services) -> String {
         let look = || {
             let mut scan = Scan::empty(Path::new(&self.folder));
-            self.scripts.iter().for_each(|path| scan.script(Source { reader: reader(self.agent), path }));
+            self.scripts.iter().for_each(|path| scan.script(Source { reader: self.agent.reader(), path }));
             let trusted = services.trusted_in(&scan.checkout);
             // Revoking trust changes no script.
             let is_loaded = |id| matches!(&self.terms, Terms::Loaded(ids) if ids.contains(id));

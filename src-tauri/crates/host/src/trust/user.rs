@@ -5,11 +5,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use reins_agents::hooks::Hooked;
+use reins_agents::Driver;
 use reins_types::{
     ErrorCode, Result,
     rules::{RuleKind, parse_rule_as},
-    trust::{ClaudeRule, ClaudeRules},
+    trust::{ClaudeRule, ClaudeRules, Reader},
 };
 use serde_json::{Map, Value};
 
@@ -17,10 +17,10 @@ use super::{codex, scan};
 use crate::{environment::Variables, files};
 
 /// `env` is the agent's environment, here and below.
-fn config_folder(agent: Hooked, env: &Variables) -> PathBuf {
+fn config_folder(agent: Reader, env: &Variables) -> PathBuf {
     let (variable, name) = match agent {
-        Hooked::Claude => ("CLAUDE_CONFIG_DIR", ".claude"),
-        Hooked::Codex => ("CODEX_HOME", ".codex"),
+        Reader::Claude => ("CLAUDE_CONFIG_DIR", ".claude"),
+        Reader::Codex | Reader::Reins => ("CODEX_HOME", ".codex"),
     };
     let home = Path::new(env.get("HOME").map_or("/", String::as_str));
     env.get(variable).filter(|folder| !folder.is_empty()).map_or_else(|| home.join(name), PathBuf::from)
@@ -34,11 +34,11 @@ fn table(file: &Path) -> Result<Map<String, Value>, String> {
 }
 
 pub fn codex_config(env: &Variables) -> Value {
-    table(&config_folder(Hooked::Codex, env).join("config.toml")).unwrap_or_default().into()
+    table(&config_folder(Reader::Codex, env).join("config.toml")).unwrap_or_default().into()
 }
 
 pub fn claude_rules(env: &Variables) -> Result<ClaudeRules> {
-    let folder = config_folder(Hooked::Claude, env);
+    let folder = config_folder(Reader::Claude, env);
     let file = folder.join("settings.json");
     let settings = Value::from(table(&file).map_err(|cause| {
         ErrorCode::Invalid.with(format!("Cannot read {}: {cause}. Fix it, and look again.", file.display()))
@@ -67,17 +67,17 @@ fn anchored(rule: &str, folder: &Path) -> String {
 
 /// What the agent's own configuration lets through unasked, in every mode.
 pub fn allowed_by_user(agent: &str, env: &Variables) -> Vec<String> {
-    let rules = Hooked::of(agent).into_iter().flat_map(|agent| rules(agent, env));
+    let rules = reins_agents::driver(agent).into_iter().flat_map(|agent| rules(agent, env));
     rules.filter(|(kind, _)| *kind == RuleKind::Allow).map(|(_, rule)| rule).collect()
 }
 
-pub fn rules(agent: Hooked, env: &Variables) -> Vec<(RuleKind, String)> {
-    match agent {
-        Hooked::Claude => {
+pub fn rules(agent: &'static dyn Driver, env: &Variables) -> Vec<(RuleKind, String)> {
+    match agent.reader() {
+        Reader::Claude => {
             claude_rules(env).into_iter().flat_map(|all| all.rules).map(|it| (it.kind, it.rule)).collect()
         }
-        Hooked::Codex => {
-            let entries = config_folder(Hooked::Codex, env).join("rules").read_dir().into_iter().flatten();
+        Reader::Codex | Reader::Reins => {
+            let entries = config_folder(Reader::Codex, env).join("rules").read_dir().into_iter().flatten();
             let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
             paths.sort();
             let texts = paths.iter().filter(|path| codex::is_rules(path));

@@ -1,7 +1,8 @@
-//! Shows a Codex patch as the changes that it makes.
+//! Reads a patch of Codex's: the files that it touches, and the changes that a person is shown.
 
 use std::path::Path;
 
+use reins_gate::Operation;
 use reins_types::chat::{Action, ChangeKind, Field, FileChange};
 
 const HEADERS: [(&str, ChangeKind); 3] = [
@@ -9,6 +10,20 @@ const HEADERS: [(&str, ChangeKind); 3] = [
     ("*** Update File: ", ChangeKind::Update),
     ("*** Delete File: ", ChangeKind::Delete),
 ];
+const MOVE: &str = "*** Move to: ";
+
+/// Codex accepts a header with spaces around it, so a context line that looks like one counts too.
+pub fn files(patch: &str) -> Vec<String> {
+    let headers = HEADERS.iter().map(|(header, _)| *header).chain([MOVE]).map(str::trim_end);
+    let named =
+        patch.lines().filter_map(|line| headers.clone().find_map(|header| line.trim().strip_prefix(header)));
+    named.map(str::trim).filter(|path| !path.is_empty()).map(String::from).collect()
+}
+
+pub fn operation(patch: &str) -> Result<Operation, String> {
+    let paths = files(patch);
+    if paths.is_empty() { Err("its patch names no file".into()) } else { Ok(Operation::Edit { paths }) }
+}
 
 pub fn action(patch: &str, cwd: &str) -> Action {
     let whole = || Action::Other {
@@ -28,7 +43,7 @@ fn changes(patch: &str, cwd: &str) -> Option<Vec<FileChange>> {
             HEADERS.iter().find_map(|(header, kind)| Some((line.strip_prefix(header)?, *kind)))
         {
             changes.push(FileChange { path: absolute(path), kind, moved_to: None, diff: String::new() });
-        } else if let Some(path) = line.strip_prefix("*** Move to: ") {
+        } else if let Some(path) = line.strip_prefix(MOVE) {
             changes.last_mut()?.moved_to = Some(absolute(path));
         } else if line.trim_start().starts_with("*** ") {
             return None;
