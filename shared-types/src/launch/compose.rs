@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Conversation, CustomOptions, Field, Launch, LaunchRequest, Machine, Problem,
+    Conversation, CustomOptions, Field, Launch, LaunchRequest, Machine, Problem, Shell,
     additions::Additions,
     agent::Agent,
     catalog::{Parser, Role, Row},
@@ -15,7 +15,7 @@ use super::{
     typed::Reading,
     verdict::{Modes, portable},
 };
-use crate::{LaunchMode, Result, session::Surface, settings::Settings};
+use crate::{LaunchMode, PermissionMode, Result, session::Surface, settings::Settings};
 
 /// The one function that decides what a chat or a terminal runs, in which mode, and why.
 pub fn compose(settings: &Settings, machine: &Machine, request: &LaunchRequest) -> Result<Launch> {
@@ -97,8 +97,10 @@ pub(super) fn try_compose(
     let added = front.get(mode_items..).filter(|_| chat).unwrap_or_default();
 
     let mut argv = [command.clone(), opening, words(&front)].concat();
-    let paste = add_arguments_and_prompt(&mut argv, row, arguments, request, resuming)?;
-    let notes: Vec<_> = decision.note.into_iter().chain(merged.note).collect();
+    let paste = add_arguments_and_prompt(&mut argv, row, arguments, machine, request, resuming)?;
+    let caveat = row.bypass_caveat.filter(|_| decision.mode == LaunchMode::Known(PermissionMode::Bypass));
+    let notes: Vec<_> =
+        [decision.note, caveat.map(String::from), merged.note].into_iter().flatten().collect();
     Ok(Launch {
         mode: decision.mode,
         source: decision.source,
@@ -183,11 +185,25 @@ fn conversation(
     Ok(template.map(|template| (fill(template, id), Some(id.clone()))).unwrap_or_default())
 }
 
+/// Whether the system would start a command of these words and the prompt.
+fn has_room(machine: &Machine, words: &[String], prompt: &str) -> bool {
+    match machine.shell {
+        // Linux refuses a word of 128 KB.
+        Shell::Posix => prompt.len() < 120 * 1024,
+        // Windows allows 32,767 UTF-16 units for the whole line. The rest is left for the program's path.
+        Shell::Powershell | Shell::Cmd => {
+            let quoted = |word: &str| word.encode_utf16().count() + word.matches(['"', '\\']).count() + 3;
+            words.iter().map(String::as_str).chain([prompt]).map(quoted).sum::<usize>() < 31_000
+        }
+    }
+}
+
 /// Returns the prompt if it has to be pasted instead.
 fn add_arguments_and_prompt(
     argv: &mut Vec<String>,
     row: &Row,
     arguments: &[Item],
+    machine: &Machine,
     request: &LaunchRequest,
     resuming: bool,
 ) -> Result<Option<String>, Problem> {
@@ -195,8 +211,9 @@ fn add_arguments_and_prompt(
     if prompt.is_some_and(|prompt| prompt.contains('\0')) {
         return Err(Problem::of(Field::Prompt, NUL));
     }
-    // Linux refuses a word of 128 KB.
-    let fits = prompt.is_some_and(|prompt| prompt.len() < 120 * 1024) && (row.prompt_on_resume || !resuming);
+    let others = [argv.clone(), words(arguments)].concat();
+    let fits = prompt.is_some_and(|prompt| has_room(machine, &others, prompt))
+        && (row.prompt_on_resume || !resuming);
     let (Some(prompt), Some(template)) = (prompt, row.prompt.filter(|_| fits)) else {
         argv.extend(words(arguments));
         return Ok(prompt.map(String::from));

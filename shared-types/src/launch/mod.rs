@@ -27,7 +27,7 @@ pub use lift::lift_bypass;
 pub use mask::{MASK, mask_launch, mask_settings, unmasked_args, unmasked_changes};
 pub use preview::{Exception, Needs, Preview, Renderings, exceptions, needs, preview, render};
 pub use problem::{Field, Problem};
-pub use resolve::project_mode;
+pub use resolve::{deciding_project, project_mode};
 pub use shell::{MAX_TEXT, join, split};
 pub use typed::program;
 pub use types::*;

@@ -1,5 +1,6 @@
 //! Which mode a launch gets, and why. The first of these that is set wins: the session's choice, the project's,
-//! the default for chats, typed options, the agent's own setting, the shared default.
+//! the default for chats, typed options, the agent's own setting, the shared default. A saved action's
+//! own options also beat the project's mode and the default for chats, where they are stricter.
 
 use super::{
     Field, LaunchRequest, Problem,
@@ -32,7 +33,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn decide(&self, typed: &Typed<'a>) -> Result<Decision<'a>, Problem> {
-        let Self { settings, request, reading, modes } = *self;
+        let Self { settings, request, reading, .. } = *self;
         let agent = reading.agent;
         let chat = request.surface == Surface::Chat;
         if agent.modes().is_empty() {
@@ -52,20 +53,30 @@ impl<'a> Resolver<'a> {
         if let Some(options) = &request.custom_options {
             return Ok(self.custom(ModeSource::Session, Some(stored(reading.table, options)?)));
         }
-        if let Some(mode) = request.folder.as_deref().and_then(|folder| project_mode(settings, folder)) {
-            return Ok(self.state(mode, ModeSource::Project));
+        let project = request.folder.as_deref().and_then(|folder| project_mode(settings, folder));
+        let project = project.map(|mode| (mode, ModeSource::Project));
+        let chats = settings.chat_mode.filter(|_| chat).map(|mode| (mode, ModeSource::ChatDefault));
+        let Some((mode, source)) = project.or(chats) else { return self.by_agent(typed) };
+        if !typed.items.iter().any(is_own_permission) {
+            return Ok(self.state(mode, source));
         }
-        if let Some(mode) = settings.chat_mode.filter(|_| chat) {
-            return Ok(self.state(mode, ModeSource::ChatDefault));
-        }
+        // A launch's own arguments may tighten the mode of the project or of chats, and never loosen it.
+        let own = self.by_agent(typed)?;
+        Ok(match own.mode {
+            LaunchMode::Known(own) if own > mode => self.state(mode, source),
+            LaunchMode::Known(_) => own,
+            LaunchMode::Custom if mode == PermissionMode::Bypass => own,
+            LaunchMode::Custom => self.ask_instead(own.source, "it"),
+        })
+    }
 
+    /// By what is typed, or else by the agent's setting or the shared default.
+    fn by_agent(&self, typed: &Typed<'a>) -> Result<Decision<'a>, Problem> {
+        let Self { settings, request, reading, modes } = *self;
+        let agent = reading.agent;
+        let chat = request.surface == Surface::Chat;
         // A launch's own arguments decide alone if they set permissions, and otherwise leave it to the configured ones.
-        let own: Vec<_> = typed
-            .items
-            .iter()
-            .filter(|item| item.field == Field::OwnArgs && item.decides())
-            .cloned()
-            .collect();
+        let own: Vec<_> = typed.items.iter().filter(|item| is_own_permission(item)).cloned().collect();
         let (items, as_typed) = match (&request.own_args, own.is_empty()) {
             (None, _) => (typed.items.clone(), true),
             (Some(_), true) => (self.configured()?.items, false),
@@ -101,15 +112,28 @@ impl<'a> Resolver<'a> {
         if self.request.surface == Surface::Terminal {
             return Decision { mode: LaunchMode::Custom, source, note: None, statement };
         }
+        self.ask_instead(source, "a chat")
+    }
+
+    fn ask_instead(&self, source: ModeSource, what: &str) -> Decision<'a> {
         let (place, ask) = (source.label(), PermissionMode::Ask);
         let note =
-            format!("The permission options in {place} fit none of the modes, so a chat runs in {ask}.");
+            format!("The permission options in {place} fit none of the modes, so {what} runs in {ask}.");
         Decision { note: Some(note), ..self.state(ask, source) }
     }
 }
 
+fn is_own_permission(item: &Item) -> bool {
+    item.field == Field::OwnArgs && item.decides()
+}
+
 /// The mode of the nearest project that holds `folder` and has one.
 pub fn project_mode(settings: &Settings, folder: &str) -> Option<PermissionMode> {
+    deciding_project(settings, folder).map(|(_, mode)| mode)
+}
+
+/// The same, with that project's path.
+pub fn deciding_project<'a>(settings: &'a Settings, folder: &str) -> Option<(&'a str, PermissionMode)> {
     const SEPARATORS: [char; 2] = ['/', '\\'];
     let holds = |project: &str| {
         let inside = folder.strip_prefix(project.trim_end_matches(SEPARATORS));
@@ -117,5 +141,6 @@ pub fn project_mode(settings: &Settings, folder: &str) -> Option<PermissionMode>
             && inside.is_some_and(|inside| inside.is_empty() || inside.starts_with(SEPARATORS))
     };
     // A folder sorts before those inside it.
-    settings.projects.iter().rev().filter(|(path, _)| holds(path)).find_map(|(_, project)| project.mode)
+    let mut around = settings.projects.iter().rev().filter(|(path, _)| holds(path));
+    around.find_map(|(path, project)| Some((path.as_str(), project.mode?)))
 }

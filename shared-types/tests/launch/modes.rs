@@ -23,6 +23,8 @@ fn every_mode_is_stated_in_the_agents_own_words() {
             "codex -a on-request -s workspace-write -c approvals_reviewer=auto_review --no-daemon",
         ),
         ("codex", "bypass", "codex --dangerously-bypass-approvals-and-sandbox --no-daemon"),
+        ("cline", "ask", "cline --auto-approve false"),
+        ("kimi", "bypass", "kimi --auto"),
         ("kiro", "bypass", "kiro-cli chat --tui --trust-all-tools"),
         ("continue", "bypass", "cn --allow *"),
         ("antigravity", "bypass", "agy --dangerously-skip-permissions --mode accept-edits"),
@@ -157,6 +159,45 @@ fn a_launchs_own_arguments_keep_the_agents_mode_unless_they_set_one() {
         with(json!({"command": format!("claude {SKIP}")}), "--permission-mode plan"),
         "claude --permission-mode plan"
     );
+}
+
+#[test]
+fn a_launchs_own_arguments_tighten_the_mode_of_chats_or_of_the_project_and_never_loosen_it() {
+    let plan = "--permission-mode plan";
+    for (default, surface, own, expected) in [
+        ("bypass", "chat", plan, "ask by arguments"),
+        ("bypass", "terminal", plan, "custom by arguments"),
+        ("auto", "terminal", plan, "ask by arguments"),
+        ("bypass", "chat", "--permission-mode acceptEdits", "accept-edits by arguments"),
+        ("ask", "terminal", SKIP, "ask by project"),
+        ("bypass", "chat", "--model b", "bypass by project"),
+    ] {
+        let request = json!({"agent": "claude", "folder": "/code", "surface": surface, "own_args": own});
+        let launch = launch(json!({"projects": {"/code": {"mode": default}}}), request);
+        assert_eq!(verdict(&launch), expected, "{own} in a {surface}");
+        assert_eq!(launch.argv.contains(&SKIP.into()), expected.starts_with("bypass"));
+    }
+    let request = json!({"agent": "claude", "surface": "chat", "own_args": plan});
+    assert_eq!(verdict(&launch(json!({"chat_mode": "bypass"}), request)), "ask by arguments");
+}
+
+#[test]
+fn full_access_says_what_the_agent_still_refuses() {
+    let why = |mode| launch(json!({"mode": mode}), json!({"agent": "aider"})).why();
+    assert!(why("bypass").contains("declines the commands") && !why("ask").contains("declines"));
+}
+
+#[test]
+fn a_prompt_that_the_command_line_has_no_room_for_is_pasted() {
+    let is_pasted = |shell, args: usize, prompt: String| {
+        let request = json!({"agent": "pi", "args": "a".repeat(args), "prompt": prompt});
+        let machine = from(json!({"shell": shell, "variables": {}}));
+        compose(&Settings::default(), &machine, &from(request)).unwrap().paste.is_some()
+    };
+    assert!(!is_pasted("posix", 0, "x".repeat(40_000)) && !is_pasted("powershell", 0, "é".repeat(20_000)));
+    assert!(is_pasted("powershell", 0, "x".repeat(33_000)));
+    assert!(is_pasted("powershell", 0, "\"".repeat(20_000)));
+    assert!(is_pasted("powershell", 20_000, "x".repeat(20_000)));
 }
 
 #[test]

@@ -52,6 +52,10 @@ fn options_are_classified_as_the_agent_reads_them() {
         vibe bypass --auto-approve --agent ask
         vibe auto --smart-approve
         aider bypass --yes
+        cline ask --auto-approve false
+        cline bypass -y --auto-approve false
+        kimi bypass --auto
+        kimi custom --yolo
         droid bypass --auto=high
         droid custom --auto low
         continue bypass --allow "*"

@@ -28,6 +28,11 @@ pub fn exceptions(settings: &str, machine: &str) -> Json {
 }
 
 #[wasm_bindgen]
+pub fn deciding_project(settings: &str, folder: &str) -> Json {
+    Ok(to_string(&launch::deciding_project(&from_str(settings)?, &from_str::<String>(folder)?))?)
+}
+
+#[wasm_bindgen]
 pub fn rule_problem(rule: &str, kind: &str) -> Json {
     Ok(to_string(&rules::parse_rule_as(&from_str::<String>(rule)?, from_str(kind)?).err())?)
 }

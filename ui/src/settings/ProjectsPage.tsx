@@ -2,18 +2,18 @@ import { Folder } from "lucide-react";
 import { useApp, useLink } from "../app/context";
 import { Empty } from "../kit/Empty";
 import { splitPath, withTilde } from "../kit/paths";
+import { ModeName } from "../modes/ModeName";
 import { ModePicker } from "../modes/ModePicker";
 import { useFolderChooser } from "../start/useFolderChooser";
 import { ProjectSetup } from "../tasks/ProjectSetup";
 import { ProjectTrust } from "../trust/ProjectTrust";
-import { controlId, useChange, useSettings } from "./context";
+import { controlId, useChange, useSettings, useShared } from "./context";
 import { Setting } from "./Setting";
 
 export function ProjectsPage() {
   const settings = useSettings();
   const projects = useApp((state) => state.projects);
   const home = useLink((link) => link.info?.home);
-  const change = useChange();
   const chooser = useFolderChooser(() => undefined);
   // The settings file can give a mode to a folder that is not in the sidebar.
   const paths = [...new Set([...projects.map(({ path }) => path), ...Object.keys(settings.projects)])];
@@ -29,19 +29,7 @@ export function ProjectsPage() {
             <Setting key={project} name={name} text={withTilde(project, home)}>
               <ProjectTrust folder={project} name={name} />
               <ProjectSetup project={project} name={name} />
-              <ModePicker
-                id={controlId("project", project)}
-                label={`Permissions for ${name}`}
-                className="outlined"
-                align="end"
-                value={settings.projects[project]?.mode ?? null}
-                onPick={(mode) => change({ type: "project_mode", project, mode })}
-                inherit={{
-                  label: "Default",
-                  description: "Follows the settings for chats and agents.",
-                  onPick: () => change({ type: "project_mode", project, mode: null }),
-                }}
-              />
+              <ProjectMode project={project} name={name} />
             </Setting>
           );
         })}
@@ -59,5 +47,39 @@ export function ProjectsPage() {
       </div>
       {chooser.dialog}
     </>
+  );
+}
+
+/** A project with no mode of its own shows the one that it gets from a project around it. */
+function ProjectMode({ project, name }: { project: string; name: string }) {
+  const settings = useSettings();
+  const change = useChange();
+  const { logic } = useShared();
+  const { [project]: own, ...others } = settings.projects;
+  const [outer, inherited] = logic.decidingProject({ ...settings, projects: others }, project) ?? [];
+  const outerName = outer && (splitPath(outer)[1] || outer);
+  return (
+    <ModePicker
+      id={controlId("project", project)}
+      label={`Permissions for ${name}`}
+      className="outlined"
+      align="end"
+      value={own?.mode ?? null}
+      onPick={(mode) => change({ type: "project_mode", project, mode })}
+      inherit={{
+        label: outerName ? `As ${outerName}` : "Default",
+        description: outerName
+          ? "Follows the project that this one is inside."
+          : "Follows the settings for chats and agents.",
+        onPick: () => change({ type: "project_mode", project, mode: null }),
+      }}
+    >
+      {!own?.mode && inherited ? (
+        <>
+          <ModeName mode={inherited} />
+          <span className="muted truncate">from {outerName}</span>
+        </>
+      ) : undefined}
+    </ModePicker>
   );
 }

@@ -6,6 +6,7 @@ import type {
   LaunchRequest,
   Machine,
   Needs,
+  PermissionMode,
   Preview,
   RuleKind,
   RuleProblem,
@@ -22,6 +23,8 @@ export interface Logic {
   needs(settings: Settings, machine: Machine, request: Request): Needs;
   /** What will not follow the shared default. */
   exceptions(settings: Settings, machine: Machine): Exception[];
+  /** The path and mode of the nearest project that holds the folder and has a mode. */
+  decidingProject(settings: Settings, folder: string): [string, PermissionMode] | null;
   /** Why a rule would be refused, if it would. */
   ruleProblem(rule: string, kind: RuleKind): RuleProblem | null;
 }
@@ -39,6 +42,7 @@ async function load(): Promise<Logic> {
     preview: overJson<Preview>(wasm.preview),
     needs: overJson<Needs>(wasm.needs),
     exceptions: overJson<Exception[]>(wasm.exceptions),
+    decidingProject: overJson<[string, PermissionMode] | null>(wasm.deciding_project),
     ruleProblem: overJson<RuleProblem | null>(wasm.rule_problem),
   };
 }

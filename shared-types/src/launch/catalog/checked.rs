@@ -13,7 +13,7 @@ const fn mode_option(names: &'static str, values: &'static str) -> Opt<'static> 
 }
 
 /// Loosens permissions in a way that is none of the four modes.
-const fn loosens(names: &'static str, takes: Takes) -> Opt<'static> {
+pub(super) const fn loosens(names: &'static str, takes: Takes) -> Opt<'static> {
     Opt::new(names, takes, Role::Chooses { aspect: "other", values: "", rank: Rank::Flag })
 }
 

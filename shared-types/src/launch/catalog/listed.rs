@@ -1,6 +1,7 @@
-//! Terminal agents whose flags were not checked against their programs. Ask is each one's own default.
+//! Terminal agents whose flags were not checked against their programs. Unless a row has a flag for it, Ask is
+//! the agent's own default.
 
-use super::{Opt, Parser, Rank, Role, Row, Takes, claude::SKIP_PERMISSIONS};
+use super::{Opt, Parser, Rank, Role, Row, Takes, checked::loosens, claude::SKIP_PERMISSIONS};
 use crate::PermissionMode::{Ask, Bypass};
 
 const CLAUDE_LIKE: &[Opt] = &[
@@ -11,6 +12,9 @@ const CLAUDE_LIKE: &[Opt] = &[
 pub(super) static ROWS: &[Row] = &[
     Row {
         modes: &[(Bypass, "--yes-always")],
+        bypass_caveat: Some(
+            "In this mode Aider declines the commands that its model suggests. Run them with /run.",
+        ),
         parser: Parser::Argparse,
         ..Row::new("aider", "Aider", "aider")
     },
@@ -31,7 +35,17 @@ pub(super) static ROWS: &[Row] = &[
     Row { install: "npm install -g @augmentcode/auggie", ..Row::new("aug", "Auggie", "auggie") },
     Row { modes: &[(Bypass, "--unrestricted")], ..Row::new("autohand", "Autohand Code", "autohand") },
     Row { modes: &[(Bypass, "--yolo")], ..Row::new("crush", "Charm", "crush") },
-    Row { modes: &[(Bypass, "--auto-approve true")], ..Row::new("cline", "Cline", "cline") },
+    // With no flag it approves everything.
+    Row {
+        modes: &[(Ask, "--auto-approve false"), (Bypass, "--auto-approve true")],
+        parser: Parser::Commander,
+        options: &[Opt::new(
+            "--yolo|-y",
+            Takes::Nothing,
+            Role::Means { choices: "--auto-approve=true", rank: Rank::StrongFlag },
+        )],
+        ..Row::new("cline", "Cline", "cline")
+    },
     Row {
         aliases: "cbc",
         modes: &[(Bypass, "--dangerously-skip-permissions")],
@@ -89,7 +103,9 @@ pub(super) static ROWS: &[Row] = &[
     Row {
         aliases: "kimi-code",
         install: "npm install -g @moonshot-ai/kimi-code",
-        modes: &[(Bypass, "--yolo")],
+        modes: &[(Bypass, "--auto")],
+        // It runs routine edits and commands, and still asks about risky ones.
+        options: &[loosens("--yolo|-y|--yes|--auto-approve", Takes::Nothing)],
         resume: Some("--session {}"),
         ..Row::new("kimi", "Kimi", "kimi")
     },

@@ -29,6 +29,8 @@ pub(super) struct Row {
     pub asks: bool,
     /// Options that go with Full access unless the user set them. They decide nothing.
     pub bypass_riders: &'static str,
+    /// What it still refuses in Full access, as a sentence.
+    pub bypass_caveat: Option<&'static str>,
     pub parser: Parser,
     /// Options of `modes` that are missing here are understood from their spelling there.
     pub options: &'static [Opt<'static>],
@@ -69,6 +71,7 @@ impl Row {
             modes: &[],
             asks: false,
             bypass_riders: "",
+            bypass_caveat: None,
             parser: Parser::Unknown,
             options: &[],
             conflicts: &[],

@@ -15,6 +15,8 @@ use super::{profile::Profile, words};
 
 /// Has Full access here, but Orca ships no flag for it.
 const SHIPPED_WITHOUT_FLAG: &str = "opencode";
+/// Orca ships this agent with this flag, which is less than Full access.
+const SHIPPED_WITH_LESS: (&str, &str) = ("kimi", "--yolo");
 
 /// Tries settings out on one agent.
 #[derive(Clone, Copy)]
@@ -139,6 +141,10 @@ fn given<'a>(texts: &'a BTreeMap<String, String>, id: &str) -> Option<&'a str> {
 fn take_default(profile: &Profile, trial: Trial, typed: &mut AgentSettings) -> bool {
     let AgentInfo { id, modes, .. } = trial.agent;
     if !modes.contains(&Bypass) || id == SHIPPED_WITHOUT_FLAG {
+        return false;
+    }
+    if id == SHIPPED_WITH_LESS.0 {
+        typed.args.take_if(|args| args.trim() == SHIPPED_WITH_LESS.1);
         return false;
     }
     let only_bypass =

@@ -1,5 +1,6 @@
 //! The settings in force. Their [`file`] is read before every use, so a launch never sees a stale mode.
 
+mod document;
 mod file;
 mod read;
 mod rules;
@@ -26,6 +27,7 @@ use crate::{
     feed::Feed,
     files,
 };
+pub use document::{edit_document, remove_key};
 pub use file::{Reading, SettingsFile, read_file, reread};
 pub use write::apply as edit;
 

@@ -1,7 +1,11 @@
 //! Reads settings.toml. Bad TOML breaks the whole file; a wrong type costs only its key; a mode that this
 //! build does not know is Ask. Keys and named values are read in any letter case.
 
-use std::{collections::BTreeMap, ops::Range, path::Path};
+use std::{
+    collections::BTreeMap,
+    ops::Range,
+    path::{Path, PathBuf},
+};
 
 use reins_types::{
     PermissionMode,
@@ -36,6 +40,12 @@ pub fn read(text: &str) -> Result<(Settings, Vec<Problem>), Problem> {
     Ok((settings, reader.warnings))
 }
 
+/// A project's path as sessions have it: with links resolved, and no slash at the end.
+pub(super) fn project_path(written: &str) -> String {
+    let tidy: PathBuf = Path::new(written).components().collect();
+    reins_process::real_path(&tidy).unwrap_or(tidy).display().to_string()
+}
+
 struct Reader {
     line_ends: Vec<usize>,
     warnings: Vec<Problem>,
@@ -55,7 +65,7 @@ impl Reader {
                         settings.agents.insert(id.clone(), self.agent(&id, item));
                     }
                 }
-                "projects" => settings.projects = self.map(&key, item, Self::project),
+                "projects" => settings.projects = self.projects(item),
                 "actions" => settings.actions = self.map(&key, item, Self::action),
                 "devices" => settings.devices = Some(self.devices(item)),
                 _ if rules::holds_rules(&key) => self.beside_rules(&key, item),
@@ -102,6 +112,16 @@ impl Reader {
         }
         devices.misread = self.warnings.len() > before || before == MAX_WARNINGS;
         devices
+    }
+
+    /// By their real paths. Where two keys lead to one folder, the stricter mode counts.
+    fn projects(&mut self, table: &Item) -> BTreeMap<String, ProjectSettings> {
+        let mut projects = BTreeMap::new();
+        for (path, project) in self.map("projects", table, Self::project) {
+            let kept: &mut ProjectSettings = projects.entry(project_path(&path)).or_insert(project.clone());
+            kept.mode = kept.mode.min(project.mode);
+        }
+        projects
     }
 
     fn project(&mut self, path: &str, table: &Item) -> Option<ProjectSettings> {

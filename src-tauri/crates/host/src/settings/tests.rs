@@ -88,6 +88,48 @@ fn going_back_to_default_leaves_no_trace() {
 }
 
 #[test]
+fn clearing_a_setting_keeps_the_comments_around_it() {
+    let chats = || SettingsChange::ChatMode { mode: None };
+    let variable = SettingsChange::AgentVariable { agent: "claude".into(), name: "A".into(), value: None };
+    for (before, change, after) in [
+        (
+            "# Mine\r\n\r\n# Chats\r\nchat_mode = 'auto'\r\nmode = 'ask'\r\n",
+            chats(),
+            "# Mine\r\n\r\n# Chats\r\nmode = 'ask'\r\n",
+        ),
+        ("  chat_mode = 'auto' # for now\n", chats(), "# for now\n"),
+        ("[agents.claude]\n# Why\nmode = 'auto'\n", claude_mode(None), "[agents.claude]\n# Why\n"),
+        ("# Why\nagents.claude.mode = 'auto'\nmode = 'ask'\n", claude_mode(None), "# Why\nmode = 'ask'\n"),
+        ("[agents.claude]\n# Keys\nenv = { A = '1' }\n", variable, "[agents.claude]\n# Keys\n"),
+        (
+            "# Actions\n[actions.a]\nagent = 'claude'\n# Long\nprompt = '''\n# Title\n'''\n\n[devices]\n",
+            SettingsChange::Action { name: "a".into(), action: None },
+            "# Actions\n# Long\n\n[devices]\n",
+        ),
+    ] {
+        let fixture = with(before);
+        fixture.store.change(&[change]).unwrap();
+        assert_eq!(fixture.text(), after);
+    }
+}
+
+#[test]
+fn a_project_is_the_same_however_its_path_is_written() {
+    let fixture = with("");
+    let real = reins_process::real_path(fixture.folder.path()).unwrap().display().to_string();
+    symlink(&real, format!("{real}/link")).unwrap();
+    fixture
+        .write(format!("[projects.'{real}/']\nmode = 'bypass'\n[projects.'{real}/link']\nmode = 'auto'\n"));
+    let modes = |state: Arc<SettingsState>| {
+        Vec::from_iter(state.settings.projects.iter().map(|(path, project)| (path.clone(), project.mode)))
+    };
+    let set = |mode| fixture.store.change(&[SettingsChange::ProjectMode { project: real.clone(), mode }]);
+    assert_eq!(modes(fixture.store.current()), [(real.clone(), Some(Auto))]);
+    assert_eq!(modes(set(Some(Bypass)).unwrap()), [(real.clone(), Some(Bypass))]);
+    assert_eq!((modes(set(None).unwrap()), fixture.text()), (vec![], String::new()));
+}
+
+#[test]
 fn an_unknown_mode_runs_as_ask_and_stays_saved() {
     let fixture = with("mode = \"bypass\"\nchat_mode = 3\n[agents.claude]\nmode = \"turbo\"\n");
     let state = fixture.store.change(&[SettingsChange::Mode { mode: Auto }]).unwrap();

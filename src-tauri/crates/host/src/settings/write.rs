@@ -4,48 +4,40 @@ use reins_types::{
     ErrorCode, PermissionMode, Result,
     settings::{SavedAction, SettingsChange},
 };
-use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
+use toml_edit::{Item, Table, TableLike, Value};
 
-const BOM: &str = "\u{feff}";
+use super::{edit_document, read::project_path, remove_key};
 
 /// One step of a key's path.
 #[derive(Clone, Copy)]
 enum Step<'a> {
     /// One of our names, matched in any letter case.
     Ours(&'a str),
-    /// A path, variable or name of the user's, matched exactly.
+    /// A variable or name of the user's, matched exactly.
     Theirs(&'a str),
+    /// A project, matched by every path that leads to it.
+    Project(&'a str),
 }
 
 pub fn apply(text: &str, changes: &[SettingsChange]) -> Result<String> {
-    let mut document: DocumentMut =
-        text.parse().map_err(|error| ErrorCode::SettingsBroken.with(format!("{error}")))?;
-    let before = document.to_string();
-    // In a file of comments alone, they would otherwise end up below the first key.
-    let header = if document.is_empty() { std::mem::take(&mut document).to_string() } else { String::new() };
-    for change in changes {
-        if let SettingsChange::Rule { change } = change {
-            super::rules::apply(document.as_table_mut(), change)?;
-        }
-        for (path, value) in edits(change)? {
-            set(document.as_table_mut(), &path, value.as_deref())?;
-        }
-    }
-    let separator =
-        if header.is_empty() || header.ends_with('\n') || document.is_empty() { "" } else { "\n" };
-    let mut after = format!("{header}{separator}{document}");
-    if after == before {
-        return Ok(text.to_owned());
-    }
-    if text.contains("\r\n") {
-        after = after.replace("\r\n", "\n").replace('\n', "\r\n");
-    }
-    Ok(if text.starts_with(BOM) { format!("{BOM}{}", after.trim_start_matches(BOM)) } else { after })
+    changes.iter().try_fold(text.to_owned(), |text, change| {
+        edit_document(&text, |root| {
+            if let SettingsChange::Rule { change } = change {
+                super::rules::apply(root, change)?;
+            }
+            let mut item = Item::Table(std::mem::take(root));
+            for (path, value) in edits(change)? {
+                set(&mut item, &path, value.as_deref())?;
+            }
+            *root = item.into_table().unwrap_or_default();
+            Ok(())
+        })
+    })
 }
 
 /// The keys that a change sets or removes.
 fn edits(change: &SettingsChange) -> Result<Vec<(Vec<Step<'_>>, Option<String>)>> {
-    use Step::{Ours, Theirs};
+    use Step::{Ours, Project, Theirs};
     let spelled = |mode: &Option<PermissionMode>| mode.map(|mode| mode.value().to_owned());
     let of_agent = |agent, key| vec![Ours("agents"), Ours(agent), Ours(key)];
     Ok(vec![match change {
@@ -55,7 +47,7 @@ fn edits(change: &SettingsChange) -> Result<Vec<(Vec<Step<'_>>, Option<String>)>
             (vec![Ours("shell")], serde_json::json!(shell).as_str().map(str::to_owned))
         }
         SettingsChange::ProjectMode { project, mode } => {
-            (vec![Ours("projects"), Theirs(project), Ours("mode")], spelled(mode))
+            (vec![Ours("projects"), Project(project), Ours("mode")], spelled(mode))
         }
         SettingsChange::AgentMode { agent, mode } => (of_agent(agent, "mode"), spelled(mode)),
         SettingsChange::AgentCommand { agent, command } => (of_agent(agent, "command"), command.clone()),
@@ -85,19 +77,33 @@ fn edits(change: &SettingsChange) -> Result<Vec<(Vec<Step<'_>>, Option<String>)>
     }])
 }
 
-fn set(table: &mut dyn TableLike, path: &[Step], value: Option<&str>) -> Result<()> {
-    let Some((step, rest)) = path.split_first() else { return Ok(()) };
-    let key = match *step {
-        Step::Ours(name) => {
-            table.iter().map(|(key, _)| key).find(|key| key.eq_ignore_ascii_case(name)).unwrap_or(name)
-        }
-        Step::Theirs(name) => name,
+impl Step<'_> {
+    /// The keys of the table that it stands for, or else the one to add.
+    fn keys(self, table: &dyn TableLike) -> Vec<String> {
+        let mut keys = table.iter().map(|(key, _)| key);
+        let (name, found) = match self {
+            Self::Ours(name) => (name, Vec::from_iter(keys.find(|key| key.eq_ignore_ascii_case(name)))),
+            Self::Theirs(name) => (name, vec![]),
+            Self::Project(path) => {
+                (path, keys.filter(|key| project_path(key) == project_path(path)).collect())
+            }
+        };
+        if found.is_empty() { vec![name.to_owned()] } else { found.into_iter().map(str::to_owned).collect() }
     }
-    .to_owned();
+}
 
-    match (table.get_mut(&key), value) {
+fn set(parent: &mut Item, path: &[Step], value: Option<&str>) -> Result<()> {
+    let (Some((step, rest)), Some(table)) = (path.split_first(), parent.as_table_like()) else {
+        return Ok(());
+    };
+    step.keys(table).iter().try_for_each(|key| set_under(parent, key, rest, value))
+}
+
+fn set_under(parent: &mut Item, key: &str, rest: &[Step], value: Option<&str>) -> Result<()> {
+    let Some(table) = parent.as_table_like_mut() else { return Ok(()) };
+    match (table.get_mut(key), value) {
         (None, None) => {}
-        (Some(_), None) if rest.is_empty() => drop(table.remove(&key)),
+        (Some(_), None) if rest.is_empty() => remove(parent, key),
         (Some(Item::Value(old)), Some(text)) if rest.is_empty() => {
             if old.as_str() != Some(text) {
                 let decor = old.decor().clone();
@@ -105,26 +111,35 @@ fn set(table: &mut dyn TableLike, path: &[Step], value: Option<&str>) -> Result<
                 *old.decor_mut() = decor;
             }
         }
-        (_, Some(text)) if rest.is_empty() => drop(table.insert(&key, toml_edit::value(text))),
+        (_, Some(text)) if rest.is_empty() => drop(table.insert(key, toml_edit::value(text))),
         (None, Some(_)) => {
             let mut inner = Table::new();
             inner.set_implicit(true);
+            let mut inner = Item::Table(inner);
             set(&mut inner, rest, value)?;
-            table.insert(&key, Item::Table(inner));
+            table.insert(key, inner);
         }
         (Some(item), _) => {
-            let inner = item.as_table_like_mut().ok_or_else(|| {
+            let is_empty = |item: &Item| item.as_table_like().map(TableLike::is_empty);
+            let was_empty = is_empty(item).ok_or_else(|| {
                 ErrorCode::SettingsBroken
                     .with(format!("`{key}` in settings.toml should be a table. Fix it first."))
             })?;
-            let had_keys = !inner.is_empty();
-            set(inner, rest, value)?;
-            if had_keys && inner.is_empty() && !has_comment(item) {
-                table.remove(&key);
+            set(item, rest, value)?;
+            if !was_empty && is_empty(item) == Some(true) && !has_comment(item) {
+                remove(parent, key);
             }
         }
     }
     Ok(())
+}
+
+fn remove(parent: &mut Item, key: &str) {
+    if let Some(table) = parent.as_table_mut() {
+        remove_key(table, key);
+    } else if let Some(table) = parent.as_inline_table_mut() {
+        table.remove(key);
+    }
 }
 
 fn has_comment(item: &Item) -> bool {

@@ -3,11 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use reins_types::{Error, ErrorCode, Result, task::ProjectFile};
-use toml_edit::{Array, DocumentMut, Item, value};
+use toml_edit::{Array, DocumentMut, Item, Table, value};
 
 use crate::{files, settings};
-
-const BOM: &str = "\u{feff}";
 
 fn path(project: &str) -> PathBuf {
     Path::new(project).join(".reins/project.toml")
@@ -20,36 +18,33 @@ pub fn read(project: &str) -> Result<ProjectFile> {
 
 pub fn write(project: &str, wanted: ProjectFile) -> Result<ProjectFile> {
     let (file, wanted) = (path(project), tidy(wanted));
-    let (before, mut document) = open(&file)?;
+    let (before, document) = open(&file)?;
     let old = interpret(&file, &document)?;
     if old == wanted {
         return Ok(old);
     }
-    // In a file of comments alone, they would otherwise end up below the first key.
-    let header = if document.is_empty() { std::mem::take(&mut document).to_string() } else { String::new() };
-    if old.setup != wanted.setup {
-        set(&mut document, "setup", wanted.setup.as_ref().map(value));
-    }
-    if old.copy != wanted.copy {
-        let list = Some(Array::from_iter(&wanted.copy)).filter(|list| !list.is_empty());
-        set(&mut document, "copy", list.map(value));
-    }
-    let mut after = format!("{}\n{document}", header.trim_end()).trim_start_matches('\n').to_owned();
-    if before.contains("\r\n") {
-        after = after.replace("\r\n", "\n").replace('\n', "\r\n");
-    }
+    let after = settings::edit_document(&before, |table| {
+        if old.setup != wanted.setup {
+            set(table, "setup", wanted.setup.as_ref().map(value));
+        }
+        if old.copy != wanted.copy {
+            let list = Some(Array::from_iter(&wanted.copy)).filter(|list| !list.is_empty());
+            set(table, "copy", list.map(value));
+        }
+        Ok(())
+    })?;
     // A cloned repository could otherwise lead this write to any file of the user's.
     if file.ancestors().take(2).any(Path::is_symlink) {
         return Err(ErrorCode::Invalid.with(format!("{} is behind a link. Edit it by hand.", file.display())));
     }
     file.parent().map(std::fs::create_dir);
-    files::save(&file, &format!("{}{after}", if before.starts_with(BOM) { BOM } else { "" }))?;
+    files::save(&file, &after)?;
     Ok(wanted)
 }
 
 fn open(file: &Path) -> Result<(String, DocumentMut)> {
     let text = settings::read_file(file).map_err(|error| broken(file, error))?;
-    let document = text.trim_start_matches(BOM).parse().map_err(|error| broken(file, error))?;
+    let document = text.parse().map_err(|error| broken(file, error))?;
     Ok((text, document))
 }
 
@@ -73,13 +68,13 @@ fn tidy(ProjectFile { setup, copy }: ProjectFile) -> ProjectFile {
 }
 
 /// The key as the file spells it.
-fn key(document: &DocumentMut, name: &str) -> String {
+fn key(document: &Table, name: &str) -> String {
     document.iter().map(|(key, _)| key).find(|key| key.eq_ignore_ascii_case(name)).unwrap_or(name).to_owned()
 }
 
-fn set(document: &mut DocumentMut, name: &str, item: Option<Item>) {
+fn set(document: &mut Table, name: &str, item: Option<Item>) {
     let key = key(document, name);
-    let Some(mut item) = item else { return drop(document.remove(&key)) };
+    let Some(mut item) = item else { return settings::remove_key(document, &key) };
     if let (Some(old), Some(new)) = (document.get(&key).and_then(Item::as_value), item.as_value_mut()) {
         *new.decor_mut() = old.decor().clone();
     }

@@ -7,7 +7,7 @@ fn an_untouched_profile_gives_full_access_to_the_agents_that_orca_does_and_marks
     let reins = Move::to("");
     let preview = reins.import(json!({}));
     let expected = "claude codex gemini qwen-code copilot mistral-vibe aider amp ante antigravity autohand crush \
-                    cline codebuddy command-code continue cursor devin droid goose grok hermes kimi kiro muse \
+                    cline codebuddy command-code continue cursor devin droid goose grok hermes kiro muse \
                     openclaude qoder qoder-cn rovo trae zcode";
     assert_eq!(shipped(&preview).join(" "), expected);
     assert_eq!((reins.mode("goose"), reins.mode("opencode")), (Some(Bypass), Some(Ask)));
@@ -22,6 +22,7 @@ fn the_persons_answer_beats_orcas_default_but_not_what_they_typed_there() {
         "agentDefaultArgs": {
             "claude": SKIP, "codex": format!("-m o3 {CODEX_SKIP}"), "gemini": "-y", "continue": "--allow \"*\"",
             "devin": "--permission-mode bypass --respect-workspace-trust false", "antigravity": SKIP,
+            "kimi": "--yolo",
         },
         "agentDefaultEnv": { "goose": { "GOOSE_MODE": "auto" } },
         "agentCmdOverrides": { "claude": "$X/claude" },
@@ -30,6 +31,7 @@ fn the_persons_answer_beats_orcas_default_but_not_what_they_typed_there() {
     assert_eq!(full.map(|agent| &agent.id).collect::<Vec<_>>(), ["codex", "gemini"]);
     assert_eq!((reins.mode("claude"), reins.settings().chat_mode), (Some(AcceptEdits), None));
     assert_eq!(reins.settings().agents["codex"].args.as_deref(), Some("-m o3"));
+    assert_eq!(reins.launch("kimi").argv, ["kimi"]);
     assert_lists(&preview.kept, "Your choice of Accept edits beats");
 }
 
