@@ -15,7 +15,7 @@ async function subscribed(world: World, more = "") {
 }
 
 test("a request is pushed, encrypted and signed, with a key that outlives a restart", async ({ world }) => {
-  const { service, device, phone } = await subscribed(world, "push_after_seconds = 3600");
+  const { service, phone } = await subscribed(world, "push_after_seconds = 3600");
   const { push_key } = await phone.call("get_own_device");
   await world.restart();
   const { chat } = await asking(world);
@@ -28,7 +28,12 @@ test("a request is pushed, encrypted and signed, with a key that outlives a rest
   expect(JSON.stringify(push.headers) + push.body).not.toMatch(/echo|Tidy|Claude/);
   expect(push.headers).toMatchObject({ "content-encoding": "aes128gcm", ttl: "14400", urgency: "high" });
   const token = verifyVapid(push);
-  expect(token).toMatchObject({ key: push_key, alg: "ES256", aud: service.url, sub: device.url });
+  expect(token).toMatchObject({
+    key: push_key,
+    alg: "ES256",
+    aud: service.url,
+    sub: "mailto:reins@example.com",
+  });
   expect(token.exp - push.at / 1000).toBeCloseTo(14_400, -2);
 });
 
@@ -48,17 +53,21 @@ test("someone at the desk gets no push for what they answer, and a late one for 
   expect(push.at - asked).toBeGreaterThanOrEqual(4000);
 });
 
-test("a busy service is tried again, a redirect is not followed, and a gone subscription is dropped", async ({
+test("a busy service is tried again, a redirect shows as a refusal, and a gone subscription is dropped", async ({
   world,
 }) => {
-  const { service, desk } = await subscribed(world);
-  service.statuses.push(503, 303, 410);
+  const { service, phone, desk } = await subscribed(world);
+  const devices = async () => (await desk.call("list_devices")).devices;
+  service.statuses.push(503, 303, 201, 410);
   await asking(world);
   await logs(world, "answered 303");
-  expect((await desk.call("list_devices")).devices).toMatchObject([{ push: true }]);
+  await phone.call("set_push_target", { target: service.target() });
+  expect(await devices()).toMatchObject([{ push: false, push_problem: expect.stringContaining("303") }]);
   await asking(world);
-  await expect.poll(async () => (await desk.call("list_devices")).devices).toMatchObject([{ push: false }]);
-  expect(service.received.map(({ path }) => path)).toEqual(["/phone", "/phone", "/phone"]);
+  await expect.poll(devices).toMatchObject([{ push: true }]);
+  await asking(world);
+  await expect.poll(devices).toMatchObject([{ push: false }]);
+  expect(service.received.map(({ path }) => path)).toEqual(Array(4).fill("/phone"));
 });
 
 test("a device cannot have the host post anywhere else, nor once it is revoked", async ({ world }) => {

@@ -61,6 +61,10 @@ pub struct Device {
     pub connected: bool,
     /// Whether it gets push notifications.
     pub push: bool,
+    /// Why it gets none, although it asked for them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub push_problem: Option<String>,
 }
 
 /// Where devices reach the host.

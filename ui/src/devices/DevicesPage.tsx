@@ -102,7 +102,11 @@ function AllDevices() {
   );
 }
 
-function DeviceRow({ device: { id, name, access, connected, last_seen, push } }: { device: Device }) {
+function DeviceRow({
+  device: { id, name, access, connected, last_seen, push, push_problem },
+}: {
+  device: Device;
+}) {
   const { run } = useReins();
   const [revoking, setRevoking] = useState(false);
   const shown = spellOut(name);
@@ -120,6 +124,7 @@ function DeviceRow({ device: { id, name, access, connected, last_seen, push } }:
               </>
             )}
             {push && " · Gets push notifications"}
+            {push_problem && ` · Push does not reach it. ${push_problem}`}
           </>
         }
       >

@@ -22,8 +22,12 @@ function usePush() {
       : Notification.permission === "denied"
         ? "Your browser blocks notifications. Allow them in its settings for this site."
         : undefined;
-  const turn = (on: boolean) => (on ? startPush : stopPush)(reins).catch(reins.report).finally(changed);
-  return own && { on: own.device.push && pushes(reins), obstacle, turn };
+  const problem = own?.device.push_problem;
+  // A subscription that was refused is replaced with a new one.
+  const start = problem ? () => stopPush(reins).then(() => startPush(reins)) : startPush;
+  const turn = (on: boolean) => (on ? start : stopPush)(reins).catch(reins.report).finally(changed);
+  const refusal = problem && `The last push did not arrive. ${problem}`;
+  return own && { on: own.device.push && pushes(reins), obstacle, refusal, turn };
 }
 
 export function PushSetting() {
@@ -38,7 +42,7 @@ export function PushSetting() {
     <>
       <Setting
         name="Push notifications"
-        text={push?.obstacle ?? "When an agent needs you and you are not at the computer."}
+        text={push?.obstacle ?? push?.refusal ?? "When an agent needs you and you are not at the computer."}
       >
         {push && !push.obstacle && <OnOff label="Push notifications" value={push.on} onPick={push.turn} />}
       </Setting>

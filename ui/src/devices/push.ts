@@ -3,11 +3,15 @@
 import type { Reins } from "../app/context";
 
 const PUSH = "push";
+const REFUSED = "push-refused";
 
 export const hasPush = () => "serviceWorker" in navigator && "PushManager" in window;
 
 export const pushes = ({ platform }: Reins) =>
   hasPush() && platform.preferences.get(PUSH) === "true" && Notification.permission === "granted";
+
+/** Whether push is on, and was getting through when the page was opened. */
+export const getsPush = (reins: Reins) => pushes(reins) && reins.platform.preferences.get(REFUSED) !== "true";
 
 /** To be called from a click. */
 export async function startPush(reins: Reins) {
@@ -24,8 +28,9 @@ export async function stopPush({ host, platform }: Reins) {
 }
 
 /** Also on every visit, since a browser may have replaced its subscription. */
-export async function subscribe({ host }: Reins) {
-  const { push_key } = await host.call("get_own_device", {});
+export async function subscribe({ host, platform }: Reins) {
+  const { push_key, device } = await host.call("get_own_device", {});
+  platform.preferences.set(REFUSED, String(!!device.push_problem));
   await navigator.serviceWorker.register("/sw.js");
   const { pushManager } = await navigator.serviceWorker.ready;
   const ask = () => pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: push_key });

@@ -356,7 +356,11 @@ last_seen: number, connected: boolean,
 /**
  * Whether it gets push notifications.
  */
-push: boolean, };
+push: boolean, 
+/**
+ * Why it gets none, although it asked for them.
+ */
+push_problem?: string, };
 
 export type DeviceAccess = "view" | "approve" | "control";
 
@@ -1054,7 +1058,11 @@ qr: Array<string>, expires: number, entrance: Entrance, };
  */
 export type PermissionMode = "ask" | "accept-edits" | "auto" | "bypass";
 
-export type Presence = { "type": "detecting" } | { "type": "missing" } | { "type": "found", path: string, version: string | null, };
+export type Presence = { "type": "detecting" } | { "type": "missing", 
+/**
+ * Set where the agent's own settings are the cause, so that installing it would not help.
+ */
+problem?: string, } | { "type": "found", path: string, version: string | null, };
 
 export type Preview = { "type": "ready", launch: Launch, 
 /**
@@ -1404,7 +1412,7 @@ summary: string,
  */
 output: string, };
 
-export type SetupStatus = "running" | "failed" | "untrusted";
+export type SetupStatus = "running" | "failed" | "untrusted" | "incomplete";
 
 /**
  * The grammar in which typed arguments are read.
@@ -1457,7 +1465,15 @@ export type Task = { id: string,
 /**
  * The absolute path of its project.
  */
-project: string, name: string, branch: string, 
+project: string, name: string, 
+/**
+ * What its worktree has checked out, or last had.
+ */
+branch: string, 
+/**
+ * The branch that was made for it, while another is checked out.
+ */
+left_branch?: string, 
 /**
  * What it is compared with, and merged into.
  */

@@ -5,7 +5,7 @@ import { useReins, type Reins } from "../app/context";
 import { describeRequest } from "../chat/requests/describe";
 import { alertHere, prepareAlerts } from "../devices/alert";
 import { reportPresence } from "../devices/presence";
-import { pushes, subscribe } from "../devices/push";
+import { getsPush, pushes, subscribe } from "../devices/push";
 import type { InboxItem } from "../generated/host";
 import { shortPath } from "../kit/paths";
 import { spellOut } from "../kit/Visible";
@@ -56,7 +56,7 @@ function announce(reins: Reins, item: InboxItem, onClick: () => void) {
 
   // Even a page that shows the request may be lying on a table.
   if (platform.paired) {
-    if (!pushes(reins) && platform.preferences.get(NOTIFY) !== "false") alertHere().catch(console.warn);
+    if (!getsPush(reins) && platform.preferences.get(NOTIFY) !== "false") alertHere().catch(console.warn);
   } else if (looking()) void claim();
   else setTimeout(() => notify().catch(console.warn), HEAD_START_MS);
   return () => {

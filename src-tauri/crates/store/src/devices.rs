@@ -9,7 +9,7 @@ use rusqlite::Row;
 
 use super::{Db, Json};
 
-const SELECT: &str = "SELECT id, name, access, last_seen, push IS NOT NULL FROM devices";
+const SELECT: &str = "SELECT id, name, access, last_seen, push IS NOT NULL, push ->> 'problem' FROM devices";
 
 impl Db {
     /// Oldest first, and none of them `connected`.
@@ -46,6 +46,11 @@ impl Db {
         self.execute("UPDATE devices SET push = NULL WHERE push ->> 'endpoint' = ?", [&target.endpoint])
     }
 
+    pub fn set_push_problem(&self, target: &PushTarget, problem: Option<&str>) -> Result<()> {
+        let sql = "UPDATE devices SET push = json_set(push, '$.problem', ?) WHERE push ->> 'endpoint' = ?";
+        self.execute(sql, (problem, &target.endpoint))
+    }
+
     /// With the names of their devices.
     pub fn push_targets(&self) -> Result<Vec<(String, PushTarget)>> {
         let sql = "SELECT name, push FROM devices WHERE push IS NOT NULL";
@@ -54,12 +59,14 @@ impl Db {
 }
 
 fn device(row: &Row) -> rusqlite::Result<Device> {
+    let push_problem: Option<String> = row.get(5)?;
     Ok(Device {
         id: row.get(0)?,
         name: row.get(1)?,
         access: row.get::<_, Json<_>>(2)?.0,
         last_seen: row.get(3)?,
         connected: false,
-        push: row.get(4)?,
+        push: row.get(4)? && push_problem.is_none(),
+        push_problem,
     })
 }

@@ -58,12 +58,18 @@ impl Connection {
 
     pub async fn set_push_target(&self, SetPushTarget { target }: SetPushTarget) -> Result<()> {
         let (device, db) = (self.device()?, &self.host.services.db);
+        let mut problem = None;
         if let Some(target) = &target {
             push::check(&self.host, target)?;
+            // The page sends its subscription on every visit, which mends nothing.
+            if db.push_targets()?.iter().any(|(_, known)| known == target) {
+                problem = self.host.devices.get(device)?.push_problem;
+            }
             // A browser that is paired again brings the subscription that it had before.
             db.forget_push_target(target)?;
         }
         db.set_push_target(device, target.as_ref())?;
+        target.map_or(Ok(()), |target| db.set_push_problem(&target, problem.as_deref()))?;
         self.host.devices.changed();
         Ok(())
     }

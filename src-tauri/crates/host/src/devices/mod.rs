@@ -193,8 +193,15 @@ impl Devices {
     pub fn add(&self, Offer { device: id, access, .. }: Offer, name: &str) -> Result<String> {
         let name = Some(title_from(name)).filter(|name| !name.is_empty()).unwrap_or_else(|| "Device".into());
         let token = BASE64_URL_SAFE_NO_PAD.encode(random::<32>()?);
-        let device =
-            Device { id, name, access, last_seen: (self.services.now)(), connected: false, push: false };
+        let device = Device {
+            id,
+            name,
+            access,
+            last_seen: (self.services.now)(),
+            connected: false,
+            push: false,
+            push_problem: None,
+        };
         self.services.db.add_device(&device, &Sha256::digest(&token))?;
         tracing::info!("Paired {:?} ({}) for {}", device.name, device.id, access.label());
         Ok(token)

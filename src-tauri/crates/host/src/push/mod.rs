@@ -67,6 +67,7 @@ async fn announce(host: Arc<Host>, item: InboxItem) {
     let pushes = targets.iter().map(async |(device, target)| {
         if let Err(error) = push(&host, &item, target).await {
             tracing::warn!("No push reached {device:?}. {error}");
+            note_outcome(&host, target, Some(&error.message)).ok();
         }
     });
     futures_util::future::join_all(pushes).await;
@@ -82,12 +83,11 @@ async fn push(host: &Host, item: &InboxItem, target: &PushTarget) -> Result<()> 
             break;
         }
         let recipient = message::recipient(target, service::endpoint(target, &settings(host))?)?;
-        // Push services want a way to reach the sender. Apple's refuses a message without one.
-        let contact = host.devices.url().unwrap_or_else(|| "https://reins.invalid".to_owned());
+        let contact = service::contact(host.devices.url());
         let request =
             Signer::of(db)?.request(&recipient, words(host, item)?, &contact, (host.services.now)())?;
         match service::post(request).await {
-            Sent::Taken => return Ok(()),
+            Sent::Taken => return note_outcome(host, target, None),
             Sent::Gone => {
                 db.forget_push_target(target)?;
                 host.devices.changed();
@@ -97,6 +97,13 @@ async fn push(host: &Host, item: &InboxItem, target: &PushTarget) -> Result<()> 
             Sent::NotNow(error) => tracing::warn!("A push did not get through. {error}"),
         }
     }
+    Ok(())
+}
+
+/// The device shows push as off, with the reason, until a later push gets through.
+fn note_outcome(host: &Host, target: &PushTarget, problem: Option<&str>) -> Result<()> {
+    host.services.db.set_push_problem(target, problem)?;
+    host.devices.changed();
     Ok(())
 }
 

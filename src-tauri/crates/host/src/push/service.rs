@@ -14,6 +14,11 @@ use crate::{devices::cryptography, web::is_loopback};
 /// Those of Chrome, Safari, Firefox and Edge, with the names below them.
 const SERVICES: [&str; 4] =
     ["fcm.googleapis.com", "push.apple.com", "push.services.mozilla.com", "notify.windows.com"];
+/// Endings of names that lead nowhere on the internet.
+const PRIVATE_ENDINGS: [&str; 9] =
+    ["local", "localhost", "localdomain", "invalid", "test", "example", "internal", "lan", "arpa"];
+/// At a domain that exists, and belongs to nobody.
+const NO_CONTACT: &str = "mailto:reins@example.com";
 const MAX_ENDPOINT: usize = 4096;
 const PATIENCE: Duration = Duration::from_secs(20);
 
@@ -28,6 +33,18 @@ pub enum Sent {
 pub fn origin(uri: &Uri) -> String {
     let authority = uri.authority().map_or("", |authority| authority.as_str());
     format!("{}://{authority}", uri.scheme_str().unwrap_or_default()).to_ascii_lowercase()
+}
+
+/// The VAPID subject, which tells a service who sends. Apple's refuses one that is not at a public domain.
+pub fn contact(own_url: Option<String>) -> String {
+    let public = own_url.and_then(|url| {
+        let uri = url.parse::<Uri>().ok().filter(|uri| uri.scheme_str() == Some("https"))?;
+        let name = uri.host()?.to_ascii_lowercase();
+        let (_, ending) = name.rsplit_once('.')?;
+        let is_domain = ending.starts_with(char::is_alphabetic) && !PRIVATE_ENDINGS.contains(&ending);
+        is_domain.then(|| format!("https://{name}"))
+    });
+    public.unwrap_or_else(|| NO_CONTACT.to_owned())
 }
 
 pub fn endpoint(target: &PushTarget, settings: &DeviceSettings) -> Result<Uri> {
@@ -80,6 +97,15 @@ mod tests {
     fn is_allowed(url: &str, own: Option<&str>) -> bool {
         let target = PushTarget { endpoint: url.into(), p256dh: String::new(), auth: String::new() };
         endpoint(&target, &DeviceSettings { push_service: own.map(Into::into), ..Default::default() }).is_ok()
+    }
+
+    #[test]
+    fn the_contact_is_always_at_a_public_domain() {
+        assert_eq!(contact(Some("https://desk.tail1.ts.net:7447/".into())), "https://desk.tail1.ts.net");
+        for name in ["desk.local", "localhost", "desk", "a.invalid", "192.168.1.4", "[fd00::1]"] {
+            assert_eq!(contact(Some(format!("https://{name}:7447"))), NO_CONTACT, "{name}");
+        }
+        assert_eq!(contact(None), NO_CONTACT);
     }
 
     #[test]
