@@ -99,3 +99,30 @@ test("a session whose worktree is broken or gone does not run until the task is 
   expect([status(world, task.folder), world.read(`${task.folder}/kept.txt`)]).toEqual(["?? ran\n", "kept\n"]);
   expect(status(world, world.project)).toBe("");
 });
+
+test("a host that is killed while it makes a task leaves either a listed task or nothing", async ({
+  world,
+}) => {
+  const [reached, gate] = [`${world.outside}/reached`, `${world.outside}/gate`];
+  const pause = world.writeScript(`${world.outside}/pause`, `touch ${reached}; cat ${gate}; exit 1`);
+  await world.run(["mkfifo", gate]);
+  commit(world, world.project, { ".gitattributes": "*.md filter=slow\n" });
+  async function killWhileMaking(name: string) {
+    const making = newTask(world, { name }).catch(() => undefined);
+    await expect.poll(() => world.exists(reached)).toBe(true);
+    await world.restart("kill");
+    await Promise.all([making, world.run(["sh", "-c", `rm ${reached}; echo > ${gate}`])]);
+    return (await world.client()).call("list_tasks");
+  }
+
+  const before = repositoryState(world);
+  world.git("config", "filter.slow.smudge", pause);
+  expect(await killWhileMaking("half")).toEqual([]);
+  expect(repositoryState(world)).toEqual(before);
+
+  world.git("config", "--unset", "filter.slow.smudge");
+  world.writeScript(".git/hooks/post-checkout", pause);
+  expect(await killWhileMaking("whole")).toMatchObject([
+    { branch: "whole", state: "ready", setup: { status: "failed" } },
+  ]);
+});

@@ -101,3 +101,31 @@ test("a finished task goes with its branch and processes, and returns beside a n
   expect([await client.call("list_sessions"), world.git("for-each-ref", "refs/reins")]).toEqual([[], ""]);
   expect(world.git("worktree", "list").trim().split("\n")).toHaveLength(2);
 });
+
+test("a commit that only a nested repository has refuses a removal, even once the task is merged", async ({
+  world,
+}) => {
+  const client = await world.client();
+  const { id: task, folder } = await newTask(world);
+  world.git("init", `${folder}/web`);
+  commit(world, `${folder}/web`, { "index.html": "Hello\n" });
+  commit(world, folder, { "a.txt": "a\n" });
+  world.git("merge", "task");
+  await expect(client.call("remove_task", { task, force: false })).rejects.toThrow(
+    "1 commit that only its repository in web has",
+  );
+});
+
+test("a task follows its branch's name, and its removal deletes only the branch that was made for it", async ({
+  world,
+}) => {
+  const task = await newTask(world, { name: "fix" });
+  const stacked = await newTask(world, { base: "fix" });
+  world.git("-C", task.folder, "branch", "-m", "better");
+  await expect.poll(() => current(world, task)).toMatchObject({ branch: "better" });
+  expect(await current(world, stacked)).toMatchObject({ base: "better" });
+  world.git("-C", task.folder, "switch", "-c", "develop");
+  await expect.poll(() => current(world, task)).toMatchObject({ branch: "develop" });
+  await (await world.client()).call("remove_task", { task: task.id, force: false });
+  expect(world.git("branch", "--list", "better", "develop").trim()).toBe("develop");
+});

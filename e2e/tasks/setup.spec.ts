@@ -54,3 +54,26 @@ test("chosen files are copied, and the set-up runs only once trusted, ahead of t
   expect(exposed.setup?.summary).toContain("late.secret was not copied");
   expect(world.exists(`${exposed.folder}/late.secret`)).toBe(false);
 });
+
+test("a failing first line, an entry that matches nothing and a restore without set-up are all reported", async ({
+  world,
+}) => {
+  commit(world, world.project, { ".gitignore": "node_modules\n" });
+  const client = await world.client();
+  const save = (setup: string, copy: string[]) =>
+    client.call("set_project_file", { project: world.project, file: { setup, copy } });
+  const setUp = async () => client.call("await_setup", { task: (await newTask(world)).id });
+
+  await save("false\ntouch second", [".evn"]);
+  const failed = await setUp();
+  expect(failed.setup).toMatchObject({ status: "failed", summary: expect.stringMatching(/\.evn.*code 1/) });
+  expect(world.exists(`${failed.folder}/second`)).toBe(false);
+
+  await save("mkdir node_modules; touch node_modules/a", []);
+  const { id: task, folder } = await setUp();
+  await client.call("remove_task", { task, force: false });
+  expect((await client.call("restore_task", { task })).setup).toMatchObject({ status: "incomplete" });
+  await client.call("run_setup", { task });
+  expect((await client.call("await_setup", { task })).setup).toBeNull();
+  expect(world.exists(`${folder}/node_modules/a`)).toBe(true);
+});

@@ -91,6 +91,7 @@ need_test_tools() {
   have google-chrome || lacks chromium chromium
   lacks openssl openssl
   lacks sqlite3 sqlite3
+  lacks git-crypt git-crypt
   if on_linux; then
     lacks WebKitWebDriver webkit2gtk-driver
     lacks xdotool xdotool

@@ -48,8 +48,16 @@ pub struct Agent {
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Presence {
     Detecting,
-    Missing,
-    Found { path: String, version: Option<String> },
+    Missing {
+        /// Set where the agent's own settings are the cause, so that installing it would not help.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        problem: Option<String>,
+    },
+    Found {
+        path: String,
+        version: Option<String>,
+    },
 }
 
 /// One level of the host's file system, for choosing a folder from a browser.

@@ -13,7 +13,12 @@ pub struct Task {
     /// The absolute path of its project.
     pub project: String,
     pub name: String,
+    /// What its worktree has checked out, or last had.
     pub branch: String,
+    /// The branch that was made for it, while another is checked out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub left_branch: Option<String>,
     /// What it is compared with, and merged into.
     pub base: String,
     /// The commit that it began at.
@@ -31,6 +36,13 @@ pub struct Task {
     pub setup: Option<Setup>,
     pub created: Timestamp,
     pub removed: Option<Timestamp>,
+}
+
+impl Task {
+    /// The branch that was made for it, which is the only one that its removal may delete.
+    pub fn own_branch(&self) -> &str {
+        self.left_branch.as_deref().unwrap_or(&self.branch)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,6 +78,8 @@ pub enum SetupStatus {
     Failed,
     /// The project's command was not run, because the project is not trusted.
     Untrusted,
+    /// Nothing failed, but the task may lack something.
+    Incomplete,
 }
 
 /// A project's `.reins/project.toml`.

@@ -8,8 +8,13 @@ import { CommandLine } from "../kit/Copy";
 
 export function presenceText(presence: Presence) {
   if (presence.type === "found") return presence.version ?? "Installed";
-  return presence.type === "missing" ? "Not installed" : "Looking…";
+  if (presence.type === "detecting") return "Looking…";
+  return presence.problem ? "Check its settings" : "Not installed";
 }
+
+/** What in the agent's own settings keeps it from being found. */
+export const settingsProblem = (presence: Presence) =>
+  presence.type === "missing" ? presence.problem : undefined;
 
 export const useDetecting = () =>
   useApp((state) => state.agents.some(({ presence }) => presence.type === "detecting"));
@@ -32,6 +37,8 @@ export function DetectAgain() {
 
 /** The command that takes an agent one step closer to working. */
 export function NextStep({ agent: { info, presence } }: { agent: Agent }) {
+  const problem = settingsProblem(presence);
+  if (problem) return <p className="next-step field-error">{problem}</p>;
   const [label, command] =
     presence.type === "missing" ? ["Install", info.install] : ["If signed out", info.sign_in];
   if (presence.type === "detecting" || !command) return null;

@@ -1,10 +1,10 @@
 /** What stands between a task and its work, if anything. It goes under the title bar. */
 
 import "./tasks.css";
-import { CircleX, FolderX, LoaderCircle, ShieldQuestionMark, X } from "lucide-react";
+import { CircleX, FolderX, Info, LoaderCircle, ShieldQuestionMark, X } from "lucide-react";
 import { useState } from "react";
 import { useReins } from "../app/context";
-import type { Setup, Task } from "../generated/host";
+import type { Setup, SetupStatus, Task } from "../generated/host";
 import { useCan } from "../host/useCan";
 import { IconButton } from "../kit/IconButton";
 import { TrustDialog } from "../trust/TrustDialog";
@@ -37,7 +37,9 @@ function SetupNotice({ task, setup: { status, summary, output } }: { task: Task;
   const { run } = useReins();
   const acts = useCan("dismiss_setup");
   const dismiss = () => run("dismiss_setup", { task: task.id });
-  const Icon = { running: LoaderCircle, failed: CircleX, untrusted: ShieldQuestionMark }[status];
+  const Icon = { running: LoaderCircle, failed: CircleX, untrusted: ShieldQuestionMark, incomplete: Info }[
+    status
+  ];
   return (
     <div
       className={`callout reported task-notice ${status === "failed" ? "failure" : ""}`}
@@ -52,7 +54,7 @@ function SetupNotice({ task, setup: { status, summary, output } }: { task: Task;
         </button>
       ) : (
         <>
-          <RunAgain task={task} untrusted={status === "untrusted"} />
+          <RunAgain task={task} status={status} />
           <IconButton className="copy" icon={X} label="Dismiss" onClick={dismiss} />
         </>
       )}
@@ -61,16 +63,23 @@ function SetupNotice({ task, setup: { status, summary, output } }: { task: Task;
   );
 }
 
-function RunAgain({ task, untrusted }: { task: Task; untrusted: boolean }) {
+function RunAgain({ task, status }: { task: Task; status: SetupStatus }) {
   const { run } = useReins();
   const { trust } = useTrust(task.project);
   const [reviewing, setReviewing] = useState(false);
   const needsTrust = trust?.state === "untrusted" || trust?.state === "changed";
+  const untrusted = status === "untrusted";
   const act = () => (untrusted && needsTrust ? setReviewing(true) : run("run_setup", { task: task.id }));
   return (
     <>
       <button type="button" className="button small" disabled={!trust} onClick={act}>
-        {!untrusted ? "Try again" : needsTrust ? "Review…" : "Run it now"}
+        {status === "failed"
+          ? "Try again"
+          : !untrusted
+            ? "Run set-up"
+            : needsTrust
+              ? "Review…"
+              : "Run it now"}
       </button>
       {reviewing && <TrustDialog folder={task.project} onClose={() => setReviewing(false)} />}
     </>

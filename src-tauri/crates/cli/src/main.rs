@@ -193,7 +193,7 @@ fn main() -> ExitCode {
         runtime.shutdown_background();
         result.map_err(|error| error.code.with(target.reword(&error.message)))
     });
-    result.unwrap_or_else(|error| {
+    result.map(|code| if output::was_lost() { ExitCode::FAILURE } else { code }).unwrap_or_else(|error| {
         output::note(&format!("reins: {error}"));
         ExitCode::FAILURE
     })

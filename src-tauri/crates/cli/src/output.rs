@@ -1,6 +1,9 @@
 //! Printing. Text from agents cannot drive the terminal, and a closed pipe is not a crash.
 
-use std::io::{IsTerminal, Write};
+use std::{
+    io::{ErrorKind, IsTerminal, Write},
+    sync::atomic::{AtomicBool, Ordering},
+};
 
 use reins_types::{
     session::Timestamp,
@@ -11,10 +14,27 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 /// A longer cell pushes only its own row out of line.
 const MAX_COLUMN: usize = 60;
 
+/// Like standard output itself, this belongs to the process.
+static LOST: AtomicBool = AtomicBool::new(false);
+
 /// Writes to standard output, with no newline.
 pub fn print(text: &str) {
+    write(&visible(text));
+}
+
+/// Whether some output was lost, as on a full disk. The command has then failed, whatever else it did.
+pub fn was_lost() -> bool {
+    LOST.load(Ordering::Relaxed)
+}
+
+fn write(text: &str) {
     let mut out = std::io::stdout().lock();
-    out.write_all(visible(text).as_bytes()).and_then(|()| out.flush()).ok();
+    if let Err(error) = out.write_all(text.as_bytes()).and_then(|()| out.flush())
+        && error.kind() != ErrorKind::BrokenPipe
+        && !LOST.swap(true, Ordering::Relaxed)
+    {
+        note(&format!("reins: Cannot write the output: {error}."));
+    }
 }
 
 pub fn line(text: &str) {
@@ -25,7 +45,7 @@ pub fn line(text: &str) {
 pub fn json(value: &serde_json::Value) {
     let escape =
         |letter: char| letter.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect();
-    writeln!(std::io::stdout(), "{}", rewrite(&value.to_string(), is_unseen, escape)).ok();
+    write(&format!("{}\n", rewrite(&value.to_string(), is_unseen, escape)));
 }
 
 /// Rows with their columns lined up.

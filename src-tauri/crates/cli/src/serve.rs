@@ -53,7 +53,7 @@ pub async fn on_demand() -> Result<ExitCode> {
 }
 
 pub async fn stop() -> Result<ExitCode> {
-    let Some((client, mut incoming)) = Client::connect(&Profile::current()?).await? else {
+    let Some((client, mut incoming)) = Client::connect_if_running(&Profile::current()?).await? else {
         output::note("Reins is not running.");
         return Ok(ExitCode::SUCCESS);
     };

@@ -1,6 +1,7 @@
 //! Finds a profile's host, starts it on demand, and talks to it over the local socket or through ssh.
 
 mod client;
+mod lock;
 mod once;
 mod profile;
 pub mod ssh;
@@ -8,6 +9,7 @@ mod start;
 pub mod versions;
 
 pub use client::{Client, Incoming, Update, codec};
+pub use lock::claim;
 pub use once::call_once;
 pub use profile::Profile;
 pub use start::{HOST_ARGUMENT, READY_LINE};

@@ -1,6 +1,9 @@
 //! Bringing chosen ignored files, such as `.env`, into a new worktree.
 
-use std::{collections::HashSet, path::Path};
+use std::{
+    collections::{BTreeSet, HashSet},
+    path::Path,
+};
 
 use reins_types::{ErrorCode, Result};
 
@@ -9,17 +12,21 @@ use crate::{Git, changes::path_of, files, off_thread, run::records};
 const MAX_COPIED: usize = 10_000;
 
 impl Git {
-    /// Copies the ignored files under this folder that match the globs, and overwrites nothing.
-    pub async fn copy_ignored(&self, globs: &[String], to: &Path) -> Result<()> {
-        if globs.is_empty() {
-            return Ok(());
+    /// Copies the ignored files under this folder that match the globs, and overwrites nothing. Returns the globs
+    /// that matched none.
+    pub async fn copy_ignored<'a>(&self, globs: &'a [String], to: &Path) -> Result<Vec<&'a str>> {
+        let (mut paths, mut unmatched) = (BTreeSet::new(), Vec::new());
+        for glob in globs {
+            let list = self.call(["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--"]);
+            let listed = list.arg(format!(":(glob){}", glob.trim_matches('/'))).bytes().await?;
+            // A name that ends in a slash is a repository of its own.
+            let found: Vec<_> = records(&listed).map(path_of).filter(|path| !path.ends_with('/')).collect();
+            unmatched.extend(found.is_empty().then_some(glob.as_str()));
+            paths.extend(found);
         }
-        let list = self.call(["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--"]);
-        let list =
-            globs.iter().fold(list, |list, glob| list.arg(format!(":(glob){}", glob.trim_matches('/'))));
-        let listed = list.bytes().await?;
-        // A name that ends in a slash is a repository of its own.
-        let paths: Vec<_> = records(&listed).map(path_of).filter(|path| !path.ends_with('/')).collect();
+        if paths.is_empty() {
+            return Ok(unmatched);
+        }
         if paths.len() > MAX_COPIED {
             return Err(ErrorCode::TooLarge.with(format!(
                 "`copy` matches more than {MAX_COPIED} files. Have `setup` make them instead."
@@ -39,7 +46,7 @@ impl Git {
         let (from, to) = (self.folder.clone(), to.to_owned());
         off_thread(move || safe.iter().try_for_each(|path| files::copy(&from.join(path), &to.join(path))))
             .await??;
-        exposed.first().map_or(Ok(()), |path| {
+        exposed.first().map_or(Ok(unmatched), |path| {
             Err(ErrorCode::Invalid.with(format!(
                 "{path} was not copied, because the task's branch does not ignore it. Commit your .gitignore."
             )))

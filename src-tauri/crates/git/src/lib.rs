@@ -9,12 +9,15 @@ mod files;
 mod ignored;
 mod merge;
 mod names;
+mod nested;
 mod refs;
 mod run;
 mod shelf;
+mod spare;
 mod worktree;
 
 pub use names::{branch_name, first_free, name_from};
+pub use nested::Unshared;
 pub use run::{Git, off_thread};
 pub use shelf::{Restored, Shelf};
-pub use worktree::is_worktree;
+pub use worktree::{git_folder, is_checked_out, is_worktree};

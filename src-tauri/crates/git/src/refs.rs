@@ -63,6 +63,14 @@ impl Git {
         Ok(name.and_then(|name| name.strip_prefix(HEADS).map(str::to_owned)))
     }
 
+    /// Whether `git branch -m` gave the branch its name, and it once had `old`.
+    pub async fn was_renamed(&self, old: &str, branch: &str) -> Result<bool> {
+        let log = ["log", "--walk-reflogs", "--no-show-signature", "--format=%gs", &head_ref(branch), "--"];
+        let renamed = format!("Branch: renamed {} to ", head_ref(old));
+        let has_entry = |log: String| log.lines().any(|entry| entry.starts_with(&renamed));
+        Ok(self.branch_commit(old).await?.is_none() && self.call(log).text().await.is_ok_and(has_entry))
+    }
+
     pub(crate) async fn branches(&self) -> Result<Vec<String>> {
         let list = ["for-each-ref", "--sort=-committerdate", "--format=%(refname:lstrip=2)", HEADS];
         Ok(self.call(list).text().await?.lines().map(str::to_owned).collect())

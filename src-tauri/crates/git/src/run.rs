@@ -93,7 +93,7 @@ impl Call {
     }
 
     pub fn input(mut self, bytes: &[u8]) -> Result<Self> {
-        let mut file = tempfile::tempfile().map_err(cannot_run)?;
+        let mut file = temporary_file()?;
         file.write_all(bytes).and_then(|()| file.rewind()).map_err(cannot_run)?;
         self.0.stdin(file);
         Ok(self)
@@ -149,7 +149,7 @@ impl Call {
     /// For calls that run hooks or use the network. A failure is `failure`, followed by all that they said.
     pub async fn act(mut self, failure: &str) -> Result<()> {
         // A pipe would stay open for as long as anything that a hook left running.
-        let mut log = tempfile::tempfile().map_err(cannot_run)?;
+        let mut log = temporary_file()?;
         self.0.stdout(log.try_clone().map_err(cannot_run)?).stderr(log.try_clone().map_err(cannot_run)?);
         let mut child = self.command()?.spawn().map_err(cannot_run)?;
         let waited = tokio::time::timeout(Duration::from_secs(PATIENCE_MINUTES * 60), child.wait()).await;
@@ -180,6 +180,16 @@ pub(crate) fn records(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 pub(crate) fn failed(stderr: &[u8]) -> Error {
     ErrorCode::GitFailed.with(format!("Git failed.\n{}", text(stderr)))
+}
+
+fn temporary_file() -> Result<std::fs::File> {
+    tempfile::tempfile().map_err(|error| {
+        ErrorCode::System.with(format!(
+            "Cannot make a temporary file in {}: {}. Create that folder, or correct TMPDIR and restart Reins.",
+            std::env::temp_dir().display(),
+            error.kind()
+        ))
+    })
 }
 
 fn cannot_run(error: io::Error) -> Error {

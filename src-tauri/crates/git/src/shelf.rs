@@ -5,31 +5,42 @@
 //! won back, by deleting what can be made again. Either direction can be cut short and run again.
 
 use std::{
+    collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
-    time::SystemTime,
 };
 
-use reins_process::files::exact_path;
 use reins_types::{ErrorCode, Result};
 
 use crate::{
     Git,
-    changes::path_of,
     files::{self, cannot, exists},
     first_free, is_worktree,
     names::free_branch,
     off_thread,
     refs::head_ref,
-    run::records,
+    run::Call,
     worktree::registered,
 };
 
-/// Folders that tools fill again, besides those that say so themselves with a `CACHEDIR.TAG`.
-const CACHES: [&str; 2] = ["node_modules", "__pycache__"];
 const FILES: &str = "files";
 /// Lists the files that were deleted because git has them.
 const THINNED: &str = "thinned";
+/// For work that is under way.
+const SCRATCH: &str = "scratch";
+/// Where a merge, rebase or pick that is under way names the commits that it needs in order to go on or to abort.
+const PENDING: [&str; 10] = [
+    "MERGE_HEAD",
+    "MERGE_AUTOSTASH",
+    "CHERRY_PICK_HEAD",
+    "REVERT_HEAD",
+    "REBASE_HEAD",
+    "ORIG_HEAD",
+    "rebase-merge/autostash",
+    "rebase-merge/orig-head",
+    "rebase-apply/autostash",
+    "rebase-apply/orig-head",
+];
 
 /// One worktree, and where it is kept while it is put away.
 pub struct Shelf {
@@ -47,13 +58,6 @@ pub struct Restored {
     pub fresh: bool,
 }
 
-/// What need not be kept, as of a moment.
-struct Spare {
-    clean: Vec<u8>,
-    ignored: Vec<u8>,
-    seen: SystemTime,
-}
-
 impl Shelf {
     pub fn has_repository(&self) -> bool {
         self.git.folder.join(".git").exists()
@@ -62,15 +66,7 @@ impl Shelf {
     /// The commit that is checked out, which git knows even if the folder is gone.
     pub async fn head(&self) -> Result<Option<String>> {
         let Some(own) = registered(&self.git.common_folder().await?, &self.worktree) else { return Ok(None) };
-        self.git
-            .call(["--git-dir"])
-            .arg(own)
-            .arg("rev-parse")
-            .arg("-q")
-            .arg("--verify")
-            .arg("HEAD")
-            .maybe()
-            .await
+        self.ask(&own, ["rev-parse", "--quiet", "--verify", "HEAD"]).maybe().await
     }
 
     pub async fn put_away(&self, branch: &str) -> Result<()> {
@@ -78,22 +74,24 @@ impl Shelf {
             return self.move_files();
         }
         let head = self.head().await?.or(self.git.branch_commit(branch).await?);
-        self.keep("head", head).await?;
-        let (inside, mut spare) = (self.git.at(&self.worktree), None);
-        if is_worktree(&self.worktree) {
-            // An index with conflicts has no tree. Then every file stays.
-            let staged = inside.call(["write-tree"]).text().await.ok();
-            if staged.is_some() {
-                spare = Some(inside.spare().await?);
-            }
-            self.keep("staged", staged).await?;
+        if let Some(head) = &head {
+            // A damaged nested repository must not make the task impossible to remove. Its files are kept anyway.
+            self.git.keep_nested_commits(&self.worktree, head).await.ok();
         }
+        self.keep("head", head).await?;
         let common = self.git.common_folder().await?;
         let own = registered(&common, &self.worktree);
+        if let Some(own) = &own {
+            self.keep_pending(own).await?;
+        }
+        let mut spare = None;
+        if is_worktree(&self.worktree) {
+            spare = self.git.at(&self.worktree).spare(self.place.join(SCRATCH)).await.ok();
+        }
         self.move_files()?;
         own.map_or(Ok(()), |own| files::rename(&own, &self.kept_git_folder(&common)))?;
-        let place = self.place.clone();
-        off_thread(move || spare.map(|spare| spare.delete(&place))).await.map(drop)
+        let (top, list) = (self.place.join(FILES), self.place.join(THINNED));
+        off_thread(move || spare.into_iter().for_each(|spare| spare.delete(&top, &list))).await
     }
 
     /// Also mends a worktree that was deleted or broken by hand. `start` serves if all of its commits are gone.
@@ -103,24 +101,16 @@ impl Shelf {
         let fallback = kept.clone().or(self.git.branch_commit(branch).await?);
         let fallback = fallback.unwrap_or_else(|| start.to_owned());
         let fresh = self.return_files()?;
-        let relinked = self.link(&common, branch)?;
+        self.link(&common, branch, &fallback).await?;
 
         let inside = self.git.at(&self.worktree);
+        self.git.share_keys(&inside).await?;
         let commit = kept.or(inside.commit_of("HEAD").await?).unwrap_or(fallback);
         let branch = inside.attach(&commit).await?.unwrap_or_else(|| branch.to_owned());
-        if relinked {
-            inside.call(["read-tree", "HEAD"]).bytes().await?;
-        }
-        let checkout = inside.call(["checkout-index", "--index", "--quiet"]);
         if fresh {
-            checkout.arg("--all").bytes().await?;
+            inside.call(["checkout-index", "--index", "--quiet", "--all"]).bytes().await?;
         } else if let Ok(thinned) = fs::read(self.place.join(THINNED)) {
-            let top = self.worktree.clone();
-            let absent = off_thread(move || {
-                let absent = records(&thinned).filter(|path| !exists(&top.join(exact_path(path))));
-                absent.collect::<Vec<_>>().join(&0)
-            });
-            checkout.arg("-z").arg("--stdin").input(&absent.await?)?.bytes().await?;
+            inside.check_out_absent(thinned).await?;
         }
         self.delete().await?;
         Ok(Restored { branch, fresh })
@@ -130,9 +120,9 @@ impl Shelf {
     pub async fn delete(&self) -> Result<()> {
         let mut kept = vec![self.place.clone()];
         if self.has_repository() {
-            for name in ["head", "staged"] {
-                self.git.call(["update-ref", "-d", &self.name(name)]).bytes().await?;
-            }
+            let deletions = ["for-each-ref", "--format=delete %(refname)", &self.name("")];
+            let deletions = self.git.call(deletions).bytes().await?;
+            self.git.call(["update-ref", "--stdin"]).input(&deletions)?.bytes().await?;
             kept.push(self.kept_git_folder(&self.git.common_folder().await?));
         }
         off_thread(move || kept.iter().try_for_each(|folder| files::remove(folder))).await?
@@ -149,6 +139,36 @@ impl Shelf {
     async fn keep(&self, part: &str, object: Option<String>) -> Result<()> {
         let Some(object) = object else { return Ok(()) };
         self.git.call(["update-ref", &self.name(part), &object]).bytes().await.map(drop)
+    }
+
+    /// Keeps what only the worktree's git folder names, since git stops looking there once it has been moved.
+    async fn keep_pending(&self, own: &Path) -> Result<()> {
+        for name in PENDING {
+            // With reftable, some of these are no files.
+            let written = fs::read_to_string(own.join(name)).unwrap_or_default();
+            let commit = format!("{}^{{commit}}", written.lines().next().unwrap_or(name));
+            let found = self.ask(own, ["rev-parse", "--quiet", "--verify", "--end-of-options", &commit]);
+            self.keep(name, found.maybe().await?).await?;
+        }
+        // A damaged index has nothing to keep.
+        self.keep("staged", self.staged_tree(own).await.ok()).await
+    }
+
+    async fn staged_tree(&self, own: &Path) -> Result<String> {
+        if let Ok(tree) = self.ask(own, ["write-tree"]).text().await {
+            return Ok(tree);
+        }
+        // An index with conflicts has no tree, so one is made that merely lists its files' contents.
+        let entries = self.ask(own, ["ls-files", "--stage"]).text().await?;
+        let files = entries.lines().filter(|entry| !entry.starts_with("160000"));
+        let blobs: BTreeSet<_> = files.filter_map(|entry| entry.split(' ').nth(1)).collect();
+        let list: Vec<_> = blobs.iter().map(|blob| format!("100644 blob {blob}\t{blob}\n")).collect();
+        self.git.call(["mktree", "--missing"]).input(list.concat().as_bytes())?.text().await
+    }
+
+    /// A call about the worktree with this git folder, which works even if its files are gone.
+    fn ask<'a>(&self, own: &Path, words: impl IntoIterator<Item = &'a str>) -> Call {
+        words.into_iter().fold(self.git.call(["--git-dir"]).arg(own), Call::arg)
     }
 
     fn move_files(&self) -> Result<()> {
@@ -173,44 +193,38 @@ impl Shelf {
         Ok(entries.flatten().all(|entry| entry.file_name() == ".git") && !exists(&self.place.join(THINNED)))
     }
 
-    /// Makes the folder and a git folder name each other. Returns whether that git folder is a new one.
-    fn link(&self, common: &Path, branch: &str) -> Result<bool> {
+    /// Makes the folder and its git folder name each other. If that is lost, a new one has `commit` staged.
+    async fn link(&self, common: &Path, branch: &str, commit: &str) -> Result<()> {
         let (kept, all) = (self.kept_git_folder(common), common.join("worktrees"));
         let name = self.worktree.file_name().unwrap_or_default().to_string_lossy();
-        let own = registered(common, &self.worktree);
-        let new = own.is_none() && !exists(&kept);
-        let own = own.unwrap_or_else(|| all.join(first_free(&name, |name| exists(&all.join(name)))));
+        let own = match registered(common, &self.worktree) {
+            Some(own) => own,
+            None if exists(&kept) => {
+                let own = all.join(first_free(&name, |name| exists(&all.join(name))));
+                files::rename(&kept, &own)?;
+                own
+            }
+            None => {
+                // Only git knows what the git folder holds in this repository, and it wants an empty place.
+                let empty = self.git.at(self.place.join(SCRATCH).join(&*name));
+                files::remove(empty.folder())?;
+                let add = self.git.call(["worktree", "add", "--force", "--no-checkout", "--detach"]);
+                add.arg(empty.folder()).arg(commit).bytes().await?;
+                empty.call(["read-tree", "HEAD"]).bytes().await?;
+                empty.call(["symbolic-ref", "HEAD", &head_ref(branch)]).bytes().await?;
+                empty.own_folder().await?
+            }
+        };
         let write =
             |file: PathBuf, line: String| fs::write(&file, line + "\n").map_err(cannot("write", &file));
-        if new {
-            // The three files that gitrepository-layout(5) asks of a worktree's git folder.
-            fs::create_dir_all(&own).map_err(cannot("create", &own))?;
-            write(own.join("commondir"), "../..".to_owned())?;
-            write(own.join("HEAD"), format!("ref: {}", head_ref(branch)))?;
-        } else if !exists(&own) {
-            files::rename(&kept, &own)?;
-        }
         let link = self.worktree.join(".git");
         write(own.join("gitdir"), link.display().to_string())?;
         files::remove(&link)?;
-        write(link, format!("gitdir: {}", own.display()))?;
-        Ok(new)
+        write(link, format!("gitdir: {}", own.display()))
     }
 }
 
 impl Git {
-    async fn spare(&self) -> Result<Spare> {
-        let seen = SystemTime::now();
-        // A filter may leave out part of a file, such as a notebook's output, and git still calls it clean.
-        let tracked = self.call(["ls-files", "-z", "-v", "--", ":(attr:!filter)"]).bytes();
-        let ignored = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
-        let (tracked, ignored, dirt) = tokio::try_join!(tracked, self.call(ignored).bytes(), self.dirt())?;
-        // Any other tag is a file that git was told not to look at.
-        let watched = records(&tracked).filter_map(|record| record.strip_prefix(b"H "));
-        let clean: Vec<_> = watched.filter(|path| !dirt.contains_key(&path_of(path))).collect();
-        Ok(Spare { clean: clean.join(&0), ignored, seen })
-    }
-
     /// Sees that the checked-out branch is at the commit. If it has moved on or is in use, a new one is made.
     async fn attach(&self, commit: &str) -> Result<Option<String>> {
         let Some(branch) = self.current_branch().await? else { return Ok(None) };
@@ -222,30 +236,5 @@ impl Git {
         self.call(["update-ref", &head_ref(&branch), commit, ""]).bytes().await?;
         self.call(["symbolic-ref", "HEAD", &head_ref(&branch)]).bytes().await?;
         Ok(Some(branch))
-    }
-}
-
-impl Spare {
-    /// What cannot be deleted merely stays.
-    fn delete(self, place: &Path) -> Option<()> {
-        fs::write(place.join(THINNED), &self.clean).ok()?;
-        let top = place.join(FILES);
-        let found = |path: &[u8]| {
-            let path = files::unlinked(&top, &exact_path(path))?;
-            Some((path.symlink_metadata().ok()?, path))
-        };
-        for (found, file) in records(&self.clean).filter_map(found) {
-            if found.is_file() && found.modified().is_ok_and(|modified| modified < self.seen) {
-                fs::remove_file(file).ok();
-            }
-        }
-        for (found, folder) in records(&self.ignored).filter_map(found) {
-            if found.is_dir()
-                && (CACHES.iter().any(|name| folder.ends_with(name)) || exists(&folder.join("CACHEDIR.TAG")))
-            {
-                fs::remove_dir_all(folder).ok();
-            }
-        }
-        Some(())
     }
 }

@@ -84,10 +84,18 @@ impl Shared {
         let home = Path::new(self.services.environment.home());
         let known = self.found.lock().clone().unwrap_or_default();
         let agents = launch::agents(&state.settings).into_iter().map(|info| {
-            let names = launch::program(&state.settings, &machine, &info.id).unwrap_or_default();
+            // The error is not passed on, since devices see this list and a Command may hold a secret.
+            let Ok(names) = launch::program(&state.settings, &machine, &info.id) else {
+                let problem =
+                    format!("The Command of {} cannot be read. Correct it in Settings → Agents.", info.name);
+                return agent(info, Presence::Missing { problem: Some(problem) });
+            };
             let mut env = machine.variables.clone();
             env.extend(state.settings.agents.get(&info.id).map(|own| own.env.clone()).unwrap_or_default());
-            let presence = launcher::find(&names, &env, home).map_or(Presence::Missing, |path| {
+            let named = names.first().map_or("", String::as_str);
+            let missing =
+                || Presence::Missing { problem: setting_at_fault(&info, named, &machine.variables, home) };
+            let presence = launcher::find(&names, &env, home).map_or_else(missing, |path| {
                 let path = path.display().to_string();
                 let same = known
                     .iter()
@@ -144,6 +152,29 @@ impl Shared {
             self.services.app.publish(&AppEvent::Agents { agents });
         }
     }
+}
+
+/// For an agent whose program `named` was not found: which of its settings is the cause, if one is.
+pub fn setting_at_fault(
+    agent: &launch::AgentInfo,
+    named: &str,
+    login: &Variables,
+    cwd: &Path,
+) -> Option<String> {
+    let is_usual = agent.command.split(' ').next() == Some(named);
+    let (named, aliases) = (named.to_owned(), agent.aliases.iter().filter(|_| is_usual));
+    let cause = match launcher::find(std::iter::once(&named).chain(aliases), login, cwd) {
+        Some(path) => format!(
+            "The PATH set for {} replaces your login shell's, and leaves out {}. Give it in full, or remove it",
+            agent.name,
+            path.display()
+        ),
+        None if is_usual => return None,
+        None => {
+            format!("The Command of {} names {named:?}, and there is no such program. Correct it", agent.name)
+        }
+    };
+    Some(format!("{cause} in Settings → Agents."))
 }
 
 /// The first word that looks like a version.

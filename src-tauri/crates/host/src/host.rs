@@ -1,18 +1,11 @@
 //! The host's life: claiming the profile, accepting clients, and ending every agent before it exits.
 
-use std::{
-    fs::{File, TryLockError},
-    path::PathBuf,
-    sync::Arc,
-    time::Duration,
-};
+use std::{fs::File, path::PathBuf, sync::Arc, time::Duration};
 
 use futures_util::{SinkExt, StreamExt, future::ready};
-use reins_client::{Profile, codec};
-use reins_process::{
-    Signal, Signals, files,
-    socket::{self, Listener},
-};
+use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use reins_client::{Profile, claim, codec};
+use reins_process::{Signal, Signals, socket::Listener};
 use reins_types::{ErrorCode, Result, session::Timestamp};
 use tokio::{
     io::{AsyncRead, AsyncWrite},
@@ -31,9 +24,6 @@ use crate::{
     web::Web,
 };
 
-/// How long to wait for a host that holds the lock without answering: it is starting, or stopping its agents.
-const CLAIM_PATIENCE: Duration = Duration::from_secs(15);
-const RETRY: Duration = Duration::from_millis(5);
 /// How long a new host waits for the client that started it.
 const FIRST_CLIENT: Duration = Duration::from_secs(5);
 
@@ -73,6 +63,7 @@ pub async fn start(options: Options) -> Result<Option<Started>> {
     let left = services.db.running_sessions()?.into_iter().filter_map(|record| record.supervisor);
     futures_util::future::join_all(left.map(reins_process::outlast)).await;
     let sessions = Sessions::open(services.clone())?;
+    services.recover_tasks().await?;
     let listener = Listener::open(&services.profile.data).map_err(|error| {
         ErrorCode::System
             .with(format!("Cannot open a socket in {}: {error}.", services.profile.data.display()))
@@ -90,20 +81,12 @@ pub async fn start(options: Options) -> Result<Option<Started>> {
     Ok(Some(Started { host, listener, _lock: lock }))
 }
 
-async fn claim(profile: &Profile) -> Result<Option<File>> {
-    let path = profile.lock();
-    let failed = |cause: String| ErrorCode::System.with(format!("Cannot lock {}: {cause}.", path.display()));
-    let lock = files::append_to(&path).map_err(|error| failed(error.to_string()))?;
-    let deadline = tokio::time::Instant::now() + CLAIM_PATIENCE;
-    while tokio::time::Instant::now() < deadline {
-        match lock.try_lock() {
-            Ok(()) => return Ok(Some(lock)),
-            Err(TryLockError::Error(error)) => return Err(failed(error.to_string())),
-            Err(TryLockError::WouldBlock) if socket::connect(&profile.data).await.is_ok() => return Ok(None),
-            Err(TryLockError::WouldBlock) => tokio::time::sleep(RETRY).await,
-        }
-    }
-    Err(failed("another host holds it and does not answer. End that process and try again".into()))
+/// Signals each time that a client touches the lock, which it does when it finds no socket.
+fn watch_lock(profile: &Profile, touched: Arc<Notify>) -> notify::Result<RecommendedWatcher> {
+    let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
+    let mut watcher = RecommendedWatcher::new(move |_| touched.notify_one(), config)?;
+    watcher.watch(&profile.lock(), RecursiveMode::NonRecursive)?;
+    Ok(watcher)
 }
 
 impl Started {
@@ -127,6 +110,10 @@ impl Started {
 
         host.devices.start();
         push::start(&host);
+        tokio::spawn(host.services.clone().follow_branches());
+        let (profile, lock_touched) = (&host.services.profile, Arc::new(Notify::new()));
+        let _watcher = watch_lock(profile, lock_touched.clone())
+            .inspect_err(|error| tracing::warn!("A deleted socket will not be put back: {error}"));
 
         let mut first_client = Some(host.services.activity.hold());
         let ended = async {
@@ -152,6 +139,9 @@ impl Started {
                 },
                 () = tokio::time::sleep(FIRST_CLIENT), if first_client.is_some() => first_client = None,
                 () = &mut ended => break,
+                () = lock_touched.notified() => if let Err(error) = listener.restore(&profile.data) {
+                    tracing::warn!("Cannot put the socket back: {error}");
+                },
             }
         }
         drop(listener);

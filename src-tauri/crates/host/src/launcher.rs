@@ -157,7 +157,11 @@ impl Services {
         env.retain(|name, _| !wiring.unset.contains(name));
         let named = launch.command.first().cloned().unwrap_or_default();
         let aliases = agent.aliases.iter().filter(|_| agent.command.split(' ').next() == Some(&named));
+        let login = self.environment.login().await;
         let program = find(std::iter::once(&named).chain(aliases), &env, folder).ok_or_else(|| {
+            if let Some(problem) = crate::detection::setting_at_fault(&agent, &named, &login, folder) {
+                return ErrorCode::AgentMissing.with(problem);
+            }
             let install =
                 agent.install.as_ref().map_or("Install it".into(), |how| format!("Install it with `{how}`"));
             ErrorCode::AgentMissing.with(format!(

@@ -51,6 +51,8 @@ pub enum Fact<'a> {
     DevicePort,
     Certificate,
     PushKey,
+    /// Those whose worktrees are being made.
+    UnfinishedTasks,
 }
 
 impl Fact<'_> {
@@ -65,6 +67,7 @@ impl Fact<'_> {
             Self::DevicePort => "device_port",
             Self::Certificate => "certificate",
             Self::PushKey => "push_key",
+            Self::UnfinishedTasks => "unfinished_tasks",
         };
         name.to_owned()
     }

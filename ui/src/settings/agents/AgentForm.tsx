@@ -1,5 +1,6 @@
 import { Info, Trash2 } from "lucide-react";
 import { useState } from "react";
+import { settingsProblem } from "../../agents/Detection";
 import { MODES, SOURCE_LABELS, type Agent, type PermissionMode, type Settings } from "../../generated/host";
 import { CommandLine } from "../../kit/Copy";
 import { Confirm } from "../../kit/Modal";
@@ -19,11 +20,13 @@ export function AgentForm({ agent: { info, presence } }: { agent: Agent }) {
   const { own, settings, edit, commit, left } = useEdits(agent);
   const preview = usePreview(settings, { agent });
   const source = preview.type === "ready" ? preview.launch.source : undefined;
+  const problem = settingsProblem(presence);
   const overruled = source !== undefined && source !== "agent" && source !== "shared_default";
 
   return (
     <div className="settings-form">
-      {presence.type === "missing" && info.install && (
+      {problem && preview.type === "ready" && <p className="field-error">{problem}</p>}
+      {presence.type === "missing" && !problem && info.install && (
         <Labelled name="Install">
           <CommandLine command={info.install} />
         </Labelled>

@@ -22,7 +22,7 @@ export function AgentRow({ agent, hasChoice }: { agent: Agent; hasChoice: boolea
         <ChevronRight className="chevron" />
         <strong>{info.name}</strong>
         <span className="muted truncate">
-          {presence.type === "missing" && !info.custom ? "" : presenceText(presence)}
+          {presence.type === "missing" && !presence.problem && !info.custom ? "" : presenceText(presence)}
         </span>
         {preview.type === "ready" ? (
           <ModeName mode={preview.launch.mode} enforced={preview.launch.enforced} />

@@ -1,9 +1,9 @@
 import "./agents.css";
 import { Plus } from "lucide-react";
 import { useState } from "react";
-import { DetectAgain, useDetecting } from "../../agents/Detection";
+import { DetectAgain, settingsProblem, useDetecting } from "../../agents/Detection";
 import { useApp, useLink } from "../../app/context";
-import type { Agent, Exception } from "../../generated/host";
+import type { Agent, Exception, Presence } from "../../generated/host";
 import { ImportFromOrca } from "../../import/OrcaImport";
 import { Segmented } from "../../kit/Segmented";
 import { ModePicker } from "../../modes/ModePicker";
@@ -31,8 +31,9 @@ export function AgentsPage() {
 
   // The person's own agents stay in one list, so that a row does not move while its Command is edited.
   const own = agents.filter(({ info }) => info.custom);
-  const installed = agents.filter(({ info, presence }) => !info.custom && presence.type === "found");
-  const available = agents.filter(({ info, presence }) => !info.custom && presence.type !== "found");
+  const isInUse = (presence: Presence) => presence.type === "found" || !!settingsProblem(presence);
+  const installed = agents.filter(({ info, presence }) => !info.custom && isInUse(presence));
+  const available = agents.filter(({ info, presence }) => !info.custom && !isInUse(presence));
 
   return (
     <>

@@ -1,11 +1,11 @@
-//! New tasks. One that cannot be made leaves no branch, folder or record.
+//! New tasks. One that cannot be made leaves no branch, folder or record, even if the host is killed meanwhile.
 
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use reins_git::{branch_name, first_free, name_from};
+use reins_git::{branch_name, first_free, is_checked_out, name_from};
 use reins_types::{
     ErrorCode, Result,
     commands::CreateTask,
@@ -13,7 +13,10 @@ use reins_types::{
 };
 
 use super::{checkout, is_named, moved};
-use crate::services::{Services, new_id};
+use crate::{
+    db::Fact,
+    services::{Services, new_id},
+};
 
 const MAX_NAME: usize = 100;
 
@@ -58,7 +61,7 @@ impl Services {
             None => first_free(&name_from(&prompt.unwrap_or_default()), taken),
         };
         let worktree = self.free_worktree(&repository, &name, &others);
-        let branch = git.add_worktree(&worktree, &branch_name(&name), &start).await?;
+        let branch = git.unused_branch(&branch_name(&name)).await?;
 
         let worktree = worktree.display().to_string();
         let task = Task {
@@ -71,17 +74,64 @@ impl Services {
             project,
             name,
             branch,
+            left_branch: None,
             base,
             start,
             repository,
             worktree,
             mode,
         };
+        self.change_unfinished(|tasks| tasks.push(task.clone()))?;
+        let made = git.add_worktree(Path::new(&task.worktree), &task.branch, &task.start).await;
+        if made.is_ok() {
+            self.record_task(&task)?;
+        }
+        self.finish(&task).and(made)?;
+        self.set_up_task(&task.id).await
+    }
+
+    /// Deals with the tasks that an earlier host was making when it was killed. One that has its files is listed,
+    /// and any other is undone.
+    pub async fn recover_tasks(&self) -> Result<()> {
+        for task in self.unfinished()? {
+            if let Err(error) = self.recover(&task).await.and_then(|()| self.finish(&task)) {
+                tracing::warn!("The unfinished task {} stays in {}: {error}", task.name, task.worktree);
+            }
+        }
+        Ok(())
+    }
+
+    async fn recover(&self, task: &Task) -> Result<()> {
+        let worktree = Path::new(&task.worktree);
+        if self.db.task_with_worktree(&task.worktree)?.is_some() {
+            Ok(())
+        } else if is_checked_out(worktree) {
+            // A set-up that no host is running shows as cut short, and can be tried again.
+            self.record_task(&Task { state: TaskState::SettingUp, ..task.clone() })
+        } else {
+            self.git(&task.repository).await.undo_add_worktree(worktree, &task.branch, &task.start).await
+        }
+    }
+
+    fn unfinished(&self) -> Result<Vec<Task>> {
+        Ok(self.db.fact(Fact::UnfinishedTasks)?.unwrap_or_default())
+    }
+
+    fn change_unfinished(&self, change: impl FnOnce(&mut Vec<Task>)) -> Result<()> {
+        let mut tasks = self.unfinished()?;
+        change(&mut tasks);
+        self.db.set_fact(Fact::UnfinishedTasks, &tasks)
+    }
+
+    fn finish(&self, task: &Task) -> Result<()> {
+        self.change_unfinished(|tasks| tasks.retain(|other| other.id != task.id))
+    }
+
+    fn record_task(&self, task: &Task) -> Result<()> {
         self.add_project(&task.project)?;
         // The base may be from before the project's folder was added.
         std::fs::create_dir_all(&task.folder).ok();
-        self.put_task(&task)?;
-        self.set_up_task(&task.id).await
+        self.put_task(task)
     }
 
     /// The nearest project that holds the folder, or else the top of its repository; and that top.

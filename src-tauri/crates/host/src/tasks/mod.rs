@@ -3,6 +3,7 @@
 //! A folder inside a worktree stands for the same place in the project's own checkout ([`Services::origin`]),
 //! so the project's mode, rules and trust apply there, and a branch cannot bring its own.
 
+mod branches;
 mod create;
 pub mod project_file;
 mod remove;
@@ -26,7 +27,7 @@ use reins_types::{
     app::AppEvent,
     task::{SetupStatus, Task, TaskId, TaskState},
 };
-use tokio::sync::OwnedMutexGuard;
+use tokio::sync::{Notify, OwnedMutexGuard};
 
 use crate::{folders, services::Services};
 
@@ -35,6 +36,8 @@ pub struct Tasks {
     pub root: PathBuf,
     setups: Mutex<HashMap<TaskId, setup::Running>>,
     turns: Mutex<HashMap<PathBuf, Arc<tokio::sync::Mutex<()>>>>,
+    /// Fires when a task's record has been written.
+    changed: Notify,
 }
 
 impl Tasks {
@@ -44,6 +47,7 @@ impl Tasks {
             root: real(real(profile.data.clone()).join("worktrees")),
             setups: Mutex::default(),
             turns: Mutex::default(),
+            changed: Notify::new(),
         }
     }
 
@@ -128,6 +132,7 @@ impl Services {
 
     fn put_task(&self, task: &Task) -> Result<()> {
         self.db.put_task(task)?;
+        self.tasks.changed.notify_one();
         self.app.publish(&AppEvent::Task { task: task.clone() });
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use futures_util::future::join_all;
-use reins_git::{Shelf, first_free, is_worktree};
+use reins_git::{Shelf, Unshared, first_free, is_worktree};
 use reins_types::{
     ErrorCode, Result,
     app::AppEvent,
@@ -17,7 +17,8 @@ impl Host {
     pub async fn remove_task(&self, id: &str, force: bool) -> Result<Task> {
         let services = &self.services;
         let _turns = services.tasks.turns(&services.db.task(id)?).await;
-        let task = services.db.task(id)?;
+        // A worktree that git can no longer read can still be removed.
+        let task = services.follow_branch(id).await.or_else(|_| services.db.task(id))?;
         if task.state == TaskState::Removed {
             return Ok(task);
         }
@@ -41,16 +42,12 @@ impl Host {
             }
             return Err(error);
         }
-        if let Err(error) = shelf.git.delete_if_merged(&task.branch, &task.base).await {
-            tracing::warn!("The branch {} stays: {error}", task.branch);
+        let branch = task.own_branch();
+        if let Err(error) = shelf.git.delete_if_merged(branch, &task.base).await {
+            tracing::warn!("The branch {branch} stays: {error}");
         }
-        if let Ok(None) = shelf.git.branch_commit(&task.branch).await {
-            // The tasks that began on it, such as its workers', would have nothing left to merge into.
-            let began_on_it =
-                |other: &&Task| other.repository == task.repository && other.base == task.branch;
-            for other in services.db.tasks()?.iter().filter(began_on_it) {
-                services.update_task(&other.id, |other| other.base.clone_from(&task.base))?;
-            }
+        if let Ok(None) = shelf.git.branch_commit(branch).await {
+            services.change_base(&task.repository, branch, &task.base)?;
         }
         services.db.task(id)
     }
@@ -74,7 +71,7 @@ impl Host {
             (task.name, task.branch, task.state, task.removed) =
                 (name, restored.branch, TaskState::Ready, None);
         })?;
-        if restored.fresh { services.set_up_task(id).await } else { Ok(task) }
+        if restored.fresh { services.set_up_task(id).await } else { services.offer_setup(&task) }
     }
 
     /// Deletes a removed task's files and sessions for good. A branch with unmerged commits stays.
@@ -117,12 +114,19 @@ async fn require_merged(task: &Task, shelf: &Shelf) -> Result<()> {
     }
     if shelf.has_repository() {
         let (base, mut commits) = (base_of(git, task).await?, 0);
-        for head in [shelf.head().await?, git.branch_commit(&task.branch).await?].iter().flatten() {
+        for head in [shelf.head().await?, git.branch_commit(task.own_branch()).await?].iter().flatten() {
             commits = commits.max(git.unmerged(&base, head).await?);
         }
         work.extend(
             (commits > 0).then(|| format!("{} not in {}", count(commits as usize, "commit"), task.base)),
         );
+        for Unshared { path, commits, .. } in git.unshared_in(&shelf.worktree).await? {
+            work.push(format!(
+                "{} that only its repository in {} has",
+                count(commits, "commit"),
+                path.display()
+            ));
+        }
     }
     if work.is_empty() {
         return Ok(());

@@ -35,18 +35,30 @@ impl Services {
             Ok(file) => (file, None),
             Err(error) => (ProjectFile::default(), Some(error)),
         };
-        let copied = self.git(&task.project).await.copy_ignored(&copy, Path::new(&task.folder)).await;
-        let mut outcome = unread.or(copied.err()).map(|error| report(SetupStatus::Failed, error.message));
+        let git = self.git(&task.project).await;
+        let mut problems = Vec::from_iter(unread.map(|error| report(SetupStatus::Failed, error.message)));
+        match git.copy_ignored(&copy, Path::new(&task.folder)).await {
+            Ok(unmatched) => problems.extend(unmatched.iter().map(|glob| {
+                report(
+                    SetupStatus::Incomplete,
+                    format!("Nothing was copied for {glob}: no ignored file matches."),
+                )
+            })),
+            Err(error) => problems.push(report(SetupStatus::Failed, error.message)),
+        }
 
         let mut commands = Vec::new();
-        if Path::new(&task.worktree).join(".gitmodules").exists() {
+        // Updating would take a submodule off the commits that were made in it.
+        if Path::new(&task.worktree).join(".gitmodules").exists()
+            && !git.at(&task.worktree).has_moved_submodule().await
+        {
             commands.push(("Fetching submodules", SUBMODULES.to_owned()));
         }
         match setup {
             Some(command) if self.is_trusted(&task.project) => commands.push(("Setting up", command)),
             Some(command) => {
                 let summary = "The project's set-up command was not run, because you had not trusted it.";
-                outcome.get_or_insert(Setup { output: command, ..report(SetupStatus::Untrusted, summary) });
+                problems.push(Setup { output: command, ..report(SetupStatus::Untrusted, summary) });
             }
             None => {}
         }
@@ -54,7 +66,7 @@ impl Services {
             return self.db.task(id);
         }
         if commands.is_empty() {
-            return self.update_task(id, |task| task.setup = outcome);
+            return self.update_task(id, |task| task.setup = combine(problems));
         }
 
         let running = Running::default();
@@ -64,18 +76,24 @@ impl Services {
         let (services, hold, started) = (self.clone(), self.activity.hold(), task.clone());
         tokio::spawn(async move {
             for (doing, command) in commands {
-                if let Err(failure) = services.run_step(&task, doing, &command, &running.stop).await {
-                    outcome = Some(failure);
-                }
+                problems.extend(services.run_step(&task, doing, &command, &running.stop).await.err());
             }
             services.tasks.setups.lock().remove(&task.id);
-            if let Err(error) = services.end_setup(&task.id, outcome) {
+            if let Err(error) = services.end_setup(&task.id, combine(problems)) {
                 tracing::warn!("Task {}: {error}", task.id);
             }
             running.ended.cancel();
             drop(hold);
         });
         Ok(started)
+    }
+
+    /// For a restored task. The command is not run unasked, since it may overwrite files that were edited since.
+    pub(super) fn offer_setup(&self, task: &Task) -> Result<Task> {
+        let summary = "Caches such as node_modules were not kept, and the set-up has not been run again.";
+        let command = project_file::read(&task.project).ok().and_then(|file| file.setup);
+        let offer = command.map(|output| Setup { output, ..report(SetupStatus::Incomplete, summary) });
+        self.update_task(&task.id, |task| task.setup = offer)
     }
 
     /// Waits while the folder's task is being set up.
@@ -154,11 +172,22 @@ impl Services {
     async fn start_step(&self, task: &Task, command: &str) -> Result<Piped> {
         let mut variables = (*self.environment.login().await).clone();
         variables.insert("REINS_PROJECT".to_owned(), task.project.clone());
-        let args = vec!["-c".to_owned(), format!("exec 2>&1 </dev/null\n{command}")];
+        // Without `-e`, only the last line's failure would count.
+        let args = vec!["-ec".to_owned(), format!("exec 2>&1 </dev/null\n{command}")];
         let shell = reins_process::posix_shell(&variables);
         let spec = Spec { args, ..self.spec(shell, Path::new(&task.folder), variables) };
         reins_process::spawn_piped(&spec).map_err(|error| ErrorCode::System.with(error.to_string()))
     }
+}
+
+/// One report of all that went wrong. Its status is that of the problem which most needs the person.
+fn combine(problems: Vec<Setup>) -> Option<Setup> {
+    let order = [SetupStatus::Untrusted, SetupStatus::Failed, SetupStatus::Incomplete];
+    let status = order.into_iter().find(|status| problems.iter().any(|problem| problem.status == *status))?;
+    let (summaries, mut outputs): (Vec<_>, Vec<_>) =
+        problems.into_iter().map(|problem| (problem.summary, problem.output)).unzip();
+    outputs.retain(|output| !output.is_empty());
+    Some(Setup { status, summary: summaries.join(" "), output: outputs.join("\n") })
 }
 
 pub(super) fn report(status: SetupStatus, summary: impl Into<String>) -> Setup {

@@ -45,6 +45,15 @@ impl Listener {
         Ok(listener)
     }
 
+    /// Listens anew if the socket's file has been deleted.
+    pub fn restore(&mut self, folder: &Path) -> io::Result<()> {
+        if !self.file.exists() {
+            self.socket = UnixListener::bind(address(folder, &File::open(folder)?))?;
+            fs::set_permissions(&self.file, fs::Permissions::from_mode(0o600))?;
+        }
+        Ok(())
+    }
+
     /// With the caller's process id. Cancel-safe.
     pub async fn accept(&mut self) -> io::Result<(impl AsyncRead + AsyncWrite + Send + use<>, Option<u32>)> {
         let (stream, _) = self.socket.accept().await?;

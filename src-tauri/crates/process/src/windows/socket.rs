@@ -90,6 +90,14 @@ impl Listener {
         Ok(Self { name, next, _file: file })
     }
 
+    /// Listens anew if the file that names the pipe has been deleted.
+    pub fn restore(&mut self, folder: &Path) -> io::Result<()> {
+        if !folder.join(NAME).exists() {
+            *self = Self::open(folder)?;
+        }
+        Ok(())
+    }
+
     /// With the caller's process id. Cancel-safe.
     pub async fn accept(&mut self) -> io::Result<(impl AsyncRead + AsyncWrite + Send + use<>, Option<u32>)> {
         let connected = self.next.connect().await;
