@@ -24,17 +24,20 @@ const SUBAGENT_TOOLS: [&str; 5] =
     ["spawn_agent", "wait_agent", "interrupt_agent", "resume_agent", "close_agent"];
 
 pub fn read(tool: &str, input: &Value, folder: &str) -> ToolCall {
-    let call = |operation, action| ToolCall::new(tool, input.clone(), or_unreadable(tool, operation), action);
     match tool {
         "Bash" => command(input, folder),
         "apply_patch" => {
             let operation = required_text(input, "command").and_then(|text| patch::operation(&text));
-            call(operation, patch::action(input["command"].text(), folder))
+            let text = input["command"].text();
+            // A prompt about the call trims the patch.
+            let input = with_member(input, "command", text.trim());
+            ToolCall::new(tool, input, or_unreadable(tool, operation), patch::action(text, folder))
         }
         "view_image" => {
             let read = required_text(input, "path").map(|path| Operation::Read { paths: vec![path] });
             let operation = read.map(|read| Operation::tool_doing(tool, vec![read]));
-            call(operation, Action::Read { path: input["path"].text().into() })
+            let action = Action::Read { path: input["path"].text().into() };
+            ToolCall::new(tool, input.clone(), or_unreadable(tool, operation), action)
         }
         "request_user_input" => {
             let questions = input["questions"].list().iter().map(requests::question).collect();
@@ -68,13 +71,16 @@ fn command(input: &Value, folder: &str) -> ToolCall {
         cwd: Some(folder.into()),
         description: input["description"].some_text(),
     };
-    let mut input = input.clone();
-    // A prompt about the call adds the first, and drops the second.
-    if let Some(members) = input.as_object_mut() {
-        members.retain(|name, _| !among("description workdir", name));
-    }
+    // The hook gives the call's `workdir` as its folder. Only a prompt about the call has the description.
+    let input = with_member(&with_member(input, "workdir", folder), "description", "");
     let call = ToolCall::new(tool, input, or_unreadable(tool, operation), action);
     ToolCall { caveats: vec!["It may run outside Codex's sandbox.".into()], ..call }
+}
+
+fn with_member(input: &Value, name: &str, text: &str) -> Value {
+    let mut members = input.as_object().cloned().unwrap_or_default();
+    members.insert(name.into(), text.into());
+    members.into()
 }
 
 fn by_name(tool: &str, input: &Value) -> ToolCall {

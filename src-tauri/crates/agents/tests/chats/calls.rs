@@ -1,7 +1,7 @@
 //! How each driver reads a call from its hook.
 
 use reins_agents::HookEvent;
-use reins_gate::{CallKind, ToolCall};
+use reins_gate::{CallKind, Digest, ToolCall};
 use reins_types::{
     PermissionMode,
     rules::{Decision, Reason, Verdict},
@@ -62,4 +62,39 @@ fn what_is_harmless_or_prompts_by_itself_is_left_to_the_mode() {
     ] {
         assert_eq!(asks(agent, name, &input), [false; 4], "{name}");
     }
+}
+
+fn digest(agent: &str, event: &str, folder: &str, tool: &str, input: Value) -> Digest {
+    let payload = json!({ "hook_event_name": event, "cwd": folder, "tool_name": tool, "tool_input": input });
+    match reins_agents::driver(agent).unwrap().read_hook(&payload).event {
+        HookEvent::BeforeTool(call) | HookEvent::Prompt(call) => call.digest,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn a_call_and_the_prompt_about_it_have_one_digest() {
+    let patch = "*** Begin Patch\n*** Add File: a\n+x\n*** End Patch";
+    for (agent, tool, call, prompt) in [
+        ("codex", "Bash", json!({ "command": "ls" }), json!({ "command": "ls", "description": "Why" })),
+        ("codex", "apply_patch", json!({ "command": format!("{patch}\n") }), json!({ "command": patch })),
+        (
+            "claude",
+            "Bash",
+            json!({ "command": "ls", "timeout": 1 }),
+            json!({ "timeout": 1, "command": "ls" }),
+        ),
+    ] {
+        let prompted = digest(agent, "PermissionRequest", "/a", tool, prompt);
+        assert_eq!(digest(agent, "PreToolUse", "/a", tool, call), prompted, "{agent} {tool}");
+    }
+}
+
+#[test]
+fn calls_that_differ_in_anything_else_do_not() {
+    let command = |folder| digest("codex", "PreToolUse", folder, "Bash", json!({ "command": "ls" }));
+    assert_ne!(command("/a"), command("/b"));
+    let write =
+        |text| digest("claude", "PreToolUse", "/a", "Write", json!({ "file_path": "a", "content": text }));
+    assert_ne!(write("one"), write("two"));
 }
