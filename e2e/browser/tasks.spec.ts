@@ -23,6 +23,9 @@ async function comment(app: App, line: number, text: string) {
 }
 
 async function commitAndMerge(app: App) {
+  const client = await app.world.client();
+  const statuses = () => client.app.sessions.map(({ status }) => status);
+  await expect.poll(statuses).not.toContain("working");
   await app.button("Merge…").click();
   await app.button("Commit and merge").click();
 }

@@ -44,8 +44,8 @@ test("every kind of change is listed and shown, and a discarded one can be broug
 
   const before = status(world, folder);
   const discarded = [];
-  for (const { path, from } of changes.files)
-    discarded.push({ folder, path, from, copy: await client.call("discard_file", { folder, path, from }) });
+  for (const { path } of changes.files)
+    discarded.push({ folder, discard: await client.call("discard_file", { folder, path }) });
   expect([(await list()).files, world.read(`${world.outside}/secret`)]).toEqual([[], "secret\n"]);
   for (const params of discarded) await client.call("undo_discard", params);
   expect([status(world, folder), world.read(`${folder}/*`)]).toEqual([before, "a\nb"]);

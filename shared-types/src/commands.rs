@@ -144,17 +144,20 @@ macro_rules! command_table {
             Control read_diff: ReadDiff { folder: String, path: String, from: Option<String> } -> FileDiff;
             /// Streams `ChangesEvent`s.
             Control watch_changes: WatchChanges { stream: StreamId, folder: String } -> ();
-            /// Takes a file out of the changes, and returns the id of the copy that was made first.
-            Control discard_file: DiscardFile { folder: String, path: String, from: Option<String> } -> String;
-            Control undo_discard: UndoDiscard { folder: String, path: String, from: Option<String>, copy: String } -> ();
+            /// Takes a file out of the changes, and returns the id of the `Discard`.
+            Control discard_file: DiscardFile { folder: String, path: String } -> String;
+            /// Here and below, `accepted` is the message of an `unconfirmed` error that the person has agreed to.
+            Control undo_discard: UndoDiscard { folder: String, discard: String, accepted: Option<String> } -> ();
             /// Commits everything, untracked files too.
-            Control commit_changes: CommitChanges { folder: String, message: String } -> ();
+            Control commit_changes: CommitChanges { folder: String, message: String, accepted: Option<String> } -> ();
             /// Returns the remote branch.
-            Control push_branch: PushBranch { folder: String } -> String;
-            /// Into its base. With conflicts, nothing is changed.
-            Control merge_task: MergeTask { task: TaskId } -> Merge;
-            /// Merges its base into the task. Conflicts are left in its files.
+            Control push_branch: PushBranch { folder: String, accepted: Option<String> } -> String;
+            /// Into its base. With a message, it commits first. With conflicts, the base is not changed.
+            Control merge_task: MergeTask { task: TaskId, message: Option<String>, accepted: Option<String> } -> Merge;
+            /// Merges its base into the task. Conflicts are left in its files. During a merge, it reports that one's.
             Control update_from_base: UpdateFromBase { task: TaskId } -> Merge;
+            /// Gives up the merge under way. The files that were edited for it are kept as `Discard`s.
+            Control abort_merge: AbortMerge { folder: String } -> ();
             /// One message to the agent of a chat or a terminal, which is started if need be.
             Control tell_agent: TellAgent { session: SessionId, text: String } -> ();
 

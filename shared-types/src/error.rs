@@ -33,6 +33,8 @@ pub enum ErrorCode {
     GitFailed,
     /// A task was not removed, because of work that is not in its base.
     Unmerged,
+    /// Nothing was done, and each line of the message is a warning. To go ahead, call again with it as `accepted`.
+    Unconfirmed,
     /// The gate's hook is not verifiably in place. `waive_gate` lets the session go on without it.
     GateMissing,
     SettingsBroken,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
+use crate::{Error, session::Timestamp};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -26,7 +26,7 @@ pub struct Changes {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Change {
-    /// From the top of the checkout.
+    /// From the top of the checkout. A byte that is not UTF-8 is written as U+FFFD and two hex digits.
     pub path: String,
     /// The path that it was renamed from.
     pub from: Option<String>,
@@ -74,11 +74,20 @@ pub enum FileDiff {
     Repository,
 }
 
+/// A discarded change that can still be brought back.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Discard {
+    pub id: String,
+    pub path: String,
+    pub at: Timestamp,
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum ChangesEvent {
-    Changes { changes: Changes },
+    Changes { changes: Changes, discards: Vec<Discard> },
     Failed { error: Error },
 }
 

@@ -3,13 +3,16 @@
 import { ArrowDownToLine, ArrowUpFromLine, GitCommitHorizontal, GitMerge } from "lucide-react";
 import { useState } from "react";
 import { useApp, useReins } from "../app/context";
-import type { Changes, Merge, Task } from "../generated/host";
+import type { Changes, Task } from "../generated/host";
 import { Form } from "../kit/Form";
 import { IconButton } from "../kit/IconButton";
 import { Modal } from "../kit/Modal";
 import { isSendKey } from "../kit/textarea";
+import { useKept, type Work } from "../pending/hooks";
+import type { Outcome } from "../pending/work";
 import { count } from "../tasks/words";
-import type { Outcome, Work } from "./Outcome";
+import { MergeUnderWay } from "./MergeUnderWay";
+import { unlessWarned } from "./Outcome";
 import { useListener } from "./useListener";
 
 interface Props {
@@ -21,13 +24,12 @@ interface Props {
 
 export function Actions({ folder, task, changes, work }: Props) {
   const { host } = useReins();
-  const { tell } = useListener(folder, task);
+  const { address } = useListener(folder, task);
   const title = useApp(
     ({ sessions }) => task && sessions.findLast((it) => it.task === task.id && it.title)?.title,
   );
   const [dialog, setDialog] = useState<"commit" | "merge">();
-  // It outlasts the dialog, so that a refusing hook does not cost the message.
-  const [typed, setTyped] = useState<string>();
+  const [typed, setTyped] = useKept<string | undefined>(`commit ${folder}`, undefined);
   const suggested = changes.merging
     ? `Merge branch '${task?.base ?? changes.branch}'`
     : changes.ahead === 0 && title;
@@ -35,34 +37,54 @@ export function Actions({ folder, task, changes, work }: Props) {
   const dirty = changes.uncommitted > 0 || changes.merging;
   const busy = !!work.doing;
 
-  async function commit(): Promise<Outcome> {
-    await host.call("commit_changes", { folder, message });
-    setTyped(undefined);
-    return { text: "Committed." };
-  }
+  const commit = () =>
+    unlessWarned("Commit anyway", async (accepted) => {
+      await host.call("commit_changes", { folder, message, accepted });
+      setTyped(undefined);
+      return { text: "Committed." };
+    });
 
-  async function update({ id, base }: Task, handOver: boolean): Promise<Outcome> {
+  async function update({ id, base }: Task): Promise<Outcome> {
     const merge = await host.call("update_from_base", { task: id });
     if (merge.type === "merged") return { text: `The task now has all of ${base}.` };
-    async function hand() {
-      if (merge.type === "conflicts") await tell(merge.prompt);
-      return { text: "The agent has the conflicts. Review its work, then commit and merge." };
-    }
-    return handOver ? hand() : conflicts(merge, "They are marked in the task's files.", hand);
+    return { tone: "conflict", text: `Updating from ${base} left conflicts in the task's files.` };
   }
 
-  async function merge(task: Task): Promise<Outcome> {
-    if (dirty) await commit();
-    const merge = await host.call("merge_task", { task: task.id });
-    if (merge.type === "conflicts") return conflicts(merge, "Nothing was merged.", () => update(task, true));
-    async function remove() {
-      await host.call("remove_task", { task: task.id, force: false });
-      return { text: "Removed." };
-    }
-    return { text: `Merged into ${task.base}.`, next: { label: "Remove task", run: remove } };
+  /** The job reports how it went. */
+  async function handOver({ id, base }: Task) {
+    const merge = await host.call("update_from_base", { task: id });
+    if (merge.type === "merged") return { text: `The task now has all of ${base}.` };
+    const done = "The agent has the conflicts. Review its work, then commit and merge.";
+    void work.send({ type: "tell", to: address(), text: merge.prompt, done });
+    return undefined;
   }
 
-  const push = async () => ({ text: `Pushed to ${await host.call("push_branch", { folder })}.` });
+  const merge = (task: Task) =>
+    unlessWarned("Merge anyway", async (accepted): Promise<Outcome> => {
+      const merge = await host.call("merge_task", {
+        task: task.id,
+        message: dirty ? message : null,
+        accepted,
+      });
+      if (dirty) setTyped(undefined);
+      if (merge.type === "conflicts")
+        return {
+          tone: "conflict",
+          text: `Conflicts in ${count(merge.files.length, "file")}. Nothing was merged.`,
+          output: merge.files.join("\n"),
+          next: { label: "Hand to the agent", run: () => handOver(task) },
+        };
+      async function remove() {
+        await host.call("remove_task", { task: task.id, force: false });
+        return undefined;
+      }
+      return { text: `Merged into ${task.base}.`, next: { label: "Remove task", run: remove } };
+    });
+
+  const push = () =>
+    unlessWarned("Push anyway", async (accepted) => ({
+      text: `Pushed to ${await host.call("push_branch", { folder, accepted })}.`,
+    }));
 
   function submit() {
     if (dirty && !message.trim()) return;
@@ -74,6 +96,14 @@ export function Actions({ folder, task, changes, work }: Props) {
 
   return (
     <div className="review-actions">
+      {changes.merging && (
+        <MergeUnderWay
+          folder={folder}
+          changes={changes}
+          work={work}
+          onHandOver={task && (() => work.run("Sending", () => handOver(task)))}
+        />
+      )}
       <button
         type="button"
         className="button quiet"
@@ -88,7 +118,7 @@ export function Actions({ folder, task, changes, work }: Props) {
           icon={ArrowDownToLine}
           label={`Update from ${task.base}`}
           disabled={busy}
-          onClick={() => work.run("Updating", () => update(task, false))}
+          onClick={() => work.run("Updating", () => update(task))}
         />
       )}
       <button
@@ -149,13 +179,4 @@ export function Actions({ folder, task, changes, work }: Props) {
       )}
     </div>
   );
-}
-
-function conflicts(
-  { files }: Merge & { type: "conflicts" },
-  state: string,
-  run: () => Promise<Outcome>,
-): Outcome {
-  const text = `Conflicts in ${count(files.length, "file")}. ${state}`;
-  return { tone: "conflict", text, output: files.join("\n"), next: { label: "Hand to the agent", run } };
 }

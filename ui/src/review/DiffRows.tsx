@@ -2,14 +2,15 @@
 
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { Plus, Trash2 } from "lucide-react";
-import { memo, useMemo, useRef, type KeyboardEvent } from "react";
+import { memo, useCallback, useMemo, useRef, type KeyboardEvent } from "react";
 import { languageOf, readDiff, SIGNS, type DiffLine } from "../diff/lines";
 import { pairLines } from "../diff/pairs";
 import { IconButton } from "../kit/IconButton";
 import { useAutoHeight } from "../kit/textarea";
 import { hasHidden, Visible } from "../kit/Visible";
 import { Highlighted } from "../markdown/Highlighted";
-import { anchor, type Comment, type Comments } from "./comments";
+import { anchor, type Comment } from "./comments";
+import type { Comments } from "./useComments";
 
 const ROW = 20;
 const LONGEST_COLOURED = 1000;
@@ -32,6 +33,8 @@ export function DiffRows({ path, hunks, split, comments }: Props) {
         .map((comment) => ({ comment, at: anchor(comment, lines) })),
     [comments.all, path, lines],
   );
+  const { add } = comments;
+  const comment = useCallback((line: DiffLine) => add(path, line, lines), [add, path, lines]);
   const scroller = useRef<HTMLDivElement>(null);
   const list = useVirtualizer({
     count: rows.length,
@@ -68,10 +71,10 @@ export function DiffRows({ path, hunks, split, comments }: Props) {
                       path={path}
                       line={first}
                       target={first?.kind === "same" ? last : first}
-                      onComment={comments.add}
+                      onComment={comment}
                     />
                   )}
-                  <Cell path={path} line={last} target={last} onComment={comments.add} />
+                  <Cell path={path} line={last} target={last} onComment={comment} />
                 </div>
               )}
               {here.map(({ comment, at }) => (
@@ -105,7 +108,7 @@ interface CellProps {
   line?: DiffLine;
   /** The line that a comment made here is about. */
   target?: DiffLine;
-  onComment(path: string, line: DiffLine): void;
+  onComment(line: DiffLine): void;
 }
 
 const Cell = memo(function Cell({ path, line, target, onComment }: CellProps) {
@@ -118,7 +121,7 @@ const Cell = memo(function Cell({ path, line, target, onComment }: CellProps) {
         className="diff-number"
         tabIndex={-1}
         aria-label={`Comment on ${line.kind === "removed" ? "removed " : ""}line ${line.number}`}
-        onClick={() => onComment(path, target)}
+        onClick={() => onComment(target)}
       >
         <Plus />
         {line.number}
@@ -152,7 +155,7 @@ function CommentBox({
 }) {
   const area = useRef<HTMLTextAreaElement>(null);
   useAutoHeight(area, comment.text);
-  const dropIfEmpty = () => !comment.text.trim() && comments.remove([comment]);
+  const dropIfEmpty = () => !comment.text.trim() && comments.remove(comment);
   return (
     <div className="review-comment">
       {outdated && (
@@ -166,6 +169,7 @@ function CommentBox({
         placeholder="Tell the agent what to change"
         rows={1}
         autoFocus={comment.text === ""}
+        readOnly={comments.isSending(comment)}
         value={comment.text}
         onChange={(event) => comments.edit(comment.id, event.target.value)}
         onBlur={dropIfEmpty}
@@ -177,7 +181,7 @@ function CommentBox({
         className="copy"
         icon={Trash2}
         label="Delete comment"
-        onClick={() => comments.remove([comment])}
+        onClick={() => comments.remove(comment)}
       />
     </div>
   );

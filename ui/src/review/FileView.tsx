@@ -9,7 +9,7 @@ import { useCall } from "../host/useCall";
 import { Empty } from "../kit/Empty";
 import { IconButton } from "../kit/IconButton";
 import { Visible } from "../kit/Visible";
-import type { Comments } from "./comments";
+import type { Comments } from "./useComments";
 import { DiffRows } from "./DiffRows";
 
 interface Props {

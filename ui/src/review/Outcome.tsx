@@ -1,32 +1,32 @@
-/** One action at a time, and how the last one went. */
+/** The action under way, or how the last one went. */
 
-import { CircleCheck, CircleX, GitMerge, LoaderCircle, X } from "lucide-react";
-import { useState } from "react";
+import { CircleAlert, CircleCheck, CircleX, LoaderCircle, X } from "lucide-react";
 import { toHostError } from "../host/errors";
 import { IconButton } from "../kit/IconButton";
+import type { Work } from "../pending/hooks";
+import type { Outcome } from "../pending/work";
 import { Output } from "../tasks/Output";
 
-export interface Outcome {
-  text: string;
-  tone?: "failure" | "conflict";
-  output?: string;
-  next?: { label: string; run(): Promise<Outcome> };
-}
+const WARNINGS_IN_TEXT = 3;
 
-export type Work = ReturnType<typeof useWork>;
-
-export function useWork() {
-  const [{ doing, outcome }, setState] = useState<{ doing?: string; outcome?: Outcome }>({});
-  async function run(doing: string, action: () => Promise<Outcome>) {
-    setState({ doing });
+/** Runs the action. If the host warns instead, the outcome says why, and `label` goes ahead anyway. */
+export function unlessWarned(label: string, action: (accepted?: string) => Promise<Outcome>) {
+  async function attempt(accepted?: string): Promise<Outcome> {
     try {
-      setState({ outcome: await action() });
+      return await action(accepted);
     } catch (thrown) {
-      const [text = "", ...output] = toHostError(thrown).message.split("\n");
-      setState({ outcome: { tone: "failure", text, output: output.join("\n") } });
+      const { code, message } = toHostError(thrown);
+      if (code !== "unconfirmed") throw thrown;
+      const warnings = message.split("\n");
+      return {
+        tone: "conflict",
+        text: warnings.slice(0, WARNINGS_IN_TEXT).join("\n"),
+        output: warnings.slice(WARNINGS_IN_TEXT).join("\n"),
+        next: { label, run: () => attempt(message) },
+      };
     }
   }
-  return { doing, outcome, run, dismiss: () => setState({}) };
+  return attempt();
 }
 
 export function OutcomeNote({ work: { doing, outcome, run, dismiss } }: { work: Work }) {
@@ -39,23 +39,20 @@ export function OutcomeNote({ work: { doing, outcome, run, dismiss } }: { work: 
     );
   if (!outcome) return null;
   const { text, tone, output, next } = outcome;
-  const Icon = tone === "failure" ? CircleX : tone === "conflict" ? GitMerge : CircleCheck;
+  const Icon = tone === "failure" ? CircleX : tone === "conflict" ? CircleAlert : CircleCheck;
+  const button = next && (
+    <button type="button" className="button small push-right" onClick={() => run("Working", next.run)}>
+      {next.label}
+    </button>
+  );
   return (
     <div className={`callout reported ${tone === "failure" ? tone : ""}`} role={tone ? "alert" : "status"}>
       <Icon />
       <p>{text}</p>
-      {next && !output && <Next next={next} run={run} />}
+      {!tone && button}
       <IconButton className="copy" icon={X} label="Dismiss" onClick={dismiss} />
       {output && <Output text={output} />}
-      {next && output && <Next next={next} run={run} />}
+      {tone && button && <div className="review-next">{button}</div>}
     </div>
-  );
-}
-
-function Next({ next, run }: { next: NonNullable<Outcome["next"]>; run: Work["run"] }) {
-  return (
-    <button type="button" className="button small push-right" onClick={() => run("Working", next.run)}>
-      {next.label}
-    </button>
   );
 }

@@ -7,33 +7,41 @@ import { useState } from "react";
 import { useReins } from "../app/context";
 import type { Change, Changes, Task } from "../generated/host";
 import { Empty } from "../kit/Empty";
+import { splitPath } from "../kit/paths";
+import { useWork } from "../pending/hooks";
+import { Waiting } from "../pending/Waiting";
 import { count } from "../tasks/words";
 import { Actions } from "./Actions";
-import { useComments } from "./comments";
+import { bringBack, Discards } from "./Discards";
 import { FileList, Lines } from "./FileList";
 import { FileView } from "./FileView";
-import { OutcomeNote, useWork } from "./Outcome";
+import { OutcomeNote } from "./Outcome";
 import { SendComments } from "./SendComments";
 import { useChanges } from "./useChanges";
+import { FollowLines, useComments } from "./useComments";
 
 export function Review({ folder, task }: { folder: string; task?: Task }) {
   const { host } = useReins();
-  const { changes, error } = useChanges(folder, task?.state === "missing" || task?.state === "removed");
-  const comments = useComments(folder);
-  const work = useWork();
+  const {
+    changes,
+    discards = [],
+    error,
+  } = useChanges(folder, task?.state === "missing" || task?.state === "removed");
+  const work = useWork(`review ${folder}`, task?.name ?? splitPath(folder)[1]);
+  const comments = useComments(folder, work);
+  const commented = [...new Set(comments.all.map(({ path }) => path))];
   const [chosen, choose] = useState<string>();
   const file = changes?.files.find(({ path }) => path === chosen) ?? changes?.files[0];
   // The first file stays in view when another takes its place at the top.
   if (file && file.path !== chosen) choose(file.path);
 
-  const discard = ({ path, from }: Change) =>
+  const discard = ({ path }: Change) =>
     work.run("Discarding", async () => {
-      const copy = await host.call("discard_file", { folder, path, from });
-      async function undo() {
-        await host.call("undo_discard", { folder, path, from, copy });
-        return { text: `Brought back ${path}.` };
-      }
-      return { text: `Discarded ${path}.`, next: { label: "Undo", run: undo } };
+      const id = await host.call("discard_file", { folder, path });
+      return {
+        text: `Discarded ${path}.`,
+        next: { label: "Undo", run: () => bringBack(host, folder, { id, path }) },
+      };
     });
 
   return (
@@ -49,6 +57,15 @@ export function Review({ folder, task }: { folder: string; task?: Task }) {
       {changes && (
         <>
           <Summary changes={changes} task={task} />
+          {commented.map((path) => (
+            <FollowLines
+              key={path}
+              folder={folder}
+              path={path}
+              file={changes.files.find((it) => it.path === path)}
+              follow={comments.follow}
+            />
+          ))}
           {file ? (
             <>
               <FileList changes={changes} chosen={file.path} comments={comments.all} onChoose={choose} />
@@ -69,13 +86,19 @@ export function Review({ folder, task }: { folder: string; task?: Task }) {
           ) : (
             <Empty icon={CircleCheck} title="No changes" text="Edits show here as they are made." />
           )}
-          <footer className="review-foot">
-            <OutcomeNote work={work} />
-            <SendComments folder={folder} task={task} comments={comments} work={work} />
-            <Actions folder={folder} task={task} changes={changes} work={work} />
-          </footer>
         </>
       )}
+      <footer className="review-foot">
+        <OutcomeNote work={work} />
+        <Waiting work={work} />
+        {changes && (
+          <>
+            {discards.length > 0 && <Discards folder={folder} discards={discards} work={work} />}
+            <SendComments folder={folder} task={task} comments={comments} work={work} />
+            <Actions folder={folder} task={task} changes={changes} work={work} />
+          </>
+        )}
+      </footer>
     </section>
   );
 }

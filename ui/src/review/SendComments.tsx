@@ -3,10 +3,11 @@ import { useApp } from "../app/context";
 import type { Task } from "../generated/host";
 import { CopyButton } from "../kit/Copy";
 import { Picker } from "../kit/Menu";
+import type { Work } from "../pending/hooks";
 import { titleOf } from "../session/describe";
 import { count } from "../tasks/words";
-import { toMessage, type Comments } from "./comments";
-import type { Work } from "./Outcome";
+import { toMessage } from "./comments";
+import type { Comments } from "./useComments";
 import { useListener } from "./useListener";
 
 interface Props {
@@ -18,7 +19,7 @@ interface Props {
 
 /** Sends all comments as one message. They stay until the host has taken it. */
 export function SendComments({ folder, task, comments, work }: Props) {
-  const { sessions, session, choose, tell } = useListener(folder, task);
+  const { sessions, session, choose, address } = useListener(folder, task);
   const agents = useApp((state) => state.agents);
   const written = comments.all.filter(({ text }) => text.trim());
   if (written.length === 0) return null;
@@ -26,9 +27,14 @@ export function SendComments({ folder, task, comments, work }: Props) {
 
   const send = () =>
     work.run("Sending", async () => {
-      await tell(toMessage(written));
-      comments.remove(written);
-      return { text: `Sent ${count(written.length, "comment")}.` };
+      void work.send({
+        type: "tell",
+        to: address(),
+        text: toMessage(written),
+        done: `Sent ${count(written.length, "comment")}.`,
+        clears: { key: comments.key, ids: written.map(({ id }) => id) },
+      });
+      return undefined;
     });
 
   return (

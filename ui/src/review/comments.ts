@@ -1,66 +1,54 @@
-/** Comments on lines. They are kept, across restarts too, until they are sent to an agent as one message. */
+/** Comments on lines: where they belong as a file changes, and the one message that they become. */
 
-import { useCallback, useEffect, useState } from "react";
-import { useReins } from "../app/context";
 import type { DiffLine } from "../diff/lines";
 
 export interface Comment {
-  id: number;
+  id: string;
   path: string;
-  /** The line as it was when the comment was made. */
+  /** The line where it was last seen. */
   line: DiffLine;
+  /** The text of the lines above and below, which tells it from others that read the same. */
+  around?: string[];
+  /** The diff no longer has the line. */
+  outdated?: boolean;
   text: string;
 }
 
-export type Comments = ReturnType<typeof useComments>;
-
 const LONGEST_QUOTE = 300;
+const AROUND = [-2, -1, 1, 2];
 
-export function useComments(folder: string) {
-  const { preferences } = useReins().platform;
-  const key = `comments ${folder}`;
-  const [all, setAll] = useState((): Comment[] => {
-    try {
-      return (JSON.parse(preferences.get(key) ?? "") as Comment[]).filter(({ text }) => text.trim());
-    } catch {
-      return [];
-    }
+export const linesAround = (lines: DiffLine[], index: number) =>
+  AROUND.map((offset) => lines[index + offset]?.text ?? "");
+
+/** Of the lines that read the same, the one with the same neighbours, and then the nearest. */
+export function anchor({ line, around = [] }: Comment, lines: DiffLine[]) {
+  const isOld = ({ kind }: DiffLine) => kind === "removed";
+  const candidates = lines.flatMap((it, index) => {
+    if (it.text !== line.text || it.kind === "hunk" || isOld(it) !== isOld(line)) return [];
+    const shared = linesAround(lines, index).filter((text, at) => text === around[at]).length;
+    return [{ it, shared, distance: Math.abs((it.number ?? 0) - (line.number ?? 0)) }];
   });
-  useEffect(() => {
-    const saved = all.length > 0 ? JSON.stringify(all) : "";
-    if (saved !== (preferences.get(key) ?? "")) preferences.set(key, saved);
-  }, [preferences, key, all]);
-
-  return {
-    all,
-    add: useCallback((path: string, line: DiffLine) => {
-      setAll((all) => [...all, { id: (all.at(-1)?.id ?? 0) + 1, path, line, text: "" }]);
-    }, []),
-    edit: (id: number, text: string) =>
-      setAll((all) => all.map((it) => (it.id === id ? { ...it, text } : it))),
-    remove: (gone: Comment[]) => setAll((all) => all.filter((it) => !gone.some(({ id }) => id === it.id))),
-  };
+  return candidates.toSorted((a, b) => b.shared - a.shared || a.distance - b.distance)[0]?.it;
 }
 
-/** Where a comment belongs after edits: at the nearest line that reads the same. */
-export function anchor({ line }: Comment, lines: DiffLine[]) {
-  const distance = ({ number = 0 }: DiffLine) => Math.abs(number - (line.number ?? 0));
-  const isOld = ({ kind }: DiffLine) => kind === "removed";
-  return lines
-    .filter((it) => it.text === line.text && it.kind !== "hunk" && isOld(it) === isOld(line))
-    .reduce<DiffLine | undefined>(
-      (best, it) => (best && distance(best) <= distance(it) ? best : it),
-      undefined,
-    );
+/** The comment at its line in a newer diff. */
+export function moved(comment: Comment, lines: DiffLine[]): Comment {
+  const line = anchor(comment, lines);
+  if (!line) return { ...comment, outdated: true };
+  return { ...comment, line, around: linesAround(lines, lines.indexOf(line)), outdated: undefined };
 }
 
 export function toMessage(comments: Comment[]) {
   const ordered = comments.toSorted(
     (a, b) => a.path.localeCompare(b.path) || (a.line.number ?? 0) - (b.line.number ?? 0),
   );
-  const parts = ordered.map(({ path, line, text }) => {
-    const place = `${path}:${line.number}${line.kind === "removed" ? " (a removed line)" : ""}`;
-    const quote = `${place}\n> ${line.text.trim().slice(0, LONGEST_QUOTE)}`;
+  const parts = ordered.map(({ path, line, outdated, text }) => {
+    const note = outdated
+      ? " (this line has changed since)"
+      : line.kind === "removed"
+        ? " (a removed line)"
+        : "";
+    const quote = `${path}:${line.number}${note}\n> ${line.text.trim().slice(0, LONGEST_QUOTE)}`;
     // An agent attaches the file behind an @ without asking, and these are not the person's words.
     return `${quote.replace(/(?<!\w)@/g, "\\@")}\n\n${text.trim()}`;
   });

@@ -1,11 +1,11 @@
 import { useEffect, useState } from "react";
 import { useReins } from "../app/context";
-import type { Changes, ChangesEvent, HostError } from "../generated/host";
+import type { Changes, ChangesEvent, Discard, HostError } from "../generated/host";
 
 /** The folder's changes, as the host reports them. A folder that comes back is watched anew. */
 export function useChanges(folder: string, gone: boolean) {
   const { host } = useReins();
-  const [state, setState] = useState<{ changes?: Changes; error?: HostError }>({});
+  const [state, setState] = useState<{ changes?: Changes; discards?: Discard[]; error?: HostError }>({});
   useEffect(
     () =>
       host.watch<ChangesEvent>({

@@ -1,13 +1,13 @@
-import { useState } from "react";
 import { useApp, useReins } from "../app/context";
 import { SHELL, type Task } from "../generated/host";
+import { useKept } from "../pending/hooks";
 
 /** The agent that a review speaks to: the chosen one, else the last that was active there, else a new chat. */
 export function useListener(folder: string, task: Task | undefined) {
-  const { host, platform } = useReins();
+  const { platform } = useReins();
   const all = useApp((state) => state.sessions);
   const agents = useApp((state) => state.agents);
-  const [chosen, choose] = useState<string>();
+  const [chosen, choose] = useKept(`listener ${folder}`, "");
   const sessions = all
     .filter(
       (session) => session.agent !== SHELL && (task ? session.task === task.id : session.folder === folder),
@@ -15,13 +15,14 @@ export function useListener(folder: string, task: Task | undefined) {
     .toSorted((a, b) => b.updated - a.updated);
   const session = sessions.find(({ id }) => id === chosen) ?? sessions[0];
 
-  async function tell(text: string) {
-    if (session) return void (await host.call("tell_agent", { session: session.id, text }));
+  /** The `to` of a job. */
+  function address() {
+    if (session) return { session: session.id };
     const usable = agents.filter(({ info, presence }) => info.chat && presence.type !== "missing");
     const agent = usable.find(({ info }) => info.id === platform.preferences.get("agent")) ?? usable[0];
     if (!agent) throw new Error("No agent is installed to send this to. See Settings → Agents.");
-    await host.call("create_session", { folder, agent: agent.info.id, surface: "chat", prompt: text });
+    return { folder, agent: agent.info.id, surface: "chat" as const };
   }
 
-  return { sessions, session, choose, tell };
+  return { sessions, session, choose, address };
 }

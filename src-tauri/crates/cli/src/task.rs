@@ -5,7 +5,11 @@ use std::{path::Path, process::ExitCode};
 use reins_client::Client;
 use reins_types::{
     ErrorCode, PermissionMode, Result,
-    commands::{AwaitSetup, CreateTask, DeleteTask, FindRepository, ListTasks, RemoveTask, RestoreTask},
+    commands::{
+        self, AwaitSetup, CommitChanges, CreateTask, DeleteTask, FindRepository, ListTasks, MergeTask,
+        RemoveTask, RestoreTask,
+    },
+    review::Merge,
     task::{Task, TaskState},
 };
 use serde_json::json;
@@ -32,6 +36,20 @@ enum Command {
         #[arg(long, help = format!("The mode of its sessions: {}", crate::mode::values()))]
         mode: Option<PermissionMode>,
     },
+    /// Commit all of a task's changes, untracked files too
+    Commit {
+        name: String,
+        #[arg(long, short, allow_hyphen_values = true)]
+        message: String,
+        #[command(flatten)]
+        warnings: Warnings,
+    },
+    /// Merge a task's commits into its base
+    Merge {
+        name: String,
+        #[command(flatten)]
+        warnings: Warnings,
+    },
     /// Stop a task's sessions and put its worktree away
     Rm {
         name: String,
@@ -47,6 +65,33 @@ enum Command {
     Ls,
 }
 
+#[derive(clap::Args)]
+struct Warnings {
+    /// Go ahead despite warnings, such as that an agent is still at work
+    #[arg(long, short)]
+    force: bool,
+}
+
+impl Warnings {
+    /// `command` takes the warnings that have been accepted.
+    async fn call<C: commands::Command>(
+        &self,
+        client: &Client,
+        command: impl Fn(Option<String>) -> C,
+    ) -> Result<C::Result> {
+        match client.call(command(None)).await {
+            Err(error) if error.code == ErrorCode::Unconfirmed && self.force => {
+                output::note(&format!("reins: {error}"));
+                client.call(command(Some(error.message))).await
+            }
+            Err(error) if error.code == ErrorCode::Unconfirmed => {
+                Err(error.code.with(format!("{error}\nNothing was done. Add --force to go ahead.")))
+            }
+            outcome => outcome,
+        }
+    }
+}
+
 pub async fn run(Args { command, json }: Args, target: &Target) -> Result<ExitCode> {
     let (client, _) = target.connect().await?;
     let folder = target.folder(&client).await?;
@@ -56,6 +101,27 @@ pub async fn run(Args { command, json }: Args, target: &Target) -> Result<ExitCo
         Command::New { name, base, mode } => {
             let create = CreateTask { folder, name: Some(name), prompt: None, base, mode };
             set_up(&client, client.call(create).await?).await?
+        }
+        Command::Commit { name, message, warnings } => {
+            let task = named(tasks, &name, "task", |state| state != TaskState::Removed)?;
+            let commit = |accepted| CommitChanges {
+                folder: task.worktree.clone(),
+                message: message.clone(),
+                accepted,
+            };
+            warnings.call(&client, commit).await?;
+            task
+        }
+        Command::Merge { name, warnings } => {
+            let task = named(tasks, &name, "task", |state| state != TaskState::Removed)?;
+            let merge = |accepted| MergeTask { task: task.id.clone(), message: None, accepted };
+            if let Merge::Conflicts { files, .. } = warnings.call(&client, merge).await? {
+                let (base, files) = (&task.base, files.join("\n"));
+                return Err(ErrorCode::GitFailed.with(format!(
+                    "Nothing was merged. Merge {base} into the task, and resolve the conflicts in:\n{files}"
+                )));
+            }
+            task
         }
         Command::Rm { name, force } => {
             let task = named(tasks, &name, "task", |state| state != TaskState::Removed)?.id;

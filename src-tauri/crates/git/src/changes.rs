@@ -1,7 +1,7 @@
 //! The list of what differs between a checkout's files and a commit, untracked files included.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, HashMap, HashSet},
     fs,
     path::Path,
 };
@@ -13,6 +13,7 @@ use reins_types::{
 
 use crate::{
     Git, off_thread,
+    paths::{on_disk, path_of},
     run::{records, text},
 };
 
@@ -20,7 +21,7 @@ const MAX_LISTED: usize = 10_000;
 /// How much of the untracked files is read to count their lines.
 const COUNTING_BUDGET: u64 = 16 << 20;
 /// As far as git looks for a NUL to call a file binary.
-const BINARY_PROBE: usize = 8000;
+pub(crate) const BINARY_PROBE: usize = 8000;
 
 /// How a path differs from the last commit.
 #[derive(Clone, Copy, PartialEq)]
@@ -62,6 +63,14 @@ impl Git {
         .await
     }
 
+    /// The tracked paths whose files differ from a commit or tree.
+    pub(crate) async fn changed_since(&self, tree: &str) -> Result<HashSet<String>> {
+        // Unlike `diff-index`, this leaves out a binary file that was only touched.
+        let diff =
+            ["-c", "diff.autoRefreshIndex=true", "diff", "--name-only", "--no-renames", "-z", tree, "--"];
+        Ok(records(&self.call(diff).bytes().await?).map(path_of).collect())
+    }
+
     /// Every path that differs from the last commit, whatever the user's configuration would hide.
     pub(crate) async fn dirt(&self) -> Result<HashMap<String, Dirt>> {
         let status = ["status", "--porcelain", "-z", "-uall", "--no-renames", "--ignore-submodules=none"];
@@ -76,10 +85,6 @@ impl Git {
         };
         Ok(records(&status).filter_map(read).collect())
     }
-}
-
-pub(crate) fn path_of(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).into_owned()
 }
 
 /// All raw records come first, then the counts. A file that was only touched has no count, and is no change.
@@ -134,7 +139,7 @@ fn combine(tracked: Vec<Change>, dirt: &HashMap<String, Dirt>) -> Vec<Change> {
 
 /// Stamps the file, and counts its lines while there is a budget for that.
 fn look_at(top: &Path, point: &str, file: &mut Change, budget: Option<&mut u64>) {
-    let path = top.join(&file.path);
+    let path = top.join(on_disk(&file.path));
     file.stamp = point.chars().take(8).collect();
     let Ok(found) = path.symlink_metadata() else { return };
     file.stamp += &format!(" {}", reins_process::files::stamp(&found));

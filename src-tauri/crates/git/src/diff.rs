@@ -2,7 +2,7 @@
 
 use reins_types::{Result, review::FileDiff};
 
-use crate::{Git, files};
+use crate::{Git, files, paths::on_disk};
 
 const LIMIT_MB: u32 = 8;
 const LIMIT: u64 = (LIMIT_MB as u64) << 20;
@@ -11,7 +11,7 @@ const PLAIN: [&str; 4] = ["--patch", "--unified=3", "--no-color", "--no-ext-diff
 impl Git {
     /// `base` is as for [`Git::changes`], and `from` is the path that the file was renamed from.
     pub async fn file_diff(&self, base: Option<&str>, path: &str, from: Option<&str>) -> Result<FileDiff> {
-        let found = files::unlinked(&self.folder, files::checked(path)?)
+        let found = files::unlinked(&self.folder, &files::checked(path)?)
             .and_then(|file| file.symlink_metadata().ok());
         let too_large = FileDiff::TooLarge { limit_mb: LIMIT_MB };
         if found.as_ref().is_some_and(|found| found.len() > LIMIT) {
@@ -23,12 +23,12 @@ impl Git {
             Some(found) if found.is_dir() && path.ends_with('/') => return Ok(FileDiff::Repository),
             // Git would compare with a file inside the folder that a link leads to.
             Some(found) if found.is_symlink() => {
-                let target = self.folder.join(path).read_link().unwrap_or_default();
+                let target = self.folder.join(on_disk(path)).read_link().unwrap_or_default();
                 return Ok(FileDiff::Text { hunks: format!("@@ -0,0 +1 @@\n+{}\n", target.display()) });
             }
             Some(found) if found.is_file() => {
                 let words = ["diff", "--no-index", "--no-textconv"].into_iter().chain(PLAIN);
-                self.call(words).arg("--").arg("/dev/null").arg(format!("./{path}"))
+                self.call(words).arg("--").arg("/dev/null").arg(on_disk(&format!("./{path}")))
             }
             _ => {
                 let words = ["diff-index", "-M"].into_iter().chain(PLAIN);

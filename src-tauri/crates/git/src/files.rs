@@ -7,10 +7,13 @@ use std::{
 
 use reins_types::{Error, ErrorCode, Result};
 
+use crate::paths::on_disk;
+
 /// A path from a client has to stay in the checkout, and out of git's own files.
-pub(crate) fn checked(path: &str) -> Result<&Path> {
-    let plain = |part| matches!(part, Component::Normal(name) if !name.eq_ignore_ascii_case(".git"));
-    Some(Path::new(path))
+pub(crate) fn checked(path: &str) -> Result<PathBuf> {
+    let plain =
+        |part: Component| matches!(part, Component::Normal(name) if !name.eq_ignore_ascii_case(".git"));
+    Some(on_disk(path))
         .filter(|path| path.file_name().is_some() && path.components().all(plain))
         .ok_or_else(|| ErrorCode::Invalid.with(format!("{path:?} is not a path in this checkout.")))
 }

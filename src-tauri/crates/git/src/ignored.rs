@@ -7,7 +7,11 @@ use std::{
 
 use reins_types::{ErrorCode, Result};
 
-use crate::{Git, changes::path_of, files, off_thread, run::records};
+use crate::{
+    Git, files, off_thread,
+    paths::{bytes_of, on_disk, path_of},
+    run::{failed, records},
+};
 
 const MAX_COPIED: usize = 10_000;
 
@@ -33,19 +37,28 @@ impl Git {
             )));
         }
         let is_free =
-            |path: &String| files::unlinked(to, path.as_ref()).is_some_and(|file| !files::exists(&file));
+            |path: &String| files::unlinked(to, &on_disk(path)).is_some_and(|file| !files::exists(&file));
         let paths: Vec<_> = paths.into_iter().filter(is_free).collect();
 
         // A secret that the task's own branch does not ignore would go into its next commit.
         let asked: String = paths.iter().map(|path| format!("./{path}\0")).collect();
-        let check = self.at(to).call(["check-ignore", "-z", "--stdin"]).input(asked.as_bytes())?;
-        let ignored = check.maybe().await?.unwrap_or_default();
+        let check = self.at(to).call(["check-ignore", "-z", "--stdin"]).input(&bytes_of(&asked))?;
+        let checked = check.output().await?;
+        // Code 1 says that none is ignored.
+        if !matches!(checked.status.code(), Some(0 | 1)) {
+            return Err(failed(&checked.stderr));
+        }
+        let ignored = path_of(&checked.stdout);
         let ignored: HashSet<_> = ignored.split('\0').filter_map(|path| path.strip_prefix("./")).collect();
         let (safe, exposed): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| ignored.contains(&**path));
 
         let (from, to) = (self.folder.clone(), to.to_owned());
-        off_thread(move || safe.iter().try_for_each(|path| files::copy(&from.join(path), &to.join(path))))
-            .await??;
+        off_thread(move || {
+            safe.iter()
+                .map(|path| on_disk(path))
+                .try_for_each(|path| files::copy(&from.join(&path), &to.join(&path)))
+        })
+        .await??;
         exposed.first().map_or(Ok(unmatched), |path| {
             Err(ErrorCode::Invalid.with(format!(
                 "{path} was not copied, because the task's branch does not ignore it. Commit your .gitignore."

@@ -3,6 +3,7 @@
 
 mod changes;
 mod commit;
+mod conflicts;
 mod diff;
 mod discard;
 mod files;
@@ -10,14 +11,19 @@ mod ignored;
 mod merge;
 mod names;
 mod nested;
+mod paths;
+mod push;
 mod refs;
+mod rollback;
 mod run;
 mod shelf;
 mod spare;
 mod worktree;
 
+pub use discard::Saved;
 pub use names::{branch_name, first_free, name_from};
 pub use nested::Unshared;
+pub use push::Destination;
 pub use run::{Git, off_thread};
 pub use shelf::{Restored, Shelf};
 pub use worktree::{git_folder, is_checked_out, is_worktree};

@@ -1,7 +1,7 @@
 //! Merging a worktree's commits into its base.
 //!
-//! The merge commit is made apart from any checkout, and the base is then only fast-forwarded, which git does whole
-//! or not at all. So a conflict, a refusing hook or someone's unsaved work never leaves a merge half done.
+//! The merge commit is made apart from any checkout, and the base is then only fast-forwarded. So a conflict, a
+//! refusing hook or someone's unsaved work never leaves a merge half done. A checkout that fails is rolled back.
 
 use std::{fs, io::Write, path::Path, process::Output};
 
@@ -9,13 +9,20 @@ use reins_types::{ErrorCode, Result};
 
 use crate::{
     Git,
-    changes::{Dirt, path_of},
+    changes::Dirt,
     files,
+    paths::path_of,
     refs::head_ref,
     run::{failed, records, text},
 };
 
 const NOT_MERGED: &str = "Nothing was merged";
+
+/// A merge that was made apart from any checkout.
+pub(crate) struct MergedTree {
+    pub tree: String,
+    pub conflicts: Vec<String>,
+}
 
 impl Git {
     /// Returns the files in conflict. If there are any, nothing was changed.
@@ -32,18 +39,24 @@ impl Git {
             }
             (0, _) => head,
             _ => match self.merged_tree(&tip, &head).await? {
-                Ok(tree) => self.merge_commit(&tree, base, [&tip, &head]).await?,
-                Err(conflicts) => return Ok(conflicts),
+                MergedTree { conflicts, .. } if !conflicts.is_empty() => return Ok(conflicts),
+                MergedTree { tree, .. } => self.merge_commit(&tree, base, [&tip, &head]).await?,
             },
         };
         match self.checkouts_of(base).await?.into_iter().find(|folder| folder.is_dir()) {
             Some(folder) => {
                 let careful = ["--ff-only", "--no-squash", "--no-autostash", "--no-overwrite-ignore"];
-                let forward =
-                    self.at(&folder).call(["merge", "--quiet"].into_iter().chain(careful)).arg(commit);
+                let checkout = self.at(&folder);
+                let forward = checkout.call(["merge", "--quiet"].into_iter().chain(careful)).arg(&commit);
                 let failure =
                     format!("{NOT_MERGED}, and your files in {} are as they were.", folder.display());
-                forward.act(&failure).await?;
+                let forward = async {
+                    let forwarded = forward.act(&failure).await;
+                    // Git can still fail once the branch has moved, and then the new files are the right ones.
+                    let moved = checkout.commit_of("HEAD").await?.as_ref() == Some(&commit);
+                    if moved { Ok(()) } else { forwarded }
+                };
+                checkout.all_or_nothing(&self.paths_between(&tip, &commit).await?, forward).await?;
             }
             // Unlike `update-ref`, this also refuses a branch that is being rebased.
             None => {
@@ -74,33 +87,48 @@ impl Git {
     }
 
     /// Merges the base's commit into this checkout. Conflicts are left in the files to be resolved, and returned.
+    /// So are those of a merge that is already under way.
     pub async fn update_from(&self, base: &str, commit: &str) -> Result<Vec<String>> {
+        let waiting = self.conflicted().await?;
+        if !waiting.is_empty() && self.is_merging().await? {
+            return Ok(waiting);
+        }
         self.require_committed().await?;
         let message = format!("Merge branch '{base}'");
-        let merge = self.call(["merge", "--quiet", "--ff", "--no-squash", "--message", &message, commit]);
-        let merged = merge.act(&format!("{NOT_MERGED}.")).await;
-        let conflicts = self.conflicted().await?;
-        if let Err(error) = merged
-            && conflicts.is_empty()
-        {
-            self.call(["merge", "--abort"]).output().await?;
-            return Err(error);
-        }
-        // A merge leaves submodules where they were, and the next commit would take the base's back there.
-        if self.folder.join(".gitmodules").exists() {
-            let update = self.call(["submodule", "update", "--checkout", "--recursive"]);
-            update
-                .act("The base was merged, but the submodules are behind. Update them before you commit.")
-                .await?;
-        }
+        let merge = async {
+            let merge = self.call(["merge", "--quiet", "--ff", "--no-squash", "--message", &message, commit]);
+            let merged = merge.act(&format!("{NOT_MERGED}.")).await;
+            let conflicts = self.conflicted().await?;
+            if let Err(error) = merged
+                && (conflicts.is_empty() || !self.is_merging().await?)
+            {
+                self.call(["merge", "--abort"]).output().await?;
+                return Err(error);
+            }
+            Ok(conflicts)
+        };
+        let conflicts = self.all_or_nothing(&self.paths_between("HEAD", commit).await?, merge).await?;
+        self.follow_submodules("The base was merged").await?;
         Ok(conflicts)
+    }
+
+    /// A merge leaves submodules where they were, and the next commit would record them there.
+    pub(crate) async fn follow_submodules(&self, done: &str) -> Result<()> {
+        if !self.folder.join(".gitmodules").exists() {
+            return Ok(());
+        }
+        let update = self.call(["submodule", "update", "--checkout", "--recursive"]);
+        update
+            .act(&format!("{done}, but the submodules did not follow. Update them before you commit."))
+            .await
     }
 
     /// How many commits of `head` the base lacks. None, if it got their changes by a squash or rebase.
     pub async fn unmerged(&self, base: &str, head: &str) -> Result<u32> {
         let (_, ahead) = self.divergence(base, head).await?;
         if ahead > 0
-            && let Ok(Ok(tree)) = self.merged_tree(base, head).await
+            && let Ok(MergedTree { tree, conflicts }) = self.merged_tree(base, head).await
+            && conflicts.is_empty()
             && tree == self.call(["rev-parse", &format!("{base}^{{tree}}")]).text().await?
         {
             return Ok(0);
@@ -120,8 +148,8 @@ impl Git {
         Ok(paths)
     }
 
-    async fn require_committed(&self) -> Result<()> {
-        if self.uncommitted().await? > 0 || self.is_merging().await? {
+    pub async fn require_committed(&self) -> Result<()> {
+        if self.can_commit().await? {
             return Err(
                 ErrorCode::Invalid.with("The task has uncommitted changes. Commit or discard them first.")
             );
@@ -129,16 +157,21 @@ impl Git {
         Ok(())
     }
 
-    /// The tree of a clean merge, or the files in conflict.
-    async fn merged_tree(&self, ours: &str, theirs: &str) -> Result<Result<String, Vec<String>>> {
+    async fn paths_between(&self, from: &str, to: &str) -> Result<Vec<String>> {
+        let listed = self.call(["diff-tree", "-r", "--name-only", "-z", from, to, "--"]).bytes().await?;
+        Ok(records(&listed).map(path_of).collect())
+    }
+
+    pub(crate) async fn merged_tree(&self, ours: &str, theirs: &str) -> Result<MergedTree> {
         let merge =
             self.call(["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs]);
         let Output { status, stdout, stderr } = merge.output().await?;
         let mut records = records(&stdout);
-        match (status.code(), records.next(), records.map(path_of).collect::<Vec<_>>()) {
-            (Some(0), Some(tree), _) => Ok(Ok(text(tree))),
-            (Some(1), Some(_), files) if files.is_empty() => Ok(Err(vec![".".to_owned()])),
-            (Some(1), Some(_), files) => Ok(Err(files)),
+        match (status.code(), records.next().map(text), records.map(path_of).collect::<Vec<_>>()) {
+            (Some(1), Some(tree), files) if files.is_empty() => {
+                Ok(MergedTree { tree, conflicts: vec![".".into()] })
+            }
+            (Some(0 | 1), Some(tree), conflicts) => Ok(MergedTree { tree, conflicts }),
             (Some(129), ..) => Err(ErrorCode::GitFailed.with("Merging needs git 2.38 or newer. Upgrade it.")),
             _ => Err(failed(&stderr)),
         }

@@ -13,6 +13,8 @@ use std::{
 use reins_types::{Error, ErrorCode, Result};
 use tokio::io::AsyncReadExt;
 
+use crate::paths::on_disk;
+
 /// How long hooks and the network may take.
 const PATIENCE_MINUTES: u64 = 30;
 const MAX_SAID: u64 = 16 << 10;
@@ -89,7 +91,7 @@ impl Call {
 
     /// Limits the call to paths, which are never read as patterns.
     pub fn paths<'a>(self, paths: impl IntoIterator<Item = &'a str>) -> Self {
-        paths.into_iter().fold(self.arg("--"), |call, path| call.arg(format!(":(literal){path}")))
+        paths.into_iter().fold(self.arg("--"), |call, path| call.arg(on_disk(&format!(":(literal){path}"))))
     }
 
     pub fn input(mut self, bytes: &[u8]) -> Result<Self> {
@@ -147,14 +149,19 @@ impl Call {
     }
 
     /// For calls that run hooks or use the network. A failure is `failure`, followed by all that they said.
-    pub async fn act(mut self, failure: &str) -> Result<()> {
+    pub async fn act(self, failure: &str) -> Result<()> {
+        self.act_and_read(failure).await.map(drop)
+    }
+
+    /// The same, and returns the end of what was said, on both outputs.
+    pub async fn act_and_read(mut self, failure: &str) -> Result<String> {
         // A pipe would stay open for as long as anything that a hook left running.
         let mut log = temporary_file()?;
         self.0.stdout(log.try_clone().map_err(cannot_run)?).stderr(log.try_clone().map_err(cannot_run)?);
         let mut child = self.command()?.spawn().map_err(cannot_run)?;
         let waited = tokio::time::timeout(Duration::from_secs(PATIENCE_MINUTES * 60), child.wait()).await;
+        let succeeded = matches!(waited, Ok(Ok(status)) if status.success());
         let late = match waited {
-            Ok(Ok(status)) if status.success() => return Ok(()),
             Ok(_) => String::new(),
             Err(_) => {
                 reins_process::end_detached(&child);
@@ -165,6 +172,9 @@ impl Call {
         let length = log.seek(SeekFrom::End(0)).map_err(cannot_run)?;
         log.seek(SeekFrom::Start(length.saturating_sub(MAX_SAID))).map_err(cannot_run)?;
         log.take(MAX_SAID).read_to_end(&mut said).map_err(cannot_run)?;
+        if succeeded {
+            return Ok(text(&said));
+        }
         Err(ErrorCode::GitFailed.with(format!("{failure}{late}\n{}", text(&said)).trim_end()))
     }
 }

@@ -109,6 +109,7 @@ impl Started {
         });
 
         host.devices.start();
+        host.services.watch_merged_tasks();
         push::start(&host);
         tokio::spawn(host.services.clone().follow_branches());
         let (profile, lock_touched) = (&host.services.profile, Arc::new(Notify::new()));

@@ -5,14 +5,19 @@ use reins_types::{
     chat::Message,
     commands::*,
     review::{Changes, FileDiff, Merge},
-    task::{Bases, ProjectFile, Task},
+    task::{Bases, ProjectFile, Task, TaskState},
 };
 
 use crate::{connection::Connection, services::new_id, sessions::Live, tasks::project_file};
 
 impl Connection {
     pub async fn list_tasks(&self, _: ListTasks) -> Result<Vec<Task>> {
-        self.host.services.list_tasks()
+        let services = &self.host.services;
+        // A host that has only just started has not yet looked whether its merged tasks have new work.
+        for task in services.list_tasks()?.iter().filter(|task| task.state == TaskState::Merged) {
+            services.changes(&task.worktree).await.ok();
+        }
+        services.list_tasks()
     }
 
     pub async fn list_bases(&self, ListBases { folder }: ListBases) -> Result<Bases> {
@@ -82,24 +87,28 @@ impl Connection {
         self.open_stream(stream, |outlet| self.host.services.clone().show_changes(folder, outlet))
     }
 
-    pub async fn discard_file(&self, DiscardFile { folder, path, from }: DiscardFile) -> Result<String> {
-        self.host.services.discard(&folder, &path, from.as_deref(), None).await
+    pub async fn discard_file(&self, DiscardFile { folder, path }: DiscardFile) -> Result<String> {
+        self.host.services.discard(&folder, &path).await
     }
 
-    pub async fn undo_discard(&self, UndoDiscard { folder, path, from, copy }: UndoDiscard) -> Result<()> {
-        self.host.services.discard(&folder, &path, from.as_deref(), Some(&copy)).await.map(drop)
+    pub async fn undo_discard(&self, UndoDiscard { folder, discard, accepted }: UndoDiscard) -> Result<()> {
+        self.host.services.undo_discard(&folder, &discard, accepted.as_deref()).await
     }
 
-    pub async fn commit_changes(&self, CommitChanges { folder, message }: CommitChanges) -> Result<()> {
-        self.host.services.commit(&folder, &message).await
+    pub async fn commit_changes(&self, params: CommitChanges) -> Result<()> {
+        self.host.services.commit(params).await
     }
 
-    pub async fn push_branch(&self, PushBranch { folder }: PushBranch) -> Result<String> {
-        self.host.services.push(&folder).await
+    pub async fn push_branch(&self, params: PushBranch) -> Result<String> {
+        self.host.services.push(params).await
     }
 
-    pub async fn merge_task(&self, MergeTask { task }: MergeTask) -> Result<Merge> {
-        self.host.services.merge_task(&task).await
+    pub async fn merge_task(&self, params: MergeTask) -> Result<Merge> {
+        self.host.services.merge_task(params).await
+    }
+
+    pub async fn abort_merge(&self, AbortMerge { folder }: AbortMerge) -> Result<()> {
+        self.host.services.abort_merge(&folder).await
     }
 
     pub async fn update_from_base(&self, UpdateFromBase { task }: UpdateFromBase) -> Result<Merge> {

@@ -5,6 +5,7 @@
 
 mod branches;
 mod create;
+mod discards;
 pub mod project_file;
 mod remove;
 mod review;
@@ -38,6 +39,8 @@ pub struct Tasks {
     turns: Mutex<HashMap<PathBuf, Arc<tokio::sync::Mutex<()>>>>,
     /// Fires when a task's record has been written.
     changed: Notify,
+    /// Wakes the streams that list discards.
+    discards_changed: tokio::sync::watch::Sender<()>,
 }
 
 impl Tasks {
@@ -48,6 +51,7 @@ impl Tasks {
             setups: Mutex::default(),
             turns: Mutex::default(),
             changed: Notify::new(),
+            discards_changed: Default::default(),
         }
     }
 

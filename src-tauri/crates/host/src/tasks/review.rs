@@ -1,24 +1,24 @@
 //! Reviewing a folder's checkout, and acting on it: a task's against its base, any other against its last commit.
 
-use std::{fs, path::Path, time::Duration};
+use std::{collections::HashSet, path::Path, sync::Arc};
 
-use reins_git::{Git, off_thread};
+use reins_git::Git;
 use reins_types::{
     ErrorCode, Result,
+    commands::{CommitChanges, MergeTask, PushBranch},
     review::{Changes, FileDiff, Merge},
+    session::Status,
     task::{Task, TaskState},
 };
 
 use super::checkout;
-use crate::services::{Services, new_id};
-
-const DISCARDS_KEPT: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+use crate::services::Services;
 
 pub(super) struct Reviewed {
     pub git: Git,
     task: Option<Task>,
     /// The commit of the task's base.
-    base: Option<String>,
+    pub base: Option<String>,
 }
 
 impl Services {
@@ -37,56 +37,71 @@ impl Services {
         git.file_diff(base.as_deref(), path, from).await
     }
 
-    /// Returns the id of the copy. With the id of an earlier copy, puts that one back instead.
-    pub async fn discard(
-        &self,
-        folder: &str,
-        path: &str,
-        from: Option<&str>,
-        undo: Option<&str>,
-    ) -> Result<String> {
-        let Reviewed { git, base, .. } = self.reviewed(folder).await?;
+    pub async fn commit(&self, CommitChanges { folder, message, accepted }: CommitChanges) -> Result<()> {
+        require_message(&message)?;
+        let git = self.reviewed(&folder).await?.git;
         let _turn = self.tasks.turn(git.folder()).await;
-        let (all, id) = (self.profile.data.join("discarded"), new_id());
-        let paths: Vec<_> = from.into_iter().chain([path]).collect();
-        match undo {
-            None => git.discard(base.as_deref(), &paths, &all.join(&id)).await?,
-            Some(saved)
-                if saved.chars().all(char::is_alphanumeric)
-                    && !saved.is_empty()
-                    && all.join(saved).is_dir() =>
-            {
-                git.undo_discard(&paths, &all.join(saved), &all.join(&id)).await?;
-            }
-            Some(_) => return Err(ErrorCode::NotFound.with(format!("The copy of {path} is no longer kept."))),
+        require_accepted(&git.conflict_warnings(None).await?, accepted.as_deref())?;
+        git.commit(&message).await
+    }
+
+    pub async fn push(&self, PushBranch { folder, accepted }: PushBranch) -> Result<String> {
+        let Reviewed { git, task, base } = self.reviewed(&folder).await?;
+        let destination = git.destination().await?;
+        if let Some((task, base)) = task.zip(base) {
+            require_accepted(
+                &git.push_warnings(&destination, &base, &task.start).await?,
+                accepted.as_deref(),
+            )?;
         }
-        off_thread(move || forget_old(&all)).await?;
-        Ok(id)
+        git.push(&destination).await
     }
 
-    pub async fn commit(&self, folder: &str, message: &str) -> Result<()> {
-        if message.trim().is_empty() {
-            return Err(ErrorCode::Invalid.with("Give the commit a message."));
-        }
-        let git = self.reviewed(folder).await?.git;
-        let _turn = self.tasks.turn(git.folder()).await;
-        git.commit(message).await
-    }
-
-    pub async fn push(&self, folder: &str) -> Result<String> {
-        self.reviewed(folder).await?.git.push().await
-    }
-
-    pub async fn merge_task(&self, id: &str) -> Result<Merge> {
-        let task = self.db.task(id)?;
-        let _turns = self.tasks.turns(&task).await;
+    pub async fn merge_task(
+        self: &Arc<Self>,
+        MergeTask { task, message, accepted }: MergeTask,
+    ) -> Result<Merge> {
+        let task = self.db.task(&task)?;
+        let _turn = self.tasks.turn(&task.worktree).await;
         let git = self.reviewed(&task.worktree).await?.git;
-        git.share_submodule_commits(&base_of(&git, &task).await?, Path::new(&task.repository)).await?;
+        match &message {
+            Some(message) => require_message(message)?,
+            None => git.require_committed().await?,
+        }
+        let base = base_of(&git, &task).await?;
+        let warnings = [self.writers(&task)?, git.conflict_warnings(Some(&base)).await?].concat();
+        require_accepted(&warnings, accepted.as_deref())?;
+        if let Some(message) = message
+            && git.can_commit().await?
+        {
+            git.commit(&message).await?;
+        }
+
+        let _repository_turn = self.tasks.repository_turn(&task.repository).await;
+        git.share_submodule_commits(&base, Path::new(&task.repository)).await?;
         let files = git.merge_into(&task.base).await?;
-        if files.is_empty() {
-            self.update_task(id, |task| task.state = TaskState::Merged)?;
+        if files.is_empty() && self.writers(&task)?.is_empty() {
+            self.update_task(&task.id, |task| task.state = TaskState::Merged)?;
+            tokio::spawn(self.clone().watch_merged(task.id.clone()));
         }
         Ok(outcome(&task, files))
+    }
+
+    /// A warning for each program that may be half-way through changing the task's files.
+    fn writers(&self, task: &Task) -> Result<Vec<String>> {
+        let working = self.db.sessions()?.into_iter().filter(|session| {
+            session.task.as_ref() == Some(&task.id)
+                && matches!(session.status, Status::Working | Status::NeedsYou)
+        });
+        let agents = working.map(|session| {
+            format!(
+                "An agent ({}) is still at work in this task, so its changes may be half made.",
+                session.agent
+            )
+        });
+        let setup =
+            (task.state == TaskState::SettingUp).then(|| "The task is still being set up.".to_owned());
+        Ok(agents.chain(setup).collect())
     }
 
     /// Reins starts the merge, since an agent's sandbox may let it edit files but not write to git's own.
@@ -123,17 +138,25 @@ fn outcome(Task { base, .. }: &Task, files: Vec<String>) -> Merge {
     let prompt = format!(
         "I have started merging {base} into this branch, and these files are in conflict:\n{list}\n\n\
          Resolve each so that both sides' changes still work, and remove the conflict markers. \
+         A binary file, or one that a side deleted, has no markers: decide what it should be, and tell me. \
          I will review the result and commit it."
     );
     Merge::Conflicts { files, prompt }
 }
 
-fn forget_old(copies: &Path) {
-    for entry in fs::read_dir(copies).into_iter().flatten().flatten() {
-        let age =
-            entry.metadata().and_then(|found| found.modified()).ok().and_then(|made| made.elapsed().ok());
-        if age.is_some_and(|age| age > DISCARDS_KEPT) {
-            fs::remove_dir_all(entry.path()).ok();
-        }
+/// Fails unless the person has accepted every warning, so that one which arose since they were asked is heard too.
+pub(super) fn require_accepted(warnings: &[String], accepted: Option<&str>) -> Result<()> {
+    let (message, accepted) =
+        (warnings.join("\n"), HashSet::<_>::from_iter(accepted.unwrap_or_default().lines()));
+    if message.lines().all(|warning| accepted.contains(warning)) {
+        return Ok(());
     }
+    Err(ErrorCode::Unconfirmed.with(message))
+}
+
+fn require_message(message: &str) -> Result<()> {
+    if message.trim().is_empty() {
+        return Err(ErrorCode::Invalid.with("Give the commit a message."));
+    }
+    Ok(())
 }

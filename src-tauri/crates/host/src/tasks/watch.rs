@@ -13,7 +13,7 @@ use notify::{
 };
 use parking_lot::Mutex;
 use reins_git::off_thread;
-use reins_types::{ErrorCode, Result, review::ChangesEvent};
+use reins_types::{ErrorCode, Result, review::ChangesEvent, task::TaskState};
 use tokio::{sync::Notify, time::Instant};
 
 use crate::{connection::Outlet, services::Services};
@@ -39,15 +39,16 @@ struct Watch {
 impl Services {
     pub async fn show_changes(self: Arc<Self>, folder: String, mut outlet: Outlet) -> Option<()> {
         let (mut shown, mut watch) = (None, None);
+        let mut discards_changed = self.tasks.discards_changed.subscribe();
         loop {
             let began = Instant::now();
             let listed = async {
                 // What changes while git looks is then not missed.
                 watch = Some(self.watch_checkout(&folder, watch.take()).await?);
-                self.changes(&folder).await
+                tokio::try_join!(self.changes(&folder), self.discards(&folder))
             };
             let event = match listed.await {
-                Ok(changes) => ChangesEvent::Changes { changes },
+                Ok((changes, discards)) => ChangesEvent::Changes { changes, discards },
                 Err(error) => ChangesEvent::Failed { error },
             };
             let rested = Instant::now() + began.elapsed() * REST;
@@ -55,8 +56,33 @@ impl Services {
                 outlet.event(&event).await?;
                 shown = Some(event);
             }
+            tokio::select! {
+                () = watch.as_ref()?.signals.touched.notified() => {}
+                _ = discards_changed.changed() => {}
+            }
+            tokio::time::sleep_until(rested.max(Instant::now() + SETTLE)).await;
+        }
+    }
+
+    /// Work can reach a merged task from an editor or a shell while nobody reviews it. Listing its changes reopens it.
+    pub async fn watch_merged(self: Arc<Self>, id: String) -> Option<()> {
+        let merged = || self.db.task(&id).ok().filter(|task| task.state == TaskState::Merged);
+        let mut watch = None;
+        loop {
+            let (began, folder) = (Instant::now(), merged()?.worktree);
+            watch = self.watch_checkout(&folder, watch).await.ok();
+            self.changes(&folder).await.ok();
+            let rested = Instant::now() + began.elapsed() * REST;
+            merged()?;
             watch.as_ref()?.signals.touched.notified().await;
             tokio::time::sleep_until(rested.max(Instant::now() + SETTLE)).await;
+        }
+    }
+
+    /// For the tasks that an earlier host merged.
+    pub fn watch_merged_tasks(self: &Arc<Self>) {
+        for task in self.db.tasks().into_iter().flatten().filter(|task| task.state == TaskState::Merged) {
+            tokio::spawn(self.clone().watch_merged(task.id));
         }
     }
 

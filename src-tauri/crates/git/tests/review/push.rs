@@ -1,0 +1,38 @@
+use crate::{Repository, discard::discard};
+
+fn with_remote() -> Repository {
+    let repository = Repository::new("echo 1 > a");
+    repository.sh("project", "git init --bare ../remote; git remote add origin \"$HOME/remote\"");
+    repository
+}
+
+async fn warnings(repository: &Repository) -> String {
+    let git = repository.git("task");
+    git.push_warnings(&git.destination().await.unwrap(), "main", "main").await.unwrap().join("\n")
+}
+
+#[tokio::test]
+async fn a_discarded_file_is_named_for_as_long_as_an_unpushed_commit_holds_it() {
+    let repository = with_remote();
+    let git = repository.git("task");
+    repository.commit("task", "echo key > secret; echo 2 > a");
+    assert_eq!(warnings(&repository).await, "");
+    discard(&repository, "secret").await.unwrap();
+    assert!(warnings(&repository).await.starts_with("secret is no longer among the changes"));
+    git.commit("Drop it").await.unwrap();
+    assert!(warnings(&repository).await.starts_with("secret is no longer among the changes"));
+    git.push(&git.destination().await.unwrap()).await.unwrap();
+    assert_eq!(warnings(&repository).await, "");
+}
+
+#[tokio::test]
+async fn a_remote_branch_of_the_same_name_is_someone_elses_until_the_task_has_pushed_to_it() {
+    let repository = with_remote();
+    // By its address, so that this repository has not heard of the branch.
+    repository.sh("project", "git push ../remote main:task");
+    repository.commit("task", "echo 2 > a");
+    assert!(warnings(&repository).await.starts_with("origin already has a branch task"));
+    repository.sh("task", "git push origin task");
+    repository.commit("task", "echo 3 > a");
+    assert_eq!(warnings(&repository).await, "");
+}
