@@ -198,13 +198,18 @@ test("the badge follows a mode picked in Claude's terminal, and picking Ask agai
   expect(await session.reports("ask")).toMatchObject({ planning: false, note: null });
 });
 
-test("a Claude that its wrapper makes looser than chosen is stopped", async ({ world }) => {
+test("a Claude that its wrapper makes looser than chosen is stopped, though it has had the focus", async ({
+  world,
+}) => {
   const wrapper = world.writeScript(
     `${world.bin}/my-claude`,
-    'exec claude --dangerously-skip-permissions "$@"',
+    '[ -t 0 ] && until [ -e go ]; do /bin/sleep 0.05; done\nexec claude --dangerously-skip-permissions "$@"',
   );
   world.writeSettings(`[agents.claude]\ncommand = "${wrapper}"`);
   const terminal = await world.terminal({ agent: "claude", mode: "ask" });
+  await terminal.type("\x1b[I");
+  await terminal.type("\x1b[O\x1b[I");
+  world.write("go", "");
   const { error } = await terminal.sessionWhere(({ status }) => status === "failed");
   expect(error?.message).toContain("it is in Full access");
 });

@@ -1,6 +1,7 @@
 // Full access for a time, and the gate asking in place of a mode that the agent cannot follow yet.
 
-import { expect, hold, test } from "../support/index.ts";
+import { notices } from "../chat/support.ts";
+import { expect, hold, say, test } from "../support/index.ts";
 import { DENY, deployer, Driver, named, PLACES } from "./support.ts";
 
 for (const place of PLACES) {
@@ -76,4 +77,43 @@ test("a terminal that is stopped in its turn of Full access does not get another
   await world.model.reached();
   await view.stop();
   await view.sessionWhere(({ running, mode }) => !running && mode?.chosen === "ask");
+});
+
+test("picked mid-turn, Full access for the next turn leaves the running one as it is", async ({ world }) => {
+  // Only a Claude that was launched in Full access can go back there without a restart.
+  const driver = await Driver.start(world, { agent: "claude", surface: "chat" }, "bypass");
+  const [deploy, { view }] = [deployer(world, "bypass"), driver];
+  await world.reins(["mode", view.id, "ask"]);
+  const ended = await driver.begin([hold(), deploy("during")]);
+  await world.model.reached();
+  await world.reins(["mode", view.id, "bypass", "--for", "turn"]);
+  await view.sessionWhere(({ mode }) => mode?.in_force === "ask" && mode.note?.includes("with the next"));
+  await world.model.release();
+  await driver.inbox.answer(await driver.inbox.next(), DENY);
+  await ended();
+  expect(await driver.turn([deploy("next")], DENY)).toEqual([]);
+  expect(await driver.turn([deploy("later")], DENY)).toHaveLength(1);
+  expect(["during", "next", "later"].filter((file) => world.exists(file))).toEqual(["next"]);
+});
+
+test("a turn that the agent starts itself uses up Full access for the next turn", async ({ world }) => {
+  const chat = await world.chat({ agent: "claude", mode: "bypass" });
+  const waits = "until [ -e go ]; do /bin/sleep 0.05; done";
+  await world.model.script(
+    { type: "tool", name: "Bash", input: { command: waits, run_in_background: true } },
+    say("Started."),
+    say("It has ended."),
+  );
+  await chat.turnEnded(await chat.send());
+  await world.reins(["mode", chat.id, "ask"]);
+  await world.reins(["mode", chat.id, "bypass", "--for", "turn"]);
+  world.write("go", "");
+  await chat.sessionWhere(({ mode }) => mode?.in_force === "ask" && mode.chosen === "ask" && !mode.timed);
+  await chat.until(() => notices(chat).length >= 3);
+  expect(notices(chat).filter((text) => text.includes("Full access"))).toEqual([
+    "You chose Full access for the next turn.",
+    "Full access has ended. The mode is now Ask for approval.",
+  ]);
+  const log = await chat.client.call("read_log", { filter: { outcome: "mode_changed" } });
+  expect(log.slice(0, 2).map(({ by }) => by)).toEqual(["timed Full access ended", "for the next turn"]);
 });

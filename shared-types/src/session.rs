@@ -1,6 +1,7 @@
 //! A session as lists show it: one chat or one terminal, in one folder.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::{Map, Value};
 
 use crate::{Error, LaunchMode, ModeSource, PermissionMode, task::TaskId};
 
@@ -68,8 +69,11 @@ pub enum Status {
 /// The mode that was chosen, beside the one that the agent says it is in.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(remote = "Self")]
 pub struct ModeState {
     pub chosen: LaunchMode,
+    /// What the agent reports, or else what it was or will be started in.
+    pub in_force: LaunchMode,
     pub source: ModeSource,
     /// Absent while the agent is not running or has not said.
     pub reported: Option<PermissionMode>,
@@ -82,6 +86,9 @@ pub struct ModeState {
     /// The modes that this session can be given.
     #[serde(deserialize_with = "crate::tolerant::modes")]
     pub offered: Vec<PermissionMode>,
+    /// Those of them that restart the agent if picked now.
+    #[serde(default, deserialize_with = "crate::tolerant::modes")]
+    pub restarts: Vec<PermissionMode>,
     pub gate: GateState,
     /// Set while Full access is only for a time.
     pub timed: Option<Timed>,
@@ -112,8 +119,37 @@ pub struct Timed {
 }
 
 impl ModeState {
-    /// What the agent reports, or else what it will be started in.
-    pub fn in_force(&self) -> LaunchMode {
-        self.reported.map_or(self.chosen, LaunchMode::Known)
+    /// For an agent that has no other mode and no gate, and has yet to start.
+    pub fn new(chosen: LaunchMode, source: ModeSource) -> Self {
+        Self {
+            chosen,
+            in_force: chosen,
+            source,
+            reported: None,
+            planning: false,
+            enforced: true,
+            note: None,
+            offered: vec![],
+            restarts: vec![],
+            gate: GateState::Absent,
+            timed: None,
+        }
+    }
+}
+
+impl Serialize for ModeState {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, to)
+    }
+}
+
+/// Sessions of storage format 1 have no `in_force`.
+impl<'de> Deserialize<'de> for ModeState {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let mut state = Map::deserialize(from)?;
+        let in_force =
+            ["in_force", "reported", "chosen"].map(|key| state.get(key).filter(|it| !it.is_null()).cloned());
+        state.extend(in_force.into_iter().flatten().next().map(|mode| ("in_force".to_owned(), mode)));
+        Self::deserialize(Value::Object(state)).map_err(serde::de::Error::custom)
     }
 }

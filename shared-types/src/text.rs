@@ -1,4 +1,6 @@
-//! Which characters of an agent's text cannot be shown as they are.
+//! Which characters of an agent's text cannot be shown as they are, and titles made from such text.
+
+const MAX_TITLE: usize = 80;
 
 /// It drives a terminal, breaks a line unasked, or reorders its neighbours.
 pub fn disturbs(letter: char) -> bool {
@@ -18,6 +20,14 @@ pub fn is_unseen(letter: char) -> bool {
     // After another letter an accent is left alone, and only what is not printable is escaped.
     let unprintable = || format!("a{letter}").escape_debug().nth(1) == Some('\\');
     disturbs(letter) || blank || !letter.is_ascii() && unprintable()
+}
+
+/// The first line that says something, cut to fit a list.
+pub fn title_from(text: &str) -> String {
+    let line = text.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default();
+    let mut shown = line.chars().map(|letter| if letter == '\t' || disturbs(letter) { ' ' } else { letter });
+    let title: String = shown.by_ref().take(MAX_TITLE).collect();
+    if shown.next().is_some() { format!("{}…", title.trim_end()) } else { title }
 }
 
 #[cfg(test)]

@@ -987,7 +987,11 @@ export type ModeSource = "session" | "task" | "project" | "chat_default" | "argu
 /**
  * The mode that was chosen, beside the one that the agent says it is in.
  */
-export type ModeState = { chosen: LaunchMode, source: ModeSource, 
+export type ModeState = { chosen: LaunchMode, 
+/**
+ * What the agent reports, or else what it was or will be started in.
+ */
+in_force: LaunchMode, source: ModeSource, 
 /**
  * Absent while the agent is not running or has not said.
  */
@@ -1007,7 +1011,11 @@ note: string | null,
 /**
  * The modes that this session can be given.
  */
-offered: Array<PermissionMode>, gate: GateState, 
+offered: Array<PermissionMode>, 
+/**
+ * Those of them that restart the agent if picked now.
+ */
+restarts: Array<PermissionMode>, gate: GateState, 
 /**
  * Set while Full access is only for a time.
  */

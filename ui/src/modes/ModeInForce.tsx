@@ -3,15 +3,15 @@
 import { ShieldOff } from "lucide-react";
 import type { ModeState, Timed } from "../generated/host";
 import { useTimeLeft } from "./countdown";
-import { describeGate, inForce } from "./describe";
+import { describeGate } from "./describe";
 import { ModeName } from "./ModeName";
 
 export function ModeInForce({ mode }: { mode: ModeState }) {
   const gate = describeGate(mode.gate);
   return (
     <>
-      <ModeName mode={inForce(mode)} enforced={mode.enforced} />
-      {mode.timed && inForce(mode) === "bypass" && <TimeLimit timed={mode.timed} />}
+      <ModeName mode={mode.in_force} enforced={mode.enforced} />
+      {mode.timed && mode.in_force === "bypass" && <TimeLimit timed={mode.timed} />}
       {gate && (
         <span className="mode-gate" data-gate={mode.gate.type} title={gate.why}>
           <ShieldOff />

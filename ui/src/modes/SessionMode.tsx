@@ -9,7 +9,7 @@ import { useCan } from "../host/useCan";
 import type { Action } from "../kit/Menu";
 import { Confirm } from "../kit/Modal";
 import { useAllowed } from "../trust/allowed";
-import { describeGate, describeMode, inForce, setBy, whyDifferent } from "./describe";
+import { describeGate, describeMode, setBy, whyDifferent } from "./describe";
 import { Duration } from "./Duration";
 import { ModeInForce, TimeLimit } from "./ModeInForce";
 import { ModeName } from "./ModeName";
@@ -49,7 +49,6 @@ export function SessionMode({ session, mode, variant }: Props) {
   const [askingTime, setAskingTime] = useState(false);
   const changes = useCan("set_session_mode");
   const times = useCan("allow_full_access");
-  const restarts = session.surface === "terminal" && session.running;
   const note = explain(mode, session.running) + useAllowed(session);
 
   function change({ mode, minutes }: Wish) {
@@ -58,8 +57,7 @@ export function SessionMode({ session, mode, variant }: Props) {
   }
 
   function pick(wish: Wish) {
-    const holds = wish.mode === mode.chosen && wish.mode === inForce(mode) && !mode.planning;
-    if (restarts && !holds) setRestartIn(wish);
+    if (mode.restarts.includes(wish.mode)) setRestartIn(wish);
     else change(wish);
   }
 
@@ -87,13 +85,13 @@ export function SessionMode({ session, mode, variant }: Props) {
         again={mode.chosen === "ask"}
         modes={mode.offered}
         asks={agent?.info.asks}
-        note={restarts ? `${note} Picking another mode restarts the agent.` : note}
+        note={mode.restarts.length > 0 ? `${note} Picking another mode restarts the agent.` : note}
         onPick={(mode) => pick({ mode })}
         actions={times && mode.gate.type === "on" && mode.offered.includes("bypass") ? timed : undefined}
       >
         {mode.planning && <span className="mode-planning">Planning</span>}
         <ModeInForce mode={mode} />
-        {inForce(mode) !== mode.chosen && (
+        {mode.in_force !== mode.chosen && (
           <>
             <ArrowRight aria-hidden={false} role="img" aria-label="chosen:" />
             <ModeName mode={mode.chosen} />

@@ -41,14 +41,12 @@ export function describeMode(mode: LaunchMode, enforced = true) {
   return { label, description, icon: ICONS[mode], warning: mode === "bypass" };
 }
 
-export const inForce = (state: ModeState): LaunchMode => state.reported ?? state.chosen;
-
 export const setBy = ({ source }: Pick<Launch, "source">) => `set by ${SOURCE_LABELS[source]}`;
 
 /** Why the mode in force is not the one that was asked for, if it is not. */
 export function whyDifferent(state: ModeState): string | undefined {
   if (state.note) return state.note;
-  if (inForce(state) === state.chosen) return undefined;
+  if (state.in_force === state.chosen) return undefined;
   return `The agent has not confirmed ${describeMode(state.chosen).label} yet.`;
 }
 

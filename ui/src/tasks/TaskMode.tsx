@@ -7,7 +7,7 @@ import { useApp, useReins } from "../app/context";
 import type { PermissionMode, Task } from "../generated/host";
 import { useCan } from "../host/useCan";
 import { Confirm } from "../kit/Modal";
-import { describeMode, inForce } from "../modes/describe";
+import { describeMode } from "../modes/describe";
 import { ModeName } from "../modes/ModeName";
 import { ModePicker } from "../modes/ModePicker";
 
@@ -24,7 +24,7 @@ export function TaskMode({ task }: { task: Task }) {
     sessions.filter((it) => it.surface === "terminal" && it.running && it.mode?.chosen !== mode);
   const forgets = restartIn && restarted(restartIn).some(({ conversation }) => !conversation);
   // Naming the task's mode would mislead while a session is in another. Picking it again brings them back in line.
-  const mixed = task.mode !== null && sessions.some(({ mode }) => mode && inForce(mode) !== task.mode);
+  const mixed = task.mode !== null && sessions.some(({ mode }) => mode && mode.in_force !== task.mode);
 
   return (
     <>

@@ -10,7 +10,7 @@ use crate::output::{barred, one_line};
 
 /// The mode in force.
 pub fn mode(state: &ModeState) -> &'static str {
-    match state.in_force() {
+    match state.in_force {
         LaunchMode::Known(_) if !state.enforced => "agent's own default",
         mode => mode.label(),
     }

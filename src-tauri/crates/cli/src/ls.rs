@@ -2,11 +2,7 @@
 
 use std::process::ExitCode;
 
-use reins_types::{
-    Result,
-    commands::ListSessions,
-    session::{ModeState, Session},
-};
+use reins_types::{Result, commands::ListSessions, session::Session};
 use serde_json::json;
 
 use crate::{describe, output, target::Target};
@@ -37,7 +33,7 @@ fn summary(session: &Session) -> serde_json::Value {
         "parent": session.parent,
         "agent": session.agent,
         "surface": session.surface,
-        "mode": session.mode.as_ref().map(ModeState::in_force),
+        "mode": session.mode.as_ref().map(|mode| mode.in_force),
         "status": session.status,
         "running": session.running,
         "folder": session.folder,

@@ -67,13 +67,13 @@ pub async fn run(args: Args, target: &Target) -> Result<ExitCode> {
     let state = state.ok_or_else(|| ErrorCode::Invalid.with("A plain shell has no mode."))?;
     if args.json {
         output::json(&json!({
-            "session": session, "mode": state.in_force(), "chosen": state.chosen, "source": state.source,
+            "session": session, "mode": state.in_force, "chosen": state.chosen, "source": state.source,
             "note": state.note, "gate": state.gate, "timed": state.timed,
         }));
     } else {
         let then = state.timed.map(|timed| format!(", then {}", timed.then)).unwrap_or_default();
         output::line(&format!("{}{then}", describe::mode(&state)));
-        if state.in_force() != state.chosen {
+        if state.in_force != state.chosen {
             output::line(&format!("Chosen: {}", state.chosen.label()));
         }
         if let GateState::Off { reason } = &state.gate {

@@ -6,7 +6,6 @@ use reins_client::Client;
 use reins_types::{
     ErrorCode, Result,
     commands::{AwaitChat, Command, Hello, ListSessions},
-    session::ModeState,
     wire::PROTOCOL,
     worker::{ChatReport, Progress},
 };
@@ -64,7 +63,7 @@ pub fn summary(ChatReport { session, task, progress, text }: &ChatReport) -> Val
     json!({
         "session": session.id,
         "agent": session.agent,
-        "mode": session.mode.as_ref().map(ModeState::in_force),
+        "mode": session.mode.as_ref().map(|mode| mode.in_force),
         "status": progress,
         "text": text,
         "folder": session.folder,

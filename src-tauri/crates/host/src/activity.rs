@@ -2,7 +2,7 @@
 
 use tokio::sync::watch;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Activity(watch::Sender<usize>);
 
 /// Keeps the host up until it is dropped.

@@ -36,12 +36,12 @@ impl Caller {
 
 impl Callers {
     /// Until the tree ends, everything in it speaks as this session's agent.
-    pub fn enclose(&self, session: &str, tree: &Tree) {
+    pub fn add_agent(&self, session: &str, tree: &Tree) {
         register(&self.agents, session, tree);
     }
 
     /// A plain shell is the only thing that the host starts which speaks as the person.
-    pub fn admit_shell(&self, session: &str, tree: &Tree) {
+    pub fn add_shell(&self, session: &str, tree: &Tree) {
         register(&self.shells, session, tree);
     }
 

@@ -1,57 +1,29 @@
-//! One client, over any transport: its calls, started in order, and its streams.
+//! Serves one client, over any transport. Its calls are started in order.
 
-use std::{collections::HashMap, pin::pin, sync::Arc};
+use std::{pin::pin, sync::Arc};
 
-use axum::extract::ws::Utf8Bytes;
 use bytes::Bytes;
 use futures_util::{FutureExt, Sink, SinkExt, Stream, StreamExt, stream::FuturesUnordered};
-use parking_lot::Mutex;
-use reins_terminal::Acks;
 use reins_types::{
     ErrorCode, Result,
     commands::Access,
-    wire::{self, Call, HostFrame, StreamId},
+    wire::{self, Call, HostFrame},
 };
-use serde::Serialize;
 use serde_json::value::RawValue;
-use tokio::{
-    sync::{OwnedSemaphorePermit, Semaphore, broadcast::error::RecvError, mpsc},
-    task::AbortHandle,
-};
-
+use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
-use crate::{callers::Caller, dispatch::dispatch, feed::Subscription, host::Host};
+use crate::{
+    callers::Caller,
+    commands::Connection,
+    dispatch::dispatch,
+    host::Host,
+    streams::{Frame, Streams},
+};
 
-const OUTGOING_FRAMES: usize = 32;
-/// How much may wait for a client that reads slowly. A larger frame waits alone.
-const OUTGOING_BYTES: usize = 4 << 20;
 /// More than a frame adds to its payload.
 const ENVELOPE: usize = 64;
 const MAX_CALLS: usize = 1024;
-const MAX_STREAMS: usize = 1024;
-
-pub enum Frame {
-    Json(Utf8Bytes),
-    Bytes(Vec<u8>),
-}
-
-pub struct Connection {
-    pub host: Arc<Host>,
-    pub caller: Caller,
-    /// Fires when the client has gone, or has connected anew.
-    pub left: CancellationToken,
-    outgoing: Outgoing,
-    streams: Mutex<HashMap<StreamId, OpenStream>>,
-}
-
-struct OpenStream {
-    task: AbortHandle,
-    acks: AckSlot,
-}
-
-/// Where a terminal's stream puts the counter that the client's acknowledgements go to.
-pub type AckSlot = Arc<Mutex<Option<Acks>>>;
 
 /// Serves a client until it leaves. Calls that it had made still run to their end.
 pub fn serve<E>(
@@ -60,12 +32,10 @@ pub fn serve<E>(
     frames: impl Stream<Item = Result<Bytes, E>>,
     sink: impl Sink<Frame>,
 ) -> impl Future<Output = ()> {
-    let hold = host.services.activity.hold();
+    let hold = host.activity.hold();
     async move {
-        let (frames_out, queued) = mpsc::channel(OUTGOING_FRAMES);
-        let outgoing = Outgoing { frames: frames_out, room: Arc::new(Semaphore::new(OUTGOING_BYTES)) };
-        let left = CancellationToken::new();
-        let connection = Connection { host, caller, left: left.clone(), outgoing, streams: Mutex::default() };
+        let ((streams, queued), left) = (Streams::new(), CancellationToken::new());
+        let connection = Connection { host, caller, left: left.clone(), streams };
         // A client that can no longer be written to must not be left waiting.
         tokio::join!(connection.read(frames), write(queued, sink).map(|()| left.cancel()));
         drop(hold);
@@ -101,14 +71,13 @@ impl Connection {
         }
         self.left.cancel();
         while calls.next().await.is_some() {}
-        self.streams.lock().clear();
     }
 
     async fn answer(&self, Call { id, command, params, key }: Call<Box<RawValue>>) {
         let call = dispatch(self, &command, &params);
         // A caller that can change nothing has nothing to repeat, and must not crowd out the others' keys.
         let answer = match key.filter(|_| self.caller.access >= Access::Approve) {
-            Some(key) => self.host.services.repeats.once(key, call).await,
+            Some(key) => self.host.repeats.once(key, call).await,
             None => call.await,
         };
         let answer = answer.and_then(|result| match result.get().len() > wire::MAX_FRAME - ENVELOPE {
@@ -121,122 +90,6 @@ impl Connection {
             Ok(result) => HostFrame::Reply { id, result },
             Err(error) => HostFrame::Failure { id, error },
         };
-        self.outgoing.send(frame).await;
-    }
-
-    /// Runs a stream until it ends, is unwatched, or the client leaves.
-    pub fn open_stream<F>(&self, id: StreamId, run: impl FnOnce(Outlet) -> F) -> Result<()>
-    where
-        F: Future<Output = Option<()>> + Send + 'static,
-    {
-        let mut streams = self.streams.lock();
-        if streams.len() >= MAX_STREAMS {
-            return Err(
-                ErrorCode::TooLarge.with(format!("A client may watch at most {MAX_STREAMS} streams."))
-            );
-        }
-        let acks = AckSlot::default();
-        let outlet = Outlet { id, seq: 0, outgoing: self.outgoing.clone(), acks: acks.clone() };
-        streams.insert(id, OpenStream { task: tokio::spawn(run(outlet)).abort_handle(), acks });
-        Ok(())
-    }
-
-    pub fn close_stream(&self, id: StreamId) {
-        self.streams.lock().remove(&id);
-    }
-
-    pub fn ack(&self, id: StreamId, bytes: u32) {
-        if let Some(acks) = self.streams.lock().get(&id).and_then(|stream| stream.acks.lock().clone()) {
-            acks.ack(bytes);
-        }
-    }
-}
-
-impl Drop for OpenStream {
-    fn drop(&mut self) {
-        self.task.abort();
-    }
-}
-
-/// The sending end of one stream. Each method gives `None` once the client has left.
-pub struct Outlet {
-    id: StreamId,
-    seq: u64,
-    outgoing: Outgoing,
-    pub acks: AckSlot,
-}
-
-impl Outlet {
-    pub async fn event(&mut self, event: impl Serialize) -> Option<()> {
-        self.seq += 1;
-        self.outgoing.send(HostFrame::Event { stream: self.id, seq: self.seq - 1, event }).await
-    }
-
-    pub async fn bytes(&mut self, data: &[u8]) -> Option<()> {
-        self.outgoing.frames.send(Frame::Bytes(wire::bytes_frame(self.id, data))).await.ok()
-    }
-
-    /// Sends a snapshot and all that follows it, and starts over whenever the client has fallen behind.
-    /// `join` takes the snapshot and the subscription in one step.
-    pub async fn follow<Event: Serialize>(
-        self,
-        joined: (Vec<Event>, Subscription),
-        join: impl Fn() -> Result<(Vec<Event>, Subscription)>,
-    ) -> Option<()> {
-        self.follow_as(joined, join, Some).await
-    }
-
-    /// `shown` gives this client's version of each event after a snapshot, or ends the stream.
-    pub async fn follow_as<Event: Serialize, Shown: Serialize>(
-        mut self,
-        mut joined: (Vec<Event>, Subscription),
-        join: impl Fn() -> Result<(Vec<Event>, Subscription)>,
-        shown: impl Fn(Arc<RawValue>) -> Option<Shown>,
-    ) -> Option<()> {
-        loop {
-            let (snapshot, mut subscription) = joined;
-            for event in snapshot {
-                self.event(event).await?;
-            }
-            loop {
-                match subscription.recv().await {
-                    Ok(event) => self.event(shown(event)?).await?,
-                    Err(RecvError::Lagged(_)) => break,
-                    Err(RecvError::Closed) => return None,
-                }
-            }
-            joined = join().inspect_err(|error| tracing::warn!("{error}")).ok()?;
-        }
-    }
-}
-
-#[derive(Clone)]
-struct Outgoing {
-    frames: mpsc::Sender<Frame>,
-    room: Arc<Semaphore>,
-}
-
-/// A frame's text, which takes up its room in whichever queue it waits.
-struct Waiting {
-    json: String,
-    _room: OwnedSemaphorePermit,
-}
-
-impl AsRef<[u8]> for Waiting {
-    fn as_ref(&self) -> &[u8] {
-        self.json.as_bytes()
-    }
-}
-
-impl Outgoing {
-    fn send<F: Serialize>(&self, frame: F) -> impl Future<Output = Option<()>> + use<'_, F> {
-        let json = serde_json::to_string(&frame);
-        async move {
-            let json = json.ok()?;
-            let room =
-                self.room.clone().acquire_many_owned(json.len().min(OUTGOING_BYTES) as u32).await.ok()?;
-            let text = Bytes::from_owner(Waiting { json, _room: room }).try_into().ok()?;
-            self.frames.send(Frame::Json(text)).await.ok()
-        }
+        self.streams.reply(frame).await;
     }
 }

@@ -15,7 +15,11 @@ use reins_types::{
 };
 use tokio::{io::AsyncReadExt, sync::OnceCell};
 
-use crate::{environment::Variables, launcher, services::Services};
+use crate::{
+    environment::Variables,
+    feed::Feed,
+    launcher::{self, Launcher, setting_at_fault},
+};
 
 const VERSION_WITHIN: Duration = Duration::from_secs(10);
 const MAX_VERSION_OUTPUT: u64 = 4096;
@@ -28,7 +32,8 @@ fn agent(info: launch::AgentInfo, presence: Presence) -> Agent {
 pub struct Detection(Arc<Shared>);
 
 struct Shared {
-    services: Arc<Services>,
+    launcher: Arc<Launcher>,
+    app: Feed<AppEvent>,
     begun: OnceCell<()>,
     found: Mutex<Option<Vec<Agent>>>,
     /// By program. Its lock is held for a whole round, so that only one runs a program at a time.
@@ -36,9 +41,10 @@ struct Shared {
 }
 
 impl Detection {
-    pub fn new(services: Arc<Services>) -> Self {
+    pub fn new(launcher: Arc<Launcher>, app: Feed<AppEvent>) -> Self {
         Self(Arc::new(Shared {
-            services,
+            launcher,
+            app,
             begun: OnceCell::new(),
             found: Mutex::default(),
             versions: Default::default(),
@@ -48,7 +54,7 @@ impl Detection {
     pub fn agents(&self) -> Vec<Agent> {
         let found = self.0.found.lock().clone();
         found.unwrap_or_else(|| {
-            let agents = launch::agents(&self.0.services.settings.current().settings).into_iter();
+            let agents = launch::agents(&self.0.launcher.settings.current().settings).into_iter();
             agents.map(|info| agent(info, Presence::Detecting)).collect()
         })
     }
@@ -59,7 +65,7 @@ impl Detection {
         }
         let shared = self.0.clone();
         tokio::spawn(async move {
-            let mut changes = shared.services.settings.changes();
+            let mut changes = shared.launcher.settings.changes();
             loop {
                 shared.detect().await;
                 if changes.changed().await.is_err() {
@@ -70,7 +76,7 @@ impl Detection {
     }
 
     pub async fn again(&self) {
-        self.0.services.environment.forget();
+        self.0.launcher.environment.forget();
         self.0.versions.lock().await.clear();
         self.0.detect().await;
     }
@@ -79,9 +85,9 @@ impl Detection {
 impl Shared {
     /// Returns once presence is known; versions follow.
     async fn detect(self: &Arc<Self>) {
-        let machine = self.services.machine().await;
-        let state = self.services.settings.current();
-        let home = Path::new(self.services.environment.home());
+        let machine = self.launcher.machine().await;
+        let state = self.launcher.settings.current();
+        let home = Path::new(self.launcher.environment.home());
         let known = self.found.lock().clone().unwrap_or_default();
         let agents = launch::agents(&state.settings).into_iter().map(|info| {
             // The error is not passed on, since devices see this list and a Command may hold a secret.
@@ -136,7 +142,7 @@ impl Shared {
     }
 
     async fn version_of(&self, program: PathBuf, env: Variables) -> Option<String> {
-        let mut spec = self.services.spec(program, Path::new(self.services.environment.home()), env);
+        let mut spec = self.launcher.spec(program, Path::new(self.launcher.environment.home()), env);
         spec.args = vec!["--version".to_owned()];
         let piped = reins_process::spawn_piped(&spec).ok()?;
         drop(piped.stdin);
@@ -149,32 +155,9 @@ impl Shared {
 
     fn publish(&self, agents: Vec<Agent>) {
         if self.found.lock().replace(agents.clone()).as_ref() != Some(&agents) {
-            self.services.app.publish(&AppEvent::Agents { agents });
+            self.app.publish(&AppEvent::Agents { agents });
         }
     }
-}
-
-/// For an agent whose program `named` was not found: which of its settings is the cause, if one is.
-pub fn setting_at_fault(
-    agent: &launch::AgentInfo,
-    named: &str,
-    login: &Variables,
-    cwd: &Path,
-) -> Option<String> {
-    let is_usual = agent.command.split(' ').next() == Some(named);
-    let (named, aliases) = (named.to_owned(), agent.aliases.iter().filter(|_| is_usual));
-    let cause = match launcher::find(std::iter::once(&named).chain(aliases), login, cwd) {
-        Some(path) => format!(
-            "The PATH set for {} replaces your login shell's, and leaves out {}. Give it in full, or remove it",
-            agent.name,
-            path.display()
-        ),
-        None if is_usual => return None,
-        None => {
-            format!("The Command of {} names {named:?}, and there is no such program. Correct it", agent.name)
-        }
-    };
-    Some(format!("{cause} in Settings → Agents."))
 }
 
 /// The first word that looks like a version.

@@ -7,7 +7,7 @@ use reins_types::{
 };
 use serde_json::value::{RawValue, to_raw_value};
 
-use crate::connection::Connection;
+use crate::commands::Connection;
 
 macro_rules! rows {
     ($($(#[$doc:meta])* $access:ident $name:ident: $params:ident $fields:tt -> $result:ty;)*) => {

@@ -4,7 +4,10 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use parking_lot::Mutex;
+use reins_types::Result;
 use tokio::sync::OnceCell;
+
+use crate::folders;
 
 pub type Variables = BTreeMap<String, String>;
 
@@ -27,6 +30,11 @@ impl Environment {
     /// Has the shell asked again, as after something was installed.
     pub fn forget(&self) {
         *self.probed.lock() = Arc::default();
+    }
+
+    /// As [`folders::resolve`], from the user's home.
+    pub fn resolve_folder(&self, typed: &str) -> Result<String> {
+        folders::resolve(self.home(), typed)
     }
 
     pub fn home(&self) -> &str {

@@ -1,4 +1,4 @@
-//! Projects, and looking into the host's folders for a client that cannot.
+//! Looking into the host's folders for a client that cannot.
 
 use std::{fs, io, path::Path};
 
@@ -9,50 +9,27 @@ use nucleo_matcher::{
 use reins_process::real_path;
 use reins_types::{
     Error, ErrorCode, Result,
-    app::{AppEvent, FolderListing, Project},
+    app::{FolderListing, Project},
 };
-
-use crate::services::Services;
 
 /// Completion looks no further, so that a home folder opened as a project stays quick.
 const MAX_FILES: usize = 200_000;
 const MAX_MATCHES: usize = 30;
 
-impl Services {
-    /// The absolute path, with `~` and links resolved, of a folder that exists.
-    pub fn resolve_folder(&self, typed: &str) -> Result<String> {
-        let path = match Path::new(typed).strip_prefix("~") {
-            Ok(rest) => Path::new(self.environment.home()).join(rest),
-            Err(_) => typed.into(),
-        };
-        if !path.is_absolute() {
-            return Err(ErrorCode::Invalid.with(format!("Give the folder's full path, not {typed:?}.")));
-        }
-        require(&path)?;
-        let resolved = real_path(&path).map_err(|error| unusable(&path, &error))?;
-        resolved.into_os_string().into_string().map_err(|_| {
-            ErrorCode::Invalid.with(format!("The path of {typed} is not valid UTF-8. Rename the folder."))
-        })
+/// The absolute path, with `~` and links resolved, of a folder that exists.
+pub fn resolve(home: &str, typed: &str) -> Result<String> {
+    let path = match Path::new(typed).strip_prefix("~") {
+        Ok(rest) => Path::new(home).join(rest),
+        Err(_) => typed.into(),
+    };
+    if !path.is_absolute() {
+        return Err(ErrorCode::Invalid.with(format!("Give the folder's full path, not {typed:?}.")));
     }
-
-    pub fn projects(&self) -> Result<Vec<Project>> {
-        Ok(self.db.projects()?.into_iter().map(named).collect())
-    }
-
-    pub fn add_project(&self, path: &str) -> Result<()> {
-        self.db.add_project(path)?;
-        self.publish_projects()
-    }
-
-    pub fn remove_project(&self, path: &str) -> Result<()> {
-        self.db.remove_project(path)?;
-        self.publish_projects()
-    }
-
-    pub fn publish_projects(&self) -> Result<()> {
-        self.app.publish(&AppEvent::Projects { projects: self.projects()? });
-        Ok(())
-    }
+    require(&path)?;
+    let resolved = real_path(&path).map_err(|error| unusable(&path, &error))?;
+    resolved.into_os_string().into_string().map_err(|_| {
+        ErrorCode::Invalid.with(format!("The path of {typed} is not valid UTF-8. Rename the folder."))
+    })
 }
 
 /// The top of the git checkout that holds the folder, or the folder itself.

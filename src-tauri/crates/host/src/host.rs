@@ -1,31 +1,44 @@
-//! The host's life: claiming the profile, accepting clients, and ending every agent before it exits.
+//! Every part of the host, and what each is given. A part is made only from those above it here, so none can point
+//! back.
 
-use std::{fs::File, path::PathBuf, sync::Arc, time::Duration};
+use std::{path::PathBuf, sync::Arc};
 
-use futures_util::{SinkExt, StreamExt, future::ready};
-use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
-use reins_client::{Profile, claim, codec};
-use reins_process::{Signal, Signals, socket::Listener};
-use reins_types::{ErrorCode, Result, session::Timestamp};
-use tokio::{
-    io::{AsyncRead, AsyncWrite},
-    sync::Notify,
-};
-use tokio_util::codec::Framed;
+use reins_client::Profile;
+use reins_store::Db;
+use reins_types::{Result, app::AppEvent};
+use tokio::sync::{Notify, mpsc};
 
 use crate::{
-    connection::{self, Frame},
+    activity::Activity,
+    callers::Callers,
+    chat::ChatContext,
+    clock::Clock,
+    decision_log::DecisionLog,
     detection::Detection,
     devices::Devices,
-    environment::Variables,
-    push::{self, Desk},
-    services::Services,
+    environment::{Environment, Variables},
+    feed::Feed,
+    gate::GateContext,
+    ids::new_id,
+    launcher::Launcher,
+    links::Links,
+    masking::Masking,
+    policy::Policies,
+    projects::Projects,
+    push::Push,
+    records::Records,
+    repeats::Repeats,
+    rule_files::RuleFiles,
+    secrets::Secrets,
     sessions::Sessions,
-    web::Web,
+    settings::SettingsStore,
+    tasks::Tasks,
+    terminal::TerminalContext,
+    trust::TrustStore,
+    web::{DevicePort, NewClient, Sockets, WebLinks},
+    workers::Workers,
+    worktrees::Worktrees,
 };
-
-/// How long a new host waits for the client that started it.
-const FIRST_CLIENT: Duration = Duration::from_secs(5);
 
 pub struct Options {
     pub profile: Profile,
@@ -33,140 +46,95 @@ pub struct Options {
     pub executable: PathBuf,
     /// The host's own environment.
     pub environment: Variables,
-    pub now: fn() -> Timestamp,
+    pub now: Clock,
 }
 
+/// What the commands act on. Nothing below them sees it.
 pub struct Host {
-    pub services: Arc<Services>,
-    pub sessions: Arc<Sessions>,
+    /// The id of this run of the host.
+    pub run: String,
+    pub now: Clock,
+    pub db: Arc<Db>,
+    pub app: Feed<AppEvent>,
+    pub activity: Activity,
+    pub environment: Arc<Environment>,
+    pub settings: Arc<SettingsStore>,
+    pub secrets: Arc<Secrets>,
+    pub callers: Arc<Callers>,
+    pub projects: Arc<Projects>,
+    pub worktrees: Arc<Worktrees>,
+    pub rule_files: Arc<RuleFiles>,
+    pub trust: Arc<TrustStore>,
+    pub policies: Arc<Policies>,
+    pub launcher: Arc<Launcher>,
     pub detection: Detection,
-    pub web: Web,
+    pub records: Arc<Records>,
+    pub sessions: Arc<Sessions>,
+    pub tasks: Arc<Tasks>,
+    pub workers: Workers,
+    pub masking: Arc<Masking>,
     pub devices: Arc<Devices>,
-    pub desk: Desk,
+    pub device_port: Arc<DevicePort>,
+    pub web: WebLinks,
+    pub push: Arc<Push>,
+    pub links: Links,
+    pub repeats: Repeats,
     pub exit: Notify,
 }
 
-/// A host that holds its profile's lock and socket.
-pub struct Started {
-    host: Arc<Host>,
-    listener: Listener,
-    _lock: File,
+/// An `Arc` of the struct, with a clone of each variable named, and then the fields given in full.
+macro_rules! shared {
+    ($name:ident { $($given:ident),* $(; $($field:ident: $value:expr),*)? }) => {
+        Arc::new($name { $($given: Clone::clone(&$given),)* $($($field: $value),*)? })
+    };
 }
 
-/// `None`: another host already serves this profile.
-pub async fn start(options: Options) -> Result<Option<Started>> {
-    options.profile.create_folders()?;
-    let Some(lock) = claim(&options.profile).await? else { return Ok(None) };
-    let services = Arc::new(Services::open(options)?);
-    // A killed host's agents take a moment to end. Until then they hold their conversations, and would pass
-    // for the person.
-    let left = services.db.running_sessions()?.into_iter().filter_map(|record| record.supervisor);
-    futures_util::future::join_all(left.map(reins_process::outlast)).await;
-    let sessions = Sessions::open(services.clone())?;
-    services.recover_tasks().await?;
-    let listener = Listener::open(&services.profile.data).map_err(|error| {
-        ErrorCode::System
-            .with(format!("Cannot open a socket in {}: {error}.", services.profile.data.display()))
-    })?;
-    let detection = Detection::new(services.clone());
-    let host = Arc::new_cyclic(|host| Host {
-        devices: Devices::new(host.clone(), services.clone()),
-        services,
-        sessions,
-        detection,
-        web: Web::default(),
-        desk: Desk::default(),
-        exit: Notify::new(),
-    });
-    Ok(Some(Started { host, listener, _lock: lock }))
-}
+impl Host {
+    /// `clients` is where the web ports send those who connect.
+    pub fn open(options: Options, clients: mpsc::UnboundedSender<NewClient>) -> Result<Arc<Self>> {
+        let Options { profile, executable, environment, now } = options;
+        let (db, app) = (Arc::new(Db::open(&profile.database())?), Feed::default());
+        let (activity, secrets, callers) =
+            (Activity::default(), Arc::<Secrets>::default(), Arc::<Callers>::default());
+        let environment = Arc::new(Environment::new(environment));
+        let settings = Arc::new(SettingsStore::new(profile.settings(), db.clone(), app.clone()));
+        let projects = shared!(Projects { db, app });
+        let worktrees = Arc::new(Worktrees::new(&profile, db.clone(), app.clone()));
+        let rule_files = shared!(RuleFiles { db, worktrees; cache: Default::default() });
+        let trust = shared!(TrustStore { db, environment, rule_files, projects; cache: Default::default() });
+        let policies = shared!(Policies { profile, settings, environment, rule_files, trust, worktrees });
+        let launcher = shared!(Launcher { profile, executable, settings, environment, worktrees, trust });
+        let log = shared!(DecisionLog { db, secrets, now; feed: Feed::default() });
 
-/// Signals each time that a client touches the lock, which it does when it finds no socket.
-fn watch_lock(profile: &Profile, touched: Arc<Notify>) -> notify::Result<RecommendedWatcher> {
-    let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
-    let mut watcher = RecommendedWatcher::new(move |_| touched.notify_one(), config)?;
-    watcher.watch(&profile.lock(), RecursiveMode::NonRecursive)?;
-    Ok(watcher)
-}
-
-impl Started {
-    /// Opens the web UI, and returns its link.
-    pub fn serve_web(&self, port: Option<u16>) -> Result<String> {
-        self.host.web.open(&self.host, port)
-    }
-
-    /// Serves until it is stopped, or has no client, running session, web port or paired device.
-    pub async fn run(self) {
-        let Self { host, mut listener, _lock } = self;
-        let services = host.services.clone();
-        tokio::spawn(async move {
-            let watch = async {
-                if let Err(error) = services.settings.watch().await {
-                    tracing::warn!("Edits to settings.toml will show only when it is next used: {error}");
-                }
-            };
-            tokio::join!(watch, services.environment.login());
+        let records = shared!(Records { db, app, log, worktrees, activity, now; inbox: Feed::default(), loaded: Default::default() });
+        let gates = shared!(GateContext { records, policies, trust, callers, secrets });
+        let chats = shared!(ChatContext { db, launcher, settings, callers, secrets, activity });
+        let terminals = shared!(TerminalContext { db, launcher, callers, secrets, activity, now; colours: Default::default() });
+        let sessions = shared!(Sessions { records, launcher, projects, worktrees, gates, chats, terminals; live: Default::default() });
+        let tasks = shared!(Tasks {
+            profile, db, environment, settings, projects, worktrees, trust, launcher, sessions, callers, activity, now;
+            locks: Default::default(), discards_changed: Default::default()
         });
 
-        host.devices.start();
-        host.services.watch_merged_tasks();
-        push::start(&host);
-        tokio::spawn(host.services.clone().follow_branches());
-        let (profile, lock_touched) = (&host.services.profile, Arc::new(Notify::new()));
-        let _watcher = watch_lock(profile, lock_touched.clone())
-            .inspect_err(|error| tracing::warn!("A deleted socket will not be put back: {error}"));
+        let masking = shared!(Masking { secrets, environment, settings });
+        let devices = Devices::new(db.clone(), now);
+        let sockets = shared!(Sockets { devices, callers, masking, clients; refusals: Arc::default() });
+        let device_port = shared!(DevicePort {
+            db, profile, environment, settings, activity, sockets;
+            state: Default::default(), changes: Default::default()
+        });
+        let push = shared!(Push { db, records, devices, device_port, settings, secrets, now; last_input: Default::default() });
 
-        let mut first_client = Some(host.services.activity.hold());
-        let ended = async {
-            tokio::select! {
-                () = host.services.activity.idle() => {}
-                () = host.exit.notified() => {}
-                () = signalled() => {}
-            }
-        };
-        tokio::pin!(ended);
-        loop {
-            tokio::select! {
-                biased;
-                accepted = listener.accept() => match accepted {
-                    Ok((stream, pid)) => {
-                        admit(&host, stream, pid);
-                        first_client = None;
-                    }
-                    Err(error) => {
-                        tracing::warn!("Cannot accept a client: {error}");
-                        tokio::time::sleep(Duration::from_millis(200)).await;
-                    }
-                },
-                () = tokio::time::sleep(FIRST_CLIENT), if first_client.is_some() => first_client = None,
-                () = &mut ended => break,
-                () = lock_touched.notified() => if let Err(error) = listener.restore(&profile.data) {
-                    tracing::warn!("Cannot put the socket back: {error}");
-                },
-            }
-        }
-        drop(listener);
-        host.devices.stop();
-        host.sessions.stop_all().await;
-    }
-}
-
-fn admit(host: &Arc<Host>, stream: impl AsyncRead + AsyncWrite + Send + 'static, pid: Option<u32>) {
-    let caller = host.services.callers.of_process(pid);
-    let (sink, frames) = Framed::new(stream, codec()).split::<bytes::Bytes>();
-    let sink = sink.with(|frame| {
-        ready(Ok::<_, std::io::Error>(match frame {
-            Frame::Json(text) => text.into(),
-            Frame::Bytes(bytes) => bytes.into(),
+        Ok(shared!(Self {
+            now, db, app, activity, environment, settings, secrets, callers, projects, worktrees, rule_files, trust,
+            policies, launcher, records, sessions, tasks, masking, devices, device_port, push;
+            run: new_id(),
+            detection: Detection::new(launcher.clone(), app.clone()),
+            workers: Workers::new(sessions.clone(), tasks.clone()),
+            web: WebLinks::new(db.clone(), activity.clone(), sockets),
+            links: Links::default(),
+            repeats: Repeats::default(),
+            exit: Notify::new()
         }))
-    });
-    let frames = frames.map(|frame| frame.map(bytes::BytesMut::freeze));
-    tokio::spawn(connection::serve(host.clone(), caller, frames, sink));
-}
-
-async fn signalled() {
-    match Signals::listen(&[Signal::Interrupt, Signal::Terminate]) {
-        Ok(mut signals) => drop(signals.next().await),
-        Err(_) => std::future::pending().await,
     }
 }

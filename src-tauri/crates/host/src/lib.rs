@@ -1,14 +1,17 @@
 //! The host: the one process per profile that owns agents, terminals, settings and the database.
 //!
-//! Clients reach it through [`connection`], over the local socket or the [`web`] port. A call goes through
-//! [`dispatch`] to its handler in [`commands`], and from there to a [`chat`], a [`terminal`] or one of the
-//! [`services`]. It runs on one thread and never polls.
+//! Clients reach it through [`connection`], over the local socket or a [`web`] port. A call goes through [`dispatch`]
+//! to its handler in [`commands`], and from there to the parts that [`host`] puts together. Modules import in one
+//! direction, which tests/layers.rs checks. It runs on one thread and never polls.
 
 mod activity;
 mod callers;
 mod chat;
+mod checkout;
+mod clock;
 mod commands;
 mod connection;
+mod decision_log;
 mod detection;
 mod devices;
 mod dispatch;
@@ -17,31 +20,38 @@ mod feed;
 mod files;
 mod folders;
 mod gate;
-mod hook_shell;
 mod host;
+mod ids;
 mod launcher;
 mod links;
+mod masking;
 mod orca;
+mod policy;
+mod projects;
 mod push;
+mod records;
+mod refusals;
 mod repeats;
 mod revisions;
+mod rule_files;
 mod search;
 mod secrets;
-mod services;
+mod server;
 mod sessions;
 mod settings;
+mod streams;
 mod tasks;
 mod terminal;
 mod transcript;
 mod trust;
 mod web;
 mod workers;
-
-use reins_store as db;
+mod worktrees;
 
 pub use chat::progress::CUT_SHORT;
 pub use commands::EXAMINE_ARGUMENT;
 pub use detection::version_in;
-pub use host::{Options, Started, start};
+pub use host::Options;
 pub use launcher::{HOOK_ARGUMENT, MCP_ARGUMENT, SESSION_VARIABLE};
 pub use reins_agents::hooks::{command as hook_command, wiring::PATIENCE as HOOK_PATIENCE};
+pub use server::{Started, start};

@@ -9,7 +9,7 @@ use std::{cmp::Reverse, collections::BTreeSet, path::Path};
 use parking_lot::Mutex;
 use reins_types::{Error, launch::MASK};
 
-use crate::{environment::Variables, services::Services};
+use crate::environment::Variables;
 
 /// How a word in the name of a secret variable ends. Any other value, such as a model's id, must reach a device whole.
 const ENDINGS: [&str; 9] =
@@ -131,14 +131,6 @@ fn hide_after_cut(part: &mut String, secret: &str) {
     let mut ends = (1..secret.len() - INNOCENT).filter_map(|from| secret.get(from..));
     if let Some(end) = ends.find(|end| part[start..].starts_with(end)) {
         part.replace_range(start..start + end.len(), MASK);
-    }
-}
-
-impl Services {
-    /// Learns those that agents would be given, for transcripts from before this host.
-    pub async fn learn_secrets(&self) {
-        self.secrets.learn(&*self.environment.login().await);
-        self.settings.current().settings.agents.values().for_each(|agent| self.secrets.learn(&agent.env));
     }
 }
 

@@ -11,13 +11,14 @@ use std::{
 };
 
 use parking_lot::Mutex;
+use reins_store::Db;
 use reins_types::{
     ErrorCode, Result,
     chat::{Body, ChatEvent, Item, Level, Request, RequestOutcome, ToolStatus},
 };
 use serde::Serialize;
 
-use crate::{db::Db, feed::Feed, revisions::Revisions, search};
+use crate::{feed::Feed, revisions::Revisions, search};
 
 const PAGE: usize = 100;
 /// A page ends early at this size. With [`MAX_SHOWN`], that keeps it within a frame.
@@ -39,16 +40,16 @@ pub struct Transcript {
 }
 
 impl Transcript {
-    pub fn open(db: Arc<Db>, session: &str) -> Result<Arc<Self>> {
+    pub fn open(db: Arc<Db>, session: &str) -> Result<Self> {
         let count = db.item_count(session)?.into();
-        Ok(Arc::new(Self {
+        Ok(Self {
             count,
             db,
             session: session.to_owned(),
             feed: Feed::default(),
             unsaved: Mutex::default(),
             revisions: Mutex::new(Revisions::new()),
-        }))
+        })
     }
 
     pub fn count(&self) -> u32 {
@@ -75,19 +76,33 @@ impl Transcript {
         body: Body,
         also: impl FnOnce() -> Result<()>,
     ) -> Result<u32> {
-        self.put_with(Item { position: self.count(), parent, body, clipped: false }, also)?;
-        Ok(self.count.fetch_add(1, Relaxed))
+        let position = self.count();
+        self.put_with(Item { position, parent, body, clipped: false }, also).map(|()| position)
     }
 
     pub fn put(&self, item: Item) -> Result<()> {
         self.put_with(item, || Ok(()))
     }
 
-    pub fn put_with(&self, item: Item, also: impl FnOnce() -> Result<()>) -> Result<()> {
+    fn put_with(&self, item: Item, also: impl FnOnce() -> Result<()>) -> Result<()> {
         self.db.atomically(|| also().and_then(|()| self.db.put_item(&self.session, &item)))?;
+        self.show_stored(item);
+        Ok(())
+    }
+
+    /// For an item that the caller has stored. A new one must come next.
+    pub fn show_stored(&self, item: Item) {
+        self.count.fetch_max(item.position + 1, Relaxed);
         self.unsaved.lock().remove(&item.position);
         self.show(item);
-        Ok(())
+    }
+
+    /// For a change to an item that the disk has not taken. It is stored at the next flush. A new item is dropped.
+    pub fn show_unsaved(&self, item: Item) {
+        if item.position < self.count() {
+            self.unsaved.lock().insert(item.position, item.clone());
+            self.show(item);
+        }
     }
 
     fn show(&self, item: Item) {
@@ -180,8 +195,7 @@ impl Transcript {
                 Body::Request { outcome, .. } => *outcome = Some(ending.clone()),
                 _ => continue,
             }
-            self.unsaved.lock().insert(item.position, item.clone());
-            self.show(item);
+            self.show_unsaved(item);
         }
         self.flush()
     }

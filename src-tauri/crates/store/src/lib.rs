@@ -22,7 +22,7 @@ use rusqlite_migration::{M, MigrationDefinitionError, Migrations};
 use serde::{Serialize, de::DeserializeOwned};
 
 pub use screens::LastScreen;
-pub use sessions::Record;
+pub use sessions::StoredSession;
 
 const MIGRATIONS: &[M] = &[M::up(include_str!("schema.sql")), M::up(include_str!("format-2.sql"))];
 const PRAGMAS: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;

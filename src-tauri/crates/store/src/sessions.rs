@@ -8,7 +8,7 @@ use super::{Db, Json, json_column};
 
 /// A session, with what the host needs to start it again.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Record {
+pub struct StoredSession {
     pub session: Session,
     /// What to compose for each start. It names the session's own mode, so no later default can reach it.
     pub launch: LaunchRequest,
@@ -49,12 +49,12 @@ impl Db {
     /// Newest first.
     pub fn sessions(&self) -> Result<Vec<Session>> {
         let records =
-            self.all("SELECT record FROM sessions ORDER BY rowid DESC", [], json_column::<Record>)?;
+            self.all("SELECT record FROM sessions ORDER BY rowid DESC", [], json_column::<StoredSession>)?;
         Ok(records.into_iter().map(|record| record.session).collect())
     }
 
     /// Those that a killed host left running, or in timed Full access.
-    pub fn running_sessions(&self) -> Result<Vec<Record>> {
+    pub fn running_sessions(&self) -> Result<Vec<StoredSession>> {
         self.all("SELECT record FROM sessions WHERE running", [], json_column)
     }
 
@@ -62,19 +62,19 @@ impl Db {
     pub fn workers(&self, parent: &str) -> Result<Vec<Session>> {
         let query = "SELECT record FROM sessions WHERE record ->> '$.session.parent' = ? ORDER BY rowid";
         Ok(self
-            .all(query, [parent], json_column::<Record>)?
+            .all(query, [parent], json_column::<StoredSession>)?
             .into_iter()
             .map(|record| record.session)
             .collect())
     }
 
-    pub fn record(&self, id: &str) -> Result<Record> {
+    pub fn session(&self, id: &str) -> Result<StoredSession> {
         self.one("SELECT record FROM sessions WHERE id = ?", [id], json_column)?.ok_or_else(|| {
             ErrorCode::NotFound.with(format!("There is no session {id:?}. `reins ls` lists them."))
         })
     }
 
-    pub fn put_record(&self, record: &Record) -> Result<()> {
+    pub fn put_session(&self, record: &StoredSession) -> Result<()> {
         let Session { id, project, running, mode, .. } = &record.session;
         let running = *running || mode.as_ref().is_some_and(|mode| mode.timed.is_some());
         self.execute(

@@ -2,6 +2,7 @@
 //!
 //! One task reads the program's output whether or not anyone is looking, and answers its queries.
 
+mod keys;
 mod paste;
 mod screen;
 mod viewer;
@@ -12,6 +13,7 @@ use std::{
     sync::{Arc, Weak},
 };
 
+pub use keys::has_key;
 use parking_lot::Mutex;
 pub use paste::NotPasted;
 use reins_process::{Pty, Spec, Tree, spawn_pty};
@@ -25,8 +27,6 @@ const MAX_INPUT: usize = 8 << 20;
 /// A program that asks without reading must not use up the room for what the person types.
 const MAX_ANSWERS: usize = 64 << 10;
 const READ_SIZE: usize = 16 << 10;
-/// What a view sends by itself, with no key pressed.
-const FOCUS_REPORTS: [&[u8]; 2] = [b"\x1b[I", b"\x1b[O"];
 
 /// These describe the terminal that the host was started from.
 const OTHER_TERMINALS: [&str; 12] = [
@@ -116,7 +116,7 @@ impl Terminal {
                 format!("More than {} MB would be waiting for the program to read it.", MAX_INPUT >> 20);
             return Err(io::Error::new(ErrorKind::QuotaExceeded, message));
         }
-        if !FOCUS_REPORTS.contains(&&bytes[..]) {
+        if has_key(&bytes) {
             shared.typed += 1;
             shared.unentered = !paste::ends_input(&bytes);
         }

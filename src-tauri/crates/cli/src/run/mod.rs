@@ -13,7 +13,7 @@ use reins_types::{
     chat::TurnOutcome,
     commands::*,
     launch,
-    session::{ModeState, Session, Surface},
+    session::{Session, Surface},
     worker::ChatReport,
 };
 use serde_json::json;
@@ -89,7 +89,7 @@ pub async fn run(args: Args, target: &Target) -> Result<ExitCode> {
             TurnOutcome::Interrupted => "interrupted",
             TurnOutcome::Failed { .. } => "failed",
         };
-        let mode = session.mode.as_ref().map(ModeState::in_force);
+        let mode = session.mode.as_ref().map(|mode| mode.in_force);
         output::json(&json!({"session": id, "mode": mode, "status": status, "text": turn.reply()}));
     }
     match outcome {

@@ -269,8 +269,7 @@ impl Attachment {
 }
 
 fn describe(mode: Option<&ModeState>, again: bool) -> String {
-    let label =
-        |mode: &ModeState| if mode.enforced { mode.in_force().label() } else { "Agent's own default" };
+    let label = |mode: &ModeState| if mode.enforced { mode.in_force.label() } else { "Agent's own default" };
     let mode = mode.map(|mode| format!("{} · ", label(mode))).unwrap_or_default();
     format!("{}{mode}{DETACH_NAME} detaches", if again { "Reconnected · " } else { "" })
 }

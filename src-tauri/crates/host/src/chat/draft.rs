@@ -10,18 +10,18 @@ const MAX_DRAFT: usize = 16 << 20;
 impl Chat {
     /// `base` is the draft that the writer's edit began from. Returns the draft if it is now more than `text`.
     pub fn save_draft(&self, text: &str, base: Option<&str>) -> Result<Option<String>> {
-        let services = &self.entry.services;
-        let stored = services.db.draft(&self.entry.id)?;
+        let stored = self.context.db.draft(self.record.id())?;
         // A device saw the draft with its keys masked.
-        let seen = base.is_none_or(|base| base == stored || base == services.secrets.hide(stored.clone()));
+        let seen =
+            base.is_none_or(|base| base == stored || base == self.context.secrets.hide(stored.clone()));
         let merged = if seen { None } else { keep_both(&stored, text) };
         let draft = merged.as_deref().unwrap_or(text);
         if draft.len() > MAX_DRAFT {
             return Err(ErrorCode::TooLarge.with(format!("A draft may hold at most {} MB.", MAX_DRAFT >> 20)));
         }
         if draft != stored {
-            services.db.put_draft(&self.entry.id, draft)?;
-            self.state.lock().transcript.feed.publish(&ChatEvent::Draft { text: draft.to_owned() });
+            self.context.db.put_draft(self.record.id(), draft)?;
+            self.record.transcript().feed.publish(&ChatEvent::Draft { text: draft.to_owned() });
         }
         Ok(merged)
     }

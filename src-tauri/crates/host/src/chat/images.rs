@@ -1,9 +1,10 @@
 //! Images attached to messages.
 
 use base64::{Engine, engine::general_purpose::STANDARD};
+use reins_store::Db;
 use reins_types::{ErrorCode, Result, chat::Image};
 
-use crate::{db::Db, services::new_id};
+use crate::ids::new_id;
 
 const MAX_BYTES: usize = 20 << 20;
 /// A message goes to the agent as one line, and Codex sends it back as one.

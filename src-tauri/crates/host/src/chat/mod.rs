@@ -19,17 +19,17 @@ mod turns;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use reins_session::Pick;
+use reins_store::Db;
 use reins_types::{
-    ErrorCode, PermissionMode, Result,
-    chat::{ChatEvent, Item, Level, Message, ModelChoice},
-    session::{Status, Timed},
+    ErrorCode, Result,
+    chat::{ChatEvent, Item, Level, Message, ModelChoice, TurnOutcome},
+    text::title_from,
 };
 
 use crate::{
-    feed::Subscription,
-    gate::Gate,
-    sessions::{Entry, title_from},
-    transcript::sent_size,
+    activity::Activity, callers::Callers, feed::Subscription, gate::Gate, launcher::Launcher,
+    records::Record, secrets::Secrets, settings::SettingsStore, transcript::sent_size,
 };
 use queue::Queue;
 use state::State;
@@ -40,18 +40,29 @@ const MAX_QUEUED: usize = 100;
 /// The whole queue is stored, and sent to every viewer, at each change.
 const MAX_QUEUED_BYTES: usize = 16 << 20;
 
+pub struct ChatContext {
+    pub db: Arc<Db>,
+    pub launcher: Arc<Launcher>,
+    pub settings: Arc<SettingsStore>,
+    pub callers: Arc<Callers>,
+    pub secrets: Arc<Secrets>,
+    pub activity: Activity,
+}
+
 pub struct Chat {
-    pub entry: Arc<Entry>,
+    pub record: Record,
     pub gate: Arc<Gate>,
+    context: Arc<ChatContext>,
     state: Mutex<State>,
 }
 
 impl Chat {
-    pub fn open(entry: Arc<Entry>) -> Result<Arc<Self>> {
-        let state = State::open(entry.clone())?;
-        let chat = Arc::new(Self { entry, gate: state.gate.clone(), state: Mutex::new(state) });
-        chat.state.lock().chat = Arc::downgrade(&chat);
-        Ok(chat)
+    pub fn open(record: Record, gate: Arc<Gate>, context: Arc<ChatContext>) -> Result<Arc<Self>> {
+        let shared = context.db.chat_state(record.id())?;
+        Ok(Arc::new_cyclic(|chat| {
+            let state = State::new(chat.clone(), record.clone(), gate.clone(), context.clone(), shared);
+            Self { record, gate, context, state: Mutex::new(state) }
+        }))
     }
 
     fn act<T>(&self, change: impl FnOnce(&mut State) -> Result<T>) -> Result<T> {
@@ -68,19 +79,19 @@ impl Chat {
     /// For changes that no caller waits on: a failure becomes the chat's.
     fn react(&self, change: impl FnOnce(&mut State) -> Result<()>) {
         let acted = self.act(|state| change(state).inspect_err(|error| state.fail(error.clone())));
-        if let Err(error) = acted {
-            tracing::warn!("Chat {}: {error}", self.entry.id);
-        }
+        self.record.warn(acted);
     }
 
-    /// For a chat whose host was killed while its agent ran.
+    /// For a chat whose host was killed while its agent ran. A turn that this cut off has failed.
     pub fn recover(&self) -> Result<()> {
         self.act(|state| {
-            if matches!(self.entry.session().status, Status::Working | Status::NeedsYou) {
-                state.notice(Level::Warning, progress::HOST_STOPPED)?;
-            }
             state.pause();
-            Ok(())
+            if state.turn().is_none() && !crate::records::is_at_work(&self.record.session()) {
+                return Ok(());
+            }
+            let error = state.error.insert(ErrorCode::AgentFailed.with(progress::HOST_STOPPED)).clone();
+            state.notice(Level::Warning, progress::HOST_STOPPED)?;
+            self.record.observe(|_, machine| machine.end_turn(TurnOutcome::Failed { error }))
         })
     }
 
@@ -93,19 +104,24 @@ impl Chat {
 
     pub async fn stop(&self) {
         let ended = self.state.lock().process.as_ref().map(|process| process.ended.clone());
-        self.react(|state| {
-            state.hold_queue();
-            state.end_process(false);
-            Ok(())
-        });
+        self.halt();
         if let Some(ended) = ended {
             ended.cancelled().await;
         }
     }
 
+    /// Begins to end the agent, and sets the queue aside.
+    fn halt(&self) {
+        self.react(|state| {
+            state.hold_queue();
+            state.end_process();
+            Ok(())
+        });
+    }
+
     pub fn send(&self, message: Message) -> Result<()> {
         check(&message)?;
-        let (db, id) = (&self.entry.services.db, &self.entry.id);
+        let (db, id) = (&self.context.db, self.record.id());
         images::check_total(db, id, &message.images)?;
         let mut taken = false;
         let sent = self.act(|state| {
@@ -125,14 +141,14 @@ impl Chat {
                 db.put_chat_state(id, &queued)
             })?;
             if was_draft {
-                state.transcript.feed.publish(&ChatEvent::Draft { text: String::new() });
+                state.transcript().feed.publish(&ChatEvent::Draft { text: String::new() });
             }
             (state.shared, state.error, taken) = (queued, None, true);
-            self.entry.update(|record| {
-                if record.session.title.is_empty() {
-                    record.session.title =
-                        title_from(&self.entry.services.secrets.hide(message.text.clone()));
+            self.record.update(|stored, _| {
+                if stored.session.title.is_empty() {
+                    stored.session.title = title_from(&self.context.secrets.hide(message.text.clone()));
                 }
+                Ok(())
             })
         });
         // Once it is stored, a refusal would only have it sent twice.
@@ -141,7 +157,7 @@ impl Chat {
 
     /// Whether all of it is in the database, and nothing of it is in use.
     pub fn can_unload(self: &Arc<Self>) -> bool {
-        Arc::strong_count(self) == 1 && !self.entry.is_timed() && !self.state.lock().has_unsaved()
+        Arc::strong_count(self) == 1 && !self.state.lock().has_unsaved()
     }
 
     pub fn unqueue(&self, message: &str) -> Result<()> {
@@ -174,20 +190,9 @@ impl Chat {
         });
     }
 
-    pub fn refresh(&self) -> Result<()> {
-        self.act(|_| Ok(()))
-    }
-
     /// [`State::advance`] tells the agent, as soon as it can listen.
-    pub fn set_mode(&self, mode: PermissionMode, timed: Option<Timed>) -> Result<()> {
-        self.act(|state| {
-            let before = state.chosen();
-            self.entry.choose_mode(mode, timed)?;
-            if mode != before && !state.transcript.is_empty() {
-                state.notice(Level::Info, format!("You chose {mode}."))?;
-            }
-            Ok(())
-        })
+    pub fn pick(&self, pick: Pick) -> Result<()> {
+        self.act(|_| self.record.pick(pick))
     }
 
     pub fn set_model(&self, choice: ModelChoice) -> Result<()> {
@@ -199,14 +204,14 @@ impl Chat {
 
     /// The snapshot, and the subscription that follows on from it.
     pub fn join(&self, since: Option<u64>) -> Result<(Vec<ChatEvent>, Subscription)> {
-        let draft = self.entry.services.db.draft(&self.entry.id)?;
+        let draft = self.context.db.draft(self.record.id())?;
         let state = self.state.lock();
-        let changed = since.map(|since| state.transcript.changed_since(since)).transpose()?.flatten();
-        let (revision, resumed) = (state.transcript.revision(), changed.is_some());
-        let items = changed.map_or_else(|| state.transcript.tail(self.gate.oldest_request()), Ok)?;
+        let changed = since.map(|since| state.transcript().changed_since(since)).transpose()?.flatten();
+        let (revision, resumed) = (state.transcript().revision(), changed.is_some());
+        let items = changed.map_or_else(|| state.transcript().tail(self.record.oldest_request()), Ok)?;
         Ok((
             vec![ChatEvent::Snapshot { items, state: state.shared.clone(), draft, revision, resumed }],
-            state.transcript.feed.subscribe(),
+            state.transcript().feed.subscribe(),
         ))
     }
 
@@ -218,11 +223,11 @@ impl Chat {
     }
 
     pub fn page_before(&self, before: u32) -> Result<Vec<Item>> {
-        self.state.lock().transcript.page_before(before)
+        self.record.transcript().page_before(before)
     }
 
     pub fn whole_item(&self, position: u32) -> Result<Item> {
-        self.state.lock().transcript.item(position)
+        self.record.transcript().item(position)
     }
 }
 

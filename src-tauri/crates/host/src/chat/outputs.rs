@@ -1,9 +1,10 @@
-//! Carries out what an adapter asks for, and holds the agent to its mode.
+//! Carries out what an adapter asks for.
 
-use reins_agents::{Input, ModeReport, Output};
+use reins_agents::{Input, Output};
+use reins_session::Machine;
 use reins_types::{
     ErrorCode, Result,
-    chat::{Action, Body, Item, Level, TurnOutcome},
+    chat::{Action, Body, Item, TurnOutcome},
 };
 
 use super::{process::Agent, state::State};
@@ -15,20 +16,28 @@ impl State {
     }
 
     /// Gives the adapter an input. An agent that is being ended hears nothing more, and is not heard.
-    pub fn tell(&mut self, input: Input) -> Result<()> {
+    pub fn send_input(&mut self, input: Input) -> Result<()> {
         let outputs = self.agent().map(|agent| agent.adapter.handle(input)).unwrap_or_default();
         outputs.into_iter().try_for_each(|output| self.carry_out(output))
     }
 
     fn carry_out(&mut self, output: Output) -> Result<()> {
-        let output = without_secrets(output, &self.entry.services.secrets);
+        let output = without_secrets(output, &self.context.secrets);
         let Some(agent) = self.agent() else { return Ok(()) };
         match output {
             Output::Write(line) => agent.write(line),
             Output::Ready => agent.ready = true,
-            Output::Restart { reason } => agent.restart = Some(reason),
-            Output::Mode(report) => self.check_mode(report)?,
-            Output::Conversation(id) => self.entry.update(|record| record.session.conversation = Some(id))?,
+            Output::Restart { reason } => {
+                self.record.observe(|_, machine| machine.ask_for_restart(reason))?
+            }
+            Output::Mode(report) => {
+                if let Err(error) = self.record.observe(|_, machine| machine.report(report))? {
+                    self.fail(error);
+                }
+            }
+            Output::Conversation(id) => {
+                self.record.observe(|stored, _| stored.session.conversation = Some(id))?
+            }
             Output::Models(models) => self.shared.models = models,
             Output::Model(model) => self.shared.model = Some(model),
             Output::Chosen(choice) => {
@@ -40,10 +49,10 @@ impl State {
             Output::Item { key, parent, body } => {
                 let parent = agent.position(parent.as_deref());
                 if let Some(position) = agent.position(Some(&key)) {
-                    self.transcript.put(Item { position, parent, body, clipped: false })?;
+                    self.transcript().put(Item { position, parent, body, clipped: false })?;
                 } else {
                     let lasts = matches!(body, Body::Tool { action: Action::Subagent { .. }, .. });
-                    let position = self.transcript.push(parent, body)?;
+                    let position = self.transcript().push(parent, body)?;
                     self.agent().map(|agent| {
                         if lasts { &mut agent.subagents } else { &mut agent.positions }.insert(key, position)
                     });
@@ -51,64 +60,50 @@ impl State {
             }
             Output::Append { key, text } => {
                 if let Some(position) = agent.position(Some(&key)) {
-                    self.transcript.append(position, text)?;
+                    self.transcript().append(position, text)?;
                 }
             }
             Output::Ask { key, parent, request, call } => {
                 let parent = agent.position(parent.as_deref());
-                self.take_request(key, parent, request, call)?;
+                self.take_request(key, parent, request, call.as_deref());
             }
             Output::ReviewerDenied { call, parent, why } => {
                 let parent = agent.position(parent.as_deref());
-                self.reviewer_denied(call.as_deref(), parent, &why)?;
+                call.map_or(Ok(()), |id| self.reviewer_denied(&id, parent, &why))?;
             }
-            Output::FailedInSandbox { call } => self.gate.allow_retry(&call),
+            Output::FailedInSandbox { call } => {
+                self.record.observe(|_, machine| machine.failed_in_sandbox(&call))?
+            }
+            Output::CallFinished { id } => self.record.observe(|_, machine| machine.call_finished(&id))?,
             Output::Hook { key, input } => self.take_hook(key, input),
-            Output::CallFinished { .. } | Output::TurnIds { .. } => {}
             Output::Withdraw { key } => self.withdraw(&key)?,
             Output::Gate(proof) => {
-                if let Err(error) = self.entry.prove_gate(proof) {
+                if let Err(error) = self.gate.prove(proof) {
                     self.fail(error);
                 }
             }
-            Output::TurnStarted => {
-                if self.turn.is_none() {
-                    self.begin_turn(None);
+            Output::TurnStarted => self.record.observe(|_, machine| machine.agent_working())?,
+            Output::TurnIds { start, end } => {
+                if let Some(turn) = self.turn() {
+                    self.context.db.set_turn_ids(
+                        self.record.id(),
+                        turn.number,
+                        start.as_deref(),
+                        end.as_deref(),
+                    )?;
                 }
             }
             Output::TurnEnded(outcome) => {
                 // A process that has found itself signed out may not notice a later sign-in.
                 if matches!(&outcome, TurnOutcome::Failed { error } if error.code == ErrorCode::SignedOut) {
-                    self.end_process(false);
+                    self.end_process();
                 }
-                let count = self.transcript.count();
+                let count = self.transcript().count();
                 self.agent().into_iter().for_each(|agent| agent.forget_old_items(count));
-                self.end_turn(outcome)?;
+                self.end_turn(outcome, Machine::end_turn)?;
             }
-            Output::Quit => self.end_process(false),
+            Output::Quit => self.end_process(),
             Output::Fatal(error) => self.fail(error),
-        }
-        Ok(())
-    }
-
-    fn check_mode(&mut self, report: ModeReport) -> Result<()> {
-        let Some(agent) = self.agent() else { return Ok(()) };
-        let (name, told) = (agent.name.clone(), agent.mode);
-        let before = agent.report.replace(report.clone());
-        if !report.settled {
-            return Ok(());
-        }
-        if report.mode > told {
-            let why = report.note.map(|note| format!(" {note}")).unwrap_or_default();
-            self.fail(ErrorCode::AgentFailed.with(format!(
-                "{name} was in {} though you chose {told}, so Reins stopped it.{why} \
-                 Check its own configuration, then send a message to go on.",
-                report.mode
-            )));
-        } else if let Some(note) = report.note
-            && before.is_none_or(|before| !before.settled || before.note.as_ref() != Some(&note))
-        {
-            self.notice(Level::Warning, note)?;
         }
         Ok(())
     }

@@ -4,11 +4,13 @@
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use futures_util::StreamExt;
-use reins_agents::{Adapter, Input, ModeReport, Setup};
+use reins_agents::{Adapter, Input, Setup};
 use reins_process::{Piped, Spec};
+use reins_session::{Machine, Started};
 use reins_types::{
-    Error, ErrorCode, PermissionMode, Result,
+    Error, ErrorCode, Result,
     chat::{ModelChoice, TurnOutcome},
+    session::Surface,
 };
 use tokio::{
     io::{AsyncRead, AsyncWrite, AsyncWriteExt},
@@ -39,17 +41,11 @@ pub struct Process {
 }
 
 pub struct Agent {
-    pub name: String,
-    pub modes: Vec<PermissionMode>,
     pub adapter: Box<dyn Adapter>,
     input: mpsc::UnboundedSender<String>,
     pub ready: bool,
     /// What it was last told.
-    pub mode: PermissionMode,
     pub choice: ModelChoice,
-    pub report: Option<ModeReport>,
-    /// Why `mode` needs a new process.
-    pub restart: Option<String>,
     /// Where the adapter's items are in the transcript.
     pub positions: HashMap<String, u32>,
     /// The same for its subagents, which can be taken up again at any time.
@@ -59,10 +55,6 @@ pub struct Agent {
 impl Agent {
     pub fn write(&self, line: String) {
         self.input.send(line).ok();
-    }
-
-    pub fn confirmed(&self) -> bool {
-        self.report.as_ref().is_some_and(|report| report.settled && report.mode <= self.mode)
     }
 
     pub fn position(&self, key: Option<&str>) -> Option<u32> {
@@ -81,7 +73,7 @@ impl Process {
     pub fn start(chat: Arc<Chat>) -> Self {
         let (end, ended) = (CancellationToken::new(), CancellationToken::new());
         let process = Self { agent: None, failure: None, end: end.clone(), ended: ended.clone() };
-        let hold = chat.entry.services.activity.hold();
+        let hold = chat.context.activity.hold();
         tokio::spawn(async move {
             let failure = run(&chat, &end).await.err();
             chat.react(|state| state.process_ended(failure));
@@ -103,34 +95,39 @@ impl Process {
     pub fn listening(&self) -> Option<&Agent> {
         self.agent.as_ref().filter(|agent| agent.ready && !self.is_ending())
     }
-
-    pub fn report(&self) -> Option<&ModeReport> {
-        self.agent.as_ref()?.report.as_ref()
-    }
 }
 
 async fn run(chat: &Chat, end: &CancellationToken) -> Result<()> {
-    if end.run_until_cancelled(chat.entry.services.task_ready(&chat.entry.session().folder)).await.is_none() {
-        return Ok(());
-    }
-    let request = chat.entry.record().launch;
-    let Some(prepared) = end.run_until_cancelled(chat.entry.services.prepare(&request)).await else {
-        return Ok(());
+    let launcher = &chat.context.launcher;
+    let prepare = async {
+        launcher.folder_ready(&chat.record.session().folder).await;
+        launcher.prepare(&chat.record.stored().launch).await
     };
+    let Some(prepared) = end.run_until_cancelled(prepare).await else { return Ok(()) };
     let prepared = prepared?;
     let (name, admission) = (prepared.agent.name.clone(), prepared.admission.clone());
     let (input, lines) = mpsc::unbounded_channel();
-    let (agent, spec) = chat.state.lock().set_up(prepared, input)?;
+    let (agent, started, spec) = chat.state.lock().set_up(prepared, input)?;
     let Piped { stdin, stdout, stderr, tree } = reins_process::spawn_piped(&spec).map_err(|error| {
         ErrorCode::AgentFailed
             .with(format!("Cannot start {name}: {error}. Check its Command in Settings → Agents."))
     })?;
-    chat.gate.stand_over(&tree, spec.env, admission);
+    chat.gate.attach(&tree, spec.env, admission);
     tokio::spawn(write_lines(lines, stdin));
     let complaints = tokio::spawn(last_words(stderr));
-    chat.react(|state| state.attach(agent));
+    chat.react(|state| state.attach(agent, started));
 
-    let finished = end.run_until_cancelled(read_lines(chat, &name, stdout)).await;
+    let finished = tokio::select! {
+        biased;
+        () = end.cancelled() => None,
+        finished = read_lines(chat, &name, stdout) => Some(finished),
+        never = follow_mode(chat) => never,
+        // The transcript says why.
+        _ = chat.gate.script_changed(&tree) => {
+            chat.halt();
+            None
+        }
+    };
     let code = match finished {
         Some(Ok(())) => tokio::time::timeout(EXIT_WITHIN, tree.exited()).await.ok().flatten(),
         _ => None,
@@ -141,10 +138,18 @@ async fn run(chat: &Chat, end: &CancellationToken) -> Result<()> {
     let how = code.map_or_else(|| "was killed".to_owned(), |code| format!("exited with code {code}"));
     let said = match complaints.await.unwrap_or_default().trim() {
         "" => String::new(),
-        said => chat.entry.services.secrets.hide(format!(" It said:\n{said}")),
+        said => chat.context.secrets.hide(format!(" It said:\n{said}")),
     };
     Err(ErrorCode::AgentFailed
         .with(format!("{name} {how}. The chat is kept: send a message to start it again.{said}")))
+}
+
+/// A timer or a parent can change the mode while nothing else happens in the chat.
+async fn follow_mode<T>(chat: &Chat) -> T {
+    loop {
+        chat.record.mode_changed().await;
+        chat.react(|_| Ok(()));
+    }
 }
 
 async fn read_lines(chat: &Chat, name: &str, output: impl AsyncRead + Unpin) -> Result<()> {
@@ -156,7 +161,7 @@ async fn read_lines(chat: &Chat, name: &str, output: impl AsyncRead + Unpin) -> 
             ErrorCode::TooLarge
                 .with(format!("{name} sent a line of more than {limit} MB. Send a message to go on."))
         })?;
-        chat.react(|state| state.tell(Input::Line(String::from_utf8_lossy(&line).trim_end())));
+        chat.react(|state| state.send_input(Input::Line(String::from_utf8_lossy(&line).trim_end())));
         // Lets watchers keep up with a burst.
         tokio::task::coop::consume_budget().await;
     }
@@ -172,9 +177,14 @@ async fn write_lines(mut lines: mpsc::UnboundedReceiver<String>, mut input: impl
 }
 
 impl State {
-    fn set_up(&self, prepared: Prepared, input: mpsc::UnboundedSender<String>) -> Result<(Agent, Spec)> {
-        let session = self.entry.session();
-        let (mode, choice) = (self.chosen(), self.shared.choice.clone());
+    fn set_up(
+        &self,
+        prepared: Prepared,
+        input: mpsc::UnboundedSender<String>,
+    ) -> Result<(Agent, Started, Spec)> {
+        let session = self.record.session();
+        let (mode, choice) =
+            (self.record.read(Machine::target).unwrap_or_default(), self.shared.choice.clone());
         let setup = Setup {
             args: prepared.launch.other_args.clone(),
             folder: session.folder,
@@ -183,29 +193,23 @@ impl State {
             conversation: session.conversation,
             usage: self.shared.usage.clone().unwrap_or_default(),
         };
-        let adapter = reins_agents::adapter(&session.agent, setup)?;
+        let no_chat = || {
+            ErrorCode::Invalid.with(format!("{} has no chat. Open it in a terminal instead.", session.agent))
+        };
+        let adapter = reins_agents::driver(&session.agent).ok_or_else(no_chat)?.chat(setup);
         let mut spec =
             prepared.spec(&session.id, [prepared.launch.command.clone(), adapter.arguments()].concat())?;
         spec.env.extend(adapter.environment());
-        let agent = Agent {
-            name: prepared.agent.name,
-            modes: prepared.agent.modes,
-            adapter,
-            input,
-            ready: false,
-            mode,
-            choice,
-            report: None,
-            restart: None,
-            positions: HashMap::new(),
-            subagents: HashMap::new(),
-        };
-        Ok((agent, spec))
+        let (positions, subagents) = Default::default();
+        // The mode may have been changed since the launch was prepared.
+        let started =
+            Started { mode: reins_types::LaunchMode::Known(mode), ..prepared.started(Surface::Chat) };
+        Ok((Agent { adapter, input, ready: false, choice, positions, subagents }, started, spec))
     }
 
-    fn attach(&mut self, agent: Agent) -> Result<()> {
+    fn attach(&mut self, agent: Agent, started: Started) -> Result<()> {
         let Some(process) = &mut self.process else { return Ok(()) };
-        let (name, ended) = (agent.name.clone(), process.ended.clone());
+        let (name, ended) = (started.name.clone(), process.ended.clone());
         process.agent = Some(agent);
         self.after(READY_WITHIN, move |state| {
             if ended.is_cancelled() || state.process.as_ref().and_then(Process::listening).is_some() {
@@ -215,7 +219,8 @@ impl State {
                 "{name} started but never answered. Check its Command and Arguments in Settings → Agents."
             )))
         });
-        self.tell(Input::Start)
+        self.record.observe(|_, machine| machine.agent_started(started))?;
+        self.send_input(Input::Start)
     }
 
     fn process_ended(&mut self, failure: Option<Error>) -> Result<()> {
@@ -226,11 +231,11 @@ impl State {
         {
             self.fail(error.clone());
         }
-        let closed = self.gate.expire();
-        for key in self.waiting.keys().cloned().collect::<Vec<_>>() {
+        let outcome = failure.map_or(TurnOutcome::Interrupted, |error| TurnOutcome::Failed { error });
+        let ended = self.end_turn(outcome, Machine::agent_ended);
+        for key in Vec::from_iter(self.waiting.keys().cloned()) {
             self.withdraw(&key).ok();
         }
-        self.end_turn(failure.map_or(TurnOutcome::Interrupted, |error| TurnOutcome::Failed { error }))
-            .and(closed)
+        ended.and(self.record.expire_stored())
     }
 }

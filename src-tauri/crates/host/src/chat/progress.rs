@@ -16,13 +16,13 @@ impl Chat {
     }
 
     pub fn events(&self) -> Subscription {
-        self.state.lock().transcript.feed.subscribe()
+        self.record.transcript().feed.subscribe()
     }
 
     /// Also gives the agent's last words since the last message.
     pub fn progress(&self) -> Result<(Progress, String)> {
         let state = self.state.lock();
-        let items = state.transcript.tail(None)?;
+        let items = state.transcript().tail(None)?;
         let own = items.into_iter().rev().filter(|item| item.parent.is_none()).map(|item| item.body);
         let turn: Vec<_> = own.take_while(|body| !matches!(body, Body::User { .. })).collect();
         let said =
@@ -32,9 +32,11 @@ impl Chat {
         let unanswered =
             state.shared.ahead() > 0 || !state.shared.queue.is_empty() && !state.spoken_since_stop;
         let progress = match state.is_at_work() {
-            true if self.entry.session().status == Status::NeedsYou => Progress::NeedsYou,
+            true if self.record.session().status == Status::NeedsYou => Progress::NeedsYou,
             true => Progress::Working,
-            false if state.error.is_some() => Progress::Failed,
+            false if state.error.as_ref().is_some_and(|error| error.message != HOST_STOPPED) => {
+                Progress::Failed
+            }
             false if unanswered || turn.iter().any(ends_it) => Progress::Interrupted,
             false => Progress::Completed,
         };

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use reins_session::Machine;
 use reins_types::Result;
 
 use super::{process::Process, state::State};
@@ -16,8 +17,8 @@ impl State {
         if !self.is_idle() {
             self.rest.take().inspect(|timer| timer.abort());
         } else if self.rest.is_none() {
-            let usual = if self.entry.session().parent.is_some() { WORKERS_REST_AFTER } else { REST_AFTER };
-            let seconds = self.entry.services.settings.current().settings.rest_after_seconds.unwrap_or(usual);
+            let usual = if self.record.session().parent.is_some() { WORKERS_REST_AFTER } else { REST_AFTER };
+            let seconds = self.context.settings.current().settings.rest_after_seconds.unwrap_or(usual);
             self.rest = (seconds > 0).then(|| self.after(Duration::from_secs(seconds.into()), Self::rest));
         }
     }
@@ -25,10 +26,9 @@ impl State {
     /// Neither workers nor a daemon tell the chat when they end, so the wait begins again while there are any.
     fn rest(&mut self) -> Result<()> {
         self.rest = None;
-        let (services, id) = (&self.entry.services, &self.entry.id);
-        let has_daemon = services.callers.tree(id).is_some_and(|tree| tree.has_orphans());
-        if self.is_idle() && !has_daemon && !services.has_workers_at_work(id)? {
-            self.end_process(false);
+        let has_daemon = self.context.callers.tree(self.record.id()).is_some_and(|tree| tree.has_orphans());
+        if self.is_idle() && !has_daemon && !self.record.has_workers_at_work()? {
+            self.end_process();
         }
         Ok(())
     }
@@ -36,9 +36,9 @@ impl State {
     fn is_idle(&self) -> bool {
         let Some(agent) = self.process.as_ref().and_then(Process::listening) else { return false };
         // A new process would not be planning.
-        let planning = agent.report.as_ref().is_some_and(|report| report.planning);
+        let planning = self.record.read(Machine::is_planning);
         !(self.is_at_work() || planning || agent.adapter.has_background_work())
             && self.waiting.is_empty()
-            && self.gate.oldest_request().is_none()
+            && self.record.oldest_request().is_none()
     }
 }

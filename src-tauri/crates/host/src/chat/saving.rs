@@ -8,7 +8,7 @@ use reins_types::{
     session::Status,
 };
 
-use super::{process::Process, state::State};
+use super::state::State;
 
 const FLUSH_AFTER: Duration = Duration::from_millis(500);
 const RETRY_AFTER: Duration = Duration::from_secs(3);
@@ -31,10 +31,10 @@ impl State {
         let changed = self.shared != self.saved.shown;
         let mut stored = self.save_session();
         if changed || self.saved.behind {
-            stored = stored.and(self.entry.services.db.put_chat_state(&self.entry.id, &self.shared));
+            stored = stored.and(self.context.db.put_chat_state(self.record.id(), &self.shared));
         }
         if changed {
-            self.transcript.feed.publish(&ChatEvent::State { state: self.shared.clone() });
+            self.transcript().feed.publish(&ChatEvent::State { state: self.shared.clone() });
             self.saved.shown.clone_from(&self.shared);
         }
         self.saved.behind = stored.is_err();
@@ -45,35 +45,20 @@ impl State {
     }
 
     pub fn has_unsaved(&self) -> bool {
-        (self.saved.behind || self.transcript.has_unsaved()) && !self.entry.is_removed()
+        (self.saved.behind || self.transcript().has_unsaved()) && !self.record.is_removed()
     }
 
     fn flush(&mut self) -> Result<()> {
         self.saved.flush_due = false;
-        if self.process.is_none() { self.gate.expire() } else { self.transcript.flush() }
+        if self.process.is_none() { self.record.expire_stored() } else { self.transcript().flush() }
     }
 
     fn save_session(&self) -> Result<()> {
-        let agent = self.process.as_ref().and_then(|process| process.agent.as_ref());
-        let report = self.process.as_ref().and_then(Process::report);
         let status = self.status();
-        let stands_in = self
-            .gate_stands_in()
-            .then(|| format!("Reins asks as {} would, until this turn ends.", self.chosen()));
-        self.entry.observe(|record| {
-            let session = &mut record.session;
+        self.record.observe(|stored, _| {
+            let session = &mut stored.session;
             (session.status, session.running) = (status, self.process.is_some());
             session.error.clone_from(&self.error);
-            let Some(mode) = &mut session.mode else { return };
-            mode.reported = report.map(|report| report.mode);
-            mode.planning = report.is_some_and(|report| report.planning);
-            let restart = agent.and_then(|agent| agent.restart.clone());
-            mode.note =
-                stands_in.or(restart).or_else(|| report?.note.clone()).or_else(|| record.note.clone());
-            if let (Some(agent), Some(report)) = (agent, report) {
-                mode.offered =
-                    agent.modes.iter().copied().filter(|mode| !report.unavailable.contains(mode)).collect();
-            }
         })
     }
 
@@ -88,7 +73,7 @@ impl State {
             Status::Working
         } else if starting {
             Status::Starting
-        } else if self.entry.session().conversation.is_some() {
+        } else if self.record.session().conversation.is_some() {
             Status::Done
         } else {
             Status::Idle

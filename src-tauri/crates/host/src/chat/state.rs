@@ -8,24 +8,25 @@ use std::{
 };
 
 use reins_agents::Input;
+use reins_session::Machine;
 use reins_types::{
-    Error, PermissionMode, Result,
-    chat::{Body, ChatEvent, ChatState, Level},
-    session::GateState,
+    Error, Result,
+    chat::{Body, ChatEvent, ChatState, Level, Usage},
 };
 use tokio::task::AbortHandle;
 
-use super::{Chat, gated::Waiting, process::Process, queue::Queue, saving::Saved, turns::Turn};
-use crate::{gate::Gate, sessions::Entry, transcript::Transcript};
+use super::{Chat, ChatContext, gated::Waiting, process::Process, queue::Queue, saving::Saved};
+use crate::{gate::Gate, records::Record, transcript::Transcript};
 
 /// An agent that has not obeyed a stop or a stricter mode by then is ended.
 const OBEY_WITHIN: Duration = Duration::from_secs(10);
 
 pub struct State {
+    /// For its own timers and tasks.
     pub chat: Weak<Chat>,
-    pub entry: Arc<Entry>,
+    pub record: Record,
     pub gate: Arc<Gate>,
-    pub transcript: Arc<Transcript>,
+    pub context: Arc<ChatContext>,
     pub shared: ChatState,
     pub saved: Saved,
     pub process: Option<Process>,
@@ -33,8 +34,8 @@ pub struct State {
     wanted: bool,
     /// Trust has changed, and the process is to follow as soon as it is idle.
     pub trust_changed: bool,
-    pub turn: Option<Turn>,
-    pub turns: u64,
+    /// The chat's usage when its last turn ended.
+    pub usage_stored: Usage,
     /// A message has gone ahead of those that the last stop set aside.
     pub spoken_since_stop: bool,
     /// What the agent waits for, by the adapter's key.
@@ -46,33 +47,36 @@ pub struct State {
 }
 
 impl State {
-    pub fn open(entry: Arc<Entry>) -> Result<Self> {
-        let mut shared = entry.services.db.chat_state(&entry.id)?;
+    pub fn new(
+        chat: Weak<Chat>,
+        record: Record,
+        gate: Arc<Gate>,
+        context: Arc<ChatContext>,
+        mut shared: ChatState,
+    ) -> Self {
         // What an earlier host left in the queue goes only on the person's word.
         shared.paused = !shared.queue.is_empty();
-        let transcript = Transcript::open(entry.services.db.clone(), &entry.id)?;
-        Ok(Self {
-            chat: Weak::new(),
-            gate: Gate::new(entry.clone(), transcript.clone()),
-            transcript,
+        Self {
             saved: Saved::of(&shared),
-            error: entry.session().error,
+            error: record.session().error,
             process: None,
             wanted: false,
             trust_changed: false,
-            turn: None,
-            turns: 0,
+            usage_stored: shared.usage.clone().unwrap_or_default(),
             spoken_since_stop: false,
             waiting: HashMap::new(),
             recent_ends: VecDeque::new(),
             rest: None,
-            entry,
+            chat,
+            record,
+            gate,
+            context,
             shared,
-        })
+        }
     }
 
-    pub fn chosen(&self) -> PermissionMode {
-        self.entry.record().launch.mode.unwrap_or_default()
+    pub fn transcript(&self) -> &Transcript {
+        self.record.transcript()
     }
 
     fn has_work(&self) -> bool {
@@ -80,7 +84,7 @@ impl State {
     }
 
     pub fn is_at_work(&self) -> bool {
-        self.turn.is_some() || self.has_work()
+        self.turn().is_some() || self.has_work()
     }
 
     pub fn advance(&mut self) -> Result<()> {
@@ -96,19 +100,19 @@ impl State {
         if process.listening().is_none() {
             return Ok(());
         }
-        self.entry.fall_back_if_due()?;
+        self.record.tick()?;
         self.tell_choices()?;
-        let Some(agent) = self.process.as_ref().and_then(Process::listening) else { return Ok(()) };
-        if self.turn.is_some() {
+        if self.process.as_ref().and_then(Process::listening).is_none() || self.turn().is_some() {
             Ok(())
-        } else if agent.restart.is_some() || (self.trust_changed || self.has_work()) && self.gate.is_behind()
+        } else if self.record.read(Machine::needs_restart)
+            || (self.trust_changed || self.has_work()) && self.gate.is_behind()
         {
             // A subagent may still be asking; a mode change answers no request.
-            if self.waiting.is_empty() && !self.gate.holds_a_call() {
-                self.end_process(true);
+            if self.waiting.is_empty() && !self.record.read(Machine::holds_a_call) {
+                self.restart_process();
             }
             Ok(())
-        } else if agent.confirmed() && self.has_work() {
+        } else if self.record.read(Machine::is_confirmed) && self.has_work() {
             self.deliver()
         } else {
             self.trust_changed = false;
@@ -118,45 +122,25 @@ impl State {
 
     /// Passes on a mode or model that was picked since the agent was last told.
     fn tell_choices(&mut self) -> Result<()> {
-        let (mode, choice) = (self.chosen(), self.shared.choice.clone());
-        let deferred = self.gate_stands_in();
-        let Some(agent) = self.process.as_mut().and_then(|process| process.agent.as_mut()) else {
-            return Ok(());
-        };
-        let new_mode = !deferred && std::mem::replace(&mut agent.mode, mode) != mode;
-        let new_model = std::mem::replace(&mut agent.choice, choice.clone()) != choice;
-        if new_mode {
-            agent.restart = None;
-            agent.report.iter_mut().for_each(|report| (report.settled, report.note) = (false, None));
-            self.tell(Input::SetMode(mode))?;
-            self.enforce_later(move |state| {
-                let report = state.process.as_ref().and_then(|process| process.report());
-                state.chosen() == mode && report.is_some_and(|report| report.mode > mode)
-            });
+        if let Some(mode) = self.record.read(Machine::mode_to_tell) {
+            // The agent must hear of a stricter mode on a full disk too.
+            self.record.warn(self.record.observe(|_, machine| machine.told(mode)));
+            self.send_input(Input::SetMode(mode))?;
+            self.enforce_later(move |machine| machine.disobeys(mode));
         }
-        if new_model {
-            self.tell(Input::SetModel(&choice))?;
-        }
-        Ok(())
-    }
-
-    /// Whether a stricter mode waits for the turn's end, with the gate asking in its place. Telling an agent that
-    /// cannot follow mid-turn would cost the turn.
-    pub fn gate_stands_in(&self) -> bool {
-        let agent = self.process.as_ref().and_then(Process::listening);
-        self.turn.is_some() && agent.is_some_and(|agent| self.chosen() < agent.mode) && {
-            let session = self.entry.session();
-            reins_agents::driver(&session.agent)
-                .is_some_and(|agent| agent.mode_switch() != reins_types::agent::ModeSwitch::AtOnce)
-                && session.mode.is_some_and(|mode| mode.gate == GateState::On)
+        let choice = self.shared.choice.clone();
+        let agent = self.process.as_mut().and_then(|process| process.agent.as_mut());
+        match agent.is_some_and(|agent| std::mem::replace(&mut agent.choice, choice.clone()) != choice) {
+            true => self.send_input(Input::SetModel(&choice)),
+            false => Ok(()),
         }
     }
 
     /// Restarts the agent if it is still `disobeying` after a while.
-    pub fn enforce_later(&self, disobeying: impl FnOnce(&Self) -> bool + Send + 'static) {
+    pub fn enforce_later(&self, disobeying: impl FnOnce(&Machine) -> bool + Send + 'static) {
         self.after(OBEY_WITHIN, |state| {
-            if disobeying(state) {
-                state.end_process(true);
+            if state.record.read(disobeying) {
+                state.restart_process();
             }
             Ok(())
         });
@@ -175,15 +159,20 @@ impl State {
         self.wanted = self.process.as_ref().is_none_or(Process::is_ending);
     }
 
-    pub fn end_process(&mut self, restart: bool) {
-        self.wanted = restart;
+    pub fn end_process(&mut self) {
+        self.wanted = false;
         self.process.iter().for_each(Process::end);
+    }
+
+    fn restart_process(&mut self) {
+        self.end_process();
+        self.wanted = true;
     }
 
     /// Ends the agent over an error, and keeps what is queued.
     pub fn fail(&mut self, error: Error) {
         self.pause();
-        self.end_process(false);
+        self.end_process();
         if let Some(process) = &mut self.process {
             process.failure.get_or_insert(error.clone());
         }
@@ -191,7 +180,7 @@ impl State {
     }
 
     pub fn notice(&mut self, level: Level, text: impl Into<String>) -> Result<()> {
-        self.transcript.push(None, Body::Notice { level, text: text.into() }).map(drop)
+        self.transcript().push(None, Body::Notice { level, text: text.into() }).map(drop)
     }
 
     pub fn after(

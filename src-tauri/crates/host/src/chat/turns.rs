@@ -1,65 +1,60 @@
-//! A turn, from its message leaving the queue to its end, which comes exactly once.
+//! A chat's side of a turn: its message leaving the queue, and what the transcript says of its end.
 
 use reins_agents::Input;
+use reins_session::{Attendance, Machine, Turn};
 use reins_types::{
     Result,
-    chat::{Body, ChatEvent, Level, RequestOutcome, TurnOutcome},
+    chat::{Body, ChatEvent, Level, RequestOutcome, TurnOutcome, Usage},
 };
 
 use super::{images, process::Process, progress::STOPPED, queue::Queue, state::State};
-use crate::gate::Kind;
 
 const RECENT_ENDS: usize = 16;
 
-pub struct Turn {
-    /// Absent for a turn that the agent began by itself.
-    message: Option<String>,
-    number: u64,
-}
-
 impl State {
+    pub fn turn(&self) -> Option<Turn> {
+        self.record.read(|machine| machine.turn().cloned())
+    }
+
     pub fn deliver(&mut self) -> Result<()> {
-        let (db, id) = (self.entry.services.db.clone(), self.entry.id.clone());
+        let (db, id) = (self.context.db.clone(), self.record.id().clone());
         let mut rest = self.shared.clone();
         let message = rest.dequeue(0);
         let images: Vec<_> =
             message.images.iter().map(|image| images::read(&db, &id, image)).collect::<Result<_>>()?;
         let said = Body::User { message: message.clone() };
-        self.transcript.push_with(None, said, || db.put_chat_state(&id, &rest))?;
+        self.transcript().push_with(None, said, || db.put_chat_state(&id, &rest))?;
         (self.shared, self.spoken_since_stop) = (rest, true);
-        // It stays so after the turn, since a subagent can ask later.
-        self.gate.set_unattended(message.unattended);
-        self.gate.close_all(&RequestOutcome::Cancelled, |kind, _| kind == Kind::Overrule)?;
-        self.begin_turn(Some(message.id));
-        self.entry.turn_started()?;
-        self.tell(Input::Send { text: &message.text, images: &images, verbatim: message.verbatim })
+        let attendance = if message.unattended { Attendance::Unattended } else { Attendance::Attended };
+        self.record.observe(|_, machine| machine.deliver(message.id, attendance))?;
+        self.send_input(Input::Send { text: &message.text, images: &images, verbatim: message.verbatim })
     }
 
-    pub fn begin_turn(&mut self, message: Option<String>) {
-        self.turns += 1;
-        self.turn = Some(Turn { message, number: self.turns });
-    }
-
-    pub fn end_turn(&mut self, outcome: TurnOutcome) -> Result<()> {
-        let Some(turn) = self.turn.take() else { return Ok(()) };
-        self.gate.forget_retry();
-        let recorded = self.entry.turn_ended().and(self.record_end(&outcome));
-        if let Some(message) = turn.message {
+    /// `end` tells the machine, once the transcript has the turn's last item. It is called even if no turn is open.
+    pub fn end_turn(
+        &mut self,
+        outcome: TurnOutcome,
+        end: impl FnOnce(&mut Machine, TurnOutcome),
+    ) -> Result<()> {
+        let turn = self.turn();
+        let noted = turn.as_ref().map_or(Ok(()), |turn| self.note_end(&outcome).and(self.store_usage(turn)));
+        let ended = self.record.observe(|_, machine| end(machine, outcome.clone()));
+        if let Some(message) = turn.and_then(|turn| turn.message) {
             // Whoever waits for this event finds the session's status already final.
             self.save().ok();
             let ended = ChatEvent::TurnEnded { message, outcome };
-            self.transcript.feed.publish(&ended);
+            self.transcript().feed.publish(&ended);
             if self.recent_ends.len() == RECENT_ENDS {
                 self.recent_ends.pop_front();
             }
             self.recent_ends.push_back(ended);
         }
-        recorded
+        noted.and(ended)
     }
 
-    fn record_end(&mut self, outcome: &TurnOutcome) -> Result<()> {
+    fn note_end(&mut self, outcome: &TurnOutcome) -> Result<()> {
         let (level, text) = match outcome {
-            TurnOutcome::Completed => return self.transcript.index(),
+            TurnOutcome::Completed => return self.transcript().index(),
             TurnOutcome::Interrupted => (Level::Info, STOPPED.to_owned()),
             TurnOutcome::Failed { error } => {
                 self.pause();
@@ -67,23 +62,31 @@ impl State {
                 (Level::Error, error.message.clone())
             }
         };
-        self.gate.close_all(&RequestOutcome::Cancelled, |kind, from_subagent| {
-            kind == Kind::Held && !from_subagent
-        })?;
-        // A subagent can outlive the turn, and its adapter withdraws its own requests.
-        self.transcript.close_open(&RequestOutcome::Cancelled, |item| {
+        // A subagent can outlive the turn.
+        self.transcript().close_open(&RequestOutcome::Cancelled, |item| {
             item.parent.is_none() && matches!(item.body, Body::Tool { .. })
         })?;
         self.notice(level, text)
     }
 
+    /// The agent gives totals, so a turn has what was added since the last one ended.
+    fn store_usage(&mut self, turn: &Turn) -> Result<()> {
+        let Some(total) = self.shared.usage.clone() else { return Ok(()) };
+        let before = std::mem::replace(&mut self.usage_stored, total.clone());
+        let usage = Usage {
+            input_tokens: total.input_tokens.saturating_sub(before.input_tokens),
+            output_tokens: total.output_tokens.saturating_sub(before.output_tokens),
+            cost_usd: total.cost_usd.map(|cost| (cost - before.cost_usd.unwrap_or_default()).max(0.0)),
+            ..total
+        };
+        self.context.db.set_turn_usage(self.record.id(), turn.number, &usage)
+    }
+
     pub fn interrupt(&mut self) -> Result<()> {
         self.hold_queue();
-        let Some(number) = self.turn.as_ref().map(|turn| turn.number) else {
-            return self.stop_background_work();
-        };
-        self.enforce_later(move |state| state.turn.as_ref().is_some_and(|turn| turn.number == number));
-        self.tell(Input::Interrupt)
+        let Some(turn) = self.turn() else { return self.stop_background_work() };
+        self.enforce_later(move |machine| machine.turn() == Some(&turn));
+        self.send_input(Input::Interrupt)
     }
 
     /// An agent that is told of a stopped subagent begins a turn about it, so the process is ended instead.
@@ -92,8 +95,8 @@ impl State {
         if !agent.is_some_and(|agent| agent.adapter.has_background_work()) {
             return Ok(());
         }
-        self.end_process(false);
-        self.gate.close_all(&RequestOutcome::Cancelled, |_, _| true)?;
+        self.end_process();
+        self.record.observe(|_, machine| machine.withdraw_all())?;
         self.notice(Level::Info, STOPPED)
     }
 }

@@ -1,6 +1,7 @@
 //! The handshake, the app's stream, the host itself, and projects.
 
 use reins_git::off_thread;
+use reins_store::Fact;
 use reins_types::{
     Result,
     app::{AppEvent, AppState, FolderListing, HostInfo, Project},
@@ -8,15 +9,13 @@ use reins_types::{
     wire::PROTOCOL,
 };
 
-use crate::{
-    connection::Connection, db::Fact, devices::secrets, feed::Subscription, folders, host::Host,
-    launcher::PLATFORM_SHELL,
-};
+use super::Connection;
+use crate::{feed::Subscription, folders, host::Host, launcher::PLATFORM_SHELL, masking};
 
 impl Connection {
     pub async fn hello(&self, Hello { protocol, link }: Hello) -> Result<HostInfo> {
         if let Some(link) = link {
-            self.host.services.links.claim(link, &self.left);
+            self.host.links.claim(link, &self.left);
         }
         if protocol != PROTOCOL {
             tracing::info!("A client speaks protocol {protocol}; this host speaks {PROTOCOL}");
@@ -27,9 +26,9 @@ impl Connection {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             capabilities: allowed.map(|(name, _)| (*name).to_owned()).collect(),
             pid: std::process::id(),
-            run: self.host.services.run.clone(),
+            run: self.host.run.clone(),
             shell: PLATFORM_SHELL,
-            home: self.host.services.environment.home().to_owned(),
+            home: self.host.environment.home().to_owned(),
         })
     }
 
@@ -39,18 +38,18 @@ impl Connection {
         host.detection.begin();
         let (access, join) = (self.caller.access, move || join_app(&host));
         if access < Access::Owner {
-            return self.open_stream(stream, |outlet| secrets::follow_app(access, outlet, joined, join));
+            return self.streams.open(stream, |outlet| masking::follow_app(access, outlet, joined, join));
         }
-        self.open_stream(stream, |outlet| outlet.follow(joined, join))
+        self.streams.open(stream, |outlet| outlet.follow(joined, join))
     }
 
     pub async fn unwatch(&self, Unwatch { stream }: Unwatch) -> Result<()> {
-        self.close_stream(stream);
+        self.streams.close(stream);
         Ok(())
     }
 
     pub async fn serve_web(&self, ServeWeb { port }: ServeWeb) -> Result<String> {
-        self.host.web.open(&self.host, port)
+        self.host.web.open(port)
     }
 
     pub async fn stop_host(&self, _: StopHost) -> Result<()> {
@@ -65,8 +64,8 @@ impl Connection {
     }
 
     pub async fn finish_onboarding(&self, _: FinishOnboarding) -> Result<()> {
-        self.host.services.db.set_fact(Fact::Onboarded, &true)?;
-        self.host.services.app.publish(&AppEvent::Onboarded);
+        self.host.db.set_fact(Fact::Onboarded, &true)?;
+        self.host.app.publish(&AppEvent::Onboarded);
         Ok(())
     }
 
@@ -76,40 +75,39 @@ impl Connection {
     }
 
     pub async fn add_project(&self, AddProject { path }: AddProject) -> Result<Project> {
-        let path = self.host.services.resolve_folder(&path)?;
-        self.host.services.add_project(&path)?;
+        let path = self.host.environment.resolve_folder(&path)?;
+        self.host.projects.add(&path)?;
         Ok(folders::named(path))
     }
 
     pub async fn remove_project(&self, RemoveProject { path }: RemoveProject) -> Result<()> {
-        self.host.services.remove_project(&path)
+        self.host.projects.remove(&path)
     }
 
     pub async fn list_folders(&self, ListFolders { path }: ListFolders) -> Result<FolderListing> {
-        let path = self.host.services.resolve_folder(path.as_deref().unwrap_or("~"))?;
+        let path = self.host.environment.resolve_folder(path.as_deref().unwrap_or("~"))?;
         off_thread(move || folders::list(path)).await?
     }
 
     pub async fn find_repository(&self, FindRepository { folder }: FindRepository) -> Result<String> {
-        let folder = self.host.services.resolve_folder(&folder)?;
+        let folder = self.host.environment.resolve_folder(&folder)?;
         Ok(folders::repository(folder.as_ref()).display().to_string())
     }
 
     pub async fn find_files(&self, FindFiles { folder, query }: FindFiles) -> Result<Vec<String>> {
-        let folder = self.host.services.resolve_folder(&folder)?;
+        let folder = self.host.environment.resolve_folder(&folder)?;
         off_thread(move || folders::find_files(&folder, &query)).await
     }
 }
 
 fn join_app(host: &Host) -> Result<(Vec<AppEvent>, Subscription)> {
-    let services = &host.services;
     let state = AppState {
-        onboarded: services.db.fact(Fact::Onboarded)?.unwrap_or(false),
-        settings: (*services.settings.current()).clone(),
+        onboarded: host.db.fact(Fact::Onboarded)?.unwrap_or(false),
+        settings: (*host.settings.current()).clone(),
         agents: host.detection.agents(),
-        projects: services.projects()?,
-        tasks: services.list_tasks()?,
-        sessions: host.sessions.list()?,
+        projects: host.projects.list()?,
+        tasks: host.worktrees.list()?,
+        sessions: host.records.list()?,
     };
-    Ok((vec![AppEvent::Snapshot { state }], services.app.subscribe()))
+    Ok((vec![AppEvent::Snapshot { state }], host.app.subscribe()))
 }

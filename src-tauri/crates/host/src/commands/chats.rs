@@ -8,12 +8,12 @@ use reins_types::{
     turn::Turn,
 };
 
+use super::Connection;
 use crate::{
     chat::images,
-    connection::Connection,
-    devices::secrets::{follow_chat, hide_in_item, refuse_mask},
+    ids::new_id,
+    masking::{follow_chat, hide_in_item, refuse_mask},
     search,
-    services::new_id,
 };
 
 impl Connection {
@@ -23,9 +23,10 @@ impl Connection {
         let join = move || chat.rejoin(None);
         if self.caller.device.is_some() {
             return self
-                .open_stream(stream, |outlet| follow_chat(self.host.services.clone(), outlet, joined, join));
+                .streams
+                .open(stream, |outlet| follow_chat(self.host.masking.clone(), outlet, joined, join));
         }
-        self.open_stream(stream, |outlet| outlet.follow(joined, join))
+        self.streams.open(stream, |outlet| outlet.follow(joined, join))
     }
 
     pub async fn earlier_items(&self, EarlierItems { session, before }: EarlierItems) -> Result<Vec<Item>> {
@@ -38,21 +39,21 @@ impl Connection {
     }
 
     pub async fn list_turns(&self, ListTurns { session }: ListTurns) -> Result<Vec<Turn>> {
-        let db = &self.host.services.db;
-        db.record(&session)?;
+        let db = &self.host.db;
+        db.session(&session)?;
         db.turns(&session)
     }
 
     fn shown(&self, mut item: Item) -> Item {
         if self.caller.device.is_some() {
-            hide_in_item(&self.host.services.secrets, &mut item);
+            hide_in_item(&self.host.secrets, &mut item);
         }
         item
     }
 
     pub async fn search_chats(&self, SearchChats { query, limit }: SearchChats) -> Result<Vec<Hit>> {
-        let services = self.host.services.clone();
-        let find = move || search::find(&services.db, &services.secrets, &query, limit);
+        let host = self.host.clone();
+        let find = move || search::find(&host.db, &host.secrets, &query, limit);
         let found = tokio::task::spawn_blocking(find).await;
         found.map_err(|error| ErrorCode::System.with(format!("The search failed: {error}.")))?
     }
@@ -80,7 +81,7 @@ impl Connection {
     }
 
     pub async fn interrupt_chat(&self, InterruptChat { session }: InterruptChat) -> Result<()> {
-        self.host.sessions.chat(&session)?.interrupt().and(self.host.sessions.interrupt_workers(&session))
+        self.host.sessions.interrupt(&session)
     }
 
     pub async fn set_chat_model(&self, SetChatModel { session, choice }: SetChatModel) -> Result<()> {
@@ -94,10 +95,10 @@ impl Connection {
 
     pub async fn add_image(&self, AddImage { session, image }: AddImage) -> Result<String> {
         self.host.sessions.chat(&session)?;
-        images::add(&self.host.services.db, &session, &image)
+        images::add(&self.host.db, &session, &image)
     }
 
     pub async fn read_image(&self, ReadImage { session, image }: ReadImage) -> Result<Image> {
-        images::read(&self.host.services.db, &session, &image)
+        images::read(&self.host.db, &session, &image)
     }
 }

@@ -6,30 +6,32 @@ use reins_types::{
     device::{DeviceList, OwnDevice, Pairing},
 };
 
-use crate::{connection::Connection, push};
+use super::Connection;
+use crate::push;
 
 impl Connection {
     pub async fn start_pairing(&self, StartPairing { access, seconds }: StartPairing) -> Result<Pairing> {
-        self.host.devices.start_pairing(access, seconds)
+        self.host.device_port.start_pairing(access, seconds)
     }
 
     pub async fn cancel_pairing(&self, CancelPairing { device }: CancelPairing) -> Result<()> {
         self.host.devices.end_pairing(&device);
+        self.host.device_port.update();
         Ok(())
     }
 
     pub async fn list_devices(&self, _: ListDevices) -> Result<DeviceList> {
-        self.host.devices.tend_door();
-        self.host.devices.list()
+        self.host.device_port.update();
+        self.host.device_port.list()
     }
 
     pub async fn watch_devices(&self, WatchDevices { stream }: WatchDevices) -> Result<()> {
-        let devices = self.host.devices.clone();
-        devices.tend_door();
-        let mut changes = devices.changes();
-        self.open_stream(stream, |mut outlet| async move {
+        let port = self.host.device_port.clone();
+        port.update();
+        let mut changes = port.changes.subscribe();
+        self.streams.open(stream, |mut outlet| async move {
             loop {
-                outlet.event(devices.list().inspect_err(|error| tracing::warn!("{error}")).ok()?).await?;
+                outlet.event(port.list().inspect_err(|error| tracing::warn!("{error}")).ok()?).await?;
                 changes.changed().await.ok()?;
             }
         })
@@ -40,27 +42,27 @@ impl Connection {
     }
 
     pub async fn revoke_device(&self, RevokeDevice { device }: RevokeDevice) -> Result<()> {
-        self.host.devices.revoke(&device)
+        self.host.devices.revoke(&device).map(|()| self.host.device_port.update())
     }
 
     pub async fn report_presence(&self, ReportPresence { present }: ReportPresence) -> Result<()> {
-        *self.host.desk.0.lock() = present.then(self.host.services.now);
+        *self.host.push.last_input.lock() = present.then(self.host.now);
         Ok(())
     }
 
     pub async fn get_own_device(&self, _: GetOwnDevice) -> Result<OwnDevice> {
         Ok(OwnDevice {
             device: self.host.devices.get(self.device()?)?,
-            generated: self.host.devices.has_generated_certificate(),
-            push_key: push::Signer::of(&self.host.services.db)?.public_key(),
+            generated: self.host.device_port.has_generated_certificate(),
+            push_key: push::Signer::of(&self.host.db)?.public_key(),
         })
     }
 
     pub async fn set_push_target(&self, SetPushTarget { target }: SetPushTarget) -> Result<()> {
-        let (device, db) = (self.device()?, &self.host.services.db);
+        let (device, db) = (self.device()?, &self.host.db);
         let mut problem = None;
         if let Some(target) = &target {
-            push::check(&self.host, target)?;
+            self.host.push.check(target)?;
             // The page sends its subscription on every visit, which mends nothing.
             if db.push_targets()?.iter().any(|(_, known)| known == target) {
                 problem = self.host.devices.get(device)?.push_problem;

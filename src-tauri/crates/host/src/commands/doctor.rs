@@ -12,20 +12,21 @@ use reins_types::{
 };
 use tokio::io::AsyncReadExt;
 
-use crate::{connection::Connection, environment::Variables, launcher::last_words};
+use super::Connection;
+use crate::{environment::Variables, launcher::last_words};
 
 /// The hidden subcommand of `reins` that examines one agent in its current folder. The agent's id and command follow.
 pub const EXAMINE_ARGUMENT: &str = "examine";
 
 impl Connection {
     pub async fn run_doctor(&self, _: RunDoctor) -> Result<DoctorReport> {
-        let agents = launch::agents(&self.host.services.settings.current().settings);
+        let agents = launch::agents(&self.host.settings.current().settings);
         let reports = agents.into_iter().filter(|agent| agent.chat).map(|agent| self.examine(agent));
         join_all(reports).await.into_iter().collect::<Result<_>>().map(DoctorReport::of)
     }
 
     async fn examine(&self, agent: AgentInfo) -> Result<AgentReport> {
-        let services = &self.host.services;
+        let host = &self.host;
         let failed = |cause: &dyn std::fmt::Display| {
             ErrorCode::System.with(format!("The doctor could not examine {}: {cause}", agent.name))
         };
@@ -38,7 +39,7 @@ impl Connection {
             folder: Some(folder.path().display().to_string()),
             ..Default::default()
         };
-        let prepared = match services.prepare(&request).await {
+        let prepared = match host.launcher.prepare(&request).await {
             Err(error) if error.code == ErrorCode::AgentMissing => {
                 let missing = Some(error.message);
                 return Ok(AgentReport { agent: agent.id, name: agent.name, missing, ..Default::default() });
@@ -49,7 +50,7 @@ impl Connection {
         let program = |path: &Path| path.display().to_string();
         let words = [EXAMINE_ARGUMENT.to_owned(), agent.id.clone(), "--".to_owned(), program(&found.program)];
         let spec = reins_process::Spec {
-            program: services.executable.clone(),
+            program: host.launcher.executable.clone(),
             args: words.into_iter().chain(found.args).collect(),
             env: found.env.into_iter().filter(|(name, _)| name == "PATH").collect::<Variables>(),
             ..found

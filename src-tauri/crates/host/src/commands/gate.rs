@@ -9,7 +9,7 @@ use reins_types::{
     rules::{Checked, ProjectRules, RuleChange, RuleScope},
 };
 
-use crate::connection::Connection;
+use super::Connection;
 
 /// How often something must have been approved for a rule to be suggested.
 const OFTEN: u32 = 3;
@@ -26,21 +26,24 @@ impl Connection {
     }
 
     pub async fn check_call(&self, CheckCall { folder, mode, tool, subject }: CheckCall) -> Result<Checked> {
-        let folder = self.host.services.resolve_folder(&folder)?;
-        self.host.services.check(&folder, mode, &reins_agents::call_named(&tool, &subject)).await
+        let folder = self.host.environment.resolve_folder(&folder)?;
+        self.host.policies.check(&folder, mode, &reins_agents::call_named(&tool, &subject)).await
     }
 
     pub async fn list_inbox(&self, _: ListInbox) -> Result<Vec<InboxItem>> {
-        Ok(self.host.sessions.inbox())
+        Ok(self.host.records.open_requests())
     }
 
     pub async fn watch_inbox(&self, WatchInbox { stream }: WatchInbox) -> Result<()> {
         let host = self.host.clone();
         let join = move || {
-            Ok((vec![InboxEvent::Snapshot { items: host.sessions.inbox() }], host.services.inbox.subscribe()))
+            Ok((
+                vec![InboxEvent::Snapshot { items: host.records.open_requests() }],
+                host.records.inbox.subscribe(),
+            ))
         };
         let joined = join()?;
-        self.open_stream(stream, |outlet| outlet.follow(joined, join))
+        self.streams.open(stream, |outlet| outlet.follow(joined, join))
     }
 
     pub async fn answer_request(
@@ -52,7 +55,9 @@ impl Connection {
         let beyond = match answer {
             Answer::AllowAlways { .. } => Some("save rules"),
             Answer::AllowSession => Some("allow anything for a whole session"),
-            Answer::AllowOnce => live.gate().loosens_mode(position).then_some("give a worker a looser mode"),
+            Answer::AllowOnce => {
+                live.record().open_request(position)?.item.loosens.then_some("give a worker a looser mode")
+            }
             Answer::Deny { .. } | Answer::Replies { .. } => None,
         };
         if let Some(what) = beyond.filter(|_| self.caller.access < Access::Control) {
@@ -70,50 +75,50 @@ impl Connection {
     pub async fn claim_notification(&self, params: ClaimNotification) -> Result<bool> {
         // A device alerts for itself, and must not silence the desk.
         let live = self.host.sessions.get(&params.session)?;
-        Ok(self.caller.device.is_some() || live.gate().claim_notification(params.position))
+        Ok(self.caller.device.is_some() || live.record().claim_notification(params.position))
     }
 
     pub async fn get_project_rules(
         &self,
         GetProjectRules { folder }: GetProjectRules,
     ) -> Result<ProjectRules> {
-        Ok(self.host.services.project_rules(&self.host.services.resolve_folder(&folder)?).state.clone())
+        Ok(self.host.rule_files.nearest(&self.host.environment.resolve_folder(&folder)?).state.clone())
     }
 
     pub async fn change_project_rules(&self, params: ChangeProjectRules) -> Result<ProjectRules> {
-        let services = &self.host.services;
-        let folder = services.resolve_folder(&params.folder)?;
-        services.change_rules(RuleScope::Project, &folder, &params.changes)?;
+        let host = &self.host;
+        let folder = host.environment.resolve_folder(&params.folder)?;
+        host.policies.change_rules(RuleScope::Project, &folder, &params.changes)?;
         for change in &params.changes {
             if let RuleChange::Remove { rule, .. } = change {
                 let sessions = self.host.sessions.loaded();
                 let here = sessions.iter().filter(|live| {
-                    services.project_of(&live.entry().session().folder) == services.project_of(&folder)
+                    host.trust.project_of(&live.record().session().folder) == host.trust.project_of(&folder)
                 });
                 here.for_each(|live| live.gate().forget_rule(rule.trim()));
             }
         }
-        Ok(services.project_rules(&folder).state.clone())
+        Ok(host.rule_files.nearest(&folder).state.clone())
     }
 
     pub async fn suggest_rules(&self, _: SuggestRules) -> Result<Vec<SuggestedRule>> {
-        let mut suggested = self.host.services.db.often_approved(OFTEN)?;
-        let saved = &self.host.services.settings.current().settings.permission;
+        let mut suggested = self.host.db.often_approved(OFTEN)?;
+        let saved = &self.host.settings.current().settings.permission;
         suggested.retain(|suggestion| !saved.allow.contains(&suggestion.rule));
         Ok(suggested)
     }
 
     pub async fn read_log(&self, ReadLog { filter }: ReadLog) -> Result<Vec<LogEntry>> {
-        let services = &self.host.services;
+        let host = &self.host;
         // The log can be read on a full disk too.
-        services.db.drop_old_decisions((services.now)()).ok();
-        services.db.decisions(&filter)
+        host.db.drop_old_decisions((host.now)()).ok();
+        host.db.decisions(&filter)
     }
 
     pub async fn watch_log(&self, WatchLog { stream }: WatchLog) -> Result<()> {
-        let decisions = self.host.services.decisions.clone();
+        let decisions = self.host.records.log.feed.clone();
         let join = move || Ok((vec![LogEvent::Snapshot], decisions.subscribe()));
         let joined = join()?;
-        self.open_stream(stream, |outlet| outlet.follow(joined, join))
+        self.streams.open(stream, |outlet| outlet.follow(joined, join))
     }
 }

@@ -12,4 +12,18 @@ mod tasks;
 mod trust;
 mod workers;
 
+use std::sync::Arc;
+
 pub use doctor::EXAMINE_ARGUMENT;
+use tokio_util::sync::CancellationToken;
+
+use crate::{callers::Caller, host::Host, streams::Streams};
+
+/// One client, for whom the handlers run.
+pub struct Connection {
+    pub host: Arc<Host>,
+    pub caller: Caller,
+    /// Fires when the client has gone, or has connected anew.
+    pub left: CancellationToken,
+    pub streams: Streams,
+}

@@ -2,17 +2,20 @@
 
 use std::collections::BTreeMap;
 
+use reins_session::Pick;
 use reins_types::{
     ErrorCode, Result,
     commands::*,
     session::{SHELL, Session, SessionId},
+    text::title_from,
 };
 
-use crate::{connection::Connection, devices::secrets::own_args_of, sessions::Live};
+use super::Connection;
+use crate::{masking::own_args_of, sessions::LiveSession};
 
 impl Connection {
     pub async fn list_sessions(&self, _: ListSessions) -> Result<Vec<Session>> {
-        self.host.sessions.list()
+        self.host.records.list()
     }
 
     pub async fn read_memory(&self, _: ReadMemory) -> Result<BTreeMap<SessionId, u64>> {
@@ -20,9 +23,9 @@ impl Connection {
     }
 
     pub async fn create_session(&self, mut params: CreateSession) -> Result<Session> {
-        params.own_args = own_args_of(self.caller.access, &self.host.services.settings.current(), &params)?;
+        params.own_args = own_args_of(self.caller.access, &self.host.settings.current(), &params)?;
         let session = self.host.sessions.create(params).await?;
-        self.host.services.callers.note_use(&session.id, &self.caller);
+        self.host.callers.note_use(&session.id, &self.caller);
         Ok(session)
     }
 
@@ -32,15 +35,18 @@ impl Connection {
 
     pub async fn waive_gate(&self, WaiveGate { session }: WaiveGate) -> Result<()> {
         let live = self.host.sessions.get(&session)?;
-        live.entry().update(|record| record.gate_waived = true)?;
-        if let Live::Chat(chat) = &live {
+        live.record().update(|stored, _| {
+            stored.gate_waived = true;
+            Ok(())
+        })?;
+        if let LiveSession::Chat(chat) = &live {
             chat.resume_queue()?;
         }
         live.start().await
     }
 
     pub async fn stop_session(&self, StopSession { session }: StopSession) -> Result<()> {
-        self.host.sessions.get(&session)?.stop().await;
+        self.host.sessions.stop(&self.host.sessions.get(&session)?).await;
         Ok(())
     }
 
@@ -49,41 +55,45 @@ impl Connection {
     }
 
     pub async fn rename_session(&self, RenameSession { session, title }: RenameSession) -> Result<()> {
-        self.host.sessions.get(&session)?.entry().rename(&title)
+        self.host.sessions.get(&session)?.record().update(|stored, _| {
+            stored.session.title = title_from(&title);
+            Ok(())
+        })
     }
 
     pub async fn mark_read(&self, MarkRead { session }: MarkRead) -> Result<()> {
-        self.host.sessions.get(&session)?.entry().update(|record| record.session.unread = false)
+        self.host.sessions.get(&session)?.record().observe(|stored, _| stored.session.unread = false)
     }
 
     pub async fn set_session_mode(&self, SetSessionMode { session, mode }: SetSessionMode) -> Result<()> {
-        self.host.sessions.get(&session)?.set_mode(mode, None).await
+        self.host.sessions.get(&session)?.pick(Pick::Mode(mode)).await
     }
 
     pub async fn allow_full_access(
         &self,
         AllowFullAccess { session, minutes }: AllowFullAccess,
     ) -> Result<()> {
-        self.host.sessions.get(&session)?.allow_full_access(minutes).await
+        let pick = minutes.map_or(Pick::FullAccessNextTurn, |minutes| Pick::FullAccessFor { minutes });
+        self.host.sessions.get(&session)?.pick(pick).await
     }
 
     pub async fn watch_terminal(&self, WatchTerminal { stream, session }: WatchTerminal) -> Result<()> {
         let terminal = self.host.sessions.terminal(&session)?;
         // A shell's screen may show keys, a pairing code or the loopback link.
-        if self.caller.access < Access::Control && terminal.entry.session().agent == SHELL {
+        if self.caller.access < Access::Control && terminal.record.session().agent == SHELL {
             return Err(ErrorCode::Forbidden.with("Only a device with full control may see a plain shell."));
         }
-        self.open_stream(stream, |outlet| terminal.show(outlet))
+        self.streams.open(stream, |outlet| terminal.show(outlet))
     }
 
     pub async fn ack_terminal(&self, AckTerminal { stream, bytes }: AckTerminal) -> Result<()> {
-        self.ack(stream, bytes);
+        self.streams.ack(stream, bytes);
         Ok(())
     }
 
     pub async fn write_terminal(&self, WriteTerminal { session, data }: WriteTerminal) -> Result<()> {
         let terminal = self.host.sessions.terminal(&session)?;
-        self.host.services.callers.note_use(&session, &self.caller);
+        self.host.callers.note_use(&session, &self.caller);
         terminal.write(data)
     }
 
@@ -96,7 +106,7 @@ impl Connection {
         &self,
         SetTerminalColours { colours }: SetTerminalColours,
     ) -> Result<()> {
-        *self.host.services.terminal_colours.lock() = colours;
+        *self.host.sessions.terminals.colours.lock() = colours;
         Ok(())
     }
 }

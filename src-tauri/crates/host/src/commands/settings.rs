@@ -9,18 +9,19 @@ use reins_types::{
     settings::SettingsState,
 };
 
-use crate::{connection::Connection, devices::secrets::settings_for, environment::Variables, files, trust};
+use super::Connection;
+use crate::{environment::Variables, files, masking::settings_for, trust};
 
 impl Connection {
     pub async fn get_settings(&self, _: GetSettings) -> Result<SettingsState> {
-        Ok(settings_for(self.caller.access, &self.host.services.settings.current()))
+        Ok(settings_for(self.caller.access, &self.host.settings.current()))
     }
 
     pub async fn change_settings(
         &self,
         ChangeSettings { mut changes }: ChangeSettings,
     ) -> Result<SettingsState> {
-        let (access, store) = (self.caller.access, &self.host.services.settings);
+        let (access, store) = (self.caller.access, &self.host.settings);
         if access < Access::Owner {
             let state = store.current();
             changes =
@@ -30,15 +31,15 @@ impl Connection {
     }
 
     pub async fn explain_launch(&self, ExplainLaunch { request }: ExplainLaunch) -> Result<Launch> {
-        let services = &self.host.services;
-        let mut launch = services.compose(&request, Default::default()).await?;
-        let agent = launch::agent(&services.settings.current().settings, &request.agent)?;
-        launch.allowed.extend(trust::allowed_by_user(&agent.id, &services.variables_of(&launch).await));
+        let host = &self.host;
+        let mut launch = host.launcher.compose(&request, Default::default()).await?;
+        let agent = launch::agent(&host.settings.current().settings, &request.agent)?;
+        launch.allowed.extend(trust::allowed_by_user(&agent.id, &host.launcher.variables_of(&launch).await));
         Ok(if self.caller.access < Access::Owner { launch::mask_launch(launch) } else { launch })
     }
 
     pub async fn read_variables(&self, ReadVariables { names }: ReadVariables) -> Result<Variables> {
-        let login = self.host.services.environment.login().await;
+        let login = self.host.environment.login().await;
         let read = |name: String| {
             let hidden = self.caller.access < Access::Owner && name != "HOME";
             login.get(&name).map(|value| (name, if hidden { MASK } else { value }.to_owned()))

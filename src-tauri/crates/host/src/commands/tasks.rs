@@ -8,120 +8,121 @@ use reins_types::{
     task::{Bases, ProjectFile, Task, TaskState},
 };
 
-use crate::{connection::Connection, services::new_id, sessions::Live, tasks::project_file};
+use super::Connection;
+use crate::{ids::new_id, sessions::LiveSession, tasks::project_file};
 
 impl Connection {
     pub async fn list_tasks(&self, _: ListTasks) -> Result<Vec<Task>> {
-        let services = &self.host.services;
+        let host = &self.host;
         // A host that has only just started has not yet looked whether its merged tasks have new work.
-        for task in services.list_tasks()?.iter().filter(|task| task.state == TaskState::Merged) {
-            services.changes(&task.worktree).await.ok();
+        for task in host.worktrees.list()?.iter().filter(|task| task.state == TaskState::Merged) {
+            host.tasks.changes(&task.worktree).await.ok();
         }
-        services.list_tasks()
+        host.worktrees.list()
     }
 
     pub async fn list_bases(&self, ListBases { folder }: ListBases) -> Result<Bases> {
-        self.host.services.bases(&folder).await
+        self.host.tasks.bases(&folder).await
     }
 
     pub async fn create_task(&self, params: CreateTask) -> Result<Task> {
-        self.host.services.create_task(params).await
+        self.host.tasks.create_task(params).await
     }
 
     pub async fn list_changes(&self, ListChanges { folder }: ListChanges) -> Result<Changes> {
-        self.host.services.changes(&folder).await
+        self.host.tasks.changes(&folder).await
     }
 
     pub async fn read_diff(&self, ReadDiff { folder, path, from }: ReadDiff) -> Result<FileDiff> {
-        self.host.services.file_diff(&folder, &path, from.as_deref()).await
+        self.host.tasks.file_diff(&folder, &path, from.as_deref()).await
     }
 
     pub async fn set_task_mode(&self, SetTaskMode { task, mode }: SetTaskMode) -> Result<()> {
-        self.host.set_task_mode(&task, mode).await
+        self.host.tasks.set_task_mode(&task, mode).await
     }
 
     pub async fn remove_task(&self, RemoveTask { task, force }: RemoveTask) -> Result<Task> {
-        self.host.remove_task(&task, force).await
+        self.host.tasks.remove_task(&task, force).await
     }
 
     pub async fn restore_task(&self, RestoreTask { task }: RestoreTask) -> Result<Task> {
-        self.host.restore_task(&task).await
+        self.host.tasks.restore_task(&task).await
     }
 
     pub async fn delete_task(&self, DeleteTask { task }: DeleteTask) -> Result<()> {
-        self.host.delete_task(&task).await
+        self.host.tasks.delete_task(&task).await
     }
 
     pub async fn run_setup(&self, RunSetup { task }: RunSetup) -> Result<()> {
-        self.host.services.set_up_task(&task).await.map(drop)
+        self.host.tasks.set_up_task(&task).await.map(drop)
     }
 
     pub async fn await_setup(&self, AwaitSetup { task }: AwaitSetup) -> Result<Task> {
-        let services = &self.host.services;
-        self.left.run_until_cancelled(services.task_ready(&services.db.task(&task)?.folder)).await;
-        services.db.task(&task)
+        let host = &self.host;
+        self.left.run_until_cancelled(host.worktrees.ready(&host.db.task(&task)?.folder)).await;
+        host.db.task(&task)
     }
 
     pub async fn dismiss_setup(&self, DismissSetup { task }: DismissSetup) -> Result<()> {
-        self.host.services.dismiss_setup(&task).await
+        self.host.worktrees.dismiss_setup(&task).await
     }
 
     pub async fn get_project_file(&self, GetProjectFile { project }: GetProjectFile) -> Result<ProjectFile> {
-        project_file::read(&self.host.services.resolve_folder(&project)?)
+        project_file::read(&self.host.environment.resolve_folder(&project)?)
     }
 
     pub async fn set_project_file(
         &self,
         SetProjectFile { project, file }: SetProjectFile,
     ) -> Result<ProjectFile> {
-        let project = self.host.services.resolve_folder(&project)?;
+        let project = self.host.environment.resolve_folder(&project)?;
         let before = project_file::read(&project)?.setup;
         let saved = project_file::write(&project, file)?;
         if let Some(command) = saved.setup.as_ref().filter(|_| saved.setup != before) {
-            self.host.services.trust_own_setup(&project, command)?;
+            self.host.trust.trust_own_setup(&project, command)?;
         }
         Ok(saved)
     }
 
     pub async fn watch_changes(&self, WatchChanges { stream, folder }: WatchChanges) -> Result<()> {
-        self.open_stream(stream, |outlet| self.host.services.clone().show_changes(folder, outlet))
+        self.streams.open(stream, |outlet| self.host.tasks.clone().show_changes(folder, outlet))
     }
 
     pub async fn discard_file(&self, DiscardFile { folder, path }: DiscardFile) -> Result<String> {
-        self.host.services.discard(&folder, &path).await
+        self.host.tasks.discard(&folder, &path).await
     }
 
     pub async fn undo_discard(&self, UndoDiscard { folder, discard, accepted }: UndoDiscard) -> Result<()> {
-        self.host.services.undo_discard(&folder, &discard, accepted.as_deref()).await
+        self.host.tasks.undo_discard(&folder, &discard, accepted.as_deref()).await
     }
 
     pub async fn commit_changes(&self, params: CommitChanges) -> Result<()> {
-        self.host.services.commit(params).await
+        self.host.tasks.commit(params).await
     }
 
     pub async fn push_branch(&self, params: PushBranch) -> Result<String> {
-        self.host.services.push(params).await
+        self.host.tasks.push(params).await
     }
 
     pub async fn merge_task(&self, params: MergeTask) -> Result<Merge> {
-        self.host.services.merge_task(params).await
+        self.host.tasks.merge_task(params).await
     }
 
     pub async fn abort_merge(&self, AbortMerge { folder }: AbortMerge) -> Result<()> {
-        self.host.services.abort_merge(&folder).await
+        self.host.tasks.abort_merge(&folder).await
     }
 
     pub async fn update_from_base(&self, UpdateFromBase { task }: UpdateFromBase) -> Result<Merge> {
-        self.host.services.update_from_base(&task).await
+        self.host.tasks.update_from_base(&task).await
     }
 
     pub async fn tell_agent(&self, TellAgent { session, text }: TellAgent) -> Result<()> {
-        self.host.services.callers.note_use(&session, &self.caller);
+        self.host.callers.note_use(&session, &self.caller);
         match self.host.sessions.get(&session)? {
-            Live::Chat(chat) => {
+            LiveSession::Chat(chat) => {
                 chat.send(Message { id: new_id(), text, images: vec![], unattended: false, verbatim: true })
             }
-            Live::Terminal(terminal) => terminal.tell(text).await,
+            LiveSession::Terminal(terminal) => terminal.send_message(text).await,
         }
     }
 }

@@ -7,49 +7,51 @@ use reins_types::{
     trust::{ClaudeRules, Trust},
 };
 
-use crate::{connection::Connection, sessions::Live, trust};
+use super::Connection;
+use crate::{sessions::LiveSession, trust};
 
 impl Connection {
     pub async fn get_trust(&self, GetTrust { folder }: GetTrust) -> Result<Trust> {
-        let services = &self.host.services;
-        let folder = services.resolve_folder(&folder)?;
-        let mut trust = services.trust_of(&folder).await?;
+        let host = &self.host;
+        let folder = host.environment.resolve_folder(&folder)?;
+        let mut trust = host.trust.trust_of(&folder).await?;
         // A chat follows by itself between turns.
         let bound = self.running_in(&folder).filter(|live| match live {
-            Live::Terminal(_) => true,
-            Live::Chat(chat) => chat.is_at_work(),
+            LiveSession::Terminal(_) => true,
+            LiveSession::Chat(chat) => chat.is_at_work(),
         });
-        trust.behind = bound.filter(|live| live.gate().is_behind()).map(|it| it.entry().id.clone()).collect();
+        trust.behind =
+            bound.filter(|live| live.gate().is_behind()).map(|it| it.record().id().clone()).collect();
         Ok(trust)
     }
 
     pub async fn trust_project(&self, TrustProject { folder, shown }: TrustProject) -> Result<Trust> {
-        let folder = self.host.services.resolve_folder(&folder)?;
-        self.host.services.trust(&folder, shown).await?;
+        let folder = self.host.environment.resolve_folder(&folder)?;
+        self.host.trust.trust(&folder, shown).await?;
         self.follow_trust(folder).await
     }
 
     pub async fn revoke_trust(&self, RevokeTrust { folder }: RevokeTrust) -> Result<Trust> {
-        let folder = self.host.services.resolve_folder(&folder)?;
-        self.host.services.revoke_trust(&folder)?;
+        let folder = self.host.environment.resolve_folder(&folder)?;
+        self.host.trust.revoke_trust(&folder)?;
         self.follow_trust(folder).await
     }
 
     pub async fn list_allowed(&self, ListAllowed { session }: ListAllowed) -> Result<Vec<String>> {
-        let request = self.host.sessions.get(&session)?.entry().record().launch;
+        let request = self.host.sessions.get(&session)?.record().stored().launch;
         Ok(self.explain_launch(ExplainLaunch { request }).await?.allowed)
     }
 
     pub async fn read_claude_rules(&self, _: ReadClaudeRules) -> Result<ClaudeRules> {
-        let services = &self.host.services;
+        let host = &self.host;
         let request = LaunchRequest { agent: "claude".into(), ..Default::default() };
-        let launch = services.compose(&request, Default::default()).await?;
-        trust::claude_rules(&services.variables_of(&launch).await)
+        let launch = host.launcher.compose(&request, Default::default()).await?;
+        trust::claude_rules(&host.launcher.variables_of(&launch).await)
     }
 
     async fn follow_trust(&self, folder: String) -> Result<Trust> {
         for live in self.running_in(&folder) {
-            if let Live::Chat(chat) = live {
+            if let LiveSession::Chat(chat) = live {
                 chat.follow_trust();
             }
         }
@@ -57,12 +59,12 @@ impl Connection {
     }
 
     /// The running sessions that share the folder's trust.
-    fn running_in(&self, folder: &str) -> impl Iterator<Item = Live> {
-        let services = &self.host.services;
-        let project = services.project_of(folder);
+    fn running_in(&self, folder: &str) -> impl Iterator<Item = LiveSession> {
+        let host = &self.host;
+        let project = host.trust.project_of(folder);
         self.host.sessions.loaded().into_iter().filter(move |live| {
-            let session = live.entry().session();
-            session.running && services.project_of(&session.folder) == project
+            let session = live.record().session();
+            session.running && host.trust.project_of(&session.folder) == project
         })
     }
 }

@@ -11,7 +11,7 @@ use reins_types::{
 use subtle::ConstantTimeEq;
 
 use super::random;
-use crate::web::Refusal;
+use crate::refusals::Refusal;
 
 /// Crockford's base 32, which has no letters that look like digits.
 const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";

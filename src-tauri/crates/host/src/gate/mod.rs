@@ -1,154 +1,133 @@
-//! One session's gate. Every tool call comes here before it runs, and again if the agent goes on to prompt
-//! about it, which is how one action is asked about once. An error anywhere on the way is a denial.
+//! One session's gate. Hooks, a chat's requests and workers all enter by [`Gate::check`], which has the call judged by
+//! the rules, has the session's machine decide, and waits for the person if they are to be asked.
 //!
-//! [`policy`] says what the rules make of a call, [`hooks`] rules on it, [`calls`] remembers it, [`requests`] holds
-//! whatever waits for a person, and [`log`] records how each call ended.
+//! [`hooks`] maps a hook's events to that, [`answers`] takes the person's answers, and [`findings`] gathers what the
+//! rules and the disk say of a call.
 
-mod agent_rules;
-mod calls;
-mod check;
+mod answers;
+mod findings;
 mod hooks;
-pub mod log;
-mod overwrites;
-pub mod policy;
-pub mod project_rules;
 mod removed_rules;
-mod requests;
-mod sandbox;
 mod scripts;
-mod walks;
-mod workers;
-mod worktrees;
 
-use std::{
-    collections::{BTreeMap, VecDeque},
-    sync::Arc,
-};
+use std::sync::Arc;
 
 use parking_lot::Mutex;
-use reins_gate::Operation;
+use reins_gate::{Ruling, ToolCall};
 use reins_process::Tree;
-use reins_types::{
-    Result,
-    chat::Request,
-    log::{Decider, LogOutcome},
+use reins_session::{Decided, Next, Question, Stage};
+use reins_types::{Error, ErrorCode, Result, rules::Decision, session::GateState};
+
+use crate::{
+    callers::Callers,
+    environment::Variables,
+    policy::{Policies, Policy},
+    records::{Pending, Record, Records},
+    secrets::Secrets,
+    trust::{Admission, TrustStore},
 };
 
-use crate::{environment::Variables, sessions::Entry, transcript::Transcript, trust::Admission};
-use calls::Seen;
-pub use hooks::Situation;
-pub use overwrites::may_destroy;
-use policy::Policy;
-pub use requests::{Asking, Kind, Pending, answer_for};
-pub use workers::Beyond;
-
-pub struct Gate {
-    entry: Arc<Entry>,
-    transcript: Arc<Transcript>,
-    state: Mutex<State>,
+pub struct GateContext {
+    pub records: Arc<Records>,
+    pub policies: Arc<Policies>,
+    pub trust: Arc<TrustStore>,
+    pub callers: Arc<Callers>,
+    pub secrets: Arc<Secrets>,
 }
 
-#[derive(Default)]
-struct State {
-    open: BTreeMap<u32, requests::Open>,
-    recent: VecDeque<Seen>,
-    /// Calls that the reviewer denied and the person then allowed once.
-    overruled: Vec<(Operation, String)>,
-    /// An allowed call that failed in the agent's sandbox, and may be made once more.
-    retry: Option<Seen>,
-    unattended: bool,
-    /// The agent's environment.
+pub struct Gate {
+    record: Record,
+    context: Arc<GateContext>,
+    launch: Mutex<Launch>,
+}
+
+/// What the agent's process was started with.
+#[derive(Clone, Default)]
+struct Launch {
     variables: Arc<Variables>,
     admission: Option<Admission>,
 }
 
 impl Gate {
-    pub fn new(entry: Arc<Entry>, transcript: Arc<Transcript>) -> Arc<Self> {
-        Arc::new(Self { entry, transcript, state: Mutex::default() })
+    pub fn new(record: Record, context: Arc<GateContext>) -> Arc<Self> {
+        Arc::new(Self { record, context, launch: Mutex::default() })
+    }
+
+    /// Waits for the person, if they are to be asked. Dropping it withdraws the request. An error is a denial.
+    /// `parent` is the position in the transcript of the subagent's call that this one belongs to.
+    pub async fn check(&self, call: Arc<ToolCall>, stage: Stage, parent: Option<u32>) -> Result<Decided> {
+        let decide = |findings| {
+            self.record.update(|_, machine| Ok(machine.decide(call.clone(), stage.clone(), findings)))
+        };
+        let (policy, findings) = self.findings(&call, &stage).await?;
+        let question = match decide(findings)? {
+            Next::Rule(ruling) => return Ok(Decided::Ruled(ruling)),
+            Next::Ask(question) => question,
+        };
+        let decided = self.ask(*question, &policy, parent).await?.decided().await;
+        // A request can wait for days, and a deny rule that was added meanwhile outranks its answer.
+        if matches!(decided.clone().ruling(), Ruling::Allow(_)) {
+            let (_, findings) = self.findings(&call, &stage).await?;
+            if findings.verdict.decision == Decision::Deny
+                && let Next::Rule(denial) = decide(findings)?
+            {
+                return Ok(Decided::Ruled(denial));
+            }
+        }
+        Ok(decided)
+    }
+
+    async fn ask(&self, question: Question, policy: &Policy, parent: Option<u32>) -> Result<Pending> {
+        let offers = question.takes_offers().map(|call| policy.offers(call, &question.covered));
+        let request = policy.with_losses(question.request(offers.unwrap_or_default())).await;
+        self.record.ask(question, request, parent)
+    }
+
+    /// Waits for the person's answer to the question of [`reins_session::Machine::reviewer_denied`].
+    pub async fn offer_to_overrule(&self, question: Question, parent: Option<u32>) -> Result<Decided> {
+        Ok(self.ask(question, &self.policy(), parent).await?.decided().await)
     }
 
     /// From now on, whatever in this tree calls the host does so as this session's agent.
-    pub fn stand_over(&self, tree: &Tree, variables: Variables, admission: Option<Admission>) {
-        self.entry.services.secrets.learn(&variables);
-        self.entry.services.callers.enclose(&self.entry.id, tree);
-        if let Err(error) = self.entry.update(|record| record.supervisor = Some(tree.pid())) {
-            tracing::warn!("{error}");
-        }
-        admission.iter().for_each(|admission| self.watch_scripts(tree, admission));
+    pub fn attach(&self, tree: &Tree, variables: Variables, admission: Option<Admission>) {
+        self.context.secrets.learn(&variables);
+        self.context.callers.add_agent(self.record.id(), tree);
+        self.record.warn(self.record.observe(|stored, _| stored.supervisor = Some(tree.pid())));
         self.note_first_rules();
-        let mut state = self.state.lock();
-        (state.variables, state.admission) = (Arc::new(variables), admission);
+        *self.launch.lock() = Launch { variables: Arc::new(variables), admission };
+    }
+
+    /// Records whether the gate's hook was seen in place. Without it, only the person's word lets the agent work.
+    pub fn prove(&self, proof: Result<(), String>) -> Result<()> {
+        let gate = match proof.map_err(|reason| self.context.secrets.hide(reason)) {
+            Ok(()) => GateState::On,
+            Err(reason) if self.record.stored().gate_waived => GateState::Off { reason },
+            Err(reason) => return Err(missing(&reason)),
+        };
+        self.record.observe(|_, machine| machine.set_gate(gate))
     }
 
     /// Whether the repository or its trust has changed since the agent started.
     pub fn is_behind(&self) -> bool {
-        let admission = self.state.lock().admission.clone();
-        admission.is_some_and(|admission| admission.is_behind(&self.entry.services))
+        self.admission().is_some_and(|admission| admission.is_behind(&self.context.trust))
     }
 
-    /// With nobody to ask, whatever would be asked is denied at once.
-    pub fn set_unattended(&self, unattended: bool) {
-        self.state.lock().unattended = unattended;
-    }
-
-    /// A request that a chat's agent makes over its own protocol, about the call of this id if it names one.
-    /// Also says whether the gate knows the call, and so keeps what is granted.
-    pub fn relay(self: &Arc<Self>, mut asking: Asking, call: Option<&str>) -> Result<(Pending, bool)> {
-        let seen = self.find(|seen| seen.is(call));
-        if let (Some(seen), Request::Approval { session_scope, rules, .. }) = (&seen, &mut asking.request) {
-            (*session_scope, *rules) = self.policy().offers(seen);
-        }
-        let known = seen.is_some();
-        Ok((self.ask(asking, seen)?, known))
-    }
-
-    /// Logs a reviewer's denial, and lets the person allow the call once. Also returns what the call was.
-    pub fn offer_to_overrule(
-        self: &Arc<Self>,
-        call: Option<&str>,
-        parent: Option<u32>,
-        why: &str,
-    ) -> Result<Option<(Pending, String)>> {
-        let Some(seen) = self.reviewer_denied(call, why)?.filter(|_| !self.state.lock().unattended) else {
-            return Ok(None);
-        };
-        let reason = Some(format!("The agent's reviewer denied this, so it has not run. {why}"));
-        let request =
-            Request::Approval { action: seen.action.clone(), reason, session_scope: None, rules: vec![] };
-        let what = format!("{}: {}", seen.log.tool, seen.log.subject);
-        let asking = Asking { request, kind: Kind::Overrule, parent, from_subagent: parent.is_some() };
-        Ok(Some((self.ask(asking, Some(seen))?, what)))
-    }
-
-    /// Logs that the agent's reviewer refused a call. Returns the call, if the gate saw it.
-    fn reviewer_denied(&self, call: Option<&str>, why: &str) -> Result<Option<Seen>> {
-        let Some(mut seen) = self.find(|seen| seen.is(call)) else {
-            return Ok(None);
-        };
-        (seen.log.outcome, seen.log.decider, seen.log.by) =
-            (LogOutcome::Denied, Decider::Reviewer, why.to_owned());
-        self.remember(&mut seen)?;
-        // The person's answer is an entry of its own.
-        seen.log.id = 0;
-        Ok(Some(seen))
+    fn admission(&self) -> Option<Admission> {
+        self.launch.lock().admission.clone()
     }
 
     fn policy(&self) -> Policy {
-        let (variables, carried) = {
-            let state = self.state.lock();
-            (state.variables.clone(), state.admission.as_ref().map(|admission| admission.carried.clone()))
-        };
-        let mut policy = self.entry.services.policy(&self.entry.session().folder, variables);
-        policy.carried = carried.unwrap_or_default();
+        let Launch { variables, admission } = self.launch.lock().clone();
+        let mut policy = self.context.policies.at(&self.record.session().folder, variables);
+        policy.carried = admission.map(|admission| admission.carried).unwrap_or_default();
         self.recall_rules(&mut policy);
         policy
     }
+}
 
-    /// The policy, once no editor is in the middle of saving its files.
-    async fn settled_policy(&self) -> Policy {
-        let policy = self.policy();
-        let Some(wait) = policy.saving() else { return policy };
-        tokio::time::sleep(wait).await;
-        self.policy()
-    }
+fn missing(reason: &str) -> Error {
+    ErrorCode::GateMissing.with(format!(
+        "Reins cannot put its gate in this agent, so your rules and the guards would not apply. {reason} \
+         You can choose to go on without it (`--without-gate` on the command line)."
+    ))
 }

@@ -14,6 +14,7 @@ mod words;
 
 use std::path::Path;
 
+use reins_store::{Db, Fact};
 use reins_types::{
     ErrorCode, Result,
     import::{ImportPreview, ImportRequest, orca_folders},
@@ -21,14 +22,20 @@ use reins_types::{
 };
 
 use self::plan::{History, Plan};
-use crate::{db::Fact, services::Services};
+use crate::{launcher::Launcher, settings::SettingsStore};
 
-impl Services {
-    pub async fn preview_orca(&self, request: ImportRequest) -> Result<ImportPreview> {
+pub struct OrcaImport<'a> {
+    pub db: &'a Db,
+    pub settings: &'a SettingsStore,
+    pub launcher: &'a Launcher,
+}
+
+impl OrcaImport<'_> {
+    pub async fn preview(&self, request: ImportRequest) -> Result<ImportPreview> {
         Ok(self.plan_import(request).await?.preview)
     }
 
-    pub async fn import_orca(&self, request: ImportRequest, shown: &ImportPreview) -> Result<()> {
+    pub async fn import(&self, request: ImportRequest, shown: &ImportPreview) -> Result<()> {
         let Plan { preview, changes } = self.plan_import(request).await?;
         if preview != *shown {
             return Err(ErrorCode::Invalid.with(
@@ -44,11 +51,13 @@ impl Services {
     }
 
     async fn plan_import(&self, ImportRequest { folders, answered }: ImportRequest) -> Result<Plan> {
-        let machine = self.machine().await;
+        let machine = self.launcher.machine().await;
         let folders = if folders.is_empty() { orca_folders(&machine.variables) } else { folders };
-        let folders: Vec<_> =
-            folders.into_iter().map(|folder| self.resolve_folder(&folder).unwrap_or(folder)).collect();
-        let scratch = self.profile.data.clone();
+        let folders: Vec<_> = folders
+            .into_iter()
+            .map(|folder| self.launcher.environment.resolve_folder(&folder).unwrap_or(folder))
+            .collect();
+        let scratch = self.launcher.profile.data.clone();
         let stored = tokio::task::spawn_blocking(move || store::read(&folders, &scratch));
         let stored = stored.await.map_err(|error| ErrorCode::System.with(error.to_string()))??;
 

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use axum::http::{HeaderValue, Request, Uri, header};
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD as BASE64};
+use reins_store::{Db, Fact};
 use reins_types::{Error, ErrorCode, Result, device::PushTarget, session::Timestamp};
 use ring::{
     rand::SystemRandom,
@@ -11,8 +12,6 @@ use ring::{
 };
 use serde_json::json;
 use web_push_native::{Auth, WebPushBuilder, p256::PublicKey};
-
-use crate::db::{Db, Fact};
 
 /// How long a push service keeps a message for a phone that is off, and how long its signature counts.
 const LIFETIME: Duration = Duration::from_secs(4 * 3600);

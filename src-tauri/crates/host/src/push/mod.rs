@@ -7,6 +7,7 @@ mod service;
 use std::{sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
+use reins_store::Db;
 use reins_types::{
     Result,
     device::{DeviceSettings, PushTarget},
@@ -17,7 +18,10 @@ use reins_types::{
 use serde_json::json;
 use tokio::sync::broadcast::error::RecvError;
 
-use crate::host::Host;
+use crate::{
+    clock::Clock, devices::Devices, records::Records, secrets::Secrets, settings::SettingsStore,
+    web::DevicePort,
+};
 pub use message::Signer;
 use service::Sent;
 
@@ -27,91 +31,100 @@ const PUSH_AFTER_SECONDS: u32 = 30;
 /// The seconds before each attempt, while the push service cannot be reached or is busy.
 const ATTEMPTS: [u64; 4] = [0, 2, 30, 300];
 
-/// When the person last used a window on this machine that still has the focus.
-#[derive(Default)]
-pub struct Desk(pub Mutex<Option<Timestamp>>);
+pub struct Push {
+    pub db: Arc<Db>,
+    pub records: Arc<Records>,
+    pub devices: Arc<Devices>,
+    pub device_port: Arc<DevicePort>,
+    pub settings: Arc<SettingsStore>,
+    pub secrets: Arc<Secrets>,
+    pub now: Clock,
+    /// When the person last used a window on this machine that still has the focus.
+    pub last_input: Mutex<Option<Timestamp>>,
+}
 
-pub fn start(host: &Arc<Host>) {
-    let (host, mut inbox) = (host.clone(), host.services.inbox.subscribe());
-    tokio::spawn(async move {
-        loop {
-            let asked = match inbox.recv().await.map(|event| serde_json::from_str(event.get())) {
-                Ok(Ok(InboxEvent::Asked { item })) => vec![item],
-                Ok(_) => vec![],
-                Err(RecvError::Lagged(_)) => host.sessions.inbox(),
-                Err(RecvError::Closed) => return,
-            };
-            for item in asked {
-                tokio::spawn(announce(host.clone(), item));
+impl Push {
+    pub fn start(self: &Arc<Self>) {
+        let (this, mut inbox) = (self.clone(), self.records.inbox.subscribe());
+        tokio::spawn(async move {
+            loop {
+                let asked = match inbox.recv().await.map(|event| serde_json::from_str(event.get())) {
+                    Ok(Ok(InboxEvent::Asked { item })) => vec![item],
+                    Ok(_) => vec![],
+                    Err(RecvError::Lagged(_)) => this.records.open_requests(),
+                    Err(RecvError::Closed) => return,
+                };
+                for item in asked {
+                    tokio::spawn(this.clone().announce(item));
+                }
+            }
+        });
+    }
+
+    /// Refuses a subscription that could not, or must not, be posted to.
+    pub fn check(&self, target: &PushTarget) -> Result<()> {
+        message::recipient(target, service::endpoint(target, &self.settings())?).map(drop)
+    }
+
+    fn settings(&self) -> DeviceSettings {
+        self.settings.current().settings.devices.clone().unwrap_or_default()
+    }
+
+    async fn announce(self: Arc<Self>, item: InboxItem) {
+        let now = (self.now)();
+        if self.last_input.lock().is_some_and(|input| now.abs_diff(input) < PRESENCE) {
+            let seconds = self.settings().push_after_seconds.unwrap_or(PUSH_AFTER_SECONDS);
+            tokio::time::sleep(Duration::from_secs(seconds.into())).await;
+        }
+        let targets = self.db.push_targets().unwrap_or_default();
+        let pushes = targets.iter().map(async |(device, target)| {
+            if let Err(error) = self.push(&item, target).await {
+                tracing::warn!("No push reached {device:?}. {error}");
+                self.note_outcome(target, Some(&error.message)).ok();
+            }
+        });
+        futures_util::future::join_all(pushes).await;
+    }
+
+    async fn push(&self, item: &InboxItem, target: &PushTarget) -> Result<()> {
+        let db = &self.db;
+        for seconds in ATTEMPTS {
+            tokio::time::sleep(Duration::from_secs(seconds)).await;
+            // The request may have been answered meanwhile, or the device revoked.
+            let waits = self.records.open_requests().iter().any(|open| open.id() == item.id());
+            if !waits || !db.push_targets()?.iter().any(|(_, wanted)| wanted == target) {
+                break;
+            }
+            let recipient = message::recipient(target, service::endpoint(target, &self.settings())?)?;
+            let contact = service::contact(self.device_port.url());
+            let request = Signer::of(db)?.request(&recipient, self.words(item)?, &contact, (self.now)())?;
+            match service::post(request).await {
+                Sent::Taken => return self.note_outcome(target, None),
+                Sent::Gone => {
+                    db.forget_push_target(target)?;
+                    self.devices.changed();
+                    return Ok(());
+                }
+                Sent::Refused(error) => return Err(error),
+                Sent::NotNow(error) => tracing::warn!("A push did not get through. {error}"),
             }
         }
-    });
-}
-
-/// Refuses a subscription that could not, or must not, be posted to.
-pub fn check(host: &Host, target: &PushTarget) -> Result<()> {
-    message::recipient(target, service::endpoint(target, &settings(host))?).map(drop)
-}
-
-fn settings(host: &Host) -> DeviceSettings {
-    host.services.settings.current().settings.devices.clone().unwrap_or_default()
-}
-
-async fn announce(host: Arc<Host>, item: InboxItem) {
-    let now = (host.services.now)();
-    if host.desk.0.lock().is_some_and(|input| now.abs_diff(input) < PRESENCE) {
-        let seconds = settings(&host).push_after_seconds.unwrap_or(PUSH_AFTER_SECONDS);
-        tokio::time::sleep(Duration::from_secs(seconds.into())).await;
+        Ok(())
     }
-    let targets = host.services.db.push_targets().unwrap_or_default();
-    let pushes = targets.iter().map(async |(device, target)| {
-        if let Err(error) = push(&host, &item, target).await {
-            tracing::warn!("No push reached {device:?}. {error}");
-            note_outcome(&host, target, Some(&error.message)).ok();
-        }
-    });
-    futures_util::future::join_all(pushes).await;
-}
 
-async fn push(host: &Host, item: &InboxItem, target: &PushTarget) -> Result<()> {
-    let db = &host.services.db;
-    for seconds in ATTEMPTS {
-        tokio::time::sleep(Duration::from_secs(seconds)).await;
-        // The request may have been answered meanwhile, or the device revoked.
-        let waits = host.sessions.inbox().iter().any(|open| open.id() == item.id());
-        if !waits || !db.push_targets()?.iter().any(|(_, wanted)| wanted == target) {
-            break;
-        }
-        let recipient = message::recipient(target, service::endpoint(target, &settings(host))?)?;
-        let contact = service::contact(host.devices.url());
-        let request =
-            Signer::of(db)?.request(&recipient, words(host, item)?, &contact, (host.services.now)())?;
-        match service::post(request).await {
-            Sent::Taken => return note_outcome(host, target, None),
-            Sent::Gone => {
-                db.forget_push_target(target)?;
-                host.devices.changed();
-                return Ok(());
-            }
-            Sent::Refused(error) => return Err(error),
-            Sent::NotNow(error) => tracing::warn!("A push did not get through. {error}"),
-        }
+    /// The device shows push as off, with the reason, until a later push gets through.
+    fn note_outcome(&self, target: &PushTarget, problem: Option<&str>) -> Result<()> {
+        self.db.set_push_problem(target, problem)?;
+        self.devices.changed();
+        Ok(())
     }
-    Ok(())
-}
 
-/// The device shows push as off, with the reason, until a later push gets through.
-fn note_outcome(host: &Host, target: &PushTarget, problem: Option<&str>) -> Result<()> {
-    host.services.db.set_push_problem(target, problem)?;
-    host.devices.changed();
-    Ok(())
-}
-
-/// What ui/public/sw.js shows. A newer notification replaces one with the same tag.
-fn words(host: &Host, item: &InboxItem) -> Result<String> {
-    let session = host.services.db.record(&item.session)?.session;
-    let agent = launch::agent(&host.services.settings.current().settings, &session.agent);
-    let agent = agent.map_or_else(|_| "An agent".to_owned(), |agent| agent.name);
-    let body = host.services.secrets.hide(session.title);
-    Ok(json!({ "title": format!("{agent} needs you"), "body": body, "tag": session.id }).to_string())
+    /// What ui/public/sw.js shows. A newer notification replaces one with the same tag.
+    fn words(&self, item: &InboxItem) -> Result<String> {
+        let session = self.db.session(&item.session)?.session;
+        let agent = launch::agent(&self.settings.current().settings, &session.agent);
+        let agent = agent.map_or_else(|_| "An agent".to_owned(), |agent| agent.name);
+        let body = self.secrets.hide(session.title);
+        Ok(json!({ "title": format!("{agent} needs you"), "body": body, "tag": session.id }).to_string())
+    }
 }

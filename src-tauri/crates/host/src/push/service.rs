@@ -9,7 +9,7 @@ use reins_types::{
     device::{DeviceSettings, PushTarget},
 };
 
-use crate::{devices::cryptography, web::is_loopback};
+use crate::{web::cryptography, web::is_loopback};
 
 /// Those of Chrome, Safari, Firefox and Edge, with the names below them.
 const SERVICES: [&str; 4] =

@@ -7,13 +7,14 @@ mod words;
 
 use std::borrow::Cow;
 
+use reins_store::Db;
 use reins_types::{
     ErrorCode, Result,
     chat::{Action, Body},
     search::{Author, Hit},
 };
 
-use crate::{db::Db, secrets::Secrets, transcript::clip};
+use crate::{secrets::Secrets, transcript::clip};
 
 const LONGEST_QUERY: usize = 500;
 const MOST_HITS: u32 = 1000;

@@ -1,7 +1,7 @@
+use reins_store::Db;
 use reins_types::chat::{Body, Item};
 
 use super::{BATCH, find};
-use crate::db::Db;
 
 fn chat(texts: &[&str]) -> (tempfile::TempDir, Db) {
     let folder = tempfile::tempdir().unwrap();

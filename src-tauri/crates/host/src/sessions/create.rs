@@ -1,16 +1,17 @@
 //! New sessions. The mode is decided here, once, and recorded. A session that cannot be launched is not created.
 
+use reins_store::StoredSession;
 use reins_types::{
     ErrorCode, Result,
-    app::AppEvent,
     chat::Message,
     commands::CreateSession,
     launch::{Conversation, LaunchRequest},
     session::{GateState, ModeState, SHELL, Session, SessionId, Status, Surface},
+    text::title_from,
 };
 
-use super::{Live, Sessions, title_from};
-use crate::{chat, db::Record, launcher::Prepared, services::new_id};
+use super::{LiveSession, Sessions};
+use crate::{chat, ids::new_id, launcher::Prepared};
 
 impl Sessions {
     pub async fn create(&self, params: CreateSession) -> Result<Session> {
@@ -20,11 +21,11 @@ impl Sessions {
     pub async fn create_under(&self, parent: Option<SessionId>, params: CreateSession) -> Result<Session> {
         let CreateSession { folder, task, agent, surface, mode, prompt, own_args, size, without_gate } =
             params;
-        let services = &self.services;
-        let folder = task.map_or(Ok(folder), |task| services.db.task(&task).map(|task| task.folder))?;
-        services.task_at(&folder)?.map_or(Ok(()), |task| services.require_worktree(&task))?;
-        let (id, folder) = (new_id(), services.resolve_folder(&folder)?);
-        let task = services.task_at(&folder)?;
+        let (worktrees, launcher) = (&self.worktrees, &self.launcher);
+        let folder = task.map_or(Ok(folder), |task| worktrees.get(&task).map(|task| task.folder))?;
+        worktrees.task_at(&folder)?.map_or(Ok(()), |task| worktrees.require_worktree(&task))?;
+        let (id, folder) = (new_id(), launcher.environment.resolve_folder(&folder)?);
+        let task = worktrees.task_at(&folder)?;
         let prompt = prompt.filter(|prompt| !prompt.trim().is_empty());
         let launch = LaunchRequest {
             agent,
@@ -48,24 +49,24 @@ impl Sessions {
             (Surface::Chat, SHELL) => {
                 return Err(ErrorCode::Invalid.with("A shell runs in a terminal, not a chat."));
             }
-            (Surface::Chat, _) => Some(services.prepare(&launch).await?),
+            (Surface::Chat, _) => Some(launcher.prepare(&launch).await?),
             (Surface::Terminal, _) => {
-                services.task_ready(&folder).await;
+                launcher.folder_ready(&folder).await;
                 let conversation = Some(Conversation::New { id: uuid::Uuid::new_v4().to_string() });
                 Some(
-                    services
+                    launcher
                         .prepare(&LaunchRequest { prompt: prompt.clone(), conversation, ..launch.clone() })
                         .await?,
                 )
             }
         };
 
-        let now = (services.now)();
+        let now = (self.records.now)();
         let session = Session {
             id: id.clone(),
             parent,
             agent: prepared.as_ref().map_or(SHELL, |prepared| &prepared.agent.id).to_owned(),
-            title: title_from(&self.services.secrets.hide(prompt.clone().unwrap_or_default())),
+            title: title_from(&self.gates.secrets.hide(prompt.clone().unwrap_or_default())),
             status: Status::Idle,
             unread: false,
             error: None,
@@ -79,7 +80,7 @@ impl Sessions {
             folder,
             surface,
         };
-        let record = Record {
+        let stored = StoredSession {
             launch: LaunchRequest {
                 agent: session.agent.clone(),
                 mode: prepared.as_ref().and_then(|prepared| prepared.launch.mode.known()),
@@ -93,33 +94,28 @@ impl Sessions {
             gate_waived: without_gate == Some(true),
             session,
         };
-        services.add_project(&record.session.project)?;
-        services.db.put_record(&record)?;
-        services.app.publish(&AppEvent::Session { session: record.session.clone() });
-
-        let live = self.load(record)?;
+        self.projects.add(&stored.session.project)?;
+        let live = self.load(self.records.create(stored)?)?;
         let started = match &live {
-            Live::Chat(chat) => message.map_or_else(|| chat.start(), |message| chat.send(message)),
-            Live::Terminal(terminal) => terminal.begin(prepared, prompt, size.unwrap_or_default()).await,
+            LiveSession::Chat(chat) => message.map_or_else(|| chat.start(), |message| chat.send(message)),
+            LiveSession::Terminal(terminal) => {
+                terminal.begin(prepared, prompt, size.unwrap_or_default()).await
+            }
         };
         if let Err(error) = started {
             self.remove(&id).await?;
             return Err(error);
         }
-        Ok(live.entry().session())
+        Ok(live.record().session())
     }
 }
 
 fn mode_state(Prepared { agent, launch, .. }: &Prepared) -> ModeState {
     ModeState {
-        chosen: launch.mode,
-        source: launch.source,
-        reported: None,
-        planning: false,
         enforced: launch.enforced,
         note: launch.note.clone(),
         offered: agent.modes.clone(),
         gate: if reins_agents::driver(&agent.id).is_some() { GateState::On } else { GateState::Absent },
-        timed: None,
+        ..ModeState::new(launch.mode, launch.source)
     }
 }

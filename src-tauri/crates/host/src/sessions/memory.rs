@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use reins_types::session::SessionId;
 
-use super::{Live, Sessions};
+use super::{LiveSession, Sessions};
 
 impl Sessions {
     pub async fn memory(&self) -> BTreeMap<SessionId, u64> {
-        let tree = |(id, live): (&SessionId, &Live)| {
+        let tree = |(id, live): (&SessionId, &LiveSession)| {
             let tree = match live {
-                Live::Chat(_) => self.services.callers.tree(id),
-                Live::Terminal(terminal) => terminal.tree(),
+                LiveSession::Chat(_) => self.gates.callers.tree(id),
+                LiveSession::Terminal(terminal) => terminal.tree(),
             };
             Some((id.clone(), tree?))
         };

@@ -1,64 +1,70 @@
-//! All sessions. Each is loaded when first used, and there is never more than one live object for it.
+//! All chats and terminals. Each is loaded when first used, and there is never more than one live object for it.
 
 mod create;
-mod entry;
 mod memory;
-mod timed;
 
 use std::{collections::HashMap, sync::Arc};
 
+use futures_util::future::join_all;
 use parking_lot::Mutex;
+use reins_session::Pick;
 use reins_types::{
-    ErrorCode, PermissionMode, Result,
-    inbox::InboxItem,
-    session::{Session, SessionId, Surface, Timed},
+    ErrorCode, Result,
+    session::{SessionId, Surface},
 };
 use serde_json::Value;
 
 use crate::{
-    chat::Chat, db::Record, gate::Gate, launcher, services::Services, terminal::TerminalSession,
-    workers::Places,
+    chat::{Chat, ChatContext},
+    gate::{Gate, GateContext},
+    launcher::Launcher,
+    projects::Projects,
+    records::{Record, Records},
+    terminal::{TerminalContext, TerminalSession},
+    worktrees::Worktrees,
 };
-pub use entry::{Entry, title_from};
 
 pub struct Sessions {
-    pub services: Arc<Services>,
-    pub places: Places,
-    live: Mutex<HashMap<SessionId, Live>>,
+    pub records: Arc<Records>,
+    pub launcher: Arc<Launcher>,
+    pub projects: Arc<Projects>,
+    pub worktrees: Arc<Worktrees>,
+    pub gates: Arc<GateContext>,
+    pub chats: Arc<ChatContext>,
+    pub terminals: Arc<TerminalContext>,
+    pub live: Mutex<HashMap<SessionId, LiveSession>>,
 }
 
 #[derive(Clone)]
-pub enum Live {
+pub enum LiveSession {
     Chat(Arc<Chat>),
     Terminal(Arc<TerminalSession>),
 }
 
 impl Sessions {
-    /// Closes the books of sessions whose host was killed under them.
-    pub fn open(services: Arc<Services>) -> Result<Arc<Self>> {
-        let sessions = Arc::new(Self { services, places: Places::default(), live: Mutex::default() });
-        sessions.services.sessions.get_or_init(|| Arc::downgrade(&sessions));
-        for record in sessions.services.db.running_sessions()? {
-            let live = sessions.load(record)?;
-            live.entry().fall_back_if(|_| true)?;
-            live.gate().expire()?;
-            match live {
-                Live::Chat(chat) => chat.recover()?,
-                Live::Terminal(terminal) => terminal.recover()?,
+    /// Ends the turns, requests and timed Full access of sessions whose host was killed under them.
+    pub fn recover(&self) -> Result<()> {
+        for stored in self.records.db.running_sessions()? {
+            let live = self.get(&stored.session.id)?;
+            live.record().expire_stored()?;
+            match &live {
+                LiveSession::Chat(chat) => chat.recover()?,
+                LiveSession::Terminal(terminal) => terminal.recover()?,
             }
+            live.record().observe(|_, machine| machine.end_full_access())?;
         }
-        Ok(sessions)
+        Ok(())
     }
 
-    pub fn get(&self, id: &str) -> Result<Live> {
+    pub fn get(&self, id: &str) -> Result<LiveSession> {
         let known = self.live.lock().get(id).cloned();
-        known.map_or_else(|| self.load(self.services.db.record(id)?), Ok)
+        known.map_or_else(|| self.load(self.records.get(id)?), Ok)
     }
 
     pub fn chat(&self, id: &str) -> Result<Arc<Chat>> {
         match self.get(id)? {
-            Live::Chat(chat) => Ok(chat),
-            Live::Terminal(_) => {
+            LiveSession::Chat(chat) => Ok(chat),
+            LiveSession::Terminal(_) => {
                 Err(ErrorCode::Invalid.with(format!("{id} is a terminal. Open it with `reins attach {id}`.")))
             }
         }
@@ -66,71 +72,69 @@ impl Sessions {
 
     pub fn terminal(&self, id: &str) -> Result<Arc<TerminalSession>> {
         match self.get(id)? {
-            Live::Terminal(terminal) => Ok(terminal),
-            Live::Chat(_) => {
+            LiveSession::Terminal(terminal) => Ok(terminal),
+            LiveSession::Chat(_) => {
                 Err(ErrorCode::Invalid
                     .with(format!("{id} is a chat. Continue it with `reins run --resume`.")))
             }
         }
     }
 
+    /// Its workers follow, once it can start no more of them.
+    pub async fn stop(&self, live: &LiveSession) {
+        live.stop().await;
+        let workers = self.records.below(live.record().id()).inspect_err(|error| tracing::warn!("{error}"));
+        let running = workers.unwrap_or_default().into_iter().filter(|worker| worker.running);
+        let running: Vec<_> = running.filter_map(|worker| self.get(&worker.id).ok()).collect();
+        join_all(running.iter().map(LiveSession::stop)).await;
+    }
+
+    /// Stops a chat's turn, and those of its workers.
+    pub fn interrupt(&self, id: &str) -> Result<()> {
+        let own = self.chat(id)?.interrupt();
+        self.records.below(id)?.iter().map(|worker| self.chat(&worker.id)?.interrupt()).fold(own, Result::and)
+    }
+
     pub async fn remove(&self, id: &str) -> Result<()> {
         let live = self.get(id)?;
-        live.stop().await;
-        self.release_workers(live.entry())?;
-        live.entry().remove()?;
+        self.stop(&live).await;
+        live.record().release_workers()?;
+        live.record().remove()?;
         self.live.lock().remove(id);
         // Another client may have started it again while it was stopping.
         live.stop().await;
-        launcher::remove_private_files(&self.services.profile, id);
+        self.launcher.remove_private_files(id);
         Ok(())
     }
 
     pub async fn stop_all(&self) {
-        let live = self.loaded();
-        futures_util::future::join_all(live.iter().map(Live::stop)).await;
-        for live in live {
-            live.entry().fall_back_if(|_| true).ok();
-        }
+        join_all(self.loaded().iter().map(|live| self.stop(live))).await;
+        self.records.end_all_full_access();
     }
 
-    /// Newest first.
-    pub fn list(&self) -> Result<Vec<Session>> {
-        let (stored, live) = (self.services.db.sessions()?, self.live.lock());
-        let latest =
-            |stored: Session| live.get(&stored.id).and_then(|live| live.entry().unsaved()).unwrap_or(stored);
-        Ok(stored.into_iter().map(latest).collect())
-    }
-
-    pub fn loaded(&self) -> Vec<Live> {
+    pub fn loaded(&self) -> Vec<LiveSession> {
         self.live.lock().values().cloned().collect()
     }
 
-    /// Every open request, oldest first.
-    pub fn inbox(&self) -> Vec<InboxItem> {
-        let mut inbox: Vec<_> = self.live.lock().values().flat_map(|live| live.gate().inbox()).collect();
-        inbox.sort_by_key(|item| (item.asked, item.position));
-        inbox
-    }
-
-    fn load(&self, record: Record) -> Result<Live> {
-        let (id, surface) = (record.session.id.clone(), record.session.surface);
-        let entry = Entry::new(self.services.clone(), record);
-        let loaded = match surface {
-            Surface::Chat => Live::Chat(Chat::open(entry)?),
-            Surface::Terminal => Live::Terminal(TerminalSession::open(entry)?),
+    fn load(&self, record: Record) -> Result<LiveSession> {
+        let (id, gate) = (record.id().clone(), Gate::new(record.clone(), self.gates.clone()));
+        let loaded = match record.session().surface {
+            Surface::Chat => LiveSession::Chat(Chat::open(record, gate, self.chats.clone())?),
+            Surface::Terminal => {
+                LiveSession::Terminal(TerminalSession::open(record, gate, self.terminals.clone()))
+            }
         };
         let mut live = self.live.lock();
-        live.retain(|_, live| !matches!(live, Live::Chat(chat) if chat.can_unload()));
+        live.retain(|_, live| !matches!(live, LiveSession::Chat(chat) if chat.can_unload()));
         Ok(live.entry(id).or_insert(loaded).clone())
     }
 }
 
-impl Live {
-    pub fn entry(&self) -> &Entry {
+impl LiveSession {
+    pub fn record(&self) -> &Record {
         match self {
-            Self::Chat(chat) => &chat.entry,
-            Self::Terminal(terminal) => &terminal.entry,
+            Self::Chat(chat) => &chat.record,
+            Self::Terminal(terminal) => &terminal.record,
         }
     }
 
@@ -143,14 +147,14 @@ impl Live {
 
     /// Returns the hook's output.
     pub async fn hook(&self, payload: &Value) -> Result<Value> {
-        let agent = reins_agents::driver(&self.entry().session().agent);
-        let agent = agent.ok_or_else(|| ErrorCode::Invalid.with("This session's agent has no gate."))?;
-        match self {
-            Self::Chat(chat) => {
-                Ok(agent.reply_to_hook(payload, &chat.hook(agent, &agent.read_hook(payload), None).await?))
-            }
-            Self::Terminal(terminal) => terminal.hook(agent, payload).await,
-        }
+        let driver = reins_agents::driver(&self.record().session().agent);
+        let driver = driver.ok_or_else(|| ErrorCode::Invalid.with("This session's agent has no gate."))?;
+        let input = driver.read_hook(payload);
+        let ruling = match self {
+            Self::Chat(chat) => chat.hook(&input, None).await,
+            Self::Terminal(terminal) => terminal.hook(&input).await?,
+        };
+        Ok(driver.reply_to_hook(payload, &ruling))
     }
 
     pub async fn start(&self) -> Result<()> {
@@ -160,29 +164,17 @@ impl Live {
         }
     }
 
-    pub async fn set_mode(&self, mode: PermissionMode, timed: Option<Timed>) -> Result<()> {
+    pub async fn pick(&self, pick: Pick) -> Result<()> {
         match self {
-            Self::Chat(chat) => chat.set_mode(mode, timed),
-            Self::Terminal(terminal) => terminal.set_mode(mode, timed).await,
+            Self::Chat(chat) => chat.pick(pick),
+            Self::Terminal(terminal) => terminal.pick(pick).await,
         }
     }
 
-    /// Follows a mode that has fallen back.
-    pub fn refresh(&self) -> Result<()> {
-        match self {
-            Self::Chat(chat) => chat.refresh(),
-            Self::Terminal(terminal) => terminal.refresh(),
-        }
-    }
-
-    /// Its workers follow, once it can start no more of them.
-    pub async fn stop(&self) {
+    async fn stop(&self) {
         match self {
             Self::Chat(chat) => chat.stop().await,
             Self::Terminal(terminal) => terminal.stop().await,
-        }
-        if let Some(sessions) = self.entry().sessions() {
-            sessions.stop_workers(&self.entry().id).await;
         }
     }
 }

@@ -9,13 +9,11 @@ use std::{
 };
 
 use reins_gate::Rules;
+use reins_store::{Db, Fact};
 use reins_types::{ErrorCode, Result, rules::RuleScope, settings::Settings};
 
 use super::read;
-use crate::{
-    db::{Db, Fact},
-    files,
-};
+use crate::files;
 
 /// How long an editor may leave the file empty or absent while it saves.
 const SAVING: Duration = Duration::from_millis(200);

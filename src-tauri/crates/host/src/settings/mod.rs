@@ -14,6 +14,7 @@ use std::{path::PathBuf, sync::Arc};
 
 use parking_lot::Mutex;
 use reins_gate::Rules;
+use reins_store::{Db, Fact};
 use reins_types::{
     Result,
     app::AppEvent,
@@ -22,11 +23,7 @@ use reins_types::{
     settings::{SettingsChange, SettingsState},
 };
 
-use crate::{
-    db::{Db, Fact},
-    feed::Feed,
-    files,
-};
+use crate::{feed::Feed, files};
 pub use document::{edit_document, remove_key};
 pub use file::{Reading, SettingsFile, read_file, reread};
 pub use write::apply as edit;

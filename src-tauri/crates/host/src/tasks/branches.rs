@@ -13,12 +13,12 @@ use reins_types::{
 };
 use tokio::sync::mpsc;
 
-use crate::services::Services;
+use super::Tasks;
 
 /// In a worktree's git folder, the files that change with its branch. The second is for repositories with reftable.
 const HEAD_FILES: [&str; 2] = ["HEAD", "reftable/tables.list"];
 
-impl Services {
+impl Tasks {
     /// Runs for as long as the host does.
     pub async fn follow_branches(self: Arc<Self>) {
         let (sender, mut touched) = mpsc::unbounded_channel();
@@ -44,7 +44,7 @@ impl Services {
             watched = wanted;
             if stale.is_empty() {
                 tokio::select! {
-                    () = self.tasks.changed.notified() => {}
+                    () = self.worktrees.changed.notified() => {}
                     _ = touched.recv_many(&mut stale, usize::MAX) => {}
                 }
             }
@@ -72,13 +72,13 @@ impl Services {
             self.change_base(&task.repository, own, &branch)?;
         }
         let left = (!renamed && own != branch).then(|| own.to_owned());
-        self.update_task(id, |task| (task.branch, task.left_branch) = (branch, left))
+        self.worktrees.update(id, |task| (task.branch, task.left_branch) = (branch, left))
     }
 
     /// For the tasks that began on a branch that is gone, such as a task's workers.
     pub(super) fn change_base(&self, repository: &str, old: &str, new: &str) -> Result<()> {
         for task in self.db.tasks()?.iter().filter(|task| task.repository == repository && task.base == old) {
-            self.update_task(&task.id, |task| new.clone_into(&mut task.base))?;
+            self.worktrees.update(&task.id, |task| new.clone_into(&mut task.base))?;
         }
         Ok(())
     }

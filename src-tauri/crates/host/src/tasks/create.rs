@@ -6,45 +6,50 @@ use std::{
 };
 
 use reins_git::{branch_name, first_free, is_checked_out, name_from};
+use reins_store::Fact;
 use reins_types::{
     ErrorCode, Result,
     commands::CreateTask,
     task::{Bases, Task, TaskState},
 };
 
-use super::{checkout, is_named, moved};
-use crate::{
-    db::Fact,
-    services::{Services, new_id},
-};
+use super::{Tasks, checkout, is_named};
+use crate::{ids::new_id, worktrees::moved};
 
 const MAX_NAME: usize = 100;
 
-impl Services {
+#[derive(PartialEq)]
+enum MadeBy {
+    Person,
+    Agent,
+}
+
+impl Tasks {
     pub async fn bases(&self, folder: &str) -> Result<Bases> {
-        let folder = self.origin(&self.resolve_folder(folder)?);
+        let folder = self.worktrees.origin(&self.environment.resolve_folder(folder)?);
         self.git(checkout(&folder)?).await.bases().await
     }
 
     /// Returns once the worktree is there. Its set-up may still be running, and agents wait for that.
     pub async fn create_task(self: &Arc<Self>, params: CreateTask) -> Result<Task> {
-        self.make_task(params, false).await
+        self.make_task(params, MadeBy::Person).await
     }
 
     /// It branches from what the folder has checked out, and has no mode of its own, which would outlast the parent's.
     pub async fn create_worker_task(self: &Arc<Self>, folder: &str, prompt: &str) -> Result<Task> {
         let base = Some(self.reviewed(folder).await?.git.bases().await?.current);
         let (folder, prompt) = (folder.to_owned(), Some(prompt.to_owned()));
-        self.make_task(CreateTask { folder, name: None, prompt, base, mode: None }, true).await
+        self.make_task(CreateTask { folder, name: None, prompt, base, mode: None }, MadeBy::Agent).await
     }
 
-    async fn make_task(self: &Arc<Self>, params: CreateTask, for_agent: bool) -> Result<Task> {
+    async fn make_task(self: &Arc<Self>, params: CreateTask, made_by: MadeBy) -> Result<Task> {
         let CreateTask { folder, name, prompt, base, mode } = params;
-        let (project, repository) = self.project_for(&self.origin(&self.resolve_folder(&folder)?))?;
+        let (project, repository) =
+            self.project_for(&self.worktrees.origin(&self.environment.resolve_folder(&folder)?))?;
         let git = self.git(&repository).await;
         // Hooks run outside the agent's sandbox, and meet no rule.
-        let git = if for_agent { git.without_editable_hooks().await? } else { git };
-        let _turn = self.tasks.repository_turn(&repository).await;
+        let git = if made_by == MadeBy::Agent { git.without_editable_hooks().await? } else { git };
+        let _lock = self.lock_repository(&repository).await;
 
         let base = match base {
             Some(base) => base,
@@ -92,7 +97,7 @@ impl Services {
 
     /// Deals with the tasks that an earlier host was making when it was killed. One that has its files is listed,
     /// and any other is undone.
-    pub async fn recover_tasks(&self) -> Result<()> {
+    pub async fn recover_all(&self) -> Result<()> {
         for task in self.unfinished()? {
             if let Err(error) = self.recover(&task).await.and_then(|()| self.finish(&task)) {
                 tracing::warn!("The unfinished task {} stays in {}: {error}", task.name, task.worktree);
@@ -128,10 +133,10 @@ impl Services {
     }
 
     fn record_task(&self, task: &Task) -> Result<()> {
-        self.add_project(&task.project)?;
+        self.projects.add(&task.project)?;
         // The base may be from before the project's folder was added.
         std::fs::create_dir_all(&task.folder).ok();
-        self.put_task(task)
+        self.worktrees.put(task)
     }
 
     /// The nearest project that holds the folder, or else the top of its repository; and that top.
@@ -149,7 +154,7 @@ impl Services {
     fn free_worktree(&self, repository: &str, name: &str, others: &[Task]) -> PathBuf {
         let flat = |name: &str| branch_name(name).replace('/', "-");
         let group = Path::new(repository).file_name().unwrap_or_default().to_string_lossy();
-        let group = self.tasks.root.join(flat(&group));
+        let group = self.worktrees.root.join(flat(&group));
         group.join(first_free(&flat(name), |name| {
             let path = group.join(name);
             let lower = path.to_string_lossy().to_lowercase();

@@ -12,11 +12,11 @@ use reins_git::{Git, Saved, off_thread};
 use reins_types::{ErrorCode, Result, review::Discard, session::Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::review::{Reviewed, require_accepted};
-use crate::{
-    files,
-    services::{Services, new_id},
+use super::{
+    Tasks,
+    review::{Reviewed, require_accepted},
 };
+use crate::{files, ids::new_id};
 
 const KEPT: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 const RECORD: &str = "record.json";
@@ -24,7 +24,7 @@ const COPIES: &str = "files";
 const MAX_RECORD: usize = 1 << 20;
 
 #[derive(Serialize, Deserialize)]
-struct Record {
+struct StoredDiscard {
     id: String,
     checkout: PathBuf,
     at: Timestamp,
@@ -33,17 +33,17 @@ struct Record {
     left: Vec<String>,
 }
 
-impl Services {
+impl Tasks {
     /// Newest first.
     pub async fn discards(&self, folder: &str) -> Result<Vec<Discard>> {
         let records = self.discard_records(&self.reviewed(folder).await?.git).await?;
-        Ok(records.iter().map(Record::listed).collect())
+        Ok(records.iter().map(StoredDiscard::listed).collect())
     }
 
     /// Returns the discard's id.
     pub async fn discard(&self, folder: &str, path: &str) -> Result<String> {
         let Reviewed { git, base, .. } = self.reviewed(folder).await?;
-        let _turn = self.tasks.turn(git.folder()).await;
+        let _lock = self.lock_checkout(git.folder()).await;
         let record = self.keep(&git, git.paths_to_discard(base.as_deref(), path).await?).await?;
         let (id, discarded) = (record.id.clone(), git.discard(base.as_deref(), &record.saved).await);
         self.settle(&git, vec![record], discarded).await.map(|()| id)
@@ -52,7 +52,7 @@ impl Services {
     /// Newer work that this replaces becomes a discard itself.
     pub async fn undo_discard(&self, folder: &str, id: &str, accepted: Option<&str>) -> Result<()> {
         let git = self.reviewed(folder).await?.git;
-        let _turn = self.tasks.turn(git.folder()).await;
+        let _lock = self.lock_checkout(git.folder()).await;
         let record = self.discard_records(&git).await?.into_iter().find(|record| record.id == id);
         let record = record.ok_or_else(|| {
             ErrorCode::NotFound.with("That file has already been brought back, or is no longer kept.")
@@ -74,7 +74,7 @@ impl Services {
     /// Each file that was edited during the merge becomes a discard.
     pub async fn abort_merge(&self, folder: &str) -> Result<()> {
         let git = self.reviewed(folder).await?.git;
-        let _turn = self.tasks.turn(git.folder()).await;
+        let _lock = self.lock_checkout(git.folder()).await;
         let mut records = Vec::new();
         for path in git.resolutions().await? {
             records.push(self.keep(&git, vec![path]).await?);
@@ -83,7 +83,7 @@ impl Services {
     }
 
     /// The record is written before any file changes, so that a crash cannot leave the copies unlisted.
-    async fn keep(&self, git: &Git, paths: Vec<String>) -> Result<Record> {
+    async fn keep(&self, git: &Git, paths: Vec<String>) -> Result<StoredDiscard> {
         let id = new_id();
         let folder = self.discard_folder(&id);
         reins_process::files::create_folder(&folder).map_err(|error| {
@@ -91,41 +91,41 @@ impl Services {
         })?;
         let left = git.fingerprint(&paths).await?;
         let saved = git.save(paths, &folder.join(COPIES)).await?;
-        let record = Record { id, checkout: git.folder().to_owned(), at: (self.now)(), saved, left };
+        let record = StoredDiscard { id, checkout: git.folder().to_owned(), at: (self.now)(), saved, left };
         self.write_discard(&record).await?;
         Ok(record)
     }
 
     /// Notes what an action left of the files that were kept for it. If it failed, those that it did not change go.
-    async fn settle(&self, git: &Git, records: Vec<Record>, outcome: Result<()>) -> Result<()> {
+    async fn settle(&self, git: &Git, records: Vec<StoredDiscard>, outcome: Result<()>) -> Result<()> {
         for record in records {
             let left = git.fingerprint(&record.saved.paths).await?;
             if outcome.is_err() && left == record.left {
                 self.forget_discard(&record.id).await?;
             } else {
-                self.write_discard(&Record { left, ..record }).await?;
+                self.write_discard(&StoredDiscard { left, ..record }).await?;
             }
         }
         outcome
     }
 
-    async fn write_discard(&self, record: &Record) -> Result<()> {
+    async fn write_discard(&self, record: &StoredDiscard) -> Result<()> {
         let file = self.discard_folder(&record.id).join(RECORD);
         let text =
             serde_json::to_string(record).map_err(|error| ErrorCode::System.with(error.to_string()))?;
         off_thread(move || files::save(&file, &text)).await??;
-        self.tasks.discards_changed.send_replace(());
+        self.discards_changed.send_replace(());
         Ok(())
     }
 
     async fn forget_discard(&self, id: &str) -> Result<()> {
         let folder = self.discard_folder(id);
         off_thread(move || fs::remove_dir_all(folder).ok()).await?;
-        self.tasks.discards_changed.send_replace(());
+        self.discards_changed.send_replace(());
         Ok(())
     }
 
-    async fn discard_records(&self, git: &Git) -> Result<Vec<Record>> {
+    async fn discard_records(&self, git: &Git) -> Result<Vec<StoredDiscard>> {
         let all = self.discard_folder("");
         let mut records = off_thread(move || read_and_prune(&all)).await?;
         records.retain(|record| record.checkout == git.folder());
@@ -138,7 +138,7 @@ impl Services {
     }
 }
 
-impl Record {
+impl StoredDiscard {
     fn listed(&self) -> Discard {
         Discard {
             id: self.id.clone(),
@@ -148,7 +148,7 @@ impl Record {
     }
 }
 
-fn read_and_prune(all: &Path) -> Vec<Record> {
+fn read_and_prune(all: &Path) -> Vec<StoredDiscard> {
     let read = |entry: fs::DirEntry| {
         if entry.metadata().ok()?.modified().ok()?.elapsed().is_ok_and(|age| age > KEPT) {
             fs::remove_dir_all(entry.path()).ok();

@@ -1,44 +1,41 @@
 //! Removing and restoring tasks. Every removal can be undone, and only deleting a removed task loses anything.
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 use futures_util::future::join_all;
 use reins_git::{Shelf, Unshared, first_free, is_worktree};
 use reins_types::{
     ErrorCode, Result,
-    app::AppEvent,
     task::{Task, TaskState},
 };
 
-use super::review::base_of;
-use crate::{host::Host, services::Services, sessions::Live};
+use super::{Tasks, review::base_of};
 
-impl Host {
+impl Tasks {
     pub async fn remove_task(&self, id: &str, force: bool) -> Result<Task> {
-        let services = &self.services;
-        let _turns = services.tasks.turns(&services.db.task(id)?).await;
+        let _locks = self.lock_task(&self.db.task(id)?).await;
         // A worktree that git can no longer read can still be removed.
-        let task = services.follow_branch(id).await.or_else(|_| services.db.task(id))?;
+        let task = self.follow_branch(id).await.or_else(|_| self.db.task(id))?;
         if task.state == TaskState::Removed {
             return Ok(task);
         }
-        let shelf = services.shelf(&task).await;
+        let shelf = self.shelf(&task).await;
         let require_merged = async || if force { Ok(()) } else { require_merged(&task, &shelf).await };
         require_merged().await?;
 
         // From here on none of its sessions can start, not even one that has been waiting for the set-up.
-        let now = Some((services.now)());
-        services.update_task(id, |task| (task.state, task.removed) = (TaskState::Removed, now))?;
+        let now = Some((self.now)());
+        self.worktrees.update(id, |task| (task.state, task.removed) = (TaskState::Removed, now))?;
         let put_away = async {
-            join_all(self.sessions_of(id)?.iter().map(Live::stop)).await;
-            services.dismiss_setup(id).await?;
+            join_all(self.sessions_of(id)?.iter().map(|live| self.sessions.stop(live))).await;
+            self.worktrees.dismiss_setup(id).await?;
             // An agent may have written until it was stopped.
             require_merged().await?;
             shelf.put_away(&task.branch).await
         };
         if let Err(error) = put_away.await {
             if Path::new(&task.worktree).exists() {
-                services.update_task(id, |task| (task.state, task.removed) = (TaskState::Ready, None))?;
+                self.worktrees.update(id, |task| (task.state, task.removed) = (TaskState::Ready, None))?;
             }
             return Err(error);
         }
@@ -47,58 +44,52 @@ impl Host {
             tracing::warn!("The branch {branch} stays: {error}");
         }
         if let Ok(None) = shelf.git.branch_commit(branch).await {
-            services.change_base(&task.repository, branch, &task.base)?;
+            self.change_base(&task.repository, branch, &task.base)?;
         }
-        services.db.task(id)
+        self.db.task(id)
     }
 
     /// Brings back a removed task, or one whose worktree is missing.
-    pub async fn restore_task(&self, id: &str) -> Result<Task> {
-        let services = &self.services;
-        let _turns = services.tasks.turns(&services.db.task(id)?).await;
-        let task = services.check_task(&services.db.task(id)?)?;
+    pub async fn restore_task(self: &Arc<Self>, id: &str) -> Result<Task> {
+        let _locks = self.lock_task(&self.db.task(id)?).await;
+        let task = self.worktrees.check(&self.db.task(id)?)?;
         if !matches!(task.state, TaskState::Removed | TaskState::Missing) {
             return Err(ErrorCode::Invalid.with(format!("The task {} has not been removed.", task.name)));
         }
         // Whatever still runs is in a folder that has been deleted.
-        join_all(self.sessions_of(id)?.iter().map(Live::stop)).await;
-        let restored = services.shelf(&task).await.bring_back(&task.branch, &task.start).await?;
-        let others = services.db.tasks()?;
+        join_all(self.sessions_of(id)?.iter().map(|live| self.sessions.stop(live))).await;
+        let restored = self.shelf(&task).await.bring_back(&task.branch, &task.start).await?;
+        let others = self.db.tasks()?;
         let name = first_free(&task.name, |name| {
             others.iter().any(|other| other.id != id && super::is_named(other, &task.repository, name))
         });
-        let task = services.update_task(id, |task| {
+        let task = self.worktrees.update(id, |task| {
             (task.name, task.branch, task.state, task.removed) =
                 (name, restored.branch, TaskState::Ready, None);
         })?;
-        if restored.fresh { services.set_up_task(id).await } else { services.offer_setup(&task) }
+        if restored.fresh { self.set_up_task(id).await } else { self.offer_setup(&task) }
     }
 
     /// Deletes a removed task's files and sessions for good. A branch with unmerged commits stays.
     pub async fn delete_task(&self, id: &str) -> Result<()> {
-        let services = &self.services;
-        let _turns = services.tasks.turns(&services.db.task(id)?).await;
-        let task = services.db.task(id)?;
+        let _locks = self.lock_task(&self.db.task(id)?).await;
+        let task = self.db.task(id)?;
         if task.state != TaskState::Removed {
             return Err(ErrorCode::Invalid.with(format!("Remove the task {} before deleting it.", task.name)));
         }
-        services.shelf(&task).await.delete().await?;
+        self.shelf(&task).await.delete().await?;
         for live in self.sessions_of(id)? {
-            self.sessions.remove(&live.entry().id).await?;
+            self.sessions.remove(live.record().id()).await?;
         }
-        services.db.delete_task(id)?;
-        services.app.publish(&AppEvent::TaskDeleted { task: task.id });
-        Ok(())
+        self.worktrees.delete(id)
     }
-}
 
-impl Services {
     async fn shelf(&self, task: &Task) -> Shelf {
         Shelf {
             git: self.git(&task.repository).await,
             id: task.id.clone(),
             worktree: task.worktree.clone().into(),
-            place: self.tasks.root.join(".removed").join(&task.id),
+            place: self.worktrees.root.join(".removed").join(&task.id),
         }
     }
 }

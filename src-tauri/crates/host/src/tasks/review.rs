@@ -11,8 +11,7 @@ use reins_types::{
     task::{Task, TaskState},
 };
 
-use super::checkout;
-use crate::services::Services;
+use super::{Tasks, checkout};
 
 pub(super) struct Reviewed {
     pub git: Git,
@@ -21,13 +20,13 @@ pub(super) struct Reviewed {
     pub base: Option<String>,
 }
 
-impl Services {
+impl Tasks {
     pub async fn changes(&self, folder: &str) -> Result<Changes> {
         let Reviewed { git, task, base } = self.reviewed(folder).await?;
         let changes = git.changes(base.as_deref()).await?;
         let has_work = changes.uncommitted > 0 || changes.ahead > 0;
         if let Some(task) = task.filter(|task| task.state == TaskState::Merged && has_work) {
-            self.reopen_task(&task.id)?;
+            self.worktrees.reopen(&task.id)?;
         }
         Ok(changes)
     }
@@ -40,7 +39,7 @@ impl Services {
     pub async fn commit(&self, CommitChanges { folder, message, accepted }: CommitChanges) -> Result<()> {
         require_message(&message)?;
         let git = self.reviewed(&folder).await?.git;
-        let _turn = self.tasks.turn(git.folder()).await;
+        let _lock = self.lock_checkout(git.folder()).await;
         require_accepted(&git.conflict_warnings(None).await?, accepted.as_deref())?;
         git.commit(&message).await
     }
@@ -62,7 +61,7 @@ impl Services {
         MergeTask { task, message, accepted }: MergeTask,
     ) -> Result<Merge> {
         let task = self.db.task(&task)?;
-        let _turn = self.tasks.turn(&task.worktree).await;
+        let _lock = self.lock_checkout(&task.worktree).await;
         let git = self.reviewed(&task.worktree).await?.git;
         match &message {
             Some(message) => require_message(message)?,
@@ -77,11 +76,11 @@ impl Services {
             git.commit(&message).await?;
         }
 
-        let _repository_turn = self.tasks.repository_turn(&task.repository).await;
+        let _repository_lock = self.lock_repository(&task.repository).await;
         git.share_submodule_commits(&base, Path::new(&task.repository)).await?;
         let files = git.merge_into(&task.base).await?;
         if files.is_empty() && self.writers(&task)?.is_empty() {
-            self.update_task(&task.id, |task| task.state = TaskState::Merged)?;
+            self.worktrees.update(&task.id, |task| task.state = TaskState::Merged)?;
             tokio::spawn(self.clone().watch_merged(task.id.clone()));
         }
         Ok(outcome(&task, files))
@@ -107,19 +106,21 @@ impl Services {
     /// Reins starts the merge, since an agent's sandbox may let it edit files but not write to git's own.
     pub async fn update_from_base(&self, id: &str) -> Result<Merge> {
         let task = self.db.task(id)?;
-        let _turn = self.tasks.turn(&task.worktree).await;
+        let _lock = self.lock_checkout(&task.worktree).await;
         let git = self.reviewed(&task.worktree).await?.git;
         Ok(outcome(&task, git.update_from(&task.base, &base_of(&git, &task).await?).await?))
     }
 
     /// Git would take a folder that is no longer a worktree for a part of whatever repository is above it.
     pub(super) async fn reviewed(&self, folder: &str) -> Result<Reviewed> {
-        let folder =
-            self.resolve_folder(folder).or_else(|error| self.require_workplace(folder).and(Err(error)))?;
-        let Some(task) = self.task_at(&folder)? else {
+        let folder = self
+            .environment
+            .resolve_folder(folder)
+            .or_else(|error| self.worktrees.require_workplace(folder).and(Err(error)))?;
+        let Some(task) = self.worktrees.task_at(&folder)? else {
             return Ok(Reviewed { git: self.git(checkout(&folder)?).await, task: None, base: None });
         };
-        self.require_worktree(&task)?;
+        self.worktrees.require_worktree(&task)?;
         let git = self.git(&task.worktree).await;
         Ok(Reviewed { base: Some(base_of(&git, &task).await?), task: Some(task), git })
     }

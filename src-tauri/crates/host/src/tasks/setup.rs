@@ -11,8 +11,8 @@ use reins_types::{
 use tokio::io::AsyncReadExt;
 use tokio_util::sync::CancellationToken;
 
-use super::project_file;
-use crate::services::Services;
+use super::{Tasks, project_file};
+use crate::worktrees::{RunningSetup, setup_report as report};
 
 const OUTPUT_TAIL: usize = 8 << 10;
 /// Output is shown no more often than this.
@@ -20,17 +20,11 @@ const PACE: Duration = Duration::from_millis(200);
 /// Without `--init`, git takes only the submodules that the project's own checkout has turned on.
 const SUBMODULES: &str = "GIT_TERMINAL_PROMPT=0 git submodule update --recursive";
 
-#[derive(Clone, Default)]
-pub struct Running {
-    stop: CancellationToken,
-    ended: CancellationToken,
-}
-
-impl Services {
+impl Tasks {
     /// Returns once the files are copied. The commands go on in the background.
     pub async fn set_up_task(self: &Arc<Self>, id: &str) -> Result<Task> {
         let task = self.db.task(id)?;
-        self.require_worktree(&task)?;
+        self.worktrees.require_worktree(&task)?;
         let (ProjectFile { setup, copy }, unread) = match project_file::read(&task.project) {
             Ok(file) => (file, None),
             Err(error) => (ProjectFile::default(), Some(error)),
@@ -55,31 +49,32 @@ impl Services {
             commands.push(("Fetching submodules", SUBMODULES.to_owned()));
         }
         match setup {
-            Some(command) if self.is_trusted(&task.project) => commands.push(("Setting up", command)),
+            Some(command) if self.trust.is_trusted(&task.project) => commands.push(("Setting up", command)),
             Some(command) => {
                 let summary = "The project's set-up command was not run, because you had not trusted it.";
                 problems.push(Setup { output: command, ..report(SetupStatus::Untrusted, summary) });
             }
             None => {}
         }
-        if self.tasks.setups.lock().contains_key(id) {
+        if self.worktrees.setups.lock().contains_key(id) {
             return self.db.task(id);
         }
         if commands.is_empty() {
-            return self.update_task(id, |task| task.setup = combine(problems));
+            return self.worktrees.update(id, |task| task.setup = combine(problems));
         }
 
-        let running = Running::default();
+        let running = RunningSetup::default();
         let setup = Some(report(SetupStatus::Running, "Setting up"));
-        let task = self.update_task(id, |task| (task.state, task.setup) = (TaskState::SettingUp, setup))?;
-        self.tasks.setups.lock().insert(task.id.clone(), running.clone());
-        let (services, hold, started) = (self.clone(), self.activity.hold(), task.clone());
+        let task =
+            self.worktrees.update(id, |task| (task.state, task.setup) = (TaskState::SettingUp, setup))?;
+        self.worktrees.setups.lock().insert(task.id.clone(), running.clone());
+        let (tasks, hold, started) = (self.clone(), self.activity.hold(), task.clone());
         tokio::spawn(async move {
             for (doing, command) in commands {
-                problems.extend(services.run_step(&task, doing, &command, &running.stop).await.err());
+                problems.extend(tasks.run_step(&task, doing, &command, &running.stop).await.err());
             }
-            services.tasks.setups.lock().remove(&task.id);
-            if let Err(error) = services.end_setup(&task.id, combine(problems)) {
+            tasks.worktrees.setups.lock().remove(&task.id);
+            if let Err(error) = tasks.worktrees.end_setup(&task.id, combine(problems)) {
                 tracing::warn!("Task {}: {error}", task.id);
             }
             running.ended.cancel();
@@ -93,34 +88,7 @@ impl Services {
         let summary = "Caches such as node_modules were not kept, and the set-up has not been run again.";
         let command = project_file::read(&task.project).ok().and_then(|file| file.setup);
         let offer = command.map(|output| Setup { output, ..report(SetupStatus::Incomplete, summary) });
-        self.update_task(&task.id, |task| task.setup = offer)
-    }
-
-    /// Waits while the folder's task is being set up.
-    pub async fn task_ready(&self, folder: &str) {
-        let task = self.task_at(folder).ok().flatten();
-        if let Some(running) = task.and_then(|task| self.tasks.setups.lock().get(&task.id).cloned()) {
-            running.ended.cancelled().await;
-        }
-    }
-
-    /// Stops it if it is running, and otherwise forgets how it went.
-    pub async fn dismiss_setup(&self, id: &str) -> Result<()> {
-        let running = self.tasks.setups.lock().get(id).cloned();
-        if let Some(running) = running {
-            running.stop.cancel();
-            running.ended.cancelled().await;
-        }
-        self.end_setup(id, None).map(drop)
-    }
-
-    pub(super) fn end_setup(&self, id: &str, outcome: Option<Setup>) -> Result<Task> {
-        self.update_task(id, |task| {
-            task.setup = outcome;
-            if task.state == TaskState::SettingUp {
-                task.state = TaskState::Ready;
-            }
-        })
+        self.worktrees.update(&task.id, |task| task.setup = offer)
     }
 
     async fn run_step(
@@ -137,14 +105,14 @@ impl Services {
         let Piped { mut stdout, tree, .. } =
             self.start_step(task, command).await.map_err(|error| failed(error.message))?;
         // It runs code from a branch that an agent may have written, so it is trusted like one.
-        self.callers.enclose(&task.id, &tree);
+        self.callers.add_agent(&task.id, &tree);
 
         let mut tail = format!("$ {command}\n").into_bytes();
         let read = async {
             loop {
                 let output = String::from_utf8_lossy(&tail).into_owned();
                 let setup = Setup { output, ..report(SetupStatus::Running, doing) };
-                self.update_task(&task.id, |task| task.setup = Some(setup)).ok();
+                self.worktrees.update(&task.id, |task| task.setup = Some(setup)).ok();
                 let (mut due, mut unshown) = (Box::pin(tokio::time::sleep(PACE)), false);
                 loop {
                     tail.reserve(OUTPUT_TAIL);
@@ -175,7 +143,7 @@ impl Services {
         // Without `-e`, only the last line's failure would count.
         let args = vec!["-ec".to_owned(), format!("exec 2>&1 </dev/null\n{command}")];
         let shell = reins_process::posix_shell(&variables);
-        let spec = Spec { args, ..self.spec(shell, Path::new(&task.folder), variables) };
+        let spec = Spec { args, ..self.launcher.spec(shell, Path::new(&task.folder), variables) };
         reins_process::spawn_piped(&spec).map_err(|error| ErrorCode::System.with(error.to_string()))
     }
 }
@@ -188,8 +156,4 @@ fn combine(problems: Vec<Setup>) -> Option<Setup> {
         problems.into_iter().map(|problem| (problem.summary, problem.output)).unzip();
     outputs.retain(|output| !output.is_empty());
     Some(Setup { status, summary: summaries.join(" "), output: outputs.join("\n") })
-}
-
-pub(super) fn report(status: SetupStatus, summary: impl Into<String>) -> Setup {
-    Setup { status, summary: summary.into(), output: String::new() }
 }

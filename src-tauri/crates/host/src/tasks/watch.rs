@@ -16,7 +16,8 @@ use reins_git::off_thread;
 use reins_types::{ErrorCode, Result, review::ChangesEvent, task::TaskState};
 use tokio::{sync::Notify, time::Instant};
 
-use crate::{connection::Outlet, services::Services};
+use super::Tasks;
+use crate::streams::Outlet;
 
 /// Programs write in bursts.
 const SETTLE: Duration = Duration::from_millis(80);
@@ -36,10 +37,10 @@ struct Watch {
     signals: Arc<Signals>,
 }
 
-impl Services {
+impl Tasks {
     pub async fn show_changes(self: Arc<Self>, folder: String, mut outlet: Outlet) -> Option<()> {
         let (mut shown, mut watch) = (None, None);
-        let mut discards_changed = self.tasks.discards_changed.subscribe();
+        let mut discards_changed = self.discards_changed.subscribe();
         loop {
             let began = Instant::now();
             let listed = async {

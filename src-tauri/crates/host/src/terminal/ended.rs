@@ -3,11 +3,12 @@
 
 use std::time::Duration;
 
+use reins_store::LastScreen;
 use reins_terminal::{Extent, MAX_PIECE, Screen, Terminal};
 use reins_types::{Result, terminal::TerminalEvent};
 
 use super::TerminalSession;
-use crate::{connection::Outlet, db::LastScreen};
+use crate::streams::Outlet;
 
 const STORE_AFTER: Duration = Duration::from_secs(1);
 /// A long scrollback is stored less often, so that a busy terminal writes about this much in each such period.
@@ -24,15 +25,15 @@ impl TerminalSession {
             let terminal = terminal.clone();
             let Ok(screen) = tokio::task::spawn_blocking(move || screen_of(&terminal)).await else { break };
             delay = STORE_WITHIN.min(STORE_AFTER * (1 + screen.snapshot.len() / STORED_BYTES) as u32);
-            super::warn(&self.entry, self.entry.services.db.put_last_screen(&self.entry.id, &screen));
+            self.record.warn(self.context.db.put_last_screen(self.record.id(), &screen));
         }
         std::future::pending().await
     }
 
     /// If the database does not take it, the screen stays in memory.
-    pub(super) fn put_away(&self) -> Result<()> {
+    pub(super) fn store_screen(&self) -> Result<()> {
         let Some(run) = self.current.borrow().clone() else { return Ok(()) };
-        self.entry.services.db.put_last_screen(&self.entry.id, &screen_of(&run.terminal))?;
+        self.context.db.put_last_screen(self.record.id(), &screen_of(&run.terminal))?;
         // Those who are watching have it all already, so they are not told.
         self.current.send_if_modified(|current| {
             *current = None;
@@ -52,10 +53,9 @@ impl TerminalSession {
 
     /// At the size that a viewer has asked for. Blank if the program never ran.
     async fn last_screen(&self) -> LastScreen {
-        let (services, id, asked) = (&self.entry.services, &self.entry.id, *self.size.lock());
+        let (context, id, asked) = (&self.context, self.record.id(), *self.size.lock());
         let blank = || LastScreen { size: asked.unwrap_or_default(), snapshot: Vec::new(), code: None };
-        let stored =
-            services.db.last_screen(id).inspect_err(|error| tracing::warn!("Terminal {id}: {error}"));
+        let stored = context.db.last_screen(id).inspect_err(|error| tracing::warn!("Terminal {id}: {error}"));
         let last = stored.ok().flatten().unwrap_or_else(blank);
         let Some(size) = asked.filter(|size| *size != last.size) else { return last };
         let rewrap = move || {

@@ -1,154 +1,76 @@
-//! Where a terminal meets its gate: the hook is seen to be in place before the agent starts, and through it the
-//! agent tells what it is doing.
+//! Where a terminal meets its gate: through its hook the agent says what it is doing.
 
-use std::time::Duration;
-
-use reins_agents::{Driver, HookEvent, hooks::proof::Proof};
-use reins_process::Spec;
-use reins_types::{
-    Error, PermissionMode, Result,
-    chat::{RequestOutcome, TurnOutcome},
-    session::{Status, Surface},
-};
-use serde_json::Value;
-use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use reins_agents::{HookEvent, HookInput};
+use reins_gate::Ruling;
+use reins_session::Machine;
+use reins_types::{Result, agent::ModeReport, chat::TurnOutcome, session::Status};
 
 use super::TerminalSession;
-use crate::{
-    gate::{Gate, Situation},
-    sessions::Entry,
-};
-
-const PROOF_WITHIN: Duration = Duration::from_secs(60);
-
-/// `spec` is the terminal's launch, whose first `command_words` arguments belong to the agent's command.
-pub async fn prove(agent: &'static dyn Driver, spec: &Spec, command_words: usize) -> Result<Proof> {
-    let (command, launch) = spec.args.split_at(command_words.min(spec.args.len()));
-    let probe = agent.probe(launch, &spec.cwd.display().to_string());
-    let spec = Spec { args: [command, &probe.arguments].concat(), ..spec.clone() };
-    let mut piped = match reins_process::spawn_piped(&spec) {
-        Ok(piped) => piped,
-        Err(error) => return Ok(Err(error.to_string())),
-    };
-    let listen = async {
-        piped.stdin.write_all(probe.input.as_bytes()).await.ok()?;
-        let mut lines = BufReader::new(&mut piped.stdout).lines();
-        loop {
-            if let Some(proof) = probe.read(&lines.next_line().await.ok()??) {
-                return Some(proof);
-            }
-        }
-    };
-    let complaints = tokio::spawn(crate::launcher::last_words(piped.stderr));
-    let heard = tokio::time::timeout(PROOF_WITHIN, listen).await;
-    match heard {
-        // Dropping the tree ends it, with nobody kept waiting.
-        Ok(Some(proof)) => proof,
-        Ok(None) => {
-            piped.tree.stop().await;
-            Ok(Err(format!(
-                "It ended when it was asked for its hooks. It said: {}",
-                complaints.await.unwrap_or_default().trim()
-            )))
-        }
-        Err(_) => Ok(Err("It did not answer when it was asked for its hooks.".to_owned())),
-    }
-}
 
 impl TerminalSession {
-    /// Returns the hook's output.
-    pub async fn hook(&self, agent: &'static dyn Driver, payload: &Value) -> Result<Value> {
-        let input = agent.read_hook(payload);
-        self.entry.fall_back_if_due()?;
+    pub async fn hook(&self, input: &HookInput) -> Result<Ruling> {
+        self.record.tick()?;
         match &input.event {
-            // The last turn's end may have gone unreported.
             HookEvent::TurnStarted => {
-                self.entry.turn_ended().and(self.entry.turn_started())?;
+                self.work(Machine::prompt_entered, input)?;
                 self.turn_started.notify_waiters();
             }
-            HookEvent::TurnEnded(TurnOutcome::Failed { error }) => {
-                end_turn(&self.entry, &self.gate, Some(error.clone()))?
-            }
-            HookEvent::TurnEnded(_) => end_turn(&self.entry, &self.gate, None)?,
+            HookEvent::BeforeTool(_) if !input.from_subagent => self.work(Machine::agent_working, input)?,
+            HookEvent::TurnEnded(outcome) => self.end_turn(outcome.clone())?,
             _ => {}
         }
-        self.entry.update(|record| {
-            let session = &mut record.session;
-            match &input.event {
-                _ if !session.running => {}
-                HookEvent::TurnStarted => (session.status, session.error) = (Status::Working, None),
-                HookEvent::BeforeTool(call) if call.subagent.is_none() => {
-                    (session.status, session.error) = (Status::Working, None)
-                }
-                _ => {}
-            }
-        })?;
-        // A subagent can have a mode of its own.
-        if let (Some(run), Some(mode), true) =
-            (self.current.borrow().as_ref(), input.mode.exact, !input.from_subagent)
+        // The screen may be hiding the mode. A subagent can have one of its own.
+        if let Some(mode) = input.mode.exact.filter(|_| !input.from_subagent)
+            && let Err(fault) = self.record.observe(|_, machine| machine.report(ModeReport::settled(mode)))?
         {
-            run.reported(&self.entry, mode)?;
+            self.current.borrow().iter().for_each(|run| run.fail(fault.clone()));
         }
-        self.refresh()?;
-
-        let reported = self.entry.session().mode.and_then(|mode| mode.reported);
-        let in_force = input.mode.exact.or(reported).or(self.launched());
-        let situation = Situation {
-            running: in_force.filter(|_| self.is_lowered()),
-            parent: None,
-            // Codex calls this hook ahead of its reviewer too, and the reviewer's calls are not the person's.
-            takes_prompts: agent.prompting(Surface::Terminal).stays_on_screen
-                || in_force.is_some_and(|mode| mode < PermissionMode::Auto),
-        };
-        Ok(agent.reply_to_hook(payload, &self.gate.rule(agent, &input, situation).await))
+        Ok(self.gate.hook(input, None).await)
     }
 
-    /// Says so, if the mode has fallen back under a program that cannot follow.
-    pub fn refresh(&self) -> Result<()> {
-        let lowered = self.is_lowered();
-        self.entry.update(|record| {
-            if let Some(state) = record.session.mode.as_mut().filter(|_| lowered) {
-                state.note = Some(stand_in_note(state.chosen.label()));
+    fn work(&self, begin: fn(&mut Machine), input: &HookInput) -> Result<()> {
+        let begun = self.record.observe(|stored, machine| {
+            let before = machine.turn().cloned();
+            stored.session.running.then(|| {
+                begin(machine);
+                (stored.session.status, stored.session.error) = (Status::Working, None);
+                machine.turn().filter(|turn| before.as_ref() != Some(turn)).map(|turn| turn.number)
+            })?
+        })?;
+        let store = |(number, id)| self.context.db.set_turn_ids(self.record.id(), number, Some(id), None);
+        begun.zip(input.turn_id.as_deref()).map_or(Ok(()), store)
+    }
+
+    /// The agent has finished a turn, or failed in it, and waits for the next prompt.
+    pub(super) fn end_turn(&self, outcome: TurnOutcome) -> Result<()> {
+        let (outcome, error) = match outcome {
+            TurnOutcome::Failed { error } => {
+                let error = self.context.secrets.hide_in_error(error);
+                (TurnOutcome::Failed { error: error.clone() }, Some(error))
+            }
+            other => (other, None),
+        };
+        self.record.observe(|stored, machine| {
+            machine.end_turn(outcome);
+            if stored.session.running {
+                stored.session.status = if error.is_some() { Status::Failed } else { Status::Done };
+                stored.session.error = error;
             }
         })
     }
 
-    /// A key that answers the agent's own prompt leaves nothing for the inbox to ask.
-    pub(super) fn heard_keys(&self, keys: &[u8]) -> Result<()> {
-        match keys {
-            [b'\r' | b'1'..=b'9'] => {
-                // The agent shows its prompts one at a time, oldest first.
-                let shown = self.gate.inbox().into_iter().find(|item| item.mirrored);
-                shown.map_or(Ok(()), |item| self.gate.close(item.position, RequestOutcome::InTerminal))
+    /// Only a key counts, and not what the terminal sends by itself, such as a report that it has the focus.
+    pub(super) fn note_input(&self, input: &[u8]) -> Result<()> {
+        let answers = matches!(input, [b'\r' | b'1'..=b'9']) && self.record.oldest_request().is_some();
+        let is_first = !self.record.read(Machine::has_typed) && reins_terminal::has_key(input);
+        if !answers && !is_first {
+            return Ok(());
+        }
+        self.record.observe(|_, machine| {
+            machine.typed();
+            if answers {
+                machine.answered_in_terminal();
             }
-            _ => Ok(()),
-        }
+        })
     }
-
-    fn launched(&self) -> Option<PermissionMode> {
-        self.current.borrow().as_ref()?.launched()
-    }
-
-    pub(super) fn is_lowered(&self) -> bool {
-        let record = self.entry.record();
-        record.session.running
-            && record.launch.mode.zip(self.launched()).is_some_and(|(chosen, launched)| chosen < launched)
-    }
-}
-
-/// The agent has finished a turn, or failed in it, and waits for the next prompt.
-pub fn end_turn(entry: &Entry, gate: &Gate, failure: Option<Error>) -> Result<()> {
-    let closed = gate.close_all(&RequestOutcome::Cancelled, |_, from_subagent| !from_subagent);
-    closed.and(entry.turn_ended())?;
-    let error = failure.map(|error| entry.services.secrets.hide_in_error(error));
-    let status = if error.is_some() { Status::Failed } else { Status::Done };
-    entry.update(|record| {
-        if record.session.running {
-            (record.session.status, record.session.error) = (status, error);
-        }
-    })
-}
-
-pub fn stand_in_note(chosen: &str) -> String {
-    format!("Reins asks as {chosen} would. Restart the agent to put it in that mode itself.")
 }

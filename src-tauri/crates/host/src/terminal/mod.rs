@@ -6,33 +6,60 @@ mod claude;
 mod codex;
 mod ended;
 mod gated;
+mod message;
 mod observe;
+mod probe;
 mod prompt;
 mod run;
-mod tell;
 
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use reins_session::Pick;
+use reins_store::Db;
 use reins_terminal::Update;
 use reins_types::{
-    Error, ErrorCode, LaunchMode, PermissionMode, Result,
+    Error, ErrorCode, Result,
+    chat::TurnOutcome,
     launch::{Conversation, LaunchRequest},
-    session::{SHELL, Session, Status, Timed},
-    terminal::{TerminalEvent, TerminalSize},
+    session::{SHELL, Status},
+    terminal::{TerminalColours, TerminalEvent, TerminalSize},
 };
 use tokio::{
     sync::{Notify, watch},
     task::JoinHandle,
 };
 
-use crate::{connection::Outlet, gate::Gate, launcher::Prepared, sessions::Entry, transcript::Transcript};
+use crate::{
+    activity::Activity,
+    callers::Callers,
+    clock::Clock,
+    gate::Gate,
+    launcher::{Launcher, Prepared},
+    records::Record,
+    secrets::Secrets,
+    streams::Outlet,
+};
 use run::Run;
 
+const HOST_STOPPED: &str = "Reins was stopped during this turn. Start the terminal again to go on.";
+
+pub struct TerminalContext {
+    pub db: Arc<Db>,
+    pub launcher: Arc<Launcher>,
+    pub callers: Arc<Callers>,
+    pub secrets: Arc<Secrets>,
+    pub activity: Activity,
+    pub now: Clock,
+    /// What a program is told when it asks for the terminal's colours.
+    pub colours: Mutex<TerminalColours>,
+}
+
 pub struct TerminalSession {
-    pub entry: Arc<Entry>,
+    pub record: Record,
     pub gate: Arc<Gate>,
-    /// Absent once its last screen has been put away.
+    context: Arc<TerminalContext>,
+    /// Absent once its last screen has been stored.
     current: watch::Sender<Option<Arc<Run>>>,
     phase: watch::Sender<Phase>,
     /// The last that was asked for.
@@ -40,7 +67,7 @@ pub struct TerminalSession {
     /// The task that follows the program. Starting and stopping hold this lock, so they take turns.
     running: tokio::sync::Mutex<Option<JoinHandle<()>>>,
     /// Messages are typed one at a time.
-    telling: tokio::sync::Mutex<()>,
+    sending: tokio::sync::Mutex<()>,
     turn_started: Notify,
 }
 
@@ -53,22 +80,25 @@ enum Phase {
 }
 
 impl TerminalSession {
-    pub fn open(entry: Arc<Entry>) -> Result<Arc<Self>> {
-        Ok(Arc::new(Self {
-            gate: Gate::new(entry.clone(), Transcript::open(entry.services.db.clone(), &entry.id)?),
-            entry,
+    pub fn open(record: Record, gate: Arc<Gate>, context: Arc<TerminalContext>) -> Arc<Self> {
+        Arc::new(Self {
+            record,
+            gate,
+            context,
             current: watch::Sender::new(None),
             phase: watch::Sender::new(Phase::Ended),
             size: Mutex::default(),
             running: Default::default(),
-            telling: Default::default(),
+            sending: Default::default(),
             turn_started: Notify::new(),
-        }))
+        })
     }
 
-    /// For a terminal whose host was killed while it ran.
+    /// For a terminal whose host was killed while it ran. A turn that this cut off has failed.
     pub fn recover(&self) -> Result<()> {
-        self.entry.update(|record| mark_ended(&mut record.session, None))
+        let cut_off = crate::records::is_at_work(&self.record.session())
+            .then(|| ErrorCode::AgentFailed.with(HOST_STOPPED));
+        self.run_ended(cut_off.clone()).and(self.mark_ended(cut_off))
     }
 
     /// The first start. A shell has nothing prepared.
@@ -97,24 +127,16 @@ impl TerminalSession {
     }
 
     /// If the new start fails, the agent stays stopped: it never runs on in a mode that the person has left.
-    pub async fn set_mode(self: &Arc<Self>, mode: PermissionMode, timed: Option<Timed>) -> Result<()> {
+    pub async fn pick(self: &Arc<Self>, pick: Pick) -> Result<()> {
         let mut running = self.running.lock().await;
-        let state = self.entry.session().mode;
-        let restarts = state.is_some_and(|state| {
-            let holds = state.chosen == LaunchMode::Known(mode)
-                && state.in_force() == state.chosen
-                && !state.planning
-                && !self.is_lowered();
-            state.offered.contains(&mode) && !holds
-        });
-        if !restarts || *self.phase.borrow() == Phase::Ended {
-            return self.entry.choose_mode(mode, timed);
+        if !self.record.read(|machine| machine.mode_for(pick).map(|mode| machine.restarts_for(mode)))? {
+            return self.record.pick(pick);
         }
-        let _hold = self.entry.services.activity.hold();
+        let _hold = self.context.activity.hold();
         self.phase.send_replace(Phase::Restarting);
         self.end(&mut running).await;
         let restarted = async {
-            self.entry.choose_mode(mode, timed)?;
+            self.record.pick(pick)?;
             *running = Some(self.spawn_again().await?);
             Ok(())
         };
@@ -122,8 +144,16 @@ impl TerminalSession {
     }
 
     pub fn write(&self, data: Vec<u8>) -> Result<()> {
-        self.heard_keys(&data)?;
-        self.current.borrow().as_ref().ok_or_else(ended)?.write(&self.entry, data)
+        let (run, entered) = (self.current.borrow().clone().ok_or_else(ended)?, data.contains(&b'\r'));
+        self.record.warn(self.note_input(&data));
+        run.terminal.write(data).map_err(|error| match error.kind() {
+            std::io::ErrorKind::QuotaExceeded => ErrorCode::TooLarge.with(error.to_string()),
+            _ => ended(),
+        })?;
+        if entered {
+            self.assume_conversation(&run);
+        }
+        Ok(())
     }
 
     pub fn tree(&self) -> Option<reins_process::Tree> {
@@ -171,15 +201,16 @@ impl TerminalSession {
     }
 
     async fn spawn_again(self: &Arc<Self>) -> Result<JoinHandle<()>> {
-        let record = self.entry.record();
-        if record.session.agent == SHELL {
+        let stored = self.record.stored();
+        if stored.session.agent == SHELL {
             return self.spawn(None, None).await;
         }
-        let conversation = Some(match record.session.conversation {
+        let conversation = Some(match stored.session.conversation {
             Some(id) => Conversation::Resume { id },
             None => Conversation::New { id: uuid::Uuid::new_v4().to_string() },
         });
-        let prepared = self.entry.services.prepare(&LaunchRequest { conversation, ..record.launch }).await?;
+        let prepared =
+            self.context.launcher.prepare(&LaunchRequest { conversation, ..stored.launch }).await?;
         self.spawn(Some(prepared), None).await
     }
 
@@ -188,21 +219,15 @@ impl TerminalSession {
         prepared: Option<Prepared>,
         prompt: Option<String>,
     ) -> Result<JoinHandle<()>> {
-        let size = self.size.lock().unwrap_or_default();
-        let run = Arc::new(Run::start(&self.entry, &self.gate, prepared, prompt, size).await?);
-        // A viewer may have asked for another while it was starting.
-        run.terminal.resize(self.size.lock().unwrap_or(size));
-        warn(&self.entry, self.entry.services.db.remove_last_screen(&self.entry.id));
+        let run = Arc::new(self.start_run(prepared, prompt).await?);
+        self.record.warn(self.context.db.remove_last_screen(self.record.id()));
         self.current.send_replace(Some(run.clone()));
         self.phase.send_replace(Phase::Running);
 
-        let (this, hold) = (self.clone(), self.entry.services.activity.hold());
+        let (this, hold) = (self.clone(), self.context.activity.hold());
         Ok(tokio::spawn(async move {
-            let error = tokio::select! {
-                error = run.follow(&this.entry) => error,
-                never = this.keep_storing(&run.terminal) => never,
-            };
-            warn(&this.entry, this.gate.expire().and(this.entry.turn_ended()));
+            let error = this.follow(&run).await;
+            this.record.warn(this.run_ended(error.clone()));
             if *this.phase.borrow() != Phase::Restarting {
                 this.finish(error);
             }
@@ -215,37 +240,28 @@ impl TerminalSession {
         let (Some(run), Some(follower)) = (run, running.take()) else { return };
         if !follower.is_finished() {
             // Only a live process shows which conversation it has.
-            run.look(&self.entry).await.ok();
+            self.look(&run).await;
             run.terminal.tree().stop().await;
             follower.await.ok();
         }
     }
 
     fn finish(&self, error: Option<Error>) {
-        warn(&self.entry, self.put_away());
-        record(&self.entry, |session| mark_ended(session, error));
+        self.record.warn(self.store_screen());
+        self.record.warn(self.mark_ended(error));
         self.phase.send_replace(Phase::Ended);
     }
-}
 
-fn mark_ended(session: &mut Session, error: Option<Error>) {
-    let status = if error.is_some() { Status::Failed } else { Status::Done };
-    (session.running, session.status, session.error) = (false, status, error);
-    if let Some(mode) = &mut session.mode {
-        let differed = mode.in_force() != mode.chosen;
-        (mode.reported, mode.planning) = (None, false);
-        mode.note.take_if(|_| differed);
+    fn run_ended(&self, error: Option<Error>) -> Result<()> {
+        let outcome = error.map_or(TurnOutcome::Interrupted, |error| TurnOutcome::Failed { error });
+        self.record.observe(|_, machine| machine.agent_ended(outcome)).and(self.record.expire_stored())
     }
-}
 
-fn record(entry: &Entry, change: impl FnOnce(&mut Session)) {
-    warn(entry, entry.update(|record| change(&mut record.session)));
-}
-
-/// For a failure that has nobody to be told of it.
-fn warn(entry: &Entry, result: Result<()>) {
-    if let Err(error) = result {
-        tracing::warn!("Terminal {}: {error}", entry.id);
+    fn mark_ended(&self, error: Option<Error>) -> Result<()> {
+        let status = if error.is_some() { Status::Failed } else { Status::Done };
+        self.record.observe(|stored, _| {
+            (stored.session.running, stored.session.status, stored.session.error) = (false, status, error);
+        })
     }
 }
 

@@ -18,10 +18,11 @@ use reins_types::{
 };
 
 use super::{
+    TrustStore,
     scan::{Scan, Source, carry},
     user, watch,
 };
-use crate::{environment::Variables, files, folders, services::Services};
+use crate::{environment::Variables, files, folders};
 
 #[derive(Clone)]
 pub struct Admission {
@@ -82,7 +83,7 @@ impl Terms {
     }
 }
 
-impl Services {
+impl TrustStore {
     /// For a process that is about to start with this environment.
     pub async fn admit(
         &self,
@@ -133,8 +134,8 @@ impl Services {
 }
 
 impl Admission {
-    pub fn rules_now(&self, services: &Services, env: &Variables) -> AgentRules {
-        services.agent_rules(self.agent, &self.folder, env)
+    pub fn rules_now(&self, trust: &TrustStore, env: &Variables) -> AgentRules {
+        trust.agent_rules(self.agent, &self.folder, env)
     }
 
     pub fn has_scripts(&self) -> bool {
@@ -142,11 +143,11 @@ impl Admission {
     }
 
     /// Waits until one of the process's scripts has changed into something that is not trusted, and names it.
-    pub async fn changed_script(&self, services: &Services) -> String {
+    pub async fn changed_script(&self, trust: &TrustStore) -> String {
         let look = || {
             let mut scan = Scan::empty(Path::new(&self.folder));
             self.scripts.iter().for_each(|path| scan.script(Source { reader: self.agent.reader(), path }));
-            let trusted = services.trusted_in(&scan.checkout);
+            let trusted = trust.trusted_in(&scan.checkout);
             // Revoking trust changes no script.
             let is_loaded = |id| matches!(&self.terms, Terms::Loaded(ids) if ids.contains(id));
             let changed = scan.content.iter().find(|it| !is_loaded(&it.id) && !trusted.contains_key(&it.id));
@@ -156,18 +157,18 @@ impl Admission {
     }
 
     /// Whether a process that started now would be given something else.
-    pub fn is_behind(&self, services: &Services) -> bool {
-        Terms::of(&services.scan(&self.folder), self.agent) != self.terms
+    pub fn is_behind(&self, trust: &TrustStore) -> bool {
+        Terms::of(&trust.scan(&self.folder), self.agent) != self.terms
     }
 
     /// Whether the process reads the repository, and that has since gained untrusted content of such a kind.
-    pub async fn is_exposed(&self, services: &Services, to: impl Fn(ContentKind) -> bool) -> bool {
+    pub async fn is_exposed(&self, trust: &TrustStore, to: impl Fn(ContentKind) -> bool) -> bool {
         if matches!(self.terms, Terms::KeptOut(_)) {
             return false;
         }
-        let scan = services.scan_deeply(&self.folder).await;
+        let scan = trust.scan_deeply(&self.folder).await;
         let exposed = content_of(&scan, self.agent).any(|content| !content.trusted && to(content.kind));
-        if exposed && let Err(error) = services.publish_projects() {
+        if exposed && let Err(error) = trust.announce_change() {
             tracing::warn!("{error}");
         }
         exposed

@@ -6,7 +6,6 @@
 //! reads the rules in the person's own agent configuration.
 
 mod admission;
-mod checkout;
 mod claude;
 mod codex;
 mod scan;
@@ -18,27 +17,52 @@ mod watch;
 use std::{
     collections::HashMap,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use parking_lot::Mutex;
+use reins_gate::Rules;
+use reins_store::Db;
 use reins_types::{
     ErrorCode, Result,
-    rules::ProjectRules,
+    rules::{ProjectRules, RuleLists, RuleScope},
     trust::{ContentGroup, ContentKind, Reader, Trust, TrustState},
 };
 
-use crate::services::Services;
+use crate::{
+    checkout::{self, Checkout},
+    environment::Environment,
+    projects::Projects,
+    rule_files::{RuleFile, RuleFiles},
+};
 pub use admission::{Admission, AgentRules};
-use checkout::Checkout;
-pub use checkout::in_main_checkout;
 use scan::Scan;
 pub use user::{allowed_by_user, claude_rules};
 
-/// For each folder, those below it that have skills of their own. Finding them takes a walk of the whole tree.
-#[derive(Default)]
-pub struct NestedSkills(Mutex<HashMap<String, Vec<PathBuf>>>);
+pub struct TrustStore {
+    pub db: Arc<Db>,
+    pub environment: Arc<Environment>,
+    pub rule_files: Arc<RuleFiles>,
+    pub projects: Arc<Projects>,
+    pub cache: Cache,
+}
 
-impl Services {
+#[derive(Default)]
+pub struct Cache {
+    /// For each folder, those below it that have skills of their own. Finding them takes a walk of the whole tree.
+    nested_skills: Mutex<HashMap<String, Vec<PathBuf>>>,
+    /// By the path of each rules file, as it was last read.
+    allow_rules: Mutex<HashMap<String, AllowRules>>,
+}
+
+/// A project's rules file, and those of its allow rules that are trusted.
+#[derive(Clone)]
+pub struct AllowRules {
+    pub file: Arc<RuleFile>,
+    pub trusted: Arc<Rules>,
+}
+
+impl TrustStore {
     /// Whether nothing that the folder would run or allow is still waiting for the person's trust.
     pub fn is_trusted(&self, folder: &str) -> bool {
         self.scan(folder).content.iter().all(|content| content.trusted)
@@ -104,8 +128,18 @@ impl Services {
         self.trust_changed()
     }
 
+    pub fn allow_rules(&self, file: Arc<RuleFile>) -> AllowRules {
+        let mut cache = self.cache.allow_rules.lock();
+        if let Some(known) = cache.get(&file.state.file).filter(|known| Arc::ptr_eq(&known.file, &file)) {
+            return known.clone();
+        }
+        let lists = RuleLists { allow: self.trusted_rules(&file.state), ..RuleLists::default() };
+        let trusted = Arc::new(Rules::compile(&lists, RuleScope::Project).unwrap_or_default());
+        cache.entry(file.state.file.clone()).insert_entry(AllowRules { file, trusted }).get().clone()
+    }
+
     /// The file's allow rules that count: all once all are trusted, and until then only the person's own.
-    pub fn trusted_rules(&self, ProjectRules { file, rules, .. }: &ProjectRules) -> Vec<String> {
+    fn trusted_rules(&self, ProjectRules { file, rules, .. }: &ProjectRules) -> Vec<String> {
         let checkout = Checkout::of_rules(Path::new(file));
         let (name, trusted) = (checkout.name(Path::new(file)), self.trusted_in(&checkout));
         let own: Vec<_> = rules.allow.iter().map(|rule| trusted.get(&scan::rule_id(&name, rule))).collect();
@@ -115,8 +149,13 @@ impl Services {
     }
 
     fn trust_changed(&self) -> Result<()> {
-        self.project_rules.forget();
-        self.publish_projects()
+        self.cache.allow_rules.lock().clear();
+        self.announce_change()
+    }
+
+    /// Has the windows ask for each project's trust again.
+    pub fn announce_change(&self) -> Result<()> {
+        self.projects.publish()
     }
 
     /// Nothing is trusted while the database cannot be read.
@@ -126,9 +165,9 @@ impl Services {
 
     /// Looks below the folder only where the last [`Self::scan_deeply`] found skills.
     fn scan(&self, folder: &str) -> Scan {
-        let nested = self.nested_skills.0.lock().get(folder).cloned().unwrap_or_default();
+        let nested = self.cache.nested_skills.lock().get(folder).cloned().unwrap_or_default();
         let mut scan = Scan::of(Path::new(folder), Path::new(self.environment.home()), &nested);
-        for project in self.all_project_rules(folder) {
+        for project in self.rule_files.in_repository(folder) {
             let file = scan.checkout.name(Path::new(&project.state.file));
             for rule in &project.state.rules.allow {
                 scan.push(
@@ -149,7 +188,7 @@ impl Services {
     async fn scan_deeply(&self, folder: &str) -> Scan {
         let below = PathBuf::from(folder);
         if let Ok(nested) = tokio::task::spawn_blocking(move || claude::nested_skills(&below)).await {
-            self.nested_skills.0.lock().insert(folder.to_owned(), nested);
+            self.cache.nested_skills.lock().insert(folder.to_owned(), nested);
         }
         self.scan(folder)
     }

@@ -14,20 +14,21 @@ use axum::{
     response::{IntoResponse, Response},
     routing::get,
 };
+use parking_lot::Mutex;
+use reins_store::{Db, Fact};
 use reins_types::{ErrorCode, Result};
 use subtle::ConstantTimeEq;
 
 use super::{
-    Listener, Refusal, Site, Web, assets, comes_from, is_loopback,
+    Listener, Site, Sockets, assets, comes_from, is_loopback,
     listener::Ends,
     named_host,
-    refusals::FROM_AGENT,
     socket::{self, Client},
 };
 use crate::{
+    activity::{Activity, Hold},
     callers::Caller,
-    db::{Db, Fact},
-    host::Host,
+    refusals::{FROM_AGENT, Refusal},
 };
 
 const FOREIGN: Refusal = Refusal {
@@ -41,15 +42,26 @@ const WRONG_TOKEN: Refusal = Refusal {
     message: "Wrong token. Run `reins serve` for the link.",
 };
 
+pub struct WebLinks {
+    db: Arc<Db>,
+    activity: Activity,
+    sockets: Arc<Sockets>,
+    links: Mutex<Vec<(Listener, Hold)>>,
+}
+
 struct Link {
-    host: Arc<Host>,
+    sockets: Arc<Sockets>,
     token: String,
 }
 
-impl Web {
+impl WebLinks {
+    pub fn new(db: Arc<Db>, activity: Activity, sockets: Arc<Sockets>) -> Self {
+        Self { db, activity, sockets, links: Mutex::default() }
+    }
+
     /// Returns the link. With no port, the last one is tried first, so that bookmarks keep working.
-    pub fn open(&self, host: &Arc<Host>, port: Option<u16>) -> Result<String> {
-        let db = &host.services.db;
+    pub fn open(&self, port: Option<u16>) -> Result<String> {
+        let db = &self.db;
         let token = token(db)?;
         let link = |port| format!("http://127.0.0.1:{port}/#token={token}");
         let any = port.is_none_or(|port| port == 0);
@@ -59,11 +71,14 @@ impl Web {
             return Ok(link(open));
         }
 
-        let state = Arc::new(Link { host: host.clone(), token: token.clone() });
+        let state = Arc::new(Link { sockets: self.sockets.clone(), token: token.clone() });
         let routes = Router::new().route("/ws", get(socket)).fallback(get(assets::asset));
         let routes = routes.layer(middleware::from_fn_with_state(state.clone(), same_origin));
-        let site =
-            Site { routes: routes.with_state(state), certificate: None, refusals: self.refusals.clone() };
+        let site = Site {
+            routes: routes.with_state(state),
+            certificate: None,
+            refusals: self.sockets.refusals.clone(),
+        };
         let bind = |port: u16| Listener::open((Ipv4Addr::LOCALHOST, port).into(), &site);
         let wanted = port.or(db.fact(Fact::WebPort)?).unwrap_or(0);
         let listener = match bind(wanted) {
@@ -76,7 +91,7 @@ impl Web {
         })?;
         let port = listener.address.port();
         db.set_fact(Fact::WebPort, &port)?;
-        links.push((listener, host.services.activity.hold()));
+        links.push((listener, self.activity.hold()));
         Ok(link(port))
     }
 }
@@ -101,7 +116,7 @@ async fn same_origin(
     if named.is_some_and(|named| comes_from(request.headers(), &format!("http://{named}"))) {
         return next.run(request).await;
     }
-    link.host.web.refusals.answer(FOREIGN, ends.peer.ip())
+    link.sockets.refusals.answer(FOREIGN, ends.peer.ip())
 }
 
 async fn socket(
@@ -110,13 +125,13 @@ async fn socket(
     headers: HeaderMap,
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Response {
-    let host = link.host.clone();
+    let sockets = link.sockets.clone();
     if !bool::from(socket::token(&headers).as_bytes().ct_eq(link.token.as_bytes())) {
-        return host.web.refusals.answer(WRONG_TOKEN, peer.ip());
+        return sockets.refusals.answer(WRONG_TOKEN, peer.ip());
     }
-    if host.services.callers.is_agent_at(peer) {
-        return host.web.refusals.answer(FROM_AGENT, peer.ip());
+    if sockets.callers.is_agent_at(peer) {
+        return sockets.refusals.answer(FROM_AGENT, peer.ip());
     }
     let Ok(upgrade) = upgrade else { return StatusCode::NO_CONTENT.into_response() };
-    Client { host, caller: Caller::PERSON, peer: peer.ip(), visit: None }.accept(upgrade)
+    Client { sockets, caller: Caller::PERSON, peer: peer.ip(), visit: None }.accept(upgrade)
 }

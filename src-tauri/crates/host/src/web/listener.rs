@@ -28,8 +28,8 @@ use tokio::{
 };
 use tokio_rustls::TlsAcceptor;
 
-use super::refusals::Refusals;
-use crate::devices::Certificate;
+use super::certificate::Certificate;
+use crate::refusals::Refusals;
 
 /// For a TLS handshake, a request's head, and a request's body, each.
 pub const PATIENCE: Duration = Duration::from_secs(10);

@@ -2,26 +2,20 @@
 //! for [`paired`] devices. Neither port takes the other's tokens.
 
 mod assets;
+mod certificate;
+mod device_listener;
+mod device_port;
 mod link;
 mod listener;
-pub mod paired;
-mod refusals;
+mod paired;
 mod socket;
 
-use std::sync::Arc;
-
 use axum::http::{HeaderMap, header, uri::Authority};
-use parking_lot::Mutex;
-
-use crate::activity::Hold;
-pub use listener::{Listener, Site};
-pub use refusals::Refusal;
-
-#[derive(Default)]
-pub struct Web {
-    links: Mutex<Vec<(Listener, Hold)>>,
-    pub refusals: Arc<refusals::Refusals>,
-}
+pub use certificate::cryptography;
+pub use device_port::DevicePort;
+pub use link::WebLinks;
+use listener::{Listener, Site};
+pub use socket::{NewClient, Sockets};
 
 fn named_host(headers: &HeaderMap) -> Option<Authority> {
     headers.get(header::HOST)?.to_str().ok()?.parse().ok()

@@ -20,13 +20,15 @@ use reins_types::{
 };
 
 use super::{
-    Refusal, assets, comes_from, is_loopback,
+    Sockets, assets, comes_from, is_loopback,
     listener::{Ends, PATIENCE},
     named_host,
-    refusals::FROM_AGENT,
     socket::{self, Client},
 };
-use crate::{callers::Caller, host::Host};
+use crate::{
+    callers::Caller,
+    refusals::{FROM_AGENT, Refusal},
+};
 
 const MAX_PAIR_REQUEST: usize = 4 << 10;
 
@@ -74,14 +76,14 @@ impl Naming {
     }
 }
 
-pub fn routes(host: &Arc<Host>, naming: Naming) -> Router {
+pub fn routes(sockets: &Arc<Sockets>, naming: Naming) -> Router {
     let routes = Router::new().route("/ws", get(socket)).route("/pair", post(pair));
-    let check = middleware::from_fn_with_state((host.clone(), naming), same_origin);
-    routes.fallback(get(assets::asset)).layer(check).with_state(host.clone())
+    let check = middleware::from_fn_with_state((sockets.clone(), naming), same_origin);
+    routes.fallback(get(assets::asset)).layer(check).with_state(sockets.clone())
 }
 
 async fn same_origin(
-    State((host, naming)): State<(Arc<Host>, Naming)>,
+    State((sockets, naming)): State<(Arc<Sockets>, Naming)>,
     Extension(ends): Extension<Ends>,
     request: Request,
     next: Next,
@@ -89,46 +91,46 @@ async fn same_origin(
     if naming.admits(request.headers(), ends.local) {
         return next.run(request).await;
     }
-    host.web.refusals.answer(FOREIGN, ends.peer.ip())
+    sockets.refusals.answer(FOREIGN, ends.peer.ip())
 }
 
-async fn pair(State(host): State<Arc<Host>>, Extension(ends): Extension<Ends>, body: Body) -> Response {
-    let refuse = |refusal| host.web.refusals.answer(refusal, ends.peer.ip());
+async fn pair(State(sockets): State<Arc<Sockets>>, Extension(ends): Extension<Ends>, body: Body) -> Response {
+    let refuse = |refusal| sockets.refusals.answer(refusal, ends.peer.ip());
     let body = tokio::time::timeout(PATIENCE, to_bytes(body, MAX_PAIR_REQUEST)).await;
     let request = body.ok().and_then(Result::ok).and_then(|body| serde_json::from_slice(&body).ok());
     let Some(PairRequest { code, name }) = request else { return refuse(MALFORMED) };
-    let paired = match host.devices.redeem(&code, ends.peer.ip()) {
+    let paired = match sockets.devices.redeem(&code, ends.peer.ip()) {
         Err(refusal) => return refuse(refusal),
         // A code that an agent has seen is spent all the same.
-        Ok(_) if host.services.callers.is_agent_at(ends.peer) => refuse(FROM_AGENT),
-        Ok(offer) => match host.devices.add(offer, &name) {
+        Ok(_) if sockets.callers.is_agent_at(ends.peer) => refuse(FROM_AGENT),
+        Ok(offer) => match sockets.devices.add(offer, &name) {
             Ok(token) => ([(header::CACHE_CONTROL, "no-store")], Json(Paired { token })).into_response(),
             Err(error) => failed(error),
         },
     };
-    host.devices.changed();
+    sockets.devices.changed();
     paired
 }
 
 async fn socket(
-    State(host): State<Arc<Host>>,
+    State(sockets): State<Arc<Sockets>>,
     Extension(Ends { peer, .. }): Extension<Ends>,
     headers: HeaderMap,
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Response {
-    let device = match host.devices.with_token(socket::token(&headers)) {
+    let device = match sockets.devices.with_token(socket::token(&headers)) {
         Ok(Some(device)) => device,
-        Ok(None) => return host.web.refusals.answer(UNPAIRED, peer.ip()),
+        Ok(None) => return sockets.refusals.answer(UNPAIRED, peer.ip()),
         Err(error) => return failed(error),
     };
-    if host.services.callers.is_agent_at(peer) {
-        return host.web.refusals.answer(FROM_AGENT, peer.ip());
+    if sockets.callers.is_agent_at(peer) {
+        return sockets.refusals.answer(FROM_AGENT, peer.ip());
     }
     let Ok(upgrade) = upgrade else { return StatusCode::NO_CONTENT.into_response() };
     // Begun before the upgrade, so that a revocation in between finds it.
-    let visit = Some(host.devices.visit(&device.id));
+    let visit = Some(sockets.devices.visit(&device.id));
     let caller = Caller { access: device.access.into(), session: None, device: Some(device.id) };
-    Client { host, caller, peer: peer.ip(), visit }.accept(upgrade)
+    Client { sockets, caller, peer: peer.ip(), visit }.accept(upgrade)
 }
 
 /// The cause names files of this machine, so a stranger is not told it.

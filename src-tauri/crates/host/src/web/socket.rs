@@ -7,16 +7,21 @@ use axum::{
     http::{HeaderMap, header},
     response::Response,
 };
-use futures_util::{SinkExt, StreamExt, sink, stream};
+use bytes::Bytes;
+use futures_util::{
+    SinkExt, StreamExt,
+    stream::{self, BoxStream},
+};
 use reins_types::{commands::Access, wire::MAX_FRAME};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    callers::Caller,
-    connection::{self, Frame},
-    devices::{Visit, secrets::hide_in_frame},
-    host::Host,
+    callers::{Caller, Callers},
+    devices::{Devices, Visit},
+    masking::{Masking, hide_in_frame},
+    refusals::Refusals,
+    streams::Frame,
 };
 
 /// A page can set no header on a socket but its protocols, so it offers this one and `token.TOKEN`.
@@ -35,8 +40,24 @@ pub fn token(headers: &HeaderMap) -> &str {
     token.or_else(|| text(header::AUTHORIZATION).strip_prefix("Bearer ")).unwrap_or_default()
 }
 
+/// What both ports need to open a socket.
+pub struct Sockets {
+    pub devices: Arc<Devices>,
+    pub callers: Arc<Callers>,
+    pub masking: Arc<Masking>,
+    pub refusals: Arc<Refusals>,
+    /// Leads to whoever serves the clients.
+    pub clients: mpsc::UnboundedSender<NewClient>,
+}
+
+pub struct NewClient {
+    pub caller: Caller,
+    pub calls: BoxStream<'static, Bytes>,
+    pub frames: mpsc::Sender<Frame>,
+}
+
 pub struct Client {
-    pub host: Arc<Host>,
+    pub sockets: Arc<Sockets>,
     pub caller: Caller,
     pub peer: IpAddr,
     /// A paired device's.
@@ -52,18 +73,13 @@ impl Client {
 
     /// The connection is a task of its own, so that the socket can close while a call runs to its end.
     async fn relay(self, socket: WebSocket) {
-        let Self { host, caller, peer, visit } = self;
+        let Self { sockets, caller, peer, visit } = self;
         let dismissed = visit.as_ref().map_or_else(CancellationToken::new, |visit| visit.dismissed.clone());
         let (called, mut calls) = mpsc::channel(1);
-        let calls = stream::poll_fn(move |cx| calls.poll_recv(cx)).map(Ok::<_, ()>);
+        let calls = stream::poll_fn(move |cx| calls.poll_recv(cx));
         let (framed, mut frames) = mpsc::channel(QUEUED_FRAMES);
-        let framed =
-            sink::unfold(
-                framed,
-                |framed, frame: Frame| async move { framed.send(frame).await.map(|()| framed) },
-            );
-        let calls = calls.take_until(dismissed.clone().cancelled_owned());
-        tokio::spawn(connection::serve(host.clone(), caller, calls, framed));
+        let calls = calls.take_until(dismissed.clone().cancelled_owned()).boxed();
+        sockets.clients.send(NewClient { caller, calls, frames: framed }).ok();
 
         let (mut sink, mut messages) = socket.split();
         let read = async {
@@ -74,7 +90,7 @@ impl Client {
                     }
                     Ok(Message::Ping(_) | Message::Pong(_) | Message::Close(_)) => {}
                     Err(error) if is_oversized(&error) => {
-                        host.web.refusals.log("an oversized frame", peer);
+                        sockets.refusals.log("an oversized frame", peer);
                         return Some(close_code::SIZE);
                     }
                     Err(_) => return None,
@@ -82,10 +98,7 @@ impl Client {
             }
         };
         let write = async {
-            let secrets = visit.as_ref().map(|_| &host.services.secrets);
-            if secrets.is_some() {
-                host.services.learn_secrets().await;
-            }
+            let secrets = if visit.is_some() { Some(sockets.masking.all_secrets().await) } else { None };
             let mut terminals = HashMap::new();
             loop {
                 let message = match (frames.recv().await?, secrets) {

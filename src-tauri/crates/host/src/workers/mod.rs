@@ -1,20 +1,25 @@
 //! Workers: the chats that an agent starts. The host knows the parent from the caller's process, and no worker is
 //! looser than its parent without the person's word.
 //!
-//! [`start`] decides a new worker's mode, [`family`] carries what happens to a parent down to its workers, and
-//! [`report`] is what a parent may read.
+//! [`start`] decides a new worker's mode, and [`report`] is what a parent may read.
 
-mod family;
 mod report;
 mod start;
 
+use std::sync::Arc;
+
 use parking_lot::Mutex;
 use reins_types::{
-    ErrorCode, PermissionMode, Result,
+    ErrorCode, Result,
     session::{Session, SessionId},
 };
 
-use crate::sessions::Sessions;
+use crate::{
+    launcher::Launcher,
+    records::{Records, is_at_work},
+    sessions::Sessions,
+    tasks::Tasks,
+};
 
 /// A worker's workers can start none.
 const MAX_DEPTH: usize = 2;
@@ -22,9 +27,24 @@ const MAX_DEPTH: usize = 2;
 const MAX_AT_WORK: usize = 8;
 const MAX_WORKERS: usize = 64;
 
+pub struct Workers {
+    sessions: Arc<Sessions>,
+    records: Arc<Records>,
+    tasks: Arc<Tasks>,
+    launcher: Arc<Launcher>,
+    places: Places,
+}
+
+/// What a parent wants a place for.
+#[derive(PartialEq)]
+enum Worker {
+    New,
+    Existing,
+}
+
 /// The topmost session of each worker that is about to be set to work.
 #[derive(Default)]
-pub struct Places(Mutex<Vec<SessionId>>);
+struct Places(Mutex<Vec<SessionId>>);
 
 /// Counts as a worker at work until it is dropped, so that calls made side by side cannot pass the limit.
 struct Place<'a> {
@@ -32,31 +52,29 @@ struct Place<'a> {
     top: SessionId,
 }
 
-/// The loosest mode that a session's workers get unasked.
-pub fn ceiling(session: &Session) -> PermissionMode {
-    let Some(state) = &session.mode else { return PermissionMode::Ask };
-    let chosen = state.chosen.known().unwrap_or(PermissionMode::Ask);
-    state.reported.map_or(chosen, |reported| reported.min(chosen))
-}
+impl Workers {
+    pub fn new(sessions: Arc<Sessions>, tasks: Arc<Tasks>) -> Self {
+        let (records, launcher) = (sessions.records.clone(), sessions.launcher.clone());
+        Self { sessions, records, tasks, launcher, places: Places::default() }
+    }
 
-impl Sessions {
-    /// Room for one more worker at work below the parent. With `new`, it has yet to be created.
-    fn place_under(&self, parent: &Session, new: bool) -> Result<Place<'_>> {
+    /// Room for one more worker at work below the parent.
+    fn place_under(&self, parent: &Session, worker: Worker) -> Result<Place<'_>> {
         let refuse = |limit: String| Err(ErrorCode::TooLarge.with(limit));
-        let above = self.services.above(parent);
+        let above = self.records.above(parent);
         if above.len() >= MAX_DEPTH {
             return refuse(format!("Workers go {MAX_DEPTH} levels deep at most. Do this work yourself."));
         }
         let top = above.last().unwrap_or(&parent.id).clone();
-        let workers = self.services.below(&top)?;
+        let workers = self.records.below(&top)?;
         let mut places = self.places.0.lock();
         let held = places.iter().filter(|place| **place == top).count();
-        if held + workers.iter().filter(|worker| family::is_at_work(worker)).count() >= MAX_AT_WORK {
+        if held + workers.iter().filter(|worker| is_at_work(worker)).count() >= MAX_AT_WORK {
             return refuse(format!(
                 "At most {MAX_AT_WORK} workers can be at work at once. Wait for one first."
             ));
         }
-        if new && held + workers.len() >= MAX_WORKERS {
+        if worker == Worker::New && held + workers.len() >= MAX_WORKERS {
             return refuse(format!(
                 "A session can have {MAX_WORKERS} workers at most. Message one that it has."
             ));

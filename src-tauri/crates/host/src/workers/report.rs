@@ -8,21 +8,22 @@ use reins_types::{
     worker::ChatReport,
 };
 
-use crate::{chat::Chat, folders, sessions::Sessions};
+use super::Workers;
+use crate::{chat::Chat, folders};
 
 /// A model has no use for more at once.
 const MAX_DIFF: usize = 100_000;
 
-impl Sessions {
+impl Workers {
     pub fn report(&self, chat: &Chat) -> Result<ChatReport> {
-        let (session, (progress, text)) = (chat.entry.session(), chat.progress()?);
-        Ok(ChatReport { task: self.services.task_at(&session.folder)?, session, progress, text })
+        let (session, (progress, text)) = (chat.record.session(), chat.progress()?);
+        Ok(ChatReport { task: self.records.worktrees.task_at(&session.folder)?, session, progress, text })
     }
 
     /// Returns once the chat has nothing left to do.
     pub async fn settled(&self, chat: &Chat) {
         // A turn can end without a change of status, and a chat can fail without a turn.
-        let (mut sessions, mut turns) = (self.services.app.subscribe(), chat.events());
+        let (mut sessions, mut turns) = (self.records.app.subscribe(), chat.events());
         while chat.is_at_work() {
             tokio::select! {
                 _ = sessions.recv() => {}
@@ -33,8 +34,8 @@ impl Sessions {
 
     /// A unified diff, less the files that a reader in this mode could not read unasked.
     pub async fn diff_of(&self, worker: &Chat, reader: PermissionMode, only: Option<&str>) -> Result<String> {
-        let folder = worker.entry.session().folder;
-        let (top, changes) = (folders::repository(Path::new(&folder)), self.services.changes(&folder).await?);
+        let folder = worker.record.session().folder;
+        let (top, changes) = (folders::repository(Path::new(&folder)), self.tasks.changes(&folder).await?);
         let mut diff = String::new();
         for Change { path, from, .. } in
             changes.files.iter().filter(|file| only.is_none_or(|only| file.path == only))
@@ -45,7 +46,7 @@ impl Sessions {
             } else if diff.len() > MAX_DIFF {
                 "(Left out for length. Ask for this path alone.)\n".to_owned()
             } else {
-                match self.services.file_diff(&folder, path, from.as_deref()).await? {
+                match self.tasks.file_diff(&folder, path, from.as_deref()).await? {
                     FileDiff::Text { hunks } => hunks,
                     FileDiff::NoLines => String::new(),
                     FileDiff::Binary | FileDiff::TooLarge { .. } | FileDiff::Repository => {

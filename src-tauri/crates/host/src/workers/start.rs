@@ -1,36 +1,41 @@
 //! Setting a worker to work. Whatever is beyond the parent's own mode is first put to the person, in the parent's gate.
 
+use std::sync::Arc;
+
+use reins_gate::{Ruling, ToolCall};
+use reins_session::{Attendance, Beyond, Machine, Stage};
 use reins_types::{
     ErrorCode, PermissionMode, Result,
     chat::Message,
     commands::{CreateSession, StartWorker},
     launch::LaunchRequest,
-    session::{Session, Surface},
+    session::Surface,
     worker::{ChatReport, MESSAGE_TOOL, START_TOOL},
 };
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
-use super::{ceiling, family::is_at_work};
+use super::{Worker, Workers};
 use crate::{
     chat::{self, Chat},
-    gate::Beyond,
-    services::new_id,
-    sessions::{Live, Sessions},
+    ids::new_id,
+    records::is_at_work,
+    sessions::LiveSession,
 };
 
-impl Sessions {
+impl Workers {
     /// `left` fires when the parent no longer waits for the answer.
-    pub async fn start_worker(
+    pub async fn start(
         &self,
-        parent: &Live,
+        parent: &LiveSession,
         params: StartWorker,
         left: &CancellationToken,
     ) -> Result<ChatReport> {
         let StartWorker { agent, prompt, mode: wanted, own_task } = params;
-        let (services, message) = (&self.services, message(parent, prompt)?);
-        let session = current(parent)?;
-        let (_place, limit) = (self.place_under(&session, true)?, ceiling(&session));
+        let input = json!({ "prompt": prompt, "agent": agent, "mode": wanted, "in_place": !own_task });
+        let (message, session, limit) =
+            (message(parent, prompt)?, parent.record().session(), ceiling(parent)?);
+        let _place = self.place_under(&session, Worker::New)?;
 
         let mut request = LaunchRequest {
             agent: agent.unwrap_or_else(|| session.agent.clone()),
@@ -40,7 +45,7 @@ impl Sessions {
             ..Default::default()
         };
         // An agent that is missing is found out before anybody is asked, or a task is made.
-        let prepared = services.prepare(&request).await?;
+        let prepared = self.launcher.prepare(&request).await?;
         let launched = prepared.launch.mode.known().unwrap_or_default();
         let unasked = if prepared.agent.id == session.agent { limit } else { launched.min(limit) };
         request.mode = wanted.or(Some(unasked));
@@ -58,12 +63,10 @@ impl Sessions {
             "folder": if own_task { "a new task" } else { &session.folder },
             "prompt": message.text,
         });
-        left.run_until_cancelled(parent.gate().permit(START_TOOL, shown, beyond))
-            .await
-            .ok_or_else(gone)??;
+        permit(parent, own_call(START_TOOL, input, shown), beyond, left).await?;
 
         let task = match own_task {
-            true => Some(services.create_worker_task(&session.folder, &message.text).await?.id),
+            true => Some(self.tasks.create_worker_task(&session.folder, &message.text).await?.id),
             false => None,
         };
         let create = CreateSession {
@@ -77,51 +80,70 @@ impl Sessions {
             size: None,
             without_gate: None,
         };
-        let worker = self.create_under(Some(session.id), create).await?.id;
+        let worker = self.sessions.create_under(Some(session.id), create).await?.id;
         if left.is_cancelled() {
-            return self.remove(&worker).await.and(Err(gone()));
+            return self.sessions.remove(&worker).await.and(Err(gone()));
         }
         // The parent may have been lowered while there was no worker yet to follow it.
-        let now = ceiling(&current(parent)?);
+        let (chat, now) = (self.sessions.chat(&worker)?, ceiling(parent)?);
         if now < limit {
-            self.lower(&worker, now)?;
+            chat.record.observe(|_, machine| machine.lower_to(now))?;
         }
-        let chat = self.chat(&worker)?;
         chat.send(message)?;
         self.report(&chat)
     }
 
     /// The person allowed a looser worker for one prompt, not for all that its parent may think of later.
-    pub async fn message_worker(
+    pub async fn message(
         &self,
-        parent: &Live,
+        parent: &LiveSession,
         worker: &Chat,
         text: String,
         left: &CancellationToken,
     ) -> Result<()> {
-        let (message, session, target) = (message(parent, text)?, current(parent)?, worker.entry.session());
-        let _place = (!is_at_work(&target)).then(|| self.place_under(&session, false)).transpose()?;
+        let input = json!({ "worker": worker.record.id(), "message": text });
+        let (message, target) = (message(parent, text)?, worker.record.session());
+        let _place = (!is_at_work(&target))
+            .then(|| self.place_under(&parent.record().session(), Worker::Existing))
+            .transpose()?;
         let mode = target.mode.and_then(|mode| mode.chosen.known());
-        let beyond = Beyond { mode: looser(mode, ceiling(&session)), workspace: None };
+        let beyond = Beyond { mode: looser(mode, ceiling(parent)?), workspace: None };
         let shown = json!({ "worker": target.title, "message": message.text });
-        left.run_until_cancelled(parent.gate().permit(MESSAGE_TOOL, shown, beyond))
-            .await
-            .ok_or_else(gone)??;
+        permit(parent, own_call(MESSAGE_TOOL, input, shown), beyond, left).await?;
         worker.send(message)
     }
 }
 
-fn current(parent: &Live) -> Result<Session> {
-    parent.entry().fall_back_if_due()?;
-    Ok(parent.entry().session())
+/// It is shown in the host's own words. Its digest is that of the MCP tool's `input`, as the agent's hook saw it.
+fn own_call(tool: &str, input: Value, shown: Value) -> ToolCall {
+    ToolCall { digest: ToolCall::own(tool, input).digest, ..ToolCall::own(tool, shown) }
 }
 
-fn message(parent: &Live, text: String) -> Result<Message> {
+/// Fails if a rule or the person denies the call.
+async fn permit(
+    parent: &LiveSession,
+    call: ToolCall,
+    beyond: Beyond,
+    left: &CancellationToken,
+) -> Result<()> {
+    let checked = parent.gate().check(Arc::new(call), Stage::Worker(beyond), None);
+    match left.run_until_cancelled(checked).await.ok_or_else(gone)??.ruling() {
+        Ruling::Allow(_) => Ok(()),
+        Ruling::Deny(why) => Err(ErrorCode::Forbidden.with(why)),
+        Ruling::Pass | Ruling::Replies(_) => Err(ErrorCode::Forbidden.with(reins_gate::denial(None))),
+    }
+}
+
+fn ceiling(parent: &LiveSession) -> Result<PermissionMode> {
+    parent.record().tick().map(|()| parent.record().read(Machine::ceiling))
+}
+
+fn message(parent: &LiveSession, text: String) -> Result<Message> {
     let message = Message {
         id: new_id(),
         text,
         images: vec![],
-        unattended: parent.gate().is_unattended(),
+        unattended: parent.record().read(Machine::attendance) == Attendance::Unattended,
         verbatim: true,
     };
     chat::check(&message).map(|()| message)

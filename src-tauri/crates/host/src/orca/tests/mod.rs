@@ -6,6 +6,7 @@ mod stores;
 
 use std::{fs, path::PathBuf, sync::Arc};
 
+use reins_store::Db;
 use reins_types::{
     LaunchMode, PermissionMode,
     launch::{self, Launch, LaunchRequest, Machine, Shell},
@@ -14,7 +15,7 @@ use reins_types::{
 use serde_json::{Value, json};
 
 use super::*;
-use crate::{db::Db, feed::Feed, settings::SettingsStore};
+use crate::{feed::Feed, settings::SettingsStore};
 
 const SKIP: &str = "--dangerously-skip-permissions";
 const CODEX_SKIP: &str = "--dangerously-bypass-approvals-and-sandbox";

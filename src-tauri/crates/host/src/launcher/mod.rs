@@ -1,0 +1,283 @@
+//! From a launch request to a program that exists, in a folder that exists, with its whole environment.
+
+mod hook_shell;
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use reins_agents::repository::INSTRUCTIONS_FILE;
+use reins_client::Profile;
+use reins_process::Spec;
+use reins_session::Started;
+use reins_types::{
+    ErrorCode, ModeSource, Result,
+    agent::ModeSwitch,
+    launch::{self, AgentInfo, Launch, LaunchRequest, Machine, Shell, Wiring},
+    session::Surface,
+};
+
+use tokio::io::{AsyncRead, AsyncReadExt};
+
+use crate::{
+    environment::{Environment, Variables},
+    files,
+    settings::SettingsStore,
+    trust::{Admission, TrustStore},
+    worktrees::Worktrees,
+};
+
+pub const PLATFORM_SHELL: Shell = if cfg!(windows) { Shell::Powershell } else { Shell::Posix };
+
+/// Names the session to the programs inside it.
+pub const SESSION_VARIABLE: &str = "REINS_SESSION";
+
+/// The hidden subcommand of `reins` that agents run as their hook, followed by the profile's data folder.
+pub const HOOK_ARGUMENT: &str = "hook";
+/// The subcommand that agents run as their MCP server, followed by the same.
+pub const MCP_ARGUMENT: &str = "mcp";
+const ERROR_TAIL: usize = 2000;
+
+pub struct Launcher {
+    pub profile: Profile,
+    /// The `reins` program.
+    pub executable: PathBuf,
+    pub settings: Arc<SettingsStore>,
+    pub environment: Arc<Environment>,
+    pub worktrees: Arc<Worktrees>,
+    pub trust: Arc<TrustStore>,
+}
+
+pub struct Prepared {
+    pub agent: AgentInfo,
+    pub launch: Launch,
+    /// Absent for an agent that has no gate.
+    pub admission: Option<Admission>,
+    /// The instruction files of a repository that is kept out.
+    instructions: Option<String>,
+    /// The program alone, with no arguments yet.
+    base: Spec,
+    profile: Profile,
+}
+
+impl Prepared {
+    /// What the session's machine is told once the program runs.
+    pub fn started(&self, surface: Surface) -> Started {
+        let driver = reins_agents::driver(&self.agent.id);
+        let in_chat = driver.filter(|_| surface == Surface::Chat).map(|driver| driver.mode_switch());
+        Started {
+            name: self.agent.name.clone(),
+            mode: self.launch.mode,
+            modes: self.agent.modes.clone(),
+            enforced: self.launch.enforced,
+            note: self.launch.note.clone(),
+            switch: in_chat.unwrap_or(ModeSwitch::ByRestart),
+            prompting: driver.map(|driver| driver.prompting(surface)).unwrap_or_default(),
+        }
+    }
+
+    /// `argv` begins with the launch's command.
+    pub fn spec(&self, session: &str, argv: Vec<String>) -> Result<Spec> {
+        let mut spec = Spec { args: argv.into_iter().skip(1).collect(), ..self.base.clone() };
+        let [settings, instructions] = private_files(&self.profile, session);
+        if let Some(word) =
+            spec.args.iter_mut().find(|word| Some(&**word) == self.launch.private_word.as_ref())
+        {
+            files::save(&settings, word)?;
+            *word = settings.display().to_string();
+        }
+        if let Some(text) = &self.instructions {
+            files::save(&instructions, text)?;
+            for word in
+                spec.args.iter_mut().chain(spec.env.values_mut()).filter(|word| *word == INSTRUCTIONS_FILE)
+            {
+                *word = instructions.display().to_string();
+            }
+        }
+        Ok(in_session(spec, session))
+    }
+}
+
+/// They hold what other users must not see of a session's launch in the process list: settings, and instructions.
+fn private_files(profile: &Profile, session: &str) -> [PathBuf; 2] {
+    ["json", "md"].map(|extension| profile.data.join(format!("launch-{session}.{extension}")))
+}
+
+fn in_session(mut spec: Spec, session: &str) -> Spec {
+    spec.env.insert(SESSION_VARIABLE.to_owned(), session.to_owned());
+    spec
+}
+
+impl Launcher {
+    /// Waits while the folder's task is being set up.
+    pub async fn folder_ready(&self, folder: &str) {
+        self.worktrees.ready(folder).await;
+    }
+
+    pub fn remove_private_files(&self, session: &str) {
+        for file in private_files(&self.profile, session) {
+            std::fs::remove_file(file).ok();
+        }
+    }
+
+    pub async fn machine(&self) -> Machine {
+        Machine {
+            shell: PLATFORM_SHELL,
+            variables: (*self.environment.login().await).clone(),
+            files: Default::default(),
+            wiring: Wiring::default(),
+        }
+    }
+
+    /// With no wiring, it is the launch as a person could run it by hand.
+    pub async fn compose(&self, request: &LaunchRequest, wiring: Wiring) -> Result<Launch> {
+        let mut machine = Machine { wiring, ..self.machine().await };
+        let settings = &self.settings.current().settings;
+        let folder = Path::new(request.folder.as_deref().unwrap_or("/"));
+        for file in launch::needs(settings, &machine, request).files {
+            if let Ok(text) = files::read_text(&folder.join(&file), launch::MAX_TEXT) {
+                machine.files.insert(file, text);
+            }
+        }
+        let Some(task) = self.worktrees.task_at(&folder.to_string_lossy())? else {
+            return launch::compose(settings, &machine, request);
+        };
+        let lent = task.mode.filter(|_| request.mode.is_none() && request.custom_options.is_none());
+        let folder = request.folder.as_deref().map(|folder| self.worktrees.origin(folder));
+        let request = LaunchRequest { folder, mode: request.mode.or(lent), ..request.clone() };
+        let mut launch = launch::compose(settings, &machine, &request)?;
+        if lent.is_some() && launch.source == ModeSource::Session {
+            launch.source = ModeSource::Task;
+        }
+        Ok(launch)
+    }
+
+    /// The login shell's environment, as the launch changes it.
+    pub async fn variables_of(&self, launch: &Launch) -> Variables {
+        let mut env = (*self.environment.login().await).clone();
+        env.retain(|name, _| !launch.unset.contains(name));
+        env.extend(launch.env.clone());
+        env
+    }
+
+    pub async fn prepare(&self, request: &LaunchRequest) -> Result<Prepared> {
+        let folder = Path::new(request.folder.as_deref().unwrap_or_default());
+        self.worktrees.require_workplace(&folder.to_string_lossy())?;
+        let agent = launch::agent(&self.settings.current().settings, &request.agent)?;
+        let hook = [
+            self.executable.display().to_string(),
+            HOOK_ARGUMENT.to_owned(),
+            self.profile.data.display().to_string(),
+        ];
+        let (mut wiring, mut admission, mut instructions, mut paste) = (Wiring::default(), None, None, None);
+        let mut request = request.clone();
+        if let Some(driver) = reins_agents::driver(&agent.id) {
+            let plain = self.compose(&request, Wiring::default()).await?;
+            if request.surface == Surface::Terminal && driver.is_interactive(&plain.args) {
+                paste =
+                    request.prompt.take().map(|prompt| driver.as_pasted(&prompt)).filter(|it| !it.is_empty());
+            }
+            let env = self.variables_of(&plain).await;
+            if driver.runs_hooks_in_user_shell() {
+                self.require_hook_shell(folder, &env).await?;
+            }
+            let (admitted, repository) = self.trust.admit(driver, &folder.to_string_lossy(), &env).await;
+            wiring = driver.wiring(request.surface, &hook, PLATFORM_SHELL, &repository);
+            (admission, instructions) = (Some(admitted), repository.instructions().map(String::from));
+            let args = [MCP_ARGUMENT.to_owned(), self.profile.data.display().to_string()];
+            wiring.options.extend(driver.mcp_options(
+                &self.executable.to_string_lossy(),
+                &args,
+                &Path::exists,
+            ));
+        }
+        let mut launch = self.compose(&request, wiring.clone()).await?;
+        launch.paste = paste.or(launch.paste);
+
+        let mut env = self.variables_of(&launch).await;
+        env.extend(wiring.set);
+        env.retain(|name, _| !wiring.unset.contains(name));
+        let named = launch.command.first().cloned().unwrap_or_default();
+        let aliases = agent.aliases.iter().filter(|_| agent.command.split(' ').next() == Some(&named));
+        let login = self.environment.login().await;
+        let program = find(std::iter::once(&named).chain(aliases), &env, folder).ok_or_else(|| {
+            if let Some(problem) = setting_at_fault(&agent, &named, &login, folder) {
+                return ErrorCode::AgentMissing.with(problem);
+            }
+            let install =
+                agent.install.as_ref().map_or("Install it".into(), |how| format!("Install it with `{how}`"));
+            ErrorCode::AgentMissing.with(format!(
+                "{} was not found: there is no program {named:?} on your login shell's PATH. \
+                 {install}, or set its Command in Settings → Agents.",
+                agent.name
+            ))
+        })?;
+        Ok(Prepared {
+            base: self.spec(program, folder, env),
+            profile: self.profile.clone(),
+            agent,
+            launch,
+            admission,
+            instructions,
+        })
+    }
+
+    /// The user's shell, as a terminal would start it.
+    pub async fn shell(&self, session: &str, folder: &str) -> Result<Spec> {
+        self.worktrees.require_workplace(folder)?;
+        let env = (*self.environment.login().await).clone();
+        let program = reins_process::user_shell(&env);
+        Ok(in_session(self.spec(program, Path::new(folder), env), session))
+    }
+
+    /// Puts our own folder first on PATH and names the profile, so that the program can call `reins`.
+    pub fn spec(&self, program: PathBuf, cwd: &Path, mut env: Variables) -> Spec {
+        let inherited = env.get("PATH").into_iter().flat_map(std::env::split_paths);
+        let path = self.executable.parent().map(Path::to_owned).into_iter().chain(inherited);
+        if let Ok(path) = std::env::join_paths(path) {
+            env.insert("PATH".to_owned(), path.display().to_string());
+        }
+        if let Some(root) = &self.profile.root {
+            env.insert(Profile::VARIABLE.to_owned(), root.display().to_string());
+        }
+        env.insert("PWD".to_owned(), cwd.display().to_string());
+        Spec { supervisor: self.executable.clone(), program, args: vec![], cwd: cwd.to_owned(), env }
+    }
+}
+
+/// The first of these names or paths that is a program.
+pub fn find<'a>(names: impl IntoIterator<Item = &'a String>, env: &Variables, cwd: &Path) -> Option<PathBuf> {
+    names.into_iter().find_map(|name| which::which_in(name, env.get("PATH"), cwd).ok())
+}
+
+/// The end of what a program writes to its standard error.
+pub async fn last_words(mut errors: impl AsyncRead + Unpin) -> String {
+    let (mut tail, mut cut) = (Vec::new(), "");
+    while errors.read_buf(&mut tail).await.is_ok_and(|read| read > 0) {
+        // The mark is how a key is recognised that the cut goes through.
+        if tail.drain(..tail.len().saturating_sub(ERROR_TAIL)).len() > 0 {
+            cut = "…";
+        }
+        tail.reserve(ERROR_TAIL);
+    }
+    format!("{cut}{}", String::from_utf8_lossy(&tail))
+}
+
+/// For an agent whose program `named` was not found: which of its settings is the cause, if one is.
+pub fn setting_at_fault(agent: &AgentInfo, named: &str, login: &Variables, cwd: &Path) -> Option<String> {
+    let is_usual = agent.command.split(' ').next() == Some(named);
+    let (named, aliases) = (named.to_owned(), agent.aliases.iter().filter(|_| is_usual));
+    let cause = match find(std::iter::once(&named).chain(aliases), login, cwd) {
+        Some(path) => format!(
+            "The PATH set for {} replaces your login shell's, and leaves out {}. Give it in full, or remove it",
+            agent.name,
+            path.display()
+        ),
+        None if is_usual => return None,
+        None => {
+            format!("The Command of {} names {named:?}, and there is no such program. Correct it", agent.name)
+        }
+    };
+    Some(format!("{cause} in Settings → Agents."))
+}

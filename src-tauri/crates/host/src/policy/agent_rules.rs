@@ -1,0 +1,45 @@
+//! The deny and ask rules in an agent's own settings, as far as Reins can read them.
+
+use std::path::Path;
+
+use reins_gate::{Operation, ToolCall};
+use reins_types::{
+    PermissionMode, launch,
+    rules::{Decision, Reason, RuleScope},
+};
+
+use super::{Policies, Policy};
+use crate::trust::AgentRules;
+
+impl Policies {
+    /// A sentence that says whose rule it is.
+    pub fn explain_agent_rule(&self, by: &Reason, agent: &str) -> String {
+        let known = launch::agent(&self.settings.current().settings, agent);
+        explain(by, known.as_ref().map_or(agent, |agent| &agent.name))
+    }
+}
+
+impl Policy {
+    pub fn denial_by(&self, rules: &AgentRules, call: &ToolCall) -> Option<Reason> {
+        let by = self.restriction_by(rules, &call.operation, &self.folder_of(call));
+        by.filter(|by| by.decision() == Decision::Deny)
+    }
+
+    /// The strictest of an agent's own rules that surely matches the call.
+    pub(super) fn restriction_by(&self, rules: &AgentRules, call: &Operation, cwd: &Path) -> Option<Reason> {
+        let parts = self.glance(&[&rules.user, &rules.project], call, cwd, PermissionMode::Bypass).parts;
+        // An agent does not hold its file rules against the arguments of a program that it does not know.
+        let sure = parts.into_iter().filter(|part| !reins_gate::is_mention(part));
+        let matched = sure.map(|part| part.by).filter(|by| matches!(by, Reason::Rule { .. }));
+        matched.min_by_key(|by| by.decision() != Decision::Deny)
+    }
+}
+
+pub(super) fn explain(by: &Reason, agent: &str) -> String {
+    let Reason::Rule { text, kind, scope } = by else { return by.sentence() };
+    let whose = match scope {
+        RuleScope::User => "user's",
+        RuleScope::Project => "project's",
+    };
+    format!("The {} rule {text} in the {whose} settings for {agent} matches.", kind.value())
+}

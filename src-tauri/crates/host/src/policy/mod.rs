@@ -1,0 +1,275 @@
+//! The rules in force in one folder at one moment, and all else that the pure policy needs to know of the disk.
+//!
+//! [`walks`] keeps searches of folders off the host's thread, [`worktrees`] follows an agent into another checkout,
+//! [`agent_rules`] has the rules in an agent's own settings, [`overwrites`] what a change would destroy, and [`check`]
+//! tries a call that never runs.
+
+mod agent_rules;
+mod check;
+mod overwrites;
+mod walks;
+mod worktrees;
+
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
+
+use reins_client::Profile;
+use reins_gate::{Context, Disk, Files, Grants, Operation, Rules, ToolCall};
+use reins_process::real_path;
+use reins_session::Offers;
+use reins_types::{
+    PermissionMode, Result,
+    rules::{Decision, Reason, RuleChange, RuleKind, RuleLists, RuleScope, Verdict},
+    settings::SettingsChange,
+};
+
+use self::walks::Reach;
+use crate::{
+    environment::{Environment, Variables},
+    folders,
+    rule_files::{RuleFile, RuleFiles},
+    settings::{self, Reading, SettingsStore},
+    trust::{AllowRules, TrustStore},
+    worktrees::Worktrees,
+};
+
+pub struct Policies {
+    pub profile: Profile,
+    pub settings: Arc<SettingsStore>,
+    pub environment: Arc<Environment>,
+    pub rule_files: Arc<RuleFiles>,
+    pub trust: Arc<TrustStore>,
+    pub worktrees: Arc<Worktrees>,
+}
+
+#[derive(Clone)]
+pub struct Policy {
+    user: Arc<settings::Loaded>,
+    /// The project files whose deny and ask rules hold, and those whose allow rules may.
+    restricting: Vec<Arc<RuleFile>>,
+    allowing: Vec<AllowRules>,
+    /// The deny and ask rules that the session has seen leave those files. They ask.
+    removed: (Vec<String>, Arc<Rules>),
+    /// The deny and ask rules of the agent's own files in a repository that is kept out.
+    pub carried: Arc<Rules>,
+    workspace: PathBuf,
+    home: PathBuf,
+    own: Vec<PathBuf>,
+    exempt: Vec<PathBuf>,
+    git_folders: Vec<PathBuf>,
+    variables: Arc<Variables>,
+}
+
+impl Policies {
+    /// `variables` is the environment that the call's commands would see.
+    pub fn at(&self, folder: &str, variables: Arc<Variables>) -> Policy {
+        let profile = &self.profile;
+        Policy {
+            user: self.settings.load(),
+            restricting: self.rule_files.restricting(folder),
+            allowing: self
+                .rule_files
+                .in_repository(folder)
+                .into_iter()
+                .map(|file| self.trust.allow_rules(file))
+                .collect(),
+            removed: Default::default(),
+            carried: Arc::default(),
+            workspace: folder.into(),
+            home: self.environment.home().into(),
+            own: vec![profile.config.clone(), profile.settings(), profile.data.clone()],
+            exempt: vec![self.worktrees.root.clone()],
+            git_folders: git_folders(folders::repository(Path::new(folder))),
+            variables,
+        }
+    }
+
+    /// An allow rule that the person saves to a project is trusted from the start.
+    pub fn change_rules(&self, scope: RuleScope, folder: &str, changes: &[RuleChange]) -> Result<()> {
+        let edits =
+            Vec::from_iter(changes.iter().map(|change| SettingsChange::Rule { change: change.clone() }));
+        let own = changes.iter().filter_map(|change| match change {
+            RuleChange::Add { kind: RuleKind::Allow, rule } => Some(&**rule),
+            _ => None,
+        });
+        match scope {
+            RuleScope::User => self.settings.change(&edits).map(drop),
+            RuleScope::Project => {
+                self.trust.trust_own_rules(&self.rule_files.change(folder, &edits)?, &Vec::from_iter(own))
+            }
+        }
+    }
+}
+
+impl Policy {
+    /// The folder that the call runs in.
+    pub fn folder_of(&self, call: &ToolCall) -> PathBuf {
+        self.workspace.join(&call.folder)
+    }
+
+    /// Whether no rule or guard would stop, or ask about, an operation that searches no folder.
+    pub fn passes(&self, operation: &Operation, mode: PermissionMode) -> bool {
+        let verdict = self.judge_on(&Disk, operation, &self.workspace, mode, &Grants::default());
+        matches!(self.ask_if_unreadable(verdict).decision, Decision::Allow | Decision::Agent)
+    }
+
+    fn judge_on(
+        &self,
+        files: &dyn Files,
+        call: &Operation,
+        cwd: &Path,
+        mode: PermissionMode,
+        grants: &Grants,
+    ) -> Verdict {
+        let (removed, asking) = &self.removed;
+        let mut rules = vec![&self.user.rules, &*self.carried];
+        rules.extend(self.restricting.iter().map(|file| &file.restricting));
+        rules.extend(self.allowing.iter().map(|file| &*file.trusted).chain([&**asking]));
+        let mut verdict =
+            reins_gate::judge(call, &rules, grants, &Context { files, ..self.context(cwd, mode) });
+        if let Reason::Rule { text, kind: RuleKind::Ask, scope: RuleScope::Project }
+        | Reason::MayMatch { text, kind: RuleKind::Ask, scope: RuleScope::Project } = &verdict.by
+            && removed.contains(text)
+        {
+            verdict.by = Reason::Removed { text: text.clone() };
+        }
+        verdict
+    }
+
+    /// What these rules alone make of a call, with no folder searched.
+    fn glance(&self, rules: &[&Rules], call: &Operation, cwd: &Path, mode: PermissionMode) -> Verdict {
+        let files = &Reach::Glance(&Default::default());
+        reins_gate::judge(call, rules, &Grants::default(), &Context { files, ..self.context(cwd, mode) })
+    }
+
+    /// The project's deny and ask rules, as written.
+    pub fn restrictions(&self) -> BTreeSet<String> {
+        self.restricting.iter().flat_map(|file| file.restrictions()).map(String::from).collect()
+    }
+
+    pub fn ask_for_removed(&mut self, ask: Vec<String>) {
+        let rules =
+            Rules::compile(&RuleLists { ask: ask.clone(), ..RuleLists::default() }, RuleScope::Project);
+        self.removed = (ask, Arc::new(rules.unwrap_or_default()));
+    }
+
+    /// While a file of rules cannot be read, any of them might deny the call.
+    pub fn ask_if_unreadable(&self, verdict: Verdict) -> Verdict {
+        let Some(why) = self.files().find_map(Reading::doubt) else { return verdict };
+        match verdict.decision {
+            Decision::Allow | Decision::Agent if verdict.by != Reason::Grant => {
+                let by = Reason::Unreadable { why: why.trim_end_matches('.').to_owned() };
+                Verdict { decision: Decision::Ask, by, ..verdict }
+            }
+            Decision::Deny | Decision::Ask | Decision::Allow | Decision::Agent => verdict,
+        }
+    }
+
+    /// What allowing the call for the session would cover, and the rules that would always allow it.
+    pub fn offers(&self, call: &ToolCall, covered: &[PathBuf]) -> Offers {
+        let (cwd, call, files) = (&self.folder_of(call), &call.operation, &Reach::Again(covered));
+        let context = Context { files, ..self.context(cwd, PermissionMode::Ask) };
+        let mut grants = Grants::default();
+        grants.add(call, &context);
+        let rules = reins_gate::propose_rules(call, &context);
+        // An allow rule is no use against an ask rule, and no grant against Reins' own files.
+        let by = self.judge_on(files, call, cwd, PermissionMode::Ask, &Grants::default()).by;
+        let outranked = by.decision() != Decision::Allow
+            && matches!(by, Reason::Rule { .. } | Reason::MayMatch { .. } | Reason::Removed { .. });
+        let granted =
+            self.judge_on(files, call, cwd, PermissionMode::Ask, &grants).decision == Decision::Allow;
+        Offers {
+            session_scope: Grants::scope(call).filter(|_| granted),
+            rules: if outranked { vec![] } else { rules },
+        }
+    }
+
+    /// Whether these allow rules, beside the user's own, would let the call through.
+    pub fn would_allow(&self, call: &ToolCall, covered: &[PathBuf], allow: Vec<String>) -> bool {
+        let (cwd, call) = (self.folder_of(call), &call.operation);
+        let context = Context { files: &Reach::Again(covered), ..self.context(&cwd, PermissionMode::Ask) };
+        Rules::compile(&RuleLists { allow, ..RuleLists::default() }, RuleScope::User).is_ok_and(|added| {
+            reins_gate::judge(call, &[&self.user.rules, &added], &Grants::default(), &context).decision
+                == Decision::Allow
+        })
+    }
+
+    pub fn grant(&self, grants: &mut Grants, call: &ToolCall) {
+        grants.add(&call.operation, &self.context(&self.folder_of(call), PermissionMode::Ask));
+    }
+
+    /// The strictest mode in which an agent would surely go ahead unasked.
+    pub fn silent_from(&self, call: &Operation, cwd: &Path) -> PermissionMode {
+        let silent = [PermissionMode::Ask, PermissionMode::AcceptEdits]
+            .into_iter()
+            .find(|mode| self.is_silent_in(*mode, call, cwd));
+        silent.unwrap_or(PermissionMode::Bypass)
+    }
+
+    fn is_silent_in(&self, mode: PermissionMode, call: &Operation, cwd: &Path) -> bool {
+        let inside = |path: &String| {
+            let path = cwd.join(path);
+            let existing = path.ancestors().find(|above| above.symlink_metadata().is_ok());
+            let plain = !path
+                .components()
+                .any(|part| part == std::path::Component::ParentDir || part.as_os_str() == "~");
+            plain
+                && existing
+                    .and_then(|above| real_path(above).ok())
+                    .is_some_and(|real| real.starts_with(&self.workspace))
+        };
+        match call {
+            Operation::Read { paths } => paths.iter().all(inside),
+            Operation::Search { path, .. } | Operation::List { path } => inside(path),
+            Operation::Edit { paths } => mode >= PermissionMode::AcceptEdits && paths.iter().all(inside),
+            Operation::Tool { effects, only_effects, .. } => {
+                *only_effects && effects.iter().all(|effect| self.is_silent_in(mode, effect, cwd))
+            }
+            Operation::Command { .. }
+            | Operation::Fetch { .. }
+            | Operation::Other { .. }
+            | Operation::Question { .. }
+            | Operation::Unreadable { .. } => false,
+        }
+    }
+
+    /// How long to wait for an editor that is saving one of the files.
+    pub fn saving(&self) -> Option<Duration> {
+        self.files().filter_map(Reading::saving).max()
+    }
+
+    fn files(&self) -> impl Iterator<Item = &Reading> {
+        std::iter::once(&*self.user.reading).chain(self.restricting.iter().map(|file| &*file.reading))
+    }
+
+    fn context<'a>(&'a self, cwd: &'a Path, mode: PermissionMode) -> Context<'a> {
+        let Self { workspace, home, own, exempt, git_folders, variables, .. } = self;
+        Context {
+            mode,
+            cwd,
+            workspace,
+            home,
+            own,
+            exempt,
+            git_folders,
+            variables,
+            agents: reins_agents::known_agents(),
+            files: &Disk,
+        }
+    }
+}
+
+/// A linked worktree's `.git` is a file that names its git folder, where another names the common one.
+fn git_folders(top: &Path) -> Vec<PathBuf> {
+    let named = |folder: &Path, file: &str, prefix: &str| {
+        let text = crate::files::read_text(&folder.join(file), 4096).ok()?;
+        real_path(folder.join(text.strip_prefix(prefix)?.trim())).ok()
+    };
+    let own = named(top, ".git", "gitdir:");
+    let common = own.as_ref().and_then(|own| named(own, "commondir", ""));
+    own.into_iter().chain(common).collect()
+}

@@ -1,0 +1,93 @@
+//! Keeps walks through folders off the host's one thread. Most calls need none, and are judged with no change of thread.
+
+use std::{
+    cell::{Cell, RefCell},
+    path::{Path, PathBuf},
+};
+
+use reins_gate::{Disk, Entry, Files, Grants, Operation, Search};
+use reins_types::{ErrorCode, PermissionMode, Result, rules::Verdict};
+
+use super::Policy;
+
+/// How much of the disk one judging sees.
+pub(super) enum Reach<'a> {
+    /// No folder is listed. It notes whether one should have been, in which case the verdict does not count.
+    Glance(&'a Cell<bool>),
+    /// All of it. It notes the files that are opened, which are those that a rule or a guard covers, and a
+    /// folder that was too large to search.
+    Whole(&'a RefCell<Vec<PathBuf>>),
+    /// A search finds only these files, which an earlier one opened.
+    Again(&'a [PathBuf]),
+}
+
+impl Policy {
+    /// Also gives the covered files that the call's searches met, so that nothing need walk for it again.
+    pub async fn judge_aside(
+        &self,
+        call: &Operation,
+        cwd: &Path,
+        mode: PermissionMode,
+        grants: &Grants,
+    ) -> Result<(Verdict, Vec<PathBuf>)> {
+        {
+            let must_walk = Cell::new(false);
+            let verdict = self.judge_on(&Reach::Glance(&must_walk), call, cwd, mode, grants);
+            if !must_walk.get() {
+                return Ok((verdict, vec![]));
+            }
+        }
+        let (policy, call, cwd, grants) = (self.clone(), call.clone(), cwd.to_owned(), grants.clone());
+        let walk = tokio::task::spawn_blocking(move || {
+            let covered = RefCell::default();
+            (policy.judge_on(&Reach::Whole(&covered), &call, &cwd, mode, &grants), covered.take())
+        });
+        walk.await
+            .map_err(|error| ErrorCode::System.with(format!("Its files could not be searched: {error}.")))
+    }
+}
+
+impl Files for Reach<'_> {
+    fn entry(&self, path: &Path) -> Option<Entry> {
+        Disk.entry(path)
+    }
+
+    fn names(&self, folder: &Path, limit: usize) -> Vec<String> {
+        match self {
+            Self::Glance(must_walk) => {
+                must_walk.set(true);
+                vec![]
+            }
+            Self::Whole(_) | Self::Again(_) => Disk.names(folder, limit),
+        }
+    }
+
+    fn searched(&self, folder: &Path, cwd: &Path, search: &Search, left: &mut usize) -> Vec<PathBuf> {
+        match self {
+            Self::Glance(must_walk) => {
+                must_walk.set(true);
+                vec![]
+            }
+            Self::Whole(covered) => {
+                let files = Disk.searched(folder, cwd, search, left);
+                covered.borrow_mut().extend((*left == 0).then(|| folder.to_owned()));
+                files
+            }
+            Self::Again(covered) if covered.iter().any(|path| path == folder) => {
+                *left = 0;
+                vec![]
+            }
+            Self::Again(covered) => covered.iter().filter(|path| path.starts_with(folder)).cloned().collect(),
+        }
+    }
+
+    fn bytes(&self, file: &Path, limit: u64) -> Option<Vec<u8>> {
+        // The gate also reads git's own files, which no search finds.
+        if let Self::Whole(covered) = self
+            && !file.iter().any(|name| name == ".git")
+        {
+            covered.borrow_mut().push(file.to_owned());
+        }
+        Disk.bytes(file, limit)
+    }
+}

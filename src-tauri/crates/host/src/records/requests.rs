@@ -1,0 +1,96 @@
+//! Asking the person, and waiting for the answer. A request is stored before it is shown.
+
+use std::sync::Arc;
+
+use reins_session::{Decided, OpenRequest, Placement, Question};
+use reins_types::{
+    ErrorCode, Result,
+    chat::{Body, Request, RequestOutcome},
+};
+use tokio::sync::oneshot;
+
+use super::Record;
+use crate::transcript;
+
+pub(super) struct Waiter {
+    ended: oneshot::Sender<Decided>,
+    /// A window has raised a notification for it.
+    announced: bool,
+}
+
+impl Waiter {
+    pub fn wake(self, decided: Decided) {
+        self.ended.send(decided).ok();
+    }
+}
+
+/// Dropping it withdraws the request.
+pub struct Pending {
+    record: Record,
+    position: u32,
+    ended: oneshot::Receiver<Decided>,
+}
+
+impl Pending {
+    pub async fn decided(mut self) -> Decided {
+        (&mut self.ended).await.unwrap_or(Decided::Asked(RequestOutcome::Expired))
+    }
+}
+
+impl Drop for Pending {
+    fn drop(&mut self) {
+        if self.record.read(|machine| machine.request(self.position).is_some()) {
+            self.record.warn(self.record.observe(|_, machine| machine.withdraw(self.position)));
+        }
+    }
+}
+
+impl Record {
+    /// `parent` is the position of the subagent's call that it belongs to.
+    pub fn ask(&self, question: Question, request: Request, parent: Option<u32>) -> Result<Pending> {
+        transcript::require_showable(&request)?;
+        let (position, above) = (self.transcript().count(), self.records.above(&self.session()));
+        let placement =
+            Placement { session: self.id().clone(), above, position, parent, asked: (self.records.now)() };
+        let (sender, ended) = oneshot::channel();
+        self.shared.state.lock().waiters.insert(position, Waiter { ended: sender, announced: false });
+        self.update(|_, machine| {
+            machine.ask(question, request, placement);
+            Ok(())
+        })?;
+        Ok(Pending { record: self.clone(), position, ended })
+    }
+
+    /// Fails for a request that has ended, and says how.
+    pub fn open_request(&self, position: u32) -> Result<Arc<OpenRequest>> {
+        if let Some(open) = self.read(|machine| machine.request(position).cloned()) {
+            return Ok(open);
+        }
+        Err(match self.transcript().item(position)?.body {
+            Body::Request {
+                outcome: Some(RequestOutcome::Answered { .. } | RequestOutcome::InTerminal),
+                ..
+            } => ErrorCode::AlreadyAnswered.with("This request was already answered."),
+            Body::Request { .. } => {
+                ErrorCode::AlreadyAnswered.with("This request has ended, so the answer was not used.")
+            }
+            _ => ErrorCode::NotFound.with("There is no such request. `reins inbox` lists them."),
+        })
+    }
+
+    pub fn oldest_request(&self) -> Option<u32> {
+        self.read(|machine| machine.requests().next().map(|open| open.item.position))
+    }
+
+    /// True for the first window that asks.
+    pub fn claim_notification(&self, position: u32) -> bool {
+        let mut state = self.shared.state.lock();
+        state.waiters.get_mut(&position).is_some_and(|waiter| !std::mem::replace(&mut waiter.announced, true))
+    }
+
+    /// Ends the calls and requests that are stored as open, for a session whose process, or whose host, has gone.
+    pub fn expire_stored(&self) -> Result<()> {
+        let logged = self.records.db.expire_decisions(self.id());
+        logged.and(self.transcript().close_open(&RequestOutcome::Expired, |_| true))
+    }
+}

@@ -1,0 +1,147 @@
+//! The host's life: claiming the profile, accepting clients, and ending every agent before it exits.
+
+use std::{fs::File, sync::Arc, time::Duration};
+
+use futures_util::{SinkExt, StreamExt, future::ready, sink};
+use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use reins_client::{Profile, claim, codec};
+use reins_process::{Signal, Signals, socket::Listener};
+use reins_types::{ErrorCode, Result};
+use tokio::{
+    io::{AsyncRead, AsyncWrite},
+    sync::{Notify, mpsc},
+};
+use tokio_util::codec::Framed;
+
+use crate::{
+    connection,
+    host::{Host, Options},
+    streams::Frame,
+    web::NewClient,
+};
+
+/// How long a new host waits for the client that started it.
+const FIRST_CLIENT: Duration = Duration::from_secs(5);
+
+/// A host that holds its profile's lock and socket.
+pub struct Started {
+    host: Arc<Host>,
+    listener: Listener,
+    web_clients: mpsc::UnboundedReceiver<NewClient>,
+    _lock: File,
+}
+
+/// `None`: another host already serves this profile.
+pub async fn start(options: Options) -> Result<Option<Started>> {
+    options.profile.create_folders()?;
+    let Some(lock) = claim(&options.profile).await? else { return Ok(None) };
+    let ((clients, web_clients), data) = (mpsc::unbounded_channel(), options.profile.data.clone());
+    let host = Host::open(options, clients)?;
+    // A killed host's agents take a moment to end. Until then they hold their conversations, and would pass
+    // for the person.
+    let left = host.db.running_sessions()?.into_iter().filter_map(|stored| stored.supervisor);
+    futures_util::future::join_all(left.map(reins_process::outlast)).await;
+    host.sessions.recover()?;
+    host.tasks.recover_all().await?;
+    let listener = Listener::open(&data).map_err(|error| {
+        ErrorCode::System.with(format!("Cannot open a socket in {}: {error}.", data.display()))
+    })?;
+    Ok(Some(Started { host, listener, web_clients, _lock: lock }))
+}
+
+/// Signals each time that a client touches the lock, which it does when it finds no socket.
+fn watch_lock(profile: &Profile, touched: Arc<Notify>) -> notify::Result<RecommendedWatcher> {
+    let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
+    let mut watcher = RecommendedWatcher::new(move |_| touched.notify_one(), config)?;
+    watcher.watch(&profile.lock(), RecursiveMode::NonRecursive)?;
+    Ok(watcher)
+}
+
+impl Started {
+    /// Opens the web UI, and returns its link.
+    pub fn serve_web(&self, port: Option<u16>) -> Result<String> {
+        self.host.web.open(port)
+    }
+
+    /// Serves until it is stopped, or has no client, running session, web port or paired device.
+    pub async fn run(self) {
+        let Self { host, mut listener, mut web_clients, _lock } = self;
+        let (settings, environment) = (host.settings.clone(), host.environment.clone());
+        tokio::spawn(async move {
+            let watch = async {
+                if let Err(error) = settings.watch().await {
+                    tracing::warn!("Edits to settings.toml will show only when it is next used: {error}");
+                }
+            };
+            tokio::join!(watch, environment.login());
+        });
+
+        host.device_port.start();
+        host.tasks.watch_merged_tasks();
+        host.push.start();
+        tokio::spawn(host.tasks.clone().follow_branches());
+        let (profile, lock_touched) = (&host.launcher.profile, Arc::new(Notify::new()));
+        let _watcher = watch_lock(profile, lock_touched.clone())
+            .inspect_err(|error| tracing::warn!("A deleted socket will not be put back: {error}"));
+
+        let mut first_client = Some(host.activity.hold());
+        let ended = async {
+            tokio::select! {
+                () = host.activity.idle() => {}
+                () = host.exit.notified() => {}
+                () = signalled() => {}
+            }
+        };
+        tokio::pin!(ended);
+        loop {
+            tokio::select! {
+                biased;
+                accepted = listener.accept() => match accepted {
+                    Ok((stream, pid)) => {
+                        admit(&host, stream, pid);
+                        first_client = None;
+                    }
+                    Err(error) => {
+                        tracing::warn!("Cannot accept a client: {error}");
+                        tokio::time::sleep(Duration::from_millis(200)).await;
+                    }
+                },
+                Some(client) = web_clients.recv() => admit_from_web(&host, client),
+                () = tokio::time::sleep(FIRST_CLIENT), if first_client.is_some() => first_client = None,
+                () = &mut ended => break,
+                () = lock_touched.notified() => if let Err(error) = listener.restore(&profile.data) {
+                    tracing::warn!("Cannot put the socket back: {error}");
+                },
+            }
+        }
+        drop(listener);
+        host.device_port.stop();
+        host.sessions.stop_all().await;
+    }
+}
+
+fn admit(host: &Arc<Host>, stream: impl AsyncRead + AsyncWrite + Send + 'static, pid: Option<u32>) {
+    let caller = host.callers.of_process(pid);
+    let (sink, frames) = Framed::new(stream, codec()).split::<bytes::Bytes>();
+    let sink = sink.with(|frame| {
+        ready(Ok::<_, std::io::Error>(match frame {
+            Frame::Json(text) => text.into(),
+            Frame::Bytes(bytes) => bytes.into(),
+        }))
+    });
+    let frames = frames.map(|frame| frame.map(bytes::BytesMut::freeze));
+    tokio::spawn(connection::serve(host.clone(), caller, frames, sink));
+}
+
+fn admit_from_web(host: &Arc<Host>, NewClient { caller, calls, frames }: NewClient) {
+    let frames =
+        sink::unfold(frames, |frames, frame| async move { frames.send(frame).await.map(|()| frames) });
+    tokio::spawn(connection::serve(host.clone(), caller, calls.map(Ok::<_, ()>), frames));
+}
+
+async fn signalled() {
+    match Signals::listen(&[Signal::Interrupt, Signal::Terminate]) {
+        Ok(mut signals) => drop(signals.next().await),
+        Err(_) => std::future::pending().await,
+    }
+}
