@@ -30,22 +30,25 @@ measure(
   },
 );
 
-measure({ name: "Host memory, idle (RSS)", unit: "MB", beside: "idle node", samples: 5 }, async (world) => ({
-  async reins() {
-    const client = await world.client();
-    await client.agents();
-    const memory = residentMemory(client.info.pid);
-    await world.stop();
-    return memory;
-  },
-  async floor() {
-    const node = world.start([process.execPath, "-e", "process.stdin.resume(); console.log('idle')"]);
-    await node.prints(/idle/);
-    const memory = residentMemory(node.child.pid!);
-    await node.stop();
-    return memory;
-  },
-}));
+measure(
+  { name: "Host memory, idle (RSS)", unit: "MB", beside: "idle node", samples: 5, limit: 15 },
+  async (world) => ({
+    async reins() {
+      const client = await world.client();
+      await client.agents();
+      const memory = residentMemory(client.info.pid);
+      await world.stop();
+      return memory;
+    },
+    async floor() {
+      const node = world.start([process.execPath, "-e", "process.stdin.resume(); console.log('idle')"]);
+      await node.prints(/idle/);
+      const memory = residentMemory(node.child.pid!);
+      await node.stop();
+      return memory;
+    },
+  }),
+);
 
 measure(
   {

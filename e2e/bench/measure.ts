@@ -13,6 +13,8 @@ export interface Measure {
   samples: number;
   /** The highest ratio that we aim for. */
   target?: number;
+  /** The highest figure that we aim for, whatever the floor. */
+  limit?: number;
 }
 
 export interface Figure extends Measure {

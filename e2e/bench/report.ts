@@ -5,6 +5,8 @@ import type { Reporter, TestCase, TestError, TestResult } from "@playwright/test
 import type { Figure } from "./measure.ts";
 
 const digits = (value: number) => value.toFixed(Math.abs(value) < 10 ? 2 : 1);
+const aim = (value: number, most: number | undefined, unit: string) =>
+  most === undefined ? "" : `${most}${unit}${value > most ? ", MISSED" : ""}`;
 
 export default class Report implements Reporter {
   #figures: Figure[] = [];
@@ -29,13 +31,13 @@ export default class Report implements Reporter {
   onEnd() {
     const machine = `${cpus().length} x ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GB`;
     if (this.options.json) return console.log(JSON.stringify({ machine, figures: this.#figures }, null, 2));
-    const rows = this.#figures.map(({ name, unit, beside, samples, reins, floor, ratio, target }) => [
+    const rows = this.#figures.map(({ name, unit, beside, samples, reins, floor, ratio, target, limit }) => [
       name,
       `${digits(reins)} ${unit}`,
       beside,
       `${digits(floor)} ${unit}`,
       `${ratio.toFixed(2)}x`,
-      target === undefined ? "" : `${target}x${ratio > target ? ", MISSED" : ""}`,
+      aim(ratio, target, "x") || aim(reins, limit, ` ${unit}`),
       `${samples}`,
     ]);
     const head = ["Measure", "Reins", "Beside", "Floor", "Ratio", "Target", "Samples"];

@@ -44,11 +44,11 @@ export async function store(world: World, { chats, bytes = 500, decisions = 0 }:
         ),
       ];
     });
-  for (let at = 0; at < decisions; at++) {
-    const call = [chat.id, "claude", world.project, "Bash", `cargo test case_${at} -- --nocapture`].map(text);
-    const end = ["auto", "left_to_mode", "mode"].map(json);
-    sql.push(`INSERT INTO decisions VALUES (NULL, ${Date.now()}, ${call}, ${end}, '', NULL)`);
-  }
+  const call = [chat.id, "claude", world.project, world.project, "Bash"].map(text);
+  const verdict = ["auto", "left_to_mode", "mode"].map(json);
+  sql.push(`INSERT INTO decisions (at, session, agent, folder, project, tool, subject, mode, outcome, decider, reason)
+    SELECT ${Date.now()}, ${call}, 'cargo test case_' || (value - 1) || ' -- --nocapture', ${verdict}, ''
+    FROM generate_series(1, ${decisions})`);
   const input = ["BEGIN", ...sql, "COMMIT;"].join(";\n");
   execFileSync(requireProgram("sqlite3"), ["-bail", `${world.reinsHome}/reins.db`], {
     input,

@@ -3,29 +3,15 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { PairedDevice } from "../devices/support.ts";
 import { expect, test, type World } from "../support/index.ts";
-
-const [CLAUDE, CODEX, SHELL] = ["3c7075621c0c", "1b73c5b862b9", "c4e174a39aca"];
-
-async function install(world: World, format: string) {
-  const read = (name: string) =>
-    readFileSync(`${import.meta.dirname}/${format}/${name}`, "utf8").replaceAll("/ROOT", world.root);
-  world.writeSettings(read("settings.toml"));
-  world.write(".reins/rules.toml", 'allow = ["Bash(make *)"]\n');
-  world.git("worktree", "add", `${world.reinsHome}/worktrees/project/heron`);
-  world.provide("sqlite3");
-  const loaded = await world.run(["sqlite3", "-bail", `${world.reinsHome}/reins.db`], {
-    input: read("reins.sql"),
-  });
-  expect(loaded).toMatchObject({ code: 0 });
-  return world.client();
-}
+import { CLAUDE, CODEX, install, SHELL } from "./support.ts";
 
 for (const format of ["format-1", "format-2"])
   test(`${format} keeps its settings, sessions, tasks, log, trust and devices`, ({ world }) =>
     opensWhole(world, format));
 
 async function opensWhole(world: World, format: string) {
-  const client = await install(world, format);
+  await install(world, format);
+  const client = await world.client();
   expect(client.app).toMatchObject({ onboarded: true, projects: [{ path: world.project }] });
   expect(client.app.settings).toMatchObject({
     broken: null,
@@ -57,6 +43,13 @@ async function opensWhole(world: World, format: string) {
     expect(chat.state).toMatchObject({ paused: true, queue: [{ text: "Queued" }] });
     expect(chat.bodies("tool").map(({ status }) => status)).toEqual(["done", "denied", "stopped"]);
     expect(chat.bodies("request").map(({ outcome }) => outcome?.type)).toEqual(["answered", "expired"]);
+    const users = chat.items.flatMap(({ position, body }) =>
+      body.type === "user" ? [{ message: body.message.id, first_item: position }] : [],
+    );
+    expect(await client.call("list_turns", { session: id })).toMatchObject([
+      { number: 1, ...users[0], end_item: users[1].first_item, outcome: { type: "completed" } },
+      { number: 2, ...users[1], end_item: chat.items.length, outcome: { type: "failed" } },
+    ]);
     const log = await client.call("read_log", { filter: { session: id } });
     expect(log.map(({ outcome }) => outcome)).toEqual(["expired", "denied", "allowed"]);
   }

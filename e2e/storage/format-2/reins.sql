@@ -41,8 +41,8 @@ CREATE TABLE screens (
     size TEXT NOT NULL,
     code INTEGER,
     snapshot BLOB NOT NULL
-) STRICT;
-INSERT INTO screens VALUES('c4e174a39aca','{"cols":100,"rows":30}',0,X'24206563686f206b6570742d242828362a3729293b20657869740d0a6b6570742d34320d0a657869741b5b343b3148');
+, version INTEGER NOT NULL DEFAULT 0) STRICT;
+INSERT INTO screens VALUES('c4e174a39aca','{"cols":100,"rows":30}',0,X'24206563686f206b6570742d242828362a3729293b20657869740d0a6b6570742d34320d0a657869741b5b343b3148',0);
 CREATE TABLE items (
     id INTEGER PRIMARY KEY,
     session TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
@@ -69,35 +69,6 @@ INSERT INTO items VALUES(14,'1b73c5b862b9',5,NULL,0,'{"type":"text","text":"Grö
 INSERT INTO items VALUES(15,'1b73c5b862b9',6,NULL,0,'{"type":"user","message":{"id":"e23280a0f793","text":"Once more","images":[],"unattended":false,"verbatim":false}}');
 INSERT INTO items VALUES(16,'1b73c5b862b9',7,NULL,1,'{"type":"tool","action":{"type":"command","command":"sh -c ''echo made > other''","cwd":"/ROOT/reins/worktrees/project/heron","description":null},"status":"running","output":""}');
 INSERT INTO items VALUES(17,'1b73c5b862b9',8,NULL,1,'{"type":"request","request":{"type":"approval","action":{"type":"command","command":"sh -c ''echo made > other''","cwd":"/ROOT/reins/worktrees/project/heron","description":null},"reason":"This has to run outside the sandbox.","session_scope":"this exact command in this folder","rules":["Bash(sh -c ''echo made > other'')","Edit(./other)"]},"outcome":null}');
-PRAGMA writable_schema=ON;
-INSERT INTO sqlite_schema(type,name,tbl_name,rootpage,sql)VALUES('table','item_words','item_words',0,'CREATE VIRTUAL TABLE item_words USING fts5 (
-    text, content = '''', contentless_delete = 1, tokenize = ''unicode61 remove_diacritics 2''
-)');
-CREATE TABLE IF NOT EXISTS 'item_words_data'(id INTEGER PRIMARY KEY, block BLOB);
-INSERT INTO item_words_data VALUES(1,X'0a28');
-INSERT INTO item_words_data VALUES(10,X'00000000ff000001010202000201010101010000040201010202000006');
-INSERT INTO item_words_data VALUES(137438953473,X'000000a005306261736802020701016302020302056c6175646501020502086f6d706c657465640202080303756e7401020201046563686f02020401036769740402020205726fc39f6505020201066865726f6e7301020404020401046d6164650204050301026e6f02020a01066f757470757402020b01047075736804020301027368020202010374686501020303037265650502030104776974680202090409060a0d0809080a0e0a070b09070808');
-INSERT INTO item_words_data VALUES(274877906945,X'0000009402306307020303020302046f6465780902050303756e7409020201046563686f07020403020401036769740c02020205726fc39f650e020201066865726f6e7309020405020401046d6164650702050304050302036f726506020301046f6e63650602020204746865720702060104707573680c020301027368070202030202010374686509020303037265650e0203040909080c080a0e0d080909090a08');
-CREATE TABLE IF NOT EXISTS 'item_words_idx'(segid, term, pgno, PRIMARY KEY(segid, term)) WITHOUT ROWID;
-INSERT INTO item_words_idx VALUES(1,X'',2);
-INSERT INTO item_words_idx VALUES(2,X'',2);
-CREATE TABLE IF NOT EXISTS 'item_words_docsize'(id INTEGER PRIMARY KEY, sz BLOB, origin INTEGER);
-INSERT INTO item_words_docsize VALUES(1,X'04',1);
-INSERT INTO item_words_docsize VALUES(2,X'0a',1);
-INSERT INTO item_words_docsize VALUES(4,X'02',1);
-INSERT INTO item_words_docsize VALUES(5,X'03',1);
-INSERT INTO item_words_docsize VALUES(6,X'02',2);
-INSERT INTO item_words_docsize VALUES(7,X'05',2);
-INSERT INTO item_words_docsize VALUES(9,X'04',2);
-INSERT INTO item_words_docsize VALUES(10,X'05',2);
-INSERT INTO item_words_docsize VALUES(12,X'02',2);
-INSERT INTO item_words_docsize VALUES(14,X'03',2);
-CREATE TABLE IF NOT EXISTS 'item_words_config'(k PRIMARY KEY, v) WITHOUT ROWID;
-INSERT INTO item_words_config VALUES('version',4);
-CREATE TABLE unindexed (item INTEGER PRIMARY KEY REFERENCES items (id) ON DELETE CASCADE) STRICT;
-INSERT INTO unindexed VALUES(15);
-INSERT INTO unindexed VALUES(16);
-INSERT INTO unindexed VALUES(17);
 CREATE TABLE images (
     session TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
     id TEXT NOT NULL,
@@ -143,21 +114,52 @@ CREATE TABLE devices (
     push TEXT
 ) STRICT;
 INSERT INTO devices VALUES('aa4c8878f931','Phone','"approve"',1798873126415,X'0f35d0ae14518b96bd6d3fec3ca15801fd58c9e048b1ccdea11a71378f2acdc9',NULL);
+CREATE TABLE turns (
+    session TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    message TEXT,
+    first_item INTEGER NOT NULL,
+    end_item INTEGER,
+    started INTEGER,
+    ended INTEGER,
+    outcome TEXT,
+    vendor_start TEXT,
+    vendor_end TEXT,
+    usage TEXT,
+    checkpoint TEXT,
+    PRIMARY KEY (session, number)
+) STRICT, WITHOUT ROWID;
+INSERT INTO turns VALUES('1b73c5b862b9',1,'5e7e82c9b94e',0,6,NULL,NULL,'{"type":"completed"}',NULL,NULL,NULL,NULL);
+INSERT INTO turns VALUES('1b73c5b862b9',2,'e23280a0f793',6,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL);
+INSERT INTO turns VALUES('3c7075621c0c',1,'1c0e97a986a2',0,5,NULL,NULL,'{"type":"completed"}',NULL,NULL,NULL,NULL);
+INSERT INTO turns VALUES('3c7075621c0c',2,'d87310620941',5,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL);
+CREATE TABLE removed_sessions (id TEXT PRIMARY KEY) STRICT;
+CREATE TABLE screen_parts (
+    session TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+    version INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    bytes BLOB NOT NULL,
+    PRIMARY KEY (session, version, number)
+) STRICT;
+CREATE TABLE search_index (stamp INTEGER NOT NULL, backlog INTEGER NOT NULL) STRICT;
+INSERT INTO search_index VALUES(3012249037581601446,17);
+CREATE TABLE item_changes (number INTEGER PRIMARY KEY, item INTEGER NOT NULL) STRICT;
 DELETE FROM sqlite_sequence;
 INSERT INTO sqlite_sequence VALUES('decisions',6);
 CREATE INDEX sessions_running ON sessions (id) WHERE running;
 CREATE INDEX items_open ON items (session, position) WHERE open;
-CREATE TRIGGER item_added AFTER INSERT ON items BEGIN
-    INSERT INTO unindexed VALUES (new.id);
-END;
-CREATE TRIGGER item_changed AFTER UPDATE ON items BEGIN
-    INSERT INTO unindexed VALUES (new.id) ON CONFLICT DO NOTHING;
-END;
-CREATE TRIGGER item_removed AFTER DELETE ON items BEGIN
-    DELETE FROM item_words WHERE rowid = old.id;
-END;
 CREATE INDEX decisions_waiting ON decisions (session) WHERE outcome = '"waiting"';
 CREATE INDEX decisions_rule ON decisions (rule) WHERE rule IS NOT NULL;
-PRAGMA writable_schema=OFF;
+CREATE INDEX sessions_parent ON sessions (record ->> '$.session.parent');
+CREATE INDEX sessions_task ON sessions (record ->> '$.session.task');
+CREATE TRIGGER item_added AFTER INSERT ON items BEGIN
+    INSERT INTO item_changes (item) VALUES (new.id);
+END;
+CREATE TRIGGER item_changed AFTER UPDATE ON items BEGIN
+    INSERT INTO item_changes (item) VALUES (new.id);
+END;
+CREATE TRIGGER item_removed AFTER DELETE ON items BEGIN
+    INSERT INTO item_changes (item) VALUES (old.id);
+END;
 COMMIT;
 PRAGMA user_version = 2;

@@ -1,4 +1,5 @@
-//! Counts the reasons for the host to stay up: clients, running sessions, an open web port and paired devices.
+//! Counts the reasons for the host to stay up: clients, running sessions, an open web port, paired devices
+//! and the database's upkeep.
 
 use tokio::sync::watch;
 

@@ -16,8 +16,6 @@ use crate::{clock::Clock, feed::Feed, secrets::Secrets};
 
 /// A command that writes a file can hold all of it. The transcript has the rest.
 const MAX_SUBJECT: usize = 8 << 10;
-/// Old entries are dropped at the first entry after so many, and so never on the way to a window.
-const PRUNE_EVERY: i64 = 256;
 
 pub struct DecisionLog {
     pub db: Arc<Db>,
@@ -59,7 +57,7 @@ impl DecisionLog {
         entry.id = self
             .db
             .put_decision(entry, rule.filter(|rule| self.secrets.hide((*rule).to_owned()) == *rule))?;
-        if entry.id % PRUNE_EVERY == 0 { self.db.drop_old_decisions(entry.at) } else { Ok(()) }
+        Ok(())
     }
 
     pub fn publish(&self, entry: LogEntry) {

@@ -3,6 +3,7 @@
 
 use std::{collections::HashMap, hash::Hash, sync::Arc};
 
+use futures_util::TryFutureExt;
 use parking_lot::Mutex;
 use reins_types::{
     ErrorCode, Result,
@@ -16,11 +17,10 @@ use reins_types::{
 
 use crate::{
     environment::Environment,
-    feed::Subscription,
     launcher::PLATFORM_SHELL,
     secrets::{Secrets, Unfinished},
     settings::SettingsStore,
-    streams::Outlet,
+    streams::{Joined, Outlet},
 };
 
 pub struct Masking {
@@ -76,11 +76,11 @@ pub fn own_args_of(access: Access, state: &SettingsState, new: &CreateSession) -
 }
 
 /// As [`Outlet::follow`] for the app's stream, whose events are otherwise the same for every watcher.
-pub async fn follow_app(
+pub async fn follow_app<F: Future<Output = Result<Joined<AppEvent>>>>(
     access: Access,
     outlet: Outlet,
-    joined: (Vec<AppEvent>, Subscription),
-    join: impl Fn() -> Result<(Vec<AppEvent>, Subscription)>,
+    joined: Joined<AppEvent>,
+    join: impl Fn() -> F,
 ) -> Option<()> {
     let masked = |mut event: AppEvent| {
         match &mut event {
@@ -95,18 +95,18 @@ pub async fn follow_app(
     outlet
         .follow_as(
             all(joined),
-            || join().map(all),
+            || join().map_ok(all),
             |event| serde_json::from_str(event.get()).ok().map(masked),
         )
         .await
 }
 
 /// As [`Outlet::follow`] for a chat's stream.
-pub async fn follow_chat(
+pub async fn follow_chat<F: Future<Output = Result<Joined<ChatEvent>>>>(
     masking: Arc<Masking>,
     outlet: Outlet,
-    joined: (Vec<ChatEvent>, Subscription),
-    join: impl Fn() -> Result<(Vec<ChatEvent>, Subscription)>,
+    joined: Joined<ChatEvent>,
+    join: impl Fn() -> F,
 ) -> Option<()> {
     let (secrets, streams) = (masking.all_secrets().await, Mutex::new(HashMap::new()));
     let masked = |mut event: ChatEvent| {
@@ -129,7 +129,7 @@ pub async fn follow_chat(
     outlet
         .follow_as(
             all(joined),
-            || join().map(all),
+            || join().map_ok(all),
             |event| serde_json::from_str(event.get()).ok().map(masked),
         )
         .await

@@ -16,6 +16,7 @@ use tokio_util::codec::Framed;
 use crate::{
     connection,
     host::{Host, Options},
+    search,
     streams::Frame,
     web::NewClient,
 };
@@ -63,7 +64,7 @@ impl Started {
         self.host.web.open(port)
     }
 
-    /// Serves until it is stopped, or has no client, running session, web port or paired device.
+    /// Serves until it is stopped, or has no client, running session, web port, paired device or upkeep.
     pub async fn run(self) {
         let Self { host, mut listener, mut web_clients, _lock } = self;
         let (settings, environment) = (host.settings.clone(), host.environment.clone());
@@ -79,6 +80,7 @@ impl Started {
         host.device_port.start();
         host.tasks.watch_merged_tasks();
         host.push.start();
+        let upkeep = tokio::spawn(do_upkeep(host.clone()));
         tokio::spawn(host.tasks.clone().follow_branches());
         let (profile, lock_touched) = (&host.launcher.profile, Arc::new(Notify::new()));
         let _watcher = watch_lock(profile, lock_touched.clone())
@@ -117,6 +119,20 @@ impl Started {
         drop(listener);
         host.device_port.stop();
         host.sessions.stop_all().await;
+        host.db.stop_upkeep();
+        upkeep.await.ok();
+    }
+}
+
+/// A host that has nothing else to do stays until the database's upkeep is done. One that is told to stop leaves the
+/// rest to the next.
+async fn do_upkeep(host: Arc<Host>) {
+    while !host.db.upkeep_is_stopped() {
+        host.db.upkeep_requested().await;
+        let (_hold, now) = (host.activity.hold(), (host.now)());
+        if let Err(error) = host.db.in_background(move |db| db.upkeep(now, search::indexed_words)).await {
+            tracing::warn!("{error}");
+        }
     }
 }
 

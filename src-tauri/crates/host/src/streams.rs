@@ -13,7 +13,7 @@ use reins_types::{
 use serde::Serialize;
 use serde_json::value::RawValue;
 use tokio::{
-    sync::{OwnedSemaphorePermit, Semaphore, broadcast::error::RecvError, mpsc},
+    sync::{OwnedSemaphorePermit, Semaphore, broadcast::error::RecvError, mpsc, oneshot},
     task::AbortHandle,
 };
 
@@ -23,6 +23,9 @@ const OUTGOING_FRAMES: usize = 32;
 /// How much may wait for a client that reads slowly. A larger frame waits alone.
 const OUTGOING_BYTES: usize = 4 << 20;
 const MAX_STREAMS: usize = 1024;
+
+/// A snapshot, and the subscription that follows on from it.
+pub type Joined<Event> = (Vec<Event>, Subscription);
 
 pub enum Frame {
     Json(Utf8Bytes),
@@ -71,6 +74,23 @@ impl Streams {
         Ok(())
     }
 
+    /// As [`Self::open`], for a stream whose snapshot takes time to read. The stream can be closed meanwhile, and a
+    /// failure to read is the caller's.
+    pub async fn open_after<Event: Send + 'static, F>(
+        &self,
+        id: StreamId,
+        joining: impl Future<Output = Result<Joined<Event>>>,
+        run: impl FnOnce(Outlet, Joined<Event>) -> F + Send + 'static,
+    ) -> Result<()>
+    where
+        F: Future<Output = Option<()>> + Send + 'static,
+    {
+        let (sender, joined) = oneshot::channel();
+        self.open(id, |outlet| async move { run(outlet, joined.await.ok()?).await })?;
+        sender.send(joining.await?).ok();
+        Ok(())
+    }
+
     pub fn close(&self, id: StreamId) {
         self.streams.lock().remove(&id);
     }
@@ -107,20 +127,20 @@ impl Outlet {
     }
 
     /// Sends a snapshot and all that follows it, and starts over whenever the client has fallen behind.
-    /// `join` takes the snapshot and the subscription in one step.
-    pub async fn follow<Event: Serialize>(
+    /// `join` gives a snapshot of the moment at which it subscribes.
+    pub async fn follow<Event: Serialize, F: Future<Output = Result<Joined<Event>>>>(
         self,
-        joined: (Vec<Event>, Subscription),
-        join: impl Fn() -> Result<(Vec<Event>, Subscription)>,
+        joined: Joined<Event>,
+        join: impl Fn() -> F,
     ) -> Option<()> {
         self.follow_as(joined, join, Some).await
     }
 
     /// `shown` gives this client's version of each event after a snapshot, or ends the stream.
-    pub async fn follow_as<Event: Serialize, Shown: Serialize>(
+    pub async fn follow_as<Event: Serialize, Shown: Serialize, F: Future<Output = Result<Joined<Event>>>>(
         mut self,
-        mut joined: (Vec<Event>, Subscription),
-        join: impl Fn() -> Result<(Vec<Event>, Subscription)>,
+        mut joined: Joined<Event>,
+        join: impl Fn() -> F,
         shown: impl Fn(Arc<RawValue>) -> Option<Shown>,
     ) -> Option<()> {
         loop {
@@ -135,7 +155,7 @@ impl Outlet {
                     Err(RecvError::Closed) => return None,
                 }
             }
-            joined = join().inspect_err(|error| tracing::warn!("{error}")).ok()?;
+            joined = join().await.inspect_err(|error| tracing::warn!("{error}")).ok()?;
         }
     }
 }

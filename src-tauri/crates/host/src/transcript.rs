@@ -18,7 +18,7 @@ use reins_types::{
 };
 use serde::Serialize;
 
-use crate::{feed::Feed, revisions::Revisions, search};
+use crate::{feed::Feed, revisions::Revisions};
 
 const PAGE: usize = 100;
 /// A page ends early at this size. With [`MAX_SHOWN`], that keeps it within a frame.
@@ -131,12 +131,6 @@ impl Transcript {
         Ok(())
     }
 
-    /// Flushes, and does some of the indexing that the next search would otherwise wait for.
-    pub fn index(&self) -> Result<()> {
-        self.flush()?;
-        search::index_some(&self.db).map(drop)
-    }
-
     pub fn item(&self, position: u32) -> Result<Item> {
         self.db.item(&self.session, position).map(|item| self.latest(item))
     }
@@ -145,9 +139,21 @@ impl Transcript {
         self.unsaved.lock().get(&stored.position).cloned().unwrap_or(stored)
     }
 
-    /// The last page, reaching back as far as `include`.
-    pub fn tail(&self, include: Option<u32>) -> Result<Vec<Item>> {
-        self.page(self.count(), include)
+    /// What the agent and Reins have added since the last message, newest first. It looks back one page at most.
+    pub fn since_last_message(&self) -> Result<Vec<Body>> {
+        let (mut bodies, mut seen) = (Vec::new(), 0);
+        self.db.items_before(&self.session, self.count(), |item| {
+            let Item { parent, body, .. } = clip(self.latest(item));
+            if parent.is_none() {
+                if matches!(body, Body::User { .. }) {
+                    return false;
+                }
+                bodies.push(body);
+            }
+            seen += 1;
+            seen < PAGE
+        })?;
+        Ok(bodies)
     }
 
     pub fn revision(&self) -> u64 {
@@ -169,21 +175,22 @@ impl Transcript {
         Ok(Some(items))
     }
 
-    pub fn page_before(&self, before: u32) -> Result<Vec<Item>> {
-        self.page(before, None)
-    }
-
-    fn page(&self, before: u32, include: Option<u32>) -> Result<Vec<Item>> {
-        let (mut items, mut bytes) = (Vec::new(), 0);
-        self.db.items_before(&self.session, before, |item| {
-            let item = clip(self.latest(item));
-            let short_of_it = include.is_some_and(|include| item.position > include);
-            bytes += sent_size(&item);
-            items.push(item);
-            short_of_it || items.len() < PAGE && bytes < PAGE_BYTES
-        })?;
-        items.reverse();
-        Ok(items)
+    /// The page that ends before a position and reaches back as far as `include`, as it is when this is first polled.
+    pub async fn page(&self, before: u32, include: Option<u32>) -> Result<Vec<Item>> {
+        let (session, mut unsaved) = (self.session.clone(), self.unsaved.lock().clone());
+        let read = move |db: &Db| {
+            let (mut items, mut bytes) = (Vec::new(), 0);
+            db.items_before(&session, before, |item| {
+                let item = clip(unsaved.remove(&item.position).unwrap_or(item));
+                let short_of_it = include.is_some_and(|include| item.position > include);
+                bytes += sent_size(&item);
+                items.push(item);
+                short_of_it || items.len() < PAGE && bytes < PAGE_BYTES
+            })?;
+            items.reverse();
+            Ok(items)
+        };
+        self.db.read_as_of_now(read).await
     }
 
     /// Ends the running tool calls and open requests that `over` picks.

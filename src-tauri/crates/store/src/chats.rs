@@ -65,12 +65,15 @@ impl Db {
             "INSERT INTO items (session, position, parent, open, body) VALUES (?1, ?2, ?3, ?4, ?5)
              ON CONFLICT DO UPDATE SET parent = ?3, open = ?4, body = ?5",
             (session, item.position, item.parent, item.body.is_open(), Json(&item.body)),
-        )
+        )?;
+        self.item_changed();
+        Ok(())
     }
 
     /// The media type and bytes.
     pub fn image(&self, session: &str, id: &str) -> Result<(String, Vec<u8>)> {
-        let sql = "SELECT media_type, data FROM images WHERE session = ? AND id = ?";
+        let sql = "SELECT media_type, data FROM images JOIN sessions ON sessions.id = session
+                   WHERE session = ? AND images.id = ?";
         self.one(sql, (session, id), |row| row.try_into())?.ok_or_else(no_image)
     }
 

@@ -1,41 +1,67 @@
 //! The profile's SQLite database. A write that has returned survives the host being killed.
+//!
+//! The host's event loop calls a [`Db`] directly for single rows. Whatever grows with the user's data goes through
+//! [`Db::in_background`], to a thread and a connection of its own. A read never waits for another connection. Writes
+//! take turns, so a long one is made in slices of about a millisecond, which is all that the loop can wait for.
 
 mod chats;
 mod devices;
 mod log;
+mod open;
+mod removal;
 mod screens;
 mod search;
 mod sessions;
 mod tasks;
+#[cfg(test)]
+mod tests;
 mod trust;
 mod turns;
+mod upkeep;
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
-use parking_lot::ReentrantMutex;
+use parking_lot::{Mutex, ReentrantMutex};
 use reins_types::{Error, ErrorCode, Result};
 use rusqlite::{
     Connection, OptionalExtension, Params, Row, ToSql,
     types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRef},
 };
-use rusqlite_migration::{M, MigrationDefinitionError, Migrations};
 use serde::{Serialize, de::DeserializeOwned};
 
 pub use screens::LastScreen;
+pub use search::Words;
 pub use sessions::StoredSession;
 
-const MIGRATIONS: &[M] = &[M::up(include_str!("schema.sql")), M::up(include_str!("format-2.sql"))];
-const PRAGMAS: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;
-                       PRAGMA journal_size_limit = 8388608";
+/// How long background work writes before it lets others write, and how long it then pauses.
+const SLICE: Duration = Duration::from_millis(1);
 
 const UNWRITABLE: &str = "Check the disk's free space and the file's permissions.";
 const DAMAGED: &str = "It is damaged. With Reins stopped, restore it from a backup, or move it away to start \
                        with no sessions. Your settings and worktrees are not in it.";
 
+/// One connection to the database.
 pub struct Db {
     /// Reentrant, so that [`Db::atomically`] can span other calls.
     connection: ReentrantMutex<Connection>,
+    shared: Arc<Shared>,
+}
+
+/// What all connections to one database have in common.
+#[derive(Default)]
+struct Shared {
     path: PathBuf,
+    /// Held for each write, and taken before `connection`. SQLite's own lock would make a waiting writer poll.
+    writing: ReentrantMutex<()>,
+    /// Held while a screen is stored, which takes several writes.
+    storing_screen: Mutex<()>,
+    /// Held while the search index's file is open.
+    using_index: Mutex<()>,
+    upkeep: upkeep::Signals,
 }
 
 /// A single value that the host remembers.
@@ -74,26 +100,43 @@ impl Fact<'_> {
 }
 
 impl Db {
-    pub fn open(path: &Path) -> Result<Self> {
-        reins_process::files::append_to(path).map_err(|error| failure(path, error, UNWRITABLE))?;
-        let mut connection = Connection::open(path).map_err(|error| explain(path, &error))?;
-        connection.execute_batch(PRAGMAS).map_err(|error| explain(path, &error))?;
-        Migrations::from_slice(MIGRATIONS).to_latest(&mut connection).map_err(|error| match error {
-            rusqlite_migration::Error::MigrationDefinition(MigrationDefinitionError::DatabaseTooFarAhead) => {
-                failure(path, "it was written by a newer Reins", "Upgrade to open it.")
-            }
-            rusqlite_migration::Error::RusqliteError { err, .. } => explain(path, &err),
-            error => failure(path, error, DAMAGED),
-        })?;
-        Ok(Self { connection: ReentrantMutex::new(connection), path: path.to_owned() })
+    /// Runs `work` on another thread, with a connection that is closed afterwards.
+    pub async fn in_background<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Db) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let shared = self.shared.clone();
+        self.on_another_thread(move || work(&Db::connect(shared)?)).await
+    }
+
+    /// As [`Db::in_background`], for a read that must not see any write made after it was first polled. A stream's
+    /// snapshot needs that, or the events that follow it would be older than it.
+    pub async fn read_as_of_now<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(&Db) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let db = Db::connect(self.shared.clone())?;
+        // A transaction's view is fixed by its first read.
+        db.with(|db| db.execute_batch("BEGIN; PRAGMA user_version"))?;
+        self.on_another_thread(move || read(&db)).await
+    }
+
+    async fn on_another_thread<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        tokio::task::spawn_blocking(work)
+            .await
+            .map_err(|error| failure(&self.shared.path, error, "Try again."))?
     }
 
     /// Keeps all of the writes that `work` makes, or none. Does not nest.
     pub fn atomically<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let _writing = self.shared.writing.lock();
         let connection = self.connection.lock();
-        let transaction = connection.unchecked_transaction().map_err(|error| explain(&self.path, &error))?;
+        let transaction = connection.unchecked_transaction().map_err(|error| self.explain(&error))?;
         let value = work()?;
-        transaction.commit().map_err(|error| explain(&self.path, &error))?;
+        transaction.commit().map_err(|error| self.explain(&error))?;
         Ok(value)
     }
 
@@ -105,12 +148,48 @@ impl Db {
         self.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (fact.name(), Json(value)))
     }
 
+    /// Repeats `step` in one short transaction, for as long as it says that there is more to do. Returns whether
+    /// there still is.
+    fn write_slice(&self, mut step: impl FnMut() -> Result<bool>) -> Result<bool> {
+        let more = self.atomically(|| {
+            let start = Instant::now();
+            while step()? {
+                if start.elapsed() >= SLICE {
+                    return Ok(true);
+                }
+            }
+            Ok(false)
+        })?;
+        if more {
+            std::thread::sleep(SLICE);
+        }
+        Ok(more)
+    }
+
+    fn explain(&self, error: &rusqlite::Error) -> Error {
+        explain(&self.shared.path, error)
+    }
+
     fn with<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
-        work(&self.connection.lock()).map_err(|error| explain(&self.path, &error))
+        work(&self.connection.lock()).map_err(|error| self.explain(&error))
+    }
+
+    fn write<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+        let _writing = self.shared.writing.lock();
+        self.with(work)
     }
 
     fn execute(&self, sql: &str, params: impl Params) -> Result<()> {
-        self.with(|db| db.prepare_cached(sql)?.execute(params).map(drop))
+        self.changes(sql, params).map(drop)
+    }
+
+    /// Returns how many rows the statement changed.
+    fn changes(&self, sql: &str, params: impl Params) -> Result<usize> {
+        self.write(|db| db.prepare_cached(sql)?.execute(params))
+    }
+
+    fn number(&self, sql: &str, params: impl Params) -> Result<i64> {
+        self.with(|db| db.prepare_cached(sql)?.query_row(params, |row| row.get(0)))
     }
 
     fn one<T>(&self, sql: &str, params: impl Params, read: ReadRow<T>) -> Result<Option<T>> {

@@ -11,6 +11,8 @@ use super::{Db, Json};
 
 const DEFAULT_PAGE: u32 = 200;
 const MAX_PAGE: u32 = 5000;
+/// Upkeep is asked to drop old entries each time that so many have been added.
+const PRUNE_EVERY: i64 = 256;
 const DAY: i64 = 24 * 60 * 60 * 1000;
 
 impl Db {
@@ -34,7 +36,11 @@ impl Db {
             entry.note,
         ];
         let sql = "INSERT OR REPLACE INTO decisions VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
-        self.with(|db| db.prepare_cached(sql)?.insert(row))
+        let id = self.write(|db| db.prepare_cached(sql)?.insert(row))?;
+        if id % PRUNE_EVERY == 0 {
+            self.request_upkeep();
+        }
+        Ok(id)
     }
 
     /// Newest first.
@@ -80,13 +86,19 @@ impl Db {
         )
     }
 
+    /// Can take seconds, so it is for [`Db::in_background`].
     pub fn drop_old_decisions(&self, now: Timestamp) -> Result<()> {
-        self.execute(
-            "DELETE FROM decisions WHERE id < max(
-                 (SELECT max(id) + 1 - ?1 FROM decisions),
-                 coalesce((SELECT id FROM decisions WHERE at >= ?2 ORDER BY id LIMIT 1), (SELECT max(id) + 1 FROM decisions)))",
+        let first_kept = self.number(
+            "SELECT max(newest + 1 - ?1, coalesce((SELECT id FROM decisions WHERE at >= ?2 ORDER BY id LIMIT 1), newest + 1))
+             FROM (SELECT coalesce(max(id), 0) AS newest FROM decisions)",
             (MAX_ENTRIES, now - RETENTION_DAYS * DAY),
-        )
+        )?;
+        let sql =
+            "DELETE FROM decisions WHERE id IN (SELECT id FROM decisions WHERE id < ? ORDER BY id LIMIT 32)";
+        while self.write_slice(|| Ok(self.changes(sql, [first_kept])? > 0))? && !self.upkeep_is_stopped() {
+            self.checkpoint_if_due()?;
+        }
+        Ok(())
     }
 }
 

@@ -2,9 +2,16 @@
 
 use reins_gate::Grants;
 use reins_types::{ErrorCode, Result, launch::LaunchRequest, session::Session};
+use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 
 use super::{Db, Json, json_column};
+
+// Each condition is spelled as its index is, or SQLite would read every session.
+pub(super) const WORKERS: &str =
+    "SELECT record FROM sessions WHERE record ->> '$.session.parent' = ? ORDER BY rowid";
+pub(super) const IN_TASK: &str =
+    "SELECT record FROM sessions WHERE record ->> '$.session.task' = ? ORDER BY rowid DESC";
 
 /// A session, with what the host needs to start it again.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -46,11 +53,14 @@ impl Db {
         self.execute("DELETE FROM projects WHERE path = ?", [path])
     }
 
-    /// Newest first.
+    /// Newest first. For [`Db::in_background`].
     pub fn sessions(&self) -> Result<Vec<Session>> {
-        let records =
-            self.all("SELECT record FROM sessions ORDER BY rowid DESC", [], json_column::<StoredSession>)?;
-        Ok(records.into_iter().map(|record| record.session).collect())
+        self.all("SELECT record FROM sessions ORDER BY rowid DESC", [], read_session)
+    }
+
+    /// Newest first.
+    pub fn sessions_in_task(&self, task: &str) -> Result<Vec<Session>> {
+        self.all(IN_TASK, [task], read_session)
     }
 
     /// Those that a killed host left running, or in timed Full access.
@@ -60,12 +70,7 @@ impl Db {
 
     /// Oldest first.
     pub fn workers(&self, parent: &str) -> Result<Vec<Session>> {
-        let query = "SELECT record FROM sessions WHERE record ->> '$.session.parent' = ? ORDER BY rowid";
-        Ok(self
-            .all(query, [parent], json_column::<StoredSession>)?
-            .into_iter()
-            .map(|record| record.session)
-            .collect())
+        self.all(WORKERS, [parent], read_session)
     }
 
     pub fn session(&self, id: &str) -> Result<StoredSession> {
@@ -82,8 +87,8 @@ impl Db {
             (id, project, running, Json(record)),
         )
     }
+}
 
-    pub fn remove_session(&self, id: &str) -> Result<()> {
-        self.execute("DELETE FROM sessions WHERE id = ?", [id])
-    }
+fn read_session(row: &Row) -> rusqlite::Result<Session> {
+    json_column::<StoredSession>(row).map(|stored| stored.session)
 }

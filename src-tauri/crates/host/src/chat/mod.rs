@@ -28,8 +28,8 @@ use reins_types::{
 };
 
 use crate::{
-    activity::Activity, callers::Callers, feed::Subscription, gate::Gate, launcher::Launcher,
-    records::Record, secrets::Secrets, settings::SettingsStore, transcript::sent_size,
+    activity::Activity, callers::Callers, gate::Gate, launcher::Launcher, records::Record, secrets::Secrets,
+    settings::SettingsStore, streams::Joined, transcript::sent_size,
 };
 use queue::Queue;
 use state::State;
@@ -202,28 +202,29 @@ impl Chat {
         })
     }
 
-    /// The snapshot, and the subscription that follows on from it.
-    pub fn join(&self, since: Option<u64>) -> Result<(Vec<ChatEvent>, Subscription)> {
-        let draft = self.context.db.draft(self.record.id())?;
-        let state = self.state.lock();
-        let changed = since.map(|since| state.transcript().changed_since(since)).transpose()?.flatten();
-        let (revision, resumed) = (state.transcript().revision(), changed.is_some());
-        let items = changed.map_or_else(|| state.transcript().tail(self.record.oldest_request()), Ok)?;
-        Ok((
-            vec![ChatEvent::Snapshot { items, state: state.shared.clone(), draft, revision, resumed }],
-            state.transcript().feed.subscribe(),
-        ))
+    /// `since` is the revision that the watcher already has.
+    pub async fn join(self: Arc<Self>, since: Option<u64>) -> Result<Joined<ChatEvent>> {
+        let (transcript, draft) = (self.record.transcript(), self.context.db.draft(self.record.id())?);
+        let changed = since.map(|since| transcript.changed_since(since)).transpose()?.flatten();
+        let (revision, resumed) = (transcript.revision(), changed.is_some());
+        let (state, subscription) = (self.state.lock().shared.clone(), transcript.feed.subscribe());
+        let items = match changed {
+            Some(items) => items,
+            None => transcript.page(transcript.count(), self.record.oldest_request()).await?,
+        };
+        Ok((vec![ChatEvent::Snapshot { items, state, draft, revision, resumed }], subscription))
     }
 
     /// As [`Self::join`], for a watcher that fell behind and may have missed the end of a turn.
-    pub fn rejoin(&self, since: Option<u64>) -> Result<(Vec<ChatEvent>, Subscription)> {
-        let (mut events, subscription) = self.join(since)?;
-        events.extend(self.state.lock().recent_ends.iter().cloned());
+    pub async fn rejoin(self: Arc<Self>, since: Option<u64>) -> Result<Joined<ChatEvent>> {
+        let ends = self.state.lock().recent_ends.clone();
+        let (mut events, subscription) = self.join(since).await?;
+        events.extend(ends);
         Ok((events, subscription))
     }
 
-    pub fn page_before(&self, before: u32) -> Result<Vec<Item>> {
-        self.record.transcript().page_before(before)
+    pub async fn page_before(&self, before: u32) -> Result<Vec<Item>> {
+        self.record.transcript().page(before, None).await
     }
 
     pub fn whole_item(&self, position: u32) -> Result<Item> {

@@ -22,9 +22,7 @@ impl Chat {
     /// Also gives the agent's last words since the last message.
     pub fn progress(&self) -> Result<(Progress, String)> {
         let state = self.state.lock();
-        let items = state.transcript().tail(None)?;
-        let own = items.into_iter().rev().filter(|item| item.parent.is_none()).map(|item| item.body);
-        let turn: Vec<_> = own.take_while(|body| !matches!(body, Body::User { .. })).collect();
+        let turn = state.transcript().since_last_message()?;
         let said =
             turn.iter().find_map(|body| if let Body::Text { text } = body { Some(text) } else { None });
         let ends_it =

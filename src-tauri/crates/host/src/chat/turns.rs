@@ -54,7 +54,7 @@ impl State {
 
     fn note_end(&mut self, outcome: &TurnOutcome) -> Result<()> {
         let (level, text) = match outcome {
-            TurnOutcome::Completed => return self.transcript().index(),
+            TurnOutcome::Completed => return self.transcript().flush(),
             TurnOutcome::Interrupted => (Level::Info, STOPPED.to_owned()),
             TurnOutcome::Failed { error } => {
                 self.pause();

@@ -1,5 +1,7 @@
 //! The handshake, the app's stream, the host itself, and projects.
 
+use std::sync::Arc;
+
 use reins_git::off_thread;
 use reins_store::Fact;
 use reins_types::{
@@ -10,7 +12,7 @@ use reins_types::{
 };
 
 use super::Connection;
-use crate::{feed::Subscription, folders, host::Host, launcher::PLATFORM_SHELL, masking};
+use crate::{folders, host::Host, launcher::PLATFORM_SHELL, masking, streams::Joined};
 
 impl Connection {
     pub async fn hello(&self, Hello { protocol, link }: Hello) -> Result<HostInfo> {
@@ -34,13 +36,14 @@ impl Connection {
 
     pub async fn watch_app(&self, WatchApp { stream }: WatchApp) -> Result<()> {
         let host = self.host.clone();
-        let joined = join_app(&host)?;
         host.detection.begin();
-        let (access, join) = (self.caller.access, move || join_app(&host));
+        let (access, join) = (self.caller.access, move || join_app(host.clone()));
         if access < Access::Owner {
-            return self.streams.open(stream, |outlet| masking::follow_app(access, outlet, joined, join));
+            let first = join();
+            let follow = move |outlet, joined| masking::follow_app(access, outlet, joined, join);
+            return self.streams.open_after(stream, first, follow).await;
         }
-        self.streams.open(stream, |outlet| outlet.follow(joined, join))
+        self.streams.open_after(stream, join(), |outlet, joined| outlet.follow(joined, join)).await
     }
 
     pub async fn unwatch(&self, Unwatch { stream }: Unwatch) -> Result<()> {
@@ -100,14 +103,16 @@ impl Connection {
     }
 }
 
-fn join_app(host: &Host) -> Result<(Vec<AppEvent>, Subscription)> {
-    let state = AppState {
+async fn join_app(host: Arc<Host>) -> Result<Joined<AppEvent>> {
+    let mut state = AppState {
         onboarded: host.db.fact(Fact::Onboarded)?.unwrap_or(false),
         settings: (*host.settings.current()).clone(),
         agents: host.detection.agents(),
         projects: host.projects.list()?,
         tasks: host.worktrees.list()?,
-        sessions: host.records.list()?,
+        sessions: vec![],
     };
-    Ok((vec![AppEvent::Snapshot { state }], host.app.subscribe()))
+    let subscription = host.app.subscribe();
+    state.sessions = host.records.list().await?;
+    Ok((vec![AppEvent::Snapshot { state }], subscription))
 }

@@ -1,7 +1,8 @@
 //! Chats.
 
+use futures_util::FutureExt;
 use reins_types::{
-    ErrorCode, Result,
+    Result,
     chat::{Image, Item, Message},
     commands::*,
     search::Hit,
@@ -19,18 +20,22 @@ use crate::{
 impl Connection {
     pub async fn watch_chat(&self, WatchChat { stream, session, since }: WatchChat) -> Result<()> {
         let chat = self.host.sessions.chat(&session)?;
-        let joined = if since.is_some() { chat.rejoin(since)? } else { chat.join(None)? };
-        let join = move || chat.rejoin(None);
+        let first = if since.is_some() {
+            chat.clone().rejoin(since).boxed()
+        } else {
+            chat.clone().join(None).boxed()
+        };
+        let join = move || chat.clone().rejoin(None);
         if self.caller.device.is_some() {
-            return self
-                .streams
-                .open(stream, |outlet| follow_chat(self.host.masking.clone(), outlet, joined, join));
+            let masking = self.host.masking.clone();
+            let follow = |outlet, joined| follow_chat(masking, outlet, joined, join);
+            return self.streams.open_after(stream, first, follow).await;
         }
-        self.streams.open(stream, |outlet| outlet.follow(joined, join))
+        self.streams.open_after(stream, first, |outlet, joined| outlet.follow(joined, join)).await
     }
 
     pub async fn earlier_items(&self, EarlierItems { session, before }: EarlierItems) -> Result<Vec<Item>> {
-        let items = self.host.sessions.chat(&session)?.page_before(before)?;
+        let items = self.host.sessions.chat(&session)?.page_before(before).await?;
         Ok(items.into_iter().map(|item| self.shown(item)).collect())
     }
 
@@ -39,9 +44,7 @@ impl Connection {
     }
 
     pub async fn list_turns(&self, ListTurns { session }: ListTurns) -> Result<Vec<Turn>> {
-        let db = &self.host.db;
-        db.session(&session)?;
-        db.turns(&session)
+        self.host.db.in_background(move |db| db.session(&session).and_then(|_| db.turns(&session))).await
     }
 
     fn shown(&self, mut item: Item) -> Item {
@@ -52,10 +55,8 @@ impl Connection {
     }
 
     pub async fn search_chats(&self, SearchChats { query, limit }: SearchChats) -> Result<Vec<Hit>> {
-        let host = self.host.clone();
-        let find = move || search::find(&host.db, &host.secrets, &query, limit);
-        let found = tokio::task::spawn_blocking(find).await;
-        found.map_err(|error| ErrorCode::System.with(format!("The search failed: {error}.")))?
+        let secrets = self.host.secrets.clone();
+        self.host.db.in_background(move |db| search::find(db, &secrets, &query, limit)).await
     }
 
     pub async fn send_message(&self, params: SendMessage) -> Result<String> {
@@ -95,10 +96,10 @@ impl Connection {
 
     pub async fn add_image(&self, AddImage { session, image }: AddImage) -> Result<String> {
         self.host.sessions.chat(&session)?;
-        images::add(&self.host.db, &session, &image)
+        self.host.db.in_background(move |db| images::add(db, &session, &image)).await
     }
 
     pub async fn read_image(&self, ReadImage { session, image }: ReadImage) -> Result<Image> {
-        images::read(&self.host.db, &session, &image)
+        self.host.db.in_background(move |db| images::read(db, &session, &image)).await
     }
 }

@@ -1,5 +1,7 @@
 //! The hook, the inbox, rules and the decision log.
 
+use futures_util::future::ready;
+use reins_store::Db;
 use reins_types::{
     ErrorCode, Result,
     chat::Answer,
@@ -37,13 +39,10 @@ impl Connection {
     pub async fn watch_inbox(&self, WatchInbox { stream }: WatchInbox) -> Result<()> {
         let host = self.host.clone();
         let join = move || {
-            Ok((
-                vec![InboxEvent::Snapshot { items: host.records.open_requests() }],
-                host.records.inbox.subscribe(),
-            ))
+            let snapshot = InboxEvent::Snapshot { items: host.records.open_requests() };
+            ready(Ok((vec![snapshot], host.records.inbox.subscribe())))
         };
-        let joined = join()?;
-        self.streams.open(stream, |outlet| outlet.follow(joined, join))
+        self.streams.open_after(stream, join(), |outlet, joined| outlet.follow(joined, join)).await
     }
 
     pub async fn answer_request(
@@ -102,23 +101,25 @@ impl Connection {
     }
 
     pub async fn suggest_rules(&self, _: SuggestRules) -> Result<Vec<SuggestedRule>> {
-        let mut suggested = self.host.db.often_approved(OFTEN)?;
+        let mut suggested = self.host.db.in_background(|db| db.often_approved(OFTEN)).await?;
         let saved = &self.host.settings.current().settings.permission;
         suggested.retain(|suggestion| !saved.allow.contains(&suggestion.rule));
         Ok(suggested)
     }
 
     pub async fn read_log(&self, ReadLog { filter }: ReadLog) -> Result<Vec<LogEntry>> {
-        let host = &self.host;
-        // The log can be read on a full disk too.
-        host.db.drop_old_decisions((host.now)()).ok();
-        host.db.decisions(&filter)
+        let now = (self.host.now)();
+        let read = move |db: &Db| {
+            // The log can be read on a full disk too.
+            db.drop_old_decisions(now).ok();
+            db.decisions(&filter)
+        };
+        self.host.db.in_background(read).await
     }
 
     pub async fn watch_log(&self, WatchLog { stream }: WatchLog) -> Result<()> {
         let decisions = self.host.records.log.feed.clone();
-        let join = move || Ok((vec![LogEvent::Snapshot], decisions.subscribe()));
-        let joined = join()?;
-        self.streams.open(stream, |outlet| outlet.follow(joined, join))
+        let join = move || ready(Ok((vec![LogEvent::Snapshot], decisions.subscribe())));
+        self.streams.open_after(stream, join(), |outlet, joined| outlet.follow(joined, join)).await
     }
 }

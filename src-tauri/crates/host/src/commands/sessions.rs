@@ -15,7 +15,7 @@ use crate::{masking::own_args_of, sessions::LiveSession};
 
 impl Connection {
     pub async fn list_sessions(&self, _: ListSessions) -> Result<Vec<Session>> {
-        self.host.records.list()
+        self.host.records.list().await
     }
 
     pub async fn read_memory(&self, _: ReadMemory) -> Result<BTreeMap<SessionId, u64>> {

@@ -107,14 +107,15 @@ impl Records {
         Ok(Record { records: self.clone(), shared })
     }
 
-    /// Newest first.
-    pub fn list(&self) -> Result<Vec<Session>> {
-        let (stored, loaded) = (self.db.sessions()?, self.loaded.0.lock());
-        let unsaved = |id: &str| {
-            let state = loaded.get(id)?.state.lock();
-            state.unsaved.then(|| state.stored.session.clone())
+    /// Newest first, as they are when this is first polled.
+    pub async fn list(&self) -> Result<Vec<Session>> {
+        let if_unsaved = |shared: &Arc<Shared>| {
+            let state = shared.state.lock();
+            state.unsaved.then(|| (shared.id.clone(), state.stored.session.clone()))
         };
-        Ok(stored.into_iter().map(|session| unsaved(&session.id).unwrap_or(session)).collect())
+        let mut unsaved: HashMap<_, _> = self.loaded.0.lock().values().filter_map(if_unsaved).collect();
+        let stored = self.db.read_as_of_now(Db::sessions).await?;
+        Ok(stored.into_iter().map(|session| unsaved.remove(&session.id).unwrap_or(session)).collect())
     }
 
     /// Every open request, oldest first.

@@ -1,5 +1,5 @@
 //! Searching every chat's transcript. A query is only ever words to find, and never the index's own syntax.
-//! Items are indexed as their turn ends, or else by the next search, so that streaming pays nothing for it.
+//! The store keeps the index, and this module says which words it holds.
 
 #[cfg(test)]
 mod tests;
@@ -10,7 +10,7 @@ use std::borrow::Cow;
 use reins_store::Db;
 use reins_types::{
     ErrorCode, Result,
-    chat::{Action, Body},
+    chat::{Action, Body, Item},
     search::{Author, Hit},
 };
 
@@ -18,17 +18,15 @@ use crate::{secrets::Secrets, transcript::clip};
 
 const LONGEST_QUERY: usize = 500;
 const MOST_HITS: u32 = 1000;
-/// Items to index at once. The database is held for that long.
-const BATCH: u32 = 64;
 
-/// The newest items that hold every word of the query, whole or as the start of a longer one.
+/// The newest items that hold every word of the query, whole or as the start of a longer one. It can take
+/// seconds, so it is for [`Db::in_background`].
 pub fn find(db: &Db, secrets: &Secrets, query: &str, limit: u32) -> Result<Vec<Hit>> {
     if query.chars().count() > LONGEST_QUERY {
         return Err(ErrorCode::TooLarge.with(format!("Search for at most {LONGEST_QUERY} characters.")));
     }
     let Some(expression) = words::expression(query) else { return Ok(vec![]) };
-    while index_some(db)? {}
-    let matches = db.matching_items(&expression, limit.min(MOST_HITS))?;
+    let matches = db.matching_items(indexed_words, &expression, limit.min(MOST_HITS))?;
     let hit = |(session, position): (String, u32)| {
         // Its chat may have been removed since.
         let item = clip(db.item(&session, position).ok()?);
@@ -46,10 +44,9 @@ pub fn find(db: &Db, secrets: &Secrets, query: &str, limit: u32) -> Result<Vec<H
     Ok(matches.into_iter().filter_map(hit).collect())
 }
 
-/// Indexes one batch of what has changed, and says whether more may be waiting.
-pub fn index_some(db: &Db) -> Result<bool> {
-    let words = |item| text_of(&clip(item).body).map(|(_, text)| words::spaced(&text));
-    Ok(db.index_items(BATCH, words)? == BATCH)
+/// What the index holds of an item.
+pub fn indexed_words(item: Item) -> Option<String> {
+    text_of(&clip(item).body).map(|(_, text)| words::spaced(&text))
 }
 
 fn text_of(body: &Body) -> Option<(Author, Cow<'_, str>)> {

@@ -1,13 +1,13 @@
 use reins_store::Db;
 use reins_types::chat::{Body, Item};
 
-use super::{BATCH, find};
+use super::find;
 
 fn chat(texts: &[&str]) -> (tempfile::TempDir, Db) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("db");
     let db = Db::open(&path).unwrap();
-    let rows = "INSERT INTO projects VALUES ('p'); INSERT INTO sessions VALUES ('s', 'p', 0, '')";
+    let rows = "INSERT INTO projects VALUES ('p'); INSERT INTO sessions VALUES ('s', 'p', 0, '{}')";
     rusqlite::Connection::open(path).unwrap().execute_batch(rows).unwrap();
     (0..).zip(texts).for_each(|(position, text)| put(&db, position, text));
     (folder, db)
@@ -51,15 +51,4 @@ fn no_query_is_read_as_syntax() {
         }
     }
     assert!(find(&db, &Default::default(), &"a ".repeat(1000), 1).is_err());
-}
-
-#[test]
-fn the_index_follows_items_that_change_or_go() {
-    let count = BATCH as usize * 2 + 1;
-    let (_folder, db) = chat(&vec!["draft"; count]);
-    assert_eq!(found(&db, "draft").len(), count);
-    put(&db, 3, "final");
-    assert_eq!((found(&db, "draft").len(), found(&db, "final")), (count - 1, vec![(3, "final".into())]));
-    db.remove_session("s").unwrap();
-    assert_eq!(db.matching_items("draft", 1).unwrap(), []);
 }

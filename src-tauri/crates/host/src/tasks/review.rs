@@ -88,10 +88,8 @@ impl Tasks {
 
     /// A warning for each program that may be half-way through changing the task's files.
     fn writers(&self, task: &Task) -> Result<Vec<String>> {
-        let working = self.db.sessions()?.into_iter().filter(|session| {
-            session.task.as_ref() == Some(&task.id)
-                && matches!(session.status, Status::Working | Status::NeedsYou)
-        });
+        let sessions = self.db.sessions_in_task(&task.id)?.into_iter();
+        let working = sessions.filter(|session| matches!(session.status, Status::Working | Status::NeedsYou));
         let agents = working.map(|session| {
             format!(
                 "An agent ({}) is still at work in this task, so its changes may be half made.",

@@ -17,10 +17,7 @@ impl Tasks {
     }
 
     pub(super) fn sessions_of(&self, task: &str) -> Result<Vec<LiveSession>> {
-        let all = self.db.sessions()?.into_iter();
-        all.filter(|session| session.task.as_deref() == Some(task))
-            .map(|session| self.sessions.get(&session.id))
-            .collect()
+        self.db.sessions_in_task(task)?.iter().map(|session| self.sessions.get(&session.id)).collect()
     }
 }
 

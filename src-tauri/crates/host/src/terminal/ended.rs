@@ -22,24 +22,30 @@ impl TerminalSession {
         while output.changed().await.is_ok() {
             tokio::time::sleep(delay).await;
             output.mark_unchanged();
-            let terminal = terminal.clone();
-            let Ok(screen) = tokio::task::spawn_blocking(move || screen_of(&terminal)).await else { break };
-            delay = STORE_WITHIN.min(STORE_AFTER * (1 + screen.snapshot.len() / STORED_BYTES) as u32);
-            self.record.warn(self.context.db.put_last_screen(self.record.id(), &screen));
+            match self.write_screen(terminal).await {
+                Ok(bytes) => delay = STORE_WITHIN.min(STORE_AFTER * (1 + bytes / STORED_BYTES) as u32),
+                Err(error) => self.record.warn(Err(error)),
+            }
         }
         std::future::pending().await
     }
 
     /// If the database does not take it, the screen stays in memory.
-    pub(super) fn store_screen(&self) -> Result<()> {
+    pub(super) async fn store_screen(&self) -> Result<()> {
         let Some(run) = self.current.borrow().clone() else { return Ok(()) };
-        self.context.db.put_last_screen(self.record.id(), &screen_of(&run.terminal))?;
+        self.write_screen(&run.terminal).await?;
         // Those who are watching have it all already, so they are not told.
         self.current.send_if_modified(|current| {
             *current = None;
             false
         });
         Ok(())
+    }
+
+    /// Returns its size in bytes.
+    async fn write_screen(&self, terminal: &Terminal) -> Result<usize> {
+        let (id, terminal) = (self.record.id().clone(), terminal.clone());
+        self.context.db.in_background(move |db| db.put_last_screen(&id, || screen_of(&terminal))).await
     }
 
     pub(super) async fn show_ended(&self, outlet: &mut Outlet) -> Option<()> {
@@ -53,9 +59,10 @@ impl TerminalSession {
 
     /// At the size that a viewer has asked for. Blank if the program never ran.
     async fn last_screen(&self) -> LastScreen {
-        let (context, id, asked) = (&self.context, self.record.id(), *self.size.lock());
+        let (context, id, asked) = (&self.context, self.record.id().clone(), *self.size.lock());
         let blank = || LastScreen { size: asked.unwrap_or_default(), snapshot: Vec::new(), code: None };
-        let stored = context.db.last_screen(id).inspect_err(|error| tracing::warn!("Terminal {id}: {error}"));
+        let stored = context.db.in_background(move |db| db.last_screen(&id)).await;
+        let stored = stored.inspect_err(|error| tracing::warn!("Terminal {}: {error}", self.record.id()));
         let last = stored.ok().flatten().unwrap_or_else(blank);
         let Some(size) = asked.filter(|size| *size != last.size) else { return last };
         let rewrap = move || {

@@ -140,7 +140,11 @@ impl TerminalSession {
             *running = Some(self.spawn_again().await?);
             Ok(())
         };
-        restarted.await.inspect_err(|error: &Error| self.finish(Some(error.clone())))
+        let restarted: Result<()> = restarted.await;
+        if let Err(error) = &restarted {
+            self.finish(Some(error.clone())).await;
+        }
+        restarted
     }
 
     pub fn write(&self, data: Vec<u8>) -> Result<()> {
@@ -229,7 +233,7 @@ impl TerminalSession {
             let error = this.follow(&run).await;
             this.record.warn(this.run_ended(error.clone()));
             if *this.phase.borrow() != Phase::Restarting {
-                this.finish(error);
+                this.finish(error).await;
             }
             drop(hold);
         }))
@@ -246,8 +250,8 @@ impl TerminalSession {
         }
     }
 
-    fn finish(&self, error: Option<Error>) {
-        self.record.warn(self.store_screen());
+    async fn finish(&self, error: Option<Error>) {
+        self.record.warn(self.store_screen().await);
         self.record.warn(self.mark_ended(error));
         self.phase.send_replace(Phase::Ended);
     }
