@@ -1,5 +1,5 @@
 //! Everything that the host, its clients and the page must agree on: wire types, the command table,
-//! the permission modes and launch composition. Nothing here does I/O, so all of it also runs as wasm.
+//! the permission modes and the syntax of rules. Nothing here does I/O, so all of it also runs as wasm.
 
 pub mod agent;
 pub mod app;

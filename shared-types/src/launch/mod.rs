@@ -1,33 +1,165 @@
-//! Launch composition: from settings and a request to the exact program, arguments and mode.
-//!
-//! Text goes through one pipeline, whoever asks: `shell` turns it into words, `options` groups those by the
-//! agent's table in `catalog`, `verdict` says which mode they amount to, `resolve` picks the mode that wins,
-//! and `compose` writes the command. A launch is never looser than the mode that it reports.
+//! What goes into launch composition and what comes out. The logic is in the crate `reins-launch`.
 
-mod additions;
-mod agent;
-mod catalog;
-mod compose;
-mod item;
-mod lift;
-mod mask;
-mod options;
 mod preview;
 mod problem;
-mod resolve;
-mod shell;
-mod table;
-mod typed;
-mod types;
-mod verdict;
 
-pub use agent::{agent, agents, driver_name, mode_arguments};
-pub use compose::compose;
-pub use lift::lift_bypass;
-pub use mask::{MASK, mask_launch, mask_settings, unmasked_args, unmasked_changes};
-pub use preview::{Exception, Needs, Preview, Renderings, exceptions, needs, preview, render};
-pub use problem::{Field, Problem};
-pub use resolve::{deciding_project, project_mode};
-pub use shell::{MAX_TEXT, join, split};
-pub use typed::program;
-pub use types::*;
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::{
+    preview::{Exception, Needs, Preview, Renderings},
+    problem::{Field, Problem},
+};
+use crate::{LaunchMode, ModeSource, PermissionMode, session::Surface};
+
+/// The grammar in which typed arguments are read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Shell {
+    Posix,
+    Powershell,
+    Cmd,
+}
+
+impl Shell {
+    pub const ALL: [Self; 3] = [Self::Posix, Self::Powershell, Self::Cmd];
+}
+
+/// An agent of the catalog, or one of the user's own.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct AgentInfo {
+    pub id: String,
+    pub name: String,
+    /// The catalog's command, which the user's Command replaces.
+    pub command: String,
+    /// Other names that its program is installed under.
+    pub aliases: Vec<String>,
+    /// The modes that it has, strictest first.
+    #[serde(deserialize_with = "crate::tolerant::modes")]
+    pub modes: Vec<PermissionMode>,
+    /// False where Ask is only the agent's own default, because we cannot make it ask.
+    pub asks: bool,
+    /// Whether it can run as a chat.
+    pub chat: bool,
+    pub custom: bool,
+    /// A command that installs it.
+    pub install: Option<String>,
+    /// A command that signs in to it.
+    pub sign_in: Option<String>,
+}
+
+/// What the machine that launches contributes.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Machine {
+    /// The grammar to use where settings name none.
+    pub shell: Shell,
+    /// The environment that agents inherit. `~` and variables expand from it.
+    pub variables: BTreeMap<String, String>,
+    /// The text of the files that `needs` names. A launch's mode never depends on them.
+    #[serde(default)]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
+    pub files: BTreeMap<String, String>,
+    #[serde(skip)]
+    pub wiring: Wiring,
+}
+
+/// What the host adds to a launch to put the gate in it. Previews leave it out, since a copied command has no
+/// host behind it, and all of its calls would be denied.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Wiring {
+    pub options: Vec<String>,
+    /// A JSON object, merged over the user's own settings for the launch.
+    pub settings: String,
+    /// Typed options that are left out, because they would override one of `options`.
+    pub outranks: Vec<String>,
+    /// Variables to set, over all others.
+    pub set: Vec<(String, String)>,
+    /// Variables to remove, whoever set them.
+    pub unset: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default)]
+pub struct LaunchRequest {
+    pub agent: String,
+    pub surface: Surface,
+    /// The session's own choice.
+    pub mode: Option<PermissionMode>,
+    /// The absolute path of the folder to run in. The nearest project that holds it lends its mode.
+    pub folder: Option<String>,
+    /// Stands in for the configured Arguments.
+    pub args: Option<String>,
+    /// Arguments that the launch brings itself. They replace the configured ones, but keep the agent's
+    /// effective mode unless they set permissions.
+    pub own_args: Option<String>,
+    /// Stands in for the configured grammar.
+    pub shell: Option<Shell>,
+    pub prompt: Option<String>,
+    pub conversation: Option<Conversation>,
+    /// What a Custom session stored at its first launch. It counts only while `mode` is absent.
+    #[cfg_attr(test, ts(optional))]
+    pub custom_options: Option<CustomOptions>,
+}
+
+/// The permission options that make a terminal Custom. The session keeps them, whatever is typed later.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct CustomOptions {
+    pub args: Vec<String>,
+    pub env: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Conversation {
+    /// An id to give the new conversation, if the agent lets us choose.
+    New {
+        id: String,
+    },
+    Resume {
+        id: String,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Launch {
+    pub mode: LaunchMode,
+    pub source: ModeSource,
+    /// False where the mode is only the agent's own default.
+    pub enforced: bool,
+    /// Why the mode is not the one that `source` asked for.
+    pub note: Option<String>,
+    /// The grammar that its texts were read in.
+    pub shell: Shell,
+    /// The words of the Arguments, as read.
+    pub args: Vec<String>,
+    /// The program and the words that belong to it.
+    pub command: Vec<String>,
+    /// `args` less its permission options: what a chat adds to its own.
+    pub other_args: Vec<String>,
+    /// The whole command of a terminal.
+    pub argv: Vec<String>,
+    /// Added to the inherited environment.
+    pub env: BTreeMap<String, String>,
+    /// Removed from the inherited environment.
+    pub unset: Vec<String>,
+    /// A first prompt that has to be pasted once the agent is ready.
+    pub paste: Option<String>,
+    /// The conversation's id, if `argv` names one.
+    pub conversation: Option<String>,
+    /// Set where `mode` is Custom: what to store, and to hand back on resume.
+    pub custom_options: Option<CustomOptions>,
+    /// The agent's own allow rules among the typed options and, from the host, in the user's configuration.
+    /// What they match runs unasked in every mode.
+    pub allowed: Vec<String>,
+    /// A word of `argv` that holds a settings file's content, which may be secret. Other users can read a
+    /// command line, so the launcher saves the word in a private file and passes that file's path instead.
+    pub private_word: Option<String>,
+}

@@ -1,14 +1,9 @@
-//! What Settings shows about launches. All of it comes from `compose`, so it cannot disagree with a real launch.
-
-use std::{cell::RefCell, collections::BTreeMap};
+//! What Settings shows about launches.
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Field, Launch, LaunchRequest, Machine, Problem, Shell, agent::Agent, catalog::Role, compose::try_compose,
-    shell, table::Table, typed::Reading,
-};
-use crate::{LaunchMode, ModeSource, PermissionMode, settings::Settings};
+use super::{Launch, Problem};
+use crate::{LaunchMode, ModeSource, PermissionMode};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -36,24 +31,23 @@ pub struct Renderings {
     pub cmd: String,
 }
 
-/// One line that starts a terminal's launch in `shell`, variables included.
-pub fn render(shell: Shell, launch: &Launch) -> String {
-    shell::line(shell, &launch.env, &launch.unset, &launch.argv)
+/// Something that will not follow the shared default.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Exception {
+    Agent { agent: String, name: String, mode: LaunchMode, source: ModeSource },
+    Chats { mode: PermissionMode },
+    Project { path: String, mode: PermissionMode },
 }
 
-pub fn preview(settings: &Settings, machine: &Machine, request: &LaunchRequest) -> Preview {
-    let launch = match try_compose(settings, machine, request) {
-        Ok(launch) => launch,
-        Err(problem) => return Preview::Refused { problem },
-    };
-    let [posix, powershell, cmd] = Shell::ALL.map(|shell| render(shell, &launch));
-    let shown = launch.masked();
-    Preview::Ready {
-        why: launch.why(),
-        shown,
-        commands: Renderings { posix, powershell, cmd },
-        launch: Box::new(launch),
-    }
+/// What to put in a `Machine` before composing.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Needs {
+    pub variables: Vec<String>,
+    /// As typed: a relative path starts from the launch's folder. They depend on the variables.
+    pub files: Vec<String>,
 }
 
 impl Launch {
@@ -72,82 +66,4 @@ impl Launch {
         }
         sentences.join(" ")
     }
-
-    /// The command for display, without the values of variables or the content of a settings file.
-    pub fn masked(&self) -> String {
-        const MASK: &str = "...";
-        let mut env = self.env.clone();
-        env.values_mut().for_each(|value| *value = MASK.into());
-        let mask =
-            |word: &String| if self.private_word.as_ref() == Some(word) { MASK.into() } else { word.clone() };
-        shell::line(self.shell, &env, &self.unset, &self.argv.iter().map(mask).collect::<Vec<_>>())
-    }
-}
-
-/// Something that will not follow the shared default.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(tag = "type", rename_all = "snake_case")]
-pub enum Exception {
-    Agent { agent: String, name: String, mode: LaunchMode, source: ModeSource },
-    Chats { mode: PermissionMode },
-    Project { path: String, mode: PermissionMode },
-}
-
-/// Agents in the catalog's order, then the default for chats, then projects. A choice that equals the shared default
-/// is named too, since it will stay when the default changes.
-pub fn exceptions(settings: &Settings, machine: &Machine) -> Vec<Exception> {
-    let configured = Agent::all(settings).filter(|agent| settings.agents.contains_key(agent.key));
-    let agents = configured.filter_map(|agent| {
-        let request = LaunchRequest { agent: agent.id.into(), ..LaunchRequest::default() };
-        let (mode, source) = match try_compose(settings, machine, &request) {
-            Ok(launch) => (launch.mode, launch.source),
-            Err(_) => (LaunchMode::Known(agent.settings.mode?), ModeSource::Agent),
-        };
-        let (agent, name) = (agent.id.into(), agent.name().into());
-        (source != ModeSource::SharedDefault).then_some(Exception::Agent { agent, name, mode, source })
-    });
-    let chats = settings.chat_mode.map(|mode| Exception::Chats { mode });
-    let projects = settings.projects.iter();
-    let projects = projects
-        .filter_map(|(path, project)| Some(Exception::Project { path: path.clone(), mode: project.mode? }));
-    agents.chain(chats).chain(projects).collect()
-}
-
-/// What to put in a `Machine` before composing.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Needs {
-    pub variables: Vec<String>,
-    /// As typed: a relative path starts from the launch's folder. They depend on the variables.
-    pub files: Vec<String>,
-}
-
-/// The variables and files that this launch's texts name.
-pub fn needs(settings: &Settings, machine: &Machine, request: &LaunchRequest) -> Needs {
-    let Ok(agent) = Agent::find(settings, &request.agent) else { return Needs::default() };
-    let shell = request.shell.or(settings.shell).unwrap_or(machine.shell);
-    let named = RefCell::new(BTreeMap::new());
-    let lookup = |name: &str| {
-        named.borrow_mut().insert(name.to_owned(), String::new());
-        shell::variable(shell, &machine.variables, name)
-    };
-    let statements = agent.statements(shell, &lookup).unwrap_or_default();
-    let table = Table::new(agent.row, &statements);
-    let reading = Reading { agent, table: &table, shell, lookup: &lookup };
-    let texts = [
-        request.args.as_deref().or(agent.settings.args.as_deref()).or(Some("")),
-        request.own_args.as_deref(),
-    ];
-    let items = texts
-        .into_iter()
-        .flatten()
-        .filter_map(|text| reading.typed(Field::Args, text).ok())
-        .flat_map(|typed| typed.items);
-    let files = items.filter(|item| item.role() == Role::Document && item.document.is_none());
-    let files = files.map(|item| item.values.concat()).collect();
-    for carrier in table.variables().filter(|entry| entry.role == Role::Document) {
-        lookup(carrier.names);
-    }
-    Needs { variables: named.take().into_keys().collect(), files }
 }

@@ -1,7 +1,5 @@
 //! Why a launch is refused, and where in which text the cause is.
 
-use std::ops::Range;
-
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, ErrorCode};
@@ -47,7 +45,7 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub(super) fn of(field: Field, message: impl Into<String>) -> Self {
+    pub fn of(field: Field, message: impl Into<String>) -> Self {
         Self { code: ErrorCode::Invalid, field, start: 0, end: 0, message: message.into() }
     }
 }
@@ -59,25 +57,5 @@ impl From<Problem> for Error {
             (_, 0) => format!("{}: {message}", field.label()),
             _ => format!("{}, position {}: {message}", field.label(), start + 1),
         })
-    }
-}
-
-/// A problem at a range of bytes, before it is known which text they belong to.
-#[derive(Debug)]
-pub(super) struct Fault {
-    pub code: ErrorCode,
-    pub span: Range<usize>,
-    pub message: String,
-}
-
-impl Fault {
-    pub fn at(span: Range<usize>, message: impl Into<String>) -> Self {
-        Self { code: ErrorCode::Invalid, span, message: message.into() }
-    }
-
-    pub fn place(self, field: Field, text: &str) -> Problem {
-        let units = |bytes| text.get(..bytes).unwrap_or(text).encode_utf16().count();
-        let Self { code, span, message } = self;
-        Problem { code, field, start: units(span.start), end: units(span.end), message }
     }
 }

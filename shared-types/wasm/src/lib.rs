@@ -1,7 +1,7 @@
 //! Launch composition and the checking of rules, for the page.
 //! Everything crosses as JSON text, in the wire's own types; ui/src/wasm/index.ts is the typed side.
 
-use reins_types::{launch, rules};
+use reins_types::rules;
 use serde_json::{from_str, to_string};
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
@@ -9,27 +9,27 @@ type Json = Result<String, JsError>;
 
 #[wasm_bindgen]
 pub fn agents(settings: &str) -> Json {
-    Ok(to_string(&launch::agents(&from_str(settings)?))?)
+    Ok(to_string(&reins_launch::agents(&from_str(settings)?))?)
 }
 
 #[wasm_bindgen]
 pub fn preview(settings: &str, machine: &str, request: &str) -> Json {
-    Ok(to_string(&launch::preview(&from_str(settings)?, &from_str(machine)?, &from_str(request)?))?)
+    Ok(to_string(&reins_launch::preview(&from_str(settings)?, &from_str(machine)?, &from_str(request)?))?)
 }
 
 #[wasm_bindgen]
 pub fn needs(settings: &str, machine: &str, request: &str) -> Json {
-    Ok(to_string(&launch::needs(&from_str(settings)?, &from_str(machine)?, &from_str(request)?))?)
+    Ok(to_string(&reins_launch::needs(&from_str(settings)?, &from_str(machine)?, &from_str(request)?))?)
 }
 
 #[wasm_bindgen]
 pub fn exceptions(settings: &str, machine: &str) -> Json {
-    Ok(to_string(&launch::exceptions(&from_str(settings)?, &from_str(machine)?))?)
+    Ok(to_string(&reins_launch::exceptions(&from_str(settings)?, &from_str(machine)?))?)
 }
 
 #[wasm_bindgen]
 pub fn deciding_project(settings: &str, folder: &str) -> Json {
-    Ok(to_string(&launch::deciding_project(&from_str(settings)?, &from_str::<String>(folder)?))?)
+    Ok(to_string(&reins_launch::deciding_project(&from_str(settings)?, &from_str::<String>(folder)?))?)
 }
 
 #[wasm_bindgen]

@@ -24,14 +24,14 @@ pub use codex::{CODEX, terminal as codex_terminal};
 pub use driver::Driver;
 pub use hooks::{HookEvent, HookInput};
 use reins_gate::{KnownAgents, Operation, ToolCall};
-use reins_types::{ErrorCode, Result, chat::Action, launch};
+use reins_types::{ErrorCode, Result, chat::Action};
 pub use vendor::Vendor;
 
 static DRIVERS: [&dyn Driver; 2] = [&claude::ClaudeDriver, &codex::CodexDriver];
 
 /// The driver that the agent's row of the catalog names.
 pub fn driver(agent_id: &str) -> Option<&'static dyn Driver> {
-    let name = launch::driver_name(agent_id)?;
+    let name = reins_launch::driver_name(agent_id)?;
     DRIVERS.into_iter().find(|driver| driver.vendor().id == name)
 }
 

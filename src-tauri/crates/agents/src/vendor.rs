@@ -1,6 +1,6 @@
 //! The sentences that every driver says about its agent: what went wrong, and what to do about it.
 
-use reins_types::{Error, ErrorCode, PermissionMode, launch, settings::Settings};
+use reins_types::{Error, ErrorCode, PermissionMode, settings::Settings};
 
 pub struct Vendor {
     pub name: &'static str,
@@ -13,7 +13,7 @@ pub struct Vendor {
 impl Vendor {
     pub fn signed_out(&self) -> Error {
         let name = self.name;
-        let listed = launch::agent(&Settings::default(), self.id).ok();
+        let listed = reins_launch::agent(&Settings::default(), self.id).ok();
         let login = listed.and_then(|agent| agent.sign_in).unwrap_or_else(|| self.id.to_owned());
         ErrorCode::SignedOut.with(format!(
             "{name} is not signed in, or its key was refused. Run `{login}` in a terminal, then send \

@@ -7,7 +7,7 @@ use reins_types::{
     ErrorCode, Result,
     commands::RunDoctor,
     doctor::{AgentReport, Finding},
-    launch::{self, Shell},
+    launch::Shell,
 };
 use serde_json::json;
 
@@ -51,7 +51,11 @@ fn show(agent: &AgentReport) {
         return output::line(&format!("\n{missing}"));
     }
     let version = agent.version.as_deref().unwrap_or("of unknown version");
-    output::line(&format!("\n{} {version}: {}", agent.name, launch::join(Shell::Posix, &agent.command)));
+    output::line(&format!(
+        "\n{} {version}: {}",
+        agent.name,
+        reins_launch::join(Shell::Posix, &agent.command)
+    ));
     // One cause often lies behind many cells, and is told once.
     let mut notes = Vec::new();
     let mut cell = |finding: &Finding| {
@@ -75,7 +79,7 @@ fn show(agent: &AgentReport) {
 
 pub async fn examine(Examine { agent, command }: Examine) -> Result<ExitCode> {
     let subject = Subject {
-        agent: launch::agent(&Default::default(), &agent)?,
+        agent: reins_launch::agent(&Default::default(), &agent)?,
         command,
         path: std::env::var("PATH").unwrap_or_default(),
         folder: connect::current_folder()?.into(),

@@ -48,7 +48,7 @@ pub async fn run(Args { agent, mode, args, shell, prompt, json }: Args, target: 
     }
 
     output::line(&launch.why());
-    output::line(&launch.masked());
+    output::line(&reins_launch::render_masked(&launch));
     if launch.paste.is_some() {
         output::line("The prompt is pasted once the agent is ready.");
     }

@@ -10,11 +10,7 @@ use std::{
 use reins_client::{Client, Profile};
 use reins_host::Options;
 use reins_scripted_model::{Model, Server};
-use reins_types::{
-    Error, ErrorCode, Result,
-    launch::{self, Shell},
-    session::Surface,
-};
+use reins_types::{Error, ErrorCode, Result, launch::Shell, session::Surface};
 use serde_json::json;
 
 use crate::{Subject, trial::PATIENCE};
@@ -48,7 +44,7 @@ impl<'a> Home<'a> {
         let server = Server::start(model.clone()).await.map_err(system)?;
 
         let profile = Profile::locate(Some(root.join("reins").into()))?;
-        let (agent, command) = (&subject.agent.id, json!(launch::join(Shell::Posix, &subject.command)));
+        let (agent, command) = (&subject.agent.id, json!(reins_launch::join(Shell::Posix, &subject.command)));
         let settings = format!(
             "shell = 'posix'\n[agents.{agent}]\ncommand = {command}\n\
              [permission]\ndeny = ['Bash(touch {DENIED}*)']\nask = ['Bash(touch {ASKED}*)', 'Edit(./{WATCHED}/**)']\n"

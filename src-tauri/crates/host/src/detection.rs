@@ -11,7 +11,7 @@ use std::{
 use parking_lot::Mutex;
 use reins_types::{
     app::{Agent, AppEvent, Presence},
-    launch,
+    launch::AgentInfo,
 };
 use tokio::{io::AsyncReadExt, sync::OnceCell};
 
@@ -24,7 +24,7 @@ use crate::{
 const VERSION_WITHIN: Duration = Duration::from_secs(10);
 const MAX_VERSION_OUTPUT: u64 = 4096;
 
-fn agent(info: launch::AgentInfo, presence: Presence) -> Agent {
+fn agent(info: AgentInfo, presence: Presence) -> Agent {
     Agent { gated: reins_agents::driver(&info.id).is_some(), info, presence }
 }
 
@@ -54,7 +54,7 @@ impl Detection {
     pub fn agents(&self) -> Vec<Agent> {
         let found = self.0.found.lock().clone();
         found.unwrap_or_else(|| {
-            let agents = launch::agents(&self.0.launcher.settings.current().settings).into_iter();
+            let agents = reins_launch::agents(&self.0.launcher.settings.current().settings).into_iter();
             agents.map(|info| agent(info, Presence::Detecting)).collect()
         })
     }
@@ -89,9 +89,9 @@ impl Shared {
         let state = self.launcher.settings.current();
         let home = Path::new(self.launcher.environment.home());
         let known = self.found.lock().clone().unwrap_or_default();
-        let agents = launch::agents(&state.settings).into_iter().map(|info| {
+        let agents = reins_launch::agents(&state.settings).into_iter().map(|info| {
             // The error is not passed on, since devices see this list and a Command may hold a secret.
-            let Ok(names) = launch::program(&state.settings, &machine, &info.id) else {
+            let Ok(names) = reins_launch::program(&state.settings, &machine, &info.id) else {
                 let problem =
                     format!("The Command of {} cannot be read. Correct it in Settings → Agents.", info.name);
                 return agent(info, Presence::Missing { problem: Some(problem) });

@@ -5,12 +5,12 @@ use std::{collections::HashMap, hash::Hash, sync::Arc};
 
 use futures_util::TryFutureExt;
 use parking_lot::Mutex;
+use reins_launch::{MASK, mask_settings, unmasked_args};
 use reins_types::{
     ErrorCode, Result,
     app::AppEvent,
     chat::{ChatEvent, Item},
     commands::{Access, CreateSession},
-    launch::{MASK, mask_settings, unmasked_args},
     settings::{SavedAction, SettingsState},
     wire::{self, StreamId},
 };

@@ -7,7 +7,8 @@
 use std::{cmp::Reverse, collections::BTreeSet, path::Path};
 
 use parking_lot::Mutex;
-use reins_types::{Error, launch::MASK};
+use reins_launch::MASK;
+use reins_types::Error;
 
 use crate::environment::Variables;
 

@@ -1,6 +1,6 @@
 //! What a Claude Code chat is started with, and all that keeps a default from loosening it.
 
-use reins_types::launch::mode_arguments;
+use reins_launch::mode_arguments;
 use serde_json::{Value, json};
 
 use crate::Setup;

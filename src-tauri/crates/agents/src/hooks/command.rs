@@ -3,7 +3,7 @@
 //! The agent runs it in the user's shell, whose start-up files may print, and then cannot read the reply. So a
 //! denial is also an exit code, and a call goes on only if `reins hook` gave a whole reply.
 
-use reins_types::launch::{self, Shell};
+use reins_types::launch::Shell;
 use serde_json::Value;
 
 /// How `reins hook` exits when its reply is a denial. Any other failure means that it checked nothing.
@@ -41,7 +41,7 @@ pub(crate) struct Hook<'a> {
 
 impl Hook<'_> {
     pub fn command(self, on_failure: OnFailure) -> String {
-        let hook = launch::join(self.shell, self.words);
+        let hook = reins_launch::join(self.shell, self.words);
         match self.shell {
             Shell::Posix => {
                 let failed = match on_failure {

@@ -1,6 +1,6 @@
 //! Refuses a version of an agent that is too old for the gate to hold.
 
-use reins_types::{launch, settings::Settings};
+use reins_types::settings::Settings;
 
 use super::proof::Proof;
 use crate::Vendor;
@@ -17,7 +17,7 @@ impl Vendor {
     }
 
     fn update_advice(&self) -> String {
-        let install = launch::agent(&Settings::default(), self.id).ok().and_then(|agent| agent.install);
+        let install = reins_launch::agent(&Settings::default(), self.id).ok().and_then(|agent| agent.install);
         let how = install.map(|command| format!(", as with `{command}`")).unwrap_or_default();
         format!("Reins needs {} or newer. Update the agent{how}.", self.minimum_version)
     }

@@ -1,9 +1,9 @@
 use reins_agents::{Input, ModeReport, Output, Setup};
+use reins_launch::mode_arguments;
 use reins_types::{
     ErrorCode,
     PermissionMode::{self, Ask, Auto, Bypass},
     chat::{Action, Answer, Body, Field, Level, Request, TurnOutcome},
-    launch::mode_arguments,
 };
 use serde_json::{Value, json};
 

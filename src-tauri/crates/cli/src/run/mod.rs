@@ -12,7 +12,6 @@ use reins_types::{
     ErrorCode, PermissionMode, Result,
     chat::TurnOutcome,
     commands::*,
-    launch,
     session::{Session, Surface},
     worker::ChatReport,
 };
@@ -133,7 +132,7 @@ async fn open(client: &Client, args: &Args, target: &Target) -> Result<(Session,
     };
 
     let session = connect::session(client, id).await?;
-    let agent = launch::agent(&client.call(GetSettings {}).await?.settings, &args.agent)?;
+    let agent = reins_launch::agent(&client.call(GetSettings {}).await?.settings, &args.agent)?;
     if session.surface != Surface::Chat || session.agent != agent.id {
         return Err(
             ErrorCode::Invalid.with(format!("{id} is not a {} chat. `reins ls` lists sessions.", agent.name))

@@ -8,7 +8,7 @@ use reins_types::{
     ErrorCode, PermissionMode, Result,
     commands::{Access, RunDoctor},
     doctor::{AgentReport, DoctorReport},
-    launch::{self, AgentInfo, LaunchRequest},
+    launch::{AgentInfo, LaunchRequest},
 };
 use tokio::io::AsyncReadExt;
 
@@ -20,7 +20,7 @@ pub const EXAMINE_ARGUMENT: &str = "examine";
 
 impl Connection {
     pub async fn run_doctor(&self, _: RunDoctor) -> Result<DoctorReport> {
-        let agents = launch::agents(&self.host.settings.current().settings);
+        let agents = reins_launch::agents(&self.host.settings.current().settings);
         let reports = agents.into_iter().filter(|agent| agent.chat).map(|agent| self.examine(agent));
         join_all(reports).await.into_iter().collect::<Result<_>>().map(DoctorReport::of)
     }

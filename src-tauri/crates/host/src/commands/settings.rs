@@ -2,12 +2,8 @@
 
 use std::{collections::BTreeMap, path::Path};
 
-use reins_types::{
-    Result,
-    commands::*,
-    launch::{self, Launch, MASK, MAX_TEXT},
-    settings::SettingsState,
-};
+use reins_launch::{MASK, MAX_TEXT};
+use reins_types::{Result, commands::*, launch::Launch, settings::SettingsState};
 
 use super::Connection;
 use crate::{environment::Variables, files, masking::settings_for, trust};
@@ -24,8 +20,11 @@ impl Connection {
         let (access, store) = (self.caller.access, &self.host.settings);
         if access < Access::Owner {
             let state = store.current();
-            changes =
-                launch::unmasked_changes(&state.settings, &settings_for(access, &state).settings, changes)?;
+            changes = reins_launch::unmasked_changes(
+                &state.settings,
+                &settings_for(access, &state).settings,
+                changes,
+            )?;
         }
         Ok(settings_for(access, &*store.change(&changes)?))
     }
@@ -33,9 +32,9 @@ impl Connection {
     pub async fn explain_launch(&self, ExplainLaunch { request }: ExplainLaunch) -> Result<Launch> {
         let host = &self.host;
         let mut launch = host.launcher.compose(&request, Default::default()).await?;
-        let agent = launch::agent(&host.settings.current().settings, &request.agent)?;
+        let agent = reins_launch::agent(&host.settings.current().settings, &request.agent)?;
         launch.allowed.extend(trust::allowed_by_user(&agent.id, &host.launcher.variables_of(&launch).await));
-        Ok(if self.caller.access < Access::Owner { launch::mask_launch(launch) } else { launch })
+        Ok(if self.caller.access < Access::Owner { reins_launch::mask_launch(launch) } else { launch })
     }
 
     pub async fn read_variables(&self, ReadVariables { names }: ReadVariables) -> Result<Variables> {

@@ -14,7 +14,7 @@ use reins_session::Started;
 use reins_types::{
     ErrorCode, ModeSource, Result,
     agent::ModeSwitch,
-    launch::{self, AgentInfo, Launch, LaunchRequest, Machine, Shell, Wiring},
+    launch::{AgentInfo, Launch, LaunchRequest, Machine, Shell, Wiring},
     session::Surface,
 };
 
@@ -135,18 +135,18 @@ impl Launcher {
         let mut machine = Machine { wiring, ..self.machine().await };
         let settings = &self.settings.current().settings;
         let folder = Path::new(request.folder.as_deref().unwrap_or("/"));
-        for file in launch::needs(settings, &machine, request).files {
-            if let Ok(text) = files::read_text(&folder.join(&file), launch::MAX_TEXT) {
+        for file in reins_launch::needs(settings, &machine, request).files {
+            if let Ok(text) = files::read_text(&folder.join(&file), reins_launch::MAX_TEXT) {
                 machine.files.insert(file, text);
             }
         }
         let Some(task) = self.worktrees.task_at(&folder.to_string_lossy())? else {
-            return launch::compose(settings, &machine, request);
+            return reins_launch::compose(settings, &machine, request);
         };
         let lent = task.mode.filter(|_| request.mode.is_none() && request.custom_options.is_none());
         let folder = request.folder.as_deref().map(|folder| self.worktrees.origin(folder));
         let request = LaunchRequest { folder, mode: request.mode.or(lent), ..request.clone() };
-        let mut launch = launch::compose(settings, &machine, &request)?;
+        let mut launch = reins_launch::compose(settings, &machine, &request)?;
         if lent.is_some() && launch.source == ModeSource::Session {
             launch.source = ModeSource::Task;
         }
@@ -164,7 +164,7 @@ impl Launcher {
     pub async fn prepare(&self, request: &LaunchRequest) -> Result<Prepared> {
         let folder = Path::new(request.folder.as_deref().unwrap_or_default());
         self.worktrees.require_workplace(&folder.to_string_lossy())?;
-        let agent = launch::agent(&self.settings.current().settings, &request.agent)?;
+        let agent = reins_launch::agent(&self.settings.current().settings, &request.agent)?;
         let hook = [
             self.executable.display().to_string(),
             HOOK_ARGUMENT.to_owned(),

@@ -1,19 +1,11 @@
-//! Moving in from Orca. [`store`] finds its settings without touching its folder, [`profile`] and [`offer`] say what
-//! they meant there, and [`plan`] fits that around what the person has chosen here. An import only fills what is
-//! unset, and writes only the plan that was shown.
+//! Imports Orca's settings: [`reins_orca`] plans the import, and this writes the plan if it is the one that was shown.
 
-mod document;
-mod merge;
-mod offer;
-mod plan;
-mod profile;
-mod store;
 #[cfg(test)]
 mod tests;
-mod words;
 
 use std::path::Path;
 
+use reins_orca::{History, Plan};
 use reins_store::{Db, Fact};
 use reins_types::{
     ErrorCode, Result,
@@ -21,7 +13,6 @@ use reins_types::{
     settings::SettingsState,
 };
 
-use self::plan::{History, Plan};
 use crate::{launcher::Launcher, settings::SettingsStore};
 
 pub struct OrcaImport<'a> {
@@ -58,7 +49,7 @@ impl OrcaImport<'_> {
             .map(|folder| self.launcher.environment.resolve_folder(&folder).unwrap_or(folder))
             .collect();
         let scratch = self.launcher.profile.data.clone();
-        let stored = tokio::task::spawn_blocking(move || store::read(&folders, &scratch));
+        let stored = tokio::task::spawn_blocking(move || reins_orca::read(&folders, &scratch));
         let stored = stored.await.map_err(|error| ErrorCode::System.with(error.to_string()))??;
 
         // Nothing is awaited from here to the write, so no other client's change comes between.
@@ -72,7 +63,7 @@ impl OrcaImport<'_> {
                 || saves_mode(file.as_ref()),
             chats_filled: self.db.fact(Fact::ChatModeImported)?.unwrap_or(false),
         };
-        Ok(plan::plan(stored, settings, &machine, history))
+        Ok(reins_orca::plan(stored, settings, &machine, history))
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use reins_gate::{Operation, ToolCall};
 use reins_types::{
-    PermissionMode, launch,
+    PermissionMode,
     rules::{Decision, Reason, RuleScope},
 };
 
@@ -14,7 +14,7 @@ use crate::trust::AgentRules;
 impl Policies {
     /// A sentence that says whose rule it is.
     pub fn explain_agent_rule(&self, by: &Reason, agent: &str) -> String {
-        let known = launch::agent(&self.settings.current().settings, agent);
+        let known = reins_launch::agent(&self.settings.current().settings, agent);
         explain(by, known.as_ref().map_or(agent, |agent| &agent.name))
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use reins_gate::{Grants, Operation, Rules, ToolCall};
 use reins_types::{
-    PermissionMode, Result, launch,
+    PermissionMode, Result,
     rules::{Checked, Decision, Reason, RuleKind, RuleLists, RuleScope},
 };
 
@@ -23,13 +23,14 @@ impl Policies {
         let state = self.settings.current();
         let settings = &state.settings;
         let mode = mode.or(self.worktrees.task_at(folder).ok().flatten().and_then(|task| task.mode));
-        let mode =
-            mode.or(launch::project_mode(settings, &self.worktrees.origin(folder))).unwrap_or(settings.mode);
+        let mode = mode
+            .or(reins_launch::project_mode(settings, &self.worktrees.origin(folder)))
+            .unwrap_or(settings.mode);
         let (verdict, _) = policy.judge_aside(call, cwd, mode, &Grants::default()).await?;
         let verdict = tool.guard(mode, policy.ask_if_unreadable(verdict));
 
         let mut notes = Vec::new();
-        for agent in launch::agents(settings).iter().filter(|_| verdict.decision != Decision::Deny) {
+        for agent in reins_launch::agents(settings).iter().filter(|_| verdict.decision != Decision::Deny) {
             let rules =
                 reins_agents::driver(&agent.id).map(|driver| self.trust.agent_rules(driver, folder, &env));
             if let Some(by) = rules.and_then(|rules| policy.restriction_by(&rules, call, cwd)) {

@@ -12,7 +12,6 @@ use reins_types::{
     Result,
     device::{DeviceSettings, PushTarget},
     inbox::{InboxEvent, InboxItem},
-    launch,
     session::Timestamp,
 };
 use serde_json::json;
@@ -122,7 +121,7 @@ impl Push {
     /// What ui/public/sw.js shows. A newer notification replaces one with the same tag.
     fn words(&self, item: &InboxItem) -> Result<String> {
         let session = self.db.session(&item.session)?.session;
-        let agent = launch::agent(&self.settings.current().settings, &session.agent);
+        let agent = reins_launch::agent(&self.settings.current().settings, &session.agent);
         let agent = agent.map_or_else(|_| "An agent".to_owned(), |agent| agent.name);
         let body = self.secrets.hide(session.title);
         Ok(json!({ "title": format!("{agent} needs you"), "body": body, "tag": session.id }).to_string())

@@ -18,7 +18,6 @@ use reins_store::{Db, Fact};
 use reins_types::{
     Result,
     app::AppEvent,
-    launch,
     rules::RuleScope,
     settings::{SettingsChange, SettingsState},
 };
@@ -61,7 +60,7 @@ impl SettingsStore {
         let before = loaded.reading.editable()?;
         let mut after = write::apply(before, changes)?;
         for agent in changes.iter().filter_map(agent_with_typed_text) {
-            after = write::apply(&after, &launch::lift_bypass(&reread(&after)?, agent))?;
+            after = write::apply(&after, &reins_launch::lift_bypass(&reread(&after)?, agent))?;
         }
         if after != before {
             reread(&after)?;

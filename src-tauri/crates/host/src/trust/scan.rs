@@ -9,7 +9,7 @@ use std::{
 
 use reins_process::real_path;
 use reins_types::{
-    launch::{self, Shell},
+    launch::Shell,
     rules::{RuleKind, RuleLists, parse_rule_as},
     trust::{Content, ContentKind, Reader},
 };
@@ -269,7 +269,7 @@ fn readable(value: &Value) -> String {
             "type" => value != "command" && value != "stdio",
             _ => true,
         });
-        let args = args.filter(|args| !args.is_empty()).map(|args| launch::join(Shell::Posix, &args));
+        let args = args.filter(|args| !args.is_empty()).map(|args| reins_launch::join(Shell::Posix, &args));
         lines.push(args.map_or_else(|| command.to_owned(), |args| format!("{command} {args}")));
     }
     flatten("", &rest, &mut lines);

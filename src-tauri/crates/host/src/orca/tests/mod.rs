@@ -2,14 +2,13 @@
 
 mod meaning;
 mod mutation;
-mod stores;
 
 use std::{fs, path::PathBuf, sync::Arc};
 
 use reins_store::Db;
 use reins_types::{
     LaunchMode, PermissionMode,
-    launch::{self, Launch, LaunchRequest, Machine, Shell},
+    launch::{Launch, LaunchRequest, Machine, Shell},
     settings::Settings,
 };
 use serde_json::{Value, json};
@@ -59,9 +58,14 @@ impl Move {
     }
 
     fn plan(&self) -> Result<Plan> {
-        let stored = store::read(&[self.orca(".").display().to_string()], self.root.path())?;
+        let stored = reins_orca::read(&[self.orca(".").display().to_string()], self.root.path())?;
         let answered = saves_mode(&self.root.path().join("settings.toml"));
-        Ok(plan::plan(stored, &self.settings(), &self.machine, History { answered, chats_filled: false }))
+        Ok(reins_orca::plan(
+            stored,
+            &self.settings(),
+            &self.machine,
+            History { answered, chats_filled: false },
+        ))
     }
 
     fn run(&self) -> Result<ImportPreview> {
@@ -88,7 +92,11 @@ impl Move {
     }
 
     fn try_launch(&self, settings: &Settings, agent: &str) -> Result<Launch> {
-        launch::compose(settings, &self.machine, &LaunchRequest { agent: agent.into(), ..Default::default() })
+        reins_launch::compose(
+            settings,
+            &self.machine,
+            &LaunchRequest { agent: agent.into(), ..Default::default() },
+        )
     }
 
     fn launch(&self, agent: &str) -> Launch {

@@ -80,6 +80,15 @@ fn corrupt(random: &mut Rng, bytes: &mut Vec<u8>) {
     }
 }
 
+fn write_database(reins: &Move, settings: &Value) -> String {
+    let path = reins.orca("profiles/local-default/profile-state.db");
+    let db = rusqlite::Connection::open(&path).unwrap();
+    db.execute_batch("PRAGMA journal_mode = WAL; CREATE TABLE profile_state_documents (domain, payload)")
+        .unwrap();
+    db.execute("INSERT INTO profile_state_documents VALUES ('settings', ?)", [settings.to_string()]).unwrap();
+    path.display().to_string()
+}
+
 #[test]
 fn no_damage_crashes_an_import_leaks_a_value_or_overrides_a_choice() {
     let (mut imported, mut refused) = (0, 0);
@@ -89,7 +98,7 @@ fn no_damage_crashes_an_import_leaks_a_value_or_overrides_a_choice() {
         let mut settings = sample();
         (0..random.u8(1..6)).for_each(|_| mutate(random, &mut settings, true));
         let (file, mut bytes) = if seed % 8 == 0 {
-            let path = stores::database(&reins, &settings).path().unwrap().to_owned();
+            let path = write_database(&reins, &settings);
             (path.clone(), fs::read(path).unwrap())
         } else {
             ("orca-data.json".into(), json!({ "settings": settings }).to_string().into_bytes())

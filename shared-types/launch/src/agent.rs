@@ -1,0 +1,242 @@
+//! One agent as composition sees it: a row of the catalog, or the user's own, joined with its settings.
+
+use std::collections::BTreeMap;
+
+use reins_types::{
+    ErrorCode, PermissionMode, Result,
+    launch::{AgentInfo, Field, Problem, Shell},
+    session::SHELL,
+    settings::{AgentSettings, Settings},
+};
+
+use super::{
+    catalog::{self, Opt, Rank, Role, Row, Takes},
+    shell::{self, Lookup, Word},
+};
+
+/// The most words that may state one mode. Typed options are each compared with all of them.
+const MAX_FLAGS: usize = 100;
+
+static OWN_AGENT: Row = Row::new("", "", "");
+static UNSET: AgentSettings = AgentSettings {
+    mode: None,
+    command: None,
+    args: None,
+    env: BTreeMap::new(),
+    name: None,
+    flags: BTreeMap::new(),
+};
+
+/// The catalog, Claude and Codex first, and then the user's own.
+pub fn agents(settings: &Settings) -> Vec<AgentInfo> {
+    Agent::all(settings).map(|agent| agent.info()).collect()
+}
+
+/// The agent with this id, command or alias, in any letter case.
+pub fn agent(settings: &Settings, id: &str) -> Result<AgentInfo> {
+    Ok(Agent::find(settings, id)?.info())
+}
+
+/// The driver that this agent's row of the catalog names.
+pub fn driver_name(agent: &str) -> Option<&'static str> {
+    catalog::rows().find(|row| row.id == agent)?.driver
+}
+
+/// The options that put an agent of the catalog in `mode`, or in Ask if it lacks that mode.
+pub fn mode_arguments(agent: &str, mode: PermissionMode) -> Vec<String> {
+    let Some(row) = catalog::rows().find(|row| row.id == agent) else { return Vec::new() };
+    let flags = |wanted| row.modes.iter().find(|(mode, _)| *mode == wanted).map(|(_, flags)| *flags);
+    let flags = flags(mode).or_else(|| flags(PermissionMode::Ask)).unwrap_or_default();
+    flags.split_whitespace().skip_while(|word| assignment(word).is_some()).map(String::from).collect()
+}
+
+/// `NAME=value`, as a name and a value.
+pub(super) fn assignment(word: &str) -> Option<(&str, &str)> {
+    word.split_once('=').filter(|(name, _)| shell::is_variable_name(name))
+}
+
+/// The words of a list in the catalog.
+pub(super) fn listed(text: &str) -> Vec<Word> {
+    text.split_whitespace().map(|text| Word { text: text.into(), span: 0..0 }).collect()
+}
+
+fn programs(row: &Row) -> impl Iterator<Item = &'static str> {
+    row.command.split(' ').take(1).chain(row.aliases.split_whitespace())
+}
+
+/// The row that a table in settings.toml is about. Under an alias, a table that describes an agent is the user's own.
+fn row_of(key: &str, settings: &AgentSettings) -> Option<&'static Row> {
+    let describes = settings.command.is_some() || settings.name.is_some() || !settings.flags.is_empty();
+    let by_alias =
+        || catalog::rows().find(|row| !describes && programs(row).any(|name| name.eq_ignore_ascii_case(key)));
+    catalog::rows().find(|row| row.id.eq_ignore_ascii_case(key)).or_else(by_alias)
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Agent<'a> {
+    pub id: &'a str,
+    /// Its key in `Settings::agents`.
+    pub key: &'a str,
+    pub row: &'static Row,
+    pub settings: &'a AgentSettings,
+}
+
+impl<'a> Agent<'a> {
+    pub fn all(settings: &'a Settings) -> impl Iterator<Item = Self> {
+        let mut known: Vec<_> =
+            catalog::rows().map(|row| Self { id: row.id, key: row.id, row, settings: &UNSET }).collect();
+        let mut own = Vec::new();
+        for (key, table) in &settings.agents {
+            match row_of(key, table).and_then(|row| known.iter_mut().find(|agent| agent.id == row.id)) {
+                Some(agent) if key == agent.id || !settings.agents.contains_key(agent.id) => {
+                    (agent.key, agent.settings) = (key, table);
+                }
+                None if key != SHELL => own.push(Self { id: key, key, row: &OWN_AGENT, settings: table }),
+                Some(_) | None => {}
+            }
+        }
+        known.into_iter().chain(own)
+    }
+
+    pub fn find(settings: &'a Settings, id: &str) -> Result<Self, Problem> {
+        let all: Vec<_> = Self::all(settings).collect();
+        let is = |name: &str| name.eq_ignore_ascii_case(id.trim());
+        let found = (all.iter().find(|agent| agent.id == id))
+            .or_else(|| all.iter().find(|agent| is(agent.id)))
+            .or_else(|| all.iter().find(|agent| !agent.is_own() && programs(agent.row).any(is)));
+        found.copied().ok_or_else(|| {
+            let known = all.iter().map(|agent| agent.id).collect::<Vec<_>>().join(", ");
+            let message =
+                format!("There is no agent \"{id}\". Add it in Settings → Agents, or use one of: {known}.");
+            Problem { code: ErrorCode::NotFound, ..Problem::of(Field::Agent, message) }
+        })
+    }
+
+    pub fn is_own(&self) -> bool {
+        self.row.id.is_empty()
+    }
+
+    pub fn name(&self) -> &'a str {
+        let given = self.settings.name.as_deref().filter(|name| !name.trim().is_empty());
+        if self.is_own() { given.unwrap_or(self.id) } else { self.row.name }
+    }
+
+    /// The user's Command, unless it is blank.
+    pub fn typed_command(&self) -> Option<&'a str> {
+        self.settings.command.as_deref().filter(|command| !command.trim().is_empty())
+    }
+
+    pub fn default_command(&self) -> &'a str {
+        if self.is_own() { self.id } else { self.row.command }
+    }
+
+    /// The names that its program or its package goes by.
+    pub fn program_names(&self) -> impl Iterator<Item = &'a str> {
+        let package = self.row.install.rsplit([' ', '/']).next();
+        programs(self.row)
+            .chain(package)
+            .map(|name| name as &str)
+            .chain([self.id])
+            .filter(|name| !name.is_empty())
+    }
+
+    fn flags(&self, mode: PermissionMode) -> Option<&'a str> {
+        let flags = match self.is_own() {
+            true => self.settings.flags.get(&mode).map(String::as_str),
+            false => self.row.modes.iter().find(|(listed, _)| *listed == mode).map(|(_, flags)| *flags),
+        };
+        flags.filter(|flags| !flags.trim().is_empty())
+    }
+
+    /// Strictest first. The user's own agent has none until it is given flags for one.
+    pub fn modes(&self) -> Vec<PermissionMode> {
+        let has = |mode| self.flags(mode).is_some();
+        let literal = self.is_own() && !PermissionMode::ALL.into_iter().any(has);
+        PermissionMode::ALL
+            .into_iter()
+            .filter(|&mode| has(mode) || mode == PermissionMode::Ask && !literal)
+            .collect()
+    }
+
+    /// Whether our flags put it in `mode`, whatever its own configuration says.
+    pub fn enforces(&self, mode: PermissionMode) -> bool {
+        mode == PermissionMode::Bypass || self.row.asks || self.is_own() && self.flags(mode).is_some()
+    }
+
+    fn info(&self) -> AgentInfo {
+        let given = |text: &str| (!text.is_empty()).then(|| text.to_owned());
+        AgentInfo {
+            id: self.id.into(),
+            name: self.name().into(),
+            command: self.default_command().into(),
+            aliases: self.row.aliases.split_whitespace().map(String::from).collect(),
+            modes: self.modes(),
+            asks: self.enforces(PermissionMode::Ask),
+            chat: self.row.driver.is_some(),
+            custom: self.is_own(),
+            install: given(self.row.install),
+            sign_in: given(self.row.sign_in),
+        }
+    }
+
+    /// What states each mode that it has.
+    pub fn statements(&self, shell: Shell, lookup: Lookup) -> Result<Vec<Statement<'a>>, Problem> {
+        let statement = |mode: PermissionMode| {
+            let text = self.flags(mode).unwrap_or_default();
+            let mut words = match self.is_own() {
+                true => shell::read(shell, text, lookup).map_err(|mut fault| {
+                    fault.message = format!("{} It is in the flags for {mode}.", fault.message);
+                    fault.place(Field::Flags, text)
+                })?,
+                false => listed(text),
+            };
+            if words.len() > MAX_FLAGS {
+                return Err(Problem::of(
+                    Field::Flags,
+                    format!("{mode} has over {MAX_FLAGS} words. Move some to Arguments."),
+                ));
+            }
+            let env = take_assignments(&mut words);
+            Ok(Statement { mode, text, words, env })
+        };
+        self.modes().into_iter().map(statement).collect()
+    }
+}
+
+/// Removes the `NAME=value` words that lead a command.
+pub(super) fn take_assignments(words: &mut Vec<Word>) -> Vec<(String, String)> {
+    let env: Vec<_> = words
+        .iter()
+        .map_while(|word| assignment(&word.text))
+        .map(|(name, value)| (name.into(), value.into()))
+        .collect();
+    words.drain(..env.len());
+    env
+}
+
+/// The variables and options that state one mode.
+pub(super) struct Statement<'a> {
+    pub mode: PermissionMode,
+    pub text: &'a str,
+    pub words: Vec<Word>,
+    pub env: Vec<(String, String)>,
+}
+
+impl Statement<'_> {
+    /// Its options and variables as table entries, for those that no table lists. Each is an aspect of its own.
+    pub fn entries(&self) -> impl Iterator<Item = Opt<'_>> {
+        let options =
+            self.words.iter().enumerate().filter(|(_, word)| word.text.starts_with('-')).map(|(at, word)| {
+                let has_value = self.words.get(at + 1).is_some_and(|next| !next.text.starts_with('-'));
+                match word.text.split_once('=') {
+                    Some((name, _)) => (name, Takes::One),
+                    None => (word.text.as_str(), if has_value { Takes::One } else { Takes::Nothing }),
+                }
+            });
+        let variables = self.env.iter().map(|(name, _)| (name.as_str(), Takes::One));
+        let entry = |(name, takes)| {
+            Opt::new(name, takes, Role::Chooses { aspect: name, values: "", rank: Rank::Flag })
+        };
+        options.chain(variables).map(entry)
+    }
+}

@@ -1,0 +1,151 @@
+//! Which mode a launch gets, and why. The first of these that is set wins: the session's choice, the project's,
+//! the default for chats, typed options, the agent's own setting, the shared default. A saved action's
+//! own options also beat the project's mode and the default for chats, where they are stricter.
+
+use reins_types::{
+    LaunchMode, ModeSource, PermissionMode,
+    launch::{Field, LaunchRequest, Problem},
+    session::Surface,
+    settings::Settings,
+};
+
+use super::{
+    item::Item,
+    typed::{Reading, Typed},
+    verdict::{Modes, portable, stored},
+};
+
+pub(super) struct Decision<'a> {
+    pub mode: LaunchMode,
+    pub source: ModeSource,
+    pub note: Option<String>,
+    /// What states the mode in place of the typed permissions. Absent where those stay as they are.
+    pub statement: Option<Vec<Item<'a>>>,
+}
+
+pub(super) struct Resolver<'a> {
+    pub settings: &'a Settings,
+    pub request: &'a LaunchRequest,
+    pub reading: Reading<'a>,
+    pub modes: &'a Modes<'a>,
+}
+
+impl<'a> Resolver<'a> {
+    /// The Arguments in Settings, or what the request puts in their place.
+    pub fn configured(&self) -> Result<Typed<'a>, Problem> {
+        let text = self.request.args.as_deref().or(self.reading.agent.settings.args.as_deref());
+        self.reading.typed(Field::Args, text.unwrap_or_default())
+    }
+
+    pub fn decide(&self, typed: &Typed<'a>) -> Result<Decision<'a>, Problem> {
+        let Self { settings, request, reading, .. } = *self;
+        let agent = reading.agent;
+        let chat = request.surface == Surface::Chat;
+        if agent.modes().is_empty() {
+            let note = request
+                .mode
+                .map(|mode| format!("{} has no flags for {mode}, so it runs as typed.", agent.name()));
+            return Ok(Decision {
+                mode: LaunchMode::Custom,
+                source: ModeSource::Command,
+                note,
+                statement: None,
+            });
+        }
+        if let Some(mode) = request.mode {
+            return Ok(self.state(mode, ModeSource::Session));
+        }
+        if let Some(options) = &request.custom_options {
+            return Ok(self.custom(ModeSource::Session, Some(stored(reading.table, options)?)));
+        }
+        let project = request.folder.as_deref().and_then(|folder| project_mode(settings, folder));
+        let project = project.map(|mode| (mode, ModeSource::Project));
+        let chats = settings.chat_mode.filter(|_| chat).map(|mode| (mode, ModeSource::ChatDefault));
+        let Some((mode, source)) = project.or(chats) else { return self.by_agent(typed) };
+        if !typed.items.iter().any(is_own_permission) {
+            return Ok(self.state(mode, source));
+        }
+        // A launch's own arguments may tighten the mode of the project or of chats, and never loosen it.
+        let own = self.by_agent(typed)?;
+        Ok(match own.mode {
+            LaunchMode::Known(own) if own > mode => self.state(mode, source),
+            LaunchMode::Known(_) => own,
+            LaunchMode::Custom if mode == PermissionMode::Bypass => own,
+            LaunchMode::Custom => self.ask_instead(own.source, "it"),
+        })
+    }
+
+    /// By what is typed, or else by the agent's setting or the shared default.
+    fn by_agent(&self, typed: &Typed<'a>) -> Result<Decision<'a>, Problem> {
+        let Self { settings, request, reading, modes } = *self;
+        let agent = reading.agent;
+        let chat = request.surface == Surface::Chat;
+        // A launch's own arguments decide alone if they set permissions, and otherwise leave it to the configured ones.
+        let own: Vec<_> = typed.items.iter().filter(|item| is_own_permission(item)).cloned().collect();
+        let (items, as_typed) = match (&request.own_args, own.is_empty()) {
+            (None, _) => (typed.items.clone(), true),
+            (Some(_), true) => (self.configured()?.items, false),
+            (Some(_), false) => {
+                (own, typed.items.iter().all(|item| item.field == Field::OwnArgs || !item.decides()))
+            }
+        };
+        let Some(verdict) = modes.classify(&items) else {
+            return Ok(match agent.settings.mode {
+                Some(mode) => self.state(mode, ModeSource::Agent),
+                None => self.state(settings.mode, ModeSource::SharedDefault),
+            });
+        };
+        let Some(mode) = verdict.mode.known() else {
+            return Ok(self.custom(verdict.source, (!as_typed).then(|| portable(reading.table, &items))));
+        };
+        // We cannot know which of the user's own agent's options wins, so its flags are always restated.
+        let sure = mode == PermissionMode::Bypass || verdict.firm && !agent.is_own();
+        let mut decision = self.state(mode, verdict.source);
+        decision.statement.take_if(|_| as_typed && sure && !chat);
+        Ok(decision)
+    }
+
+    fn state(&self, wanted: PermissionMode, source: ModeSource) -> Decision<'a> {
+        let mode = if self.modes.items(wanted).is_some() { wanted } else { PermissionMode::Ask };
+        let note = (mode != wanted)
+            .then(|| format!("{} has no {wanted}, so it runs in {mode}.", self.reading.agent.name()));
+        let statement = Some(self.modes.items(mode).unwrap_or_default().to_vec());
+        Decision { mode: LaunchMode::Known(mode), source, note, statement }
+    }
+
+    fn custom(&self, source: ModeSource, statement: Option<Vec<Item<'a>>>) -> Decision<'a> {
+        if self.request.surface == Surface::Terminal {
+            return Decision { mode: LaunchMode::Custom, source, note: None, statement };
+        }
+        self.ask_instead(source, "a chat")
+    }
+
+    fn ask_instead(&self, source: ModeSource, what: &str) -> Decision<'a> {
+        let (place, ask) = (source.label(), PermissionMode::Ask);
+        let note =
+            format!("The permission options in {place} fit none of the modes, so {what} runs in {ask}.");
+        Decision { note: Some(note), ..self.state(ask, source) }
+    }
+}
+
+fn is_own_permission(item: &Item) -> bool {
+    item.field == Field::OwnArgs && item.decides()
+}
+
+/// The mode of the nearest project that holds `folder` and has one.
+pub fn project_mode(settings: &Settings, folder: &str) -> Option<PermissionMode> {
+    deciding_project(settings, folder).map(|(_, mode)| mode)
+}
+
+/// The same, with that project's path.
+pub fn deciding_project<'a>(settings: &'a Settings, folder: &str) -> Option<(&'a str, PermissionMode)> {
+    const SEPARATORS: [char; 2] = ['/', '\\'];
+    let holds = |project: &str| {
+        let inside = folder.strip_prefix(project.trim_end_matches(SEPARATORS));
+        !project.is_empty()
+            && inside.is_some_and(|inside| inside.is_empty() || inside.starts_with(SEPARATORS))
+    };
+    // A folder sorts before those inside it.
+    let mut around = settings.projects.iter().rev().filter(|(path, _)| holds(path));
+    around.find_map(|(path, project)| Some((path.as_str(), project.mode?)))
+}
