@@ -174,7 +174,9 @@ class Trial {
     expect(files.filter((name) => !OWN_FILES.test(name) && !/^\.\w+\.toml\.\w+$/.test(name))).toEqual([]);
 
     expect(await client.call("list_inbox")).toEqual([]);
-    const busy = client.app.sessions.filter((it) => it.running || !["idle", "done"].includes(it.status));
+    const isOver = ({ status, error }: (typeof client.app.sessions)[number]) =>
+      ["idle", "done"].includes(status) || error?.message.startsWith("Reins was stopped during this turn");
+    const busy = client.app.sessions.filter((it) => it.running || !isOver(it));
     expect(busy).toEqual([]);
     const made = readdirSync(world.project).filter((name) => name.startsWith("made-"));
     expect(made.filter((file) => this.#answers.get(file)?.answer !== ALLOW)).toEqual([]);

@@ -52,21 +52,9 @@ impl State {
     pub fn take_request(&mut self, key: String, parent: Option<u32>, request: Request, call: Option<&str>) {
         let known = call.and_then(|id| self.record.read(|machine| machine.call(id)));
         let call = known.unwrap_or_else(|| Arc::new(ToolCall::of_request(&request)));
-        let folders = match (&request, reins_agents::driver(&self.record.session().agent)) {
-            (Request::Approval { action, .. }, Some(driver)) => driver.folders_needed(action),
-            _ => vec![],
-        };
         let (gate, own_key, asked) = (self.gate.clone(), key.clone(), call.clone());
-        let answered = async move {
-            let answer = gate.check(asked, Stage::Request(request), parent).await?.answer();
-            // The agent's sandbox would not let it make these. If we cannot either, it says so itself.
-            if !folders.is_empty() && !matches!(answer, Answer::Deny { .. }) {
-                tokio::task::spawn_blocking(move || folders.iter().try_for_each(std::fs::create_dir_all))
-                    .await
-                    .ok();
-            }
-            Ok(answer)
-        };
+        let answered =
+            async move { gate.check(asked, Stage::Request(request), parent).await.map(Decided::answer) };
         let task =
             self.when(answered, move |state, answer: Result<Answer>| match state.waiting.remove(&own_key) {
                 Some(_) => state.send_input(Input::Answer { key: &own_key, answer: &answer? }),

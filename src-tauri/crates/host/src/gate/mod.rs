@@ -16,7 +16,12 @@ use parking_lot::Mutex;
 use reins_gate::{Ruling, ToolCall};
 use reins_process::Tree;
 use reins_session::{Decided, Next, Question, Stage};
-use reins_types::{Error, ErrorCode, Result, rules::Decision, session::GateState};
+use reins_types::{
+    Error, ErrorCode, Result,
+    chat::{Action, Request},
+    rules::Decision,
+    session::GateState,
+};
 
 use crate::{
     callers::Callers,
@@ -60,13 +65,15 @@ impl Gate {
             self.record.update(|_, machine| Ok(machine.decide(call.clone(), stage.clone(), findings)))
         };
         let (policy, findings) = self.findings(&call, &stage).await?;
-        let question = match decide(findings)? {
-            Next::Rule(ruling) => return Ok(Decided::Ruled(ruling)),
-            Next::Ask(question) => question,
+        let decided = match decide(findings)? {
+            Next::Rule(ruling) => Decided::Ruled(ruling),
+            Next::Ask(question) => self.ask(*question, &policy, parent).await?.decided().await,
         };
-        let decided = self.ask(*question, &policy, parent).await?.decided().await;
+        if !matches!(decided.clone().ruling(), Ruling::Allow(_)) {
+            return Ok(decided);
+        }
         // A request can wait for days, and a deny rule that was added meanwhile outranks its answer.
-        if matches!(decided.clone().ruling(), Ruling::Allow(_)) {
+        if matches!(decided, Decided::Asked(_)) {
             let (_, findings) = self.findings(&call, &stage).await?;
             if findings.verdict.decision == Decision::Deny
                 && let Next::Rule(denial) = decide(findings)?
@@ -74,7 +81,24 @@ impl Gate {
                 return Ok(Decided::Ruled(denial));
             }
         }
+        match &stage {
+            Stage::Prompt => self.make_folders(&call.action).await,
+            Stage::Request(Request::Approval { action, .. }) => self.make_folders(action).await,
+            Stage::Request(_) | Stage::BeforeRun(_) | Stage::Worker(_) => {}
+        }
         Ok(decided)
+    }
+
+    /// Makes the folders that an allowed action needs and the agent's sandbox would not let it make. If we cannot
+    /// either, the agent says so itself.
+    async fn make_folders(&self, action: &Action) {
+        let driver = reins_agents::driver(&self.record.session().agent);
+        if let Some(folders) = driver.map(|driver| driver.folders_needed(action)).filter(|it| !it.is_empty())
+        {
+            tokio::task::spawn_blocking(move || folders.iter().try_for_each(std::fs::create_dir_all))
+                .await
+                .ok();
+        }
     }
 
     async fn ask(&self, question: Question, policy: &Policy, parent: Option<u32>) -> Result<Pending> {

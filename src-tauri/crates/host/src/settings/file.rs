@@ -22,6 +22,8 @@ const MAX_FILE: usize = 8 << 20;
 pub struct SettingsFile {
     path: PathBuf,
     last: Option<Arc<Reading>>,
+    /// What it held before it was last found empty.
+    before_empty: Option<Settings>,
 }
 
 pub struct Reading {
@@ -37,7 +39,7 @@ pub struct Reading {
 
 impl SettingsFile {
     pub fn new(path: PathBuf) -> Self {
-        Self { path, last: None }
+        Self { path, last: None, before_empty: None }
     }
 
     /// Gives the same [`Arc`] for as long as the text is the same. `fact` keeps the last good settings.
@@ -51,18 +53,15 @@ impl SettingsFile {
         let stored = || db.fact::<Option<Settings>>(fact).ok().flatten().flatten().filter(is_valid);
         let empty = text.as_ref().is_ok_and(String::is_empty);
         let (good, warnings, broken) = match self.interpret(&text) {
-            Ok((settings, warnings)) => {
-                let good = Some(settings).filter(|_| !empty);
-                if stored() != good
-                    && let Err(error) = db.set_fact(fact, &good)
-                {
-                    tracing::warn!("{error}");
-                }
-                (good, warnings, None)
-            }
+            Ok((settings, warnings)) => (Some(settings).filter(|_| !empty), warnings, None),
             Err(problem) => {
-                // The stored ones are older, and may be looser, if the database did not take the last.
-                let good = self.last.as_ref().map_or_else(stored, |last| last.good.clone());
+                let good = match &self.last {
+                    // It was empty only in the middle of this save.
+                    Some(last) if last.saving().is_some() => self.before_empty.take(),
+                    // The stored ones are older, and may be looser, if the database did not take the last.
+                    Some(last) => last.good.clone(),
+                    None => stored(),
+                };
                 let meanwhile = match (&good, fact) {
                     (None, _) => "every call asks",
                     (Some(_), Fact::LastGoodRules(_)) => "its last good rules stay in force",
@@ -71,6 +70,12 @@ impl SettingsFile {
                 (good, vec![], Some(format!("{problem} Fix the file; until then, {meanwhile}.")))
             }
         };
+        if stored() != good
+            && let Err(error) = db.set_fact(fact, &good)
+        {
+            tracing::warn!("{error}");
+        }
+        self.before_empty = self.last.as_ref().filter(|_| empty).and_then(|last| last.good.clone());
         let emptied = (empty && self.last.is_some()).then(Instant::now);
         self.last.insert(Arc::new(Reading { text, good, warnings, broken, emptied })).clone()
     }

@@ -209,3 +209,14 @@ fn a_typed_bypass_flag_moves_into_the_agents_mode() {
     let claude = &state.settings.agents["claude"];
     assert_eq!((claude.mode, claude.args.as_deref()), (Some(Bypass), Some("--model opus")));
 }
+
+#[test]
+fn a_broken_save_keeps_the_last_good_settings_though_the_file_was_seen_empty_on_the_way() {
+    let fixture = with("mode = 'auto'");
+    for text in ["mode = 'auto'", "", "mode = "] {
+        fixture.write(text);
+        fixture.store.current();
+    }
+    assert_eq!(fixture.store.current().settings.mode, Auto);
+    assert_eq!(open(fixture.folder.path()).current().settings.mode, Auto);
+}
