@@ -6,7 +6,7 @@ use std::{collections::BTreeSet, fs, path::Path};
 /// From the bottom up.
 const LAYERS: [&str; 7] = [
     "activity callers clock feed files folders ids links refusals repeats revisions environment secrets streams",
-    "search transcript decision_log settings projects worktrees checkout rule_files trust policy launcher detection orca",
+    "transcript search decision_log settings projects worktrees checkout rule_files trust policy launcher detection",
     "records gate chat terminal sessions",
     "tasks workers",
     "masking devices web push",
