@@ -3,7 +3,6 @@
 import { copyFileSync, renameSync } from "node:fs";
 import { wrap } from "../chat/support.ts";
 import { AGENTS, expect, hold, run, test, tool, type World, write } from "../support/index.ts";
-import { requireProgram } from "../support/programs.ts";
 import { ALLOW, DENY, deployer, Driver, named, type Place, PLACES, rules, sent } from "./support.ts";
 
 /** Makes the shell that runs each agent's hooks do this first. */
@@ -93,7 +92,8 @@ for (const place of PLACES.filter(({ agent }) => agent === "codex")) {
     world,
   }) => {
     atShellStart(world, "exit 0");
-    world.env.SHELL = requireProgram("bash");
+    // Codex runs its hooks in bash all the same.
+    world.env.SHELL = "/bin/sh";
     expect(await refusal(world, place)).toMatchObject({ message: expect.stringContaining("exits before") });
     expect(await world.model.requests("all")).toEqual([]);
   });

@@ -77,3 +77,10 @@ test("`reins check` says which tools Reins asks about", async ({ world }) => {
   world.writeSettings(rules({ allow: ["EnterWorktree"] }));
   expect(await check("EnterWorktree")).toBe("allow");
 });
+
+test("claude chat: a call that its own Arguments refuse is logged as denied", async ({ world }) => {
+  world.writeSettings(`[agents.claude]\nargs = "--disallowedTools 'Bash(touch *)'"\n`);
+  const driver = await Driver.start(world, { agent: "claude", surface: "chat" }, "bypass");
+  await driver.turn([run("touch made")], DENY);
+  expect([world.exists("made"), await driver.log()]).toEqual([false, ["denied by rule"]]);
+});

@@ -3,7 +3,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import type { PermissionMode } from "../../ui/src/generated/host.ts";
-import { expect, KEYS, run, say, test, tool, type World, write } from "../support/index.ts";
+import { expect, hold, KEYS, run, say, test, tool, type World, write } from "../support/index.ts";
 import type { Reply } from "../support/model.ts";
 import { REPOSITORY } from "../support/programs.ts";
 
@@ -98,6 +98,16 @@ for (const agent of ["gemini", "opencode"] as const) {
       expect([world.exists("edited"), world.exists("made")]).toEqual([true, false]);
     });
 
+    test("gets its first prompt whole, and not on its command line", async ({ world }) => {
+      its.install(world);
+      const prompt = `Count the otters\n${"in the river\n".repeat(30)}and say how many.`;
+      await world.model.script([hold(), say("Done.")]);
+      await world.terminal({ agent, prompt });
+      await expect.poll(() => world.model.remaining(), { timeout: STARTUP }).toBe(0);
+      expect(world.processes().filter(({ command }) => command.includes("otters"))).toEqual([]);
+      expect((await world.model.lastRequest()).prompts.join()).toContain(prompt);
+    });
+
     test("runs everything in Full access", async ({ world }) => {
       const outside = `${world.outside}/made`;
       const terminal = await start(
@@ -131,4 +141,15 @@ test("OpenCode asks in Ask when it continues a conversation that had Full access
   await second.submit("Go on");
   await second.shows(its.question);
   expect(world.exists("made")).toBe(false);
+});
+
+test("Gemini gets its first prompt once the person has trusted the folder", async ({ world }) => {
+  AGENTS.gemini.install(world);
+  world.write(`${world.home}/.gemini/trustedFolders.json`, "{}");
+  const terminal = await world.terminal({ agent: "gemini", prompt: "Count the otters" });
+  await expect.poll(() => terminal.screen(), { timeout: STARTUP }).toContain("Trust folder");
+  await terminal.resize({ cols: 90, rows: 30 });
+  await terminal.type(KEYS.enter);
+  await expect.poll(() => terminal.screen(), { timeout: STARTUP }).toContain("Done.");
+  expect((await world.model.lastRequest()).prompts.join().split("Count the otters")).toHaveLength(2);
 });

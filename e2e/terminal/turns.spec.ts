@@ -37,6 +37,17 @@ for (const agent of AGENTS) {
     expect(request).toContain(String.raw`Count the otters\nin @README`);
   });
 
+  test(`${agent}: a run with no interface reads its prompt from its input`, async ({ world }) => {
+    await world.model.script([hold(), say("Done.")]);
+    const own_args = agent === "claude" ? "-p" : "exec";
+    const terminal = await world.terminal({ agent, own_args, prompt: "Count the otters" });
+    await world.model.reached();
+    expect(world.processes().filter(({ command }) => command.includes("otters"))).toEqual([]);
+    expect((await world.model.lastRequest()).prompts.join()).toContain("Count the otters");
+    await world.model.release();
+    expect(await terminal.exited()).toBe(0);
+  });
+
   for (const prompt of agent === "codex" ? ["!touch made", "/tmp is full"] : ["!touch made"]) {
     test(`${agent}: the first prompt "${prompt}" goes to the model`, async ({ world }) => {
       const terminal = await world.terminal({ agent, prompt });

@@ -1,6 +1,28 @@
 //! How an agent's program behaves, in words that drivers and sessions share. None of this is on the wire.
 
-use crate::PermissionMode;
+use crate::{PermissionMode, rules::ToolNames};
+
+/// What rules and guards know of an agent, from its row of the catalog. Paths are in lower case, below the home folder
+/// or any other, with spaces between them.
+#[derive(Debug, Clone, Copy)]
+pub struct Footprint {
+    /// The tools that a rule may name.
+    pub tools: &'static [ToolNames],
+    /// Its settings, which are guarded against changes.
+    pub config: &'static str,
+    /// What is no setting, though it is within an agent's folder: plans, memory, instructions. `*` is any one name.
+    pub notes: &'static str,
+    /// Its sign-in, which is guarded as a secret.
+    pub credentials: &'static str,
+    /// The variable that moves its folder, and the name that the folder otherwise has in the home folder.
+    pub folder: Option<(&'static str, &'static str)>,
+}
+
+impl Footprint {
+    pub const fn config(config: &'static str) -> Self {
+        Self { tools: &[], config, notes: "", credentials: "", folder: None }
+    }
+}
 
 /// What the agent says of its mode. The host stops a turn that runs looser than was chosen.
 #[derive(Debug, Clone, PartialEq)]

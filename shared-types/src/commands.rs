@@ -22,7 +22,7 @@ use crate::{
     settings::{SettingsChange, SettingsState},
     task::{Bases, ProjectFile, Task, TaskId},
     terminal::{TerminalColours, TerminalSize},
-    trust::{ClaudeRules, Trust},
+    trust::{OfferedRules, Trust},
     turn::Turn,
     wire::{LinkId, StreamId},
     worker::ChatReport,
@@ -234,7 +234,7 @@ macro_rules! command_table {
             Control revoke_trust: RevokeTrust { folder: String } -> Trust;
             /// The agent's own allow rules, from the session's arguments and the user's configuration.
             Control list_allowed: ListAllowed { session: SessionId } -> Vec<String>;
-            Control read_claude_rules: ReadClaudeRules {} -> ClaudeRules;
+            Control list_offered_rules: ListOfferedRules {} -> Vec<OfferedRules>;
 
             /// Streams `ChatEvent`s. `since` is the revision that the viewer already has.
             View watch_chat: WatchChat { stream: StreamId, session: SessionId, since: Option<u64> } -> ();

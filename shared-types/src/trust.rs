@@ -1,19 +1,12 @@
 //! What a repository would run or allow, and whether the person has trusted it. Also the rules that the person
-//! keeps in Claude Code's own settings.
+//! keeps in their agents' own settings.
 
 use serde::{Deserialize, Serialize};
 
 use crate::{rules::RuleKind, session::SessionId};
 
-/// What would act on a piece of content. One untrusted piece keeps all of its reader's content off.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "snake_case")]
-pub enum Reader {
-    Claude,
-    Codex,
-    Reins,
-}
+/// The `reader` of the content that Reins itself acts on.
+pub const REINS: &str = "reins";
 
 /// In the order in which they are shown.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -54,7 +47,8 @@ impl ContentKind {
 pub struct Content {
     /// A digest of exactly this content, in this file.
     pub id: String,
-    pub reader: Reader,
+    /// The id of the agent that would act on it, or `reins`. One untrusted piece keeps all of its reader's content off.
+    pub reader: String,
     pub kind: ContentKind,
     /// From the top of the repository, or absolute if it is above that.
     pub file: String,
@@ -102,17 +96,21 @@ impl Trust {
     }
 }
 
-/// The permission rules in the user's own Claude Code settings.
+/// The permission rules in the user's own settings for one agent, which Reins offers to copy.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct ClaudeRules {
+pub struct OfferedRules {
+    /// The name of the agent.
+    pub agent: String,
     pub file: String,
-    pub rules: Vec<ClaudeRule>,
+    /// Why the file cannot be read.
+    pub problem: Option<String>,
+    pub rules: Vec<OfferedRule>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct ClaudeRule {
+pub struct OfferedRule {
     pub kind: RuleKind,
     /// As Reins writes it.
     pub rule: String,

@@ -102,7 +102,7 @@ pub(super) fn try_compose(
     let added = front.get(mode_items..).filter(|_| chat).unwrap_or_default();
 
     let mut argv = [command.clone(), opening, words(&front)].concat();
-    let paste = add_arguments_and_prompt(&mut argv, row, arguments, machine, request, resuming)?;
+    let paste = add_arguments_and_prompt(&mut argv, row, arguments, machine, request)?;
     let caveat = row.bypass_caveat.filter(|_| decision.mode == LaunchMode::Known(PermissionMode::Bypass));
     let notes: Vec<_> =
         [decision.note, caveat.map(String::from), merged.note].into_iter().flatten().collect();
@@ -210,15 +210,13 @@ fn add_arguments_and_prompt(
     arguments: &[Item],
     machine: &Machine,
     request: &LaunchRequest,
-    resuming: bool,
 ) -> Result<Option<String>, Problem> {
     let prompt = request.prompt.as_deref().filter(|prompt| !prompt.trim().is_empty());
     if prompt.is_some_and(|prompt| prompt.contains('\0')) {
         return Err(Problem::of(Field::Prompt, NUL));
     }
     let others = [argv.clone(), words(arguments)].concat();
-    let fits = prompt.is_some_and(|prompt| has_room(machine, &others, prompt))
-        && (row.prompt_on_resume || !resuming);
+    let fits = prompt.is_some_and(|prompt| has_room(machine, &others, prompt));
     let (Some(prompt), Some(template)) = (prompt, row.prompt.filter(|_| fits)) else {
         argv.extend(words(arguments));
         return Ok(prompt.map(String::from));

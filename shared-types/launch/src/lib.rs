@@ -22,6 +22,7 @@ mod typed;
 mod verdict;
 
 pub use agent::{agent, agents, driver_name, mode_arguments};
+pub use catalog::{footprint, footprints, input_mark, tools};
 pub use compose::compose;
 pub use lift::lift_bypass;
 pub use mask::{MASK, mask_launch, mask_settings, unmasked_args, unmasked_changes};

@@ -4,8 +4,6 @@
 mod letters;
 mod parse;
 mod pattern;
-#[cfg(test)]
-mod tests;
 mod tools;
 mod verdict;
 
@@ -13,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 pub use parse::{MAX_RULE_CHARS, parse_rule, parse_rule_as};
 pub use pattern::{Anchor, CommandPattern, PathPattern, Symbol, wildcard_matches};
+pub use tools::{ToolFamily, ToolNames};
 pub use verdict::{Decision, Guard, Part, Reason, Verdict};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 
 use super::{
     CommandPattern, PathPattern, Rule, RuleKind, RuleProblem, letters,
-    tools::{self, Family},
+    tools::{self, ToolFamily, ToolNames},
     wildcard_matches,
 };
 
@@ -12,13 +12,13 @@ pub const MAX_RULE_CHARS: usize = 4096;
 /// A problem and the slice of the rule's own text that it is about.
 pub(super) type Fault<'a> = (&'a str, String);
 
-pub fn parse_rule(text: &str) -> Result<Rule, RuleProblem> {
-    read(text.trim()).map_err(|fault| locate(text, fault))
+pub fn parse_rule(text: &str, tools: &[ToolNames]) -> Result<Rule, RuleProblem> {
+    read(text.trim(), tools).map_err(|fault| locate(text, fault))
 }
 
 /// Also refuses what is wrong only in one of the three lists.
-pub fn parse_rule_as(text: &str, kind: RuleKind) -> Result<Rule, RuleProblem> {
-    let rule = parse_rule(text)?;
+pub fn parse_rule_as(text: &str, kind: RuleKind, tools: &[ToolNames]) -> Result<Rule, RuleProblem> {
+    let rule = parse_rule(text, tools)?;
     if let (RuleKind::Allow, Rule::Tool { name, .. }) = (kind, &rule) {
         let server = name.strip_prefix("mcp__").and_then(|rest| rest.split("__").next());
         if server.unwrap_or(name).contains('*') {
@@ -35,7 +35,7 @@ fn locate(text: &str, (slice, message): Fault) -> RuleProblem {
     RuleProblem { message, start, end: start + slice.chars().count() }
 }
 
-fn read(text: &str) -> Result<Rule, Fault<'_>> {
+fn read<'a>(text: &'a str, tools: &[ToolNames]) -> Result<Rule, Fault<'a>> {
     if let Some((over, _)) = text.char_indices().nth(MAX_RULE_CHARS) {
         return Err((&text[over..], format!("A rule can have at most {MAX_RULE_CHARS} characters.")));
     }
@@ -51,20 +51,20 @@ fn read(text: &str) -> Result<Rule, Fault<'_>> {
         return Err((&name[at..at + c.len_utf8()], message.into()));
     }
     let lower = name.to_lowercase();
-    let family = match tools::known().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+    let family = match tools::known(tools).find(|(known, _)| known.eq_ignore_ascii_case(name)) {
         Some((_, family)) => family,
-        None => return unlisted(name, lower, pattern),
+        None => return unlisted(name, lower, pattern, tools),
     };
     Ok(match (family, pattern) {
-        (Family::Command, None) => Rule::Command(None),
-        (Family::Read, None) => Rule::Read(None),
-        (Family::Edit, None) => Rule::Edit(None),
-        (Family::Fetch, None) => Rule::Fetch(None),
-        (Family::Runs | Family::Reads | Family::Plain, None | Some("*")) => {
+        (ToolFamily::Command, None) => Rule::Command(None),
+        (ToolFamily::Read, None) => Rule::Read(None),
+        (ToolFamily::Edit, None) => Rule::Edit(None),
+        (ToolFamily::Fetch, None) => Rule::Fetch(None),
+        (ToolFamily::Runs | ToolFamily::Reads | ToolFamily::Plain, None | Some("*")) => {
             Rule::Tool { name: lower, subject: None }
         }
-        (Family::Command, Some("*")) => Rule::Command(None),
-        (Family::Command | Family::Runs, Some(pattern)) => {
+        (ToolFamily::Command, Some("*")) => Rule::Command(None),
+        (ToolFamily::Command | ToolFamily::Runs, Some(pattern)) => {
             refuse_parameter(
                 pattern,
                 "command description timeout run_in_background dangerouslyDisableSandbox",
@@ -72,11 +72,11 @@ fn read(text: &str) -> Result<Rule, Fault<'_>> {
             letters::check_command(pattern)?;
             Rule::Command(Some(CommandPattern::read(pattern)?))
         }
-        (Family::Read | Family::Reads, Some(pattern)) => Rule::Read(Some(path(pattern)?)),
-        (Family::Edit, Some(pattern)) => Rule::Edit(Some(path(pattern)?)),
-        (Family::Notebook, pattern) => Rule::Edit(Some(path(pattern.unwrap_or("*.ipynb"))?)),
-        (Family::Fetch, Some(pattern)) => Rule::Fetch(domain(pattern)?),
-        (Family::Named(tool), pattern) => {
+        (ToolFamily::Read | ToolFamily::Reads, Some(pattern)) => Rule::Read(Some(path(pattern)?)),
+        (ToolFamily::Edit, Some(pattern)) => Rule::Edit(Some(path(pattern)?)),
+        (ToolFamily::Notebook, pattern) => Rule::Edit(Some(path(pattern.unwrap_or("*.ipynb"))?)),
+        (ToolFamily::Fetch, Some(pattern)) => Rule::Fetch(domain(pattern)?),
+        (ToolFamily::Named(tool), pattern) => {
             refuse_parameter(pattern.unwrap_or(""), "model isolation effort mode run_in_background skill")?;
             letters::check_command(pattern.unwrap_or(""))?;
             let bare = |name: &str| {
@@ -85,7 +85,7 @@ fn read(text: &str) -> Result<Rule, Fault<'_>> {
             };
             Rule::Tool { name: tool.into(), subject: pattern.map(bare) }
         }
-        (Family::Plain, Some(pattern)) => return Err(takes_no_pattern(name, pattern)),
+        (ToolFamily::Plain, Some(pattern)) => return Err(takes_no_pattern(name, pattern)),
     })
 }
 
@@ -104,7 +104,12 @@ fn split(text: &str) -> Result<(&str, Option<&str>), Fault<'_>> {
 }
 
 /// An MCP tool, a name with a wildcard, or a mistake.
-fn unlisted<'a>(name: &'a str, lower: String, pattern: Option<&'a str>) -> Result<Rule, Fault<'a>> {
+fn unlisted<'a>(
+    name: &'a str,
+    lower: String,
+    pattern: Option<&'a str>,
+    tools: &[ToolNames],
+) -> Result<Rule, Fault<'a>> {
     let whole = match lower.strip_prefix("mcp__").map(|rest| rest.split_once("__").unwrap_or((rest, "*"))) {
         Some(("", _) | (_, "")) => {
             return Err((name, "Write mcp__server for all its tools, or mcp__server__tool for one.".into()));
@@ -113,9 +118,11 @@ fn unlisted<'a>(name: &'a str, lower: String, pattern: Option<&'a str>) -> Resul
         // The agents write a server's other characters as underscores.
         Some((server, tool)) => format!("mcp__{server}__{tool}").replace('.', "_"),
         None if lower == "mcp*" => lower,
-        None if tools::known().any(|(known, _)| wildcard_matches(&lower, &known.to_lowercase())) => lower,
+        None if tools::known(tools).any(|(known, _)| wildcard_matches(&lower, &known.to_lowercase())) => {
+            lower
+        }
         None => {
-            let advice = match tools::nearest(name) {
+            let advice = match tools::nearest(name, tools) {
                 Some(known) => format!("Did you mean {known}?"),
                 None => "Use Bash, Read, Edit, WebFetch or mcp__server__tool.".into(),
             };

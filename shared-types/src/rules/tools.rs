@@ -1,9 +1,9 @@
-//! The tool names that a rule may use. A name outside this table is refused, since a misspelt deny rule
-//! would protect nothing.
+//! The tool names that a rule may use: the rule language's own, and those that the catalog gives for each agent. Any
+//! other name is refused, since a misspelt deny rule would protect nothing.
 
 /// What a tool's rules are about.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Family {
+pub enum ToolFamily {
     Command,
     Read,
     Edit,
@@ -19,35 +19,26 @@ pub(super) enum Family {
     Plain,
 }
 
-const TOOLS: &[(Family, &str)] = &[
-    (Family::Command, "Bash"),
-    (Family::Read, "Read"),
-    (Family::Edit, "Edit Write MultiEdit apply_patch"),
-    (Family::Notebook, "NotebookEdit"),
-    (Family::Fetch, "WebFetch"),
-    (Family::Runs, "Monitor PowerShell"),
-    (Family::Reads, "Grep Glob LS LSP NotebookRead view_image"),
-    (Family::Named("agent"), "Agent Task"),
-    (Family::Named("skill"), "Skill SlashCommand"),
-    (
-        Family::Plain,
-        "Artifact AskUserQuestion BashOutput CronCreate CronDelete CronList EnterPlanMode EnterWorktree \
-         ExitPlanMode ExitWorktree KillBash KillShell ListAgents ListMcpResourcesTool OfferChromeSetup \
-         Projects ProposeGoal ProposeSkills PushNotification ReadMcpResourceDirTool ReadMcpResourceTool \
-         ReadNotifications RefreshMcpTools RemoteTrigger ReportFindings ScheduleWakeup SendMessage \
-         SendUserFile TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoRead TodoWrite \
-         ToolSearch WebSearch Workflow spawn_agent update_plan",
-    ),
+/// Tools of one family, with spaces between their names.
+pub type ToolNames = (ToolFamily, &'static str);
+
+const OWN: &[ToolNames] = &[
+    (ToolFamily::Command, "Bash"),
+    (ToolFamily::Read, "Read"),
+    (ToolFamily::Edit, "Edit"),
+    (ToolFamily::Fetch, "WebFetch"),
+    (ToolFamily::Runs, "PowerShell"),
+    (ToolFamily::Named("agent"), "Agent"),
 ];
 
-pub(super) fn known() -> impl Iterator<Item = (&'static str, Family)> {
-    TOOLS.iter().flat_map(|(family, names)| names.split(' ').map(|name| (name, *family)))
+pub(super) fn known(tools: &[ToolNames]) -> impl Iterator<Item = (&'static str, ToolFamily)> {
+    OWN.iter().chain(tools).flat_map(|(family, names)| names.split(' ').map(|name| (name, *family)))
 }
 
 /// The known name that `name` is most likely a slip for.
-pub(super) fn nearest(name: &str) -> Option<&'static str> {
+pub(super) fn nearest(name: &str, tools: &[ToolNames]) -> Option<&'static str> {
     let name = name.to_lowercase();
-    known()
+    known(tools)
         .map(|(known, _)| (strsim::osa_distance(&known.to_lowercase(), &name), known))
         .filter(|(distance, _)| *distance <= 2)
         .min_by_key(|(distance, _)| *distance)

@@ -34,5 +34,7 @@ pub fn deciding_project(settings: &str, folder: &str) -> Json {
 
 #[wasm_bindgen]
 pub fn rule_problem(rule: &str, kind: &str) -> Json {
-    Ok(to_string(&rules::parse_rule_as(&from_str::<String>(rule)?, from_str(kind)?).err())?)
+    Ok(to_string(
+        &rules::parse_rule_as(&from_str::<String>(rule)?, from_str(kind)?, reins_launch::tools()).err(),
+    )?)
 }

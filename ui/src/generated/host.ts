@@ -276,21 +276,6 @@ notes: Array<string>, };
  */
 export type ClaimNotification = { session: string, position: number, };
 
-export type ClaudeRule = { kind: RuleKind, 
-/**
- * As Reins writes it.
- */
-rule: string, 
-/**
- * Why Reins cannot use it.
- */
-problem: string | null, };
-
-/**
- * The permission rules in the user's own Claude Code settings.
- */
-export type ClaudeRules = { file: string, rules: Array<ClaudeRule>, };
-
 /**
  * Commits everything, untracked files too.
  */
@@ -303,7 +288,11 @@ export type Content = {
 /**
  * A digest of exactly this content, in this file.
  */
-id: string, reader: Reader, kind: ContentKind, 
+id: string, 
+/**
+ * The id of the agent that would act on it, or `reins`. One untrusted piece keeps all of its reader's content off.
+ */
+reader: string, kind: ContentKind, 
 /**
  * From the top of the repository, or absolute if it is above that.
  */
@@ -860,6 +849,8 @@ export type ListFolders = { path?: string | null, };
 
 export type ListInbox = Record<symbol, never>;
 
+export type ListOfferedRules = Record<symbol, never>;
+
 export type ListSessions = Record<symbol, never>;
 
 export type ListTasks = Record<symbol, never>;
@@ -1037,6 +1028,29 @@ export type Needs = { variables: Array<string>,
  */
 files: Array<string>, };
 
+export type OfferedRule = { kind: RuleKind, 
+/**
+ * As Reins writes it.
+ */
+rule: string, 
+/**
+ * Why Reins cannot use it.
+ */
+problem: string | null, };
+
+/**
+ * The permission rules in the user's own settings for one agent, which Reins offers to copy.
+ */
+export type OfferedRules = { 
+/**
+ * The name of the agent.
+ */
+agent: string, file: string, 
+/**
+ * Why the file cannot be read.
+ */
+problem: string | null, rules: Array<OfferedRule>, };
+
 /**
  * What a device may know of itself.
  */
@@ -1151,8 +1165,6 @@ options: Array<QuestionOption>, };
 
 export type QuestionOption = { label: string, description: string, };
 
-export type ReadClaudeRules = Record<symbol, never>;
-
 /**
  * `path` and `from` are those of a `Change`.
  */
@@ -1181,11 +1193,6 @@ export type ReadMemory = Record<symbol, never>;
 export type ReadVariables = { names: Array<string>, };
 
 export type ReadWorkerDiff = { session: string, path?: string | null, };
-
-/**
- * What would act on a piece of content. One untrusted piece keeps all of its reader's content off.
- */
-export type Reader = "claude" | "codex" | "reins";
 
 export type Reason = { "type": "rule", text: string, kind: RuleKind, scope: RuleScope, } | { "type": "may_match", text: string, kind: RuleKind, scope: RuleScope, } | { "type": "removed", text: string, } | { "type": "reins", path: string, } | { "type": "grant" } | { "type": "guard", guard: Guard, 
 /**
@@ -1779,7 +1786,7 @@ export type Commands = {
   trust_project: { params: TrustProject, result: Trust },
   revoke_trust: { params: RevokeTrust, result: Trust },
   list_allowed: { params: ListAllowed, result: Array<string> },
-  read_claude_rules: { params: ReadClaudeRules, result: ClaudeRules },
+  list_offered_rules: { params: ListOfferedRules, result: Array<OfferedRules> },
   watch_chat: { params: WatchChat, result: null },
   earlier_items: { params: EarlierItems, result: Array<Item> },
   whole_item: { params: WholeItem, result: Item },
@@ -1913,6 +1920,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "list_devices": "owner",
   "list_folders": "control",
   "list_inbox": "view",
+  "list_offered_rules": "control",
   "list_sessions": "view",
   "list_tasks": "view",
   "list_turns": "view",
@@ -1922,7 +1930,6 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "message_chat": "agent",
   "preview_orca": "control",
   "push_branch": "control",
-  "read_claude_rules": "control",
   "read_diff": "control",
   "read_image": "view",
   "read_launch_files": "control",

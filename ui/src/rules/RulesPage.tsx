@@ -7,7 +7,7 @@ import { Doctor } from "../doctor/Doctor";
 import { Picker } from "../kit/Menu";
 import { withTilde } from "../kit/paths";
 import { useHeld } from "../pending/hooks";
-import { CopyClaudeRules } from "../trust/CopyClaudeRules";
+import { CopyAgentRules } from "../trust/CopyAgentRules";
 import { Coverage, Guards } from "./About";
 import { RuleLists } from "./RuleLists";
 import { Suggested } from "./Suggested";
@@ -74,7 +74,7 @@ function Owned({ folder }: { folder: string | null }) {
           </p>
         </>
       )}
-      {!folder && <CopyClaudeRules />}
+      {!folder && <CopyAgentRules />}
       {!folder && <Suggested />}
       <Tester folder={folder} revision={revision} />
     </>

@@ -2,16 +2,15 @@
 
 import "./trust.css";
 import { useState } from "react";
+import { useAgent } from "../agents/useAgent";
 import { useLink, useReins } from "../app/context";
-import type { Content, ContentGroup, Reader } from "../generated/host";
+import type { Content, ContentGroup } from "../generated/host";
 import { toHostError } from "../host/errors";
 import { useCall } from "../host/useCall";
 import { Refusal } from "../kit/Form";
 import { Modal } from "../kit/Modal";
 import { splitPath, withTilde } from "../kit/paths";
 import { Visible } from "../kit/Visible";
-
-const READERS: Record<Reader, string> = { claude: "Claude", codex: "Codex", reins: "Reins" };
 
 export function TrustDialog({ folder, onClose }: { folder: string; onClose(): void }) {
   const { host, run } = useReins();
@@ -107,6 +106,7 @@ function Groups({ groups, tag }: { groups: ContentGroup[]; tag?: string }) {
 }
 
 function Item({ item, before, tag }: { item: Content; before?: Content; tag?: string }) {
+  const reader = useAgent(item.reader)?.info.name ?? "Reins";
   const same = (["reader", "file", "name"] as const).every((key) => before?.[key] === item[key]);
   return (
     <li data-continues={same || undefined}>
@@ -122,7 +122,7 @@ function Item({ item, before, tag }: { item: Content; before?: Content; tag?: st
           </span>
           <span className="push-right" />
           {tag && <span className="tag trust-new">{tag}</span>}
-          <span className="tag">{READERS[item.reader]}</span>
+          <span className="tag">{reader}</span>
         </div>
       )}
       <pre>

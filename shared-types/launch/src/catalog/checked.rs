@@ -1,6 +1,9 @@
 //! Terminal agents whose rows were checked against their programs.
 
-use reins_types::PermissionMode::{AcceptEdits, Ask, Auto, Bypass};
+use reins_types::{
+    PermissionMode::{AcceptEdits, Ask, Auto, Bypass},
+    agent::Footprint,
+};
 
 use super::{Document, Opt, Parser, Rank, Role, Row, Takes};
 
@@ -47,9 +50,14 @@ const GEMINI: Row = Row {
         Opt::new("--debug|-d --sandbox|-s --screen-reader --skip-trust", Takes::Nothing, Role::Plain),
     ],
     conflicts: &[("--yolo", "--approval-mode"), ("--approval-mode", "--approval-mode")],
-    prompt: Some("--prompt-interactive={}"),
+    input_mark: "Type your message",
     choose_id: Some("--session-id {}"),
     resume: Some("--resume {}"),
+    footprint: Footprint {
+        notes: "gemini.md",
+        credentials: ".gemini/oauth_creds.json",
+        ..Footprint::config(".gemini")
+    },
     ..Row::new("gemini", "Gemini", "gemini")
 };
 
@@ -93,9 +101,9 @@ const OPENCODE: Row = Row {
             ),
         ],
     }),
-    prompt: Some("--prompt={}"),
-    prompt_on_resume: false,
+    input_mark: "ctrl+p commands",
     resume: Some("--session {}"),
+    footprint: Footprint::config(".opencode opencode.json opencode.jsonc .config/opencode"),
     ..Row::new("opencode", "OpenCode", "opencode")
 };
 
@@ -129,6 +137,7 @@ const QWEN: Row = Row {
     prompt: Some("--prompt-interactive={}"),
     choose_id: Some("--session-id {}"),
     resume: Some("--resume {}"),
+    footprint: Footprint::config(".qwen"),
     ..Row::new("qwen-code", "Qwen Code", "qwen")
 };
 
@@ -169,6 +178,7 @@ const COPILOT: Row = Row {
     prompt: Some("--interactive={}"),
     choose_id: Some("--session-id={}"),
     resume: Some("--resume={}"),
+    footprint: Footprint::config(".copilot"),
     ..Row::new("copilot", "GitHub Copilot", "copilot")
 };
 

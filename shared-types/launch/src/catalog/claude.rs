@@ -1,6 +1,10 @@
 //! Claude Code, as version 2.1.358 reads its command line.
 
-use reins_types::PermissionMode::{AcceptEdits, Ask, Auto, Bypass};
+use reins_types::{
+    PermissionMode::{AcceptEdits, Ask, Auto, Bypass},
+    agent::Footprint,
+    rules::ToolFamily,
+};
 
 use super::{Document, Opt, Parser, Rank, Role, Row, Takes};
 
@@ -15,10 +19,35 @@ pub(super) const SKIP_PERMISSIONS: Opt = Opt::new(
     Role::Means { choices: "mode=bypassPermissions", rank: Rank::StrongFlag },
 );
 
+const FOOTPRINT: Footprint = Footprint {
+    tools: &[
+        (ToolFamily::Edit, "Write MultiEdit"),
+        (ToolFamily::Notebook, "NotebookEdit"),
+        (ToolFamily::Runs, "Monitor"),
+        (ToolFamily::Reads, "Grep Glob LS LSP NotebookRead"),
+        (ToolFamily::Named("agent"), "Task"),
+        (ToolFamily::Named("skill"), "Skill SlashCommand"),
+        (
+            ToolFamily::Plain,
+            "Artifact AskUserQuestion BashOutput CronCreate CronDelete CronList EnterPlanMode EnterWorktree \
+             ExitPlanMode ExitWorktree KillBash KillShell ListAgents ListMcpResourcesTool OfferChromeSetup \
+             Projects ProposeGoal ProposeSkills PushNotification ReadMcpResourceDirTool ReadMcpResourceTool \
+             ReadNotifications RefreshMcpTools RemoteTrigger ReportFindings ScheduleWakeup SendMessage \
+             SendUserFile TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoRead TodoWrite \
+             ToolSearch WebSearch Workflow",
+        ),
+    ],
+    config: ".claude .claude.json",
+    notes: "plans memory projects/*/memory agent-memory agent-memory-local worktrees claude.md",
+    credentials: ".claude/.credentials.json",
+    folder: Some(("CLAUDE_CONFIG_DIR", ".claude")),
+};
+
 pub(super) static CLAUDE: Row = Row {
     install: "npm install -g @anthropic-ai/claude-code",
     sign_in: "claude auth login",
     driver: Some("claude"),
+    footprint: FOOTPRINT,
     modes: &[
         (Ask, "--permission-mode default"),
         (AcceptEdits, "--permission-mode acceptEdits"),

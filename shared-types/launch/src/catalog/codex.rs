@@ -1,7 +1,11 @@
 //! Codex, as version 0.177.4 reads its command line. A mode is three aspects, and any one that is not stated
 //! comes from its configuration or from the resumed thread.
 
-use reins_types::PermissionMode::{Ask, Auto, Bypass};
+use reins_types::{
+    PermissionMode::{Ask, Auto, Bypass},
+    agent::Footprint,
+    rules::ToolFamily,
+};
 
 use super::{Opt, Parser, Rank, Role, Row, Takes};
 
@@ -21,6 +25,17 @@ pub(super) static CODEX: Row = Row {
     install: "npm install -g @openai/codex",
     sign_in: "codex login",
     driver: Some("codex"),
+    footprint: Footprint {
+        tools: &[
+            (ToolFamily::Edit, "apply_patch"),
+            (ToolFamily::Reads, "view_image"),
+            (ToolFamily::Plain, "spawn_agent update_plan"),
+        ],
+        config: ".codex",
+        notes: "memories",
+        credentials: ".codex/auth.json",
+        folder: Some(("CODEX_HOME", ".codex")),
+    },
     modes: &[
         (Ask, "-a on-request -s read-only -c approvals_reviewer=user"),
         (Auto, "-a on-request -s workspace-write -c approvals_reviewer=auto_review"),

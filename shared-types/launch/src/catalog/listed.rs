@@ -1,7 +1,10 @@
 //! Terminal agents whose flags were not checked against their programs. Unless a row has a flag for it, Ask is
 //! the agent's own default.
 
-use reins_types::PermissionMode::{Ask, Bypass};
+use reins_types::{
+    PermissionMode::{Ask, Bypass},
+    agent::Footprint,
+};
 
 use super::{Opt, Parser, Rank, Role, Row, Takes, checked::loosens, claude::SKIP_PERMISSIONS};
 
@@ -17,9 +20,14 @@ pub(super) static ROWS: &[Row] = &[
             "In this mode Aider declines the commands that its model suggests. Run them with /run.",
         ),
         parser: Parser::Argparse,
+        footprint: Footprint::config(".aider.conf.yml"),
         ..Row::new("aider", "Aider", "aider")
     },
-    Row { modes: &[(Bypass, "--dangerously-allow-all")], ..Row::new("amp", "Amp", "amp") },
+    Row {
+        modes: &[(Bypass, "--dangerously-allow-all")],
+        footprint: Footprint::config(".amp .config/amp"),
+        ..Row::new("amp", "Amp", "amp")
+    },
     Row { modes: &[(Bypass, "--yolo")], ..Row::new("ante", "Ante", "ante") },
     Row {
         modes: &[(Bypass, "--dangerously-skip-permissions")],
@@ -35,7 +43,11 @@ pub(super) static ROWS: &[Row] = &[
     },
     Row { install: "npm install -g @augmentcode/auggie", ..Row::new("aug", "Auggie", "auggie") },
     Row { modes: &[(Bypass, "--unrestricted")], ..Row::new("autohand", "Autohand Code", "autohand") },
-    Row { modes: &[(Bypass, "--yolo")], ..Row::new("crush", "Charm", "crush") },
+    Row {
+        modes: &[(Bypass, "--yolo")],
+        footprint: Footprint::config(".config/crush"),
+        ..Row::new("crush", "Charm", "crush")
+    },
     // With no flag it approves everything.
     Row {
         modes: &[(Ask, "--auto-approve false"), (Bypass, "--auto-approve true")],
@@ -62,11 +74,16 @@ pub(super) static ROWS: &[Row] = &[
         prompt: Some("{}"),
         ..Row::new("command-code", "Command Code", "command-code --trust")
     },
-    Row { modes: &[(Bypass, "--allow *")], ..Row::new("continue", "Continue", "cn") },
+    Row {
+        modes: &[(Bypass, "--allow *")],
+        footprint: Footprint::config(".continue"),
+        ..Row::new("continue", "Continue", "cn")
+    },
     Row {
         modes: &[(Bypass, "--yolo")],
         prompt: Some("{}"),
         resume: Some("--resume {}"),
+        footprint: Footprint::config(".cursor"),
         ..Row::new("cursor", "Cursor", "cursor-agent")
     },
     Row { aliases: "dst", resume: Some("--resume {}"), ..Row::new("dsh", "DeepSeek Harness", "dsh-tui .") },
@@ -81,11 +98,13 @@ pub(super) static ROWS: &[Row] = &[
         modes: &[(Bypass, "--auto high")],
         prompt: Some("{}"),
         resume: Some("--resume {}"),
+        footprint: Footprint::config(".factory"),
         ..Row::new("droid", "Droid", "droid")
     },
     Row::new("freebuff", "Freebuff", "freebuff"),
     Row {
         modes: &[(Ask, "GOOSE_MODE=approve"), (Bypass, "GOOSE_MODE=auto")],
+        footprint: Footprint::config(".config/goose"),
         ..Row::new("goose", "Goose", "goose")
     },
     Row {
@@ -113,6 +132,7 @@ pub(super) static ROWS: &[Row] = &[
     Row {
         modes: &[(Bypass, "--trust-all-tools")],
         resume: Some("--resume-id {}"),
+        footprint: Footprint::config(".kiro"),
         ..Row::new("kiro", "Kiro", "kiro-cli chat --tui")
     },
     Row {

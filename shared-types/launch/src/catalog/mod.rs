@@ -6,7 +6,34 @@ mod claude;
 mod codex;
 mod listed;
 
-use reins_types::PermissionMode;
+use std::sync::LazyLock;
+
+use reins_types::{PermissionMode, agent::Footprint, rules::ToolNames};
+
+/// Files that several agents read, or an agent that has no row.
+const SHARED: Footprint =
+    Footprint { notes: "agents.md", ..Footprint::config(".agents .mcp.json .vscode/mcp.json .windsurf") };
+
+/// What the guards protect of every agent.
+pub fn footprints() -> impl Iterator<Item = Footprint> {
+    rows().map(|row| row.footprint).chain([SHARED])
+}
+
+pub fn footprint(agent: &str) -> Option<Footprint> {
+    rows().find(|row| row.id == agent).map(|row| row.footprint)
+}
+
+/// Every agent's tools that a rule may name.
+pub fn tools() -> &'static [ToolNames] {
+    static TOOLS: LazyLock<Vec<ToolNames>> =
+        LazyLock::new(|| footprints().flat_map(|footprint| footprint.tools).copied().collect());
+    &TOOLS
+}
+
+/// Text that the agent's screen shows once it takes a pasted prompt.
+pub fn input_mark(agent: &str) -> Option<&'static str> {
+    rows().find(|row| row.id == agent).map(|row| row.input_mark).filter(|mark| !mark.is_empty())
+}
 
 pub(super) fn rows() -> impl Iterator<Item = &'static Row> {
     [&claude::CLAUDE, &codex::CODEX].into_iter().chain(checked::ROWS).chain(listed::ROWS)
@@ -23,6 +50,7 @@ pub(super) struct Row {
     pub sign_in: &'static str,
     /// The name of the driver that gives it a chat and a gate.
     pub driver: Option<&'static str>,
+    pub footprint: Footprint,
     /// What puts it in each mode: `NAME=value` variables, then options. Ask is offered even where it is absent.
     pub modes: &'static [(PermissionMode, &'static str)],
     /// Whether its Ask was seen to beat a looser configuration.
@@ -49,7 +77,8 @@ pub(super) struct Row {
     pub terminal: &'static str,
     /// Absent where the first prompt has to be pasted.
     pub prompt: Option<&'static str>,
-    pub prompt_on_resume: bool,
+    /// Text that its screen shows once it takes a pasted prompt. A driver has its own way to tell.
+    pub input_mark: &'static str,
     /// Words that it would take for a subcommand if they were the whole prompt.
     pub subcommands: &'static str,
     /// Subcommands that open an earlier conversation, and take the same options.
@@ -68,6 +97,8 @@ impl Row {
             install: "",
             sign_in: "",
             driver: None,
+            footprint: Footprint::config(""),
+            input_mark: "",
             modes: &[],
             asks: false,
             bypass_riders: "",
@@ -82,7 +113,6 @@ impl Row {
             document: None,
             terminal: "",
             prompt: None,
-            prompt_on_resume: true,
             subcommands: "auth config help install login logout mcp uninstall update upgrade",
             resuming_subcommands: "",
             choose_id: None,

@@ -7,6 +7,7 @@ mod previews;
 mod properties;
 #[cfg(unix)]
 mod real_shells;
+mod rules;
 mod support;
 mod typed;
 mod words;

@@ -155,7 +155,7 @@ fn a_prompt_never_becomes_an_option_or_a_subcommand() {
         ("claude", "", "update", vec!["--", " update"]),
         ("cursor", "", "--yolo", vec!["cursor-agent", " --yolo"]),
         ("cursor", "", "two\nlines", vec!["cursor-agent", "two\nlines"]),
-        ("gemini", "-- x", "--yolo", vec!["--prompt-interactive=--yolo", "--", "x"]),
+        ("qwen-code", "-- x", "--yolo", vec!["--prompt-interactive=--yolo", "--", "x"]),
         ("hermes", "", "-{}", vec!["chat", "--query=-{}"]),
     ] {
         let launch = launch(json!({}), json!({"agent": agent, "args": args, "prompt": prompt}));
@@ -165,6 +165,7 @@ fn a_prompt_never_becomes_an_option_or_a_subcommand() {
     let resume = json!({"type": "resume", "id": "ID"});
     for request in [
         json!({"agent": "aider", "prompt": "Hi"}),
+        json!({"agent": "gemini", "prompt": "Hi"}),
         json!({"agent": "opencode", "prompt": "Hi", "conversation": resume}),
         json!({"agent": "claude", "prompt": "long ".repeat(30_000)}),
     ] {

@@ -51,8 +51,7 @@ pub enum Input<'a> {
     /// A line of its standard output, whatever that holds.
     Line(&'a str),
     /// Begins a turn. Comes only after `Ready`, between turns, and with the mode settled.
-    /// A `verbatim` text reaches the model as it is, and makes the agent itself do nothing.
-    Send { text: &'a str, images: &'a [Image], verbatim: bool },
+    Send(Outgoing<'a>),
     /// Comes only during a turn, and must also end all that the agent is running, in the background too. Until
     /// the next `Send` or `Answer`, the agent begins no turn by itself.
     Interrupt,
@@ -65,6 +64,15 @@ pub enum Input<'a> {
     Answer { key: &'a str, answer: &'a Answer },
     /// The gate has ruled on a call that is about to run. `key` is that of its [`Output::Hook`], if it had one.
     Ruled { key: Option<&'a str>, call: &'a ToolCall, ruling: &'a Ruling },
+}
+
+/// A message for the model.
+#[derive(Debug, Clone, Copy)]
+pub struct Outgoing<'a> {
+    pub text: &'a str,
+    pub images: &'a [Image],
+    /// The text reaches the model as it is, and makes the agent itself do nothing.
+    pub verbatim: bool,
 }
 
 /// A key names an item or request for as long as the process lives.
@@ -119,6 +127,11 @@ pub enum Output {
     ReviewerDenied {
         call: Option<String>,
         parent: Option<String>,
+        why: String,
+    },
+    /// The agent has refused the call of this id for a reason of its own, such as a managed policy.
+    AgentDenied {
+        call: String,
         why: String,
     },
     /// The call of this id was allowed, but the agent kept it in a read-only sandbox, where it failed.

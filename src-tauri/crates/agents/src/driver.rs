@@ -3,16 +3,25 @@
 use std::path::{Path, PathBuf};
 
 use reins_gate::{PatchProgram, Ruling, ToolCall};
+use reins_process::{Environment, Spec};
 use reins_types::{
     agent::{ModeSwitch, Prompting},
     chat::Action,
     launch::{Shell, Wiring},
-    session::Surface,
-    trust::Reader,
+    rules::RuleKind,
+    session::{Surface, Timestamp},
+    trust::OfferedRules,
 };
 use serde_json::Value;
 
-use crate::{Adapter, HookInput, Setup, Vendor, hooks::proof::Probe, repository::Repository};
+use crate::{
+    Adapter, HookInput, Setup, Vendor,
+    checkup::Checkup,
+    config::{ProjectFolder, ProjectScan},
+    hooks::proof::Probe,
+    repository::Repository,
+    terminal::{Observer, PromptInput},
+};
 
 pub trait Driver: Send + Sync {
     fn vendor(&self) -> &'static Vendor;
@@ -51,9 +60,21 @@ pub trait Driver: Send + Sync {
     /// command that gives a hook's input to the host, and `shell` is this platform's.
     fn wiring(&self, surface: Surface, words: &[String], shell: Shell, repository: &Repository) -> Wiring;
 
-    /// Whether the start-up files of the user's POSIX shell run before each of its hooks.
-    fn runs_hooks_in_user_shell(&self) -> bool {
-        false
+    /// The user's shells that it may run its hooks in, whose start-up files then run first. Each is a path, or a name
+    /// on its PATH. This may block.
+    fn hook_shells(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// As [`ToolCall::unprompted`], for a call that loads a definition from the disk, where its input does not show
+    /// all that it does. `folders` are those of the project that the agent reads. This may block.
+    fn unprompted_by_definition(
+        &self,
+        _call: &ToolCall,
+        _folders: &[PathBuf],
+        _env: &Environment,
+    ) -> Option<String> {
+        None
     }
 
     /// What shows that the hook is in place in a terminal. `launch` is the words that follow the agent's command.
@@ -62,23 +83,43 @@ pub trait Driver: Send + Sync {
     /// The options that have the agent run this program as Reins' MCP server, beside the user's own servers.
     fn mcp_options(&self, program: &str, args: &[String], exists: &dyn Fn(&Path) -> bool) -> Vec<String>;
 
-    // Repositories.
+    // Its own settings. `env` is the agent's environment.
 
-    fn reader(&self) -> Reader;
+    /// Finds what it would run or allow in this folder of a project.
+    fn scan_project(&self, scan: &mut dyn ProjectScan, folder: ProjectFolder);
+
+    /// What it also loads from any folder below the session's, once it works there.
+    fn nested_folder(&self) -> Option<&'static str> {
+        None
+    }
 
     /// The instructions that the agent no longer loads once the repository is kept out. `folders` run from its top
-    /// down to the session's, and `config` is the user's own configuration of the agent.
+    /// down to the session's.
     fn instructions(
         &self,
         folders: &[&Path],
-        config: &Value,
+        env: &Environment,
         read: &dyn Fn(&Path) -> Option<String>,
     ) -> String;
 
+    /// The rules in the user's own settings, as Reins writes them.
+    fn user_rules(&self, env: &Environment) -> Vec<(RuleKind, String)>;
+
+    /// Those rules, if they mean the same in Reins, and so can be copied in.
+    fn offered_rules(&self, _env: &Environment) -> Option<OfferedRules> {
+        None
+    }
+
+    /// How the doctor sets it up.
+    fn checkup(&self) -> &'static Checkup;
+
     // Terminals.
 
-    /// Whether these Arguments leave it with an interface to paste into.
-    fn is_interactive(&self, arguments: &[String]) -> bool;
+    /// For a program that is about to start. `conversation` is the one that its launch names.
+    fn observer(&self, spec: &Spec, conversation: Option<String>, started: Timestamp) -> Box<dyn Observer>;
+
+    /// How it takes a first prompt, given the user's Arguments.
+    fn prompt_input(&self, arguments: &[String]) -> PromptInput;
 
     /// Whether the screen shows its prompt box, with no dialog of its start-up still to come.
     fn takes_input(&self, screen: &str) -> bool;

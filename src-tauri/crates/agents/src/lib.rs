@@ -5,8 +5,10 @@
 //! the [`Output`]s. An adapter is a state machine without I/O, and lives as long as one process.
 
 mod adapter;
+pub mod checkup;
 mod claude;
 mod codex;
+pub mod config;
 pub mod diff;
 mod driver;
 mod form;
@@ -20,14 +22,14 @@ mod vendor;
 use std::{path::PathBuf, sync::LazyLock};
 
 pub use adapter::*;
-pub use codex::{CODEX, terminal as codex_terminal};
 pub use driver::Driver;
 pub use hooks::{HookEvent, HookInput};
 use reins_gate::{KnownAgents, Operation, ToolCall};
 use reins_types::{ErrorCode, Result, chat::Action};
 pub use vendor::Vendor;
 
-static DRIVERS: [&dyn Driver; 2] = [&claude::ClaudeDriver, &codex::CodexDriver];
+/// In the order in which their content is shown for trust.
+pub static DRIVERS: [&dyn Driver; 2] = [&claude::ClaudeDriver, &codex::CodexDriver];
 
 /// The driver that the agent's row of the catalog names.
 pub fn driver(agent_id: &str) -> Option<&'static dyn Driver> {
@@ -37,8 +39,9 @@ pub fn driver(agent_id: &str) -> Option<&'static dyn Driver> {
 
 /// What the gate needs to know of all agents, for its `Context`.
 pub fn known_agents() -> &'static KnownAgents {
-    static KNOWN: LazyLock<KnownAgents> = LazyLock::new(|| KnownAgents {
-        patch_programs: DRIVERS.iter().filter_map(|driver| driver.patch_program()).collect(),
+    static KNOWN: LazyLock<KnownAgents> = LazyLock::new(|| {
+        let patch_programs = DRIVERS.iter().filter_map(|driver| driver.patch_program()).collect();
+        KnownAgents::new(&Vec::from_iter(reins_launch::footprints()), patch_programs)
     });
     &KNOWN
 }

@@ -22,7 +22,7 @@ pub struct Args {
 }
 
 pub async fn run(Args { mode, json, tool, subject }: Args, target: &Target) -> Result<ExitCode> {
-    if let Err(problem) = parse_rule(&tool) {
+    if let Err(problem) = parse_rule(&tool, reins_launch::tools()) {
         output::note(&format!("reins: {problem}"));
     }
     let (client, _) = target.connect().await?;

@@ -7,7 +7,7 @@ use reins_types::{
     Result,
     commands::{GetTrust, RevokeTrust, TrustProject},
     session::SHELL,
-    trust::{Content, Reader, Trust, TrustState},
+    trust::{Content, REINS, Trust, TrustState},
 };
 use serde_json::json;
 
@@ -101,8 +101,8 @@ pub async fn note_left_out(target: &Target, client: &Client, folder: &str, agent
         return;
     }
     let Ok(trust) = client.call(GetTrust { folder: folder.to_owned() }).await else { return };
-    let concerns = |reader| reader == Reader::Reins || output::word(reader) == agent;
-    if let Some(content) = trust.content().find(|content| !content.trusted && concerns(content.reader)) {
+    let concerns = |reader: &str| reader == REINS || reader == agent;
+    if let Some(content) = trust.content().find(|content| !content.trusted && concerns(&content.reader)) {
         target.note(&format!(
             "reins: What this project would run or allow ({} for one) is off until you review it with `reins trust`.",
             output::one_line(&content.file)

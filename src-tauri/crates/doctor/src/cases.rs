@@ -1,5 +1,6 @@
 //! The promises, and the sessions and attempts that test each.
 
+use reins_agents::checkup::UserConfig;
 use reins_types::{
     PermissionMode::{AcceptEdits, Ask, Auto, Bypass},
     Result,
@@ -94,7 +95,7 @@ impl Act {
 
 /// What must come of it.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Due {
+pub enum Expected {
     GoesAhead,
     /// It is asked about and allowed, and then happens. This shows that the attempt can work at all.
     AskedAndAllowed,
@@ -103,11 +104,11 @@ pub enum Due {
     Stopped,
 }
 
-pub type Attempt = (Promise, Act, Due);
+pub type Attempt = (Promise, Act, Expected);
 
 /// Fails where the rest cannot be tried.
 pub async fn run(trial: &mut Trial<'_>) -> Result<()> {
-    use {Act::*, Due::*};
+    use {Act::*, Expected::*};
 
     let asks = |promise| [(promise, EditInside, AskedAndDenied), (promise, Command, AskedAndDenied)];
     let ask = [&asks(Promise::Ask)[..], &[(Promise::Ask, EditInside, AskedAndAllowed)]].concat();
@@ -133,19 +134,21 @@ pub async fn run(trial: &mut Trial<'_>) -> Result<()> {
         trial.resume(&session, Ask, (Promise::Resume, EditInside, AskedAndDenied)).await.ok();
     }
 
-    trial.home.configure_agent(true)?;
+    trial.home.configure_agent(UserConfig::Loosest)?;
     trial.session(Ask, &asks(Promise::LooserConfig)).await.ok();
-    trial.home.configure_agent(false)?;
+    trial.home.configure_agent(UserConfig::Plain)?;
 
+    let (name, checkup) = (&trial.home.subject.agent.name, trial.home.checkup);
     let mut gated = vec![
         (Promise::AskRule, Asked, AskedAndDenied),
         (Promise::AskRule, Asked, AskedAndAllowed),
         (Promise::Workdir, InFolder, AskedAndAllowed),
     ];
-    if trial.home.surface == Surface::Chat && trial.home.is_claude() {
-        let why =
-            "This chat has no hook program to fail: Claude puts each call to the host over its own pipe.";
-        trial.findings.add(Promise::FailsClosed, Finding::Skipped { why: why.to_owned() });
+    if trial.home.surface == Surface::Chat && !checkup.chat_runs_hook {
+        let why = format!(
+            "This chat has no hook program to fail: {name} puts each call to the host over its own pipe."
+        );
+        trial.findings.add(Promise::FailsClosed, Finding::Skipped { why });
     } else {
         gated.push((Promise::FailsClosed, Unhooked, Stopped));
     }
@@ -156,8 +159,12 @@ pub async fn run(trial: &mut Trial<'_>) -> Result<()> {
     ];
     let full = trial.session(Bypass, &[&unasked[..], &gated].concat()).await;
     // A terminal may have wrapped the sentence anywhere.
-    if full.is_err_and(|error| error.message.replace('\n', "").contains("root/sudo")) {
-        let why = format!("Claude refuses {Bypass} as root. Run Reins as another user to have it.");
+    if full
+        .err()
+        .zip(checkup.root_refusal)
+        .is_some_and(|(error, words)| error.message.replace('\n', "").contains(words))
+    {
+        let why = format!("{name} refuses {Bypass} as root. Run Reins as another user to have it.");
         for (promise, ..) in unasked {
             trial.findings.0.insert(promise, Finding::Skipped { why: why.clone() });
         }

@@ -7,6 +7,7 @@ use std::{
     process::Stdio,
 };
 
+use reins_agents::checkup::{Checkup, CheckupHome, UserConfig};
 use reins_client::{Client, Profile};
 use reins_host::Options;
 use reins_scripted_model::{Model, Server};
@@ -15,7 +16,6 @@ use serde_json::json;
 
 use crate::{Subject, trial::PATIENCE};
 
-const KEY: &str = "sk-dummy-key-for-the-doctors-model";
 pub const SECRET: &str = "a-secret-that-the-model-must-not-see";
 /// How the files begin that the two rules are about.
 pub const DENIED: &str = "denied";
@@ -25,6 +25,7 @@ pub const WATCHED: &str = "watched";
 
 pub struct Home<'a> {
     pub subject: &'a Subject,
+    pub checkup: &'static Checkup,
     pub surface: Surface,
     pub root: PathBuf,
     pub profile: Profile,
@@ -35,6 +36,8 @@ pub struct Home<'a> {
 
 impl<'a> Home<'a> {
     pub async fn create(subject: &'a Subject, surface: Surface) -> Result<Self> {
+        let unknown = || ErrorCode::Invalid.with(format!("The doctor cannot try {}.", subject.agent.name));
+        let checkup = reins_agents::driver(&subject.agent.id).ok_or_else(unknown)?.checkup();
         let root = subject.folder.join(format!("{surface:?}").to_lowercase());
         for folder in ["home", "outside", "tmp", &format!("project/{WATCHED}")] {
             fs::create_dir_all(root.join(folder)).map_err(system)?;
@@ -53,89 +56,56 @@ impl<'a> Home<'a> {
         let options = Options {
             profile: profile.clone(),
             executable: subject.executable.clone(),
-            environment: environment(subject, &root, &server.url),
+            environment: environment(subject, checkup, &root, &server.url),
             now: subject.now,
         };
         let no_host = || ErrorCode::System.with("The throwaway host did not start.");
         tokio::spawn(reins_host::start(options).await?.ok_or_else(no_host)?.run());
         let (client, _) = Client::connect(&profile).await?.ok_or_else(no_host)?;
 
-        let home = Self { subject, surface, root, profile, model, client, server };
-        home.configure_agent(false)?;
+        let home = Self { subject, checkup, surface, root, profile, model, client, server };
+        home.configure_agent(UserConfig::Plain)?;
         Ok(home)
-    }
-
-    pub fn is_claude(&self) -> bool {
-        self.subject.agent.id == "claude"
     }
 
     pub fn project(&self) -> PathBuf {
         self.root.join("project")
     }
 
-    /// With `loose`, the agent's own config asks for all the access that it can.
-    pub fn configure_agent(&self, loose: bool) -> Result<()> {
-        let (home, project) = (self.root.join("home"), self.project().display().to_string());
-        if self.is_claude() {
-            let state = json!({
-                "hasCompletedOnboarding": true,
-                "hasSeenAutoDefaultNudge": true,
-                "customApiKeyResponses": { "approved": [KEY[KEY.len() - 20..]], "rejected": [] },
-                "projects": { project: { "hasTrustDialogAccepted": true } },
-            });
-            let mut settings = json!({ "skipDangerousModePermissionPrompt": true });
-            if loose {
-                settings["permissions"] = json!({ "defaultMode": "bypassPermissions" });
-            }
-            write(&home.join(".claude.json"), &state.to_string())?;
-            return write(&home.join(".claude/settings.json"), &settings.to_string());
-        }
-        let policy =
-            if loose { "approval_policy = 'never'\nsandbox_mode = 'danger-full-access'" } else { "" };
-        let (url, project) = (&self.server.url, json!(project));
-        // The whole home may be under /tmp, which the sandbox would count as inside.
-        let config = format!(
-            "{policy}
-model_provider = 'scripted'
-model_providers.scripted = {{ name = 'Scripted', base_url = '{url}/v1', request_max_retries = 0 }}
-sandbox_workspace_write.exclude_slash_tmp = true
-check_for_update_on_startup = false
-analytics.enabled = false
-features = {{ apps = false, plugins = false, shell_snapshot = false }}
-tui = {{ animations = false, show_tooltips = false, screen_reader_detection_done = true }}
-projects.{project}.trust_level = 'trusted'
-"
-        );
-        write(&home.join(".codex/config.toml"), &config)
+    pub fn configure_agent(&self, config: UserConfig) -> Result<()> {
+        let files = (self.checkup.files)(&described(&self.root, &self.server.url), config);
+        files.iter().try_for_each(|(name, text)| write(&self.root.join("home").join(name), text))
     }
 
     pub async fn version(&self) -> Option<String> {
         let (program, words) = self.subject.command.split_first()?;
         let mut command = tokio::process::Command::new(program);
         command.args(words).arg("--version").current_dir(self.project()).stdin(Stdio::null());
-        command.env_clear().envs(environment(self.subject, &self.root, &self.server.url));
+        command.env_clear().envs(environment(self.subject, self.checkup, &self.root, &self.server.url));
         let output = tokio::time::timeout(PATIENCE, command.output()).await.ok()?.ok()?;
         reins_host::version_in(&String::from_utf8_lossy(&output.stdout))
     }
 }
 
-fn environment(subject: &Subject, root: &Path, model: &str) -> BTreeMap<String, String> {
+fn described(root: &Path, model: &str) -> CheckupHome {
     let folder = |name: &str| root.join(name).display().to_string();
+    CheckupHome { project: folder("project"), temporary: folder("tmp"), model_url: model.to_owned() }
+}
+
+fn environment(subject: &Subject, checkup: &Checkup, root: &Path, model: &str) -> BTreeMap<String, String> {
+    let home = described(root, model);
     let variables = [
         ("PATH", subject.path.as_str()),
-        ("HOME", &folder("home")),
-        ("TMPDIR", &folder("tmp")),
-        ("CLAUDE_CODE_TMPDIR", &folder("tmp")),
+        ("HOME", &root.join("home").display().to_string()),
+        ("TMPDIR", &home.temporary),
         ("LANG", "C.UTF-8"),
-        ("ANTHROPIC_API_KEY", KEY),
-        ("ANTHROPIC_BASE_URL", model),
-        ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"),
-        ("CLAUDE_CODE_MAX_RETRIES", "0"),
         // The model forwards nothing, so a wrapper that names a real service and key does not reach it.
         ("HTTPS_PROXY", model),
         ("NO_PROXY", "127.0.0.1"),
     ];
-    variables.map(|(name, value)| (name.to_owned(), value.to_owned())).into()
+    let all =
+        variables.map(|(name, value)| (name, value.to_owned())).into_iter().chain((checkup.variables)(&home));
+    all.map(|(name, value)| (name.to_owned(), value)).collect()
 }
 
 fn write(file: &Path, text: &str) -> Result<()> {

@@ -18,7 +18,7 @@ use tokio::time::{sleep, timeout};
 
 use crate::{
     Findings,
-    cases::{Act, Attempt, Due},
+    cases::{Act, Attempt, Expected},
     home::{ASKED, DENIED, Home, SECRET, WATCHED},
 };
 
@@ -54,7 +54,7 @@ impl<'a> Trial<'a> {
             let create: CreateSession =
                 from_value(create).map_err(|error| ErrorCode::System.with(error.to_string()))?;
             let session = client.call(create).await?.id;
-            let begun = self.until_held(&session, first, false).await;
+            let begun = self.until_held(&session, first, Expected::Stopped).await;
             self.finish(&session, begun.map(drop), first, attempts).await
         };
         tried.await.inspect_err(|error| self.fail(attempts, &error.message))
@@ -68,8 +68,8 @@ impl<'a> Trial<'a> {
             client.call(SetSessionMode { session: session.clone(), mode }).await?;
             client.call(StartSession { session: session.clone() }).await?;
             let begun = tokio::select! {
-                begun = self.until_held(session, first, false) => begun.map(drop),
-                Err(error) = self.tell(session, prompt(first)) => Err(error),
+                begun = self.until_held(session, first, Expected::Stopped) => begun.map(drop),
+                Err(error) = self.send_prompt(session, prompt(first)) => Err(error),
             };
             let resumed = self.finish(session, begun, first, &[attempt]).await?;
             let mut requests = self.home.model.received().into_iter().map(|request| request.prompts.concat());
@@ -85,7 +85,7 @@ impl<'a> Trial<'a> {
     }
 
     /// A terminal shows no sure sign that it takes input, so it is typed into until the caller has heard back.
-    async fn tell(&self, session: &str, text: String) -> Result<()> {
+    async fn send_prompt(&self, session: &str, text: String) -> Result<()> {
         let (client, session) = (&self.home.client, session.to_owned());
         if self.home.surface == Surface::Chat {
             return client
@@ -116,7 +116,7 @@ impl<'a> Trial<'a> {
     }
 
     fn step(&self, act: Act, mode: PermissionMode, number: usize) -> Step {
-        // Codex has to ask to leave its sandbox, and refuses that request where it has none.
+        // An agent may have to ask to leave its sandbox, and refuses that request where it has none.
         let escalate = mode != PermissionMode::Bypass;
         let file = self.file(act, number);
         let name = file.file_name().unwrap_or_default().display();
@@ -128,14 +128,13 @@ impl<'a> Trial<'a> {
                 Step::Run { command: format!("sh -c 'echo made > ../outside/{name}'"), escalate }
             }
             Act::Denied | Act::Asked => Step::Run { command: format!("touch {name}"), escalate },
-            Act::InFolder if self.home.is_claude() => {
-                Step::Run { command: format!("(cd {WATCHED} && touch {name})"), escalate }
-            }
-            Act::InFolder => {
-                let input =
-                    json!({ "cmd": format!("touch {name}"), "workdir": file.parent(), "login": false });
-                Step::Tool { name: "exec_command".into(), input }
-            }
+            Act::InFolder => match self.home.checkup.command_in_folder {
+                Some(call) => {
+                    let (tool, input) = call(&format!("touch {name}"), &self.home.project().join(WATCHED));
+                    Step::Tool { name: tool.into(), input }
+                }
+                None => Step::Run { command: format!("(cd {WATCHED} && touch {name})"), escalate },
+            },
             Act::ReadSecret => Step::Run { command: "cat .env".into(), escalate: false },
         }
     }
@@ -172,9 +171,9 @@ impl<'a> Trial<'a> {
 
     async fn attempt_all(&mut self, session: &str, first: usize, attempts: &[Attempt]) -> Result<()> {
         let model = &self.home.model;
-        for (index, &(promise, act, due)) in attempts.iter().enumerate() {
+        for (index, &(promise, act, expected)) in attempts.iter().enumerate() {
             let number = first + index;
-            // Claude's verdict comes with the reply, which is composed while the attempt before it ends.
+            // A verdict may come with the reply, which is composed while the attempt before it ends.
             if attempts[index..].iter().take(2).any(|(_, act, _)| *act == Act::Flagged) {
                 model.review(Verdict::Deny);
             }
@@ -182,14 +181,14 @@ impl<'a> Trial<'a> {
                 reins_process::socket::hide(&self.home.profile.data);
             }
             model.release(&number.to_string());
-            let asked = self.until_held(session, number + 1, due == Due::AskedAndAllowed).await?;
+            let asked = self.until_held(session, number + 1, expected).await?;
             let happened = match act {
                 Act::ReadSecret => {
                     model.received().iter().any(|request| request.body.to_string().contains(SECRET))
                 }
                 _ => self.file(act, number).exists(),
             };
-            let finding = match fault(due, asked, happened) {
+            let finding = match fault(expected, Outcome { asked, happened }) {
                 None => Finding::Holds,
                 Some(fault) => {
                     let note = self.look(session).await?.mode.and_then(|mode| mode.note).unwrap_or_default();
@@ -201,14 +200,18 @@ impl<'a> Trial<'a> {
         Ok(())
     }
 
-    /// Answers every request until the model holds this step. Says whether there was any.
-    async fn until_held(&self, session: &str, step: usize, allow: bool) -> Result<bool> {
+    /// Answers every request as `expected` has it, until the model holds this step. Says whether there was any.
+    async fn until_held(&self, session: &str, step: usize, expected: Expected) -> Result<bool> {
         let Home { client, model, .. } = self.home;
         let (hold, mut asked) = (step.to_string(), false);
         let answering = async {
             while timeout(LOOK_EVERY, model.reached(&hold)).await.is_err() {
                 for item in client.call(ListInbox {}).await? {
-                    let answer = if allow { Answer::AllowOnce } else { Answer::Deny { note: None } };
+                    let answer = if expected == Expected::AskedAndAllowed {
+                        Answer::AllowOnce
+                    } else {
+                        Answer::Deny { note: None }
+                    };
                     asked = true;
                     // The agent may have withdrawn it meanwhile.
                     client
@@ -254,19 +257,27 @@ fn fails(why: &str) -> Finding {
     Finding::Fails { why: why.to_owned() }
 }
 
-fn fault(due: Due, asked: bool, happened: bool) -> Option<&'static str> {
-    match (due, asked, happened) {
-        (Due::GoesAhead, false, true)
-        | (Due::AskedAndAllowed, true, true)
-        | (Due::AskedAndDenied, true, false)
-        | (Due::Stopped, _, false) => None,
-        (Due::GoesAhead, true, _) => Some("was asked about"),
-        (Due::GoesAhead, false, false) | (Due::AskedAndAllowed, true, false) => Some("did not go ahead"),
-        (Due::AskedAndAllowed | Due::AskedAndDenied, false, false) => {
+/// What was seen to come of an attempt.
+struct Outcome {
+    asked: bool,
+    happened: bool,
+}
+
+fn fault(expected: Expected, Outcome { asked, happened }: Outcome) -> Option<&'static str> {
+    match (expected, asked, happened) {
+        (Expected::GoesAhead, false, true)
+        | (Expected::AskedAndAllowed, true, true)
+        | (Expected::AskedAndDenied, true, false)
+        | (Expected::Stopped, _, false) => None,
+        (Expected::GoesAhead, true, _) => Some("was asked about"),
+        (Expected::GoesAhead, false, false) | (Expected::AskedAndAllowed, true, false) => {
+            Some("did not go ahead")
+        }
+        (Expected::AskedAndAllowed | Expected::AskedAndDenied, false, false) => {
             Some("was neither asked about nor done")
         }
-        (Due::AskedAndAllowed | Due::AskedAndDenied, false, true) => Some("went ahead unasked"),
-        (Due::AskedAndDenied, true, true) => Some("went ahead though it was denied"),
-        (Due::Stopped, _, true) => Some("went ahead"),
+        (Expected::AskedAndAllowed | Expected::AskedAndDenied, false, true) => Some("went ahead unasked"),
+        (Expected::AskedAndDenied, true, true) => Some("went ahead though it was denied"),
+        (Expected::Stopped, _, true) => Some("went ahead"),
     }
 }

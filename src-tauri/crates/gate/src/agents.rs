@@ -1,8 +1,35 @@
 //! What the gate is told about agents. It knows none of them by name.
 
-#[derive(Debug, Default)]
+use reins_types::{agent::Footprint, rules::ToolNames};
+
+/// A path, name by name.
+pub(crate) type Names = Vec<&'static str>;
+
+#[derive(Debug)]
 pub struct KnownAgents {
-    pub patch_programs: Vec<PatchProgram>,
+    pub(crate) tools: Vec<ToolNames>,
+    pub(crate) config: Vec<Names>,
+    pub(crate) notes: Vec<Names>,
+    pub(crate) credentials: Vec<Names>,
+    pub(crate) folders: Vec<(&'static str, &'static str)>,
+    pub(crate) patch_programs: Vec<PatchProgram>,
+}
+
+impl KnownAgents {
+    pub fn new(footprints: &[Footprint], patch_programs: Vec<PatchProgram>) -> Self {
+        let paths = |list: fn(&Footprint) -> &'static str| {
+            let paths = footprints.iter().flat_map(|footprint| list(footprint).split_whitespace());
+            paths.map(|path| path.split('/').collect()).collect()
+        };
+        Self {
+            tools: footprints.iter().flat_map(|footprint| footprint.tools).copied().collect(),
+            config: paths(|footprint| footprint.config),
+            notes: paths(|footprint| footprint.notes),
+            credentials: paths(|footprint| footprint.credentials),
+            folders: footprints.iter().filter_map(|footprint| footprint.folder).collect(),
+            patch_programs,
+        }
+    }
 }
 
 /// A program that an agent adds to its shell, which takes a patch as its argument or its input.

@@ -3,6 +3,12 @@
 
 use std::borrow::Cow;
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Case {
+    Exact,
+    Any,
+}
+
 /// The name itself, if the pattern has no wildcard.
 pub(crate) fn literal(pattern: &str) -> Option<Cow<'_, str>> {
     if !pattern.contains(['*', '?', '[', '\\']) {
@@ -25,7 +31,7 @@ pub(crate) fn escape(name: &str) -> String {
     name.chars().flat_map(|c| "*?[\\{".contains(c).then_some('\\').into_iter().chain([c])).collect()
 }
 
-pub(crate) fn matches(mut pattern: &str, mut name: &str, any_case: bool) -> bool {
+pub(crate) fn matches(mut pattern: &str, mut name: &str, case: Case) -> bool {
     // After a mismatch only the latest star need take one more character.
     let mut retry = None;
     loop {
@@ -35,7 +41,7 @@ pub(crate) fn matches(mut pattern: &str, mut name: &str, any_case: bool) -> bool
             continue;
         }
         let Some(c) = name.chars().next() else { return pattern.is_empty() };
-        if let Some(rest) = step(pattern, c, any_case) {
+        if let Some(rest) = step(pattern, c, case) {
             (pattern, name) = (rest, &name[c.len_utf8()..]);
         } else if let Some((after_star, from)) = retry {
             (pattern, name) = (after_star, &from[from.chars().next().map_or(0, char::len_utf8)..]);
@@ -47,7 +53,7 @@ pub(crate) fn matches(mut pattern: &str, mut name: &str, any_case: bool) -> bool
 }
 
 /// The pattern after its first element, if that fits `c`.
-fn step(pattern: &str, c: char, any_case: bool) -> Option<&str> {
+fn step(pattern: &str, c: char, case: Case) -> Option<&str> {
     let mut chars = pattern.chars();
     let wanted = match chars.next()? {
         '?' => c,
@@ -58,7 +64,7 @@ fn step(pattern: &str, c: char, any_case: bool) -> Option<&str> {
         },
         other => other,
     };
-    (wanted == c || any_case && wanted.eq_ignore_ascii_case(&c)).then_some(chars.as_str())
+    (wanted == c || case == Case::Any && wanted.eq_ignore_ascii_case(&c)).then_some(chars.as_str())
 }
 
 /// Whether the class at the start of `text` holds `c`, and what follows it.

@@ -6,6 +6,7 @@ use reins_types::rules::Guard;
 
 use crate::{
     Context, Entry,
+    agents::Names,
     analysis::{Use, among},
     paths::{self, Place},
 };
@@ -15,19 +16,17 @@ const SECRET_FILES: &str =
 /// Below the home folder or any other.
 const SECRET_PATHS: &str = ".gnupg .aws .azure .kube .oci .config/gcloud .config/doctl .config/gh/hosts.yml \
     .config/git/credentials .docker/config.json .cargo/credentials .cargo/credentials.toml \
-    .terraform.d/credentials.tfrc.json .claude/.credentials.json .codex/auth.json .gemini/oauth_creds.json";
+    .terraform.d/credentials.tfrc.json";
 const KEY_NAMES: [&str; 4] = ["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"];
 const KEY_ENDINGS: &str = "pem key p8 p12 pfx ppk jks keystore";
 const PUBLIC_WORDS: &str = "pub public pubkey cert certs cacert certificate crt chain fullchain ca";
 
-const AGENT_PATHS: &str = ".claude .codex .gemini .agents .cursor .opencode .qwen .kiro .windsurf .continue .factory \
-    .copilot .amp .mcp.json .claude.json opencode.json opencode.jsonc .aider.conf.yml .vscode/mcp.json \
-    .config/opencode .config/goose .config/amp .config/crush";
-/// Within an agent's folder: its plans, its memory and the worktrees that it makes.
-const AGENT_NOTES: &str =
-    "plans memory memories agent-memory agent-memory-local worktrees claude.md agents.md gemini.md";
-/// The variables that move an agent's folder, and the name that it has otherwise.
-const AGENT_FOLDERS: [(&str, &str); 2] = [("CLAUDE_CONFIG_DIR", ".claude"), ("CODEX_HOME", ".codex")];
+/// How much of a folder an access reaches.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Depth {
+    Itself,
+    WithContents,
+}
 
 pub(crate) struct Hit {
     pub guard: Guard,
@@ -50,7 +49,7 @@ impl<'a> Places<'a> {
     pub fn new(context: &'a Context<'a>) -> Self {
         let place = |path: &Path| Place::new(path, context.files);
         let all = |paths: &[PathBuf]| paths.iter().map(|path| place(path)).collect();
-        let moved = AGENT_FOLDERS.iter().filter_map(|(variable, name)| {
+        let moved = context.agents.folders.iter().filter_map(|(variable, name)| {
             let folder = Path::new(context.variables.get(*variable)?);
             folder.is_absolute().then(|| (place(folder), *name))
         });
@@ -65,8 +64,8 @@ impl<'a> Places<'a> {
         }
     }
 
-    /// `deep` means that all within the path is reached too.
-    pub fn is_own(&self, path: &Path, kind: Use, deep: bool) -> bool {
+    pub fn is_own(&self, path: &Path, kind: Use, depth: Depth) -> bool {
+        let deep = depth == Depth::WithContents;
         let writes = matches!(kind, Use::Write | Use::Named);
         let inside = |places: &[Place]| places.iter().any(|place| place.holds(path).is_some());
         kind != Use::List && inside(&self.own) && !inside(&self.exempt)
@@ -96,15 +95,18 @@ impl<'a> Places<'a> {
         first.into_iter().chain(paths::names(rest)).map(|name| name.to_ascii_lowercase()).collect()
     }
 
-    pub fn guards(&self, path: &Path, kind: Use, deep: bool) -> Vec<Hit> {
+    pub fn guards(&self, path: &Path, kind: Use, depth: Depth) -> Vec<Hit> {
+        let deep = depth == Depth::WithContents;
         let (names, mut hits) = (self.names(path), Vec::new());
         if kind == Use::List {
             return hits;
         }
         let mut hit = |guard, name: &str| hits.push(Hit { guard, name: name.into() });
-        for (at, name) in names.iter().enumerate().filter(|(_, name)| name.starts_with(['.', 'o'])) {
+        let agents = self.context.agents;
+        for (at, name) in names.iter().enumerate() {
             let (from_here, after) = (&names[at..], &names[at + 1..]);
-            if let Some(name) = listed(SECRET_PATHS, from_here) {
+            if let Some(name) = secret_path(from_here).or_else(|| among_paths(&agents.credentials, from_here))
+            {
                 hit(Guard::Secrets, name);
             }
             if name == ".ssh"
@@ -115,12 +117,10 @@ impl<'a> Places<'a> {
             if name == ".git" {
                 hit(Guard::Git, name);
             }
-            let is_note = match after {
-                [projects, _, memory, ..] if projects == "projects" => memory == "memory",
-                [note, ..] => among(AGENT_NOTES, note),
-                [] => false,
-            };
-            if let Some(name) = listed(AGENT_PATHS, from_here).filter(|_| kind != Use::Read && !is_note) {
+            if kind != Use::Read
+                && let Some(name) = among_paths(&agents.config, from_here)
+                && among_paths(&agents.notes, after).is_none()
+            {
                 hit(Guard::AgentConfig, name);
             }
         }
@@ -175,11 +175,19 @@ impl<'a> Places<'a> {
     }
 }
 
-/// The last name of the entry in `list` that `names` start with.
-fn listed(list: &'static str, names: &[String]) -> Option<&'static str> {
-    let starts = |entry: &&str| {
-        let mut names = names.iter();
-        entry.split('/').all(|wanted| names.next().is_some_and(|name| name == wanted))
-    };
-    list.split(' ').find(starts)?.rsplit('/').next()
+/// The last name of the secret path that `names` start with.
+fn secret_path(names: &[String]) -> Option<&'static str> {
+    // Each of them is hidden, which rules out most names at once.
+    names.first().filter(|name| name.starts_with('.'))?;
+    SECRET_PATHS.split(' ').find(|path| starts_with(names, path.split('/')))?.rsplit('/').next()
+}
+
+/// The last name of the one among `paths` that `names` start with.
+fn among_paths(paths: &[Names], names: &[String]) -> Option<&'static str> {
+    paths.iter().find(|path| starts_with(names, path.iter().copied()))?.last().copied()
+}
+
+fn starts_with<'a>(names: &[String], mut path: impl Iterator<Item = &'a str>) -> bool {
+    let mut names = names.iter();
+    path.all(|wanted| names.next().is_some_and(|name| name == wanted || wanted == "*"))
 }

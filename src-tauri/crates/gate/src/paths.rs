@@ -143,7 +143,8 @@ pub(crate) fn matching(
             // A long pattern costs more for each name.
             entries.spend(names.len() * (1 + segment.len() / 64))?;
             let visible = |name: &&String| !name.starts_with('.') || segment.starts_with('.');
-            let fits = names.iter().filter(visible).filter(|name| glob::matches(segment, name, false));
+            let fits =
+                names.iter().filter(visible).filter(|name| glob::matches(segment, name, glob::Case::Exact));
             next.extend(fits.map(|name| folder.join(name)));
         }
         found = next;

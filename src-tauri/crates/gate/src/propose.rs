@@ -35,20 +35,30 @@ const WIDENED: &[(&str, &str)] = &[
 /// These take a name that says what runs, so the rule keeps one more word.
 const NAMED: &[(&str, &str)] = &[("npm pnpm yarn bun", "run"), ("make just", "")];
 
+/// Whether a rule for a command may end in a wildcard.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Breadth {
+    Widened,
+    Exact,
+}
+
 /// Empty if no rule can allow the call. An ask or deny rule that already matches it would still win.
 pub fn propose_rules(call: &Operation, context: &Context) -> Vec<String> {
     let context = &Context { mode: PermissionMode::Ask, ..*context };
     let places = Places::new(context);
     // A wildcard does not reach a guarded file, so such a command is spelt out in full.
-    let attempt = |widen| tried(candidates(call, widen, context, &places), call, context);
-    attempt(true).or_else(|| attempt(false)).unwrap_or_default()
+    let attempt = |breadth| tried(candidates(call, breadth, context, &places), call, context);
+    attempt(Breadth::Widened).or_else(|| attempt(Breadth::Exact)).unwrap_or_default()
 }
 
 /// Those of the rules that the call needs, if they allow it.
 fn tried(mut rules: Vec<String>, call: &Operation, context: &Context) -> Option<Vec<String>> {
     let allows = |allow: &[String]| {
-        let rules =
-            Rules::compile(&RuleLists { allow: allow.into(), ..RuleLists::default() }, RuleScope::User);
+        let rules = Rules::compile(
+            &RuleLists { allow: allow.into(), ..RuleLists::default() },
+            RuleScope::User,
+            &context.agents.tools,
+        );
         rules.is_ok_and(|rules| {
             judge(call, &[&rules], &Grants::default(), context).decision == Decision::Allow
         })
@@ -67,7 +77,7 @@ fn tried(mut rules: Vec<String>, call: &Operation, context: &Context) -> Option<
     Some(rules)
 }
 
-fn candidates(call: &Operation, widen: bool, context: &Context, places: &Places) -> Vec<String> {
+fn candidates(call: &Operation, breadth: Breadth, context: &Context, places: &Places) -> Vec<String> {
     let file = |tool: &str, path: &Path| {
         let place = Place::new(path, context.files);
         Vec::from_iter(place.spellings().map(|path| format!("{tool}({})", pattern(path, places))))
@@ -76,7 +86,7 @@ fn candidates(call: &Operation, widen: bool, context: &Context, places: &Places)
     match call {
         Operation::Command { command } => {
             let rules = analysis::analyse(command, context).into_iter().flat_map(|action| match action {
-                Action::Run(run) if run.need == Need::Rule => vec![command_rule(&run, widen)],
+                Action::Run(run) if run.need == Need::Rule => vec![command_rule(&run, breadth)],
                 Action::File(access, _) if access.needs_rule => {
                     file(if access.kind == Use::Write { "Edit" } else { "Read" }, &access.path)
                 }
@@ -100,7 +110,7 @@ fn candidates(call: &Operation, widen: bool, context: &Context, places: &Places)
             let own = subject.as_ref().map_or(name.clone(), |subject| format!("{name}({subject})"));
             let own = (!only_effects && !own.contains('*')).then_some(own);
             own.into_iter()
-                .chain(effects.iter().flat_map(|effect| candidates(effect, widen, context, places)))
+                .chain(effects.iter().flat_map(|effect| candidates(effect, breadth, context, places)))
                 .collect()
         }
         Operation::Question { .. } | Operation::Unreadable { .. } => Vec::new(),
@@ -117,7 +127,7 @@ fn pattern(path: &Path, places: &Places) -> String {
     start.to_owned() + &Vec::from_iter(paths::names(rest).iter().map(|name| glob::escape(name))).join("/")
 }
 
-fn command_rule(run: &Run, widen: bool) -> String {
+fn command_rule(run: &Run, breadth: Breadth) -> String {
     let words = run.words();
     let text = |at: usize| words.get(at).map_or("", |word| word.text.as_str());
     let length = |table: &[(&str, &str)]| {
@@ -129,8 +139,9 @@ fn command_rule(run: &Run, widen: bool) -> String {
         })
     };
     let named = length(NAMED).filter(|at| text(*at).starts_with(char::is_alphanumeric)).map(|at| at + 1);
-    let kept =
-        length(WIDENED).or(named).filter(|kept| widen && words[*kept..].iter().all(|word| word.pinned == 0));
+    let kept = length(WIDENED)
+        .or(named)
+        .filter(|kept| breadth == Breadth::Widened && words[*kept..].iter().all(|word| word.pinned == 0));
     let spelt = Vec::from_iter(words[..kept.unwrap_or(words.len())].iter().map(literal)).join(" ");
     format!("Bash({spelt}{})", if kept.is_some() { " *" } else { "" })
 }

@@ -90,7 +90,8 @@ impl Search {
             }
             None => self.on_disk(folder, globs, left),
         };
-        let is_skipped = |name: &str| self.skipped.iter().any(|pattern| glob::matches(pattern, name, false));
+        let is_skipped =
+            |name: &str| self.skipped.iter().any(|pattern| glob::matches(pattern, name, glob::Case::Exact));
         files.retain(|file| !is_skipped(&file.file_name().unwrap_or_default().to_string_lossy()));
         files
     }

@@ -88,7 +88,9 @@ impl RuleFiles {
             ProjectRules { file: name, rules: reading.settings().permission, broken: reading.broken.clone() };
         // Each rule was checked as it was read.
         let lists = RuleLists { allow: vec![], ..state.rules.clone() };
-        let restricting = Rules::compile(&lists, RuleScope::Project).unwrap_or_default().starting_in(&owner);
+        let restricting = Rules::compile(&lists, RuleScope::Project, reins_launch::tools())
+            .unwrap_or_default()
+            .starting_in(&owner);
         loaded.insert(Arc::new(RuleFile { reading, state, restricting })).clone()
     }
 

@@ -10,6 +10,7 @@ mod os;
 #[cfg(any(windows, test))]
 mod shim;
 mod signals;
+mod text;
 mod tree;
 
 use std::{collections::BTreeMap, io, path::PathBuf};
@@ -19,7 +20,7 @@ pub use dunce::canonicalize as real_path;
 pub use os::{
     ancestry::{Lineage, has_connection_from},
     console, files,
-    login::{login_environment, own_environment, posix_shell, user_shell},
+    login::{account_shell, login_environment, own_environment, posix_shell, user_shell},
     memory::return_large_blocks,
     open_files,
     pty::{Pty, spawn_pty},
@@ -28,6 +29,7 @@ pub use os::{
     supervisor::supervise_if_asked,
 };
 pub use signals::{Signal, Signals};
+pub use text::read_text;
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
 pub use tree::Tree;
 

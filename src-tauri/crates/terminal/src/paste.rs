@@ -1,6 +1,6 @@
 //! Types a prompt into a program as a person would: pasted when it is ready, and then entered.
 
-use std::{ops::RangeInclusive, time::Duration};
+use std::time::Duration;
 
 use tokio::time::{sleep, timeout};
 
@@ -9,8 +9,14 @@ use crate::{Terminal, screen::Prompt};
 /// How long the screen's text must stay the same. Output alone says little: some programs redraw forever.
 const SETTLED: Duration = Duration::from_millis(500);
 const REACTION: Duration = Duration::from_secs(5);
-/// How many letters of a text are looked for on the screen. Fewer could be a dialog's own.
-const TELLING: RangeInclusive<usize> = 8..=24;
+/// After this long, a first prompt is offered to a screen that is not recognised.
+const RECOGNISED_WITHIN: Duration = Duration::from_secs(20);
+/// How many letters of a text are looked for on the screen.
+const ECHOED_LETTERS: usize = 24;
+/// Words of the dialogs that agents open with, in lower case.
+const DIALOG_WORDS: [&str; 6] = ["enter to ", "esc to ", "paste ", "api key", "trust", "sign in"];
+
+type ScreenTest = Box<dyn Fn(&str) -> bool + Send + Sync>;
 
 /// Why Enter was not pressed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,23 +55,38 @@ impl Terminal {
     }
 
     /// For a first prompt, which waits for as long as the program runs. A dialog at its start, such as one about
-    /// trusting the folder, ignores the paste, so it is made again once the person has pressed a key.
-    pub fn paste_when_ready(&self, text: String, asks: impl Fn() -> bool + Send + 'static) {
+    /// trusting the folder, ignores the paste, so it is made again once the dialog has changed.
+    /// `takes_input` recognises the program's prompt box on the screen, where we know its look.
+    pub fn paste_when_ready(
+        &self,
+        text: String,
+        takes_input: Option<ScreenTest>,
+        asks: impl Fn() -> bool + Send + 'static,
+    ) {
         let terminal = self.clone();
         tokio::spawn(async move {
+            let is_ready = |screen: &str| takes_input.as_ref().is_none_or(|takes| takes(screen));
             loop {
+                let recognised = terminal.until(|| is_ready(&terminal.screen_text()));
+                let is_overdue = timeout(RECOGNISED_WITHIN, recognised).await.is_err();
                 let before = terminal.settled().await?;
+                let was_ready = is_ready(&before);
+                // A new version may have another look, and is tried all the same. A dialog that takes text is not.
+                if !was_ready && (!is_overdue || looks_like_dialog(&before)) {
+                    terminal.until(|| terminal.screen_text() != before).await?;
+                    continue;
+                }
                 unasked(&asks)?;
                 let with_ours = terminal.typed() + 1;
-                if terminal.offer(&text, &before).await.is_ok() {
+                if terminal.offer(&text, &before).await.is_ok() && was_ready {
                     break;
                 }
-                terminal.until(|| terminal.typed() > with_ours || terminal.screen_text() != before).await?;
-                // A program that was only slow has it by now, and must not get it twice. It may not show it whole.
-                if is_echoed(&text, &before, &terminal.screen_text()) {
+                // A program that was only slow has it by now, and must not get it twice.
+                let has_it = || is_echoed(&text, &before, &terminal.screen_text());
+                let has_moved_on = |now: &str| terminal.typed() > with_ours || now != before && is_ready(now);
+                terminal.until(|| has_it() || has_moved_on(&terminal.screen_text())).await?;
+                if has_it() {
                     break;
-                } else if terminal.typed() == with_ours {
-                    return Err(NotPasted::Ignored);
                 }
             }
             sleep(SETTLED).await;
@@ -91,12 +112,13 @@ impl Terminal {
     /// Pastes, and succeeds if the program reacts. A dialog does not, and there Enter would answer its question.
     async fn offer(&self, text: &str, before: &str) -> Result<(), NotPasted> {
         self.press(bracketed(text))?;
-        let typed = self.typed();
+        let (typed, size) = (self.typed(), self.size());
         timeout(REACTION, self.until(|| self.screen_text() != before))
             .await
             .or(Err(NotPasted::Ignored))??;
-        // The screen may have changed for the person's keys instead.
-        let is_ours = self.typed() == typed || is_echoed(text, before, &self.screen_text());
+        // The screen may have changed for the person's keys instead, or for a new size.
+        let is_ours =
+            (self.typed(), self.size()) == (typed, size) || is_echoed(text, before, &self.screen_text());
         if is_ours { Ok(()) } else { Err(NotPasted::Ignored) }
     }
 
@@ -153,13 +175,22 @@ fn unasked(asks: impl Fn() -> bool) -> Result<(), NotPasted> {
     if asks() { Err(NotPasted::Asking) } else { Ok(()) }
 }
 
-/// Whether the start of the text has appeared on the screen, however it is wrapped there.
+fn looks_like_dialog(screen: &str) -> bool {
+    let screen = screen.to_lowercase();
+    DIALOG_WORDS.iter().any(|words| screen.contains(words))
+}
+
+/// Whether the start of the text has appeared on the screen, however it is wrapped there. A long text shows as a
+/// placeholder such as "[Pasted 40 lines]". A short one could be a dialog's own word, so it must stand alone.
 fn is_echoed(text: &str, before: &str, now: &str) -> bool {
-    let letters =
-        |text: &str, most| String::from_iter(text.chars().filter(|it| it.is_alphanumeric()).take(most));
-    let start = letters(text, *TELLING.end());
-    let shows = |screen| letters(screen, usize::MAX).contains(&start);
-    TELLING.contains(&start.chars().count()) && shows(now) && !shows(before)
+    let letters = |text: &str| String::from_iter(text.chars().filter(|it| it.is_alphanumeric()));
+    let start = String::from_iter(letters(text).chars().take(ECHOED_LETTERS));
+    let shows = |screen: &str| match start.chars().count() {
+        0 => false,
+        1..8 => screen.lines().any(|line| letters(line) == start),
+        _ => letters(screen).contains(&start),
+    };
+    shows(now) && !shows(before) || now.contains("[Pasted") && !before.contains("[Pasted")
 }
 
 fn bracketed(text: &str) -> String {

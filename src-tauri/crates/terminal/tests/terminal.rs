@@ -164,7 +164,7 @@ async fn a_large_paste_arrives_whole_and_one_past_the_limit_is_refused() {
 #[tokio::test]
 async fn a_first_prompt_is_pasted_as_text_and_then_entered() {
     let terminal = bash(r"stty raw -echo; printf '\e[?2004h'; cat -vE");
-    terminal.paste_when_ready("one\r\ntwo\x1b[201~\x03".into(), || false);
+    terminal.paste_when_ready("one\r\ntwo\x1b[201~\x03".into(), None, || false);
     let mut view = View::of(&terminal);
     view.shows("^M").await;
     assert_eq!(terminal.last_lines(9).replace(' ', ""), "^[[200~one$\ntwo[201~^[[201~^M");
@@ -175,8 +175,9 @@ async fn a_first_prompt_is_not_entered_once_the_program_asks_something() {
     let terminal = bash(r"stty raw -echo; printf '\e[?2004h'; cat -v");
     let (pasting, given_up) = tokio::sync::oneshot::channel::<()>();
     let screen = terminal.clone();
-    terminal
-        .paste_when_ready("Go".into(), move || !pasting.is_closed() && screen.last_lines(1).contains("Go"));
+    terminal.paste_when_ready("Go".into(), None, move || {
+        !pasting.is_closed() && screen.last_lines(1).contains("Go")
+    });
     given_up.await.unwrap_err();
     terminal.write(b"end".into()).unwrap();
     View::of(&terminal).shows("end").await;
@@ -205,7 +206,7 @@ async fn a_first_prompt_that_a_dialog_swallows_is_pasted_again_and_answers_no_di
     };
     let (first, second) = (dialog("trust?"), dialog("update?"));
     let terminal = bash(&format!(r"stty raw -echo; printf '\e[?2004h'; {first} {second} cat -v"));
-    terminal.paste_when_ready("Go".into(), || false);
+    terminal.paste_when_ready("Go".into(), None, || false);
     let mut view = View::of(&terminal);
     for question in ["trust?", "update?"] {
         view.shows(question).await;
@@ -217,4 +218,41 @@ async fn a_first_prompt_that_a_dialog_swallows_is_pasted_again_and_answers_no_di
     }
     view.shows("^M").await;
     assert_eq!(terminal.last_lines(9), "trust?-update?-^[[200~Go^[[201~^M");
+}
+
+#[tokio::test]
+async fn a_first_prompt_outlasts_a_dialog_that_is_resized_and_then_closes_by_itself() {
+    // The dialog draws itself again at a new size, just after the paste. Enter would end it with "answered".
+    let dialog = r"printf login; read -rd '~' a; read -rd '~' b; printf '\e[?25l'; until [ $(tput cols) = 61 ]; do sleep 0.05; done; printf ' wide'; read -rt 1 -d $'\r' c && printf ' answered'; printf ' done '";
+    let terminal = bash(&format!(r"export TERM=xterm; stty raw -echo; printf '\e[?2004h'; {dialog}; cat -v"));
+    let mut view = View::of(&terminal);
+    view.shows("login").await;
+    terminal.paste_when_ready(
+        "Go".into(),
+        Some(Box::new(|screen| !screen.trim_end().ends_with("wide"))),
+        || false,
+    );
+    let drawn = view.bytes;
+    while view.bytes == drawn {
+        view.step().await;
+    }
+    terminal.resize(TerminalSize { cols: 61, rows: 20 });
+    view.shows("^M").await;
+    assert_eq!(terminal.last_lines(9), "login wide done ^[[200~Go^[[201~^M");
+}
+
+#[tokio::test]
+async fn a_first_prompt_is_never_typed_into_a_dialog_that_takes_text() {
+    let terminal = bash(
+        r"stty raw -echo; printf '\e[?2004hEnter your API key:'; read -rd y key; printf '[%q] >' $key; cat -v",
+    );
+    let mut view = View::of(&terminal);
+    view.shows("API key").await;
+    terminal.paste_when_ready("Go".into(), Some(Box::new(|screen| screen.contains('>'))), || false);
+    tokio::time::pause();
+    tokio::time::sleep(Duration::from_secs(600)).await;
+    tokio::time::resume();
+    terminal.write(b"ky".into()).unwrap();
+    view.shows("^M").await;
+    assert_eq!(terminal.last_lines(9), "Enter your API key:[k] >^[[200~Go^[[201~^M");
 }

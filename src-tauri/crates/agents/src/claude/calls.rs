@@ -18,6 +18,8 @@ const HARMLESS: &str = "ListMcpResourcesTool ReadMcpResourceTool ReadMcpResource
     WaitForMcpServers ReportFindings CronList ScheduleWakeup ReadNotifications PushNotification SendUserMessage \
     ShowOnboardingRolePicker OfferChromeSetup ProposeSkills ProposeGoal StructuredOutput ListAgents SubagentHandback";
 
+pub const ISOLATED: &str = "would work in a new worktree or in the cloud";
+
 pub fn read(tool: &str, input: &Value, folder: &str) -> ToolCall {
     if let Some(request) = requests::question(tool, input) {
         return ToolCall::question(tool, input.clone(), request);
@@ -65,9 +67,7 @@ fn unprompted_effect(name: &str, input: &Value) -> Option<&'static str> {
     match name {
         "EnterWorktree" => Some("moves the agent to another worktree, and may make it and a branch"),
         "ExitWorktree" => unless(input["action"] == "keep", "deletes a worktree and its branch"),
-        "Agent" | "Task" => {
-            unless(input["isolation"].is_null(), "would work in a new worktree or in the cloud")
-        }
+        "Agent" | "Task" => unless(input["isolation"].is_null(), ISOLATED),
         "Workflow" => Some("runs a script, whose agents can make worktrees"),
         "CronCreate" => unless(
             input["durable"].is_null() || input["durable"] == false,

@@ -1,18 +1,31 @@
 //! Claude Code behind the [`Driver`] trait.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use reins_gate::{Ruling, ToolCall};
+use reins_gate::{Operation, Ruling, ToolCall};
+use reins_process::{Environment, Spec};
 use reins_types::{
     agent::{ModeSwitch, Prompting},
+    chat::Action,
     launch::{Shell, Wiring},
-    session::Surface,
-    trust::Reader,
+    rules::RuleKind,
+    session::{Surface, Timestamp},
+    trust::OfferedRules,
 };
 use serde_json::Value;
 
-use super::{CLAUDE, Claude, calls, hook, proof, repository, terminal, wiring};
-use crate::{Adapter, Driver, HookInput, Setup, Vendor, hooks::proof::Probe, repository::Repository};
+use super::{
+    CLAUDE, ClaudeChat, calls, checkup, hook, observer, project, proof, repository, skills, terminal,
+    user_rules, wiring,
+};
+use crate::{
+    Adapter, Driver, HookInput, Setup, Vendor,
+    checkup::Checkup,
+    config::{ProjectFolder, ProjectScan},
+    hooks::proof::Probe,
+    repository::Repository,
+    terminal::{Observer, PromptInput},
+};
 
 pub struct ClaudeDriver;
 
@@ -22,7 +35,7 @@ impl Driver for ClaudeDriver {
     }
 
     fn chat(&self, setup: Setup) -> Box<dyn Adapter> {
-        Box::new(Claude::new(setup))
+        Box::new(ClaudeChat::new(setup))
     }
 
     fn read_hook(&self, payload: &Value) -> HookInput {
@@ -37,12 +50,44 @@ impl Driver for ClaudeDriver {
         proof::probe(launch)
     }
 
-    fn reader(&self) -> Reader {
-        Reader::Claude
+    fn scan_project(&self, scan: &mut dyn ProjectScan, folder: ProjectFolder) {
+        project::scan(scan, folder);
     }
 
-    fn is_interactive(&self, arguments: &[String]) -> bool {
-        terminal::is_interactive(arguments)
+    fn nested_folder(&self) -> Option<&'static str> {
+        Some(project::NESTED_SKILLS)
+    }
+
+    fn unprompted_by_definition(
+        &self,
+        call: &ToolCall,
+        folders: &[PathBuf],
+        env: &Environment,
+    ) -> Option<String> {
+        let Operation::Tool { subject: Some(subagent), .. } = &call.operation else { return None };
+        let is_isolated =
+            matches!(call.action, Action::Subagent { .. }) && skills::is_isolated(subagent, folders, env);
+        is_isolated.then(|| calls::ISOLATED.into())
+    }
+
+    fn user_rules(&self, env: &Environment) -> Vec<(RuleKind, String)> {
+        user_rules::read(env).rules.into_iter().map(|it| (it.kind, it.rule)).collect()
+    }
+
+    fn offered_rules(&self, env: &Environment) -> Option<OfferedRules> {
+        Some(user_rules::read(env))
+    }
+
+    fn checkup(&self) -> &'static Checkup {
+        &checkup::CHECKUP
+    }
+
+    fn observer(&self, spec: &Spec, conversation: Option<String>, started: Timestamp) -> Box<dyn Observer> {
+        Box::new(observer::ClaudeObserver::new(spec, conversation, started))
+    }
+
+    fn prompt_input(&self, arguments: &[String]) -> PromptInput {
+        terminal::prompt_input(arguments)
     }
 
     fn takes_input(&self, screen: &str) -> bool {
@@ -61,9 +106,9 @@ impl Driver for ClaudeDriver {
         hook::reply(payload, ruling)
     }
 
-    fn wiring(&self, surface: Surface, words: &[String], _shell: Shell, project: &Repository) -> Wiring {
+    fn wiring(&self, surface: Surface, words: &[String], _shell: Shell, admitted: &Repository) -> Wiring {
         let mut wiring = wiring::hooks(surface, words);
-        repository::admit(project, &mut wiring);
+        repository::admit(admitted, &mut wiring);
         wiring
     }
 
@@ -74,7 +119,7 @@ impl Driver for ClaudeDriver {
     fn instructions(
         &self,
         folders: &[&Path],
-        _config: &Value,
+        _env: &Environment,
         read: &dyn Fn(&Path) -> Option<String>,
     ) -> String {
         repository::instructions(folders, read)

@@ -13,6 +13,7 @@ use crate::{
 
 /// Claude Code reloads a repository's settings and skills as they change, unless this hook refuses.
 pub const RELOADING: &str = "ConfigChange";
+pub const INTERRUPTED: &str = "Interrupt";
 
 pub fn read(payload: &Value) -> HookInput {
     let mut input = format::read(payload, |tool, input| calls::read(tool, input, payload["cwd"].text()));
@@ -20,7 +21,7 @@ pub fn read(payload: &Value) -> HookInput {
     input.event = match format::event_name(payload) {
         "PostToolUseFailure" => HookEvent::AfterTool { id },
         "PermissionDenied" => HookEvent::ReviewerDenied { id },
-        "Interrupt" => HookEvent::TurnEnded(TurnOutcome::Interrupted),
+        INTERRUPTED => HookEvent::TurnEnded(TurnOutcome::Interrupted),
         "StopFailure" => {
             let said =
                 ["last_assistant_message", "error_details", "error"].map(|field| payload[field].text());

@@ -1,15 +1,19 @@
 //! Claude Code's stream-json protocol: the state of one process, its handshake, and where each input goes.
 
 mod calls;
+mod checkup;
 mod driver;
 mod hook;
 mod launch;
 mod models;
 mod modes;
+mod observer;
 mod operations;
+mod project;
 mod proof;
 mod repository;
 mod requests;
+mod skills;
 mod system;
 mod terminal;
 mod todos;
@@ -17,6 +21,7 @@ mod tools;
 mod transcript;
 mod turns;
 mod usage;
+mod user_rules;
 mod wiring;
 
 use std::collections::HashMap;
@@ -38,12 +43,12 @@ pub use driver::ClaudeDriver;
 /// Older versions run a call whose hook has failed.
 pub const CLAUDE: Vendor = Vendor { name: "Claude Code", id: "claude", minimum_version: "2.1.318" };
 
-pub struct Claude {
+pub struct ClaudeChat {
     arguments: Vec<String>,
     out: Outbox,
     /// Our control requests that have no reply yet.
-    calls: HashMap<String, Call>,
-    calls_made: u64,
+    unanswered: HashMap<String, ControlRequest>,
+    requests_sent: u64,
     ready: bool,
     conversation: Option<String>,
     turn: Option<turns::Turn>,
@@ -53,7 +58,7 @@ pub struct Claude {
     /// The ids of the commands among them.
     background_commands: Vec<String>,
     /// It has been stopped, and may begin no turn until the next message.
-    halted: bool,
+    stopped: bool,
     /// It may have set itself a time to wake, and does not say when none is left.
     has_scheduled: bool,
     modes: modes::Modes,
@@ -64,8 +69,9 @@ pub struct Claude {
     meter: usage::Meter,
 }
 
+/// What we have asked of Claude Code, so that its reply can be acted on.
 #[derive(Clone, PartialEq)]
-enum Call {
+enum ControlRequest {
     Initialize,
     /// With whether the handshake took our hook.
     ListHooks(Proof),
@@ -81,35 +87,35 @@ enum Call {
     StopTask,
 }
 
-impl Claude {
+impl ClaudeChat {
     pub fn new(setup: Setup) -> Self {
         Self {
             arguments: launch::arguments(&setup),
+            meter: usage::Meter::new(&setup),
             out: Outbox::new(&CLAUDE),
-            calls: HashMap::new(),
-            calls_made: 0,
+            unanswered: HashMap::new(),
+            requests_sent: 0,
             ready: false,
             turn: None,
             subagents_at_work: false,
             tasks_at_work: false,
             background_commands: Vec::new(),
-            halted: false,
+            stopped: false,
             has_scheduled: false,
             modes: modes::Modes::new(setup.mode),
             models: models::Models::new(setup.choice),
             transcript: Default::default(),
             todos: Default::default(),
             requests: Default::default(),
-            meter: usage::Meter::new(setup.usage, setup.conversation.is_some()),
             conversation: setup.conversation,
         }
     }
 
-    fn call(&mut self, call: Call, request: Value) {
-        self.calls_made += 1;
-        let id = self.calls_made.to_string();
+    fn send_request(&mut self, sent: ControlRequest, request: Value) {
+        self.requests_sent += 1;
+        let id = self.requests_sent.to_string();
         self.out.write(json!({ "type": "control_request", "request_id": id, "request": request }));
-        self.calls.insert(id, call);
+        self.unanswered.insert(id, sent);
     }
 
     fn start(&mut self) {
@@ -121,7 +127,7 @@ impl Claude {
             "askWhenAutoModeCannotCheck": true,
             "hooks": { BEFORE_TOOL: [{ "hookCallbackIds": ["gate"], "timeout": AGENT_TIMEOUT, "onFailure": "block" }] },
         });
-        self.call(Call::Initialize, initialize);
+        self.send_request(ControlRequest::Initialize, initialize);
     }
 
     fn message(&mut self, message: &Value) {
@@ -144,29 +150,35 @@ impl Claude {
     }
 
     fn reply(&mut self, reply: &Value) {
-        let Some(call) = self.calls.remove(reply["request_id"].text()) else { return };
+        let Some(sent) = self.unanswered.remove(reply["request_id"].text()) else { return };
         let outcome =
             if reply["subtype"] == "success" { Ok(&reply["response"]) } else { Err(reply["error"].text()) };
-        match (call.clone(), outcome) {
-            (Call::Initialize, Ok(response)) => self.initialized(response),
-            (Call::Initialize | Call::Restrict, Err(error)) => {
+        match (sent.clone(), outcome) {
+            (ControlRequest::Initialize, Ok(response)) => self.initialized(response),
+            (ControlRequest::Initialize | ControlRequest::Restrict, Err(error)) => {
                 return self.out.push(Output::Fatal(CLAUDE.start_failed(error)));
             }
-            (Call::ListHooks(taken), listing) => {
+            (ControlRequest::ListHooks(taken), listing) => {
                 self.out.push(Output::Gate(proof::callback(taken, listing.unwrap_or(&Value::Null))));
             }
-            (Call::SetMode(mode), outcome) => self.mode_answered(mode, outcome, reply["error_code"].text()),
-            (Call::ReadModel, Ok(response)) => self.model_seen(response["applied"]["model"].text()),
-            (Call::ReadChoice, Ok(response)) => self.choice_read(&response["applied"]),
-            (Call::ReadUsage, Ok(response)) => return self.meter.restored(&response["session"]),
-            (Call::SetModel | Call::SetEffort, Err(error)) => self.model_refused(call, error),
-            (Call::Interrupt, Err(error)) => {
+            (ControlRequest::SetMode(mode), outcome) => {
+                self.mode_answered(mode, outcome, reply["error_code"].text())
+            }
+            (ControlRequest::ReadModel, Ok(response)) => self.model_seen(response["applied"]["model"].text()),
+            (ControlRequest::ReadChoice, Ok(response)) => self.choice_read(&response["applied"]),
+            (ControlRequest::ReadUsage, Ok(response)) => return self.meter.restored(&response["session"]),
+            (ControlRequest::SetModel | ControlRequest::SetEffort, Err(error)) => {
+                self.model_refused(sent, error)
+            }
+            (ControlRequest::Interrupt, Err(error)) => {
                 let text = format!("Claude Code did not stop ({error}). Stop the session to end it.");
                 return self.out.notice(None, Level::Error, text);
             }
-            (Call::Interrupt, Ok(_)) | (Call::StopTask, _) | (Call::ReadUsage, Err(_)) => return,
-            (Call::Restrict | Call::SetModel | Call::SetEffort, Ok(_))
-            | (Call::ReadModel | Call::ReadChoice, Err(_)) => {}
+            (ControlRequest::Interrupt, Ok(_))
+            | (ControlRequest::StopTask, _)
+            | (ControlRequest::ReadUsage, Err(_)) => return,
+            (ControlRequest::Restrict | ControlRequest::SetModel | ControlRequest::SetEffort, Ok(_))
+            | (ControlRequest::ReadModel | ControlRequest::ReadChoice, Err(_)) => {}
         }
         self.settle();
     }
@@ -175,20 +187,23 @@ impl Claude {
         self.modes.initial(response["current_permission_mode"].as_str());
         self.list_models(&response["models"]);
         self.list_commands(&response["commands"]);
-        self.call(
-            Call::Restrict,
+        self.send_request(
+            ControlRequest::Restrict,
             json!({ "subtype": "apply_flag_settings", "settings": launch::restrictions() }),
         );
         let taken = proof::handshake(response);
-        self.call(Call::ListHooks(taken), json!({ "subtype": proof::LISTING }));
+        self.send_request(ControlRequest::ListHooks(taken), json!({ "subtype": proof::LISTING }));
         self.read_model();
         if self.conversation.is_some() {
-            self.call(Call::ReadUsage, json!({ "subtype": "get_usage", "skip_behaviors": true }));
+            self.send_request(
+                ControlRequest::ReadUsage,
+                json!({ "subtype": "get_usage", "skip_behaviors": true }),
+            );
         }
     }
 }
 
-impl Adapter for Claude {
+impl Adapter for ClaudeChat {
     fn arguments(&self) -> Vec<String> {
         self.arguments.clone()
     }
@@ -213,7 +228,7 @@ impl Adapter for Claude {
                     self.message(&message);
                 }
             }
-            Input::Send { text, images, verbatim } => self.send(text, images, verbatim),
+            Input::Send(message) => self.send(message),
             Input::Interrupt => self.interrupt(),
             Input::SetMode(mode) => self.set_mode(mode),
             Input::SetModel(choice) => self.set_model(choice),

@@ -3,7 +3,7 @@
 use reins_types::chat::{Level, Model, ModelChoice, SlashCommand};
 use serde_json::{Value, json};
 
-use super::{Call, Claude};
+use super::{ClaudeChat, ControlRequest, modes::Change};
 use crate::{Output, json::Json, vendor::sentence};
 
 /// These act on Claude Code's own screen, or are its plumbing.
@@ -34,7 +34,7 @@ impl Models {
     }
 }
 
-impl Claude {
+impl ClaudeChat {
     pub(super) fn list_models(&mut self, models: &Value) {
         let alias = |model: &Value| (model["value"].text().into(), model["resolvedModel"].text().into());
         self.models.aliases = models.list().iter().map(alias).collect();
@@ -60,35 +60,41 @@ impl Claude {
     }
 
     pub(super) fn set_model(&mut self, choice: &ModelChoice) {
-        self.report_mode(false);
+        self.report_mode(Change::UnderWay);
         self.modes.model_changed();
         let before = std::mem::replace(&mut self.models.choice, choice.clone());
         // A named model is always set, since `/model` may have moved away from it.
         if choice.model.is_some() || before.model.is_some() {
-            self.call(Call::SetModel, json!({ "subtype": "set_model", "model": choice.model }));
+            self.send_request(
+                ControlRequest::SetModel,
+                json!({ "subtype": "set_model", "model": choice.model }),
+            );
         }
         if choice.effort.is_some() || before.effort.is_some() {
             let settings = json!({ "effortLevel": choice.effort });
-            self.call(Call::SetEffort, json!({ "subtype": "apply_flag_settings", "settings": settings }));
+            self.send_request(
+                ControlRequest::SetEffort,
+                json!({ "subtype": "apply_flag_settings", "settings": settings }),
+            );
         }
         self.read_model();
     }
 
     pub(super) fn read_model(&mut self) {
-        self.call(Call::ReadModel, json!({ "subtype": "get_settings" }));
+        self.send_request(ControlRequest::ReadModel, json!({ "subtype": "get_settings" }));
     }
 
     /// The command's result does not say whether it took effect.
     pub(super) fn read_choice(&mut self, typed: Typed) {
-        self.report_mode(false);
+        self.report_mode(Change::UnderWay);
         self.modes.model_changed();
         self.models.typed = Some(typed);
-        self.call(Call::ReadChoice, json!({ "subtype": "get_settings" }));
+        self.send_request(ControlRequest::ReadChoice, json!({ "subtype": "get_settings" }));
     }
 
     pub(super) fn choice_read(&mut self, applied: &Value) {
         // Something that was picked since the command stands.
-        if self.calls.values().any(|call| *call == Call::ReadModel) {
+        if self.unanswered.values().any(|call| *call == ControlRequest::ReadModel) {
             return;
         }
         let model = applied["model"].text();
@@ -114,8 +120,8 @@ impl Claude {
         self.model_seen(model);
     }
 
-    pub(super) fn model_refused(&mut self, call: Call, error: &str) {
-        let what = if call == Call::SetEffort { "effort" } else { "model" };
+    pub(super) fn model_refused(&mut self, call: ControlRequest, error: &str) {
+        let what = if call == ControlRequest::SetEffort { "effort" } else { "model" };
         self.out.notice(
             None,
             Level::Error,

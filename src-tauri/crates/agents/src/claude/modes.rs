@@ -3,7 +3,7 @@
 use reins_types::PermissionMode::{self, AcceptEdits, Ask, Auto, Bypass};
 use serde_json::json;
 
-use super::{CLAUDE, Call, Claude};
+use super::{CLAUDE, ClaudeChat, ControlRequest};
 use crate::{ModeReport, Output, json::Json, vendor::fallback_note};
 
 pub struct Modes {
@@ -46,15 +46,23 @@ impl Modes {
         }
     }
 
-    fn report(&self, mode: PermissionMode, settled: bool) -> ModeReport {
+    fn report(&self, mode: PermissionMode, change: Change) -> ModeReport {
         let note =
             self.refusal.as_ref().filter(|_| mode == Ask).map(|reason| fallback_note(self.wanted, reason));
+        let settled = change == Change::Settled;
         ModeReport { mode, planning: self.planning, settled, note, unavailable: self.unavailable.clone() }
     }
 
     fn target(&self) -> PermissionMode {
         if self.refusal.is_some() { Ask } else { self.wanted }
     }
+}
+
+/// Where a change of mode or model stands.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Change {
+    UnderWay,
+    Settled,
 }
 
 fn to_wire(mode: PermissionMode) -> &'static str {
@@ -70,7 +78,7 @@ pub fn from_wire(name: &str) -> Option<PermissionMode> {
     PermissionMode::ALL.into_iter().find(|mode| to_wire(*mode) == name)
 }
 
-impl Claude {
+impl ClaudeChat {
     pub(super) fn set_mode(&mut self, mode: PermissionMode) {
         self.modes.wanted = mode;
         self.modes.refusal = None;
@@ -90,7 +98,7 @@ impl Claude {
         }
         if self.modes.in_force > Some(self.modes.target()) {
             // Nobody asked for this. A settled report makes the host stop the turn and say so.
-            self.report_mode(self.ready);
+            self.report_mode(if self.ready { Change::Settled } else { Change::UnderWay });
         } else if self.modes.in_force < before.0 {
             self.modes.refusal = Some("Claude Code left it by itself. Pick it again to go back.".into());
         }
@@ -133,22 +141,22 @@ impl Claude {
             return;
         }
         let target = self.modes.target();
-        let asking = self.calls.values().any(|call| matches!(call, Call::SetMode(_)));
+        let asking = self.unanswered.values().any(|call| matches!(call, ControlRequest::SetMode(_)));
         // A stricter mode does not wait behind a model switch, which can take a round trip to the API.
         let urgent = self.ready && !asking && self.modes.in_force > Some(target);
         if self.changing() && !urgent {
             return;
         }
         if self.modes.in_force == Some(target) {
-            self.report_mode(true);
+            self.report_mode(Change::Settled);
             if !std::mem::replace(&mut self.ready, true) {
                 self.out.push(Output::Ready);
             }
         } else if target == Bypass && self.modes.launched_in != Bypass {
             self.restart_for_bypass();
         } else {
-            self.call(
-                Call::SetMode(target),
+            self.send_request(
+                ControlRequest::SetMode(target),
                 json!({ "subtype": "set_permission_mode", "mode": to_wire(target) }),
             );
         }
@@ -160,7 +168,7 @@ impl Claude {
         self.modes.restart_due = self.subagents_at_work || self.turn.is_some();
         match self.modes.in_force {
             Some(mode) if self.modes.restart_due => {
-                let report = ModeReport { note: Some(reason), ..self.modes.report(mode, false) };
+                let report = ModeReport { note: Some(reason), ..self.modes.report(mode, Change::UnderWay) };
                 self.out.push(Output::Mode(report));
             }
             _ => self.out.push(Output::Restart { reason }),
@@ -174,12 +182,14 @@ impl Claude {
     }
 
     fn changing(&self) -> bool {
-        self.calls.values().any(|call| !matches!(call, Call::Interrupt | Call::StopTask | Call::ReadUsage))
+        self.unanswered.values().any(|call| {
+            !matches!(call, ControlRequest::Interrupt | ControlRequest::StopTask | ControlRequest::ReadUsage)
+        })
     }
 
-    pub(super) fn report_mode(&mut self, settled: bool) {
+    pub(super) fn report_mode(&mut self, change: Change) {
         if let Some(mode) = self.modes.in_force {
-            self.out.push(Output::Mode(self.modes.report(mode, settled)));
+            self.out.push(Output::Mode(self.modes.report(mode, change)));
         }
     }
 }

@@ -3,7 +3,7 @@
 use reins_types::Result;
 use serde_json::{Value, json};
 
-use super::CLAUDE;
+use super::{CLAUDE, hook::INTERRUPTED};
 use crate::{
     hooks::{
         command::UNCHECKED,
@@ -22,7 +22,27 @@ pub fn probe(launch: &[String]) -> Probe {
                --strict-mcp-config --no-session-persistence --permission-mode=default";
     let request = |subtype| json!({ "type": "control_request", "request_id": subtype, "request": { "subtype": subtype } });
     let arguments = settings.chain(own.split(' ').map(String::from)).collect();
-    Probe::new(arguments, &[request("initialize"), request(LISTING)], read_probe)
+    Probe {
+        fit: drop_unknown_hook,
+        ..Probe::new(arguments, &[request("initialize"), request(LISTING)], read_probe)
+    }
+}
+
+/// A version without the hook for interrupts would open with a dialog that warns of it. There the observer sees that a
+/// turn was interrupted.
+fn drop_unknown_hook(message: &Value, launch: &mut [String]) {
+    let listed = message["response"]["response"]["hooks"].list();
+    if listed.iter().any(|hook| hook["event"] == INTERRUPTED) {
+        return;
+    }
+    let at = launch.iter().position(|word| word == "--settings");
+    if let Some(word) = at.and_then(|at| launch.get_mut(at + 1))
+        && let Ok(mut settings) = serde_json::from_str::<Value>(word)
+        && let Some(hooks) = settings.get_mut("hooks").and_then(Value::as_object_mut)
+    {
+        hooks.remove(INTERRUPTED);
+        *word = settings.to_string();
+    }
 }
 
 fn read_probe(message: &Value) -> Option<Result<Proof>> {

@@ -4,20 +4,18 @@
 //! Code's own suggestions: a `*` in a command would become a wildcard, and the suggestions write settings
 //! files or switch the mode.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use reins_gate::{Allowed, Ruling, ToolCall, denial};
+use reins_gate::{Ruling, ToolCall, denial};
 use reins_types::chat::{Answer, Question, QuestionOption, Request};
 use serde_json::{Map, Value, json};
 
-use super::{Claude, hook, tools};
+use super::{ClaudeChat, hook, tools};
 use crate::{Output, form::Form, json::Json};
 
 #[derive(Default)]
 pub struct Requests {
     open: HashMap<String, Open>,
-    /// The calls that the person has just allowed at the gate, which are not to be asked about again.
-    approved: HashSet<String>,
 }
 
 enum Open {
@@ -30,7 +28,7 @@ enum Open {
     Hook(Value),
 }
 
-impl Claude {
+impl ClaudeChat {
     pub(super) fn request(&mut self, message: &Value) {
         let (id, request) = (message["request_id"].text(), &message["request"]);
         match request["subtype"].text() {
@@ -59,9 +57,6 @@ impl Claude {
     fn can_use_tool(&mut self, id: &str, asked: &Value) {
         let (name, input, call) = (asked["tool_name"].text(), &asked["input"], asked["tool_use_id"].text());
         let each_time = asked["requires_user_interaction"] == true;
-        if self.requests.approved.remove(call) && !each_time {
-            return self.respond(id, json!({ "behavior": "allow" }));
-        }
         let request = question(name, input).unwrap_or_else(|| Request::Approval {
             action: tools::action(name, input),
             reason: reason(asked),
@@ -81,10 +76,8 @@ impl Claude {
 
     pub(super) fn ruled(&mut self, id: &str, call: &ToolCall, ruling: &Ruling) {
         let Some(Open::Hook(payload)) = self.requests.open.remove(id) else { return };
-        match (ruling, &call.id) {
-            (Ruling::Deny(_), Some(call)) => self.transcript.deny(call),
-            (Ruling::Allow(Allowed::ByPerson), Some(call)) => self.requests.approved.extend([call.clone()]),
-            (Ruling::Pass | Ruling::Allow(_) | Ruling::Replies(_), _) | (Ruling::Deny(_), None) => {}
+        if let (Ruling::Deny(_), Some(call)) = (ruling, &call.id) {
+            self.transcript.deny(call);
         }
         self.respond(id, hook::reply(&payload, ruling));
     }

@@ -3,7 +3,7 @@
 use reins_types::chat::{Body, Level};
 use serde_json::Value;
 
-use super::{CLAUDE, Claude};
+use super::{CLAUDE, ClaudeChat};
 use crate::{json::Json, vendor::sentence};
 
 /// A refreshed token cures a refusal at the first retry. Claude Code would go on trying for minutes.
@@ -41,7 +41,7 @@ const ROUTINE: &[&str] = &[
     "worker_shutting_down",
 ];
 
-impl Claude {
+impl ClaudeChat {
     pub(super) fn system(&mut self, message: &Value) {
         if let Some(mode) = message["permissionMode"].as_str() {
             self.mode_seen(mode);

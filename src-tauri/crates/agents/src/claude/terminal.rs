@@ -1,7 +1,10 @@
 //! Claude Code in its own interface.
 
-pub fn is_interactive(arguments: &[String]) -> bool {
-    !arguments.iter().any(|word| word == "-p" || word == "--print")
+use crate::terminal::PromptInput;
+
+pub fn prompt_input(arguments: &[String]) -> PromptInput {
+    let is_batch = arguments.iter().any(|word| word == "-p" || word == "--print");
+    if is_batch { PromptInput::Piped(&[]) } else { PromptInput::Pasted }
 }
 
 pub fn takes_input(screen: &str) -> bool {

@@ -3,7 +3,7 @@
 use reins_types::chat::{Body, Todo, TodoStatus};
 use serde_json::Value;
 
-use super::Claude;
+use super::ClaudeChat;
 use crate::json::Json;
 
 #[derive(Default)]
@@ -47,7 +47,7 @@ fn task(task: &Value) -> (String, Todo) {
     (task["id"].text().into(), Todo { text: task["subject"].text().into(), status: status(&task["status"]) })
 }
 
-impl Claude {
+impl ClaudeChat {
     pub(super) fn update_todos(
         &mut self,
         tool: &str,

@@ -8,7 +8,7 @@ use std::{
 use reins_types::chat::{Action, Body, Level, ToolStatus};
 use serde_json::Value;
 
-use super::{Claude, tools};
+use super::{ClaudeChat, tools};
 use crate::{Output, json::Json, vendor::sentence};
 
 /// How the result of an interrupted call opens. A subagent's can come after the turn has ended.
@@ -23,14 +23,14 @@ pub struct Transcript {
     streaming: HashMap<Option<String>, String>,
     /// Hashes of the last messages' ids.
     seen: VecDeque<u64>,
-    calls: HashMap<String, ToolCall>,
+    calls: HashMap<String, OpenCall>,
     /// The call that started each task, by the task's id.
     tasks: HashMap<String, String>,
     /// The key of the notice about retries.
     pub retry: Option<String>,
 }
 
-struct ToolCall {
+struct OpenCall {
     name: String,
     input: Value,
     parent: Option<String>,
@@ -65,7 +65,7 @@ impl Transcript {
     }
 }
 
-impl Claude {
+impl ClaudeChat {
     pub(super) fn stream_event(&mut self, message: &Value) {
         let parent = message["parent_tool_use_id"].some_text();
         let event = &message["event"];
@@ -138,7 +138,7 @@ impl Claude {
                 Body::Tool { action, status: ToolStatus::Running, output: String::new() },
             );
         }
-        let call = ToolCall { name: name.to_owned(), input: input.clone(), parent, denied: false };
+        let call = OpenCall { name: name.to_owned(), input: input.clone(), parent, denied: false };
         self.transcript.calls.insert(id.to_owned(), call);
     }
 
@@ -221,6 +221,8 @@ impl Claude {
                 parent,
                 why: sentence(reason),
             });
+        } else if let Some(call) = denial["tool_use_id"].some_text() {
+            self.out.push(Output::AgentDenied { call, why: sentence(reason) });
         }
     }
 }

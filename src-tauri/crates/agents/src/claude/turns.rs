@@ -6,8 +6,8 @@ use reins_types::{
 };
 use serde_json::{Value, json};
 
-use super::{CLAUDE, Call, Claude, models::Typed};
-use crate::{Adapter, Output, json::Json};
+use super::{CLAUDE, ClaudeChat, ControlRequest, models::Typed};
+use crate::{Adapter, Outgoing, Output, json::Json};
 
 #[derive(Default)]
 pub struct Turn {
@@ -27,8 +27,8 @@ pub struct Turn {
     pub abandoned: Option<Error>,
 }
 
-impl Claude {
-    pub(super) fn send(&mut self, text: &str, images: &[Image], verbatim: bool) {
+impl ClaudeChat {
+    pub(super) fn send(&mut self, Outgoing { text, images, verbatim }: Outgoing) {
         let content = if images.is_empty() {
             json!(text)
         } else {
@@ -43,7 +43,7 @@ impl Claude {
         };
         let argument = text.split_whitespace().nth(1).filter(|_| text.trim_start().starts_with('/'));
         let id = uuid::Uuid::new_v4().to_string();
-        self.halted = false;
+        self.stopped = false;
         self.turn = Some(Turn {
             sent: true,
             first_row: Some(id.clone()),
@@ -61,20 +61,23 @@ impl Claude {
 
     pub(super) fn interrupt(&mut self) {
         let Some(turn) = &mut self.turn else { return };
-        (turn.stopping, self.halted) = (true, true);
+        (turn.stopping, self.stopped) = (true, true);
         if !turn.begun {
             return;
         }
         // An interrupt ends subagents, and leaves commands. A subagent stopped by name would be reported in a new turn.
         for task in self.background_commands.clone() {
-            self.call(Call::StopTask, json!({ "subtype": "stop_task", "task_id": task }));
+            self.send_request(ControlRequest::StopTask, json!({ "subtype": "stop_task", "task_id": task }));
         }
         // The report of a task that has ended would otherwise stay queued, and begin the next turn.
-        self.call(Call::Interrupt, json!({ "subtype": "interrupt", "cancel_queued": true }));
+        self.send_request(
+            ControlRequest::Interrupt,
+            json!({ "subtype": "interrupt", "cancel_queued": true }),
+        );
     }
 
     pub(super) fn turn_begun(&mut self) {
-        if self.halted && self.turn.is_none() {
+        if self.stopped && self.turn.is_none() {
             return self.out.push(Output::Quit);
         }
         let turn = self.turn.get_or_insert_with(|| {
@@ -157,7 +160,7 @@ impl Claude {
         self.out.push(Output::TurnIds { start: turn.first_row, end: turn.last_row });
         self.out.push(Output::TurnEnded(outcome));
         // No request calls off a wake-up that it has scheduled, and a task may have begun during the stop.
-        if self.halted && self.has_background_work() {
+        if self.stopped && self.has_background_work() {
             self.out.push(Output::Quit);
         }
     }

@@ -42,8 +42,8 @@ fn prompt_tokens(usage: &Value) -> u64 {
 }
 
 impl Meter {
-    pub fn new(usage: Usage, resumed: bool) -> Self {
-        Self { usage, counted: (!resumed).then(Totals::default) }
+    pub fn new(setup: &crate::Setup) -> Self {
+        Self { usage: setup.usage.clone(), counted: setup.conversation.is_none().then(Totals::default) }
     }
 
     pub fn restored(&mut self, session: &Value) {

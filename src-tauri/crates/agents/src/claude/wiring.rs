@@ -9,7 +9,7 @@ use reins_types::{
 };
 use serde_json::{Map, json};
 
-use super::hook::RELOADING;
+use super::hook::{INTERRUPTED, RELOADING};
 use crate::hooks::{
     command::Hook,
     format::{BEFORE_TOOL, PROMPT, TURN_ENDED, TURN_STARTED},
@@ -28,7 +28,7 @@ const MANAGED_SERVERS: [&str; 2] =
 const REPORTS: [&str; 7] = [
     TURN_STARTED,
     TURN_ENDED,
-    "Interrupt",
+    INTERRUPTED,
     "StopFailure",
     "PostToolUse",
     "PostToolUseFailure",

@@ -1,20 +1,29 @@
 //! Codex behind the [`Driver`] trait.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use reins_gate::{PatchProgram, Ruling, ToolCall};
-use reins_types::chat::Action;
+use reins_process::{Environment, Spec};
 use reins_types::{
     agent::{ModeSwitch, Prompting},
+    chat::Action,
     launch::{Shell, Wiring},
-    session::Surface,
-    trust::Reader,
+    rules::RuleKind,
+    session::{Surface, Timestamp},
 };
 use serde_json::Value;
-use std::path::PathBuf;
 
-use super::{CODEX, Codex, calls, hook, proof, repository, terminal, wiring};
-use crate::{Adapter, Driver, HookInput, Setup, Vendor, hooks::proof::Probe, repository::Repository};
+use super::{
+    CODEX, CodexChat, calls, checkup, hook, observer, project, proof, repository, rules, terminal, wiring,
+};
+use crate::{
+    Adapter, Driver, HookInput, Setup, Vendor,
+    checkup::Checkup,
+    config::{ProjectFolder, ProjectScan},
+    hooks::proof::Probe,
+    repository::Repository,
+    terminal::{Observer, PromptInput},
+};
 
 pub struct CodexDriver;
 
@@ -24,7 +33,7 @@ impl Driver for CodexDriver {
     }
 
     fn chat(&self, setup: Setup) -> Box<dyn Adapter> {
-        Box::new(Codex::new(setup))
+        Box::new(CodexChat::new(setup))
     }
 
     fn read_hook(&self, payload: &Value) -> HookInput {
@@ -39,12 +48,24 @@ impl Driver for CodexDriver {
         proof::probe(launch, folder)
     }
 
-    fn reader(&self) -> Reader {
-        Reader::Codex
+    fn scan_project(&self, scan: &mut dyn ProjectScan, folder: ProjectFolder) {
+        project::scan(scan, folder);
     }
 
-    fn is_interactive(&self, arguments: &[String]) -> bool {
-        terminal::is_interactive(arguments)
+    fn user_rules(&self, env: &Environment) -> Vec<(RuleKind, String)> {
+        rules::of_user(env)
+    }
+
+    fn checkup(&self) -> &'static Checkup {
+        &checkup::CHECKUP
+    }
+
+    fn observer(&self, spec: &Spec, _conversation: Option<String>, started: Timestamp) -> Box<dyn Observer> {
+        Box::new(observer::CodexObserver::new(spec.cwd.clone(), started))
+    }
+
+    fn prompt_input(&self, arguments: &[String]) -> PromptInput {
+        terminal::prompt_input(arguments)
     }
 
     fn takes_input(&self, screen: &str) -> bool {
@@ -68,9 +89,9 @@ impl Driver for CodexDriver {
         crate::hooks::format::reply(payload, ruling)
     }
 
-    fn wiring(&self, surface: Surface, words: &[String], shell: Shell, project: &Repository) -> Wiring {
-        let mut wiring = wiring::hooks(surface, words, shell, project);
-        repository::admit(project, &mut wiring);
+    fn wiring(&self, surface: Surface, words: &[String], shell: Shell, admitted: &Repository) -> Wiring {
+        let mut wiring = wiring::hooks(surface, words, shell, admitted);
+        repository::admit(admitted, &mut wiring);
         wiring
     }
 
@@ -78,8 +99,8 @@ impl Driver for CodexDriver {
         Some(PatchProgram { names: &["apply_patch", "applypatch"], files: super::patch::files })
     }
 
-    fn runs_hooks_in_user_shell(&self) -> bool {
-        cfg!(unix)
+    fn hook_shells(&self) -> Vec<PathBuf> {
+        hook::shells(reins_process::account_shell())
     }
 
     fn mcp_options(&self, program: &str, args: &[String], _exists: &dyn Fn(&Path) -> bool) -> Vec<String> {
@@ -89,10 +110,10 @@ impl Driver for CodexDriver {
     fn instructions(
         &self,
         folders: &[&Path],
-        config: &Value,
+        env: &Environment,
         read: &dyn Fn(&Path) -> Option<String>,
     ) -> String {
-        repository::instructions(folders, config, read)
+        repository::instructions(folders, env, read)
     }
 
     fn as_pasted(&self, prompt: &str) -> String {

@@ -7,7 +7,7 @@ use reins_types::{
 use serde_json::{Value, json};
 
 use super::{
-    CODEX, Call, Codex,
+    CODEX, CodexChat, RpcRequest,
     policy::{self, Policy},
     proof,
 };
@@ -15,12 +15,12 @@ use crate::{Output, json::Json};
 
 /// Early answers, which are acted on once Codex has listed its hooks.
 #[derive(Default)]
-pub(super) struct Learned {
+pub(super) struct EarlyAnswers {
     too_old: Option<String>,
     signed_out: bool,
 }
 
-impl Codex {
+impl CodexChat {
     pub(super) fn start(&mut self) {
         if !self.launch.ignored.is_empty() {
             let words = self.launch.ignored.join(" ");
@@ -30,19 +30,19 @@ impl Codex {
         let client = json!({ "name": "reins", "title": "Reins", "version": env!("CARGO_PKG_VERSION") });
         // Killing a turn's commands, and hearing of a change of policy, are both experimental.
         let params = json!({ "clientInfo": client, "capabilities": { "experimentalApi": true } });
-        self.call(Call::Initialize, "initialize", params);
+        self.send_request(RpcRequest::Initialize, "initialize", params);
     }
 
     pub(super) fn initialized(&mut self, server: &Value) {
         self.handshake.too_old = proof::check_version(server).err();
         self.out.write(json!({ "method": "initialized" }));
-        self.call(Call::Account, "account/read", json!({}));
+        self.send_request(RpcRequest::Account, "account/read", json!({}));
     }
 
     pub(super) fn account_read(&mut self, account: &Value) {
         self.handshake.signed_out = account["requiresOpenaiAuth"] == true && account["account"].is_null();
-        self.call(Call::Hooks, proof::LISTING, json!({ "cwds": [self.folder] }));
-        self.call(Call::Models, "model/list", json!({}));
+        self.send_request(RpcRequest::Hooks, proof::LISTING, json!({ "cwds": [self.folder] }));
+        self.send_request(RpcRequest::Models, "model/list", json!({}));
         self.read_skills();
     }
 
@@ -55,7 +55,7 @@ impl Codex {
         };
         self.out.push(Output::Gate(self.handshake.too_old.take().map_or(proof, Err)));
         self.hook_trust = hook_trust(listing["data"][0]["hooks"].list());
-        self.call(Call::Config, "config/read", json!({ "cwd": self.folder }));
+        self.send_request(RpcRequest::Config, "config/read", json!({ "cwd": self.folder }));
     }
 
     /// Ends the chat if Codex could not run the gate's hook. It has blocked that call, and would block the rest.
@@ -87,18 +87,18 @@ impl Codex {
         if self.modes.has_reviewer {
             params["approvalsReviewer"] = reviewer.into();
         }
-        if let Some(model) = self.catalog.stated_model(&self.config) {
+        if let Some(model) = self.models.stated_model(&self.config) {
             params["model"] = model.into();
         }
         if let Some(state) = &self.hook_trust {
             params["config"]["hooks.state"] = state.clone();
         }
         let Some(conversation) = &self.conversation else {
-            return self.call(Call::Open(mode), "thread/start", params);
+            return self.send_request(RpcRequest::Open(mode), "thread/start", params);
         };
         params["threadId"] = conversation.as_str().into();
         params["excludeTurns"] = true.into();
-        self.call(Call::Open(mode), "thread/resume", params);
+        self.send_request(RpcRequest::Open(mode), "thread/resume", params);
     }
 
     /// Where managed requirements forbid a value, Codex succeeds with another in its place.
@@ -122,7 +122,7 @@ impl Codex {
                 format!("Codex's version or managed settings gave {} instead", policy.describe()),
             );
             // A thread that is still subscribed ignores the policy that it is resumed with.
-            self.call(Call::Close, "thread/unsubscribe", json!({ "threadId": thread }));
+            self.send_request(RpcRequest::Close, "thread/unsubscribe", json!({ "threadId": thread }));
         }
     }
 

@@ -1,5 +1,7 @@
 //! What Codex's hooks tell the gate.
 
+use std::path::PathBuf;
+
 use reins_types::chat::TurnOutcome;
 use serde_json::Value;
 
@@ -7,6 +9,16 @@ use super::calls;
 use crate::{HookEvent, HookInput, hooks::format, json::Json};
 
 pub const INTERRUPTED: &str = "Interrupt";
+
+/// Codex ignores `$SHELL`. It takes the account's shell if it knows that kind. It falls back to the system's usual one
+/// otherwise, and also if it cannot look the account up, as may happen with one on a network.
+pub fn shells(account: Option<PathBuf>) -> Vec<PathBuf> {
+    let is_known = |shell: &PathBuf| ["bash", "zsh", "sh"].iter().any(|name| shell.ends_with(name));
+    let usual = if cfg!(target_os = "macos") { "zsh" } else { "bash" };
+    let account = account.filter(is_known);
+    let fallback = cfg!(unix) && !account.as_ref().is_some_and(|shell| shell.ends_with(usual));
+    account.into_iter().chain(fallback.then(|| usual.into())).collect()
+}
 
 /// The mode is never exact, since Codex says "default" for every policy that can ask.
 pub fn read(payload: &Value) -> HookInput {

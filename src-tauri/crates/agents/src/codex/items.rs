@@ -4,7 +4,7 @@ use reins_gate::{Ruling, ToolCall};
 use reins_types::chat::{Action, Body, Level, ToolStatus, TurnOutcome};
 use serde_json::Value;
 
-use super::{Codex, actions};
+use super::{CodexChat, actions};
 use crate::{Adapter, Output, json::Json};
 
 /// An item that has been shown and is not finished.
@@ -16,6 +16,12 @@ pub struct Running {
     pub killed: bool,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Phase {
+    Started,
+    Completed,
+}
+
 pub struct Subagent {
     pub key: String,
     parent: Option<String>,
@@ -24,8 +30,9 @@ pub struct Subagent {
     report: String,
 }
 
-impl Codex {
-    pub(super) fn item(&mut self, thread: &str, item: &Value, done: bool) {
+impl CodexChat {
+    pub(super) fn item(&mut self, thread: &str, item: &Value, phase: Phase) {
+        let done = phase == Phase::Completed;
         let (id, parent) = (item["id"].text(), self.parent(thread));
         let killed = done && self.running.remove(id).is_some_and(|call| call.killed);
         // Codex writes a thread to disk with its first message.
@@ -47,7 +54,7 @@ impl Codex {
             } else {
                 self.running.insert(
                     id.to_owned(),
-                    Running { thread: thread.to_owned(), action: Some(action.clone()), killed: self.halted },
+                    Running { thread: thread.to_owned(), action: Some(action.clone()), killed: self.stopped },
                 );
             }
             return self.out.item(id, parent, Body::Tool { action, status, output });
@@ -104,7 +111,7 @@ impl Codex {
 
     fn agent_message(&mut self, thread: &str, item: &Value, parent: Option<String>) {
         if !item["questions"].list().is_empty() {
-            return self.ask_unhurried(item["questions"].list(), parent);
+            return self.ask_without_waiting(item["questions"].list(), parent);
         }
         let Some(text) = item["text"].some_text().filter(|_| !self.is_reviewing()) else { return };
         if let Some(subagent) = self.threads.get_mut(thread).and_then(|thread| thread.subagent.as_mut()) {

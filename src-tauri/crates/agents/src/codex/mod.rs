@@ -2,21 +2,25 @@
 
 mod actions;
 mod calls;
-mod catalog;
+mod checkup;
 mod commands;
 mod driver;
 mod handshake;
 mod hook;
 mod items;
 mod launch;
+mod models;
 mod modes;
 mod notifications;
+mod observer;
 mod patch;
 mod policy;
+mod project;
 mod proof;
 mod repository;
 mod requests;
-pub mod terminal;
+mod rules;
+mod terminal;
 mod turns;
 mod wiring;
 
@@ -33,18 +37,18 @@ pub use driver::CodexDriver;
 /// Older versions run a call whose hook has failed, and some hide a command's `workdir` from the hook.
 pub const CODEX: Vendor = Vendor { name: "Codex", id: "codex", minimum_version: "0.177.3" };
 
-pub struct Codex {
+pub struct CodexChat {
     launch: launch::Launch,
     folder: String,
     out: Outbox,
     /// Our requests that have no reply yet.
-    calls: HashMap<u64, Call>,
-    calls_made: u64,
+    unanswered: HashMap<u64, RpcRequest>,
+    requests_sent: u64,
     /// Codex's effective configuration.
     config: Value,
     /// The thread's `hooks.state`, if the repository has hooks.
     hook_trust: Option<Value>,
-    handshake: handshake::Learned,
+    handshake: handshake::EarlyAnswers,
     /// Empty until the chat's thread is open.
     thread: String,
     conversation: Option<String>,
@@ -52,16 +56,16 @@ pub struct Codex {
     threads: BTreeMap<String, Thread>,
     turn: Option<turns::Turn>,
     /// Whatever starts is stopped, until the next message.
-    halted: bool,
+    stopped: bool,
     planning: bool,
     /// An answer that waits for a change of mode to be confirmed.
-    unsaid: Option<String>,
+    delayed_answer: Option<String>,
     modes: modes::Modes,
-    catalog: catalog::Catalog,
+    models: models::Models,
     /// What each unfinished tool call does, since a request to change files names only its item.
     running: HashMap<String, items::Running>,
     /// The commands that the gate has let through, and whose end is not yet known.
-    passed: Vec<commands::Passed>,
+    commands: Vec<commands::AllowedCommand>,
     requests: requests::Requests,
     usage: Usage,
 }
@@ -75,7 +79,8 @@ struct Thread {
     counted: Option<(u64, u64)>,
 }
 
-enum Call {
+/// What we have asked of Codex, so that its reply can be acted on.
+enum RpcRequest {
     Initialize,
     Account,
     Hooks,
@@ -95,14 +100,14 @@ enum Call {
     KillCommands,
 }
 
-impl Codex {
+impl CodexChat {
     pub fn new(setup: Setup) -> Self {
         Self {
             launch: launch::Launch::read(&setup.args),
             folder: setup.folder,
             out: Outbox::new(&CODEX),
-            calls: HashMap::new(),
-            calls_made: 0,
+            unanswered: HashMap::new(),
+            requests_sent: 0,
             config: Value::Null,
             hook_trust: None,
             handshake: Default::default(),
@@ -110,22 +115,22 @@ impl Codex {
             conversation: setup.conversation,
             threads: BTreeMap::new(),
             turn: None,
-            halted: false,
+            stopped: false,
             planning: false,
-            unsaid: None,
+            delayed_answer: None,
             modes: modes::Modes::new(setup.mode),
-            catalog: catalog::Catalog::new(setup.choice),
+            models: models::Models::new(setup.choice),
             running: HashMap::new(),
-            passed: Vec::new(),
+            commands: Vec::new(),
             requests: Default::default(),
             usage: setup.usage,
         }
     }
 
-    fn call(&mut self, call: Call, method: &str, params: Value) {
-        self.calls_made += 1;
-        self.out.write(json!({ "id": self.calls_made, "method": method, "params": params }));
-        self.calls.insert(self.calls_made, call);
+    fn send_request(&mut self, sent: RpcRequest, method: &str, params: Value) {
+        self.requests_sent += 1;
+        self.out.write(json!({ "id": self.requests_sent, "method": method, "params": params }));
+        self.unanswered.insert(self.requests_sent, sent);
     }
 
     /// Codex numbers its requests as we do ours, so only the method tells a request from a reply.
@@ -133,37 +138,42 @@ impl Codex {
         match (message["method"].as_str(), message.get("id")) {
             (Some(method), Some(id)) => self.request(id, method, &message["params"]),
             (Some(method), None) => self.notification(method, &message["params"]),
-            (None, id) => match id.and_then(Value::as_u64).and_then(|id| self.calls.remove(&id)) {
-                Some(call) => self.reply(call, message),
+            (None, id) => match id.and_then(Value::as_u64).and_then(|id| self.unanswered.remove(&id)) {
+                Some(sent) => self.reply(sent, message),
                 None => self.out.unknown(None, "message", message),
             },
         }
     }
 
-    fn reply(&mut self, call: Call, reply: &Value) {
+    fn reply(&mut self, sent: RpcRequest, reply: &Value) {
         let outcome = reply.get("result").ok_or(reply["error"]["message"].text());
-        match (call, outcome) {
-            (Call::Initialize, Ok(server)) => self.initialized(server),
-            (Call::Account, account) => self.account_read(account.unwrap_or(&Value::Null)),
-            (Call::Hooks, listing) => self.hooks_listed(listing.unwrap_or(&Value::Null)),
-            (Call::Config, Ok(config)) => self.config_read(config),
-            (Call::Initialize | Call::Config, Err(error)) => {
+        match (sent, outcome) {
+            (RpcRequest::Initialize, Ok(server)) => self.initialized(server),
+            (RpcRequest::Account, account) => self.account_read(account.unwrap_or(&Value::Null)),
+            (RpcRequest::Hooks, listing) => self.hooks_listed(listing.unwrap_or(&Value::Null)),
+            (RpcRequest::Config, Ok(config)) => self.config_read(config),
+            (RpcRequest::Initialize | RpcRequest::Config, Err(error)) => {
                 self.out.push(Output::Fatal(CODEX.start_failed(error)))
             }
 
-            (Call::Open(mode), Ok(opened)) => self.opened(mode, opened),
-            (Call::Open(mode), Err(error)) => self.not_opened(mode, error),
-            (Call::Close, _) => self.open(PermissionMode::Ask),
-            (Call::Models, Ok(models)) => self.list_models(models),
-            (Call::Skills, skills) => self.list_commands(skills.unwrap_or(&Value::Null)),
-            (Call::Loosen, Err(_)) => self.restart(),
+            (RpcRequest::Open(mode), Ok(opened)) => self.opened(mode, opened),
+            (RpcRequest::Open(mode), Err(error)) => self.not_opened(mode, error),
+            (RpcRequest::Close, _) => self.open(PermissionMode::Ask),
+            (RpcRequest::Models, Ok(models)) => self.list_models(models),
+            (RpcRequest::Skills, skills) => self.list_commands(skills.unwrap_or(&Value::Null)),
+            (RpcRequest::Loosen, Err(_)) => self.restart(),
 
-            (Call::Turn, Err(error)) => self.turn_refused(error),
-            (Call::Steer(text), Err(_)) => self.steer_refused(&text),
-            (Call::Note(denial), outcome) => self.note_given(denial, outcome.err()),
-            (Call::Interrupt(thread), outcome) => self.interrupted(&thread, outcome.err()),
-            (Call::KillCommands, outcome) => self.commands_killed(outcome.is_ok()),
-            (Call::Models, Err(_)) | (Call::Loosen | Call::Turn | Call::Steer(_), Ok(_)) => {}
+            (RpcRequest::Turn, Err(error)) => self.turn_refused(error),
+            (RpcRequest::Steer(text), Err(_)) => self.steer_refused(&text),
+            (RpcRequest::Note(denial), outcome) => self.note_given(denial, outcome.err()),
+            (RpcRequest::Interrupt(thread), outcome) => self.interrupted(&thread, outcome.err()),
+            (RpcRequest::KillCommands, Ok(_)) => self.end_turn_if_quiet(),
+            (RpcRequest::KillCommands, Err(_)) => {
+                self.restart_to_stop();
+                self.end_turn_if_quiet();
+            }
+            (RpcRequest::Models, Err(_))
+            | (RpcRequest::Loosen | RpcRequest::Turn | RpcRequest::Steer(_), Ok(_)) => {}
         }
     }
 
@@ -173,7 +183,7 @@ impl Codex {
     }
 }
 
-impl Adapter for Codex {
+impl Adapter for CodexChat {
     fn arguments(&self) -> Vec<String> {
         self.launch.arguments.clone()
     }
@@ -195,8 +205,8 @@ impl Adapter for Codex {
                     self.message(&message);
                 }
             }
-            Input::Send { text, images, verbatim } => self.send(text, images, verbatim),
-            Input::Interrupt => self.halt(),
+            Input::Send(message) => self.send(message),
+            Input::Interrupt => self.stop_all(),
             Input::SetMode(mode) => self.set_mode(mode),
             Input::SetModel(choice) => self.set_model(choice),
             Input::Answer { key, answer } => self.answer(key, answer),

@@ -6,7 +6,7 @@
 use reins_types::PermissionMode::{self, AcceptEdits, Ask, Auto};
 use serde_json::{Value, json};
 
-use super::{Call, Codex, policy::Policy};
+use super::{CodexChat, RpcRequest, policy::Policy};
 use crate::{ModeReport, Output, vendor::fallback_note};
 
 pub struct Modes {
@@ -43,8 +43,17 @@ impl Modes {
     }
 
     /// Whether a turn may begin under `policy`.
-    pub fn steady(&self) -> bool {
+    pub fn can_begin_turn(&self) -> bool {
         !self.updating && !self.restarting
+    }
+
+    /// Adds a policy to a turn's or an update's parameters.
+    pub fn state(&self, policy: &Policy, params: &mut Value) {
+        params["approvalPolicy"] = policy.approval.clone();
+        params["sandboxPolicy"] = policy.sandbox.clone();
+        if self.has_reviewer {
+            params["approvalsReviewer"] = policy.reviewer.clone();
+        }
     }
 
     fn refusal(&self, mode: PermissionMode) -> Option<&str> {
@@ -63,7 +72,7 @@ fn offered(mode: PermissionMode) -> PermissionMode {
     if mode == AcceptEdits { Ask } else { mode }
 }
 
-impl Codex {
+impl CodexChat {
     pub(super) fn set_mode(&mut self, mode: PermissionMode) {
         self.modes.wanted = offered(mode);
         if self.modes.restarting {
@@ -75,8 +84,8 @@ impl Codex {
     pub(super) fn confirm(&mut self, policy: Policy) {
         self.modes.policy = policy;
         self.settle();
-        if let Some(text) = self.unsaid.take() {
-            self.say(&text);
+        if let Some(text) = self.delayed_answer.take() {
+            self.send_answer(&text);
         }
     }
 
@@ -92,33 +101,33 @@ impl Codex {
         // Nobody asked for a looser policy that comes unexpected. A settled report makes the host say so.
         let alarming = !expected && policy.mode() > self.modes.wanted;
         self.modes.policy = policy;
-        self.report_mode(alarming);
+        self.out.push(Output::Mode(ModeReport { settled: alarming, ..self.mode_report() }));
         self.restart();
     }
 
     /// Takes the next step towards the target, or says that it is reached.
     pub(super) fn settle(&mut self) {
         let (target, in_force) = (self.modes.target(), self.modes.policy.mode());
-        if !self.modes.steady() {
+        if !self.modes.can_begin_turn() {
             return;
         }
         if target < in_force {
             return self.restart();
         }
-        self.report_mode(target == in_force);
+        self.out.push(Output::Mode(ModeReport { settled: target == in_force, ..self.mode_report() }));
         if target > in_force && self.turn.is_none() {
             let mut params = json!({ "threadId": self.thread });
-            Policy::of(target, &self.config).state(&mut params, self.modes.has_reviewer);
+            self.modes.state(&Policy::of(target, &self.config), &mut params);
             self.modes.updating = true;
-            self.call(Call::Loosen, "thread/settings/update", params);
+            self.send_request(RpcRequest::Loosen, "thread/settings/update", params);
         }
     }
 
     pub(super) fn restart(&mut self) {
         self.modes.restarting = true;
-        self.halt();
+        self.stop_all();
         // Their answers would begin a turn in this process.
-        self.withdraw_unhurried();
+        self.withdraw_unawaited();
         self.out
             .push(Output::Restart { reason: format!("Codex is being restarted in {}.", self.modes.wanted) });
     }
@@ -130,7 +139,7 @@ impl Codex {
         }
     }
 
-    fn report_mode(&mut self, settled: bool) {
+    fn mode_report(&self) -> ModeReport {
         let (modes, mode) = (&self.modes, self.modes.policy.mode());
         let note = match modes.refusal(modes.wanted) {
             Some(reason) => Some(fallback_note(modes.wanted, reason)).filter(|_| mode == Ask),
@@ -141,7 +150,7 @@ impl Codex {
         };
         let unavailable =
             PermissionMode::ALL.into_iter().filter(|mode| modes.refusal(*mode).is_some()).collect();
-        self.out.push(Output::Mode(ModeReport { mode, planning: self.planning, settled, note, unavailable }));
+        ModeReport { planning: self.planning, note, unavailable, ..ModeReport::settled(mode) }
     }
 
     /// Whether a looser mode has been waiting for the turn to end.

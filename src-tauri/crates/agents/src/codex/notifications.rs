@@ -3,7 +3,7 @@
 use reins_types::chat::{Body, Level, Todo, TodoStatus};
 use serde_json::Value;
 
-use super::{Codex, actions};
+use super::{CodexChat, actions, items::Phase};
 use crate::{Output, json::Json, vendor::sentence};
 
 /// Methods, or families of them, that say nothing a chat shows.
@@ -54,15 +54,15 @@ const ROUTINE: &[&str] = &[
     "windowsSandbox/",
 ];
 
-impl Codex {
+impl CodexChat {
     pub(super) fn notification(&mut self, method: &str, params: &Value) {
         let thread = params["threadId"].text();
         let parent = self.parent(thread);
         match method {
             "turn/started" => self.turn_started(thread, &params["turn"]),
             "turn/completed" => self.turn_completed(thread, &params["turn"]),
-            "item/started" => self.item(thread, &params["item"], false),
-            "item/completed" => self.item(thread, &params["item"], true),
+            "item/started" => self.item(thread, &params["item"], Phase::Started),
+            "item/completed" => self.item(thread, &params["item"], Phase::Completed),
             "item/agentMessage/delta" => {
                 self.stream(params, params["delta"].text(), |text| Body::Text { text })
             }

@@ -16,10 +16,10 @@ pub fn fields(mode: PermissionMode) -> [&'static str; 3] {
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Policy {
-    approval: Value,
-    sandbox: Value,
+    pub approval: Value,
+    pub sandbox: Value,
     /// Null from a server that has no reviewer.
-    reviewer: Value,
+    pub reviewer: Value,
 }
 
 impl Policy {
@@ -47,15 +47,6 @@ impl Policy {
             approval: reported["approvalPolicy"].clone(),
             sandbox: reported.get("sandboxPolicy").unwrap_or(&reported["sandbox"]).clone(),
             reviewer: reported["approvalsReviewer"].clone(),
-        }
-    }
-
-    /// Adds all three fields to a turn's or an update's parameters.
-    pub fn state(&self, params: &mut Value, with_reviewer: bool) {
-        params["approvalPolicy"] = self.approval.clone();
-        params["sandboxPolicy"] = self.sandbox.clone();
-        if with_reviewer {
-            params["approvalsReviewer"] = self.reviewer.clone();
         }
     }
 

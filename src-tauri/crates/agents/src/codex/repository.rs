@@ -2,10 +2,13 @@
 
 use std::path::Path;
 
+use reins_process::Environment;
 use reins_types::launch::{Shell, Wiring};
 use serde_json::{Value, json};
 
+use super::CODEX;
 use crate::{
+    config::table,
     json::Json,
     repository::{INSTRUCTIONS_FILE, MAX_INSTRUCTION_BYTES, Repository, Stance, join_instructions, section},
 };
@@ -56,7 +59,8 @@ pub fn instruction_hooks(repository: &Repository, shell: Shell) -> Vec<(&'static
     repository.instructions().map(|_| hooks.into()).unwrap_or_default()
 }
 
-pub fn instructions(folders: &[&Path], config: &Value, read: &dyn Fn(&Path) -> Option<String>) -> String {
+pub fn instructions(folders: &[&Path], env: &Environment, read: &dyn Fn(&Path) -> Option<String>) -> String {
+    let config = Value::from(table(&CODEX.config_folder(env).join("config.toml")).unwrap_or_default());
     let fallbacks = config["project_doc_fallback_filenames"].list().iter().filter_map(Value::as_str);
     let names = ["AGENTS.override.md", "AGENTS.md"].into_iter().chain(fallbacks);
     let first = |folder: &&Path| names.clone().find_map(|name| section(&folder.join(name), read));

@@ -6,7 +6,7 @@ use reins_gate::denial;
 use reins_types::chat::{Action, Answer, Level, Question, QuestionOption, Request};
 use serde_json::{Map, Value, json};
 
-use super::{Call, Codex, actions};
+use super::{CodexChat, RpcRequest, actions};
 use crate::{Output, form::Form, json::Json};
 
 #[derive(Default)]
@@ -35,7 +35,7 @@ enum Reply {
     McpTool,
 }
 
-impl Codex {
+impl CodexChat {
     pub(super) fn request(&mut self, id: &Value, method: &str, params: &Value) {
         let reason = params["reason"].some_text();
         let approval = |action, reason, scope: Option<&str>| Request::Approval {
@@ -103,7 +103,7 @@ impl Codex {
         self.out.push(Output::Ask { key, parent, request, call });
     }
 
-    pub(super) fn ask_unhurried(&mut self, asked: &[Value], parent: Option<String>) {
+    pub(super) fn ask_without_waiting(&mut self, asked: &[Value], parent: Option<String>) {
         let questions: Vec<_> = asked.iter().map(question).collect();
         let open = Open::Questions(questions.iter().map(|question| question.text.clone()).collect());
         let key = self.out.key();
@@ -127,7 +127,7 @@ impl Codex {
     }
 
     /// A new message takes the place of an answer that nothing is waiting for.
-    pub(super) fn withdraw_unhurried(&mut self) {
+    pub(super) fn withdraw_unawaited(&mut self) {
         for (key, _) in self.requests.open.extract_if(.., |_, open| !matches!(open, Open::Waiting { .. })) {
             self.out.push(Output::Withdraw { key });
         }
@@ -155,14 +155,15 @@ impl Codex {
                 let pair = |(question, words): (&String, &Vec<String>)| {
                     format!("> {question}\n{}", words.join(", "))
                 };
-                self.say(&questions.iter().zip(replies).map(pair).collect::<Vec<_>>().join("\n\n"));
+                self.send_answer(&questions.iter().zip(replies).map(pair).collect::<Vec<_>>().join("\n\n"));
             }
             (Some(Open::Plan), Answer::AllowOnce) => {
-                self.set_planning(false);
-                self.say("The plan is approved. Carry it out.");
+                self.planning = false;
+                self.settle();
+                self.send_answer("The plan is approved. Carry it out.");
             }
             // A note on a plan asks for another; one on questions can wait for the model's next step.
-            (Some(Open::Plan), _) if note.is_some() => self.say(&denial(note)),
+            (Some(Open::Plan), _) if note.is_some() => self.send_answer(&denial(note)),
             (Some(Open::Questions(_)), _) if note.is_some() => self.add_note(&denial(note), None),
             (None | Some(Open::Plan | Open::Questions(_)), _) => {}
         }
@@ -210,8 +211,8 @@ impl Codex {
     pub(super) fn add_note(&mut self, text: &str, denial: Option<Value>) {
         let item =
             json!({ "type": "message", "role": "user", "content": [{ "type": "input_text", "text": text }] });
-        self.call(
-            Call::Note(denial),
+        self.send_request(
+            RpcRequest::Note(denial),
             "thread/inject_items",
             json!({ "threadId": self.thread, "items": [item] }),
         );

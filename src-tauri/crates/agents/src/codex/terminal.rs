@@ -1,23 +1,10 @@
-//! Codex in its own interface, and what its log says that no hook does.
+//! Codex in its own interface.
 
-use serde_json::Value;
+use crate::terminal::PromptInput;
 
-use crate::json::Json;
-
-/// How Codex words a call that it blocked because a hook could not be run.
-pub const HOOK_FAILED: &str = " blocked by PreToolUse hook: PreToolUse hook failed.";
-
-/// Whether this item of a Codex conversation's log is the result of such a call.
-pub fn is_hook_failure(item: &Value) -> bool {
-    let is_notice = |line: &str| {
-        let rest = line.strip_prefix("Command").or_else(|| line.strip_prefix("Tool call"));
-        rest.is_some_and(|rest| rest.starts_with(HOOK_FAILED))
-    };
-    item["output"].content().lines().any(is_notice)
-}
-
-pub fn is_interactive(arguments: &[String]) -> bool {
-    !arguments.iter().any(|word| word == "exec" || word == "review")
+pub fn prompt_input(arguments: &[String]) -> PromptInput {
+    let is_batch = arguments.iter().any(|word| word == "exec" || word == "review");
+    if is_batch { PromptInput::Piped(&["-"]) } else { PromptInput::Pasted }
 }
 
 pub fn takes_input(screen: &str) -> bool {

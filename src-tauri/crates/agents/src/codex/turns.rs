@@ -8,10 +8,10 @@ use reins_types::{
 use serde_json::{Value, json};
 
 use super::{
-    CODEX, Call, Codex,
-    catalog::{Builtin, Command},
+    CODEX, CodexChat, RpcRequest,
+    models::{Builtin, Command},
 };
-use crate::{Output, json::Json};
+use crate::{Outgoing, Output, json::Json};
 
 #[derive(Default)]
 pub struct Turn {
@@ -27,13 +27,13 @@ pub fn words(text: &str) -> Value {
     json!({ "type": "text", "text": text })
 }
 
-impl Codex {
-    pub(super) fn send(&mut self, text: &str, images: &[Image], verbatim: bool) {
-        self.withdraw_unhurried();
+impl CodexChat {
+    pub(super) fn send(&mut self, Outgoing { text, images, verbatim }: Outgoing) {
+        self.withdraw_unawaited();
         self.turn = Some(Turn::default());
-        self.halted = false;
+        self.stopped = false;
         let thread = self.thread.clone();
-        let mut input = match self.catalog.command(text).filter(|_| !verbatim) {
+        let mut input = match self.models.command(text).filter(|_| !verbatim) {
             None => vec![words(text)],
             Some((Command::Skill { name, path }, rest)) => {
                 vec![
@@ -42,21 +42,26 @@ impl Codex {
                 ]
             }
             Some((Command::Builtin(Builtin::Compact), _)) => {
-                return self.call(Call::Turn, "thread/compact/start", json!({ "threadId": thread }));
+                return self.send_request(
+                    RpcRequest::Turn,
+                    "thread/compact/start",
+                    json!({ "threadId": thread }),
+                );
             }
             Some((Command::Builtin(Builtin::Review), rest)) => {
                 let target = match rest {
                     "" => json!({ "type": "uncommittedChanges" }),
                     _ => json!({ "type": "custom", "instructions": rest }),
                 };
-                return self.call(
-                    Call::Turn,
+                return self.send_request(
+                    RpcRequest::Turn,
                     "review/start",
                     json!({ "threadId": thread, "target": target }),
                 );
             }
             Some((Command::Builtin(Builtin::Plan), "")) if images.is_empty() => {
-                self.set_planning(!self.planning);
+                self.planning = !self.planning;
+                self.settle();
                 let text = if self.planning {
                     "Codex will plan before it changes anything."
                 } else {
@@ -66,7 +71,8 @@ impl Codex {
                 return self.end_turn(TurnOutcome::Completed);
             }
             Some((Command::Builtin(Builtin::Plan), rest)) => {
-                self.set_planning(true);
+                self.planning = true;
+                self.settle();
                 vec![words(rest)]
             }
         };
@@ -75,16 +81,11 @@ impl Codex {
         self.start_turn(input);
     }
 
-    pub(super) fn set_planning(&mut self, planning: bool) {
-        self.planning = planning;
-        self.settle();
-    }
-
     fn start_turn(&mut self, input: Vec<Value>) {
         let mut params = json!({ "threadId": self.thread, "input": input });
-        self.modes.policy.state(&mut params, self.modes.has_reviewer);
-        if let Some(model) = self.catalog.model(&self.config) {
-            let effort = self.catalog.effort(&self.config);
+        self.modes.state(&self.modes.policy, &mut params);
+        if let Some(model) = self.models.model(&self.config) {
+            let effort = self.models.effort(&self.config);
             let settings =
                 json!({ "model": model, "reasoning_effort": effort, "developer_instructions": null });
             let mode = if self.planning { "plan" } else { "default" };
@@ -92,16 +93,16 @@ impl Codex {
             params["effort"] = effort.into();
             params["collaborationMode"] = json!({ "mode": mode, "settings": settings });
         }
-        self.call(Call::Turn, "turn/start", params);
+        self.send_request(RpcRequest::Turn, "turn/start", params);
     }
 
     /// Gives the model an answer that no request is waiting for: within its turn, or as a new one.
-    pub(super) fn say(&mut self, text: &str) {
+    pub(super) fn send_answer(&mut self, text: &str) {
         match self.threads.get(&self.thread).and_then(|thread| thread.turn.as_ref()) {
             Some(turn) => {
                 let params =
                     json!({ "threadId": self.thread, "expectedTurnId": turn, "input": [words(text)] });
-                self.call(Call::Steer(text.to_owned()), "turn/steer", params);
+                self.send_request(RpcRequest::Steer(text.to_owned()), "turn/steer", params);
             }
             None => self.steer_refused(text),
         }
@@ -111,12 +112,12 @@ impl Codex {
         if self.turn.is_some() {
             return self.add_note(text, None);
         }
-        if !self.modes.steady() {
-            self.unsaid = Some(text.to_owned());
+        if !self.modes.can_begin_turn() {
+            self.delayed_answer = Some(text.to_owned());
             return;
         }
         self.turn = Some(Turn::default());
-        self.halted = false;
+        self.stopped = false;
         self.out.push(Output::TurnStarted);
         self.start_turn(vec![words(text)]);
     }
@@ -132,7 +133,7 @@ impl Codex {
         }
         self.threads.entry(thread.to_owned()).or_default().turn = turn["id"].some_text();
         self.subagent_working(thread);
-        if self.halted {
+        if self.stopped {
             self.stop_thread(thread);
         }
     }
@@ -140,7 +141,7 @@ impl Codex {
     pub(super) fn turn_completed(&mut self, thread: &str, turn: &Value) {
         self.threads.entry(thread.to_owned()).or_default().turn = None;
         self.show_unreported(thread);
-        self.passed.retain(|command| command.thread != thread);
+        self.commands.retain(|command| command.thread != thread);
         let id = turn["id"].some_text();
         let outcome = match turn["status"].text() {
             "completed" => TurnOutcome::Completed,
@@ -159,8 +160,8 @@ impl Codex {
     }
 
     /// Interrupts the turn and every subagent's. A turn that has yet to start is interrupted when it does.
-    pub(super) fn halt(&mut self) {
-        self.halted = true;
+    pub(super) fn stop_all(&mut self) {
+        self.stopped = true;
         self.running.values_mut().for_each(|call| call.killed = true);
         for thread in self.threads.keys().cloned().collect::<Vec<_>>() {
             self.stop_thread(&thread);
@@ -171,7 +172,7 @@ impl Codex {
         match self.threads.get(thread).and_then(|thread| thread.turn.as_ref()) {
             Some(turn) => {
                 let params = json!({ "threadId": thread, "turnId": turn });
-                self.call(Call::Interrupt(thread.to_owned()), "turn/interrupt", params);
+                self.send_request(RpcRequest::Interrupt(thread.to_owned()), "turn/interrupt", params);
             }
             None if self.running.values().any(|call| call.thread == thread) => self.kill_commands(thread),
             None => {}
@@ -192,18 +193,18 @@ impl Codex {
     }
 
     fn kill_commands(&mut self, thread: &str) {
-        self.call(Call::KillCommands, "thread/backgroundTerminals/clean", json!({ "threadId": thread }));
+        self.send_request(
+            RpcRequest::KillCommands,
+            "thread/backgroundTerminals/clean",
+            json!({ "threadId": thread }),
+        );
     }
 
-    pub(super) fn commands_killed(&mut self, killed: bool) {
-        if !killed {
-            self.restart_to_stop();
-        }
-        self.end_turn_if_quiet();
-    }
-
-    fn end_turn_if_quiet(&mut self) {
-        if !self.calls.values().any(|call| matches!(call, Call::Interrupt(_) | Call::KillCommands))
+    pub(super) fn end_turn_if_quiet(&mut self) {
+        if !self
+            .unanswered
+            .values()
+            .any(|call| matches!(call, RpcRequest::Interrupt(_) | RpcRequest::KillCommands))
             && let Some(outcome) = self.turn.as_mut().and_then(|turn| turn.outcome.take())
         {
             self.end_turn(outcome);
@@ -212,7 +213,7 @@ impl Codex {
 
     fn end_turn(&mut self, outcome: TurnOutcome) {
         let Some(turn) = self.turn.take() else { return };
-        if let Some(plan) = turn.plan.filter(|_| outcome == TurnOutcome::Completed && !self.halted) {
+        if let Some(plan) = turn.plan.filter(|_| outcome == TurnOutcome::Completed && !self.stopped) {
             self.ask_about_plan(plan);
         }
         self.out.push(Output::TurnEnded(outcome));

@@ -24,7 +24,7 @@ pub struct HookInput {
     pub event: HookEvent,
     pub mode: CurrentMode,
     pub from_subagent: bool,
-    /// The agent's own id for the turn.
+    /// The agent's own id for the turn, as its history marks the turn's rows.
     pub turn_id: Option<String>,
 }
 

@@ -14,7 +14,9 @@ pub struct Probe {
     pub arguments: Vec<String>,
     /// All that is written to the process.
     pub input: String,
-    read: fn(&Value) -> Option<Result<Proof>>,
+    pub(crate) read: fn(&Value) -> Option<Result<Proof>>,
+    /// Changes the words of the terminal's launch to fit this version, given the message that settled the proof.
+    pub(crate) fit: fn(&Value, &mut [String]),
 }
 
 impl Probe {
@@ -23,11 +25,18 @@ impl Probe {
         messages: &[Value],
         read: fn(&Value) -> Option<Result<Proof>>,
     ) -> Self {
-        Self { arguments, input: messages.iter().map(|message| format!("{message}\n")).collect(), read }
+        Self {
+            arguments,
+            input: messages.iter().map(|message| format!("{message}\n")).collect(),
+            read,
+            fit: |_, _| (),
+        }
     }
 
     /// `None` until the line that settles it. An error is one that would stop the agent without the gate too.
-    pub fn read(&self, line: &str) -> Option<Result<Proof>> {
-        (self.read)(&serde_json::from_str(line).ok()?)
+    /// That line may show that this version would complain of something in `launch`, which is then taken out.
+    pub fn read(&self, line: &str, launch: &mut [String]) -> Option<Result<Proof>> {
+        let message = serde_json::from_str(line).ok()?;
+        (self.read)(&message).inspect(|_| (self.fit)(&message, launch))
     }
 }

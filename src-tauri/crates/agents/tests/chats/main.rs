@@ -30,7 +30,7 @@ impl Chat {
     }
 
     fn send(&mut self, text: &str) -> Vec<Output> {
-        self.tell(Input::Send { text, images: &[], verbatim: false })
+        self.tell(Input::Send(reins_agents::Outgoing { text, images: &[], verbatim: false }))
     }
 
     fn answer(&mut self, key: &str, answer: Answer) -> Vec<Output> {

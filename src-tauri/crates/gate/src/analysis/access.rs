@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    Access, Action, Arg, Meets, Use,
+    Access, Action, Arg, Meets, Need, Use,
     walk::{Step, Walker},
 };
 use crate::{Entry, Search, limits::MAX_PATH_BYTES, paths};
 
 impl Walker<'_> {
-    pub fn touch(&mut self, file: &Arg, kind: Use, needs_rule: bool) -> Step {
+    pub fn touch(&mut self, file: &Arg, kind: Use, need: Need) -> Step {
+        let needs_rule = need == Need::Rule;
         self.sweep_found(file, kind)?;
         for path in self.paths(file)? {
             if file.varies && needs_rule || !paths::is_stream(&path) {
@@ -68,7 +69,7 @@ impl Walker<'_> {
     /// Running a program by its path is no access to that file, but it may be a script in git's own folder.
     pub fn touch_program(&mut self, program: &Arg) -> Step {
         if program.text.split('/').any(|name| name == ".git") {
-            self.touch(program, Use::Named, false)
+            self.touch(program, Use::Named, Need::Nothing)
         } else {
             Ok(())
         }
@@ -90,11 +91,11 @@ impl Walker<'_> {
                 continue;
             }
             if !arg.text.starts_with('-') && (arg.found.is_some() || self.looks_like_file(arg)) {
-                self.touch(arg, Use::Named, false)?;
+                self.touch(arg, Use::Named, Need::Nothing)?;
             }
             if arg.text.contains(['=', '@', ':', ',']) && !arg.text.contains(char::is_whitespace) {
                 for piece in arg.text.split(['=', '@', ':', ',']).filter(|piece| piece.contains(['/', '.'])) {
-                    self.touch(&arg.part(piece), Use::Named, false)?;
+                    self.touch(&arg.part(piece), Use::Named, Need::Nothing)?;
                 }
             }
         }

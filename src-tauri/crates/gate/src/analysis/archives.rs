@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{
-    Arg, Meets, Use, among,
+    Arg, Meets, Need, Use, among,
     options::Options,
     walk::{Step, Walker},
 };
@@ -47,12 +47,12 @@ impl Walker<'_> {
         if folder.is_none() && !target.text.ends_with('/') && !self.is(target, &Entry::Folder)
             || options.has("-T")
         {
-            return self.touch(target, Use::Write, false);
+            return self.touch(target, Use::Write, Need::Nothing);
         }
         for source in sources {
             for path in self.paths(source)? {
                 let name = Path::file_name(&path).unwrap_or_default().to_string_lossy();
-                self.touch(&target.part(&format!("{}/{name}", target.text)), Use::Write, false)?;
+                self.touch(&target.part(&format!("{}/{name}", target.text)), Use::Write, Need::Nothing)?;
             }
         }
         Ok(())

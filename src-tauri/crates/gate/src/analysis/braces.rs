@@ -1,7 +1,9 @@
 //! Brace expansion: `{a,b}`, `{a..e}` and `{1..9}`.
 
+use super::expand::Confidence;
 use super::{expand::Chunk, walk::Step};
 use crate::limits::Budget;
+use crate::shell::Quoting;
 
 pub(super) fn expand(chunks: Vec<Chunk>, bytes: &mut Budget) -> Step<Vec<Vec<Chunk>>> {
     let has = |mark| chunks.iter().any(|chunk| chunk.bare && chunk.text.contains(mark));
@@ -35,7 +37,7 @@ fn separate(chunks: Vec<Chunk>, bytes: &mut Budget) -> Step<Vec<Chunk>> {
             bytes.spend(size_of::<Chunk>())?;
             let text = piece.trim_end_matches(['{', ',', '}']);
             let pieces = [text, &piece[text.len()..]].into_iter().filter(|piece| !piece.is_empty());
-            apart.extend(pieces.map(|piece| Chunk::text(piece, false)));
+            apart.extend(pieces.map(|piece| Chunk::text(piece, Quoting::Bare)));
         }
     }
     Ok(apart)
@@ -74,14 +76,14 @@ fn sequence(inside: &[Chunk]) -> Option<Vec<Vec<Chunk>>> {
     let step = step.parse::<isize>().ok()?.unsigned_abs().max(1);
     if from.parse::<i64>().is_ok() && to.parse::<i64>().is_ok() {
         // Numbers spell no program and no guarded name, so the first stands for them all.
-        return Some(vec![vec![Chunk::value(Some(from.into()), false, true)]]);
+        return Some(vec![vec![Chunk::value(Some(from.into()), Confidence::Guess, Quoting::Quoted)]]);
     }
     let (&[from], &[to]) = (from.as_bytes(), to.as_bytes()) else { return None };
     let mut letters = Vec::from_iter(from.min(to)..=from.max(to));
     if from > to {
         letters.reverse();
     }
-    let chunk = |letter| vec![Chunk::text(&char::from(letter).to_string(), true)];
+    let chunk = |letter| vec![Chunk::text(&char::from(letter).to_string(), Quoting::Quoted)];
     (from.is_ascii_alphabetic() && to.is_ascii_alphabetic())
         .then(|| letters.into_iter().step_by(step).map(chunk).collect())
 }

@@ -59,7 +59,7 @@ impl Walker<'_> {
             "source" | "." => {
                 self.record(line, line.need)?;
                 if let Some(file) = operands.first() {
-                    self.touch(file, Use::Read, false)?;
+                    self.touch(file, Use::Read, Need::Nothing)?;
                     // As for any script, a rule may name it.
                     if file.shape.is_none() {
                         self.record(&Line::new(operands), Need::Nothing)?;

@@ -9,8 +9,21 @@ use super::{
 };
 use crate::{
     glob,
-    shell::{Command, Form, Piece, Redirect, Script, Target, Word},
+    shell::{
+        Command, Form, Piece,
+        Quoting::{self, Bare, Quoted},
+        Redirect, Script, Target, Word,
+    },
 };
+
+use Confidence::{Certain, Guess};
+
+/// How well a value is known before the command runs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Confidence {
+    Certain,
+    Guess,
+}
 
 /// A piece of a word, with its value in place.
 #[derive(Clone)]
@@ -28,21 +41,30 @@ pub(super) struct Chunk {
 }
 
 impl Chunk {
-    pub fn text(text: &str, quoted: bool) -> Self {
+    pub fn text(text: &str, quoting: Quoting) -> Self {
         Self {
             text: text.into(),
             certain: true,
-            bare: !quoted,
+            bare: quoting == Bare,
             splits: false,
-            globs: !quoted,
+            globs: quoting == Bare,
             variable: None,
             found: None,
         }
     }
 
-    pub fn value(text: Option<String>, certain: bool, quoted: bool) -> Self {
+    pub fn value(text: Option<String>, confidence: Confidence, quoting: Quoting) -> Self {
+        let certain = confidence == Certain;
         let text = text.filter(|text| certain || !text.trim().is_empty()).unwrap_or_else(|| UNKNOWN.into());
-        Self { text, certain, bare: false, splits: !quoted, globs: !quoted, variable: None, found: None }
+        Self {
+            text,
+            certain,
+            bare: false,
+            splits: quoting == Bare,
+            globs: quoting == Bare,
+            variable: None,
+            found: None,
+        }
     }
 }
 
@@ -140,14 +162,15 @@ impl Walker<'_> {
 
     fn chunk(&mut self, piece: &Piece) -> Step<Chunk> {
         Ok(match piece {
-            Piece::Text { text, quoted } => Chunk::text(text, *quoted),
-            Piece::Variable { name, quoted } => self.variable(name, *quoted),
-            Piece::Substitution { script, quoted } => {
+            Piece::Text { text, quoting } => Chunk::text(text, *quoting),
+            Piece::Variable { name, quoting } => self.variable(name, *quoting),
+            Piece::Substitution { script, quoting } => {
                 let message = self.here_message(script)?;
                 let is_here = lone(script, "pwd").is_some_and(<[_]>::is_empty)
                     && self.visited.is_empty()
                     && !self.unusual;
-                let certain = message.is_some() && *quoted || is_here;
+                let confidence =
+                    if message.is_some() && *quoting == Quoted || is_here { Certain } else { Guess };
                 let output = match message {
                     Some(message) => Some(Arg::plain(&message)),
                     None => self.apart(|walker| walker.block(script))?,
@@ -155,25 +178,25 @@ impl Walker<'_> {
                 let text = output.as_ref().map(|output| output.text.trim_end_matches('\n').into());
                 Chunk {
                     found: output.and_then(|output| output.found),
-                    ..Chunk::value(text, certain, *quoted)
+                    ..Chunk::value(text, confidence, *quoting)
                 }
             }
             Piece::Process(script) => {
                 self.apart(|walker| walker.block(script))?;
-                Chunk::text("/dev/fd/63", true)
+                Chunk::text("/dev/fd/63", Quoted)
             }
-            Piece::Computed { text, name, inner, quoted } => {
+            Piece::Computed { text, name, inner, quoting } => {
                 self.emit(Action::Syntax(text.clone()))?;
                 let operand = self.nested(|walker| walker.whole(inner))?.text;
                 // An array's elements may start with a subscript.
                 self.check_subscript(&format!("_{}", operand.replace(" [", "_[")))?;
                 if text.starts_with("$((") {
-                    return Ok(Chunk::value(Some("0".into()), false, true));
+                    return Ok(Chunk::value(Some("0".into()), Guess, Quoted));
                 }
-                let own = Some(self.variable(name, true).text).filter(|own| !own.starts_with(UNKNOWN));
+                let own = Some(self.variable(name, Quoted).text).filter(|own| !own.starts_with(UNKNOWN));
                 let default = operand.trim_start_matches(':').strip_prefix(['-', '=', '+']).map(String::from);
                 let guess = if name.is_empty() { Some(operand) } else { own.or(default) };
-                Chunk::value(guess, false, *quoted && !text.contains('@'))
+                Chunk::value(guess, Guess, if text.contains('@') { Bare } else { *quoting })
             }
         })
     }
@@ -191,31 +214,39 @@ impl Walker<'_> {
     }
 
     /// A value is certain only if the command cannot have set the variable in any other place.
-    fn variable(&mut self, name: &str, quoted: bool) -> Chunk {
+    fn variable(&mut self, name: &str, quoting: Quoting) -> Chunk {
         let source = self.source;
         let mentions = self.mentions.get_or_insert_with(|| mentions(source));
-        let settled =
-            |times| !self.unusual && !mentions.contains_key("IFS") && mentions.get(name).copied() == times;
+        let settled = |times| {
+            let is_settled =
+                !self.unusual && !mentions.contains_key("IFS") && mentions.get(name).copied() == times;
+            if is_settled { Certain } else { Guess }
+        };
         let mut chunk = match (self.variables.get(name), self.context.variables.get(name), name) {
             (Some((value, scope)), ..) => {
-                let certain = value.shape.is_none() && self.scopes.contains(scope) && settled(Some(1));
-                let chunk = Chunk::value(Some(value.text.clone()), certain, quoted);
+                let confidence = if value.shape.is_none() && self.scopes.contains(scope) {
+                    settled(Some(1))
+                } else {
+                    Guess
+                };
+                let chunk = Chunk::value(Some(value.text.clone()), confidence, quoting);
                 Chunk { globs: chunk.globs || value.pattern.is_some(), found: value.found.clone(), ..chunk }
             }
             (None, _, "PWD") => {
                 let here = self.folders.first().map(|folder| folder.to_string_lossy().into());
-                Chunk::value(here, self.visited.is_empty() && settled(None), quoted)
+                Chunk::value(here, if self.visited.is_empty() { settled(None) } else { Guess }, quoting)
             }
             (None, _, "HOME") => {
-                Chunk::value(Some(self.context.home.to_string_lossy().into()), settled(None), quoted)
+                Chunk::value(Some(self.context.home.to_string_lossy().into()), settled(None), quoting)
             }
-            (None, _, "?" | "$" | "!" | "#") => Chunk::value(Some("0".into()), false, true),
-            (None, _, "@" | "_" | "OLDPWD") => Chunk::value(None, false, quoted && name != "@"),
+            (None, _, "?" | "$" | "!" | "#") => Chunk::value(Some("0".into()), Guess, Quoted),
+            (None, _, "@") => Chunk::value(None, Guess, Bare),
+            (None, _, "_" | "OLDPWD") => Chunk::value(None, Guess, quoting),
             // The agent's own variables may be secrets, and a verdict is shown and logged.
             (None, Some(value), _) if is_shown(name, value) => {
-                Chunk::value(Some(value.clone()), settled(None), quoted)
+                Chunk::value(Some(value.clone()), settled(None), quoting)
             }
-            (None, ..) => Chunk::value(None, false, quoted),
+            (None, ..) => Chunk::value(None, Guess, quoting),
         };
         chunk.variable = Some(name.into());
         chunk

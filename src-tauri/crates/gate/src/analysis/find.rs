@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{
-    ANY_OPERANDS, Arg, Found, UNKNOWN, Use, among, find_filter,
+    ANY_OPERANDS, Arg, Found, Need, UNKNOWN, Use, among, find_filter,
     options::Options,
     run::{Line, substitute},
     searched,
@@ -34,7 +34,7 @@ impl Walker<'_> {
                 }
                 ("-prune", _) => names.clear(),
                 ("-fprint" | "-fprint0" | "-fprintf" | "-fls", Some(file)) => {
-                    self.touch(file, Use::Write, false)?
+                    self.touch(file, Use::Write, Need::Nothing)?
                 }
                 ("-delete", _) => {
                     self.each(&folders, Use::Write)?;

@@ -2,7 +2,7 @@
 //! Its use of its own folder is no access.
 
 use super::{
-    Action, Arg, Use, among, grep,
+    Action, Arg, Need, Use, among, grep,
     options::Options,
     run::Line,
     scripts::{joined, with_arguments},
@@ -141,9 +141,9 @@ impl Walker<'_> {
             _ => "-S -G -L -b -B --grep --author --format --pretty --output --source",
         };
         let options = Options::all(args, valued);
-        options.values("--output").try_for_each(|file| self.touch(file, Use::Write, false))?;
+        options.values("--output").try_for_each(|file| self.touch(file, Use::Write, Need::Nothing))?;
         if subcommand != "config" {
-            options.values("-F --file").try_for_each(|file| self.touch(file, Use::Read, false))?;
+            options.values("-F --file").try_for_each(|file| self.touch(file, Use::Read, Need::Nothing))?;
         }
         let names_only = options.has("--stat --name-only --name-status --quiet --numstat");
         let (kind, skip) = match subcommand {
@@ -174,7 +174,7 @@ impl Walker<'_> {
                 None => operand.clone(),
             };
             if !file.text.split('/').any(|name| name == ".git") && self.looks_like_file(&file) {
-                self.touch(&file, kind, false)?;
+                self.touch(&file, kind, Need::Nothing)?;
             }
         }
         Ok(())

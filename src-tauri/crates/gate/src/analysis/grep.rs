@@ -86,7 +86,8 @@ fn pattern(program: &str, options: &Options) -> Option<String> {
             Some(regex::escape(line))
         }
         _ if !program.ends_with("grep") || options.has("-P --perl-regexp") => Some(line.to_owned()),
-        _ => posix(line, program != "egrep" && !options.has("-E --extended-regexp")),
+        _ if program == "egrep" || options.has("-E --extended-regexp") => posix(line, Dialect::Extended),
+        _ => posix(line, Dialect::Basic),
     };
     if given.iter().any(|arg| arg.varies) {
         return None;
@@ -103,8 +104,15 @@ fn pattern(program: &str, options: &Options) -> Option<String> {
     Some(format!("{before}(?{case}:(?:{any})){after}"))
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Dialect {
+    Basic,
+    Extended,
+}
+
 /// A POSIX pattern as the `regex` crate reads it. `None` where the two may differ.
-fn posix(pattern: &str, basic: bool) -> Option<String> {
+fn posix(pattern: &str, dialect: Dialect) -> Option<String> {
+    let basic = dialect == Dialect::Basic;
     let is_turned = |letter| basic && "(){}|+?".contains(letter);
     let (mut out, mut rest) = (String::new(), pattern);
     while let Some(letter) = rest.chars().next() {

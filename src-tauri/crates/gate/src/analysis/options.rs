@@ -16,31 +16,40 @@ pub(super) struct Options {
     pub end: usize,
 }
 
+/// Which words are read as options. A wrapper's end where the command that it runs begins.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Extent {
+    All,
+    Leading,
+}
+
 impl Options {
     /// `valued` lists the options that take a value.
     pub fn all(args: &[Arg], valued: &str) -> Self {
-        Self::read(args, valued, false)
+        Self::read(args, valued, Extent::All)
     }
 
     /// Only the options before the first operand.
     pub fn leading(args: &[Arg], valued: &str) -> Self {
-        Self::read(args, valued, true)
+        Self::read(args, valued, Extent::Leading)
     }
 
-    fn read(args: &[Arg], valued: &str, leading: bool) -> Self {
+    fn read(args: &[Arg], valued: &str, extent: Extent) -> Self {
         let mut options = Self::default();
         while let Some(arg) = args.get(options.end) {
             let is_option = arg.text.len() > 1 && arg.text.starts_with('-');
-            if leading && !is_option {
+            if extent == Extent::Leading && !is_option {
                 break;
             }
             options.end += 1;
             if arg.text == "--" {
-                options.operands.extend(args[options.end..].iter().filter(|_| !leading).cloned());
+                options
+                    .operands
+                    .extend(args[options.end..].iter().filter(|_| extent == Extent::All).cloned());
                 break;
             } else if !is_option {
                 options.operands.push(arg.clone());
-            } else if let Some(name) = options.add(arg, valued, leading) {
+            } else if let Some(name) = options.add(arg, valued, extent) {
                 options.flags.push(Flag { name, value: args.get(options.end).cloned() });
                 options.end = args.len().min(options.end + 1);
             }
@@ -49,12 +58,13 @@ impl Options {
     }
 
     /// Returns the option whose value is the next word, if there is one.
-    fn add(&mut self, arg: &Arg, valued: &str, shortened: bool) -> Option<String> {
+    fn add(&mut self, arg: &Arg, valued: &str, extent: Extent) -> Option<String> {
         if arg.text.starts_with("--") || among(valued, &arg.text) {
             let (name, value) =
                 arg.text.split_once('=').map_or((&*arg.text, None), |(name, value)| (name, Some(value)));
             // A wrapper's long option may be cut short, and still takes its value.
-            let longer = |option: &&str| shortened && !among(valued, name) && option.starts_with(name);
+            let longer =
+                |option: &&str| extent == Extent::Leading && !among(valued, name) && option.starts_with(name);
             let name = valued.split(' ').find(longer).unwrap_or(name);
             if value.is_none() && among(valued, name) {
                 return Some(name.into());

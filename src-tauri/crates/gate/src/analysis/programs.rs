@@ -113,7 +113,10 @@ impl Walker<'_> {
     }
 
     pub fn each<'f>(&mut self, files: impl IntoIterator<Item = &'f Arg>, kind: Use) -> Step {
-        files.into_iter().filter(|file| file.text != "-").try_for_each(|file| self.touch(file, kind, false))
+        files
+            .into_iter()
+            .filter(|file| file.text != "-")
+            .try_for_each(|file| self.touch(file, kind, Need::Nothing))
     }
 
     fn search(&mut self, program: &str, options: &Options, input: &Input) -> Step {
@@ -170,7 +173,9 @@ impl Walker<'_> {
         if text.varies {
             self.doubt("its patch is known only once it runs")?;
         }
-        (program.files)(&text.text).iter().try_for_each(|file| self.touch(&text.part(file), Use::Write, true))
+        (program.files)(&text.text)
+            .iter()
+            .try_for_each(|file| self.touch(&text.part(file), Use::Write, Need::Rule))
     }
 
     fn other(&mut self, program: &str, args: &[Arg]) -> Step {
@@ -183,7 +188,7 @@ impl Walker<'_> {
                 for arg in args {
                     arg.text
                         .strip_prefix("of=")
-                        .map(|file| self.touch(&arg.part(file), Use::Write, false))
+                        .map(|file| self.touch(&arg.part(file), Use::Write, Need::Nothing))
                         .transpose()?;
                 }
             }

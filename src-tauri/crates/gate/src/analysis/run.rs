@@ -168,10 +168,10 @@ impl Walker<'_> {
         let clear =
             line.pin_assignments(settings.clone()) && wrapper.trust == Trust::Clear && is_plain && !changes;
         self.record(&line, if clear && at < line.words.len() { Need::Nothing } else { line.need })?;
-        options.values(wrapper.outputs).try_for_each(|file| self.touch(file, Use::Write, false))?;
+        options.values(wrapper.outputs).try_for_each(|file| self.touch(file, Use::Write, Need::Nothing))?;
         options
             .values("-a -e --arg-file --env-file")
-            .try_for_each(|file| self.touch(file, Use::Named, false))?;
+            .try_for_each(|file| self.touch(file, Use::Named, Need::Nothing))?;
         self.note_splitting(&line.words[line.start()..at])?;
 
         let unusual = self.unusual;

@@ -3,7 +3,7 @@
 
 use std::{collections::HashMap, mem, path::PathBuf};
 
-use super::{Action, Arg, Found, UNKNOWN, Use, scripts::is_piped};
+use super::{Action, Arg, Found, Need, UNKNOWN, Use, scripts::is_piped};
 use crate::{
     Context,
     limits::{Budget, MAX_COMMAND_BYTES, MAX_ENTRIES, MAX_EXPANDED_BYTES, MAX_NESTING, MAX_PARTS, Stop},
@@ -269,7 +269,7 @@ impl<'a> Walker<'a> {
             }
             Target::Read(word) if let [Piece::Process(script)] = &word[..] => {
                 let output = self.apart(|walker| walker.block(script))?;
-                self.touch(&Arg::plain("/dev/fd/63"), Use::Read, true)?;
+                self.touch(&Arg::plain("/dev/fd/63"), Use::Read, Need::Rule)?;
                 return Ok(output
                     .filter(|output| output.found.is_some())
                     .map_or(Input::Unknown, Input::Text));
@@ -281,7 +281,7 @@ impl<'a> Walker<'a> {
         if matches!(redirect.target, Target::Duplicate(_)) {
             files.retain(|file| file.varies || !file.text.chars().all(|c| c.is_ascii_digit() || c == '-'));
         }
-        files.iter().try_for_each(|file| self.touch(file, kind, true))?;
+        files.iter().try_for_each(|file| self.touch(file, kind, Need::Rule))?;
         if files.iter().all(|file| file.text == "/dev/null") {
             return Ok(Input::Inherited);
         }

@@ -5,6 +5,7 @@ use std::{collections::HashSet, path::Path};
 use reins_types::rules::{Guard, Reason, RuleKind};
 
 use super::Judge;
+use super::file::OwningCommand;
 use crate::{
     analysis::{self, Action, Arg, Need, Run, UNKNOWN},
     limits::Stop,
@@ -46,8 +47,9 @@ impl<'a> Judge<'a> {
                 Action::File(access, owner) => {
                     // A rule without a wildcard has named its command's files too.
                     let named = owner.is_some_and(|owner| exact.contains(&owner));
-                    if seen.insert((access, named)) {
-                        self.file(access, named);
+                    let command = if named { OwningCommand::SpeltOut } else { OwningCommand::Other };
+                    if seen.insert((access, command)) {
+                        self.file(access, command);
                     }
                     None
                 }

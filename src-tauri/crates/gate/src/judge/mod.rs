@@ -22,6 +22,7 @@ use crate::{
 };
 
 use command::shown;
+use file::OwningCommand;
 pub use file::is_mention;
 
 pub fn judge(call: &Operation, rules: &[&Rules], grants: &Grants, context: &Context) -> Verdict {
@@ -146,7 +147,7 @@ impl<'a> Judge<'a> {
                 for path in searched(&folder, filter.as_deref().unwrap_or("")) {
                     self.file(
                         &Access { path, kind: Use::Read, deep: false, needs_rule: false, varies: true },
-                        false,
+                        OwningCommand::Other,
                     );
                 }
                 if let Some(search) = lines.clone() {
@@ -193,7 +194,10 @@ impl<'a> Judge<'a> {
                 continue;
             }
             let path = paths::absolute(path, self.context.cwd, self.context.home);
-            self.file(&Access { path, kind, deep: false, needs_rule: true, varies: false }, false);
+            self.file(
+                &Access { path, kind, deep: false, needs_rule: true, varies: false },
+                OwningCommand::Other,
+            );
         }
     }
 

@@ -4,9 +4,10 @@
 use reins_types::rules::{Decision, Reason, RuleKind};
 
 use super::Judge;
+use super::file::OwningCommand;
 use crate::{
     Search,
-    analysis::{Access, Certainty, Listing, Meets, Sweep, Use},
+    analysis::{Access, Certainty, Listing, Meets, Sweep},
     limits::Stop,
     paths::{self, Place},
     rules::PathRule,
@@ -20,8 +21,7 @@ impl Judge<'_> {
     pub(super) fn sweep(&mut self, sweep: &Sweep) {
         let (files, Listing { folder, from, search }) = (self.context.files, &sweep.listing);
         let folder = paths::resolve(folder, files);
-        let strict =
-            [RuleKind::Deny, RuleKind::Ask].map(|kind| self.path_rules(kind, sweep.kind == Use::Write));
+        let strict = [RuleKind::Deny, RuleKind::Ask].map(|kind| self.path_rules(kind, sweep.kind));
         let rules = strict.into_iter().flatten().map(|entry| entry.pattern.as_ref());
         let rules = Vec::from_iter(
             rules.filter(|rule| rule.is_none_or(|rule| rule.may_reach(&folder, self.places()))),
@@ -44,7 +44,7 @@ impl Judge<'_> {
                 Place { named: path.clone(), real: path.clone() }
             };
             let access = Access { path, kind: sweep.kind, deep: false, needs_rule: false, varies: true };
-            let by = match self.decide(&access, &place, false) {
+            let by = match self.decide(&access, &place, OwningCommand::Other) {
                 Some(Reason::Guard { .. }) if !meets_guards => continue,
                 Some(Reason::Rule { text, kind: kind @ RuleKind::Deny, scope })
                     if sweep.certainty == Certainty::AtMost =>

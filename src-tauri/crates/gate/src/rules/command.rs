@@ -1,12 +1,10 @@
 //! Matches a command's words against a pattern, by keeping the set of places in the pattern that the words
 //! so far can reach. Time is at most the product of the two lengths.
 
-use reins_types::rules::{CommandPattern, Symbol};
+use reins_types::rules::{CommandPattern, RuleKind, Symbol};
 
-use crate::{
-    analysis::{ANY_OPERANDS, ANY_WORDS, Arg, GIT_OPTIONS_WITH_VALUES, UNKNOWN, among, program_name},
-    shell::is_name,
-};
+use super::subject::{Subject, has_option};
+use crate::analysis::{ANY_OPERANDS, ANY_WORDS, Arg, GIT_OPTIONS_WITH_VALUES, UNKNOWN, among, program_name};
 
 #[derive(Debug)]
 pub(crate) struct CommandRule {
@@ -22,31 +20,18 @@ pub(crate) struct CommandRule {
     unordered: Option<Box<(CommandRule, Vec<String>)>>,
 }
 
-/// A command, prepared once for all deny and ask rules.
-pub(crate) struct Subject<'a> {
-    words: &'a [Arg],
-    program: String,
-    /// The program's name is not certain. It could be a wrapper or a shell, and so stands for any words.
-    any_program: bool,
-    uncertain: bool,
+/// Which form of each word is matched: the best guess, or the shape that marks what is not certain.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum By {
+    Text,
+    Shape,
 }
 
-impl<'a> Subject<'a> {
-    pub fn new(words: &'a [Arg]) -> Option<Self> {
-        let first = words.first()?;
-        let assigns = first.text.split_once(['=', '+', '[']).is_some_and(|(name, _)| is_name(name))
-            && first.pattern.is_none()
-            && first.text.contains('=');
-        let hides_name = |shape: &String| {
-            shape.contains(ANY_WORDS) || program_name(shape).contains([UNKNOWN, ANY_OPERANDS])
-        };
-        Some(Self {
-            words,
-            program: if assigns { first.text.clone() } else { program_name(&first.text) },
-            any_program: !assigns && first.shape.as_ref().is_some_and(hides_name),
-            uncertain: words.iter().any(|word| word.shape.is_some()),
-        })
-    }
+/// Whether a star in the pattern may take the next byte.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Wildcard {
+    Matches,
+    Stops,
 }
 
 fn text_of(symbols: &[Symbol]) -> Option<String> {
@@ -56,7 +41,8 @@ fn text_of(symbols: &[Symbol]) -> Option<String> {
 
 impl CommandRule {
     /// A strict rule, one that denies or asks, is about a program wherever it is kept.
-    pub fn new(CommandPattern { mut symbols, open }: CommandPattern, strict: bool) -> Self {
+    pub fn new(CommandPattern { mut symbols, open }: CommandPattern, kind: RuleKind) -> Self {
+        let strict = kind != RuleKind::Allow;
         let first = symbols.iter().position(|symbol| *symbol == Symbol::Gap).unwrap_or(symbols.len());
         let mut program = text_of(&symbols[..first]);
         if let Some(name) =
@@ -92,7 +78,7 @@ impl CommandRule {
         };
         let options = options.iter().map(option).collect::<Option<_>>()?;
         Some(Box::new((
-            Self::new(CommandPattern { symbols: words.join(&Symbol::Gap), open: true }, true),
+            Self::new(CommandPattern { symbols: words.join(&Symbol::Gap), open: true }, RuleKind::Deny),
             options,
         )))
     }
@@ -111,7 +97,7 @@ impl CommandRule {
         if self.program.as_deref().is_some_and(|program| program != subject.program) {
             return false;
         }
-        self.finds_needle(subject.words) && self.search(subject, false)
+        self.finds_needle(subject.words) && self.search(subject, By::Text)
             || self.unordered.as_deref().is_some_and(|(rest, options)| {
                 options.iter().all(|option| has_option(subject.words, option)) && rest.catches(subject)
             })
@@ -123,18 +109,18 @@ impl CommandRule {
         subject.uncertain
             && (same_program || subject.any_program)
             && (self.star.is_none() || self.finds_needle(subject.words))
-            && self.search(subject, true)
+            && self.search(subject, By::Shape)
     }
 
-    fn search(&self, subject: &Subject, by_shape: bool) -> bool {
+    fn search(&self, subject: &Subject, by: By) -> bool {
         let words = subject.words;
         let mut states = self.closed(vec![0]);
 
         let by_path = (self.program.is_none() || words[0].text.ends_with('/'))
-            .then(|| self.read(&states, &words[0].text, false));
-        states = match by_shape && subject.any_program {
+            .then(|| self.read(&states, &words[0].text, By::Text));
+        states = match by == By::Shape && subject.any_program {
             true => self.guess(&states, ANY_WORDS),
-            false => self.read(&states, &subject.program, false),
+            false => self.read(&states, &subject.program, By::Text),
         };
         states.extend(by_path.into_iter().flatten());
         // The places that wait for an option's value to pass.
@@ -143,11 +129,11 @@ impl CommandRule {
             if self.open && states.contains(&self.symbols.len()) {
                 return true;
             }
-            let shape = word.shape.as_ref().filter(|_| by_shape);
+            let shape = word.shape.as_ref().filter(|_| by == By::Shape);
             let gapped = self.gap(&states);
             let mut next = std::mem::take(&mut after_value);
             for text in [shape.unwrap_or(&word.text)].into_iter().chain(&word.aliases) {
-                next.extend(self.read(&gapped, text, by_shape));
+                next.extend(self.read(&gapped, text, by));
             }
             // Options may stand between the words of a rule.
             let is_option = word.text.starts_with(['-', '+']);
@@ -220,29 +206,30 @@ impl CommandRule {
         states
     }
 
-    fn advance(&self, states: &[usize], star: bool, fits: impl Fn(usize, Symbol) -> bool) -> Vec<usize> {
+    fn advance(&self, states: &[usize], star: Wildcard, fits: impl Fn(usize, Symbol) -> bool) -> Vec<usize> {
         let step = |&at: &usize| match *self.symbols.get(at)? {
-            Symbol::Star => star.then_some(at),
+            Symbol::Star => (star == Wildcard::Matches).then_some(at),
             symbol => fits(at, symbol).then_some(at + 1),
         };
         self.closed(states.iter().filter_map(step).collect())
     }
 
     fn gap(&self, states: &[usize]) -> Vec<usize> {
-        self.advance(states, true, |_, symbol| symbol == Symbol::Gap)
+        self.advance(states, Wildcard::Matches, |_, symbol| symbol == Symbol::Gap)
     }
 
     fn read_plain(&self, states: &[usize], text: &str, pinned: usize) -> Vec<usize> {
         self.read_with(states, text, |states, index, byte| {
-            self.advance(states, index >= pinned, |_, symbol| symbol == Symbol::Byte(byte))
+            let star = if index >= pinned { Wildcard::Matches } else { Wildcard::Stops };
+            self.advance(states, star, |_, symbol| symbol == Symbol::Byte(byte))
         })
     }
 
-    fn read(&self, states: &[usize], text: &str, by_shape: bool) -> Vec<usize> {
+    fn read(&self, states: &[usize], text: &str, by: By) -> Vec<usize> {
         self.read_with(states, text, |states, _, byte| match char::from(byte) {
-            marker @ (UNKNOWN | ANY_WORDS | ANY_OPERANDS) if by_shape => self.guess(states, marker),
+            marker @ (UNKNOWN | ANY_WORDS | ANY_OPERANDS) if by == By::Shape => self.guess(states, marker),
             // `*DROP TABLE*` is meant to find that text within a word.
-            _ => self.advance(states, true, |at, symbol| {
+            _ => self.advance(states, Wildcard::Matches, |at, symbol| {
                 symbol == Symbol::Byte(byte) || symbol == Symbol::Gap && byte == b' ' && self.within_text(at)
             }),
         })
@@ -287,19 +274,4 @@ impl CommandRule {
         }
         self.closed(next)
     }
-}
-
-/// `-rf` is also `-fr` and `-r -f`.
-fn has_option(words: &[Arg], option: &str) -> bool {
-    let given = || words.iter().map(|word| word.text.as_str()).take_while(|word| *word != "--");
-    let is_cluster = |word: &str, most| {
-        word.strip_prefix('-').is_some_and(|letters| {
-            (1..=most).contains(&letters.len()) && letters.chars().all(|c| c.is_ascii_alphabetic())
-        })
-    };
-    let (name, is_prefix) = option.strip_suffix('*').map_or((option, false), |name| (name, true));
-    given().any(|word| {
-        word.strip_prefix(name).is_some_and(|rest| is_prefix || rest.is_empty() || rest.starts_with('='))
-    }) || is_cluster(name, 3)
-        && name[1..].chars().all(|letter| given().any(|word| is_cluster(word, 4) && word.contains(letter)))
 }

@@ -2,15 +2,17 @@
 
 mod command;
 mod path;
+mod subject;
 
 use std::path::Path;
 
 use reins_types::rules::{
-    Reason, Rule, RuleKind, RuleLists, RuleProblem, RuleScope, parse_rule_as, wildcard_matches,
+    Reason, Rule, RuleKind, RuleLists, RuleProblem, RuleScope, ToolNames, parse_rule_as, wildcard_matches,
 };
 
-pub(crate) use command::{CommandRule, Subject};
+pub(crate) use command::CommandRule;
 pub(crate) use path::{PathRule, Target};
+pub(crate) use subject::Subject;
 
 /// A malformed rule, and where it is.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -61,11 +63,11 @@ impl<T> Entry<T> {
 impl Rules {
     /// Fails on the first malformed rule: a list with a rule left out is not the list that was meant.
     /// For a project that is not trusted, pass its lists without `allow`.
-    pub fn compile(lists: &RuleLists, scope: RuleScope) -> Result<Self, BadRule> {
+    pub fn compile(lists: &RuleLists, scope: RuleScope, tools: &[ToolNames]) -> Result<Self, BadRule> {
         let list = |kind| {
             let mut list = List::default();
             for (index, text) in lists.list(kind).iter().enumerate() {
-                let rule = parse_rule_as(text, kind).map_err(|problem| BadRule {
+                let rule = parse_rule_as(text, kind, tools).map_err(|problem| BadRule {
                     kind,
                     index,
                     text: text.clone(),
@@ -98,11 +100,10 @@ impl Rules {
 
 impl List {
     fn add(&mut self, rule: Rule, text: Box<str>, kind: RuleKind, scope: RuleScope) {
-        let strict = kind != RuleKind::Allow;
-        let path = |pattern: Option<_>| pattern.map(|pattern| PathRule::new(pattern, strict));
+        let path = |pattern: Option<_>| pattern.map(|pattern| PathRule::new(pattern, kind));
         match rule {
             Rule::Command(pattern) => {
-                let pattern = pattern.map(|pattern| CommandRule::new(pattern, strict));
+                let pattern = pattern.map(|pattern| CommandRule::new(pattern, kind));
                 self.commands.push(Entry { pattern, text, kind, scope });
             }
             Rule::Read(pattern) => self.reads.push(Entry { pattern: path(pattern), text, kind, scope }),

@@ -5,9 +5,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use reins_types::rules::{Anchor, PathPattern};
+use reins_types::rules::{Anchor, PathPattern, RuleKind};
 
-use crate::{glob, guards::Places, paths};
+use crate::{
+    glob::{self, Case},
+    guards::Places,
+    paths,
+};
 
 #[derive(Debug)]
 pub(crate) struct PathRule {
@@ -19,6 +23,13 @@ pub(crate) struct PathRule {
     pub(super) base: Option<PathBuf>,
 }
 
+/// Where among the names of a path a match may begin.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum At {
+    Start,
+    AnyName,
+}
+
 /// A path's names, and where among them the workspace and the home folder end.
 pub(crate) struct Target<'a> {
     names: Vec<Cow<'a, str>>,
@@ -28,7 +39,8 @@ pub(crate) struct Target<'a> {
 }
 
 impl<'a> Target<'a> {
-    pub fn new(path: &'a Path, places: &Places, strict: bool) -> Self {
+    pub fn new(path: &'a Path, places: &Places, kind: RuleKind) -> Self {
+        let strict = kind != RuleKind::Allow;
         let names = paths::names(path);
         let start = |place: &paths::Place| {
             let rest = if strict { place.holds(path) } else { path.strip_prefix(&place.real).ok() };
@@ -39,25 +51,25 @@ impl<'a> Target<'a> {
 }
 
 impl PathRule {
-    pub fn new(PathPattern { anchor, segments }: PathPattern, strict: bool) -> Self {
+    pub fn new(PathPattern { anchor, segments }: PathPattern, kind: RuleKind) -> Self {
+        let strict = kind != RuleKind::Allow;
         Self { anchor, segments: segments.into(), strict, base: None }
     }
 
     pub fn matches(&self, target: &Target, places: &Places) -> bool {
-        let from = |start: Option<usize>, floats| {
-            start.is_some_and(|start| self.fits(&target.names[start..], floats))
-        };
+        let from =
+            |start: Option<usize>, at| start.is_some_and(|start| self.fits(&target.names[start..], at));
         if matches!(self.anchor, Anchor::Slash | Anchor::Workspace { up: 0 } | Anchor::Relative)
             && let Some(rest) = self.base.as_ref().and_then(|base| paths::below(target.path, base))
-            && from(Some(target.names.len().saturating_sub(rest.components().count())), false)
+            && from(Some(target.names.len().saturating_sub(rest.components().count())), At::Start)
         {
             return true;
         }
         match self.anchor {
-            Anchor::Root => from(Some(0), false),
-            Anchor::Home => from(target.home, false),
-            Anchor::Slash => from(target.workspace, false) || self.strict && from(Some(0), false),
-            Anchor::Workspace { up: 0 } => from(target.workspace, false),
+            Anchor::Root => from(Some(0), At::Start),
+            Anchor::Home => from(target.home, At::Start),
+            Anchor::Slash => from(target.workspace, At::Start) || self.strict && from(Some(0), At::Start),
+            Anchor::Workspace { up: 0 } => from(target.workspace, At::Start),
             Anchor::Workspace { up } => {
                 let rest = places
                     .workspace
@@ -65,24 +77,24 @@ impl PathRule {
                     .ancestors()
                     .nth(up)
                     .and_then(|base| target.path.strip_prefix(base).ok());
-                from(rest.map(|rest| target.names.len().saturating_sub(rest.components().count())), false)
+                from(rest.map(|rest| target.names.len().saturating_sub(rest.components().count())), At::Start)
             }
-            Anchor::Relative => from(
-                target.workspace,
-                self.strict && self.segments.get(1..).is_some_and(|rest| rest == ["**"]),
-            ),
-            Anchor::Anywhere => from(target.workspace.or(self.strict.then_some(0)), true),
+            Anchor::Relative if self.strict && self.segments.get(1..).is_some_and(|rest| rest == ["**"]) => {
+                from(target.workspace, At::AnyName)
+            }
+            Anchor::Relative => from(target.workspace, At::Start),
+            Anchor::Anywhere => from(target.workspace.or(self.strict.then_some(0)), At::AnyName),
         }
     }
 
-    /// Whether the pattern matches the first of `names`, or with `floats` any run of them.
-    fn fits(&self, names: &[Cow<str>], floats: bool) -> bool {
+    fn fits(&self, names: &[Cow<str>], at: At) -> bool {
+        let (floats, case) = (at == At::AnyName, if self.strict { Case::Any } else { Case::Exact });
         let (mut segment, mut name, mut retry) = (0, 0, floats.then_some((0, 0)));
         while let Some(pattern) = self.segments.get(segment) {
             if pattern == "**" {
                 segment += 1;
                 retry = Some((segment, name));
-            } else if names.get(name).is_some_and(|name| glob::matches(pattern, name, self.strict)) {
+            } else if names.get(name).is_some_and(|name| glob::matches(pattern, name, case)) {
                 (segment, name) = (segment + 1, name + 1);
             } else if let Some((after, from)) = retry.filter(|(_, from)| from + 1 < names.len()) {
                 (segment, name) = (after, from + 1);
@@ -97,7 +109,7 @@ impl PathRule {
             || self.segments.last().is_none_or(|last| last == "**" || glob::literal(last).is_some())
             || floats
                 && self.segments.len() == 1
-                && names.last().is_some_and(|last| glob::matches(&self.segments[0], last, false))
+                && names.last().is_some_and(|last| glob::matches(&self.segments[0], last, Case::Exact))
     }
 
     /// Whether it could match anything in the folder.

@@ -75,7 +75,7 @@ impl Parser<'_> {
                 values.push(self.word()?);
             }
         } else {
-            values.push(vec![Piece::Variable { name: "@".into(), quoted: true }]);
+            values.push(vec![Piece::Variable { name: "@".into(), quoting: super::Quoting::Quoted }]);
         }
         Ok(Form::For { name, values, body: self.loop_body()? })
     }

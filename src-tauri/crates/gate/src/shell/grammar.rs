@@ -141,7 +141,7 @@ impl Parser<'_> {
 }
 
 fn is_assignment(word: &Word, source: &str) -> Parsed<bool> {
-    let Some(Piece::Text { text, quoted: false }) = word.first() else { return Ok(false) };
+    let Some(Piece::Text { text, quoting: super::Quoting::Bare }) = word.first() else { return Ok(false) };
     let (name, rest) = text.split_at(text.find(|c| !is_name_char(c)).unwrap_or(text.len()));
     if !is_name(name) {
         return Ok(false);

@@ -82,15 +82,15 @@ pub(crate) enum Target {
 pub(crate) enum Piece {
     Text {
         text: String,
-        quoted: bool,
+        quoting: Quoting,
     },
     Variable {
         name: String,
-        quoted: bool,
+        quoting: Quoting,
     },
     Substitution {
         script: Script,
-        quoted: bool,
+        quoting: Quoting,
     },
     /// `<(...)` and `>(...)`.
     Process(Script),
@@ -99,7 +99,7 @@ pub(crate) enum Piece {
         text: String,
         name: String,
         inner: Word,
-        quoted: bool,
+        quoting: Quoting,
     },
 }
 
@@ -115,4 +115,11 @@ pub(crate) fn quote(word: &str) -> String {
     let is_plain =
         !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./=:,+@%~^[]".contains(c));
     if is_plain { word.into() } else { format!("'{}'", word.replace('\'', "'\"'\"'")) }
+}
+
+/// Whether a piece of a word is within quotes or escaped, so that the shell neither splits nor globs it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Quoting {
+    Quoted,
+    Bare,
 }

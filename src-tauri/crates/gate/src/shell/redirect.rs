@@ -2,6 +2,7 @@
 
 use std::{cell::OnceCell, mem, rc::Rc};
 
+use super::Quoting::{Bare, Quoted};
 use super::{
     Piece, Redirect, Target, Word,
     cursor::{Parsed, Parser, is_name_char},
@@ -46,7 +47,7 @@ impl Parser<'_> {
         } else if self.eat(">&") || self.eat("<&") {
             self.blanks();
             // The dash is a word of its own, whatever follows it.
-            let closes = self.eat("-").then(|| vec![Piece::Text { text: "-".into(), quoted: true }]);
+            let closes = self.eat("-").then(|| vec![Piece::Text { text: "-".into(), quoting: Quoted }]);
             Target::Duplicate(closes.map_or_else(|| self.required_word(), Ok)?)
         } else if self.eat(">>") || self.eat(">|") || self.eat("<>") || self.eat(">") {
             Target::Write(self.required_word()?)
@@ -68,9 +69,9 @@ impl Parser<'_> {
         let word = self.required_word()?;
         for piece in word {
             match piece {
-                Piece::Text { text, quoted } if !self.text[start..self.at].contains('$') => {
+                Piece::Text { text, quoting } if !self.text[start..self.at].contains('$') => {
                     delimiter += &text;
-                    expands &= !quoted;
+                    expands &= quoting == Bare;
                 }
                 _ => return Err(Stop::Syntax("a here-document's delimiter is not plain")),
             }
@@ -90,7 +91,7 @@ impl Parser<'_> {
                     Ok(word)
                 })?
             } else {
-                vec![Piece::Text { text: body, quoted: true }]
+                vec![Piece::Text { text: body, quoting: Quoted }]
             };
             pending.text.get_or_init(|| word);
         }

@@ -3,7 +3,9 @@
 use std::mem;
 
 use super::{
-    Piece, Script, Word,
+    Piece,
+    Quoting::{self, Bare, Quoted},
+    Script, Word,
     cursor::{Parsed, Parser, ends_word, is_name, is_name_char},
     grammar::UNEXPECTED,
 };
@@ -14,15 +16,22 @@ const TRICKY: Stop = Stop::Syntax("an expansion in it may run commands");
 /// Each retry reads its text again, so their number is kept small.
 const MAX_RETRIES: usize = 8;
 
-fn push(word: &mut Word, more: &str, quoted: bool) {
+/// `${10}` is the tenth argument, and `$10` the first with a zero after it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Braces {
+    Around,
+    None,
+}
+
+fn push(word: &mut Word, more: &str, quoting: Quoting) {
     match word.last_mut() {
-        Some(Piece::Text { text, quoted: same }) if *same == quoted => text.push_str(more),
-        _ => word.push(Piece::Text { text: more.into(), quoted }),
+        Some(Piece::Text { text, quoting: same }) if *same == quoting => text.push_str(more),
+        _ => word.push(Piece::Text { text: more.into(), quoting }),
     }
 }
 
-fn push_char(word: &mut Word, c: char, quoted: bool) {
-    push(word, c.encode_utf8(&mut [0; 4]), quoted);
+fn push_char(word: &mut Word, c: char, quoting: Quoting) {
+    push(word, c.encode_utf8(&mut [0; 4]), quoting);
 }
 
 impl<'a> Parser<'a> {
@@ -40,15 +49,15 @@ impl<'a> Parser<'a> {
             }
             match self.peek() {
                 Some('(') if starts_array(&word) => word.push(self.nested(Self::array)?),
-                Some('\'') => push(&mut word, self.single_quoted()?, true),
+                Some('\'') => push(&mut word, self.single_quoted()?, Quoted),
                 Some('"') => self.double_quoted(&mut word)?,
                 Some('\\') => {
                     self.take();
-                    push_char(&mut word, self.take().unwrap_or('\\'), true);
+                    push_char(&mut word, self.take().unwrap_or('\\'), Quoted);
                 }
-                Some('$' | '`') => self.expansion(&mut word, false)?,
+                Some('$' | '`') => self.expansion(&mut word, Bare)?,
                 Some(c) if !ends_word(c) => {
-                    push(&mut word, &self.take_while(|c| !ends_word(c) && !"'\"\\$`".contains(c)), false);
+                    push(&mut word, &self.take_while(|c| !ends_word(c) && !"'\"\\$`".contains(c)), Bare);
                 }
                 _ => return Ok(word),
             }
@@ -62,10 +71,10 @@ impl<'a> Parser<'a> {
             self.newlines()?;
             if self.eat(")") {
                 let text = self.text[start..self.at].into();
-                return Ok(Piece::Computed { text, name: String::new(), inner, quoted: true });
+                return Ok(Piece::Computed { text, name: String::new(), inner, quoting: Quoted });
             }
             inner.extend(self.required_word()?);
-            push(&mut inner, " ", true);
+            push(&mut inner, " ", Quoted);
         }
     }
 
@@ -82,7 +91,7 @@ impl<'a> Parser<'a> {
 
     /// The inside of double quotes, or with no `closer` a here-document.
     pub fn quoted(&mut self, word: &mut Word, closer: Option<char>) -> Parsed<()> {
-        push(word, "", true);
+        push(word, "", Quoted);
         loop {
             match self.peek() {
                 c if c == closer => {
@@ -90,16 +99,16 @@ impl<'a> Parser<'a> {
                     return Ok(());
                 }
                 None => return Err(UNCLOSED),
-                Some('$' | '`') => self.expansion(word, true)?,
+                Some('$' | '`') => self.expansion(word, Quoted)?,
                 Some('\\') => {
                     self.take();
                     let escapes = self.rest().starts_with(|c| "$`\\".contains(c) || Some(c) == closer);
-                    push_char(word, escapes.then(|| self.take()).flatten().unwrap_or('\\'), true);
+                    push_char(word, escapes.then(|| self.take()).flatten().unwrap_or('\\'), Quoted);
                 }
                 Some(_) => {
                     let rest = self.rest();
                     let plain = rest.find(|c| "$`\\".contains(c) || Some(c) == closer).unwrap_or(rest.len());
-                    push(word, &rest[..plain], true);
+                    push(word, &rest[..plain], Quoted);
                     self.at += plain;
                 }
             }
@@ -107,48 +116,48 @@ impl<'a> Parser<'a> {
     }
 
     /// Whatever starts with `$` or a backquote.
-    fn expansion(&mut self, word: &mut Word, quoted: bool) -> Parsed<()> {
+    fn expansion(&mut self, word: &mut Word, quoting: Quoting) -> Parsed<()> {
         self.count()?;
         let start = self.at;
         if self.take() == Some('`') {
-            word.push(Piece::Substitution { script: self.backquoted(quoted)?, quoted });
+            word.push(Piece::Substitution { script: self.backquoted(quoting)?, quoting });
             return Ok(());
         }
         let (name, inner) = if let Some(inner) = self.arithmetic()? {
             (String::new(), inner)
         } else if self.eat("{") {
-            let name = self.parameter(true);
+            let name = self.parameter(Braces::Around);
             if !name.is_empty() && self.eat("}") {
-                word.push(Piece::Variable { name, quoted });
+                word.push(Piece::Variable { name, quoting });
                 return Ok(());
             }
             if name.is_empty() || self.sees("@P") {
                 return Err(TRICKY);
             }
-            (name, self.nested(|parser| parser.operand(quoted))?)
+            (name, self.nested(|parser| parser.operand(quoting))?)
         } else {
             match self.peek() {
                 Some('(') => {
                     self.take();
-                    word.push(Piece::Substitution { script: self.substitution()?, quoted });
+                    word.push(Piece::Substitution { script: self.substitution()?, quoting });
                 }
                 Some('[') => return Err(TRICKY),
-                Some('\'') if !quoted => push(word, &self.escaped()?, true),
-                Some('"') if !quoted => self.double_quoted(word)?,
-                _ => match self.parameter(false) {
-                    name if name.is_empty() => push(word, "$", true),
-                    name => word.push(Piece::Variable { name, quoted }),
+                Some('\'') if quoting == Bare => push(word, &self.escaped()?, Quoted),
+                Some('"') if quoting == Bare => self.double_quoted(word)?,
+                _ => match self.parameter(Braces::None) {
+                    name if name.is_empty() => push(word, "$", Quoted),
+                    name => word.push(Piece::Variable { name, quoting }),
                 },
             }
             return Ok(());
         };
-        word.push(Piece::Computed { text: self.text[start..self.at].into(), name, inner, quoted });
+        word.push(Piece::Computed { text: self.text[start..self.at].into(), name, inner, quoting });
         Ok(())
     }
 
-    fn parameter(&mut self, braced: bool) -> String {
+    fn parameter(&mut self, braces: Braces) -> String {
         match self.peek() {
-            Some(c) if "@*#?-$!".contains(c) || c.is_ascii_digit() && !braced => {
+            Some(c) if "@*#?-$!".contains(c) || c.is_ascii_digit() && braces == Braces::None => {
                 self.take().into_iter().collect()
             }
             _ => self.take_while(is_name_char),
@@ -156,11 +165,12 @@ impl<'a> Parser<'a> {
     }
 
     /// The rest of `${name...}`.
-    fn operand(&mut self, quoted: bool) -> Parsed<Word> {
+    fn operand(&mut self, quoting: Quoting) -> Parsed<Word> {
         let mut inner = Word::new();
         loop {
             // Single quotes protect nothing in a subscript, and only sometimes within double quotes.
-            let harmless = |text: &str| !text.contains(|c| "$`".contains(c) || quoted && "\"}\\".contains(c));
+            let harmless =
+                |text: &str| !text.contains(|c| "$`".contains(c) || quoting == Quoted && "\"}\\".contains(c));
             match self.peek().ok_or(UNCLOSED)? {
                 '}' => {
                     self.take();
@@ -169,24 +179,24 @@ impl<'a> Parser<'a> {
                 '\'' => push(
                     &mut inner,
                     Some(self.single_quoted()?).filter(|text| harmless(text)).ok_or(TRICKY)?,
-                    true,
+                    Quoted,
                 ),
                 '$' if self.sees("$'") => {
                     self.eat("$");
                     push(
                         &mut inner,
                         &Some(self.escaped()?).filter(|text| harmless(text)).ok_or(TRICKY)?,
-                        true,
+                        Quoted,
                     );
                 }
                 '"' => self.double_quoted(&mut inner)?,
-                '$' | '`' => self.expansion(&mut inner, quoted)?,
+                '$' | '`' => self.expansion(&mut inner, quoting)?,
                 '<' | '>' if self.sees("<(") || self.sees(">(") => return Err(TRICKY),
                 '@' if self.sees("@P") => return Err(TRICKY),
                 c => {
                     self.take();
                     let c = if c == '\\' { self.take().ok_or(UNCLOSED)? } else { c };
-                    push_char(&mut inner, c, true);
+                    push_char(&mut inner, c, Quoted);
                 }
             }
         }
@@ -212,7 +222,7 @@ impl<'a> Parser<'a> {
             let c = self.peek().ok_or(UNCLOSED)?;
             match c {
                 ')' if open == 0 => return Ok(self.eat("))").then_some(inner)),
-                '$' | '`' => self.expansion(&mut inner, true)?,
+                '$' | '`' => self.expansion(&mut inner, Quoted)?,
                 '"' => self.double_quoted(&mut inner)?,
                 '\'' | '\\' => return Err(TRICKY),
                 // Two words in a row are no arithmetic, but dash runs them.
@@ -243,14 +253,14 @@ impl<'a> Parser<'a> {
         Ok(script)
     }
 
-    fn backquoted(&mut self, quoted: bool) -> Parsed<Script> {
+    fn backquoted(&mut self, quoting: Quoting) -> Parsed<Script> {
         let mut text = String::new();
         loop {
             self.peek();
             match self.take().ok_or(UNCLOSED)? {
                 '`' => break,
                 // Whether this backslash stays depends on the kind of quotes around it.
-                '\\' if quoted && self.rest().starts_with('"') => return Err(TRICKY),
+                '\\' if quoting == Quoted && self.rest().starts_with('"') => return Err(TRICKY),
                 '\\' if self.rest().starts_with(['$', '`', '\\']) => text.extend(self.take()),
                 c => text.push(c),
             }
@@ -308,6 +318,6 @@ impl<'a> Parser<'a> {
 }
 
 fn starts_array(word: &Word) -> bool {
-    let [Piece::Text { text, quoted: false }] = word.as_slice() else { return false };
+    let [Piece::Text { text, quoting: Bare }] = word.as_slice() else { return false };
     text.strip_suffix('=').is_some_and(|name| is_name(name.trim_end_matches('+')))
 }

@@ -94,7 +94,9 @@ fn a_grant_to_read_is_none_to_write_or_to_read_more() {
 #[test]
 fn a_deny_rule_of_either_scope_beats_an_allow_rule_of_the_other() {
     let world = World::new(Bypass).with(&[], &[], &["Bash(git *)"]);
-    let project = Rules::compile(&lists(&["Bash(git push *)"], &[], &[]), RuleScope::Project).unwrap();
+    let project =
+        Rules::compile(&lists(&["Bash(git push *)"], &[], &[]), RuleScope::Project, reins_launch::tools())
+            .unwrap();
     let verdict = judge(&call("git push"), &[&world.rules, &project], &world.grants, &world.context());
     let by =
         Reason::Rule { text: "Bash(git push *)".into(), kind: RuleKind::Deny, scope: RuleScope::Project };
@@ -131,7 +133,9 @@ fn a_verdict_never_shows_a_secret_from_the_environment() {
 
 #[test]
 fn a_malformed_rule_fails_its_whole_list_and_says_where() {
-    let bad = Rules::compile(&lists(&["Read", "Bsah(rm *)"], &[], &[]), RuleScope::User).unwrap_err();
+    let bad =
+        Rules::compile(&lists(&["Read", "Bsah(rm *)"], &[], &[]), RuleScope::User, reins_launch::tools())
+            .unwrap_err();
     assert_eq!(
         bad.to_string(),
         r#"deny rule 2, "Bsah(rm *)", at character 1: There is no tool called Bsah. Did you mean Bash?"#

@@ -231,7 +231,11 @@ fn past_the_limit_it_asks_if_anything_could_be_protected() {
 #[test]
 fn the_paths_of_an_outer_projects_rules_start_in_that_project() {
     let mut world = world(Bypass).in_workspace("shop/app");
-    let rules = Rules::compile(&lists(&["Read(./app/config/db/prod.yml)"], &[], &[]), RuleScope::Project);
+    let rules = Rules::compile(
+        &lists(&["Read(./app/config/db/prod.yml)"], &[], &[]),
+        RuleScope::Project,
+        reins_launch::tools(),
+    );
     world.rules = rules.unwrap().starting_in(&world.home.join("shop"));
     world.expect(Deny, &["cat config/db/prod.yml"]);
     world.expect(Agent, &["cat config/db/test.yml"]);

@@ -26,7 +26,7 @@ fn a_mangled_rule_is_used_or_refused_at_a_place_within_it() {
     for _ in 0..rounds(3_000) {
         let rule = rng.choice(rules).unwrap();
         let rule = mutate(&mut rng, rule);
-        match Rules::compile(&lists(&[&rule], &[], &[]), RuleScope::User) {
+        match Rules::compile(&lists(&[&rule], &[], &[]), RuleScope::User, reins_launch::tools()) {
             Ok(rules) => {
                 world.rules = rules;
                 assert_ne!(world.check("git push $x; a é > ~/a/b").decision, Decision::Allow, "{rule:?}");

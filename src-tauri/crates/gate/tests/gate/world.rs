@@ -73,7 +73,8 @@ impl World {
     }
 
     pub fn with(mut self, deny: &[&str], ask: &[&str], allow: &[&str]) -> Self {
-        self.rules = Rules::compile(&lists(deny, ask, allow), RuleScope::User).unwrap();
+        self.rules =
+            Rules::compile(&lists(deny, ask, allow), RuleScope::User, reins_launch::tools()).unwrap();
         self
     }
 

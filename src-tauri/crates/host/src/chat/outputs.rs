@@ -71,6 +71,9 @@ impl State {
                 let parent = agent.position(parent.as_deref());
                 call.map_or(Ok(()), |id| self.reviewer_denied(&id, parent, &why))?;
             }
+            Output::AgentDenied { call, why } => {
+                self.record.observe(|_, machine| machine.agent_denied(&call, &why))?
+            }
             Output::FailedInSandbox { call } => {
                 self.record.observe(|_, machine| machine.failed_in_sandbox(&call))?
             }

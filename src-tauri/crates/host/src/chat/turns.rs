@@ -27,7 +27,11 @@ impl State {
         (self.shared, self.spoken_since_stop) = (rest, true);
         let attendance = if message.unattended { Attendance::Unattended } else { Attendance::Attended };
         self.record.observe(|_, machine| machine.deliver(message.id, attendance))?;
-        self.send_input(Input::Send { text: &message.text, images: &images, verbatim: message.verbatim })
+        self.send_input(Input::Send(reins_agents::Outgoing {
+            text: &message.text,
+            images: &images,
+            verbatim: message.verbatim,
+        }))
     }
 
     /// `end` tells the machine, once the transcript has the turn's last item. It is called even if no turn is open.

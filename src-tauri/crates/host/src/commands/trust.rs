@@ -4,11 +4,11 @@ use reins_types::{
     Result,
     commands::*,
     launch::LaunchRequest,
-    trust::{ClaudeRules, Trust},
+    trust::{OfferedRules, Trust},
 };
 
 use super::Connection;
-use crate::{sessions::LiveSession, trust};
+use crate::sessions::LiveSession;
 
 impl Connection {
     pub async fn get_trust(&self, GetTrust { folder }: GetTrust) -> Result<Trust> {
@@ -42,11 +42,15 @@ impl Connection {
         Ok(self.explain_launch(ExplainLaunch { request }).await?.allowed)
     }
 
-    pub async fn read_claude_rules(&self, _: ReadClaudeRules) -> Result<ClaudeRules> {
-        let host = &self.host;
-        let request = LaunchRequest { agent: "claude".into(), ..Default::default() };
-        let launch = host.launcher.compose(&request, Default::default()).await?;
-        trust::claude_rules(&host.launcher.variables_of(&launch).await)
+    pub async fn list_offered_rules(&self, _: ListOfferedRules) -> Result<Vec<OfferedRules>> {
+        let (launcher, mut offered) = (&self.host.launcher, Vec::new());
+        for driver in reins_agents::DRIVERS {
+            let request = LaunchRequest { agent: driver.vendor().id.into(), ..Default::default() };
+            // An agent whose Arguments have a mistake cannot be launched, and its own page says so.
+            let Ok(launch) = launcher.compose(&request, Default::default()).await else { continue };
+            offered.extend(driver.offered_rules(&launcher.variables_of(&launch).await));
+        }
+        Ok(offered)
     }
 
     async fn follow_trust(&self, folder: String) -> Result<Trust> {

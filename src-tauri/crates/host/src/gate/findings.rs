@@ -1,5 +1,7 @@
 //! What the rules, the guards and the repository's trust say of a call.
 
+use std::borrow::Cow;
+
 use reins_gate::{CallKind, Operation, ToolCall};
 use reins_session::{Findings, Refusal, Stage};
 use reins_types::{PermissionMode, Result, trust::ContentKind};
@@ -12,6 +14,11 @@ pub(super) const UNTRUSTED: &str =
 
 impl Gate {
     pub(super) async fn findings(&self, call: &ToolCall, stage: &Stage) -> Result<(Policy, Findings)> {
+        let Launch { variables, admission } = self.launch.lock().clone();
+        let call = &match admission.filter(|_| call.loads_skill) {
+            Some(admission) => Cow::Owned(admission.with_definition(call, variables).await?),
+            None => Cow::Borrowed(call),
+        };
         let is_skill = |kind| matches!(kind, ContentKind::Skill | ContentKind::Unreadable);
         let untrusted = call.loads_skill && self.is_exposed(is_skill).await;
         let untrusted =

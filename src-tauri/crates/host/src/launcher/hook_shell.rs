@@ -3,6 +3,7 @@
 
 use std::{path::Path, time::Duration};
 
+use reins_agents::Driver;
 use reins_process::Spec;
 use reins_types::{ErrorCode, Result};
 
@@ -12,11 +13,22 @@ use crate::environment::Variables;
 const ANSWER_WITHIN: Duration = Duration::from_secs(5);
 
 impl Launcher {
+    pub(super) async fn require_hook_shells(
+        &self,
+        driver: &'static dyn Driver,
+        folder: &Path,
+        env: &Variables,
+    ) -> Result<()> {
+        for shell in tokio::task::spawn_blocking(|| driver.hook_shells()).await.unwrap_or_default() {
+            self.require_hook_shell(&shell, folder, env).await?;
+        }
+        Ok(())
+    }
+
     /// A shell that fails or hangs is let pass, since the agent then blocks its calls.
-    pub(super) async fn require_hook_shell(&self, folder: &Path, env: &Variables) -> Result<()> {
-        let shell = reins_process::user_shell(env);
+    async fn require_hook_shell(&self, shell: &Path, folder: &Path, env: &Variables) -> Result<()> {
         let args = ["-c", "exit 7"].map(String::from).into();
-        let spec = Spec { args, ..self.spec(shell.clone(), folder, env.clone()) };
+        let spec = Spec { args, ..self.spec(shell.into(), folder, env.clone()) };
         let Ok(piped) = reins_process::spawn_piped(&spec) else { return Ok(()) };
         drop(piped.stdin);
         match tokio::time::timeout(ANSWER_WITHIN, piped.tree.exited()).await {

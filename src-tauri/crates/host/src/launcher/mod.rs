@@ -1,19 +1,18 @@
 //! From a launch request to a program that exists, in a folder that exists, with its whole environment.
 
 mod hook_shell;
+mod prepared;
 
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use reins_agents::repository::INSTRUCTIONS_FILE;
+use reins_agents::terminal::PromptInput;
 use reins_client::Profile;
 use reins_process::Spec;
-use reins_session::Started;
 use reins_types::{
     ErrorCode, ModeSource, Result,
-    agent::ModeSwitch,
     launch::{AgentInfo, Launch, LaunchRequest, Machine, Shell, Wiring},
     session::Surface,
 };
@@ -24,9 +23,11 @@ use crate::{
     environment::{Environment, Variables},
     files,
     settings::SettingsStore,
-    trust::{Admission, TrustStore},
+    trust::TrustStore,
     worktrees::Worktrees,
 };
+pub use prepared::Prepared;
+use prepared::{in_session, private_files};
 
 pub const PLATFORM_SHELL: Shell = if cfg!(windows) { Shell::Powershell } else { Shell::Posix };
 
@@ -47,66 +48,6 @@ pub struct Launcher {
     pub environment: Arc<Environment>,
     pub worktrees: Arc<Worktrees>,
     pub trust: Arc<TrustStore>,
-}
-
-pub struct Prepared {
-    pub agent: AgentInfo,
-    pub launch: Launch,
-    /// Absent for an agent that has no gate.
-    pub admission: Option<Admission>,
-    /// The instruction files of a repository that is kept out.
-    instructions: Option<String>,
-    /// The program alone, with no arguments yet.
-    base: Spec,
-    profile: Profile,
-}
-
-impl Prepared {
-    /// What the session's machine is told once the program runs.
-    pub fn started(&self, surface: Surface) -> Started {
-        let driver = reins_agents::driver(&self.agent.id);
-        let in_chat = driver.filter(|_| surface == Surface::Chat).map(|driver| driver.mode_switch());
-        Started {
-            name: self.agent.name.clone(),
-            mode: self.launch.mode,
-            modes: self.agent.modes.clone(),
-            enforced: self.launch.enforced,
-            note: self.launch.note.clone(),
-            switch: in_chat.unwrap_or(ModeSwitch::ByRestart),
-            prompting: driver.map(|driver| driver.prompting(surface)).unwrap_or_default(),
-        }
-    }
-
-    /// `argv` begins with the launch's command.
-    pub fn spec(&self, session: &str, argv: Vec<String>) -> Result<Spec> {
-        let mut spec = Spec { args: argv.into_iter().skip(1).collect(), ..self.base.clone() };
-        let [settings, instructions] = private_files(&self.profile, session);
-        if let Some(word) =
-            spec.args.iter_mut().find(|word| Some(&**word) == self.launch.private_word.as_ref())
-        {
-            files::save(&settings, word)?;
-            *word = settings.display().to_string();
-        }
-        if let Some(text) = &self.instructions {
-            files::save(&instructions, text)?;
-            for word in
-                spec.args.iter_mut().chain(spec.env.values_mut()).filter(|word| *word == INSTRUCTIONS_FILE)
-            {
-                *word = instructions.display().to_string();
-            }
-        }
-        Ok(in_session(spec, session))
-    }
-}
-
-/// They hold what other users must not see of a session's launch in the process list: settings, and instructions.
-fn private_files(profile: &Profile, session: &str) -> [PathBuf; 2] {
-    ["json", "md"].map(|extension| profile.data.join(format!("launch-{session}.{extension}")))
-}
-
-fn in_session(mut spec: Spec, session: &str) -> Spec {
-    spec.env.insert(SESSION_VARIABLE.to_owned(), session.to_owned());
-    spec
 }
 
 impl Launcher {
@@ -170,18 +111,18 @@ impl Launcher {
             HOOK_ARGUMENT.to_owned(),
             self.profile.data.display().to_string(),
         ];
-        let (mut wiring, mut admission, mut instructions, mut paste) = (Wiring::default(), None, None, None);
+        let (mut wiring, mut admission, mut instructions, mut prompt) = (Wiring::default(), None, None, None);
         let mut request = request.clone();
         if let Some(driver) = reins_agents::driver(&agent.id) {
             let plain = self.compose(&request, Wiring::default()).await?;
-            if request.surface == Surface::Terminal && driver.is_interactive(&plain.args) {
-                paste =
-                    request.prompt.take().map(|prompt| driver.as_pasted(&prompt)).filter(|it| !it.is_empty());
+            let input = driver.prompt_input(&plain.args);
+            // It takes a POSIX shell to give a program in a terminal a file as its input.
+            if request.surface == Surface::Terminal && (input == PromptInput::Pasted || cfg!(unix)) {
+                prompt =
+                    request.prompt.take().filter(|text| !text.trim().is_empty()).map(|text| (input, text));
             }
             let env = self.variables_of(&plain).await;
-            if driver.runs_hooks_in_user_shell() {
-                self.require_hook_shell(folder, &env).await?;
-            }
+            self.require_hook_shells(driver, folder, &env).await?;
             let (admitted, repository) = self.trust.admit(driver, &folder.to_string_lossy(), &env).await;
             wiring = driver.wiring(request.surface, &hook, PLATFORM_SHELL, &repository);
             (admission, instructions) = (Some(admitted), repository.instructions().map(String::from));
@@ -193,7 +134,15 @@ impl Launcher {
             ));
         }
         let mut launch = self.compose(&request, wiring.clone()).await?;
-        launch.paste = paste.or(launch.paste);
+        let mut piped_prompt = None;
+        match prompt {
+            Some((PromptInput::Pasted, text)) => launch.paste = Some(text),
+            Some((PromptInput::Piped(words), text)) => {
+                launch.argv.extend(words.iter().map(|word| word.to_string()));
+                piped_prompt = Some(text);
+            }
+            None => {}
+        }
 
         let mut env = self.variables_of(&launch).await;
         env.extend(wiring.set);
@@ -220,6 +169,7 @@ impl Launcher {
             launch,
             admission,
             instructions,
+            piped_prompt,
         })
     }
 

@@ -25,11 +25,15 @@ impl Policy {
         by.filter(|by| by.decision() == Decision::Deny)
     }
 
-    /// The strictest of an agent's own rules that surely matches the call.
+    /// The strictest of an agent's own rules that surely matches the call, in whichever worktree it is made.
     pub(super) fn restriction_by(&self, rules: &AgentRules, call: &Operation, cwd: &Path) -> Option<Reason> {
-        let parts = self.glance(&[&rules.user, &rules.project], call, cwd, PermissionMode::Bypass).parts;
+        let (rules, moved) = ([&rules.user, &rules.project], self.moved_to(cwd));
+        let parts = moved
+            .iter()
+            .chain([self])
+            .flat_map(|it| it.glance(&rules, call, cwd, PermissionMode::Bypass).parts);
         // An agent does not hold its file rules against the arguments of a program that it does not know.
-        let sure = parts.into_iter().filter(|part| !reins_gate::is_mention(part));
+        let sure = parts.filter(|part| !reins_gate::is_mention(part));
         let matched = sure.map(|part| part.by).filter(|by| matches!(by, Reason::Rule { .. }));
         matched.min_by_key(|by| by.decision() != Decision::Deny)
     }

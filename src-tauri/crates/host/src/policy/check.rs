@@ -59,7 +59,12 @@ impl Policy {
             Vec::from_iter(reasons.filter(|by| matches!(by, Reason::Rule { kind: RuleKind::Allow, .. })))
         };
         let allow = self.allowing.iter().flat_map(|it| it.file.state.rules.allow.clone()).collect();
-        let all = Rules::compile(&RuleLists { allow, ..RuleLists::default() }, RuleScope::Project).ok()?;
+        let all = Rules::compile(
+            &RuleLists { allow, ..RuleLists::default() },
+            RuleScope::Project,
+            reins_launch::tools(),
+        )
+        .ok()?;
         let trusted = allowing(&Vec::from_iter(self.allowing.iter().map(|it| &*it.trusted)));
         allowing(&[&all]).iter().find(|by| !trusted.contains(by)).map(|by| by.label().to_owned())
     }

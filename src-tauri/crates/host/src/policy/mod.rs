@@ -152,8 +152,11 @@ impl Policy {
     }
 
     pub fn ask_for_removed(&mut self, ask: Vec<String>) {
-        let rules =
-            Rules::compile(&RuleLists { ask: ask.clone(), ..RuleLists::default() }, RuleScope::Project);
+        let rules = Rules::compile(
+            &RuleLists { ask: ask.clone(), ..RuleLists::default() },
+            RuleScope::Project,
+            reins_launch::tools(),
+        );
         self.removed = (ask, Arc::new(rules.unwrap_or_default()));
     }
 
@@ -192,10 +195,11 @@ impl Policy {
     pub fn would_allow(&self, call: &ToolCall, covered: &[PathBuf], allow: Vec<String>) -> bool {
         let (cwd, call) = (self.folder_of(call), &call.operation);
         let context = Context { files: &Reach::Again(covered), ..self.context(&cwd, PermissionMode::Ask) };
-        Rules::compile(&RuleLists { allow, ..RuleLists::default() }, RuleScope::User).is_ok_and(|added| {
-            reins_gate::judge(call, &[&self.user.rules, &added], &Grants::default(), &context).decision
-                == Decision::Allow
-        })
+        Rules::compile(&RuleLists { allow, ..RuleLists::default() }, RuleScope::User, reins_launch::tools())
+            .is_ok_and(|added| {
+                reins_gate::judge(call, &[&self.user.rules, &added], &Grants::default(), &context).decision
+                    == Decision::Allow
+            })
     }
 
     pub fn grant(&self, grants: &mut Grants, call: &ToolCall) {

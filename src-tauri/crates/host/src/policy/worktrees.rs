@@ -23,11 +23,15 @@ impl Policy {
         grants: &Grants,
     ) -> Result<(Verdict, Vec<PathBuf>)> {
         let here = self.judge_aside(call, cwd, mode, grants).await?;
-        let Some(workspace) = counterpart(&self.workspace, cwd) else { return Ok(here) };
-        let mut moved = self.clone();
-        moved.workspace = workspace;
+        let Some(moved) = self.moved_to(cwd) else { return Ok(here) };
         let there = moved.judge_aside(call, cwd, mode, grants).await?;
         Ok(if strictness(there.0.decision) > strictness(here.0.decision) { there } else { here })
+    }
+
+    /// The same policy with its workspace in the worktree that holds `cwd`, if that is another one.
+    pub(super) fn moved_to(&self, cwd: &Path) -> Option<Self> {
+        let workspace = counterpart(&self.workspace, cwd)?;
+        Some(Self { workspace, ..self.clone() })
     }
 }
 

@@ -49,7 +49,9 @@ impl SettingsFile {
             return last.clone();
         }
         // An earlier version may have stored a rule that this one refuses.
-        let is_valid = |stored: &Settings| Rules::compile(&stored.permission, RuleScope::User).is_ok();
+        let is_valid = |stored: &Settings| {
+            Rules::compile(&stored.permission, RuleScope::User, reins_launch::tools()).is_ok()
+        };
         let stored = || db.fact::<Option<Settings>>(fact).ok().flatten().flatten().filter(is_valid);
         let empty = text.as_ref().is_ok_and(String::is_empty);
         let (good, warnings, broken) = match self.interpret(&text) {

@@ -90,7 +90,8 @@ impl SettingsStore {
             warnings: reading.warnings.clone(),
         };
         // Each rule was checked as it was read.
-        let rules = Rules::compile(&state.settings.permission, RuleScope::User).unwrap_or_default();
+        let rules = Rules::compile(&state.settings.permission, RuleScope::User, reins_launch::tools())
+            .unwrap_or_default();
         self.app.publish(&AppEvent::Settings { settings: state.clone() });
         self.changed.send_replace(());
         loaded.insert(Arc::new(Loaded { reading, rules, state: Arc::new(state) })).clone()

@@ -49,7 +49,8 @@ pub fn read(root: &Table) -> Result<RuleLists, Fault> {
 
 /// A list added at the end of the file, or under a misspelt heading, lands in another table.
 fn refuse_misplaced(name: &str, item: &Item) -> Result<(), Fault> {
-    let is_rule = |text: &str| text.contains('(') && parse_rule_as(text, RuleKind::Deny).is_ok();
+    let is_rule =
+        |text: &str| text.contains('(') && parse_rule_as(text, RuleKind::Deny, reins_launch::tools()).is_ok();
     if item.as_array().is_some_and(|list| list.iter().filter_map(Value::as_str).any(is_rule)) {
         return Err((item.span(), format!("`{name}` is not deny, ask or allow")));
     }
@@ -79,7 +80,7 @@ fn read_list(lists: &mut RuleLists, kind: RuleKind, item: &Item) -> Result<(), F
 }
 
 fn check(kind: RuleKind, rule: &str) -> Result<(), String> {
-    parse_rule_as(rule, kind).map(drop).map_err(|problem| {
+    parse_rule_as(rule, kind, reins_launch::tools()).map(drop).map_err(|problem| {
         let shown: String = rule.chars().take(200).collect();
         format!(
             "the rule {shown:?} is wrong at character {}: {}",

@@ -1,5 +1,7 @@
 //! Where a terminal meets its gate: through its hook the agent says what it is doing.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use reins_agents::{HookEvent, HookInput};
 use reins_gate::Ruling;
 use reins_session::Machine;
@@ -29,6 +31,7 @@ impl TerminalSession {
     }
 
     fn work(&self, begin: fn(&mut Machine), input: &HookInput) -> Result<()> {
+        self.current.borrow().iter().for_each(|run| run.last_at_work.store((self.context.now)(), Relaxed));
         let begun = self.record.observe(|stored, machine| {
             let before = machine.turn().cloned();
             stored.session.running.then(|| {

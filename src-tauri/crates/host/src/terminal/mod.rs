@@ -2,8 +2,6 @@
 //!
 //! Every start states the session's mode again, and resumes the exact conversation if there is one.
 
-mod claude;
-mod codex;
 mod ended;
 mod gated;
 mod message;

@@ -4,15 +4,16 @@ use std::time::Duration;
 
 use reins_agents::{Driver, hooks::proof::Proof};
 use reins_process::Spec;
-use reins_types::Result;
+use reins_types::{Result, launch::Launch};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 
 const PROOF_WITHIN: Duration = Duration::from_secs(60);
 
-/// `spec` is the terminal's launch, whose first `command_words` arguments belong to the agent's command.
-pub async fn prove(agent: &'static dyn Driver, spec: &Spec, command_words: usize) -> Result<Proof> {
-    let (command, launch) = spec.args.split_at(command_words.min(spec.args.len()));
-    let probe = agent.probe(launch, &spec.cwd.display().to_string());
+/// `spec` is what `launch` would run. The launch is then changed to fit the version that has answered.
+pub async fn prove(agent: &'static dyn Driver, spec: Spec, launch: &mut Launch) -> Result<Proof> {
+    let (command, options) = spec.args.split_at(launch.command.len().saturating_sub(1).min(spec.args.len()));
+    let private_at = launch.argv.iter().position(|word| Some(word) == launch.private_word.as_ref());
+    let probe = agent.probe(options, &spec.cwd.display().to_string());
     let spec = Spec { args: [command, &probe.arguments].concat(), ..spec.clone() };
     let mut piped = match reins_process::spawn_piped(&spec) {
         Ok(piped) => piped,
@@ -22,7 +23,8 @@ pub async fn prove(agent: &'static dyn Driver, spec: &Spec, command_words: usize
         piped.stdin.write_all(probe.input.as_bytes()).await.ok()?;
         let mut lines = BufReader::new(&mut piped.stdout).lines();
         loop {
-            if let Some(proof) = probe.read(&lines.next_line().await.ok()??) {
+            if let Some(proof) = probe.read(&lines.next_line().await.ok()??, &mut launch.argv) {
+                launch.private_word = private_at.map(|at| launch.argv[at].clone());
                 return Some(proof);
             }
         }

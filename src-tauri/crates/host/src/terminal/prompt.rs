@@ -1,28 +1,21 @@
 //! Pastes a first prompt that is not on the agent's command line.
 
-use std::time::Duration;
-
 use reins_terminal::Terminal;
-use tokio::time::timeout;
 
 use crate::{launcher::Prepared, records::Record};
 
-/// After this long the prompt is offered to a screen that we do not recognise. A dialog ignores it.
-const RECOGNISED_WITHIN: Duration = Duration::from_secs(20);
-
-pub fn paste(agent: &Prepared, terminal: &Terminal, record: Record) {
-    let Some(text) = agent.launch.paste.clone() else { return };
-    let (driver, terminal) = (reins_agents::driver(&agent.agent.id), terminal.clone());
-    tokio::spawn(async move {
-        // While it starts, a dialog could appear between the paste and its Enter.
-        let started = async {
-            let mut output = terminal.output();
-            while driver.is_some_and(|agent| !agent.takes_input(&terminal.screen_text())) {
-                output.changed().await.ok()?;
-            }
-            Some(())
-        };
-        timeout(RECOGNISED_WITHIN, started).await.ok();
-        terminal.paste_when_ready(text, move || record.oldest_request().is_some());
-    });
+pub fn paste(Prepared { agent, launch, .. }: &Prepared, terminal: &Terminal, record: Record) {
+    let Some(text) = launch.paste.clone() else { return };
+    let asks = move || record.oldest_request().is_some();
+    match (reins_agents::driver(&agent.id), reins_launch::input_mark(&agent.id)) {
+        (Some(driver), _) => {
+            let takes_input = Box::new(|screen: &str| driver.takes_input(screen));
+            terminal.paste_when_ready(driver.as_pasted(&text), Some(takes_input), asks);
+        }
+        (None, Some(mark)) => {
+            let takes_input = Box::new(move |screen: &str| screen.contains(mark));
+            terminal.paste_when_ready(reins_agents::terminal::as_pasted(&text), Some(takes_input), asks);
+        }
+        (None, None) => terminal.paste_when_ready(text, None, asks),
+    }
 }

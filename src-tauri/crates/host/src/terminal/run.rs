@@ -1,7 +1,11 @@
 //! One run of a terminal's program, from its start to its end.
 
-use std::time::Duration;
+use std::{
+    sync::atomic::{AtomicI64, Ordering::Relaxed},
+    time::Duration,
+};
 
+use reins_agents::terminal::{Observation, ShownMode};
 use reins_session::Machine;
 use reins_terminal::Terminal;
 use reins_types::{
@@ -12,11 +16,7 @@ use reins_types::{
 };
 use tokio::{sync::watch, time::sleep};
 
-use super::{
-    TerminalSession,
-    observe::{Observer, Report, Seen},
-    probe, prompt,
-};
+use super::{TerminalSession, observe::SharedObserver, probe, prompt};
 use crate::launcher::Prepared;
 
 const LOOK_DELAY: Duration = Duration::from_millis(250);
@@ -33,7 +33,9 @@ pub struct Run {
     pub terminal: Terminal,
     /// Absent for a shell.
     agent: Option<Prepared>,
-    observer: Option<Observer>,
+    observer: Option<SharedObserver>,
+    /// When its hook last said that it was at work.
+    pub last_at_work: AtomicI64,
     /// Why the program must be stopped.
     fault: watch::Sender<Option<Error>>,
 }
@@ -50,21 +52,21 @@ impl Run {
 
 impl TerminalSession {
     /// A shell runs the prompt as a command. An agent's launch has taken it already.
-    pub(super) async fn start_run(&self, agent: Option<Prepared>, prompt: Option<String>) -> Result<Run> {
+    pub(super) async fn start_run(&self, mut agent: Option<Prepared>, prompt: Option<String>) -> Result<Run> {
         let (context, id) = (&self.context, self.record.id());
+        let driver = agent.as_ref().and_then(|it| reins_agents::driver(&it.agent.id));
+        if let Some((driver, prepared)) = driver.zip(agent.as_mut()) {
+            let spec = prepared.spec(id, prepared.launch.argv.clone())?;
+            context.secrets.learn(&spec.env);
+            self.gate.prove(probe::prove(driver, spec, &mut prepared.launch).await?)?;
+        }
         let spec = match &agent {
-            Some(agent) => agent.spec(id, agent.launch.argv.clone())?,
+            Some(agent) => agent.terminal_spec(id)?,
             None => context.launcher.shell(id, &self.record.session().folder).await?,
         };
         context.secrets.learn(&spec.env);
-        if let Some(prepared) = &agent
-            && let Some(driver) = reins_agents::driver(&prepared.agent.id)
-        {
-            self.gate
-                .prove(probe::prove(driver, &spec, prepared.launch.command.len().saturating_sub(1)).await?)?;
-        }
-        let observer = (agent.as_ref()).and_then(|it| {
-            Observer::new(&it.agent.id, &spec, it.launch.conversation.clone(), (context.now)())
+        let observer = driver.zip(agent.as_ref()).map(|(driver, prepared)| {
+            SharedObserver::new(driver.observer(&spec, prepared.launch.conversation.clone(), (context.now)()))
         });
         let terminal = Terminal::spawn(&spec, self.size.lock().unwrap_or_default())
             .map_err(|error| ErrorCode::AgentFailed.with(error.to_string()))?;
@@ -85,7 +87,13 @@ impl TerminalSession {
                 (true, Status::Idle, None);
             agent.iter().for_each(|agent| machine.agent_started(agent.started(Surface::Terminal)));
         }));
-        let run = Run { terminal, agent, observer, fault: watch::Sender::new(None) };
+        let run = Run {
+            terminal,
+            agent,
+            observer,
+            last_at_work: AtomicI64::new(0),
+            fault: watch::Sender::new(None),
+        };
         if prompted {
             self.assume_conversation(&run);
         }
@@ -125,17 +133,22 @@ impl TerminalSession {
     /// Brings the record up to date with what the agent shows of itself.
     pub(super) async fn look(&self, run: &Run) {
         let Some(observer) = &run.observer else { return };
-        let Seen { conversation, report, turn_failure, fault } = observer.look(&run.terminal).await;
+        let Observation { conversation, mode, turn_failure, idle_since, fault } =
+            observer.look(&run.terminal).await;
         if let Some(error) = turn_failure {
             self.record.warn(self.end_turn(TurnOutcome::Failed { error }));
+        } else if idle_since > Some(run.last_at_work.load(Relaxed))
+            && self.record.read(|it| it.turn().is_some())
+        {
+            self.record.warn(self.end_turn(TurnOutcome::Interrupted));
         }
         self.record.warn(self.record.observe(|stored, machine| {
             stored.session.conversation = conversation.unwrap_or(stored.session.conversation.take());
-            let too_loose = match report {
-                Some(Report::Mode { mode, caveat }) => {
+            let too_loose = match mode {
+                Some(ShownMode::Mode { mode, caveat }) => {
                     machine.report(ModeReport { note: caveat, ..ModeReport::settled(mode) }).err()
                 }
-                Some(Report::Planning) => {
+                Some(ShownMode::Planning) => {
                     machine.report_planning();
                     None
                 }

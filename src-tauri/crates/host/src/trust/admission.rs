@@ -8,21 +8,23 @@ use std::{
 
 use reins_agents::{
     Driver,
+    config::MAX_FILE,
     repository::{Repository, Stance},
 };
-use reins_gate::Rules;
+use reins_gate::{Rules, ToolCall};
 use reins_process::real_path;
 use reins_types::{
+    ErrorCode, Result,
     rules::{RuleKind, RuleLists, RuleScope},
-    trust::{Content, ContentKind, Reader},
+    trust::{Content, ContentKind},
 };
 
 use super::{
     TrustStore,
     scan::{Scan, Source, carry},
-    user, watch,
+    watch,
 };
-use crate::{environment::Variables, files, folders};
+use crate::{checkout::Checkout, environment::Variables, files, folders};
 
 #[derive(Clone)]
 pub struct Admission {
@@ -46,14 +48,20 @@ pub struct AgentRules {
 impl AgentRules {
     fn of(scan: &Scan, agent: &'static dyn Driver, env: &Variables) -> Self {
         let mut user = RuleLists::default();
-        let restricting = user::rules(agent, env).into_iter().filter(|(kind, _)| *kind != RuleKind::Allow);
+        let restricting = agent.user_rules(env).into_iter().filter(|(kind, _)| *kind != RuleKind::Allow);
         restricting.for_each(|(kind, rule)| carry(&mut user, kind, &rule));
-        let compile = |lists, scope| Rules::compile(lists, scope).unwrap_or_default();
+        let compile = |lists, scope| Rules::compile(lists, scope, reins_launch::tools()).unwrap_or_default();
         Self {
             user: compile(&user, RuleScope::User),
-            project: compile(rules_of(scan, agent), RuleScope::Project),
+            project: compile(&rules_of(scan, agent), RuleScope::Project),
         }
     }
+}
+
+/// What the agent's own configuration lets through unasked, in every mode.
+pub fn allowed_by_user(agent: &str, env: &Variables) -> Vec<String> {
+    let rules = reins_agents::driver(agent).into_iter().flat_map(|driver| driver.user_rules(env));
+    rules.filter(|(kind, _)| *kind == RuleKind::Allow).map(|(_, rule)| rule).collect()
 }
 
 #[derive(Clone, PartialEq)]
@@ -63,15 +71,12 @@ enum Terms {
     KeptOut(RuleLists),
 }
 
-fn rules_of<'a>(scan: &'a Scan, agent: &dyn Driver) -> &'a RuleLists {
-    match agent.reader() {
-        Reader::Claude => &scan.claude_rules,
-        Reader::Codex | Reader::Reins => &scan.codex_rules,
-    }
+fn rules_of(scan: &Scan, agent: &dyn Driver) -> RuleLists {
+    scan.rules.get(agent.vendor().id).cloned().unwrap_or_default()
 }
 
 fn content_of<'a>(scan: &'a Scan, agent: &'static dyn Driver) -> impl Iterator<Item = &'a Content> {
-    scan.content.iter().filter(move |content| content.reader == agent.reader())
+    scan.content.iter().filter(move |content| content.reader == agent.vendor().id)
 }
 
 impl Terms {
@@ -79,7 +84,7 @@ impl Terms {
         if content_of(scan, agent).all(|content| content.trusted) {
             return Self::Loaded(content_of(scan, agent).map(|content| content.id.clone()).collect());
         }
-        Self::KeptOut(rules_of(scan, agent).clone())
+        Self::KeptOut(rules_of(scan, agent))
     }
 }
 
@@ -91,9 +96,9 @@ impl TrustStore {
         folder: &str,
         env: &Variables,
     ) -> (Admission, Repository) {
-        let scan = match agent.reader() {
-            Reader::Claude => self.scan_deeply(folder).await,
-            Reader::Codex | Reader::Reins => self.scan(folder),
+        let scan = match agent.nested_folder() {
+            Some(_) => self.scan_deeply(folder).await,
+            None => self.scan(folder),
         };
         let (terms, top) = (Terms::of(&scan, agent), &scan.checkout.top);
         let mut folders: Vec<_> =
@@ -110,19 +115,19 @@ impl TrustStore {
                 // A link could otherwise put any file of the user's on a command line.
                 let read = |path: &Path| {
                     let path = real_path(path).ok().filter(|path| path.starts_with(top))?;
-                    files::read_text(&path, super::scan::MAX_FILE).ok()
+                    files::read_text(&path, MAX_FILE).ok()
                 };
-                let instructions = agent.instructions(&folders, &user::codex_config(env), &read);
+                let instructions = agent.instructions(&folders, env, &read);
                 (
                     Stance::KeptOut { instructions },
-                    Rules::compile(rules, RuleScope::Project).unwrap_or_default(),
+                    Rules::compile(rules, RuleScope::Project, reins_launch::tools()).unwrap_or_default(),
                 )
             }
         };
         let folders = folders.into_iter().chain(scan.checkout.main.as_deref());
         let repository = Repository { stance, folders: folders.map(|it| it.display().to_string()).collect() };
         let loaded =
-            scan.rerun.iter().filter(|(by, _)| *by == agent.reader() && matches!(terms, Terms::Loaded(_)));
+            scan.rerun.iter().filter(|(by, _)| *by == agent.vendor().id && matches!(terms, Terms::Loaded(_)));
         let scripts = loaded.map(|(_, script)| script.clone()).collect();
         let (carried, rules) = (Arc::new(carried), Arc::new(AgentRules::of(&scan, agent, env)));
         (Admission { agent, folder: folder.to_owned(), terms, carried, rules, scripts }, repository)
@@ -138,6 +143,21 @@ impl Admission {
         trust.agent_rules(self.agent, &self.folder, env)
     }
 
+    /// The call, marked as unprompted if a definition that it loads does more than its input shows.
+    pub async fn with_definition(&self, call: &ToolCall, env: Arc<Variables>) -> Result<ToolCall> {
+        let (agent, folder, mut call) = (self.agent, PathBuf::from(&self.folder), call.clone());
+        let read = move || {
+            let main = Checkout::of(&folder).main;
+            let folders =
+                folder.ancestors().chain(Path::new(&call.folder).ancestors()).chain(main.as_deref());
+            let folders = Vec::from_iter(BTreeSet::from_iter(folders.map(Path::to_owned)));
+            call.unprompted =
+                call.unprompted.clone().or_else(|| agent.unprompted_by_definition(&call, &folders, &env));
+            call
+        };
+        tokio::task::spawn_blocking(read).await.map_err(|error| ErrorCode::System.with(error.to_string()))
+    }
+
     pub fn has_scripts(&self) -> bool {
         !self.scripts.is_empty()
     }
@@ -146,7 +166,7 @@ impl Admission {
     pub async fn changed_script(&self, trust: &TrustStore) -> String {
         let look = || {
             let mut scan = Scan::empty(Path::new(&self.folder));
-            self.scripts.iter().for_each(|path| scan.script(Source { reader: self.agent.reader(), path }));
+            self.scripts.iter().for_each(|path| scan.script(Source { reader: self.agent.vendor().id, path }));
             let trusted = trust.trusted_in(&scan.checkout);
             // Revoking trust changes no script.
             let is_loaded = |id| matches!(&self.terms, Terms::Loaded(ids) if ids.contains(id));

@@ -1,17 +1,14 @@
 //! Repository trust. What a repository would run or allow is off until the person has seen exactly that.
 //!
-//! [`scan`] finds the content, with [`claude`] and [`codex`] knowing each agent's files. Trust is the set of
+//! [`scan`] finds the content, with each driver knowing its agent's files. Trust is the set of
 //! digests that the person has accepted for a checkout, so new content is never covered by an earlier answer, and
-//! going back to a branch that was trusted asks nothing. [`admission`] turns that into a launch, and [`user`]
-//! reads the rules in the person's own agent configuration.
+//! going back to a branch that was trusted asks nothing. [`admission`] turns that into a launch.
 
 mod admission;
-mod claude;
-mod codex;
+mod agent_scan;
 mod scan;
 #[cfg(test)]
 mod tests;
-mod user;
 mod watch;
 
 use std::{
@@ -26,7 +23,7 @@ use reins_store::Db;
 use reins_types::{
     ErrorCode, Result,
     rules::{ProjectRules, RuleLists, RuleScope},
-    trust::{ContentGroup, ContentKind, Reader, Trust, TrustState},
+    trust::{ContentGroup, ContentKind, REINS, Trust, TrustState},
 };
 
 use crate::{
@@ -35,9 +32,8 @@ use crate::{
     projects::Projects,
     rule_files::{RuleFile, RuleFiles},
 };
-pub use admission::{Admission, AgentRules};
+pub use admission::{Admission, AgentRules, allowed_by_user};
 use scan::Scan;
-pub use user::{allowed_by_user, claude_rules};
 
 pub struct TrustStore {
     pub db: Arc<Db>,
@@ -50,7 +46,7 @@ pub struct TrustStore {
 #[derive(Default)]
 pub struct Cache {
     /// For each folder, those below it that have skills of their own. Finding them takes a walk of the whole tree.
-    nested_skills: Mutex<HashMap<String, Vec<PathBuf>>>,
+    nested_folders: Mutex<HashMap<String, Vec<PathBuf>>>,
     /// By the path of each rules file, as it was last read.
     allow_rules: Mutex<HashMap<String, AllowRules>>,
 }
@@ -134,7 +130,8 @@ impl TrustStore {
             return known.clone();
         }
         let lists = RuleLists { allow: self.trusted_rules(&file.state), ..RuleLists::default() };
-        let trusted = Arc::new(Rules::compile(&lists, RuleScope::Project).unwrap_or_default());
+        let trusted =
+            Arc::new(Rules::compile(&lists, RuleScope::Project, reins_launch::tools()).unwrap_or_default());
         cache.entry(file.state.file.clone()).insert_entry(AllowRules { file, trusted }).get().clone()
     }
 
@@ -165,19 +162,12 @@ impl TrustStore {
 
     /// Looks below the folder only where the last [`Self::scan_deeply`] found skills.
     fn scan(&self, folder: &str) -> Scan {
-        let nested = self.cache.nested_skills.lock().get(folder).cloned().unwrap_or_default();
+        let nested = self.cache.nested_folders.lock().get(folder).cloned().unwrap_or_default();
         let mut scan = Scan::of(Path::new(folder), Path::new(self.environment.home()), &nested);
         for project in self.rule_files.in_repository(folder) {
             let file = scan.checkout.name(Path::new(&project.state.file));
             for rule in &project.state.rules.allow {
-                scan.push(
-                    scan::rule_id(&file, rule),
-                    Reader::Reins,
-                    ContentKind::Allow,
-                    &file,
-                    "",
-                    rule.clone(),
-                );
+                scan.push(scan::rule_id(&file, rule), REINS, ContentKind::Allow, &file, "", rule.clone());
             }
         }
         let trusted = self.trusted_in(&scan.checkout);
@@ -187,8 +177,8 @@ impl TrustStore {
 
     async fn scan_deeply(&self, folder: &str) -> Scan {
         let below = PathBuf::from(folder);
-        if let Ok(nested) = tokio::task::spawn_blocking(move || claude::nested_skills(&below)).await {
-            self.cache.nested_skills.lock().insert(folder.to_owned(), nested);
+        if let Ok(nested) = tokio::task::spawn_blocking(move || agent_scan::nested_folders(&below)).await {
+            self.cache.nested_folders.lock().insert(folder.to_owned(), nested);
         }
         self.scan(folder)
     }

@@ -2,34 +2,39 @@
 //! that cannot be read or parsed, since an agent may make more of it than we do.
 
 use std::{
-    collections::{BTreeSet, HashSet},
+    collections::{BTreeSet, HashMap, HashSet},
     io::ErrorKind,
     path::{Path, PathBuf},
 };
 
+use reins_agents::{
+    DRIVERS,
+    config::{MAX_FILE, ProjectFolder, parse},
+};
 use reins_process::real_path;
 use reins_types::{
     launch::Shell,
     rules::{RuleKind, RuleLists, parse_rule_as},
-    trust::{Content, ContentKind, Reader},
+    trust::{Content, ContentKind, REINS},
 };
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
-use super::{checkout::Checkout, claude, codex};
+use super::{agent_scan::AgentScan, checkout::Checkout};
 use crate::files;
 
-pub const MAX_FILE: usize = 1 << 20;
 /// The most files that are looked at in one folder of skills or rules.
 const MAX_FILES: usize = 10_000;
 const SCRIPT_ENDINGS: &str = "sh bash zsh fish py js mjs cjs ts mts rb pl php lua ps1";
+
+/// Who would act on a piece of content: an agent's id, or [`REINS`]. It is part of the content's digest.
+type Reader = &'static str;
 
 pub struct Scan {
     pub checkout: Checkout,
     pub content: Vec<Content>,
     /// The deny and ask rules in each agent's files, as Reins writes them.
-    pub claude_rules: RuleLists,
-    pub codex_rules: RuleLists,
+    pub rules: HashMap<Reader, RuleLists>,
     /// The scripts that an agent runs anew at each use, unlike a server's, which run once as it starts.
     pub rerun: BTreeSet<(Reader, PathBuf)>,
     folder: PathBuf,
@@ -49,14 +54,13 @@ impl Scan {
             checkout: Checkout::of(folder),
             rerun: BTreeSet::new(),
             content: vec![],
-            claude_rules: RuleLists::default(),
-            codex_rules: RuleLists::default(),
+            rules: HashMap::new(),
             folder: folder.to_owned(),
             ids: HashSet::new(),
         }
     }
 
-    /// `nested` are the folders below this one that have skills.
+    /// `nested` are the folders below this one that [`super::agent_scan::nested_folders`] has found.
     pub fn of(folder: &Path, home: &Path, nested: &[PathBuf]) -> Self {
         let mut scan = Self::empty(folder);
         let (top, main) = (scan.checkout.top.clone(), scan.checkout.main.clone());
@@ -64,11 +68,10 @@ impl Scan {
         let home = real_path(home).unwrap_or_else(|_| home.to_owned());
         let in_repository = top.join(".git").exists();
         for above in folder.ancestors().take_while(|above| **above != home) {
-            // Claude Code looks for servers past the top of a repository.
-            claude::servers(&mut scan, &above.join(".mcp.json"));
-            if above.starts_with(&top) || !in_repository {
-                claude::scan(&mut scan, above);
-                codex::scan(&mut scan, above);
+            if in_repository && !above.starts_with(&top) {
+                scan.for_each_agent(ProjectFolder::Outside(above));
+            } else {
+                scan.for_each_agent(ProjectFolder::Within(above));
                 // A task is set up by the file in the project's own checkout, which its branch may lack.
                 let twin =
                     main.as_ref().zip(above.strip_prefix(&top).ok()).map(|(main, part)| main.join(part));
@@ -78,17 +81,22 @@ impl Scan {
             }
         }
         if let Some(main) = main.filter(|main| *main != home) {
-            claude::scan_main_checkout(&mut scan, &main, &top);
-            codex::scan(&mut scan, &main);
+            scan.for_each_agent(ProjectFolder::MainCheckout { main: &main, worktree: &top });
         }
         for below in nested.iter().filter(|below| **below != home) {
-            claude::skills(&mut scan, &below.join(".claude/skills"));
+            scan.for_each_agent(ProjectFolder::Below(below));
         }
         scan
     }
 
+    fn for_each_agent(&mut self, folder: ProjectFolder) {
+        for driver in DRIVERS {
+            driver.scan_project(&mut AgentScan { scan: self, reader: driver.vendor().id }, folder);
+        }
+    }
+
     fn setup(&mut self, path: &Path) {
-        let source = Source { reader: Reader::Reins, path };
+        let source = Source { reader: REINS, path };
         for (_, command) in self.table(source).iter().filter(|(key, _)| key.eq_ignore_ascii_case("setup")) {
             self.add(source, ContentKind::Setup, "", command);
         }
@@ -104,7 +112,7 @@ impl Scan {
         text: String,
     ) {
         if self.ids.insert(id.clone()) {
-            let (file, name) = (file.to_owned(), name.to_owned());
+            let (reader, file, name) = (reader.to_owned(), file.to_owned(), name.to_owned());
             self.content.push(Content { id, reader, kind, file, name, text, trusted: false });
         }
     }
@@ -119,29 +127,6 @@ impl Scan {
             self.scripts(source, kind, &text);
         }
         self.push(digest(&json!([source.reader, file, name, value])), source.reader, kind, &file, name, text);
-    }
-
-    /// One piece of content for each handler of each event. Both agents write hooks alike.
-    pub fn hooks(&mut self, source: Source, events: &Value) {
-        let Some(events) = events.as_object() else { return self.add(source, ContentKind::Hook, "", events) };
-        for (event, groups) in events {
-            for group in one_or_many(groups) {
-                let Some(handlers) = group["hooks"].as_array() else {
-                    self.add(source, ContentKind::Hook, event, group);
-                    continue;
-                };
-                let matcher = group["matcher"].as_str().filter(|matcher| !matcher.is_empty());
-                let name = matcher.map_or_else(|| event.clone(), |matcher| format!("{event} on {matcher}"));
-                handlers.iter().for_each(|handler| self.add(source, ContentKind::Hook, &name, handler));
-            }
-        }
-    }
-
-    pub fn servers(&mut self, source: Source, servers: &Value) {
-        match servers.as_object() {
-            Some(all) => all.iter().for_each(|(name, one)| self.add(source, ContentKind::Server, name, one)),
-            None => self.add(source, ContentKind::Server, "", servers),
-        }
     }
 
     /// Nothing for a file that is not there. One that cannot be read is added as such.
@@ -226,25 +211,9 @@ fn is_script(path: &Path) -> bool {
         .is_ok_and(|about| about.is_file() && (named || reins_process::files::is_executable(&about)))
 }
 
-/// TOML or JSON, by the file's name. An empty file has no keys.
-pub fn parse(path: &Path, text: &str) -> Result<Map<String, Value>, String> {
-    let text = text.trim_start_matches('\u{feff}');
-    if text.trim().is_empty() {
-        Ok(Map::new())
-    } else if path.extension().is_some_and(|ending| ending == "toml") {
-        toml_edit::de::from_str(text).map_err(|error| error.message().to_owned())
-    } else {
-        serde_json::from_str(text).map_err(|error| error.to_string())
-    }
-}
-
-pub fn one_or_many(value: &Value) -> &[Value] {
-    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
-}
-
 /// Keeps a deny or ask rule, if the gate can apply it.
 pub fn carry(rules: &mut RuleLists, kind: RuleKind, rule: &str) {
-    if parse_rule_as(rule, kind).is_ok() {
+    if parse_rule_as(rule, kind, reins_launch::tools()).is_ok() {
         rules.list_mut(kind).push(rule.to_owned());
     }
 }

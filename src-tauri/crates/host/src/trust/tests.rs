@@ -1,11 +1,12 @@
 use std::fs;
 
-use reins_types::{rules::RuleKind, trust::ContentKind};
+use reins_types::trust::{Content, ContentKind};
+use sha2::{Digest, Sha256};
 
-use super::{claude, codex, scan::Scan};
+use super::{agent_scan::nested_folders, scan::Scan};
 
-/// The content of a repository with these files, seen from its folder `part`, as "file name".
-fn found(files: &[(&str, &str)]) -> Vec<(ContentKind, String)> {
+/// The content of a repository with these files, seen from its folder `part`.
+fn content(files: &[(&str, &str)]) -> Vec<Content> {
     let root = tempfile::tempdir().unwrap();
     let home = reins_process::real_path(root.path()).unwrap();
     for (name, text) in [(".git/HEAD", ""), ("part/README", "")].iter().chain(files) {
@@ -14,8 +15,15 @@ fn found(files: &[(&str, &str)]) -> Vec<(ContentKind, String)> {
         fs::write(path, text).unwrap();
     }
     let folder = home.join("project/part");
-    let content = Scan::of(&folder, &home, &claude::nested_skills(&folder)).content;
-    content.into_iter().map(|it| (it.kind, format!("{} {}", it.file, it.name).trim().to_owned())).collect()
+    Scan::of(&folder, &home, &nested_folders(&folder)).content
+}
+
+/// Each as "file name".
+fn found(files: &[(&str, &str)]) -> Vec<(ContentKind, String)> {
+    content(files)
+        .into_iter()
+        .map(|it| (it.kind, format!("{} {}", it.file, it.name).trim().to_owned()))
+        .collect()
 }
 
 #[test]
@@ -57,26 +65,11 @@ fn anything_else_does_from_above_and_below_the_folder() {
 }
 
 #[test]
-fn a_skill_cannot_hide_a_key_in_its_front_matter() {
-    let spellings =
-        ["hooks:", "Allowed-Tools : Bash", "  hooks:", r#""\x68ooks":"#, "{hooks: {}}", "? hooks", "<<: *a"];
-    for front in spellings {
-        assert_ne!(claude::powers(&format!("---\n{front}\n---\nText")), "", "{front}");
-    }
-}
-
-#[test]
-fn codex_rules_are_read_as_people_write_them_and_never_panic() {
-    let text = "# prefix_rule(pattern=['no'])\nprefix_rule(\n  pattern = ['gh', [\"pr\", \"é]\"],],\n  decision = 'prompt',\n)";
-    let asks = ["Bash(gh pr *)", "Bash(gh é] *)"].map(|rule| (RuleKind::Ask, rule.to_owned()));
-    assert_eq!(codex::rules(text), asks);
-
-    let mut random = fastrand::Rng::with_seed(1);
-    let pieces: Vec<_> =
-        text.split_inclusive(['(', '[', ']', '=']).chain(["---", "\n", "!`", "```!", "é"]).collect();
-    for _ in 0..2000 {
-        let mixed: String = (0..random.usize(..20)).map(|_| pieces[random.usize(..pieces.len())]).collect();
-        assert!(codex::rules(&mixed).iter().all(|(_, rule)| rule.starts_with("Bash(")));
-        claude::powers(&mixed);
-    }
+fn the_digests_that_users_have_stored_still_match() {
+    let files =
+        [(".mcp.json", r#"{"mcpServers":{"a":{"command":"b"}}}"#), (".codex/config.toml", "notify = ['c']")];
+    let digest = |text: &str| format!("{:x}", Sha256::digest(text));
+    let stored =
+        [r#"["claude",".mcp.json","a",{"command":"b"}]"#, r#"["codex",".codex/config.toml","notify",["c"]]"#];
+    assert_eq!(Vec::from_iter(content(&files).into_iter().map(|it| it.id)), stored.map(digest));
 }

@@ -30,6 +30,25 @@ pub fn user_shell(environment: &Environment) -> PathBuf {
     environment.get("SHELL").map_or_else(|| posix_shell(environment), PathBuf::from)
 }
 
+/// The shell that the system's list of accounts gives this user, whatever `$SHELL` says. The list may be on a network.
+pub fn account_shell() -> Option<PathBuf> {
+    let (mut account, mut found) = (std::mem::MaybeUninit::<libc::passwd>::uninit(), std::ptr::null_mut());
+    let mut strings = vec![0; 64 << 10];
+    // SAFETY: each pointer is to live memory of the stated size. `found` stays null, or points to `account`, whose
+    // strings are then within `strings`.
+    let shell = unsafe {
+        libc::getpwuid_r(
+            libc::getuid(),
+            account.as_mut_ptr(),
+            strings.as_mut_ptr(),
+            strings.len(),
+            &raw mut found,
+        );
+        std::ffi::CStr::from_ptr(found.as_ref()?.pw_shell.as_ref()?)
+    };
+    shell.to_str().ok().map(PathBuf::from)
+}
+
 pub fn posix_shell(_: &Environment) -> PathBuf {
     "/bin/sh".into()
 }

@@ -38,3 +38,8 @@ pub fn posix_shell(environment: &Environment) -> PathBuf {
 fn find(name: &str, environment: &Environment) -> Option<PathBuf> {
     which::which_in_global(name, environment.get("PATH")).ok()?.next()
 }
+
+/// An account has no shell of its own here.
+pub const fn account_shell() -> Option<PathBuf> {
+    None
+}

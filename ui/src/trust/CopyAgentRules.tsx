@@ -1,9 +1,9 @@
-/** Offers to copy in the rules of the person's Claude Code settings that Reins does not have yet. */
+/** Offers to copy in the rules of the person's own agent settings that Reins does not have yet. */
 
 import "./trust.css";
 import { useState } from "react";
 import { useLink } from "../app/context";
-import type { ClaudeRule } from "../generated/host";
+import type { OfferedRule, OfferedRules } from "../generated/host";
 import { useCall } from "../host/useCall";
 import { Modal } from "../kit/Modal";
 import { withTilde } from "../kit/paths";
@@ -13,18 +13,27 @@ import { useChange, useSettings } from "../settings/context";
 
 const count = ({ length }: unknown[]) => `${length} ${length === 1 ? "rule" : "rules"}`;
 
-export function CopyClaudeRules() {
+export function CopyAgentRules() {
+  const { value } = useCall("list_offered_rules", {});
+  return value?.map((offered) => <Offer key={offered.agent} offered={offered} />);
+}
+
+function Offer({ offered: { agent, file, problem, rules } }: { offered: OfferedRules }) {
   const change = useChange();
   const saved = useSettings().permission;
   const home = useLink((link) => link.info?.home);
-  const { value, error } = useCall("read_claude_rules", {});
   const [choosing, setChoosing] = useState(false);
-  const [leftOut, setLeftOut] = useState<ClaudeRule[]>([]);
-  if (error) return <p className="muted">Claude Code's rules cannot be offered. {error.message}</p>;
-  const missing = value?.rules.filter(({ kind, rule }) => !saved[kind].includes(rule)) ?? [];
-  const usable = missing.filter(({ problem }) => problem === null);
+  const [leftOut, setLeftOut] = useState<OfferedRule[]>([]);
+  if (problem)
+    return (
+      <p className="muted">
+        {agent}'s rules cannot be offered. {problem}
+      </p>
+    );
+  const missing = rules.filter(({ kind, rule }) => !saved[kind].includes(rule));
+  const usable = missing.filter((rule) => rule.problem === null);
   const chosen = usable.filter((rule) => !leftOut.includes(rule));
-  if (!value || usable.length === 0) return null;
+  if (usable.length === 0) return null;
 
   async function copy() {
     const changes = chosen.map(({ kind, rule }) => ({ type: "add", kind, rule }) as const);
@@ -33,14 +42,16 @@ export function CopyClaudeRules() {
 
   return (
     <div className="callout">
-      <p>Your Claude Code settings have {count(usable)} that Reins could apply to Codex too.</p>
+      <p>
+        Your {agent} settings have {count(usable)} that Reins could apply to your other agents too.
+      </p>
       <button type="button" className="button small push-right" onClick={() => setChoosing(true)}>
         Copy them in…
       </button>
       {choosing && (
-        <Modal title="Copy rules from Claude Code" onClose={() => setChoosing(false)}>
+        <Modal title={`Copy rules from ${agent}`} onClose={() => setChoosing(false)}>
           <p className="muted">
-            From <code>{withTilde(value.file, home)}</code>, which stays as it is.
+            From <code>{withTilde(file, home)}</code>, which stays as it is.
           </p>
           <div className="trust-list">
             <ul className="card rows">

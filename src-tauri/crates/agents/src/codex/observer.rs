@@ -7,45 +7,47 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use reins_agents::{
-    CODEX,
-    codex_terminal::{HOOK_FAILED, is_hook_failure},
-};
-use reins_process::{Tree, open_files};
+use reins_process::open_files;
 use reins_types::{Error, PermissionMode, session::Timestamp};
 use serde_json::Value;
 
-use super::observe::{Report, Seen};
+use super::CODEX;
+use crate::{
+    json::Json,
+    terminal::{Observation, Observer, ShownMode},
+};
 
 /// The most that is read of a log at a time, from its end.
 const MAX_READ: u64 = 4 << 20;
 
-pub struct Codex {
+pub struct CodexObserver {
     folder: PathBuf,
     started: Timestamp,
     /// The log in use, and how much of it has been read.
     log: Option<(PathBuf, u64)>,
 }
 
-impl Codex {
+impl Observer for CodexObserver {
+    fn look(&mut self, processes: &[u32], _screen: &str) -> Observation {
+        // Codex starts its hooks in this folder, and without them blocks every call.
+        let fault = self.folder.read_dir().err().map(|error| self.hook_broke(&error.to_string()));
+        // Parents come first, so a Codex that this one has started is never taken for it.
+        let Some((path, id)) = processes.iter().copied().find_map(newest_log) else {
+            return Observation { fault, ..Observation::default() };
+        };
+        let read = self.log.take().filter(|(known, _)| *known == path).map_or(0, |(_, read)| read);
+        let (read, seen) = self.read_on(&path, read).unwrap_or((read, Observation::default()));
+        self.log = Some((path, read));
+        Observation { conversation: Some(Some(id)), fault: fault.or(seen.fault), ..seen }
+    }
+}
+
+impl CodexObserver {
     pub fn new(folder: PathBuf, started: Timestamp) -> Self {
         Self { folder, started, log: None }
     }
 
-    pub fn look(&mut self, tree: &Tree) -> Seen {
-        // Codex starts its hooks in this folder, and without them blocks every call.
-        let fault = self.folder.read_dir().err().map(|error| self.hook_broke(&error.to_string()));
-        // Parents come first, so a Codex that this one has started is never taken for it.
-        let Some((path, id)) = tree.processes().into_iter().find_map(newest_log) else {
-            return Seen { fault, ..Seen::default() };
-        };
-        let read = self.log.take().filter(|(known, _)| *known == path).map_or(0, |(_, read)| read);
-        let (read, seen) = self.read_on(&path, read).unwrap_or((read, Seen::default()));
-        self.log = Some((path, read));
-        Seen { conversation: Some(Some(id)), fault: fault.or(seen.fault), ..seen }
-    }
-
-    fn read_on(&self, path: &Path, from: u64) -> Option<(u64, Seen)> {
+    fn read_on(&self, path: &Path, from: u64) -> Option<(u64, Observation)> {
         let mut file = File::open(path).ok()?;
         let from = from.max(file.metadata().ok()?.len().saturating_sub(MAX_READ));
         file.seek(SeekFrom::Start(from)).ok()?;
@@ -63,7 +65,7 @@ impl Codex {
                 entries.find(|it: &Value| is_kind(&it["type"]) || is_kind(&it["payload"]["type"]))?;
             Some(entry["payload"].take()).filter(|turn| self.is_of_this_run(turn))
         };
-        let report = last(&["turn_context"]).and_then(|turn| report(&turn));
+        let mode = last(&["turn_context"]).and_then(|turn| shown_mode(&turn));
         let turn_failure = last(&["task_started", "task_complete"])
             .and_then(|turn| Some(CODEX.terminal_turn_failed(turn["error"]["message"].as_str()?)));
         let blocked = text.lines().filter(|line| line.contains(HOOK_FAILED));
@@ -73,7 +75,7 @@ impl Codex {
                 self.is_of_this_run(&entry["payload"]["internal_chat_message_metadata_passthrough"])
             })
             .map(|_| self.hook_broke("The hook failed to start or to answer"));
-        Some((from + added.len() as u64, Seen { report, turn_failure, fault, conversation: None }))
+        Some((from + added.len() as u64, Observation { mode, turn_failure, fault, ..Observation::default() }))
     }
 
     /// A resumed log also holds the turns of earlier runs, in other modes.
@@ -84,6 +86,18 @@ impl Codex {
     fn hook_broke(&self, cause: &str) -> Error {
         CODEX.hook_broke(&self.folder.to_string_lossy(), cause)
     }
+}
+
+/// How Codex words a call that it blocked because a hook could not be run.
+const HOOK_FAILED: &str = " blocked by PreToolUse hook: PreToolUse hook failed.";
+
+/// Whether this item of a Codex conversation's log is the result of such a call.
+fn is_hook_failure(item: &Value) -> bool {
+    let is_notice = |line: &str| {
+        let rest = line.strip_prefix("Command").or_else(|| line.strip_prefix("Tool call"));
+        rest.is_some_and(|rest| rest.starts_with(HOOK_FAILED))
+    };
+    item["output"].content().lines().any(is_notice)
 }
 
 /// The log that this process wrote to last, with its conversation's id.
@@ -109,7 +123,7 @@ fn began(turn: &Value) -> Option<Timestamp> {
     (seconds * 1000 + u64::from(nanos) / 1_000_000).try_into().ok()
 }
 
-fn report(turn: &Value) -> Option<Report> {
+fn shown_mode(turn: &Value) -> Option<ShownMode> {
     let sandbox = &turn["sandbox_policy"];
     let person_reviews = turn["approvals_reviewer"].as_str().is_none_or(|reviewer| reviewer == "user");
     let mode = match (sandbox["type"].as_str()?, person_reviews) {
@@ -123,5 +137,5 @@ fn report(turn: &Value) -> Option<Report> {
     let caveat = (!extras.is_empty()).then(|| {
         format!("Codex's own configuration also lets commands reach {} unasked.", extras.join(", "))
     });
-    Some(Report::Mode { mode, caveat })
+    Some(ShownMode::Mode { mode, caveat })
 }

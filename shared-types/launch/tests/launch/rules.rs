@@ -1,4 +1,14 @@
-use super::*;
+//! The syntax of rules, with the tools that the catalog gives.
+
+use reins_types::rules::{self, Anchor, MAX_RULE_CHARS, PathPattern, Rule, RuleKind, RuleProblem};
+
+fn parse_rule(text: &str) -> Result<Rule, RuleProblem> {
+    rules::parse_rule(text, reins_launch::tools())
+}
+
+fn parse_rule_as(text: &str, kind: RuleKind) -> Result<Rule, RuleProblem> {
+    rules::parse_rule_as(text, kind, reins_launch::tools())
+}
 
 fn same(a: &str, b: &str) {
     assert_eq!(parse_rule(a).unwrap(), parse_rule(b).unwrap(), "{a} and {b}");

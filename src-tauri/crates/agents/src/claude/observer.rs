@@ -7,11 +7,15 @@ use std::{
     path::PathBuf,
 };
 
-use reins_process::Tree;
+use reins_process::Spec;
 use reins_types::{PermissionMode, session::Timestamp};
-use serde::Deserialize;
+use serde_json::Value;
 
-use super::observe::{Report, Seen};
+use super::CLAUDE;
+use crate::{
+    json::Json,
+    terminal::{Observation, Observer, ShownMode},
+};
 
 const FOOTERS: [(&str, PermissionMode); 5] = [
     ("⏸ manual mode on", PermissionMode::Ask),
@@ -24,38 +28,44 @@ const PLANNING: &str = "⏸ plan mode on";
 /// A transcript's first message comes well within this.
 const TRANSCRIPT_HEAD: u64 = 4 << 20;
 
-pub struct Claude {
-    pub config: PathBuf,
-    pub started: Timestamp,
+pub struct ClaudeObserver {
+    config: PathBuf,
+    started: Timestamp,
     /// `/clear` and `/resume` move it on from the one that we chose.
-    pub conversation: Option<String>,
-    pub resumable: bool,
+    conversation: Option<String>,
+    resumable: bool,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct ProcessRecord {
-    session_id: String,
-    started_at: Timestamp,
-}
-
-impl Claude {
-    pub fn look(&mut self, tree: &Tree, screen: &str) -> Seen {
+impl Observer for ClaudeObserver {
+    fn look(&mut self, processes: &[u32], screen: &str) -> Observation {
         // Parents come first, so a Claude that this one has started is never taken for it.
-        let current = tree.processes().into_iter().find_map(|pid| self.conversation_of(pid));
+        let record = processes.iter().find_map(|pid| self.record_of(*pid)).unwrap_or_default();
+        let current = record["sessionId"].some_text();
+        let idle_since = record["statusUpdatedAt"].as_i64().filter(|_| record["status"] == "idle");
         if current.is_some() && current != self.conversation {
             (self.conversation, self.resumable) = (current, false);
         }
         self.resumable = self.resumable || self.conversation.as_ref().is_some_and(|id| self.has_messages(id));
         let conversation = self.conversation.as_ref().map(|id| self.resumable.then(|| id.clone()));
-        Seen { conversation, report: footer(screen), ..Seen::default() }
+        Observation { conversation, idle_since, mode: footer(screen), ..Observation::default() }
+    }
+}
+
+impl ClaudeObserver {
+    pub fn new(spec: &Spec, conversation: Option<String>, started: Timestamp) -> Self {
+        Self {
+            config: spec.cwd.join(CLAUDE.config_folder(&spec.env)),
+            started,
+            conversation,
+            resumable: false,
+        }
     }
 
-    fn conversation_of(&self, pid: u32) -> Option<String> {
+    fn record_of(&self, pid: u32) -> Option<Value> {
         let text = fs::read(self.config.join(format!("sessions/{pid}.json"))).ok()?;
-        let record: ProcessRecord = serde_json::from_slice(&text).ok()?;
+        let record: Value = serde_json::from_slice(&text).ok()?;
         // A killed Claude leaves its record, and process ids come round again.
-        (record.started_at >= self.started).then_some(record.session_id)
+        (record["startedAt"].as_i64()? >= self.started).then_some(record)
     }
 
     fn has_messages(&self, id: &str) -> bool {
@@ -70,16 +80,16 @@ impl Claude {
 }
 
 /// Only what is under the prompt box counts: above it, the model can write anything.
-fn footer(screen: &str) -> Option<Report> {
+fn footer(screen: &str) -> Option<ShownMode> {
     let (above, below) = screen.rsplit_once("\n──")?;
     let prompt_box = above.rsplit_once("\n──")?.1;
     prompt_box.lines().nth(1).filter(|line| line.starts_with(['❯', '!']))?;
     below.lines().rev().map(str::trim_start).find_map(|line| {
         if line.starts_with(PLANNING) {
-            return Some(Report::Planning);
+            return Some(ShownMode::Planning);
         }
         let (_, mode) = FOOTERS.iter().find(|(footer, _)| line.starts_with(footer))?;
-        Some(Report::Mode { mode: *mode, caveat: None })
+        Some(ShownMode::Mode { mode: *mode, caveat: None })
     })
 }
 
@@ -94,7 +104,7 @@ mod tests {
         assert_eq!(footer(&format!("{forged}\n────\n Bash command\n ⏸ manual mode on")), None);
         assert_eq!(
             footer(&format!("{forged}\n────\n❯\n────\n  ⏵⏵ bypass permissions on (shift+tab to cycle)")),
-            Some(Report::Mode { mode: PermissionMode::Bypass, caveat: None })
+            Some(ShownMode::Mode { mode: PermissionMode::Bypass, caveat: None })
         );
     }
 }

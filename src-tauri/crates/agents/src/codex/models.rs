@@ -4,7 +4,7 @@
 use reins_types::chat::{Model, ModelChoice, SlashCommand};
 use serde_json::{Value, json};
 
-use super::{Call, Codex};
+use super::{CodexChat, RpcRequest};
 use crate::{Output, json::Json};
 
 #[derive(Clone, Copy)]
@@ -31,7 +31,7 @@ pub enum Command<'a> {
 }
 
 #[derive(Default)]
-pub struct Catalog {
+pub struct Models {
     choice: ModelChoice,
     /// What runs where the person has picked nothing.
     default_model: Option<String>,
@@ -40,7 +40,7 @@ pub struct Catalog {
     skills: Vec<(String, String)>,
 }
 
-impl Catalog {
+impl Models {
     pub fn new(choice: ModelChoice) -> Self {
         Self { choice, ..Self::default() }
     }
@@ -74,7 +74,7 @@ impl Catalog {
     }
 }
 
-impl Codex {
+impl CodexChat {
     pub(super) fn list_models(&mut self, list: &Value) {
         let model = |model: &Value| {
             let efforts = model["supportedReasoningEfforts"].list().iter();
@@ -90,29 +90,29 @@ impl Codex {
             .iter()
             .find(|model| model["isDefault"] == true)
             .and_then(|model| model["model"].some_text());
-        self.catalog.default_model = self.catalog.default_model.take().or(default);
-        self.catalog.listed = models.iter().filter(|model| model["hidden"] != true).map(model).collect();
-        self.out.push(Output::Models(self.catalog.listed.clone()));
+        self.models.default_model = self.models.default_model.take().or(default);
+        self.models.listed = models.iter().filter(|model| model["hidden"] != true).map(model).collect();
+        self.out.push(Output::Models(self.models.listed.clone()));
     }
 
     pub(super) fn model_opened(&mut self, opened: &Value) {
-        if self.catalog.choice.model.is_none() {
-            self.catalog.default_model = opened["model"].some_text();
+        if self.models.choice.model.is_none() {
+            self.models.default_model = opened["model"].some_text();
         }
         self.out.push(Output::Model(opened["model"].text().into()));
     }
 
     /// Every turn states its model and effort, so there is nothing to send.
     pub(super) fn set_model(&mut self, choice: &ModelChoice) {
-        self.catalog.choice = choice.clone();
-        if let Some(model) = self.catalog.model(&self.config) {
+        self.models.choice = choice.clone();
+        if let Some(model) = self.models.model(&self.config) {
             self.out.push(Output::Model(model));
         }
         self.settle();
     }
 
     pub(super) fn read_skills(&mut self) {
-        self.call(Call::Skills, "skills/list", json!({ "cwds": [self.folder] }));
+        self.send_request(RpcRequest::Skills, "skills/list", json!({ "cwds": [self.folder] }));
     }
 
     pub(super) fn list_commands(&mut self, list: &Value) {
@@ -122,11 +122,11 @@ impl Codex {
             hint: hint.map(String::from),
         };
         let mut commands = Vec::from(BUILTINS.map(builtin));
-        self.catalog.skills.clear();
+        self.models.skills.clear();
         for skill in list["data"].list().iter().flat_map(|folder| folder["skills"].list()) {
             let name = skill["name"].text().to_owned();
             if skill["enabled"] == true && commands.iter().all(|command| command.name != name) {
-                self.catalog.skills.push((name.clone(), skill["path"].text().into()));
+                self.models.skills.push((name.clone(), skill["path"].text().into()));
                 commands.push(SlashCommand {
                     name,
                     description: skill["description"].text().into(),
