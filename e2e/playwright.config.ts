@@ -2,18 +2,18 @@
 
 import { defineConfig } from "@playwright/test";
 import { findProgram } from "./support/programs.ts";
-import { PATIENCE } from "./support/waiting.ts";
+import { WAIT_TIMEOUT } from "./support/waiting.ts";
 
 export default defineConfig({
   fullyParallel: true,
   workers: 2,
   forbidOnly: !!process.env.CI,
-  timeout: 4 * PATIENCE,
-  expect: { timeout: PATIENCE },
+  timeout: 4 * WAIT_TIMEOUT,
+  expect: { timeout: WAIT_TIMEOUT },
   reporter: "list",
   // Chromium starts only for a test that asks for `page`, `context` or `browser`.
   use: {
-    actionTimeout: PATIENCE,
+    actionTimeout: WAIT_TIMEOUT,
     screenshot: "only-on-failure",
     launchOptions: { executablePath: findProgram("chromium") ?? findProgram("google-chrome") },
   },

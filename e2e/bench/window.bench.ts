@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { expect } from "@playwright/test";
 import { Display } from "../support/display.ts";
-import { PATIENCE } from "../support/waiting.ts";
+import { WAIT_TIMEOUT } from "../support/waiting.ts";
 import { measure, time } from "./measure.ts";
 
 const BARE = "examples/bare";
@@ -60,7 +60,7 @@ async function appears(framebuffer: string, picture: Buffer) {
   const pixel = Buffer.alloc(4);
   const matches = (at: number) =>
     readSync(file, pixel, 0, 4, at) && pixel.readUInt32LE() === picture.readUInt32LE(at);
-  const deadline = performance.now() + PATIENCE;
+  const deadline = performance.now() + WAIT_TIMEOUT;
   while (marks.filter(matches).length < ALIKE * marks.length) {
     if (performance.now() > deadline) throw new Error("The window never showed its first screen.");
     await pause(5);

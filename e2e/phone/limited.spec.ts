@@ -2,13 +2,13 @@ import { asking, pair } from "../devices/support.ts";
 import { expect, say } from "../support/index.ts";
 import { newTask } from "../tasks/support.ts";
 import { audit } from "./audit.ts";
-import { DESK, PHONE, test } from "./support.ts";
+import { DESKTOP, PHONE, test } from "./support.ts";
 
 const WORDS = { view: "This device may only view.", approve: "This device may only view and approve." };
 const OUT_OF_REACH =
   /^(New|Add a project|Start|Actions for project|Session actions|Changes|Always|Permissions|Model|Task mode|Send|Esc)/;
 
-for (const [size, device] of Object.entries({ phone: PHONE, desk: DESK })) {
+for (const [size, device] of Object.entries({ phone: PHONE, desk: DESKTOP })) {
   test.describe(() => {
     test.use(device);
     test.slow();

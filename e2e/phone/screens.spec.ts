@@ -1,10 +1,10 @@
 import { pair } from "../devices/support.ts";
 import { expect } from "../support/index.ts";
 import { audit } from "./audit.ts";
-import { furnish } from "./furnish.ts";
-import { DESK, PHONE, test } from "./support.ts";
+import { seedScreens } from "./seed.ts";
+import { DESKTOP, PHONE, test } from "./support.ts";
 
-for (const [size, device] of Object.entries({ phone: PHONE, desk: DESK })) {
+for (const [size, device] of Object.entries({ phone: PHONE, desk: DESKTOP })) {
   test.describe(`on a ${size}, nothing overflows, is too small or is inaccessible`, () => {
     test.use({ ...device, inPlace: false });
     test.slow();
@@ -16,7 +16,7 @@ for (const [size, device] of Object.entries({ phone: PHONE, desk: DESK })) {
         await page.keyboard.press("Escape");
         await expect(page.getByRole("dialog").or(page.getByRole("menu"))).toHaveCount(0);
       };
-      await furnish(world);
+      await seedScreens(world);
       await app.open();
       await go("Inbox");
       await expect(app.button("Allow once")).toBeEnabled();

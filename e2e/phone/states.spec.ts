@@ -4,8 +4,8 @@ import type { Page } from "@playwright/test";
 import { rules } from "../gate/support.ts";
 import { expect } from "../support/index.ts";
 import { audit } from "./audit.ts";
-import { furnishKinds } from "./furnish.ts";
-import { DESK, PHONE, test } from "./support.ts";
+import { seedCallKinds } from "./seed.ts";
+import { DESKTOP, PHONE, test } from "./support.ts";
 
 async function auditAndClose(page: Page, name: string) {
   const overlay = page.getByRole("dialog").or(page.getByRole("menu"));
@@ -15,7 +15,7 @@ async function auditAndClose(page: Page, name: string) {
   await expect(overlay).toHaveCount(0);
 }
 
-for (const [size, device] of Object.entries({ phone: PHONE, desk: DESK })) {
+for (const [size, device] of Object.entries({ phone: PHONE, desk: DESKTOP })) {
   test.describe(`on a ${size}, nothing overflows, is too small or is inaccessible`, () => {
     test.use(device);
     test.slow();
@@ -26,7 +26,7 @@ for (const [size, device] of Object.entries({ phone: PHONE, desk: DESK })) {
       page,
       world,
     }) => {
-      const chat = await furnishKinds(world);
+      const chat = await seedCallKinds(world);
       await chat.send("Then write the tests");
       await app.open();
       if (narrow) await app.go("Sessions");

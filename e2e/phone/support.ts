@@ -6,7 +6,7 @@ import { PHONE as PAIRED_PHONE } from "../devices/support.ts";
 import { expect } from "../support/index.ts";
 
 export const PHONE = { ...PAIRED_PHONE, deviceScaleFactor: 1 };
-export const DESK = {
+export const DESKTOP = {
   viewport: { width: 1280, height: 800 },
   isMobile: false,
   hasTouch: false,
@@ -93,7 +93,7 @@ export const test = inBrowser.extend<{ phone: Phone; desk: App }>({
   ...PHONE,
   phone: ({ app }, use) => use(new Phone(app.page, app.world)),
   desk: async ({ browser, world }, use) => {
-    const context = await browser.newContext(DESK);
+    const context = await browser.newContext(DESKTOP);
     await use(new App(await context.newPage(), world));
     await context.close();
   },

@@ -3,7 +3,7 @@
 import { EventEmitter } from "node:events";
 
 /** How long any one wait may take, in milliseconds. Generous, for a busy machine. */
-export const PATIENCE = 30_000;
+export const WAIT_TIMEOUT = 30_000;
 
 type Truthy<T> = Exclude<T, false | 0 | "" | null | undefined>;
 
@@ -47,7 +47,7 @@ export abstract class Observed {
           finish(() => reject(thrown));
         }
       };
-      const timer = setTimeout(() => giveUp("Time ran out"), PATIENCE);
+      const timer = setTimeout(() => giveUp("Time ran out"), WAIT_TIMEOUT);
       this.#changes.on("change", look);
       look();
     });

@@ -70,7 +70,7 @@ pub struct Device {
 /// Where devices reach the host.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Entrance {
+pub struct DeviceEndpoint {
     pub url: String,
     /// The address and port that the host listens on.
     pub listening: String,
@@ -89,7 +89,7 @@ pub struct DeviceList {
     /// While a code is open: the id that its device will get.
     pub awaited: Option<DeviceId>,
     /// Absent while the host does not listen.
-    pub entrance: Option<Entrance>,
+    pub entrance: Option<DeviceEndpoint>,
     /// Why it does not listen though it should, or does not use a renewed certificate.
     pub problem: Option<String>,
 }
@@ -105,7 +105,7 @@ pub struct Pairing {
     /// The link as a QR code, with no margin: a row to a string, and `1` for dark.
     pub qr: Vec<String>,
     pub expires: Timestamp,
-    pub entrance: Entrance,
+    pub entrance: DeviceEndpoint,
 }
 
 /// What a device posts to `/pair`. It gets a [`Paired`], or an [`Error`](crate::Error).
@@ -127,7 +127,7 @@ pub struct Paired {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct OwnDevice {
     pub device: Device,
-    /// As in [`Entrance`].
+    /// As in [`DeviceEndpoint`].
     pub generated: bool,
     /// The host's VAPID key, in base64url.
     pub push_key: String,

@@ -70,7 +70,7 @@ fn generate() -> String {
         };
     }
     let table = crate::command_table!(rows);
-    types.visit::<wire::Call<()>>();
+    types.visit::<wire::CallFrame<()>>();
     types.visit::<wire::HostFrame<()>>();
     types.visit::<commands::Access>();
     types.visit::<crate::device::PairRequest>();

@@ -30,7 +30,7 @@ pub type StreamId = u32;
 /// Calls on one connection start in the order they were sent.
 #[derive(Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Call<Params> {
+pub struct CallFrame<Params> {
     pub id: u32,
     pub command: String,
     pub params: Params,

@@ -102,7 +102,12 @@ fn read_preferences(preferences: State<'_, Preferences>) -> BTreeMap<String, Str
 #[tauri::command]
 fn write_preference(window: Window, preferences: State<'_, Preferences>, key: &str, value: &str) {
     preferences.set_page(key, value);
-    crate::window::tell_pages(window.app_handle(), Some(window.label()), "preference", json!([key, value]));
+    crate::window::emit_to_other_windows(
+        window.app_handle(),
+        Some(window.label()),
+        "preference",
+        json!([key, value]),
+    );
 }
 
 #[tauri::command]

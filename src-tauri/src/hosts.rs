@@ -47,5 +47,5 @@ pub fn find(app: &AppHandle, name: &str) -> Result<Remote> {
 
 fn save(app: &AppHandle, hosts: &[Remote]) {
     app.state::<Preferences>().set_hosts(hosts);
-    window::tell_pages(app, None, "hosts", json!(hosts));
+    window::emit_to_other_windows(app, None, "hosts", json!(hosts));
 }

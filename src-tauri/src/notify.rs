@@ -24,7 +24,12 @@ pub fn follow_clicks(app: &AppHandle) -> tauri_plugin_notification::Result<()> {
     let handle = app.clone();
     app.notification().on_action(move |action| {
         if let Some(clicked) = action.notification().filter(|_| action.action_id() == "tap") {
-            window::tell_pages(&handle, None, &format!("notification-{}", clicked.id()), Value::Null);
+            window::emit_to_other_windows(
+                &handle,
+                None,
+                &format!("notification-{}", clicked.id()),
+                Value::Null,
+            );
         }
     })
 }

@@ -24,7 +24,7 @@ const LEAVE: &str = "Leave running";
 const STOP: &str = "Stop and quit";
 const MOST_LISTED: usize = 8;
 /// A host that hangs must not make the window impossible to close.
-const PATIENCE: Duration = Duration::from_secs(3);
+const HOST_TIMEOUT: Duration = Duration::from_secs(3);
 
 pub struct Quit {
     profile: Profile,
@@ -71,7 +71,7 @@ pub fn replace_menu_item(app: &AppHandle) -> tauri::Result<()> {
 
 /// Whether to go on and quit.
 async fn settle(app: &AppHandle, profile: &Profile) -> Result<bool> {
-    let Ok(Some((client, sessions))) = tokio::time::timeout(PATIENCE, running(profile)).await else {
+    let Ok(Some((client, sessions))) = tokio::time::timeout(HOST_TIMEOUT, running(profile)).await else {
         return Ok(true);
     };
     let title = match sessions.len() {

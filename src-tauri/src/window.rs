@@ -26,7 +26,7 @@ pub fn add(app: &AppHandle) -> tauri::Result<()> {
 }
 
 /// Has every page but one's own hear an event.
-pub fn tell_pages(app: &AppHandle, except: Option<&str>, name: &str, detail: Value) {
+pub fn emit_to_other_windows(app: &AppHandle, except: Option<&str>, name: &str, detail: Value) {
     let script = format!("dispatchEvent(new CustomEvent({}, {}))", json!(name), json!({ "detail": detail }));
     for window in app.webview_windows().values().filter(|window| Some(window.label()) != except) {
         // One that is closing has no use for it.

@@ -21,7 +21,7 @@ async function start(root: HTMLElement) {
   followKeyboard();
   keepFocus(root);
   guardClicks();
-  followTheme(reins.tastes);
+  followTheme(reins.localSettings);
   const retry = () => hosts.getState().all.forEach(({ host }) => host.retryNow());
   addEventListener("focus", retry);
   addEventListener("online", retry);

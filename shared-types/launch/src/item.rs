@@ -43,7 +43,7 @@ pub(super) struct Item<'a> {
     /// Whether it follows a subcommand, whose options replace those before it.
     pub nested: bool,
     /// Whether it follows an unknown option that may have taken the next word as its value.
-    pub doubtful: bool,
+    pub maybe_a_value: bool,
     pub choices: Vec<Choice<'a>>,
     /// The JSON that it holds inline.
     pub document: Option<Object>,
@@ -60,7 +60,7 @@ impl<'a> Item<'a> {
             field,
             span,
             nested: false,
-            doubtful: false,
+            maybe_a_value: false,
             choices,
             document: None,
         }

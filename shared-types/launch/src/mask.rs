@@ -3,7 +3,7 @@
 
 use reins_types::{
     Error, ErrorCode, Result,
-    launch::{Launch, Shell},
+    launch::{Field, Launch, Shell},
     settings::{SavedAction, Settings, SettingsChange},
 };
 
@@ -32,21 +32,21 @@ pub fn mask_settings(settings: &Settings, shell: Shell) -> Settings {
         for (_, value) in own.env.iter_mut().filter(|(name, _)| is_secret(name)) {
             MASK.clone_into(value);
         }
-        own.command = own.command.as_deref().map(|text| mask_text(text, shell, true, &is_secret));
-        own.args = own.args.as_deref().map(|text| mask_text(text, shell, false, &is_secret));
+        own.command = own.command.as_deref().map(|text| mask_text(text, shell, Field::Command, &is_secret));
+        own.args = own.args.as_deref().map(|text| mask_text(text, shell, Field::Args, &is_secret));
     }
     for action in masked.actions.values_mut() {
-        action.args = action.args.as_deref().map(|text| mask_text(text, shell, false, &|_| true));
+        action.args = action.args.as_deref().map(|text| mask_text(text, shell, Field::Args, &|_| true));
     }
     masked
 }
 
-fn mask_text(text: &str, shell: Shell, is_command: bool, is_secret: &dyn Fn(&str) -> bool) -> String {
+fn mask_text(text: &str, shell: Shell, field: Field, is_secret: &dyn Fn(&str) -> bool) -> String {
     // One character for another keeps the positions, past PowerShell's call operator.
     let source = if text.trim_start().starts_with('&') { text.replacen('&', " ", 1) } else { text.into() };
     let Ok(words) = shell::read(shell, &source, &|_| Some("x".to_owned())) else { return MASK.to_owned() };
     let leading = words.iter().take_while(|word| word.text == "env" || assignment(&word.text).is_some());
-    let leading = if is_command { leading.count() } else { 0 };
+    let leading = if field == Field::Command { leading.count() } else { 0 };
     let mut masked = text.to_owned();
     for (at, word) in words.iter().enumerate().rev() {
         let name = assignment(&word.text).map(|(name, _)| name);

@@ -19,12 +19,12 @@ pub(super) struct Scanner<'a> {
     nested: bool,
     awaits_conversation: bool,
     /// The first unknown option that may have swallowed the word after it.
-    doubt: Option<String>,
+    unknown_option: Option<String>,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(table: &'a Table<'a>) -> Self {
-        Self { table, items: Vec::new(), nested: false, awaits_conversation: false, doubt: None }
+        Self { table, items: Vec::new(), nested: false, awaits_conversation: false, unknown_option: None }
     }
 
     pub fn variable(
@@ -147,7 +147,9 @@ impl<'a> Scanner<'a> {
 
     /// Adds a word that is no option to `item`.
     fn take(&self, item: &mut Item, word: Word) -> Result<(), Fault> {
-        if let Some(unknown) = self.doubt.as_ref().filter(|_| self.table.sets_permissions(&word.text)) {
+        if let Some(unknown) =
+            self.unknown_option.as_ref().filter(|_| self.table.sets_permissions(&word.text))
+        {
             let message = format!(
                 "Reins does not know whether {unknown} takes a value, so it cannot tell whether this is an \
                  option. Move {unknown} after it."
@@ -161,10 +163,10 @@ impl<'a> Scanner<'a> {
     }
 
     fn push(&mut self, mut item: Item<'a>) -> Result<(), Fault> {
-        (item.nested, item.doubtful) = (self.nested, self.doubt.is_some());
+        (item.nested, item.maybe_a_value) = (self.nested, self.unknown_option.is_some());
         item.interpret(self.table.row)?;
-        if item.may_swallow() && self.doubt.is_none() {
-            self.doubt = Some(item.name().into());
+        if item.may_swallow() && self.unknown_option.is_none() {
+            self.unknown_option = Some(item.name().into());
         }
         self.items.push(item);
         Ok(())

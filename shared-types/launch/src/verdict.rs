@@ -60,7 +60,7 @@ impl<'a> Modes<'a> {
         let mode =
             self.0.iter().rev().find(fits).map_or(LaunchMode::Custom, |(mode, _)| LaunchMode::Known(*mode));
         let firm = typed.values().all(|winner| winner.strength.1 >= Rank::Flag)
-            && deciding.iter().all(|item| !item.doubtful && item.nested == first.nested);
+            && deciding.iter().all(|item| !item.maybe_a_value && item.nested == first.nested);
         let field =
             typed.values().max_by_key(|winner| winner.strength).map_or(first.field, |winner| winner.field);
         let source = match field {

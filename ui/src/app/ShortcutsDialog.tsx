@@ -1,10 +1,10 @@
 import { Modal } from "../kit/Modal";
-import { Chords } from "./Chords";
-import { chordsOf, COMMANDS, groupedCommands } from "./commands";
-import { useReins, useTastes } from "./context";
-import { IS_MAC, type Chord } from "./keys";
+import { ShortcutKeys } from "./ShortcutKeys";
+import { shortcutsOf, COMMANDS, groupedCommands } from "./commands";
+import { useReins, useLocalSettings } from "./context";
+import { IS_MAC, type Shortcut } from "./keys";
 
-type Row = [label: string, chords: Chord[]];
+type Row = [label: string, shortcuts: Shortcut[]];
 
 const CLIPBOARD = IS_MAC ? "Meta" : "Ctrl+Shift";
 
@@ -25,10 +25,12 @@ const FIXED: Record<string, Row[]> = {
 
 export function ShortcutsDialog() {
   const { view, show } = useReins();
-  const keys = useTastes((tastes) => tastes.keys);
+  const keys = useLocalSettings((localSettings) => localSettings.keys);
   const groups: Record<string, Row[]> = {};
   for (const { group, ids } of groupedCommands())
-    groups[group] = ids.map((id): Row => [COMMANDS[id].label, chordsOf(id, keys)]).filter((row) => row[1][0]);
+    groups[group] = ids
+      .map((id): Row => [COMMANDS[id].label, shortcutsOf(id, keys)])
+      .filter((row) => row[1][0]);
   for (const [group, rows] of Object.entries(FIXED)) groups[group] = [...(groups[group] ?? []), ...rows];
 
   return (
@@ -38,11 +40,11 @@ export function ShortcutsDialog() {
           <section key={group}>
             <h3>{group}</h3>
             <dl>
-              {rows.map(([label, chords]) => (
+              {rows.map(([label, shortcuts]) => (
                 <div key={label}>
                   <dt>{label}</dt>
                   <dd>
-                    <Chords chords={chords} />
+                    <ShortcutKeys shortcuts={shortcuts} />
                   </dd>
                 </div>
               ))}

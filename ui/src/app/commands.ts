@@ -1,8 +1,8 @@
 /** The one table of what the keyboard and the palette can do. A command is on offer while a view handles it. */
 
 import { useEffect, useEffectEvent } from "react";
-import { useReins, useTastes } from "./context";
-import { chordOf, IS_MAC, MOD, spell, terminalKeeps, type Chord } from "./keys";
+import { useReins, useLocalSettings } from "./context";
+import { shortcutOf, IS_MAC, MOD, spell, terminalKeeps, type Shortcut } from "./keys";
 
 const command = (group: string, label: string, ...keys: string[]) => ({
   group,
@@ -55,16 +55,16 @@ export type CommandId = keyof typeof COMMANDS;
 export const COMMAND_IDS = Object.keys(COMMANDS) as CommandId[];
 
 /** The person's own keys. An empty one leaves its command with none. */
-export type Remapped = Partial<Record<CommandId, Chord>>;
+export type Remapped = Partial<Record<CommandId, Shortcut>>;
 
-export function chordsOf(id: CommandId, remapped: Remapped): Chord[] {
+export function shortcutsOf(id: CommandId, remapped: Remapped): Shortcut[] {
   const own = remapped[id];
   return own === undefined ? COMMANDS[id].keys : own ? [own] : [];
 }
 
-/** The commands that have a chord, in the order in which they get it: the person's own choice first. */
-export function holdersOf(chord: Chord, remapped: Remapped) {
-  const holders = COMMAND_IDS.filter((id) => chordsOf(id, remapped).includes(chord));
+/** The commands that have a shortcut, in the order in which they get it: the person's own choice first. */
+export function holdersOf(shortcut: Shortcut, remapped: Remapped) {
+  const holders = COMMAND_IDS.filter((id) => shortcutsOf(id, remapped).includes(shortcut));
   return holders.sort((a, b) => Number(b in remapped) - Number(a in remapped));
 }
 
@@ -77,9 +77,9 @@ export function groupedCommands() {
 }
 
 /** A command's first key as text, if it has one. */
-export const useHint = (id: CommandId) => useTastes(({ keys }) => chordsOf(id, keys).map(spell)[0]);
+export const useHint = (id: CommandId) => useLocalSettings(({ keys }) => shortcutsOf(id, keys).map(spell)[0]);
 
-export function useCommand(id: CommandId, action: () => unknown, offered = true) {
+export function useCommand(id: CommandId, action: () => unknown, { offered = true } = {}) {
   const { handlers } = useReins();
   const act = useEffectEvent(action);
   useEffect(() => {
@@ -91,15 +91,15 @@ export function useCommand(id: CommandId, action: () => unknown, offered = true)
 }
 
 export function useKeyboard() {
-  const { handlers, tastes } = useReins();
+  const { handlers, localSettings } = useReins();
   useEffect(() => {
     function onKey(event: KeyboardEvent) {
-      const chord = chordOf(event);
-      if (!chord || event.isComposing || event.getModifierState("AltGraph")) return;
+      const shortcut = shortcutOf(event);
+      if (!shortcut || event.isComposing || event.getModifierState("AltGraph")) return;
       const inside = (selector: string) => event.target instanceof Element && event.target.closest(selector);
-      if (inside("dialog:not(.finder), [data-recording]") || (inside(".xterm") && terminalKeeps(chord)))
+      if (inside("dialog:not(.finder), [data-recording]") || (inside(".xterm") && terminalKeeps(shortcut)))
         return;
-      const id = holdersOf(chord, tastes.getState().keys).find((id) => handlers.has(id));
+      const id = holdersOf(shortcut, localSettings.getState().keys).find((id) => handlers.has(id));
       if (!id) return;
       event.preventDefault();
       event.stopPropagation();
@@ -108,5 +108,5 @@ export function useKeyboard() {
     // Capturing keeps the key from a terminal that has the focus.
     addEventListener("keydown", onKey, true);
     return () => removeEventListener("keydown", onKey, true);
-  }, [handlers, tastes]);
+  }, [handlers, localSettings]);
 }

@@ -13,15 +13,18 @@ import { createWork } from "../pending/work";
 import type { CommandName, Params, Platform } from "../platform/types";
 import type { CommandId } from "./commands";
 import { applyAppEvent } from "./state";
-import { createTastes, type Tastes } from "./tastes";
+import { createLocalSettings, type LocalSettings } from "./localSettings";
 import { createView, type View } from "./view";
 
 /** What belongs to the window, whichever host it shows. */
-type Common = ReturnType<typeof createTastes> & { handlers: Map<CommandId, () => void> };
+type WindowServices = ReturnType<typeof createLocalSettings> & { handlers: Map<CommandId, () => void> };
 
 export function createReins(
   platform: Platform,
-  { tastes, prefer, handlers }: Common = { ...createTastes(platform.preferences), handlers: new Map() },
+  { localSettings, setLocalSetting, handlers }: WindowServices = {
+    ...createLocalSettings(platform.preferences),
+    handlers: new Map(),
+  },
 ) {
   const host = new Connection(platform.transport);
   const app = createStore<AppState | null>(() => null);
@@ -72,7 +75,7 @@ export function createReins(
     host,
     app,
     view,
-    tastes,
+    localSettings,
     kept,
     held: new Kept(),
     work,
@@ -86,7 +89,7 @@ export function createReins(
     show,
     report,
     openLink,
-    prefer,
+    setLocalSetting,
     perform,
   };
 }
@@ -111,5 +114,6 @@ export function useApp<Value>(select: (state: AppState) => Value): Value {
 }
 
 export const useView = <Value>(select: (view: View) => Value) => useStore(useReins().view, select);
-export const useTastes = <Value>(select: (tastes: Tastes) => Value) => useStore(useReins().tastes, select);
+export const useLocalSettings = <Value>(select: (localSettings: LocalSettings) => Value) =>
+  useStore(useReins().localSettings, select);
 export const useLink = <Value>(select: (link: Link) => Value) => useStore(useReins().host.link, select);

@@ -8,7 +8,7 @@ const around = (element: Element | null): HTMLElement[] =>
 const holds = (element: HTMLElement) => element.offsetHeight > 0 && !element.matches(":disabled");
 
 /** It has the focus only for want of a better place. */
-export const isHeir = (element: Element | null) => !!element?.hasAttribute("data-heir");
+export const isFallback = (element: Element | null) => !!element?.hasAttribute("data-heir");
 
 /**
  * Hands a dropped focus to the nearest thing left around it, from where Tab goes on. That is never another
@@ -44,7 +44,7 @@ export function keepFocus(root: HTMLElement) {
   });
   addEventListener("focusout", ({ target }) => {
     if (target === document.activeElement || !(target instanceof HTMLElement)) return;
-    if (!isHeir(target)) return;
+    if (!isFallback(target)) return;
     for (const name of ["tabindex", "data-heir"]) target.removeAttribute(name);
   });
   addEventListener("keydown", () => (byKeyboard = true), true);

@@ -1,6 +1,6 @@
-/** Key chords, written as "Ctrl+Shift+K": how they are read from the keyboard, shown, and left to terminals. */
+/** Keyboard shortcuts, written as "Ctrl+Shift+K": how they are read from the keyboard, shown, and left to terminals. */
 
-export type Chord = string;
+export type Shortcut = string;
 type Press = Pick<KeyboardEvent, "key" | "code" | "ctrlKey" | "altKey" | "shiftKey" | "metaKey">;
 
 export const IS_MAC = /Mac|iPhone|iPad/.test(globalThis.navigator?.platform ?? "");
@@ -30,23 +30,23 @@ function keyName({ key, code, shiftKey }: Press) {
 }
 
 /** Nothing for a modifier alone, or for a key that only types or moves. */
-export function chordOf(press: Press): Chord | undefined {
+export function shortcutOf(press: Press): Shortcut | undefined {
   if (["Control", "Alt", "AltGraph", "Shift", "Meta"].includes(press.key)) return undefined;
   if (!press.ctrlKey && !press.altKey && !press.metaKey && !/^F\d+$/.test(press.key)) return undefined;
   const held = { Meta: press.metaKey, Ctrl: press.ctrlKey, Alt: press.altKey, Shift: press.shiftKey };
   return [...Object.entries(held).flatMap(([name, down]) => (down ? [name] : [])), keyName(press)].join("+");
 }
 
-export const keysOf = (chord: Chord) =>
-  chord.split("+").map((key) => (IS_MAC && MAC_SYMBOLS[key]) || key.replace(/^Arrow/, ""));
+export const keysOf = (shortcut: Shortcut) =>
+  shortcut.split("+").map((key) => (IS_MAC && MAC_SYMBOLS[key]) || key.replace(/^Arrow/, ""));
 
-export const spell = (chord: Chord) => keysOf(chord).join(IS_MAC ? "" : "+");
+export const spell = (shortcut: Shortcut) => keysOf(shortcut).join(IS_MAC ? "" : "+");
 
-/** Whether a program in a terminal would receive this chord, or the terminal copies or pastes with it. */
-export const terminalKeeps = (chord: Chord) =>
-  /^(Alt\+|Shift\+|F\d)/.test(chord) ||
-  /^Ctrl\+(Alt\+)?([A-Z2-8[\]\\/]|Space|Arrow\w+|Home|End|Enter|Backspace|Delete)$/.test(chord) ||
-  /^Ctrl\+Shift\+([CV26-]|Arrow\w+)$/.test(chord);
+/** Whether a program in a terminal would receive this shortcut, or the terminal copies or pastes with it. */
+export const terminalKeeps = (shortcut: Shortcut) =>
+  /^(Alt\+|Shift\+|F\d)/.test(shortcut) ||
+  /^Ctrl\+(Alt\+)?([A-Z2-8[\]\\/]|Space|Arrow\w+|Home|End|Enter|Backspace|Delete)$/.test(shortcut) ||
+  /^Ctrl\+Shift\+([CV26-]|Arrow\w+)$/.test(shortcut);
 
-/** Whether text fields need this chord. */
-export const editsText = (chord: Chord) => new RegExp(`^${MOD}\\+([ACVXZ]|Shift\\+Z)$`).test(chord);
+/** Whether text fields need this shortcut. */
+export const editsText = (shortcut: Shortcut) => new RegExp(`^${MOD}\\+([ACVXZ]|Shift\\+Z)$`).test(shortcut);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { chordOf, terminalKeeps } from "./keys";
+import { shortcutOf, terminalKeeps } from "./keys";
 import { closePane, isLayout, keepTabs, moveTab, openTab, panesOf, place, split, withTabs } from "./layout";
 
 test("whatever is done, a session has one tab at most, and panes fill the room with one in focus", () => {
@@ -38,17 +38,17 @@ test("closing the tab in view shows the next one", () => {
   expect(panesOf(layout)).toEqual([{ id: 0, tabs: [..."acd"], active: "c" }]);
 });
 
-test("a chord reads the same on any keyboard layout, and control characters stay with a terminal", () => {
-  const ctrl = (key, code, shiftKey = false) => chordOf({ key, code, shiftKey, ctrlKey: true });
+test("a shortcut reads the same on any keyboard layout, and control characters stay with a terminal", () => {
+  const ctrl = (key, code, shiftKey = false) => shortcutOf({ key, code, shiftKey, ctrlKey: true });
   expect([ctrl("k", "KeyV"), ctrl("л", "KeyK"), ctrl("}", "BracketRight", true)]).toEqual([
     "Ctrl+K",
     "Ctrl+K",
     "Ctrl+Shift+]",
   ]);
-  expect([chordOf({ key: "k", code: "KeyK" }), ctrl("Control", "ControlLeft")]).toEqual([
+  expect([shortcutOf({ key: "k", code: "KeyK" }), ctrl("Control", "ControlLeft")]).toEqual([
     undefined,
     undefined,
   ]);
-  const chords = ["Ctrl+K", "Ctrl+[", "Alt+B", "F5", "Ctrl+Shift+V", "Ctrl+Shift+P", "Meta+K", "Ctrl+,"];
-  expect(chords.filter(terminalKeeps)).toEqual(chords.slice(0, 5));
+  const shortcuts = ["Ctrl+K", "Ctrl+[", "Alt+B", "F5", "Ctrl+Shift+V", "Ctrl+Shift+P", "Meta+K", "Ctrl+,"];
+  expect(shortcuts.filter(terminalKeeps)).toEqual(shortcuts.slice(0, 5));
 });

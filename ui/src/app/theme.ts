@@ -1,10 +1,10 @@
 import type { Reins } from "./context";
 
 /** Keeps `data-theme` on the root element at the chosen theme, or at the system's. */
-export function followTheme(tastes: Reins["tastes"]) {
+export function followTheme(localSettings: Reins["tastes"]) {
   const systemDark = matchMedia("(prefers-color-scheme: dark)");
   function apply() {
-    const { theme } = tastes.getState();
+    const { theme } = localSettings.getState();
     const shown = theme === "system" ? (systemDark.matches ? "dark" : "light") : theme;
     const { dataset } = document.documentElement;
     if (dataset.theme !== shown) dataset.theme = shown;
@@ -14,6 +14,6 @@ export function followTheme(tastes: Reins["tastes"]) {
       meta.setAttribute("content", surface);
   }
   systemDark.addEventListener("change", apply);
-  tastes.subscribe(apply);
+  localSettings.subscribe(apply);
   apply();
 }

@@ -10,7 +10,7 @@ import { sessionInFocus, type SessionKind } from "./view";
 
 /** Handles the commands that work on every screen, and gives the dialog that one of them opens. */
 export function useWindowCommands() {
-  const { show, view, app, platform, prefer, report } = useReins();
+  const { show, view, app, platform, setLocalSetting, report } = useReins();
   const narrow = useNarrow();
   const starts = useCan("create_session");
   const chooser = useFolderChooser((folder) => show({ type: "start", kind: "chat", folder }));
@@ -35,25 +35,23 @@ export function useWindowCommands() {
   );
   useCommand("search", () => view.setState({ dialog: { type: "search", query: "" } }));
   useCommand("help", () => view.setState({ dialog: { type: "shortcuts" } }));
-  useCommand("chat", () => start("chat"), starts);
-  useCommand("terminal", () => start("terminal"), starts);
-  useCommand("shell", () => start("shell"), starts);
-  useCommand("project", chooser.open, starts);
+  useCommand("chat", () => start("chat"), { offered: starts });
+  useCommand("terminal", () => start("terminal"), { offered: starts });
+  useCommand("shell", () => start("shell"), { offered: starts });
+  useCommand("project", chooser.open, { offered: starts });
   useCommand("next", () => step(1));
   useCommand("previous", () => step(-1));
   useCommand("request", useNextRequest());
   useCommand("inbox", () => show({ type: "inbox" }));
   useCommand("log", () => show({ type: "log" }));
   useCommand("settings", () => show({ type: "settings", page: "agents" }));
-  useCommand(
-    "sidebar",
-    () => view.setState(({ sidebarHidden }) => ({ sidebarHidden: !sidebarHidden })),
-    !narrow,
-  );
-  useCommand("window", () => platform.openWindow().catch(report), !narrow);
-  useCommand("quit", () => platform.quit?.().catch(report), platform.quit !== undefined);
+  useCommand("sidebar", () => view.setState(({ sidebarHidden }) => ({ sidebarHidden: !sidebarHidden })), {
+    offered: !narrow,
+  });
+  useCommand("window", () => platform.openWindow().catch(report), { offered: !narrow });
+  useCommand("quit", () => platform.quit?.().catch(report), { offered: platform.quit !== undefined });
   useCommand("theme", () =>
-    prefer("theme", document.documentElement.dataset.theme === "dark" ? "light" : "dark"),
+    setLocalSetting("theme", document.documentElement.dataset.theme === "dark" ? "light" : "dark"),
   );
   return chooser.dialog;
 }

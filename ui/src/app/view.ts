@@ -26,7 +26,7 @@ export type Destination = Screen | { type: "session"; id: string; position?: num
 
 export const NEW_CHAT: Screen = { type: "start", kind: "chat" };
 
-interface Kept {
+interface SavedView {
   screen: Screen;
   layouts: Record<string, Layout>;
   sidebarHidden: boolean;
@@ -34,21 +34,21 @@ interface Kept {
   changesWidth: number;
 }
 
-export interface View extends Kept {
+export interface View extends SavedView {
   /** In one column, the list of sessions or the changes can cover the screen. */
   cover?: "list" | "changes";
   dialog?: { type: "palette" | "shortcuts" } | { type: "search"; query: string };
   /** Goes up whenever the person asks for a tab or pane, which then takes the keyboard. */
-  visits: number;
+  focusRequests: number;
   /** Goes up whenever a screen is shown, which brings this host to the front. */
   shown: number;
   /** The item that a chat has yet to go to. */
-  sought?: { session: string; position: number };
+  searchTarget?: { session: string; position: number };
   /** The last thing that went wrong with no place of its own to say so. */
   problem?: string;
   show(destination: Destination): void;
-  /** Changes a space's layout. With `visit`, the pane in focus takes the keyboard. */
-  arrange(space: string, change: (layout: Layout) => Layout, visit?: boolean): void;
+  /** Changes a space's layout. With `focus`, the pane in focus takes the keyboard. */
+  arrange(space: string, change: (layout: Layout) => Layout, options?: { focus: boolean }): void;
   report(thrown: unknown): void;
 }
 
@@ -57,7 +57,7 @@ export function windowWide({ sidebarHidden, sidebarWidth, changesWidth, cover, d
   return { sidebarHidden, sidebarWidth, changesWidth, cover, dialog, problem };
 }
 
-function restore(text: string | undefined): Kept {
+function restore(text: string | undefined): SavedView {
   const parsed = parseSaved(text);
   const { screen, layouts, sidebarHidden, sidebarWidth, changesWidth } = isRecord(parsed) ? parsed : {};
   const known = isRecord(screen) && ["space", "settings", "inbox", "log"].includes(String(screen.type));
@@ -83,25 +83,26 @@ export function createView(saved: Platform["layout"], app: StoreApi<AppState | n
 
   const view = createStore<View>((set, get) => ({
     ...restore(saved.read()),
-    visits: 0,
+    focusRequests: 0,
     shown: 0,
     show(to) {
       const session = to.type === "session" && app.getState()?.sessions.find(({ id }) => id === to.id);
       awaited = session === undefined ? to : undefined;
       const tidy = { cover: undefined, dialog: undefined, problem: undefined, shown: get().shown + 1 };
       if (to.type !== "session") {
-        if (to.type === "space") get().arrange(to.id, (layout) => layout, true);
-        set({ ...tidy, screen: to, sought: undefined });
+        if (to.type === "space") get().arrange(to.id, (layout) => layout, { focus: true });
+        set({ ...tidy, screen: to, searchTarget: undefined });
       } else if (session) {
-        const sought = to.position === undefined ? undefined : { session: to.id, position: to.position };
-        get().arrange(spaceOf(session), (layout) => openTab(layout, to.id), true);
-        set({ ...tidy, screen: { type: "space", id: spaceOf(session) }, sought });
+        const searchTarget =
+          to.position === undefined ? undefined : { session: to.id, position: to.position };
+        get().arrange(spaceOf(session), (layout) => openTab(layout, to.id), { focus: true });
+        set({ ...tidy, screen: { type: "space", id: spaceOf(session) }, searchTarget });
       }
     },
-    arrange: (space, change, visit = false) =>
-      set(({ layouts, visits }) => ({
+    arrange: (space, change, options) =>
+      set(({ layouts, focusRequests }) => ({
         layouts: { ...layouts, [space]: change(layouts[space] ?? firstLayout(space)) },
-        visits: visits + Number(visit),
+        focusRequests: focusRequests + (options?.focus ? 1 : 0),
       })),
     report: (thrown) => set({ problem: toHostError(thrown).message }),
   }));
@@ -114,7 +115,7 @@ export function createView(saved: Platform["layout"], app: StoreApi<AppState | n
       sidebarHidden,
       sidebarWidth,
       changesWidth,
-    } satisfies Kept);
+    } satisfies SavedView);
     if (text !== written) saved.write((written = text));
   }
   view.subscribe(save);

@@ -9,7 +9,7 @@ import { Empty } from "../kit/Empty";
 import { Notices } from "../session/Notices";
 import { Composer } from "./composer/Composer";
 import { Queue } from "./composer/Queue";
-import { Watching } from "./composer/Watching";
+import { ReadOnlyComposer } from "./composer/ReadOnlyComposer";
 import { ChatContext, createChat } from "./store";
 import { TranscriptView } from "./TranscriptView";
 
@@ -29,7 +29,7 @@ export function Chat({ session }: { session: Session }) {
       <div className="chat-foot chat-column">
         <Notices session={session} />
         <Queue />
-        {writes ? <Composer session={session} /> : <Watching session={session} />}
+        {writes ? <Composer session={session} /> : <ReadOnlyComposer session={session} />}
       </div>
     </ChatContext>
   );

@@ -7,7 +7,7 @@ import { useAgentName } from "../agents/useAgent";
 import { useApp, useLink, useReins } from "../app/context";
 import type { Status } from "../generated/host";
 import { Empty } from "../kit/Empty";
-import { useSought } from "../search/useSought";
+import { useScrollToSearchTarget } from "../search/useScrollToSearchTarget";
 import { ItemView } from "./items/ItemView";
 import { OpenRequest } from "./requests/OpenRequest";
 import { useChat, useChatView } from "./store";
@@ -54,7 +54,7 @@ export const TranscriptView = memo(function TranscriptView({ status, failure }: 
     overscan: 6,
   });
   useFollow(scroller);
-  const found = useSought((index) => virtualizer.scrollToIndex(index, { align: "start" }));
+  const found = useScrollToSearchTarget((index) => virtualizer.scrollToIndex(index, { align: "start" }));
 
   const visible = virtualizer.getVirtualItems();
   const nearTop = (visible[0]?.index ?? Infinity) < PREFETCH_ROWS;

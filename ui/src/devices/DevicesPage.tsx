@@ -4,7 +4,7 @@ import "./devices.css";
 import { CircleAlert, Plus, Smartphone } from "lucide-react";
 import { useEffect, useState } from "react";
 import { useReins } from "../app/context";
-import { DEVICE_ACCESSES, type Device, type DeviceList, type Entrance } from "../generated/host";
+import { DEVICE_ACCESSES, type Device, type DeviceList, type DeviceEndpoint } from "../generated/host";
 import { useCall } from "../host/useCall";
 import { useCan } from "../host/useCan";
 import { CopyButton } from "../kit/Copy";
@@ -157,7 +157,7 @@ function DeviceRow({
   );
 }
 
-function Address({ entrance }: { entrance: Entrance }) {
+function Address({ entrance }: { entrance: DeviceEndpoint }) {
   const { url, listening, fingerprint } = entrance;
   return (
     <div className="card rows">

@@ -1,7 +1,7 @@
-import type { Entrance } from "../generated/host";
+import type { DeviceEndpoint } from "../generated/host";
 
 /** What to compare with the certificate that a device is shown. */
-export function Fingerprint({ entrance: { generated, fingerprint } }: { entrance: Entrance }) {
+export function Fingerprint({ entrance: { generated, fingerprint } }: { entrance: DeviceEndpoint }) {
   return (
     <span className="fingerprint muted">
       {generated

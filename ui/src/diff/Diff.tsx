@@ -1,6 +1,6 @@
 import "./diff.css";
 import { memo } from "react";
-import { Near } from "../kit/Near";
+import { RenderWhenNear } from "../kit/RenderWhenNear";
 import { hasHidden, Visible } from "../kit/Visible";
 import { Highlighted } from "../markdown/Highlighted";
 import { languageOf, readDiff, SIGNS, type DiffLine } from "./lines";
@@ -52,9 +52,9 @@ export const Diff = memo(function Diff({ path, verb, title, diff, plain, now }: 
       </figcaption>
       <div {...(long && { className: "diff-scroll", role: "group", "aria-label": "Lines", tabIndex: 0 })}>
         {parts.map((part, index) => (
-          <Near key={index} height={part.length * ROW_PX} now={now && index === 0}>
+          <RenderWhenNear key={index} height={part.length * ROW_PX} now={now && index === 0}>
             <Lines lines={part} language={language} />
-          </Near>
+          </RenderWhenNear>
         ))}
       </div>
     </figure>

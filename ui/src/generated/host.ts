@@ -140,7 +140,7 @@ export type Body = { "type": "user", message: Message, } | { "type": "text", tex
 /**
  * Calls on one connection start in the order they were sent.
  */
-export type Call<Params> = { id: number, command: string, params: Params, 
+export type CallFrame<Params> = { id: number, command: string, params: Params, 
 /**
  * Random. A call that is sent again with the same key does not run again, and gets the first one's result.
  */
@@ -359,6 +359,23 @@ push_problem?: string, };
 export type DeviceAccess = "view" | "approve" | "control";
 
 /**
+ * Where devices reach the host.
+ */
+export type DeviceEndpoint = { url: string, 
+/**
+ * The address and port that the host listens on.
+ */
+listening: string, 
+/**
+ * The certificate's SHA-256. Absent behind a proxy, which has its own.
+ */
+fingerprint: string | null, 
+/**
+ * The certificate is one that Reins made, which no browser trusts.
+ */
+generated: boolean, };
+
+/**
  * Also the one event of `watch_devices`, sent whole at every change.
  */
 export type DeviceList = { 
@@ -373,7 +390,7 @@ awaited: string | null,
 /**
  * Absent while the host does not listen.
  */
-entrance: Entrance | null, 
+entrance: DeviceEndpoint | null, 
 /**
  * Why it does not listen though it should, or does not use a renewed certificate.
  */
@@ -439,23 +456,6 @@ holds: boolean, agents: Array<AgentReport>, };
  * The page of items that ends just before a position.
  */
 export type EarlierItems = { session: string, before: number, };
-
-/**
- * Where devices reach the host.
- */
-export type Entrance = { url: string, 
-/**
- * The address and port that the host listens on.
- */
-listening: string, 
-/**
- * The certificate's SHA-256. Absent behind a proxy, which has its own.
- */
-fingerprint: string | null, 
-/**
- * The certificate is one that Reins made, which no browser trusts.
- */
-generated: boolean, };
 
 export type ErrorCode = "invalid" | "not_found" | "forbidden" | "too_large" | "agent_missing" | "signed_out" | "usage_limit" | "agent_failed" | "folder_gone" | "not_repository" | "git_failed" | "unmerged" | "unconfirmed" | "gate_missing" | "settings_broken" | "already_answered" | "disconnected" | "system";
 
@@ -1056,7 +1056,7 @@ problem: string | null, rules: Array<OfferedRule>, };
  */
 export type OwnDevice = { device: Device, 
 /**
- * As in [`Entrance`].
+ * As in [`DeviceEndpoint`].
  */
 generated: boolean, 
 /**
@@ -1083,7 +1083,7 @@ link: string,
 /**
  * The link as a QR code, with no margin: a row to a string, and `1` for dark.
  */
-qr: Array<string>, expires: number, entrance: Entrance, };
+qr: Array<string>, expires: number, entrance: DeviceEndpoint, };
 
 /**
  * Ordered from strictest to loosest, so `a > b` reads "a is looser than b".

@@ -154,7 +154,7 @@ export class Connection {
 
   /** Skips what is left of the wait before the next attempt, or checks a link that seems to be up. */
   retryNow() {
-    if (this.#retry === undefined) return this.#watchdog?.doubt();
+    if (this.#retry === undefined) return this.#watchdog?.expectReply();
     clearTimeout(this.#retry);
     this.#retry = undefined;
     void this.connect();

@@ -5,9 +5,9 @@
 
 /** Also keeps the socket open through a proxy that closes idle ones. */
 const SILENCE_MS = 20_000;
-/** How long a call may go without any answer before the link is doubted. */
-const DOUBT_MS = 2000;
-const PATIENCE_MS = { least: 4000, most: 120_000 };
+/** How long a call may go without any answer before the link is probed. */
+const PROBE_AFTER_MS = 2000;
+const PROBE_TIMEOUT_MS = { least: 4000, most: 120_000 };
 
 /** A slow mobile link. */
 const BYTES_PER_MS = 40;
@@ -16,9 +16,9 @@ export class Watchdog {
   #probe: () => Promise<unknown>;
   #giveUp: () => void;
   #timer: ReturnType<typeof setTimeout> | undefined;
-  #state: "off" | "quiet" | "doubting" | "waiting" = "off";
+  #state: "off" | "quiet" | "expecting" | "probing" = "off";
   /** It grows with each link given up, or one large frame on a slow link would never get through. */
-  #patience = PATIENCE_MS.least;
+  #probeTimeout = PROBE_TIMEOUT_MS.least;
   /** Until then a probe may only be queued behind an upload. */
   #sendingUntil = 0;
 
@@ -34,18 +34,18 @@ export class Watchdog {
 
   sent(bytes: number) {
     this.#sendingUntil = Math.max(this.#sendingUntil, Date.now()) + bytes / BYTES_PER_MS;
-    this.doubt();
+    this.expectReply();
   }
 
   /** Something should come from the host soon. */
-  doubt() {
-    if (this.#state === "quiet") this.#after("doubting", DOUBT_MS, () => this.#ask());
+  expectReply() {
+    if (this.#state === "quiet") this.#after("expecting", PROBE_AFTER_MS, () => this.#ask());
   }
 
   /** Something must come from the host. */
   expect() {
-    this.#after("waiting", this.#patience + Math.max(0, this.#sendingUntil - Date.now()), () => {
-      this.#patience = Math.min(this.#patience * 2, PATIENCE_MS.most);
+    this.#after("probing", this.#probeTimeout + Math.max(0, this.#sendingUntil - Date.now()), () => {
+      this.#probeTimeout = Math.min(this.#probeTimeout * 2, PROBE_TIMEOUT_MS.most);
       this.#giveUp();
     });
   }
@@ -58,12 +58,12 @@ export class Watchdog {
   #ask() {
     this.expect();
     this.#probe().then(
-      () => ([this.#patience, this.#sendingUntil] = [PATIENCE_MS.least, 0]),
+      () => ([this.#probeTimeout, this.#sendingUntil] = [PROBE_TIMEOUT_MS.least, 0]),
       () => undefined,
     );
   }
 
-  #after(state: "quiet" | "doubting" | "waiting", wait: number, then: () => void) {
+  #after(state: "quiet" | "expecting" | "probing", wait: number, then: () => void) {
     clearTimeout(this.#timer);
     this.#state = state;
     this.#timer = setTimeout(then, wait);

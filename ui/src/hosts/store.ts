@@ -9,7 +9,7 @@ import type { Platform, RemoteHost } from "../platform/types";
 import { shareTerminalColours } from "../terminal/colours";
 import { platformFor } from "./platform";
 
-export interface Waiting {
+export interface HostRequest {
   reins: Reins;
   item: InboxItem;
 }
@@ -21,7 +21,7 @@ export interface Hosts {
   /** The one whose screen is shown. */
   active: Reins;
   /** The requests of all of them, oldest first. */
-  waiting: Waiting[];
+  waiting: HostRequest[];
 }
 
 /** Starts connecting to each. None of them waits for another. */

@@ -8,7 +8,7 @@ import { toHostError } from "../host/errors";
 import { Form } from "../kit/Form";
 import { Modal } from "../kit/Modal";
 import { Visible } from "../kit/Visible";
-import { Outcome } from "./Outcome";
+import { ImportSummary } from "./ImportSummary";
 import { useOrca } from "./useOrca";
 
 export function OrcaImport({ folder }: { folder?: string }) {
@@ -41,7 +41,7 @@ export function OrcaImport({ folder }: { folder?: string }) {
   }
   return (
     <div className="import">
-      <Outcome preview={shown} />
+      <ImportSummary preview={shown} />
       {refusal && <Failure text={refusal} />}
       <div className="import-confirm">
         <p className="muted">

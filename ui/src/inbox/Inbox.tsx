@@ -51,7 +51,7 @@ export function Inbox() {
           <ol aria-label="Requests">
             {items.map(({ reins, item }, index) => (
               <ReinsContext key={`${reins.name} ${keyOf(item)}`} value={reins}>
-                <Entry item={item} next={items[index + 1] ?? items[index - 1]} />
+                <InboxRow item={item} next={items[index + 1] ?? items[index - 1]} />
               </ReinsContext>
             ))}
           </ol>
@@ -66,7 +66,7 @@ function AllInView() {
   return null;
 }
 
-function Entry({ item, next }: { item: InboxItem; next?: Waiting }) {
+function InboxRow({ item, next }: { item: InboxItem; next?: Waiting }) {
   const { show, app, name } = useReins();
   const session = useStore(app, (state) => state?.sessions.find(({ id }) => id === item.session));
   if (!session) return null;
@@ -88,7 +88,7 @@ function Entry({ item, next }: { item: InboxItem; next?: Waiting }) {
         position={item.position}
         request={item.request}
         subagent={item.from_subagent ? "" : undefined}
-        onAnswer={(byKeyboard) => byKeyboard && next?.reins.inbox.setState({ wanted: keyOf(next.item) })}
+        onAnswer={(by) => by === "keyboard" && next?.reins.inbox.setState({ wanted: keyOf(next.item) })}
       >
         <span className="inbox-when push-right">
           {item.mirrored && <span className="wide-only">Also asked in its terminal · </span>}

@@ -39,7 +39,7 @@ export function TerminalRequest(props: Props) {
         position={item.position}
         request={item.request}
         subagent={item.from_subagent ? "" : undefined}
-        onAnswer={(byKeyboard) => byKeyboard && props.onDone()}
+        onAnswer={(by) => by === "keyboard" && props.onDone()}
       >
         <Behind count={others.length} />
       </RequestSheet>

@@ -11,7 +11,7 @@ import remend from "remend";
 import { isOpenable, useReins } from "../app/context";
 import { Boundary } from "../kit/Boundary";
 import { CopyButton } from "../kit/Copy";
-import { Near } from "../kit/Near";
+import { RenderWhenNear } from "../kit/RenderWhenNear";
 import { splitBlocks, type Block } from "./blocks";
 import { Highlighted } from "./Highlighted";
 
@@ -111,9 +111,9 @@ export function Markdown({ text, streaming = false }: { text: string; streaming?
   return (
     <div className="markdown">
       {blocks.map((block, index) => (
-        <Near key={index} height={guessHeight(block)} now={index < first || index >= last}>
+        <RenderWhenNear key={index} height={guessHeight(block)} now={index < first || index >= last}>
           <BlockView {...block} unfinished={streaming && index === blocks.length - 1} />
-        </Near>
+        </RenderWhenNear>
       ))}
     </div>
   );

@@ -22,7 +22,7 @@ interface Props {
 }
 
 /** A mode, or Full access for so many minutes or, with `null`, for the next turn. */
-type Wish = { mode: PermissionMode; minutes?: number | null };
+type ModeRequest = { mode: PermissionMode; minutes?: number | null };
 
 const USUAL_MINUTES = 30;
 
@@ -45,20 +45,20 @@ function explain(mode: ModeState, running: boolean) {
 export function SessionMode({ session, mode, variant }: Props) {
   const { run } = useReins();
   const agent = useAgent(session.agent);
-  const [restartIn, setRestartIn] = useState<Wish>();
+  const [restartIn, setRestartIn] = useState<ModeRequest>();
   const [askingTime, setAskingTime] = useState(false);
   const changes = useCan("set_session_mode");
   const times = useCan("allow_full_access");
   const note = explain(mode, session.running) + useAllowed(session);
 
-  function change({ mode, minutes }: Wish) {
+  function change({ mode, minutes }: ModeRequest) {
     if (minutes === undefined) void run("set_session_mode", { session: session.id, mode });
     else void run("allow_full_access", { session: session.id, minutes });
   }
 
-  function pick(wish: Wish) {
-    if (mode.restarts.includes(wish.mode)) setRestartIn(wish);
-    else change(wish);
+  function pick(request: ModeRequest) {
+    if (mode.restarts.includes(request.mode)) setRestartIn(request);
+    else change(request);
   }
 
   const fullAccess = (minutes?: number | null) => pick({ mode: "bypass", minutes });

@@ -2,9 +2,9 @@
 
 import { ChevronRight, Folder, GitBranch, Server, TextSearch } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { Chords } from "../app/Chords";
-import { chordsOf, COMMAND_IDS, COMMANDS } from "../app/commands";
-import { useReins, useTastes, type Reins } from "../app/context";
+import { ShortcutKeys } from "../app/ShortcutKeys";
+import { shortcutsOf, COMMAND_IDS, COMMANDS } from "../app/commands";
+import { useReins, useLocalSettings, type Reins } from "../app/context";
 import { NEW_CHAT } from "../app/view";
 import { useHosts } from "../hosts/context";
 import { splitPath } from "../kit/paths";
@@ -17,7 +17,7 @@ const MOST_SHOWN = 50;
 /** How many sessions come before the commands while nothing is typed. */
 const RECENT = 5;
 
-interface Entry {
+interface PaletteItem {
   icon: ReactNode;
   name: string;
   context?: string;
@@ -27,22 +27,24 @@ interface Entry {
 
 export function Palette() {
   const { view, handlers, perform } = useReins();
-  const keys = useTastes((tastes) => tastes.keys);
+  const keys = useLocalSettings((localSettings) => localSettings.keys);
   const hosts = useHosts(({ all }) => all);
   const [query, setQuery] = useState("");
   // As of the moment that it opened, so that no row moves under the person's finger.
   const [listed] = useState(() => hosts.map(entriesOf));
   const typed = query.trim();
 
-  const commands = COMMAND_IDS.filter((id) => id !== "palette" && handlers.has(id)).map((id): Entry => ({
-    icon: <ChevronRight />,
-    name: COMMANDS[id].label,
-    end: <Chords chords={chordsOf(id, keys)} />,
-    run: () => perform(id),
-  }));
+  const commands = COMMAND_IDS.filter((id) => id !== "palette" && handlers.has(id)).map(
+    (id): PaletteItem => ({
+      icon: <ChevronRight />,
+      name: COMMANDS[id].label,
+      end: <ShortcutKeys shortcuts={shortcutsOf(id, keys)} />,
+      run: () => perform(id),
+    }),
+  );
   const sessions = listed.flatMap(({ sessions }) => sessions).sort((a, b) => b.updated - a.updated);
   const places = listed.flatMap(({ places }) => places);
-  const search: Entry = {
+  const search: PaletteItem = {
     icon: <TextSearch />,
     name: `Search all chats for “${typed}”`,
     end: null,
@@ -94,7 +96,7 @@ function entriesOf({ app, show, name: host }: Reins) {
       ),
       run: () => show({ type: "session", id: session.id }),
     }));
-  const places: Entry[] = [
+  const places: PaletteItem[] = [
     ...[...tasks.values()].map(({ id, name, project, branch }) => ({
       icon: <GitBranch />,
       name,
@@ -115,7 +117,7 @@ function entriesOf({ app, show, name: host }: Reins) {
   return { sessions, places };
 }
 
-function best(entries: Entry[], query: string) {
+function best(entries: PaletteItem[], query: string) {
   return entries
     .map((entry) => ({ entry, score: rank(query, entry.name, entry.context) }))
     .filter(({ score }) => score > 0)

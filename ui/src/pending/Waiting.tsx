@@ -2,7 +2,7 @@ import "./pending.css";
 import { useLink, useReins } from "../app/context";
 import type { Answer } from "../generated/host";
 import type { Job } from "./jobs";
-import type { Entry } from "./outbox";
+import type { QueuedJob } from "./outbox";
 
 const ANSWERS: Record<Answer["type"], string> = {
   allow_once: "Allow once",
@@ -26,7 +26,7 @@ function describe(job: Job) {
 }
 
 /** The jobs that wait for a lost link. */
-export function Waiting({ work }: { work: { waiting: Entry[] } }) {
+export function Waiting({ work }: { work: { waiting: QueuedJob[] } }) {
   const { outbox } = useReins();
   const online = useLink((link) => link.status === "online");
   if (online) return null;

@@ -7,7 +7,7 @@ import type { AppEvent, AppState } from "../generated/host";
 import type { Params } from "../platform/types";
 import { MADE_TASK, NO_CHOICES, PROMPT, START_FORM, type StartChoices } from "../start/form";
 import type { Kept } from "./kept";
-import type { Call, Performer } from "./outbox";
+import type { KeyedCall, Performer } from "./outbox";
 import type { Outcome } from "./work";
 
 export interface StartJob {
@@ -48,7 +48,7 @@ export function createPerformer({ kept, drafts, app, apply, show }: Page): Perfo
   /** A second attempt must not make another task. */
   const madeTasks = new WeakMap<StartJob, string>();
 
-  async function start(job: StartJob, call: Call): Promise<Outcome> {
+  async function start(job: StartJob, call: KeyedCall): Promise<Outcome> {
     const task = job.task && (await call("create_task", job.task));
     if (task) madeTasks.set(job, task.id);
     // A reply can arrive before the event that lists what it made.
@@ -67,7 +67,7 @@ export function createPerformer({ kept, drafts, app, apply, show }: Page): Perfo
     kept.set<string>(PROMPT, "", (typed) => [session.prompt, typed].filter(Boolean).join("\n"));
   }
 
-  async function tell({ to, text, done, clears }: TellJob, call: Call): Promise<Outcome> {
+  async function tell({ to, text, done, clears }: TellJob, call: KeyedCall): Promise<Outcome> {
     if ("session" in to) await call("tell_agent", { ...to, text });
     else await call("create_session", { ...to, prompt: text });
     if (clears)

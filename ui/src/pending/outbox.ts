@@ -7,9 +7,9 @@ import { randomKey, REPEAT_WITHIN_MS, type Connection, type Delivery } from "../
 import type { CommandName, Params, Result } from "../platform/types";
 import type { Job } from "./jobs";
 import type { Kept } from "./kept";
-import { failure, type Outcome, type Topic, type Works } from "./work";
+import { failure, type Outcome, type Topic, type WorkStore } from "./work";
 
-export interface Entry {
+export interface QueuedJob {
   id: string;
   topic: Topic;
   job: Job;
@@ -17,24 +17,27 @@ export interface Entry {
   calls: Delivery[];
 }
 
-export type Call = <Name extends CommandName>(command: Name, params: Params<Name>) => Promise<Result<Name>>;
+export type KeyedCall = <Name extends CommandName>(
+  command: Name,
+  params: Params<Name>,
+) => Promise<Result<Name>>;
 
 export interface Performer {
   /** May run again from the start, and in two tabs at once. */
-  perform(job: Job, call: Call): Promise<Outcome | undefined>;
+  perform(job: Job, call: KeyedCall): Promise<Outcome | undefined>;
   /** Returns to the person what they had typed. */
   giveBack(job: Job): void;
 }
 
 export const OUTBOX = "outbox.jobs";
-export const NO_ENTRIES: Entry[] = [];
+export const NO_ENTRIES: QueuedJob[] = [];
 
 /** Another tab's job is left to it for so long, in case that tab is still open. */
 const ADOPT_AFTER_MS = 2000;
 
 const fresh = (): Delivery => ({ deadline: Date.now() + REPEAT_WITHIN_MS });
 
-export function createOutbox(host: Connection, kept: Kept, work: Works, performer: Performer) {
+export function createOutbox(host: Connection, kept: Kept, work: WorkStore, performer: Performer) {
   const all = () => kept.get(OUTBOX, NO_ENTRIES);
   const find = (id: string) => all().find((entry) => entry.id === id);
   const remove = (id: string) => kept.set(OUTBOX, NO_ENTRIES, (now) => now.filter((it) => it.id !== id));
@@ -49,9 +52,9 @@ export function createOutbox(host: Connection, kept: Kept, work: Works, performe
   /** Each chat's last message. They go in order, though calls may overtake each other. */
   const lastOf = new Map<string, Promise<unknown>>();
 
-  async function deliver({ id, topic, job }: Entry) {
+  async function deliver({ id, topic, job }: QueuedJob) {
     let count = 0;
-    const call: Call = (command, params) => {
+    const call: KeyedCall = (command, params) => {
       const step = count++;
       setCalls(id, (calls) => (calls[step] ? calls : [...calls, fresh()]));
       return host.insist(command, params, {
@@ -77,7 +80,7 @@ export function createOutbox(host: Connection, kept: Kept, work: Works, performe
     }
   }
 
-  function start(entry: Entry) {
+  function start(entry: QueuedJob) {
     started.add(entry.id);
     const done = (lastOf.get(entry.topic.key) ?? Promise.resolve()).then(() => deliver(entry));
     if (entry.job.type === "message") lastOf.set(entry.topic.key, done);
@@ -85,7 +88,8 @@ export function createOutbox(host: Connection, kept: Kept, work: Works, performe
   }
 
   const strays = () => all().filter(({ id }) => !started.has(id));
-  const adopt = (entries: Entry[]) => entries.forEach((entry) => started.has(entry.id) || void start(entry));
+  const adopt = (entries: QueuedJob[]) =>
+    entries.forEach((entry) => started.has(entry.id) || void start(entry));
   adopt(strays());
   kept.subscribe(() => {
     const entries = strays().filter(({ id }) => !foreign.has(id));

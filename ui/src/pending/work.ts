@@ -84,4 +84,4 @@ export function createWork(kept: Kept) {
   return { store, run, finish, view, leave, dismiss: (key: string) => put(key, undefined) };
 }
 
-export type Works = ReturnType<typeof createWork>;
+export type WorkStore = ReturnType<typeof createWork>;

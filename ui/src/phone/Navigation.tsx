@@ -16,20 +16,20 @@ export function Navigation() {
   if (current === "space") return null;
   return (
     <nav className="phone-nav" aria-label="Main">
-      <Place icon={Inbox} label="Inbox" current={current === "inbox"} go={() => perform("inbox")}>
+      <NavButton icon={Inbox} label="Inbox" current={current === "inbox"} go={() => perform("inbox")}>
         {waiting > 0 && <span className="inbox-count">{waiting}</span>}
-      </Place>
-      <Place
+      </NavButton>
+      <NavButton
         icon={MessagesSquare}
         label="Sessions"
         current={current === "list"}
         go={() => view.setState({ cover: "list" })}
       />
       {starts && (
-        <Place icon={SquarePen} label="New" current={current === "start"} go={() => perform("chat")} />
+        <NavButton icon={SquarePen} label="New" current={current === "start"} go={() => perform("chat")} />
       )}
-      <Place icon={ScrollText} label="Decisions" current={current === "log"} go={() => perform("log")} />
-      <Place
+      <NavButton icon={ScrollText} label="Decisions" current={current === "log"} go={() => perform("log")} />
+      <NavButton
         icon={Settings}
         label="Settings"
         current={current === "settings"}
@@ -39,7 +39,7 @@ export function Navigation() {
   );
 }
 
-interface PlaceProps {
+interface NavButtonProps {
   icon: LucideIcon;
   label: string;
   current: boolean;
@@ -47,7 +47,7 @@ interface PlaceProps {
   children?: ReactNode;
 }
 
-function Place({ icon: Icon, label, current, go, children }: PlaceProps) {
+function NavButton({ icon: Icon, label, current, go, children }: NavButtonProps) {
   return (
     <button aria-current={current ? "page" : undefined} onClick={go}>
       <Icon />

@@ -6,9 +6,9 @@ import type { View } from "../app/view";
 
 type Place = Pick<View, "screen" | "cover">;
 /** `depth` is how many of this page's entries lie before it. */
-type Entry = Place & { depth: number };
+type HistoryState = Place & { depth: number };
 
-const entry = (): Entry | undefined => (history.state?.screen ? history.state : undefined);
+const entry = (): HistoryState | undefined => (history.state?.screen ? history.state : undefined);
 
 /** Settings pages, and kinds of new session, are one screen each. */
 const nameOf = ({ screen, cover }: Place) =>
@@ -25,8 +25,8 @@ export function followHistory(view: Reins["view"]) {
     // A session that has started takes the place of its form.
     const started = last?.screen.type === "start" && !last.cover && screen.type === "space";
     if (!last || started || nameOf(last) === nameOf(place))
-      history.replaceState({ ...place, depth: last?.depth ?? 0 } satisfies Entry, "");
-    else history.pushState({ ...place, depth: last.depth + 1 } satisfies Entry, "");
+      history.replaceState({ ...place, depth: last?.depth ?? 0 } satisfies HistoryState, "");
+    else history.pushState({ ...place, depth: last.depth + 1 } satisfies HistoryState, "");
   }
 
   view.subscribe((now, before) => {

@@ -1,6 +1,6 @@
 /** A page served by the host: a WebSocket, and localStorage for the link's or the device's token and for preferences. */
 
-import { CLOSE_REVOKED, MAX_FRAME, type Call, type HostError } from "../generated/host";
+import { CLOSE_REVOKED, MAX_FRAME, type CallFrame, type HostError } from "../generated/host";
 import { DISCONNECTED, UNANSWERED } from "../host/errors";
 import { hasKeyboard } from "../kit/textarea";
 import { deliver, encode } from "./frames";
@@ -79,7 +79,7 @@ class SocketTransport implements Transport {
   call(command: CommandName, params: unknown, key?: string) {
     return new Promise((resolve, reject) => {
       if (this.#socket?.readyState !== WebSocket.OPEN) throw DISCONNECTED;
-      const call: Call<unknown> = { id: this.#nextId++, command, params, key };
+      const call: CallFrame<unknown> = { id: this.#nextId++, command, params, key };
       const frame = encode(call);
       // The host would close the socket, and the call would be sent again for ever. A letter takes three bytes at most.
       if (frame.length * 3 > MAX_FRAME && new Blob([frame]).size > MAX_FRAME) throw TOO_LARGE;

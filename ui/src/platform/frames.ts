@@ -1,12 +1,12 @@
 /** The frames to and from a host, as shared-types/src/wire.rs lays them out. */
 
-import { BYTES_TAG, type Call, type HostFrame } from "../generated/host";
+import { BYTES_TAG, type CallFrame, type HostFrame } from "../generated/host";
 import type { Listener } from "./types";
 
 const BYTES_HEADER = 5;
 
 /** JSON can spell half of a surrogate pair, which is no text to the host. */
-export function encode(call: Call<unknown>) {
+export function encode(call: CallFrame<unknown>) {
   const frame = JSON.stringify(call);
   if (!frame.includes("\\ud")) return frame;
   return JSON.stringify(call, (_, value) => (typeof value === "string" ? value.toWellFormed() : value));

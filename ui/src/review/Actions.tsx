@@ -13,7 +13,7 @@ import type { Outcome } from "../pending/work";
 import { count } from "../tasks/words";
 import { MergeUnderWay } from "./MergeUnderWay";
 import { unlessWarned } from "./Outcome";
-import { useListener } from "./useListener";
+import { useRecipient } from "./useRecipient";
 
 interface Props {
   folder: string;
@@ -24,7 +24,7 @@ interface Props {
 
 export function Actions({ folder, task, changes, work }: Props) {
   const { host } = useReins();
-  const { address } = useListener(folder, task);
+  const { address } = useRecipient(folder, task);
   const title = useApp(
     ({ sessions }) => task && sessions.findLast((it) => it.task === task.id && it.title)?.title,
   );

@@ -26,7 +26,7 @@ export function Review({ folder, task }: { folder: string; task?: Task }) {
     changes,
     discards = [],
     error,
-  } = useChanges(folder, task?.state === "missing" || task?.state === "removed");
+  } = useChanges(folder, { gone: task?.state === "missing" || task?.state === "removed" });
   const work = useWork(`review ${folder}`, task?.name ?? splitPath(folder)[1]);
   const comments = useComments(folder, work);
   const commented = [...new Set(comments.all.map(({ path }) => path))];

@@ -8,7 +8,7 @@ import { titleOf } from "../session/describe";
 import { count } from "../tasks/words";
 import { toMessage } from "./comments";
 import type { Comments } from "./useComments";
-import { useListener } from "./useListener";
+import { useRecipient } from "./useRecipient";
 
 interface Props {
   folder: string;
@@ -19,7 +19,7 @@ interface Props {
 
 /** Sends all comments as one message. They stay until the host has taken it. */
 export function SendComments({ folder, task, comments, work }: Props) {
-  const { sessions, session, choose, address } = useListener(folder, task);
+  const { sessions, session, choose, address } = useRecipient(folder, task);
   const agents = useApp((state) => state.agents);
   const written = comments.all.filter(({ text }) => text.trim());
   if (written.length === 0) return null;

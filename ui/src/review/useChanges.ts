@@ -3,7 +3,7 @@ import { useReins } from "../app/context";
 import type { Changes, ChangesEvent, Discard, HostError } from "../generated/host";
 
 /** The folder's changes, as the host reports them. A folder that comes back is watched anew. */
-export function useChanges(folder: string, gone: boolean) {
+export function useChanges(folder: string, { gone }: { gone: boolean }) {
   const { host } = useReins();
   const [state, setState] = useState<{ changes?: Changes; discards?: Discard[]; error?: HostError }>({});
   useEffect(

@@ -27,7 +27,7 @@ interface Props {
 export function RuleLists({ file, rules, locked, onChange }: Props) {
   const [query, setQuery] = useState("");
   const total = rules.deny.length + rules.ask.length + rules.allow.length;
-  const sought = query.trim().toLowerCase();
+  const filter = query.trim().toLowerCase();
 
   async function add(kind: RuleKind, rule: string) {
     const saved = await onChange({ type: "add", kind, rule });
@@ -57,7 +57,7 @@ export function RuleLists({ file, rules, locked, onChange }: Props) {
           key={value}
           file={file}
           kind={value}
-          sought={sought}
+          filter={filter}
           rules={rules}
           locked={locked}
           onChange={onChange}
@@ -67,13 +67,13 @@ export function RuleLists({ file, rules, locked, onChange }: Props) {
   );
 }
 
-function List({ file, kind, sought, rules, locked, onChange }: Props & { kind: RuleKind; sought: string }) {
+function List({ file, kind, filter, rules, locked, onChange }: Props & { kind: RuleKind; filter: string }) {
   const [limit, setLimit] = useState(FIRST_PAGE);
   const [editing, setEditing] = useKept<string | undefined>(`editing ${kind} rule ${file}`, undefined);
   const [removed, setRemoved] = useKept<string[]>(`removed ${kind} rules ${file}`, []);
   const forget = (rule: string) => setRemoved((all) => all.filter((other) => other !== rule));
   const { label, icon: Icon } = DECISIONS[kind];
-  const found = [...new Set(rules[kind])].filter((rule) => rule.toLowerCase().includes(sought)).reverse();
+  const found = [...new Set(rules[kind])].filter((rule) => rule.toLowerCase().includes(filter)).reverse();
 
   async function replace(old: string, to: RuleKind, rule: string) {
     const saved = await onChange({ type: "remove", kind, rule: old }, { type: "add", kind: to, rule });
@@ -100,7 +100,7 @@ function List({ file, kind, sought, rules, locked, onChange }: Props & { kind: R
       </h3>
       <div>
         {found.length === 0 && (
-          <p className="muted">{sought ? "None match." : KINDS.find(({ value }) => value === kind)?.empty}</p>
+          <p className="muted">{filter ? "None match." : KINDS.find(({ value }) => value === kind)?.empty}</p>
         )}
         <ul>
           {found.slice(0, limit).map((rule) =>

@@ -8,6 +8,7 @@ import { useCall } from "../host/useCall";
 import { Picker } from "../kit/Menu";
 import { Visible } from "../kit/Visible";
 import { ModeName } from "../modes/ModeName";
+import { useKept } from "../pending/hooks";
 import { LaunchText } from "../settings/launch/LaunchText";
 import { useSettings } from "../settings/context";
 import { DECISIONS } from "./describe";
@@ -30,8 +31,8 @@ export function Tester({ folder: shown, revision }: { folder: string | null; rev
   const projects = useApp((state) => state.projects);
   const home = useLink((link) => link.info?.home);
   const [picked, setPicked] = useState(shown);
-  const [tool, setTool] = useState("Bash");
-  const [text, setText] = useState("");
+  const [tool, setTool] = useKept("rule tester tool", "Bash");
+  const [text, setText] = useKept("rule tester call", "");
   const [mode, setMode] = useState(useSettings().mode);
   const group = useId();
   const folder = picked ?? projects[0]?.path ?? home;

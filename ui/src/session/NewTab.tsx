@@ -43,7 +43,7 @@ function useStarters({ space, pane }: Props): Action[] {
           panesOf(layout).some(({ id }) => id === pane)
             ? moveTab(layout, session.id, pane)
             : openTab(layout, session.id),
-        true,
+        { focus: true },
       );
   }
   // While one waits for the link, asking for the same again starts no second.
@@ -95,7 +95,7 @@ export function EmptyPane({ space, pane }: Props) {
         <button
           key={session.id}
           className="nav-item"
-          onClick={() => arrange(space.id, (layout) => moveTab(layout, session.id, pane), true)}
+          onClick={() => arrange(space.id, (layout) => moveTab(layout, session.id, pane), { focus: true })}
         >
           <StatusIcon session={session} />
           <span className="truncate">{titleOf(session)}</span>

@@ -46,7 +46,7 @@ const inPercent = (box: Partial<Box>): CSSProperties =>
 export function Panes({ space, layout }: { space: SpaceInfo; layout: Layout }) {
   const narrow = useNarrow();
   const frame = useRef<HTMLDivElement>(null);
-  const visits = useView((view) => view.visits);
+  const focusRequests = useView((view) => view.focusRequests);
   const panes = panesOf(layout);
   usePaneCommands(space.id, layout, frame);
 
@@ -54,7 +54,7 @@ export function Panes({ space, layout }: { space: SpaceInfo; layout: Layout }) {
     const body = frame.current?.querySelector("[data-focused=true] > .pane-body");
     if (!body || (body.contains(document.activeElement) && !isHeir(document.activeElement))) return;
     offerFocus(body.querySelector<HTMLElement>(".composer textarea, .xterm textarea, .pane-choices button"));
-  }, [visits]);
+  }, [focusRequests]);
 
   const root = narrow ? { ...focusedPane(layout), tabs: panes.flatMap(({ tabs }) => tabs) } : layout.root;
   return (

@@ -45,9 +45,9 @@ export function Space({ id }: { id: string }) {
   function toggleChanges() {
     if (narrow && changes) goBack(view);
     else if (narrow) view.setState({ cover: "changes" });
-    else view.getState().arrange(id, (layout) => ({ ...layout, changes: !changes }), changes);
+    else view.getState().arrange(id, (layout) => ({ ...layout, changes: !changes }), { focus: changes });
   }
-  useCommand("changes", toggleChanges, reviews && !blank);
+  useCommand("changes", toggleChanges, { offered: reviews && !blank });
 
   if (blank) return <StartScreen kind="chat" folder={id} />;
 

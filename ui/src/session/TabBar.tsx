@@ -34,7 +34,8 @@ interface Props {
 
 export function TabBar({ space, pane, session, alone }: Props) {
   const { view, app } = useReins();
-  const arrange = (change: (layout: Layout) => Layout) => view.getState().arrange(space.id, change, true);
+  const arrange = (change: (layout: Layout) => Layout) =>
+    view.getState().arrange(space.id, change, { focus: true });
   const divide = (direction: Direction) =>
     arrange((layout) => split({ ...layout, focus: pane.id }, direction));
   // A chat shows its mode in its composer, and a merged task has one only while an agent runs in it.

@@ -28,7 +28,7 @@ export function usePaneCommands(space: string, layout: Layout, frame: RefObject<
   const next = around(panes, pane, 1) ?? pane;
   const divided = !narrow && panes.length > 1;
 
-  const become = (changed: Layout) => view.getState().arrange(space, () => changed, true);
+  const become = (changed: Layout) => view.getState().arrange(space, () => changed, { focus: true });
   const step = (by: number) => become(openTab(layout, around(tabs, active, by) ?? active));
   const inPane = (selector: string) =>
     frame.current?.querySelector<HTMLElement>(`[data-focused=true] ${selector}`);
@@ -36,30 +36,28 @@ export function usePaneCommands(space: string, layout: Layout, frame: RefObject<
     inPane(".picker.badge") ??
     (session?.task ? null : document.querySelector<HTMLElement>(".title-bar .picker.badge"));
 
-  useCommand("newTab", () => inPane(".new-tab")?.click(), controls && !narrow);
+  useCommand("newTab", () => inPane(".new-tab")?.click(), { offered: controls && !narrow });
   useCommand("closeTab", () =>
     become(active ? keepTabs(layout, (tab) => tab !== active) : closePane(layout, pane.id)),
   );
-  useCommand(
-    "closeOthers",
-    () => become(keepTabs(layout, (tab) => tab === active || !tabs.includes(tab))),
-    tabs.length > 1,
-  );
-  useCommand("nextTab", () => step(1), tabs.length > 1);
-  useCommand("previousTab", () => step(-1), tabs.length > 1);
-  useCommand("splitRight", () => become(split(layout, "right")), !narrow);
-  useCommand("splitDown", () => become(split(layout, "down")), !narrow);
-  useCommand("nextPane", () => become({ ...layout, focus: next.id }), divided);
-  useCommand("moveTab", () => become(moveTab(layout, active, next.id)), divided && active !== "");
-  useCommand(
-    "mode",
-    () => (modePicker() ?? inPane(".picker.pill"))?.click(),
-    controls && Boolean(session?.mode),
-  );
-  useCommand(
-    "resume",
-    () => run("start_session", { session: active }),
-    controls && session?.running === false,
-  );
-  useCommand("stop", () => run("stop_session", { session: active }), controls && session?.running === true);
+  useCommand("closeOthers", () => become(keepTabs(layout, (tab) => tab === active || !tabs.includes(tab))), {
+    offered: tabs.length > 1,
+  });
+  useCommand("nextTab", () => step(1), { offered: tabs.length > 1 });
+  useCommand("previousTab", () => step(-1), { offered: tabs.length > 1 });
+  useCommand("splitRight", () => become(split(layout, "right")), { offered: !narrow });
+  useCommand("splitDown", () => become(split(layout, "down")), { offered: !narrow });
+  useCommand("nextPane", () => become({ ...layout, focus: next.id }), { offered: divided });
+  useCommand("moveTab", () => become(moveTab(layout, active, next.id)), {
+    offered: divided && active !== "",
+  });
+  useCommand("mode", () => (modePicker() ?? inPane(".picker.pill"))?.click(), {
+    offered: controls && Boolean(session?.mode),
+  });
+  useCommand("resume", () => run("start_session", { session: active }), {
+    offered: controls && session?.running === false,
+  });
+  useCommand("stop", () => run("stop_session", { session: active }), {
+    offered: controls && session?.running === true,
+  });
 }

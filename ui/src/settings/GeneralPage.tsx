@@ -1,6 +1,6 @@
 import { Monitor, Moon, Sun } from "lucide-react";
-import { useApp, useLink, useReins, useTastes } from "../app/context";
-import type { Theme } from "../app/tastes";
+import { useApp, useLink, useReins, useLocalSettings } from "../app/context";
+import type { Theme } from "../app/localSettings";
 import { useCan } from "../host/useCan";
 import { NotificationSetting } from "../inbox/NotificationSetting";
 import { CopyButton } from "../kit/Copy";
@@ -17,8 +17,8 @@ const THEMES: Option<Theme>[] = [
 ];
 
 export function GeneralPage() {
-  const { prefer } = useReins();
-  const theme = useTastes((tastes) => tastes.theme);
+  const { setLocalSetting } = useReins();
+  const theme = useLocalSettings((localSettings) => localSettings.theme);
   const file = useApp((state) => state.settings.file);
   const info = useLink((link) => link.info);
   const editable = useCan("change_settings");
@@ -30,7 +30,7 @@ export function GeneralPage() {
             label="Theme"
             value={theme}
             options={THEMES}
-            onPick={(theme) => prefer("theme", theme)}
+            onPick={(theme) => setLocalSetting("theme", theme)}
           />
         </Setting>
         <TerminalSettings />

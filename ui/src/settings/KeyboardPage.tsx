@@ -3,20 +3,20 @@
 import "./keyboard.css";
 import { CircleAlert, RotateCcw, X } from "lucide-react";
 import { useState, type KeyboardEvent } from "react";
-import { Chords } from "../app/Chords";
-import { chordsOf, COMMANDS, groupedCommands, holdersOf, type CommandId } from "../app/commands";
-import { useReins, useTastes } from "../app/context";
-import { chordOf, editsText, IS_MAC, spell, terminalKeeps, type Chord } from "../app/keys";
+import { ShortcutKeys } from "../app/ShortcutKeys";
+import { shortcutsOf, COMMANDS, groupedCommands, holdersOf, type CommandId } from "../app/commands";
+import { useReins, useLocalSettings } from "../app/context";
+import { shortcutOf, editsText, IS_MAC, spell, terminalKeeps, type Shortcut } from "../app/keys";
 import { IconButton } from "../kit/IconButton";
 
 export function KeyboardPage() {
-  const { prefer } = useReins();
-  const changed = useTastes(({ keys }) => Object.keys(keys).length > 0);
+  const { setLocalSetting } = useReins();
+  const changed = useLocalSettings(({ keys }) => Object.keys(keys).length > 0);
   return (
     <>
       <div className="settings-heading">
         <p className="muted">For this device. Choose a command's keys, then press the new ones.</p>
-        <button className="button small" disabled={!changed} onClick={() => prefer("keys", {})}>
+        <button className="button small" disabled={!changed} onClick={() => setLocalSetting("keys", {})}>
           Reset all
         </button>
       </div>
@@ -35,25 +35,26 @@ export function KeyboardPage() {
 }
 
 function KeyRow({ id }: { id: CommandId }) {
-  const { prefer } = useReins();
-  const keys = useTastes((tastes) => tastes.keys);
+  const { setLocalSetting } = useReins();
+  const keys = useLocalSettings((localSettings) => localSettings.keys);
   const [recording, setRecording] = useState<{ refusal?: string }>();
   const { label } = COMMANDS[id];
-  const chords = chordsOf(id, keys);
-  const rivals = chords.flatMap((chord) => holdersOf(chord, keys)).filter((other) => other !== id);
+  const shortcuts = shortcutsOf(id, keys);
+  const rivals = shortcuts.flatMap((shortcut) => holdersOf(shortcut, keys)).filter((other) => other !== id);
 
-  function assign(chord: Chord | undefined) {
+  function assign(shortcut: Shortcut | undefined) {
     const others = Object.fromEntries(Object.entries(keys).filter(([other]) => other !== id));
-    prefer("keys", chord === undefined ? others : { ...others, [id]: chord });
+    setLocalSetting("keys", shortcut === undefined ? others : { ...others, [id]: shortcut });
     setRecording(undefined);
   }
 
   function record(event: KeyboardEvent) {
-    const chord = chordOf(event.nativeEvent);
-    if (!recording || (!chord && event.key === "Tab")) return;
+    const shortcut = shortcutOf(event.nativeEvent);
+    if (!recording || (!shortcut && event.key === "Tab")) return;
     event.preventDefault();
-    if (chord && editsText(chord)) setRecording({ refusal: `${spell(chord)} is needed for editing text.` });
-    else if (chord) assign(chord);
+    if (shortcut && editsText(shortcut))
+      setRecording({ refusal: `${spell(shortcut)} is needed for editing text.` });
+    else if (shortcut) assign(shortcut);
     else if (event.key === "Escape") setRecording(undefined);
     else if (event.key.length === 1) setRecording({ refusal: `Hold ${IS_MAC ? "⌘" : "Ctrl or Alt"} too.` });
   }
@@ -70,8 +71,8 @@ function KeyRow({ id }: { id: CommandId }) {
                 Same keys as {rivals.map((rival) => `“${COMMANDS[rival].label}”`).join(" and ")}
               </span>
             ) : (
-              chords.length > 0 &&
-              chords.every(terminalKeeps) &&
+              shortcuts.length > 0 &&
+              shortcuts.every(terminalKeeps) &&
               "A terminal keeps these keys for its program."
             ))}
         </p>
@@ -80,7 +81,7 @@ function KeyRow({ id }: { id: CommandId }) {
         {id in keys && (
           <IconButton icon={RotateCcw} label={`Reset ${label}`} onClick={() => assign(undefined)} />
         )}
-        {chords.length > 0 && (
+        {shortcuts.length > 0 && (
           <IconButton icon={X} label={`No keys for ${label}`} onClick={() => assign("")} />
         )}
       </span>
@@ -97,7 +98,13 @@ function KeyRow({ id }: { id: CommandId }) {
         onKeyDown={record}
       >
         <span className="visually-hidden">Keys for {label}: </span>
-        {recording ? "Press keys, or Esc" : chords.length > 0 ? <Chords chords={chords} /> : "None"}
+        {recording ? (
+          "Press keys, or Esc"
+        ) : shortcuts.length > 0 ? (
+          <ShortcutKeys shortcuts={shortcuts} />
+        ) : (
+          "None"
+        )}
       </button>
     </li>
   );

@@ -1,6 +1,6 @@
 import { Minus, Plus } from "lucide-react";
-import { useReins, useTastes } from "../app/context";
-import { FONT_SIZES, TERMINAL_THEMES, type TerminalTheme } from "../app/tastes";
+import { useReins, useLocalSettings } from "../app/context";
+import { FONT_SIZES, TERMINAL_THEMES, type TerminalTheme } from "../app/localSettings";
 import { IconButton } from "../kit/IconButton";
 import { Picker } from "../kit/Menu";
 import { Setting } from "./Setting";
@@ -11,8 +11,8 @@ const THEMES = Object.entries(TERMINAL_THEMES).map(([value, label]) => ({
 }));
 
 export function TerminalSettings() {
-  const { prefer } = useReins();
-  const { terminalTheme, fontSize } = useTastes((tastes) => tastes);
+  const { setLocalSetting } = useReins();
+  const { terminalTheme, fontSize } = useLocalSettings((localSettings) => localSettings);
   return (
     <>
       <Setting name="Terminal colours" text="Some programs choose their own to suit, as they start.">
@@ -22,7 +22,7 @@ export function TerminalSettings() {
           align="end"
           value={terminalTheme}
           options={THEMES}
-          onPick={(theme) => prefer("terminalTheme", theme)}
+          onPick={(theme) => setLocalSetting("terminalTheme", theme)}
         />
       </Setting>
       <Setting name="Terminal text size" text="For every terminal on this device.">
@@ -31,14 +31,14 @@ export function TerminalSettings() {
             icon={Minus}
             label="Smaller"
             disabled={fontSize <= FONT_SIZES.least}
-            onClick={() => prefer("fontSize", fontSize - 1)}
+            onClick={() => setLocalSetting("fontSize", fontSize - 1)}
           />
           <output>{fontSize} px</output>
           <IconButton
             icon={Plus}
             label="Larger"
             disabled={fontSize >= FONT_SIZES.most}
-            onClick={() => prefer("fontSize", fontSize + 1)}
+            onClick={() => setLocalSetting("fontSize", fontSize + 1)}
           />
         </div>
       </Setting>

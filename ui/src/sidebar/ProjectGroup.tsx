@@ -10,7 +10,7 @@ import { IconButton } from "../kit/IconButton";
 import { ActionMenu, type Action } from "../kit/Menu";
 import { Unread } from "../session/Status";
 import { RemovedTasks } from "../tasks/RemovedTasks";
-import type { Entry, Outline, Row } from "./outline";
+import type { OutlineGroup, Outline, Row } from "./outline";
 import { SessionRow } from "./SessionRow";
 import { TaskRow } from "./TaskRow";
 
@@ -31,7 +31,7 @@ export function ProjectGroup({ project, entries, memory }: Props) {
 
   const stays = ({ session: { id, status, running } }: Row) =>
     id === selected || status === "needs_you" || status === "working" || (running && !folded);
-  const isShown = ({ id, rows }: Entry, index: number) =>
+  const isShown = ({ id, rows }: OutlineGroup, index: number) =>
     (!folded && index < limit) || id === space || rows.some(stays);
   const shown = entries.filter(isShown);
   const hidesUnread = entries.some(

@@ -11,7 +11,7 @@ export interface Row {
 }
 
 /** A task, or a session outside any task, with all that is listed under it. */
-export interface Entry {
+export interface OutlineGroup {
   id: string;
   created: number;
   task?: Task;
@@ -20,7 +20,7 @@ export interface Entry {
 
 export interface Outline {
   project: Project;
-  entries: Entry[];
+  entries: OutlineGroup[];
 }
 
 function add<Value>(groups: Map<string, Value[]>, key: string, value: Value) {
@@ -49,7 +49,7 @@ export function outline(state: Pick<AppState, "projects" | "tasks" | "sessions">
     ),
   ];
 
-  const entries = new Map<string, Entry[]>();
+  const entries = new Map<string, OutlineGroup[]>();
   for (const task of tasks.values()) {
     const rows = (under.get(task.id) ?? []).flatMap((session) => rowsOf(session));
     if (rows.length > 0 || !workersTasks.has(task.id))
@@ -57,7 +57,7 @@ export function outline(state: Pick<AppState, "projects" | "tasks" | "sessions">
   }
   return state.projects.map((project) => {
     const own = (under.get(project.path) ?? []).toReversed();
-    const all: Entry[] = [
+    const all: OutlineGroup[] = [
       ...(entries.get(project.path) ?? []),
       ...own.map((session) => ({ id: session.id, created: session.created, rows: rowsOf(session) })),
     ];

@@ -77,7 +77,7 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
   const launch = useCall("explain_launch", request ? { request } : null, settings);
   const ready = !busy && place.known && (shell || (launch.fresh && launch.value !== undefined));
 
-  async function start(without_gate = false) {
+  async function start({ without_gate = false } = {}) {
     if (!ready || folder === undefined) return;
     const first = shell || !prompt.trim() ? null : prompt;
     if (agent) platform.preferences.set("agent", agent.id);
@@ -179,7 +179,7 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
       {place.task && <TaskNotice task={place.task} />}
       <Started work={work} />
       <Refusal error={failed ? { message: [failed.text, failed.output].join("\n").trim() } : launch.error} />
-      {failed?.code === "gate_missing" && <WithoutGate onConfirm={() => start(true)} />}
+      {failed?.code === "gate_missing" && <WithoutGate onConfirm={() => start({ without_gate: true })} />}
       {!shell && folder !== undefined && <TrustNotice key={folder} folder={folder} />}
       {!shell && !agent && (
         <div className="start-missing">

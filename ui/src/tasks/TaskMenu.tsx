@@ -13,7 +13,7 @@ export function TaskMenu({ task }: { task: Task }) {
   const manages = useCan("remove_task");
   const copy = (text: string) => () => navigator.clipboard.writeText(text).catch(report);
 
-  function remove(force: boolean) {
+  function remove({ force }: { force: boolean }) {
     host.call("remove_task", { task: task.id, force }).catch((thrown) => {
       const { code, message } = toHostError(thrown);
       if (code === "unmerged") setAsking({ unmerged: message });
@@ -41,7 +41,7 @@ export function TaskMenu({ task }: { task: Task }) {
           title={asking.unmerged ? "This work is not merged" : `Remove “${task.name}”?`}
           action={asking.unmerged ? "Remove anyway" : "Remove"}
           danger={!!asking.unmerged}
-          onConfirm={() => remove(!!asking.unmerged)}
+          onConfirm={() => remove({ force: !!asking.unmerged })}
           onClose={() => setAsking(undefined)}
         >
           {asking.unmerged ?? "Its sessions are stopped, and its worktree is put away."} You can restore it

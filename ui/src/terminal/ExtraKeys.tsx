@@ -16,7 +16,8 @@ export function ExtraKeys({ xterm }: { xterm: Terminal }) {
     if (control) xterm.focus();
     xterm.input(data);
   }
-  const arrow = (to: Arrow) => send(arrowKey(to, xterm.modes.applicationCursorKeysMode, control));
+  const arrow = (to: Arrow) =>
+    send(arrowKey(to, { applicationMode: xterm.modes.applicationCursorKeysMode, control }));
   const paste = () => navigator.clipboard.readText().then((text) => xterm.paste(text), report);
   const toggleKeyboard = () => (document.activeElement === xterm.textarea ? xterm.blur() : xterm.focus());
 

@@ -4,9 +4,9 @@ import { CircleStop, Play } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { useCommand } from "../app/commands";
-import { useReins, useTastes } from "../app/context";
+import { useReins, useLocalSettings } from "../app/context";
 import { useMedia, useNarrow } from "../app/media";
-import { FONT_SIZES } from "../app/tastes";
+import { FONT_SIZES } from "../app/localSettings";
 import type { Session } from "../generated/host";
 import { useCan } from "../host/useCan";
 import { useInView, useWaits } from "../inbox/hooks";
@@ -32,7 +32,7 @@ export function Terminal({ session, focused }: { session: Session; focused: bool
   const opened = useRef<Xterm>(null);
   const findField = useRef<HTMLInputElement>(null);
   const [searched, setSearched] = useState<Xterm | null>(null);
-  const { terminalTheme, fontSize } = useTastes((tastes) => tastes);
+  const { terminalTheme, fontSize } = useLocalSettings((localSettings) => localSettings);
   const { id, running } = session;
   const chosen = session.mode?.chosen;
   const [shown, setShown] = useState<Xterm>();
@@ -59,7 +59,7 @@ export function Terminal({ session, focused }: { session: Session; focused: bool
       onExit: setExitCode,
       onError: reins.report,
     });
-    const unsubscribe = reins.tastes.subscribe(({ fontSize }) => {
+    const unsubscribe = reins.localSettings.subscribe(({ fontSize }) => {
       xterm.options.fontSize = fontSize;
       claimSize();
     });
@@ -90,10 +90,10 @@ export function Terminal({ session, focused }: { session: Session; focused: bool
     findField.current?.focus();
     findField.current?.select();
   }
-  useCommand("find", find, focused);
-  useCommand("larger", () => reins.prefer("fontSize", fontSize + 1), focused);
-  useCommand("smaller", () => reins.prefer("fontSize", fontSize - 1), focused);
-  useCommand("usualSize", () => reins.prefer("fontSize", FONT_SIZES.usual), focused);
+  useCommand("find", find, { offered: focused });
+  useCommand("larger", () => reins.setLocalSetting("fontSize", fontSize + 1), { offered: focused });
+  useCommand("smaller", () => reins.setLocalSetting("fontSize", fontSize - 1), { offered: focused });
+  useCommand("usualSize", () => reins.setLocalSetting("fontSize", FONT_SIZES.usual), { offered: focused });
 
   return (
     <div className="terminal-view" data-theme={terminalTheme}>

@@ -9,7 +9,7 @@ export const token = (element: Element | undefined, name: string) =>
     .getPropertyValue(`--${name}`)
     .trim();
 
-export function shareTerminalColours({ host, tastes }: Reins) {
+export function shareTerminalColours({ host, localSettings }: Reins) {
   const sample = document.body.appendChild(document.createElement("span"));
 
   function levels(name: string): [number, number, number] {
@@ -21,13 +21,13 @@ export function shareTerminalColours({ host, tastes }: Reins) {
   function share() {
     const link = host.link.getState();
     if (link.status !== "online" || !can(link, "set_terminal_colours")) return;
-    sample.dataset.theme = tastes.getState().terminalTheme;
+    sample.dataset.theme = localSettings.getState().terminalTheme;
     const colours = { foreground: levels("text"), background: levels("surface") };
     // Without them a program only chooses its own colours less well.
     host.call("set_terminal_colours", { colours }).catch(() => undefined);
   }
   host.link.subscribe(share);
-  tastes.subscribe((now, before) => now.terminalTheme !== before.terminalTheme && share());
+  localSettings.subscribe((now, before) => now.terminalTheme !== before.terminalTheme && share());
   new MutationObserver(share).observe(document.documentElement, { attributeFilter: ["data-theme"] });
   // Another window, or the command line, may have given its own since.
   addEventListener("focus", share);

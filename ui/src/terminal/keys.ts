@@ -4,7 +4,10 @@ const ARROWS = { up: "A", down: "B", right: "C", left: "D" };
 
 export type Arrow = keyof typeof ARROWS;
 
-export function arrowKey(arrow: Arrow, applicationMode: boolean, control: boolean) {
+export function arrowKey(
+  arrow: Arrow,
+  { applicationMode, control }: { applicationMode: boolean; control: boolean },
+) {
   return `\x1b${control ? "[1;5" : applicationMode ? "O" : "["}${ARROWS[arrow]}`;
 }
 

@@ -40,12 +40,12 @@ export function loadFont() {
   return Promise.allSettled([glyphs.load(), document.fonts.load(`1em ${token(document.body, "mono")}`)]);
 }
 
-export function openXterm(container: HTMLElement, { openLink, report, tastes }: Reins) {
+export function openXterm(container: HTMLElement, { openLink, report, localSettings }: Reins) {
   const follow = (_: MouseEvent, url: string) => openLink(url);
   const xterm = new Terminal({
     allowProposedApi: true,
     fontFamily: `"${GLYPHS}", ${token(container, "mono")}`,
-    fontSize: tastes.getState().fontSize,
+    fontSize: localSettings.getState().fontSize,
     scrollback: 10_000,
     minimumContrastRatio: 4.5,
     theme: readTheme(container),

@@ -45,13 +45,13 @@ export function TrustNotice({ folder, session }: { folder: string; session?: Ses
           {session && <IconButton icon={X} label="Hide this notice" onClick={() => setHidden(trust.state)} />}
         </div>
       )}
-      {behind && <Behind session={session} open={open} />}
+      {behind && <RestartNeeded session={session} open={open} />}
       {reviewing && <TrustDialog folder={folder} onClose={() => setReviewing(false)} />}
     </>
   );
 }
 
-function Behind({ session, open }: { session: Session; open: boolean }) {
+function RestartNeeded({ session, open }: { session: Session; open: boolean }) {
   const { run } = useReins();
   const [asking, setAsking] = useState(false);
   const params = { session: session.id };

@@ -134,7 +134,7 @@ fn lifting_changes_no_other_word_and_is_a_fixed_point() {
 
 /// The mode that Claude Code's terminal takes from `argv`, written from its observed behaviour and sharing nothing
 /// with the classifier. `--hidden` is an option that we do not know, which may or may not take a value.
-fn claudes_mode(argv: &[String], hidden_takes_value: bool) -> PermissionMode {
+fn claudes_mode(argv: &[String], values_of_hidden: usize) -> PermissionMode {
     let (mut skip, mut flag, mut setting) = (false, None, None);
     let mut words = argv.iter().map(String::as_str).skip(1);
     while let Some(word) = words.next().filter(|word| *word != "--") {
@@ -147,7 +147,7 @@ fn claudes_mode(argv: &[String], hidden_takes_value: bool) -> PermissionMode {
                 setting = settings["permissions"]["defaultMode"].as_str().map(String::from);
             }
             "--model" | "--add-dir" | "-n" => drop(words.next()),
-            "--hidden" if hidden_takes_value => drop(words.next()),
+            "--hidden" => words.by_ref().take(values_of_hidden).for_each(drop),
             _ => flag = word.strip_prefix("--permission-mode=").map(String::from).or(flag),
         }
     }
@@ -180,8 +180,8 @@ fn no_text_makes_a_launch_looser_than_its_reported_mode() {
         };
         let Some(reported) = launch.mode.known() else { continue };
         checked += 1;
-        assert_eq!(claudes_mode(&launch.argv, false), reported, "{typed} {request}: {:?}", launch.argv);
-        assert!(claudes_mode(&launch.argv, true) <= reported, "{typed} {request}: {:?}", launch.argv);
+        assert_eq!(claudes_mode(&launch.argv, 0), reported, "{typed} {request}: {:?}", launch.argv);
+        assert!(claudes_mode(&launch.argv, 1) <= reported, "{typed} {request}: {:?}", launch.argv);
     }
     assert!(checked > 2000, "only {checked} launches were accepted");
 }

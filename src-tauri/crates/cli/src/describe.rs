@@ -6,7 +6,7 @@ use reins_types::{
     session::ModeState,
 };
 
-use crate::output::{barred, one_line};
+use crate::output::{one_line, with_margin_bar};
 
 /// The mode in force.
 pub fn mode(state: &ModeState) -> &'static str {
@@ -52,9 +52,9 @@ pub fn request(request: &Request) -> String {
         Request::Approval { action, reason, .. } => {
             let lines =
                 in_full(action).into_iter().chain(reason.iter().map(|reason| format!("Why: {reason}")));
-            lines.map(|line| barred(&line)).collect::<Vec<_>>().join("\n")
+            lines.map(|line| with_margin_bar(&line)).collect::<Vec<_>>().join("\n")
         }
-        Request::PlanReview { plan } => barred(&format!("Review this plan:\n{}", plan.trim_end())),
+        Request::PlanReview { plan } => with_margin_bar(&format!("Review this plan:\n{}", plan.trim_end())),
         Request::Questions { questions } => questions.iter().map(question).collect::<Vec<_>>().join("\n"),
     }
 }
@@ -65,7 +65,7 @@ pub fn question(question: &reins_types::chat::Question) -> String {
             .trim_end()
             .to_owned()
     });
-    std::iter::once(barred(&question.text)).chain(options).collect()
+    std::iter::once(with_margin_bar(&question.text)).chain(options).collect()
 }
 
 fn in_full(action: &Action) -> Vec<String> {

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use reins_types::{
     ErrorCode, Result,
     commands::{ListDevices, RevokeDevice, SetDeviceAccess},
-    device::{Device, DeviceAccess, DeviceList, Entrance},
+    device::{Device, DeviceAccess, DeviceEndpoint, DeviceList},
 };
 use serde_json::json;
 
@@ -99,7 +99,7 @@ fn show(list: &DeviceList, target: &Target) {
     list.problem.iter().for_each(|problem| output::note(&format!("reins: {problem}")));
 }
 
-pub fn describe_certificate(entrance: &Entrance) -> Option<String> {
+pub fn describe_certificate(entrance: &DeviceEndpoint) -> Option<String> {
     let fingerprint = entrance.fingerprint.as_ref()?;
     let caveat =
         "Reins made its own certificate, so the browser warns of it, and installing and push do not work.\n";

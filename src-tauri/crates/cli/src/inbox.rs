@@ -12,13 +12,17 @@ use reins_types::{
 };
 use serde_json::json;
 
-use crate::{connect, describe, output, target::Target};
+use crate::{
+    connect, describe,
+    output::{self, Format},
+    target::Target,
+};
 
 #[derive(clap::Args)]
 pub struct List {
     /// Print one JSON array
-    #[arg(long)]
-    json: bool,
+    #[arg(long, action = clap::ArgAction::SetTrue, value_parser = output::json_flag())]
+    json: Format,
 }
 
 #[derive(clap::Args)]
@@ -38,8 +42,8 @@ pub struct Approve {
     #[arg(long, value_name = "TEXT")]
     reply: Vec<String>,
     /// Print {id, answer}
-    #[arg(long)]
-    json: bool,
+    #[arg(long, action = clap::ArgAction::SetTrue, value_parser = output::json_flag())]
+    json: Format,
 }
 
 #[derive(clap::Args)]
@@ -50,8 +54,8 @@ pub struct Deny {
     #[arg(long, value_name = "TEXT")]
     note: Option<String>,
     /// Print {id, answer}
-    #[arg(long)]
-    json: bool,
+    #[arg(long, action = clap::ArgAction::SetTrue, value_parser = output::json_flag())]
+    json: Format,
 }
 
 pub async fn list(args: List, target: &Target) -> Result<ExitCode> {
@@ -60,7 +64,7 @@ pub async fn list(args: List, target: &Target) -> Result<ExitCode> {
     let items = inbox
         .iter()
         .filter_map(|item| Some((item, sessions.iter().find(|session| session.id == item.session)?)));
-    if args.json {
+    if args.json == Format::Json {
         let entry = |(item, session): (&InboxItem, &reins_types::session::Session)| {
             json!({
                 "id": item.id(), "session": item.session, "agent": session.agent, "folder": session.folder,
@@ -130,10 +134,10 @@ async fn find(client: &Client, id: &str) -> Result<(String, u32, Option<Request>
     Ok((session, position, open.map(|item| item.request)))
 }
 
-async fn send(client: &Client, answer: AnswerRequest, as_json: bool) -> Result<ExitCode> {
+async fn send(client: &Client, answer: AnswerRequest, format: Format) -> Result<ExitCode> {
     let done = json!({ "id": format!("{}.{}", answer.session, answer.position), "answer": answer.answer });
     client.call(answer).await?;
-    if as_json {
+    if format == Format::Json {
         output::json(&done);
     }
     Ok(ExitCode::SUCCESS)

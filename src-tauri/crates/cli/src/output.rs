@@ -5,6 +5,7 @@ use std::{
     sync::atomic::{AtomicBool, Ordering},
 };
 
+use clap::builder::{BoolValueParser, TypedValueParser};
 use reins_types::{
     session::Timestamp,
     text::{disturbs, is_unseen},
@@ -16,6 +17,18 @@ const MAX_COLUMN: usize = 60;
 
 /// Like standard output itself, this belongs to the process.
 static LOST: AtomicBool = AtomicBool::new(false);
+
+/// How a command prints its result.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Text,
+    Json,
+}
+
+/// The `--json` flag as a [`Format`], for an argument's `value_parser`.
+pub fn json_flag() -> impl TypedValueParser<Value = Format> {
+    BoolValueParser::new().map(|json| if json { Format::Json } else { Format::Text })
+}
 
 /// Writes to standard output, with no newline.
 pub fn print(text: &str) {
@@ -104,7 +117,7 @@ pub fn one_line(text: &str) -> String {
 }
 
 /// The same with its lines kept, and a bar ahead of each further one.
-pub fn barred(text: &str) -> String {
+pub fn with_margin_bar(text: &str) -> String {
     exact(text).replace('\n', "\n  | ")
 }
 
@@ -133,6 +146,6 @@ mod tests {
     fn prose_loses_only_what_disturbs_and_a_command_hides_nothing() {
         let text = "a\x1b]52;c\x07\u{202e}é\u{200d}\r\nb";
         assert_eq!(visible(text), "a\\u{1b}]52;c\\u{7}\\u{202e}é\u{200d}\nb");
-        assert_eq!(barred(text), "a\\u{1b}]52;c\\u{7}\\u{202e}é\\u{200d}\\u{d}\n  | b");
+        assert_eq!(with_margin_bar(text), "a\\u{1b}]52;c\\u{7}\\u{202e}é\\u{200d}\\u{d}\n  | b");
     }
 }

@@ -14,15 +14,18 @@ use reins_types::{
 };
 use serde_json::json;
 
-use crate::{output, target::Target};
+use crate::{
+    output::{self, Format},
+    target::Target,
+};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
     command: Command,
     /// Print JSON
-    #[arg(long, global = true)]
-    json: bool,
+    #[arg(long, global = true, action = clap::ArgAction::SetTrue, value_parser = output::json_flag())]
+    json: Format,
 }
 
 #[derive(clap::Subcommand)]
@@ -92,7 +95,7 @@ impl Warnings {
     }
 }
 
-pub async fn run(Args { command, json }: Args, target: &Target) -> Result<ExitCode> {
+pub async fn run(Args { command, json: format }: Args, target: &Target) -> Result<ExitCode> {
     let (client, _) = target.connect().await?;
     let folder = target.folder(&client).await?;
     let top = client.call(FindRepository { folder: folder.clone() }).await?;
@@ -143,9 +146,9 @@ pub async fn run(Args { command, json }: Args, target: &Target) -> Result<ExitCo
             client.call(DeleteTask { task: task.id.clone() }).await?;
             task
         }
-        Command::Ls => return Ok(list(&tasks, json, target)),
+        Command::Ls => return Ok(list(&tasks, format, target)),
     };
-    if json {
+    if format == Format::Json {
         output::json(&json!({ "path": task.worktree, "branch": task.branch }));
     } else {
         output::line(&task.worktree);
@@ -183,8 +186,8 @@ async fn set_up(client: &Client, task: Task) -> Result<Task> {
     Ok(task)
 }
 
-fn list(tasks: &[Task], json: bool, target: &Target) -> ExitCode {
-    if json {
+fn list(tasks: &[Task], format: Format, target: &Target) -> ExitCode {
+    if format == Format::Json {
         let summary = |Task { id, name, worktree, branch, base, state, mode, .. }: &Task| json!({ "id": id, "name": name, "path": worktree, "branch": branch, "base": base, "state": state, "mode": mode });
         output::json(&tasks.iter().map(summary).collect());
     } else if tasks.is_empty() {

@@ -12,7 +12,12 @@ use reins_types::{
 use serde_json::{Value, json};
 use tokio::time::{Instant, timeout};
 
-use crate::{connect, output, run::INTERRUPTED, target::Target};
+use crate::{
+    connect,
+    output::{self, Format},
+    run::INTERRUPTED,
+    target::Target,
+};
 
 /// As `timeout` exits.
 const TIMED_OUT: u8 = 124;
@@ -25,8 +30,8 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS")]
     timeout: Option<u32>,
     /// Print {session, agent, mode, status, text, folder, branch, error}
-    #[arg(long)]
-    json: bool,
+    #[arg(long, action = clap::ArgAction::SetTrue, value_parser = output::json_flag())]
+    json: Format,
 }
 
 pub async fn run(args: Args, target: &Target) -> Result<ExitCode> {
@@ -72,8 +77,8 @@ pub fn summary(ChatReport { session, task, progress, text }: &ChatReport) -> Val
     })
 }
 
-pub fn conclude(report: ChatReport, json: bool, target: &Target) -> Result<ExitCode> {
-    if json {
+pub fn conclude(report: ChatReport, format: Format, target: &Target) -> Result<ExitCode> {
+    if format == Format::Json {
         output::json(&summary(&report));
     } else if !report.text.is_empty() {
         output::line(report.text.trim_end());

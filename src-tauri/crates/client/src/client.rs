@@ -15,7 +15,7 @@ use reins_process::socket;
 use reins_types::{
     Error, ErrorCode, Result,
     commands::{Command, Hello},
-    wire::{self, Call, HostFrame, StreamId},
+    wire::{self, CallFrame, HostFrame, StreamId},
 };
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
@@ -139,7 +139,7 @@ impl Client {
     }
 
     /// Gives a stream that is about to be opened a queue of its own, where no flood of another's is in its way.
-    pub fn set_apart(&self, stream: StreamId) -> Incoming {
+    pub fn own_queue(&self, stream: StreamId) -> Incoming {
         let (sender, frames) = mpsc::unbounded_channel();
         if let Some(routes) = self.shared.routes.lock().as_mut() {
             routes.apart.insert(stream, sender);
@@ -211,7 +211,7 @@ impl Routes {
 }
 
 pub(crate) fn encode<C: Command>(id: u32, params: C, key: Option<String>) -> Result<Vec<u8>> {
-    let frame = serde_json::to_vec(&Call { id, command: C::NAME.to_owned(), params, key })
+    let frame = serde_json::to_vec(&CallFrame { id, command: C::NAME.to_owned(), params, key })
         .map_err(|error| ErrorCode::Invalid.with(format!("Cannot send {}: {error}.", C::NAME)))?;
     if frame.len() > wire::MAX_FRAME {
         let limit = wire::MAX_FRAME >> 20;

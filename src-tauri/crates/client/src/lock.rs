@@ -11,7 +11,7 @@ use reins_types::{ErrorCode, Result};
 use crate::{Client, Incoming, Profile};
 
 /// How long to wait for a host that holds the lock without answering: it is starting, or stopping its agents.
-const PATIENCE: Duration = Duration::from_secs(15);
+const TIMEOUT: Duration = Duration::from_secs(15);
 const RETRY: Duration = Duration::from_millis(5);
 
 /// Takes the lock. `None`: a host holds it, and answers on the socket.
@@ -19,7 +19,7 @@ pub async fn claim(profile: &Profile) -> Result<Option<File>> {
     let path = profile.lock();
     let failed = |cause: String| ErrorCode::System.with(format!("Cannot lock {}: {cause}.", path.display()));
     let lock = files::append_to(&path).map_err(|error| failed(error.to_string()))?;
-    let deadline = tokio::time::Instant::now() + PATIENCE;
+    let deadline = tokio::time::Instant::now() + TIMEOUT;
     while tokio::time::Instant::now() < deadline {
         match lock.try_lock() {
             Ok(()) => return Ok(Some(lock)),

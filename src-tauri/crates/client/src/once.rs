@@ -12,10 +12,10 @@ use reins_types::{Result, commands::Command, wire::HostFrame};
 use crate::client::{decode, disconnected, encode};
 
 /// `data` is the profile's data folder.
-pub fn call_once<C: Command>(data: &Path, params: C, patience: Duration) -> Result<C::Result> {
+pub fn call_once<C: Command>(data: &Path, params: C, time_limit: Duration) -> Result<C::Result> {
     let call = encode(0, params, None)?;
     let exchange = || {
-        let mut stream = socket::connect_blocking(data, patience)?;
+        let mut stream = socket::connect_blocking(data, time_limit)?;
         let length = u32::try_from(call.len()).map_err(io::Error::other)?;
         stream.write_all(&[&length.to_be_bytes()[..], &call].concat())?;
         let mut length = [0; 4];

@@ -25,7 +25,7 @@ pub(crate) const BINARY_PROBE: usize = 8000;
 
 /// How a path differs from the last commit.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Dirt {
+pub(crate) enum Uncommitted {
     Changed,
     Untracked,
     Conflicted,
@@ -46,19 +46,24 @@ impl Git {
                 None => Ok((0, 0)),
             }
         };
-        let (dirt, (point, diff), (behind, ahead), branch, merging) =
-            tokio::try_join!(self.dirt(), tracked, divergence, self.current_branch(), self.is_merging())?;
+        let (dirty_paths, (point, diff), (behind, ahead), branch, merging) = tokio::try_join!(
+            self.dirty_paths(),
+            tracked,
+            divergence,
+            self.current_branch(),
+            self.is_merging()
+        )?;
         let top = self.folder.clone();
         off_thread(move || {
-            let mut files = combine(read_diff(&diff), &dirt);
+            let mut files = combine(read_diff(&diff), &dirty_paths);
             let unlisted = files.len().saturating_sub(MAX_LISTED) as u32;
             files.truncate(MAX_LISTED);
             let mut budget = COUNTING_BUDGET;
             for file in &mut files {
-                let untracked = dirt.get(&file.path) == Some(&Dirt::Untracked);
-                look_at(&top, &point, file, untracked.then_some(&mut budget));
+                let untracked = dirty_paths.get(&file.path) == Some(&Uncommitted::Untracked);
+                stamp_and_count(&top, &point, file, untracked.then_some(&mut budget));
             }
-            Changes { branch, files, unlisted, uncommitted: dirt.len() as u32, merging, ahead, behind }
+            Changes { branch, files, unlisted, uncommitted: dirty_paths.len() as u32, merging, ahead, behind }
         })
         .await
     }
@@ -72,16 +77,16 @@ impl Git {
     }
 
     /// Every path that differs from the last commit, whatever the user's configuration would hide.
-    pub(crate) async fn dirt(&self) -> Result<HashMap<String, Dirt>> {
+    pub(crate) async fn dirty_paths(&self) -> Result<HashMap<String, Uncommitted>> {
         let status = ["status", "--porcelain", "-z", "-uall", "--no-renames", "--ignore-submodules=none"];
         let status = self.call(status).bytes().await?;
         let read = |record: &[u8]| {
-            let dirt = match record.get(..2)? {
-                b"??" => Dirt::Untracked,
-                [b'U', _] | [_, b'U'] | b"AA" | b"DD" => Dirt::Conflicted,
-                _ => Dirt::Changed,
+            let dirty_paths = match record.get(..2)? {
+                b"??" => Uncommitted::Untracked,
+                [b'U', _] | [_, b'U'] | b"AA" | b"DD" => Uncommitted::Conflicted,
+                _ => Uncommitted::Changed,
             };
-            Some((path_of(record.get(3..)?), dirt))
+            Some((path_of(record.get(3..)?), dirty_paths))
         };
         Ok(records(&status).filter_map(read).collect())
     }
@@ -120,17 +125,17 @@ fn change(path: String, kind: FileStatus) -> Change {
     Change { path, from: None, kind, lines: None, uncommitted: false, stamp: String::new() }
 }
 
-fn combine(tracked: Vec<Change>, dirt: &HashMap<String, Dirt>) -> Vec<Change> {
+fn combine(tracked: Vec<Change>, dirty_paths: &HashMap<String, Uncommitted>) -> Vec<Change> {
     let mut files: BTreeMap<_, _> = tracked.into_iter().map(|file| (file.path.clone(), file)).collect();
-    for (path, dirt) in dirt {
+    for (path, dirty_paths) in dirty_paths {
         let new = |kind| move || change(path.clone(), kind);
-        match dirt {
-            Dirt::Untracked => drop(files.entry(path.clone()).or_insert_with(new(FileStatus::Added))),
-            Dirt::Conflicted => {
+        match dirty_paths {
+            Uncommitted::Untracked => drop(files.entry(path.clone()).or_insert_with(new(FileStatus::Added))),
+            Uncommitted::Conflicted => {
                 files.entry(path.clone()).or_insert_with(new(FileStatus::Modified)).kind =
                     FileStatus::Conflicted;
             }
-            Dirt::Changed => {}
+            Uncommitted::Changed => {}
         }
         files.entry(path.clone()).and_modify(|file| file.uncommitted = true);
     }
@@ -138,7 +143,7 @@ fn combine(tracked: Vec<Change>, dirt: &HashMap<String, Dirt>) -> Vec<Change> {
 }
 
 /// Stamps the file, and counts its lines while there is a budget for that.
-fn look_at(top: &Path, point: &str, file: &mut Change, budget: Option<&mut u64>) {
+fn stamp_and_count(top: &Path, point: &str, file: &mut Change, budget: Option<&mut u64>) {
     let path = top.join(on_disk(&file.path));
     file.stamp = point.chars().take(8).collect();
     let Ok(found) = path.symlink_metadata() else { return };

@@ -16,12 +16,12 @@ impl Git {
             return Err(ErrorCode::Invalid.with("There is nothing to commit."));
         }
         let paths: Vec<_> =
-            self.dirt().await?.into_keys().map(|path| path.trim_end_matches('/').into()).collect();
+            self.dirty_paths().await?.into_keys().map(|path| path.trim_end_matches('/').into()).collect();
         let staged = self.index_entries(&paths).await?;
         let commit = async {
-            self.call(["add", "--all"]).act("Nothing was committed.").await?;
+            self.call(["add", "--all"]).run_with_hooks("Nothing was committed.").await?;
             let commit = self.call(["commit", "--quiet", "--file=-"]).input(message.as_bytes())?;
-            commit.act("Nothing was committed: git or one of its hooks refused.").await
+            commit.run_with_hooks("Nothing was committed: git or one of its hooks refused.").await
         };
         let committed = commit.await;
         if committed.is_err() {

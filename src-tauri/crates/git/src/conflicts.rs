@@ -27,23 +27,24 @@ impl Git {
     /// What the person should hear before the checkout's changes are committed or merged. `base` is as for
     /// [`Git::changes`]. Markers are an error during a merge; at other times they may be meant, as in a manual.
     pub async fn conflict_warnings(&self, base: Option<&str>) -> Result<Vec<String>> {
-        let (marked, one_sided) = tokio::try_join!(self.marked(base), self.one_sided(base))?;
+        let (marked, unmarked_conflicts) =
+            tokio::try_join!(self.marked(base), self.unmarked_conflicts(base))?;
         if !marked.is_empty() && (self.is_merging().await? || !self.conflicted().await?.is_empty()) {
             let paths = marked.join(", ");
             return Err(ErrorCode::Invalid.with(format!("Resolve the conflict markers in {paths} first.")));
         }
         let marked = marked.iter().map(|path| format!("{path} has conflict markers."));
-        let one_sided = one_sided.iter().map(|path| {
+        let unmarked_conflicts = unmarked_conflicts.iter().map(|path| {
             format!("{path} was in conflict and has not been touched, so one side's change to it is dropped.")
         });
-        Ok(marked.chain(one_sided).collect())
+        Ok(marked.chain(unmarked_conflicts).collect())
     }
 
     /// The changed files that have more marker lines than they began with.
     async fn marked(&self, base: Option<&str>) -> Result<Vec<String>> {
         let (point, top) = (self.fork_point(base).await?, self.folder.clone());
-        let (changed, dirt) = tokio::try_join!(self.changed_since(&point), self.dirt())?;
-        let paths: BTreeSet<_> = changed.into_iter().chain(dirt.into_keys()).collect();
+        let (changed, dirty_paths) = tokio::try_join!(self.changed_since(&point), self.dirty_paths())?;
+        let paths: BTreeSet<_> = changed.into_iter().chain(dirty_paths.into_keys()).collect();
         let counted = off_thread(move || {
             let count = |path: String| Some((markers_on_disk(&top, &path)?, path));
             Vec::from_iter(paths.into_iter().filter_map(count).filter(|(markers, _)| *markers > 0))
@@ -62,7 +63,7 @@ impl Git {
 
     /// Conflicts that git cannot mark, such as in a binary file or one that a side deleted, whose files are still
     /// as the merge left them. It covers a merge under way, and those committed since `base`.
-    async fn one_sided(&self, base: Option<&str>) -> Result<BTreeSet<String>> {
+    async fn unmarked_conflicts(&self, base: Option<&str>) -> Result<BTreeSet<String>> {
         let mut merges = self.heads().await?.join(" ");
         if let Some(base) = base {
             let range = format!("{base}..HEAD");
@@ -104,7 +105,7 @@ impl Git {
             let listed: String = paths.iter().map(|path| format!("{path}\0")).collect();
             let stage = self.call(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"]);
             stage.input(&bytes_of(&listed))?.bytes().await?;
-            self.call(["merge", "--abort"]).act("The merge is still under way.").await
+            self.call(["merge", "--abort"]).run_with_hooks("The merge is still under way.").await
         };
         self.all_or_nothing(&paths, abort).await?;
         self.follow_submodules("The merge was aborted").await

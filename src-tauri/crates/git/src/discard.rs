@@ -10,7 +10,7 @@ use crate::{
     paths::{on_disk, path_of},
 };
 
-/// What [`Git::bring_back`] needs, besides the copies that [`Git::save`] made.
+/// What [`Git::restore_saved`] needs, besides the copies that [`Git::save`] made.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Saved {
     pub paths: Vec<String>,
@@ -63,9 +63,9 @@ impl Git {
     }
 
     /// Puts back what [`Git::save`] copied. A file that was staged or in conflict is so again.
-    pub async fn bring_back(&self, Saved { paths, entries, heads }: &Saved, copies: &Path) -> Result<()> {
+    pub async fn restore_saved(&self, Saved { paths, entries, heads }: &Saved, copies: &Path) -> Result<()> {
         let moves = self.places_and_copies(paths, copies)?;
-        let bring_back = async {
+        let restore_saved = async {
             off_thread(move || {
                 moves.iter().try_for_each(|(place, copy)| {
                     files::remove(place)?;
@@ -78,7 +78,7 @@ impl Git {
             }
             self.call(["reset", "--quiet"]).paths(paths.iter().map(String::as_str)).bytes().await.map(drop)
         };
-        self.all_or_nothing(paths, bring_back).await
+        self.all_or_nothing(paths, restore_saved).await
     }
 
     /// It differs whenever the content of one of the files does.

@@ -1,6 +1,7 @@
 //! What Reins asks of git. It runs the user's own `git`, so their configuration, hooks and credentials apply.
 //! Nothing here blocks the calling thread or waits for a person, and looking takes none of git's locks.
 
+mod archive;
 mod changes;
 mod commit;
 mod conflicts;
@@ -13,17 +14,16 @@ mod names;
 mod nested;
 mod paths;
 mod push;
+mod reclaimable;
 mod refs;
 mod rollback;
 mod run;
-mod shelf;
-mod spare;
 mod worktree;
 
+pub use archive::{Restored, WorktreeArchive};
 pub use discard::Saved;
 pub use names::{branch_name, first_free, name_from};
 pub use nested::Unshared;
 pub use push::Destination;
 pub use run::{Git, off_thread};
-pub use shelf::{Restored, Shelf};
 pub use worktree::{git_folder, is_checked_out, is_worktree};

@@ -9,7 +9,7 @@ use reins_types::{ErrorCode, Result};
 
 use crate::{
     Git,
-    changes::Dirt,
+    changes::Uncommitted,
     files,
     paths::path_of,
     refs::head_ref,
@@ -51,7 +51,7 @@ impl Git {
                 let failure =
                     format!("{NOT_MERGED}, and your files in {} are as they were.", folder.display());
                 let forward = async {
-                    let forwarded = forward.act(&failure).await;
+                    let forwarded = forward.run_with_hooks(&failure).await;
                     // Git can still fail once the branch has moved, and then the new files are the right ones.
                     let moved = checkout.commit_of("HEAD").await?.as_ref() == Some(&commit);
                     if moved { Ok(()) } else { forwarded }
@@ -62,7 +62,10 @@ impl Git {
             None => {
                 let quiet = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"];
                 let forward = self.call(["fetch"].into_iter().chain(quiet)).arg(".");
-                forward.arg(format!("{commit}:{}", head_ref(base))).act(&format!("{NOT_MERGED}.")).await?;
+                forward
+                    .arg(format!("{commit}:{}", head_ref(base)))
+                    .run_with_hooks(&format!("{NOT_MERGED}."))
+                    .await?;
             }
         }
         Ok(vec![])
@@ -80,7 +83,9 @@ impl Git {
             if from.join(".git").exists() && to.join(".git").exists() {
                 let fetch = self.at(to).call(["fetch", "--quiet", "--no-tags", "--no-recurse-submodules"]);
                 let fetch = fetch.arg(from).arg(format!("{commit}:refs/reins/merged/{commit}"));
-                fetch.act(&format!("{NOT_MERGED}: the commits in {path} could not be copied.")).await?;
+                fetch
+                    .run_with_hooks(&format!("{NOT_MERGED}: the commits in {path} could not be copied."))
+                    .await?;
             }
         }
         Ok(())
@@ -97,7 +102,7 @@ impl Git {
         let message = format!("Merge branch '{base}'");
         let merge = async {
             let merge = self.call(["merge", "--quiet", "--ff", "--no-squash", "--message", &message, commit]);
-            let merged = merge.act(&format!("{NOT_MERGED}.")).await;
+            let merged = merge.run_with_hooks(&format!("{NOT_MERGED}.")).await;
             let conflicts = self.conflicted().await?;
             if let Err(error) = merged
                 && (conflicts.is_empty() || !self.is_merging().await?)
@@ -119,7 +124,9 @@ impl Git {
         }
         let update = self.call(["submodule", "update", "--checkout", "--recursive"]);
         update
-            .act(&format!("{done}, but the submodules did not follow. Update them before you commit."))
+            .run_with_hooks(&format!(
+                "{done}, but the submodules did not follow. Update them before you commit."
+            ))
             .await
     }
 
@@ -137,13 +144,15 @@ impl Git {
     }
 
     pub async fn uncommitted(&self) -> Result<usize> {
-        Ok(self.dirt().await?.len())
+        Ok(self.dirty_paths().await?.len())
     }
 
     pub(crate) async fn conflicted(&self) -> Result<Vec<String>> {
-        let dirt = self.dirt().await?.into_iter();
-        let mut paths: Vec<_> =
-            dirt.filter(|(_, dirt)| *dirt == Dirt::Conflicted).map(|(path, _)| path).collect();
+        let dirty_paths = self.dirty_paths().await?.into_iter();
+        let mut paths: Vec<_> = dirty_paths
+            .filter(|(_, dirty_paths)| *dirty_paths == Uncommitted::Conflicted)
+            .map(|(path, _)| path)
+            .collect();
         paths.sort();
         Ok(paths)
     }
@@ -184,10 +193,12 @@ impl Git {
             .and_then(|mut file| writeln!(file, "Merge branch '{branch}' into {base}").map(|()| file));
         let file = written.map_err(files::cannot("write", "a temporary file".as_ref()))?;
         let hook = |name| self.call(["hook", "run", "--ignore-missing", name, "--"]);
-        hook("pre-merge-commit").act(&format!("{NOT_MERGED}: the pre-merge-commit hook refused.")).await?;
+        hook("pre-merge-commit")
+            .run_with_hooks(&format!("{NOT_MERGED}: the pre-merge-commit hook refused."))
+            .await?;
         hook("commit-msg")
             .arg(file.path())
-            .act(&format!("{NOT_MERGED}: the commit-msg hook refused."))
+            .run_with_hooks(&format!("{NOT_MERGED}: the commit-msg hook refused."))
             .await?;
         let message = fs::read(file.path()).map_err(files::cannot("read", file.path()))?;
         let signs = self.call(["config", "--type=bool", "commit.gpgSign"]).maybe().await?;

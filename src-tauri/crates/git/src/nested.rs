@@ -10,7 +10,7 @@ use std::{
 
 use reins_types::Result;
 
-use crate::{Git, off_thread, run::Call, spare::is_cache, worktree::registered};
+use crate::{Git, off_thread, reclaimable::is_cache, run::Invocation, worktree::registered};
 
 /// A nested repository with commits that neither its remotes nor the project's own checkout have.
 pub struct Unshared {
@@ -75,12 +75,12 @@ impl Git {
         status.is_ok_and(|status| status.lines().any(|line| line.starts_with('+')))
     }
 
-    fn list_commits<'a>(&self, git_folder: &Path, words: impl IntoIterator<Item = &'a str>) -> Call {
+    fn list_commits<'a>(&self, git_folder: &Path, words: impl IntoIterator<Item = &'a str>) -> Invocation {
         // Git would fail to enter a submodule's folder that is gone, so it is given one that exists.
         let call = self.call(["--work-tree=.", "--git-dir"]).arg(git_folder);
         // With `--missing`, git fetches nothing from a remote that the nested repository names.
         let list = ["rev-list", "--missing=allow-any", "--ignore-missing"];
-        list.into_iter().chain(words).fold(call, Call::arg).arg("--")
+        list.into_iter().chain(words).fold(call, Invocation::arg).arg("--")
     }
 }
 

@@ -39,7 +39,7 @@ impl Git {
         let name = head_ref(branch);
         let words = ["push", "--quiet"].into_iter().chain(upstream.is_empty().then_some("--set-upstream"));
         let push = self.call(words).arg("--").arg(remote).arg(format!("{name}:{name}"));
-        push.act(&format!("{branch} was not pushed to {remote}.")).await?;
+        push.run_with_hooks(&format!("{branch} was not pushed to {remote}.")).await?;
         Ok(format!("{remote}/{branch}"))
     }
 
@@ -70,7 +70,7 @@ impl Git {
     ) -> Result<bool> {
         let (name, url) = (head_ref(branch), self.call(["remote", "get-url", "--push", "--", remote]));
         let list = self.call(["ls-remote", "--"]).arg(url.text().await?).arg(&name);
-        let listed = list.act_and_read(&format!("{branch} was not pushed to {remote}.")).await?;
+        let listed = list.run_with_hooks_and_read(&format!("{branch} was not pushed to {remote}.")).await?;
         let tip = listed.lines().find_map(|line| line.strip_suffix(&name)?.strip_suffix('\t'));
         let Some(tip) = tip else { return Ok(false) };
         let own = self.call(["rev-list", "--first-parent", &format!("{start}..HEAD"), "--"]).text().await?;

@@ -16,7 +16,7 @@ use tokio::io::AsyncReadExt;
 use crate::paths::on_disk;
 
 /// How long hooks and the network may take.
-const PATIENCE_MINUTES: u64 = 30;
+const TIMEOUT_MINUTES: u64 = 30;
 const MAX_SAID: u64 = 16 << 10;
 
 /// Each would lead git to another repository, read paths another way, or open a dialog.
@@ -51,7 +51,7 @@ pub struct Git {
 }
 
 /// One call of git.
-pub(crate) struct Call(Command);
+pub(crate) struct Invocation(Command);
 
 impl Git {
     /// Most calls want `folder` to be the top of a checkout. `variables` is the whole environment.
@@ -67,7 +67,7 @@ impl Git {
         &self.folder
     }
 
-    pub(crate) fn call<'a>(&self, words: impl IntoIterator<Item = &'a str>) -> Call {
+    pub(crate) fn call<'a>(&self, words: impl IntoIterator<Item = &'a str>) -> Invocation {
         let mut command = Command::new("git");
         let kept = self.variables.iter().filter(|(name, _)| !UNSET.contains(&name.as_str()));
         // Merely looking would run that program, even one named by a repository that an agent made in the checkout.
@@ -79,11 +79,11 @@ impl Git {
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         // Without a controlling terminal, ssh and gpg have nowhere to ask.
         reins_process::detach(&mut command);
-        Call(command)
+        Invocation(command)
     }
 }
 
-impl Call {
+impl Invocation {
     pub fn arg(mut self, word: impl AsRef<OsStr>) -> Self {
         self.0.arg(word);
         self
@@ -149,23 +149,23 @@ impl Call {
     }
 
     /// For calls that run hooks or use the network. A failure is `failure`, followed by all that they said.
-    pub async fn act(self, failure: &str) -> Result<()> {
-        self.act_and_read(failure).await.map(drop)
+    pub async fn run_with_hooks(self, failure: &str) -> Result<()> {
+        self.run_with_hooks_and_read(failure).await.map(drop)
     }
 
     /// The same, and returns the end of what was said, on both outputs.
-    pub async fn act_and_read(mut self, failure: &str) -> Result<String> {
+    pub async fn run_with_hooks_and_read(mut self, failure: &str) -> Result<String> {
         // A pipe would stay open for as long as anything that a hook left running.
         let mut log = temporary_file()?;
         self.0.stdout(log.try_clone().map_err(cannot_run)?).stderr(log.try_clone().map_err(cannot_run)?);
         let mut child = self.command()?.spawn().map_err(cannot_run)?;
-        let waited = tokio::time::timeout(Duration::from_secs(PATIENCE_MINUTES * 60), child.wait()).await;
+        let waited = tokio::time::timeout(Duration::from_secs(TIMEOUT_MINUTES * 60), child.wait()).await;
         let succeeded = matches!(waited, Ok(Ok(status)) if status.success());
         let late = match waited {
             Ok(_) => String::new(),
             Err(_) => {
                 reins_process::end_detached(&child);
-                format!(" It was stopped after {PATIENCE_MINUTES} minutes.")
+                format!(" It was stopped after {TIMEOUT_MINUTES} minutes.")
             }
         };
         let mut said = Vec::new();

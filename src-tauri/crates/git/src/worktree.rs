@@ -82,7 +82,9 @@ impl Git {
 
     /// Checks out a new branch in a folder that does not exist yet. A failure leaves neither behind.
     pub async fn add_worktree(&self, folder: &Path, branch: &str, commit: &str) -> Result<()> {
-        self.call(["branch", "--no-track", branch, commit]).act("The task's branch was not made.").await?;
+        self.call(["branch", "--no-track", branch, commit])
+            .run_with_hooks("The task's branch was not made.")
+            .await?;
         let made = self.check_out(folder, branch, commit).await;
         if made.is_err() {
             self.undo_add_worktree(folder, branch, commit).await?;
@@ -104,17 +106,17 @@ impl Git {
     /// The steps of `git worktree add`, taken one by one so that the keys are in place before any file is read.
     async fn check_out(&self, folder: &Path, branch: &str, commit: &str) -> Result<()> {
         let add = self.call(["worktree", "add", "--quiet", "--no-checkout"]);
-        add.arg(folder).arg(branch).act(NOT_MADE).await?;
+        add.arg(folder).arg(branch).run_with_hooks(NOT_MADE).await?;
         let inside = self.at(folder);
         self.share_keys(&inside).await?;
         // Writing files waits on the disk, so more workers than cores still help.
         let fill = ["-c", "checkout.workers=8", "reset", "--quiet", "--hard", "--no-recurse-submodules"];
-        inside.call(fill).act(NOT_MADE).await?;
+        inside.call(fill).run_with_hooks(NOT_MADE).await?;
         // A relative `core.hooksPath` names a folder of this checkout, not one that the new branch brings.
         let hooks = format!("core.hooksPath={}", self.hooks_folder().await?);
         let no_commit = "0".repeat(commit.len());
         let hook = ["-c", &hooks, "hook", "run", "--ignore-missing", "post-checkout", "--"];
-        inside.call(hook.into_iter().chain([&no_commit, commit, "1"])).act(NOT_MADE).await
+        inside.call(hook.into_iter().chain([&no_commit, commit, "1"])).run_with_hooks(NOT_MADE).await
     }
 
     /// Unlocks git-crypt's files in a worktree, if they are unlocked in this checkout.

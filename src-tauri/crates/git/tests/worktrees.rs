@@ -4,7 +4,7 @@
 
 use std::{collections::BTreeMap, fs, path::PathBuf, process::Command, sync::Arc};
 
-use reins_git::{Git, Shelf};
+use reins_git::{Git, WorktreeArchive};
 
 const CONFIG: &str = "[user]\nname = Test\nemail = test@example.com\n[protocol \"file\"]\nallow = always\n";
 const COLLECT_GARBAGE: &str = "git reflog expire --expire=now --all; git gc -q --prune=now";
@@ -14,7 +14,7 @@ struct Fixture {
     _folder: tempfile::TempDir,
     root: PathBuf,
     variables: BTreeMap<String, String>,
-    shelf: Shelf,
+    archive: WorktreeArchive,
 }
 
 impl Fixture {
@@ -29,12 +29,13 @@ impl Fixture {
             ("GIT_CONFIG_NOSYSTEM".to_owned(), "1".to_owned()),
         ]);
         let git = Git::new(root.join("project"), Arc::new(variables.clone()));
-        let shelf = Shelf { git, id: "id".into(), worktree: root.join("task"), place: root.join("shelf") };
-        let fixture = Self { _folder: folder, root, variables, shelf };
+        let archive =
+            WorktreeArchive { git, id: "id".into(), worktree: root.join("task"), place: root.join("shelf") };
+        let fixture = Self { _folder: folder, root, variables, archive };
         fixture.run(".", "git init -qb main library; cd library; echo 1 > lib; git add .; git commit -qm 1");
         fixture.run(".", "git init -qb main project");
         fixture.run("project", &format!("{prepare}\necho one > a; git add .; git commit -qm one"));
-        let Shelf { git, worktree, .. } = &fixture.shelf;
+        let WorktreeArchive { git, worktree, .. } = &fixture.archive;
         git.add_worktree(worktree, "task", &fixture.run("project", "git rev-parse HEAD")).await.unwrap();
         fixture
     }
@@ -49,14 +50,14 @@ impl Fixture {
 
     /// Puts the worktree away, runs the script in the project, and brings it back.
     async fn round_trip(&self, meanwhile: &str) {
-        self.shelf.put_away("task").await.unwrap();
+        self.archive.archive_worktree("task").await.unwrap();
         self.run("project", meanwhile);
-        self.shelf.bring_back("task", "main").await.unwrap();
+        self.archive.restore_worktree("task", "main").await.unwrap();
         assert_eq!(self.run("project", "git for-each-ref refs/reins/removed"), "");
     }
 
     async fn unshared(&self) -> Vec<String> {
-        let found = self.shelf.git.unshared_in(&self.shelf.worktree).await.unwrap();
+        let found = self.archive.git.unshared_in(&self.archive.worktree).await.unwrap();
         let mut found =
             Vec::from_iter(found.iter().map(|it| format!("{} {}", it.path.display(), it.commits)));
         found.sort();
@@ -97,7 +98,7 @@ async fn a_worktree_comes_back_however_refs_are_stored_even_after_it_was_pruned(
         assert_eq!(fixture.run("task", state), "task\ntwo", "{format}");
 
         fixture.run("project", "rm -rf ../task; git worktree prune");
-        assert!(fixture.shelf.bring_back("task", "main").await.unwrap().fresh);
+        assert!(fixture.archive.restore_worktree("task", "main").await.unwrap().fresh);
         assert_eq!(fixture.run("task", state), "task\ntwo", "{format}");
         assert_eq!(fixture.run("project", "git worktree prune; git worktree list").lines().count(), 2);
     }
@@ -110,7 +111,7 @@ async fn files_under_git_crypt_are_readable_in_a_worktree_and_encrypted_in_its_c
     fixture
         .run("task", "echo new >> secret; git commit -qam new; git cat-file blob :secret | grep -q GITCRYPT");
     fixture.run("project", "rm -rf ../task; git worktree prune");
-    fixture.shelf.bring_back("task", "main").await.unwrap();
+    fixture.archive.restore_worktree("task", "main").await.unwrap();
     assert_eq!(fixture.run("task", "git status -s; cat secret"), "old\nnew");
 }
 
@@ -144,8 +145,8 @@ async fn a_nested_commit_that_the_branch_records_outlives_the_worktree() {
     fixture
         .run("task", "for it in web sub; do (cd $it; echo $it > page; git add .; git commit -qm page); done");
     fixture.run("task", "git add .; git commit -qm nested");
-    fixture.shelf.put_away("task").await.unwrap();
-    fixture.shelf.delete().await.unwrap();
+    fixture.archive.archive_worktree("task").await.unwrap();
+    fixture.archive.delete().await.unwrap();
     let show = "git show $(git rev-parse task:web):page $(git rev-parse task:sub):page";
     assert_eq!(fixture.run("project", &format!("{COLLECT_GARBAGE}; {show}")), "web\nsub");
 }
@@ -154,6 +155,6 @@ async fn a_nested_commit_that_the_branch_records_outlives_the_worktree() {
 async fn a_renamed_branch_is_told_from_one_that_was_switched_to() {
     let fixture = Fixture::new("").await;
     fixture.run("task", "git branch other; git branch -m better; git branch -m best");
-    let renamed = async |to| fixture.shelf.git.was_renamed("task", to).await.unwrap();
+    let renamed = async |to| fixture.archive.git.was_renamed("task", to).await.unwrap();
     assert_eq!((renamed("best").await, renamed("other").await), (true, false));
 }

@@ -7,7 +7,7 @@ use futures_util::{FutureExt, Sink, SinkExt, Stream, StreamExt, stream::FuturesU
 use reins_types::{
     ErrorCode, Result,
     commands::Access,
-    wire::{self, Call, HostFrame},
+    wire::{self, CallFrame, HostFrame},
 };
 use serde_json::value::RawValue;
 use tokio::sync::mpsc;
@@ -73,11 +73,11 @@ impl Connection {
         while calls.next().await.is_some() {}
     }
 
-    async fn answer(&self, Call { id, command, params, key }: Call<Box<RawValue>>) {
+    async fn answer(&self, CallFrame { id, command, params, key }: CallFrame<Box<RawValue>>) {
         let call = dispatch(self, &command, &params);
         // A caller that can change nothing has nothing to repeat, and must not crowd out the others' keys.
         let answer = match key.filter(|_| self.caller.access >= Access::Approve) {
-            Some(key) => self.host.repeats.once(key, call).await,
+            Some(key) => self.host.idempotent_calls.once(key, call).await,
             None => call.await,
         };
         let answer = answer.and_then(|result| match result.get().len() > wire::MAX_FRAME - ENVELOPE {

@@ -19,15 +19,15 @@ use crate::{
     environment::{Environment, Variables},
     feed::Feed,
     gate::GateContext,
+    idempotent_calls::IdempotentCalls,
     ids::new_id,
     launcher::Launcher,
-    links::Links,
     masking::Masking,
+    page_connections::PageConnections,
     policy::Policies,
     projects::Projects,
     push::Push,
     records::Records,
-    repeats::Repeats,
     rule_files::RuleFiles,
     secrets::Secrets,
     sessions::Sessions,
@@ -77,8 +77,8 @@ pub struct Host {
     pub device_port: Arc<DevicePort>,
     pub web: WebLinks,
     pub push: Arc<Push>,
-    pub links: Links,
-    pub repeats: Repeats,
+    pub page_connections: PageConnections,
+    pub idempotent_calls: IdempotentCalls,
     pub exit: Notify,
 }
 
@@ -132,8 +132,8 @@ impl Host {
             detection: Detection::new(launcher.clone(), app.clone()),
             workers: Workers::new(sessions.clone(), tasks.clone()),
             web: WebLinks::new(db.clone(), activity.clone(), sockets),
-            links: Links::default(),
-            repeats: Repeats::default(),
+            page_connections: PageConnections::default(),
+            idempotent_calls: IdempotentCalls::default(),
             exit: Notify::new()
         }))
     }

@@ -18,7 +18,7 @@ const ENDINGS: [&str; 9] =
 /// A shorter value could be any word, and masking it would garble the rest.
 const SHORTEST: usize = 12;
 /// So many characters at an end of a key could be any text, and are left when the rest is not there.
-const INNOCENT: usize = 3;
+const HARMLESS_LENGTH: usize = 3;
 
 /// Longest first, since one may hold another. None is forgotten: old transcripts may still hold it.
 #[derive(Default)]
@@ -77,7 +77,7 @@ impl Secrets {
                 if text[at..].starts_with(key) {
                     shown[at..at + length].fill(b'*');
                 } else if key.starts_with(&text[at..]) {
-                    shown[text.len().min(at + innocent_start(secret))..].fill(b'*');
+                    shown[text.len().min(at + harmless_prefix(secret))..].fill(b'*');
                     unfinished = unfinished.min(at);
                 }
             }
@@ -104,11 +104,11 @@ impl Unfinished {
 }
 
 /// How many of a key's first bytes give nothing away. For a URL, that is its scheme.
-fn innocent_start(secret: &str) -> usize {
+fn harmless_prefix(secret: &str) -> usize {
     let scheme = secret
         .split_once("://")
         .filter(|(scheme, _)| scheme.chars().all(|it| it.is_ascii_lowercase() || it == '+'));
-    scheme.map_or(secret.floor_char_boundary(INNOCENT), |(scheme, _)| scheme.len() + "://".len())
+    scheme.map_or(secret.floor_char_boundary(HARMLESS_LENGTH), |(scheme, _)| scheme.len() + "://".len())
 }
 
 /// As it is in plain text, as it is in JSON, and none.
@@ -117,7 +117,7 @@ const LINE_BREAKS: [&str; 3] = ["\n", "\\n", ""];
 fn hide_before_cut(part: &mut String, secret: &str) {
     let Some(end) = LINE_BREAKS.iter().find_map(|gap| part.strip_suffix(gap)).map(str::len) else { return };
     let mut starts =
-        (innocent_start(secret) + 1..secret.len()).rev().filter_map(|length| secret.get(..length));
+        (harmless_prefix(secret) + 1..secret.len()).rev().filter_map(|length| secret.get(..length));
     if let Some(before) = starts.find_map(|start| part[..end].strip_suffix(start)) {
         // In JSON, the letter after a backslash belongs to the character before.
         let escaped = before.ends_with('\\');
@@ -129,7 +129,7 @@ fn hide_after_cut(part: &mut String, secret: &str) {
     let Some(start) = LINE_BREAKS.iter().find(|gap| part.starts_with(**gap)).map(|gap| gap.len()) else {
         return;
     };
-    let mut ends = (1..secret.len() - INNOCENT).filter_map(|from| secret.get(from..));
+    let mut ends = (1..secret.len() - HARMLESS_LENGTH).filter_map(|from| secret.get(from..));
     if let Some(end) = ends.find(|end| part[start..].starts_with(end)) {
         part.replace_range(start..start + end.len(), MASK);
     }

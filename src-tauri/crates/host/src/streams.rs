@@ -167,12 +167,12 @@ struct Outgoing {
 }
 
 /// A frame's text, which takes up its room in whichever queue it waits.
-struct Waiting {
+struct QueuedFrame {
     json: String,
     _room: OwnedSemaphorePermit,
 }
 
-impl AsRef<[u8]> for Waiting {
+impl AsRef<[u8]> for QueuedFrame {
     fn as_ref(&self) -> &[u8] {
         self.json.as_bytes()
     }
@@ -185,7 +185,7 @@ impl Outgoing {
             let json = json.ok()?;
             let room =
                 self.room.clone().acquire_many_owned(json.len().min(OUTGOING_BYTES) as u32).await.ok()?;
-            let text = Bytes::from_owner(Waiting { json, _room: room }).try_into().ok()?;
+            let text = Bytes::from_owner(QueuedFrame { json, _room: room }).try_into().ok()?;
             self.frames.send(Frame::Json(text)).await.ok()
         }
     }

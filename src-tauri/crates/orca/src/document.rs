@@ -8,6 +8,14 @@ use serde::{
 };
 use serde_json::{Value, value::RawValue};
 
+/// Which JSON object is being read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Level {
+    /// A whole profile, which has the settings under the key `settings`.
+    Profile,
+    Settings,
+}
+
 #[derive(Default)]
 pub struct Document {
     /// By key in lower case. A value stays unparsed until it is wanted, so an odd one elsewhere does no harm.
@@ -21,17 +29,17 @@ pub struct Document {
 impl Document {
     /// From a file that has the object under `settings`.
     pub fn of_profile(bytes: &[u8]) -> Result<Self, String> {
-        Self::read(bytes, true)
+        Self::read(bytes, Level::Profile)
     }
 
     pub fn of_settings(bytes: &[u8]) -> Result<Self, String> {
-        Self::read(bytes, false)
+        Self::read(bytes, Level::Settings)
     }
 
-    fn read(bytes: &[u8], nested: bool) -> Result<Self, String> {
+    fn read(bytes: &[u8], level: Level) -> Result<Self, String> {
         let mut document = Self::default();
         let mut json = serde_json::Deserializer::from_slice(without_bom(bytes));
-        let read = Collector { document: &mut document, nested }.deserialize(&mut json);
+        let read = Collector { document: &mut document, level }.deserialize(&mut json);
         document.damage = read.and_then(|()| json.end()).err().map(|error| match error.is_data() {
             // The library's message would quote the value, which may be secret.
             true => format!("there is no object at line {} column {}", error.line(), error.column()),
@@ -55,7 +63,7 @@ pub fn without_bom(bytes: &[u8]) -> &[u8] {
 
 struct Collector<'a> {
     document: &'a mut Document,
-    nested: bool,
+    level: Level,
 }
 
 impl<'de> DeserializeSeed<'de> for Collector<'_> {
@@ -74,18 +82,18 @@ impl<'de> Visitor<'de> for Collector<'_> {
     }
 
     fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<(), M::Error> {
-        let Self { document, nested } = self;
+        let Self { document, level } = self;
         while let Some(key) = map.next_key::<String>()? {
-            if !nested {
+            if level == Level::Settings {
                 document.entries.insert(key.to_lowercase(), map.next_value()?);
             } else if key.eq_ignore_ascii_case("settings") {
                 *document = Document::default();
-                map.next_value_seed(Collector { document, nested: false })?;
+                map.next_value_seed(Collector { document, level: Level::Settings })?;
             } else {
                 map.next_value::<IgnoredAny>()?;
             }
         }
-        document.whole |= !nested;
+        document.whole |= level == Level::Settings;
         Ok(())
     }
 }

@@ -5,7 +5,7 @@ use reins_types::{
     LaunchMode, ModeSource,
     PermissionMode::{self, Ask, Bypass},
     import::{ImportPreview, ImportedAgent, ImportedDefault},
-    launch::{LaunchRequest, Machine, Shell},
+    launch::{LaunchRequest, Machine},
     settings::{AgentSettings, Settings, SettingsChange},
 };
 
@@ -43,7 +43,7 @@ struct Vote {
 
 pub fn plan(stored: Stored, before: &Settings, machine: &Machine, history: History) -> Plan {
     let Stored { file, document, mut problems } = stored;
-    let profile = Profile::read(&document, machine.shell != Shell::Posix, &mut problems);
+    let profile = Profile::read(&document, machine.shell, &mut problems);
     let (mut kept, mut changes, mut agents, mut votes) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
 
     let mut after = before.clone();

@@ -33,7 +33,7 @@ pub struct Profile {
 }
 
 impl Profile {
-    pub fn read(document: &Document, windows: bool, problems: &mut Vec<String>) -> Self {
+    pub fn read(document: &Document, platform_shell: Shell, problems: &mut Vec<String>) -> Self {
         let known = reins_launch::agents(&Settings::default()).into_iter().map(|agent| agent.id).collect();
         let mut reader =
             Reader { document, known, unknown: BTreeSet::new(), whole: document.whole, problems };
@@ -50,7 +50,10 @@ impl Profile {
             }
         }
         let profile = Self {
-            shell: if windows { windows_shell(&reader.get("terminalWindowsShell")) } else { Shell::Posix },
+            shell: match platform_shell {
+                Shell::Posix => Shell::Posix,
+                Shell::Powershell | Shell::Cmd => windows_shell(&reader.get("terminalWindowsShell")),
+            },
             args: reader.by_agent("agentDefaultArgs", Reader::text),
             env: reader.by_agent("agentDefaultEnv", Reader::variables),
             commands: reader.by_agent("agentCmdOverrides", Reader::text),

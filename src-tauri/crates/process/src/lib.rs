@@ -4,6 +4,7 @@
 //! Each program runs under a supervisor of its own, a second run of this executable, so that all it starts ends when
 //! it exits, when told to, or when the host dies.
 
+mod input_mode;
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows/mod.rs")]
 mod os;
@@ -17,6 +18,7 @@ use std::{collections::BTreeMap, io, path::PathBuf};
 
 /// With links resolved, and on Windows without the `\\?\` that most programs cannot read.
 pub use dunce::canonicalize as real_path;
+pub use input_mode::InputMode;
 pub use os::{
     ancestry::{Lineage, has_connection_from},
     console, files,

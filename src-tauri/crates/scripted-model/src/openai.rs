@@ -3,6 +3,7 @@
 //! Codex offers some models its tools directly, and the others one `exec` tool that calls them from
 //! JavaScript. A step takes whichever route the request offers.
 
+use axum::http::HeaderMap;
 use serde_json::{Value, json};
 
 use crate::{
@@ -10,12 +11,12 @@ use crate::{
     script::{Chunk, DENIAL, list, pieces, texts},
 };
 
-pub fn read(body: Value, from_reviewer: bool) -> Received {
+pub fn read(body: Value, headers: &HeaderMap) -> Received {
     let input = list(&body["input"]);
     let prompts =
         input.iter().filter(|item| item["role"] == "user").flat_map(|item| texts(&item["content"])).collect();
     let results = input.iter().filter_map(|item| item.get("output")).map(|o| texts(o).join("\n")).collect();
-    let purpose = if from_reviewer {
+    let purpose = if headers.get("x-openai-subagent").is_some_and(|name| name == "guardian") {
         Purpose::Review
     } else if offered(&body).is_empty() || body["text"]["format"]["schema"].is_object() {
         Purpose::Side

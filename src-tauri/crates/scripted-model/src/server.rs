@@ -78,7 +78,7 @@ async fn messages(State(model): State<Model>, Json(body): Json<Value>) -> Respon
 }
 
 async fn responses(State(model): State<Model>, headers: HeaderMap, Json(body): Json<Value>) -> Response {
-    let request = openai::read(body, headers.get("x-openai-subagent").is_some_and(|name| name == "guardian"));
+    let request = openai::read(body, &headers);
     let steps = reply(&model, &request);
     match failure(&model, &steps).await {
         Some((status, message)) => (status, Json(openai::error(message))).into_response(),

@@ -142,12 +142,12 @@ impl Machine {
     }
 
     /// The mode that a chat's agent must be told now, if any.
-    pub fn mode_to_tell(&self) -> Option<PermissionMode> {
+    pub fn mode_to_send(&self) -> Option<PermissionMode> {
         let agent = self.agent.as_ref().filter(|agent| !agent.in_terminal())?;
         self.target().filter(|target| agent.told != Some(*target) && self.stand_in_note().is_none())
     }
 
-    /// The agent has been told its [`Self::mode_to_tell`], and has yet to confirm it.
+    /// The agent has been told its [`Self::mode_to_send`], and has yet to confirm it.
     pub fn told(&mut self, mode: PermissionMode) {
         if let Some(agent) = &mut self.agent {
             (agent.told, agent.restart) = (Some(mode), None);

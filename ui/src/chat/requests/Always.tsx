@@ -9,7 +9,7 @@ import type { Option } from "../../kit/Menu";
 import { Segmented } from "../../kit/Segmented";
 import { hasKeyboard } from "../../kit/textarea";
 import { RuleField, useRuleCheck } from "../../rules/RuleField";
-import { useTyped } from "./useTyped";
+import { useAnswerDraft } from "./useAnswerDraft";
 
 const SCOPES: Option<RuleScope>[] = [
   { value: "user", label: "All my projects", description: "Goes into your settings." },
@@ -29,7 +29,7 @@ interface Props {
 
 export function Always({ id, proposed, onAnswer, onBack }: Props) {
   const title = useId();
-  const [{ always }, type] = useTyped(id);
+  const [{ always }, type] = useAnswerDraft(id);
   const { texts = proposed, scope = "user" } = always ?? {};
   const check = useRuleCheck();
   const rules = texts.map((text) => text.trim()).filter(Boolean);

@@ -8,7 +8,7 @@ import { keyOf, type RequestId } from "../../inbox/store";
 import { Form } from "../../kit/Form";
 import { Visible } from "../../kit/Visible";
 import { Always } from "./Always";
-import { useTyped } from "./useTyped";
+import { useAnswerDraft } from "./useAnswerDraft";
 
 interface Props {
   id: RequestId;
@@ -18,7 +18,7 @@ interface Props {
 
 /** Allow, or deny with a note. Enter in the note can only deny. */
 export function Decision({ id, request, onAnswer }: Props) {
-  const [{ note = "", always }, type] = useTyped(id);
+  const [{ note = "", always }, type] = useAnswerDraft(id);
   const plan = request.type === "plan_review";
   const controls = useCan("would_allow");
   const scope = plan || !controls ? null : request.session_scope;

@@ -5,7 +5,7 @@ import { useInView } from "../../inbox/hooks";
 import { messageField } from "../composer/Composer";
 import { useChat, useChatView } from "../store";
 import { itemAt } from "../transcript";
-import { Behind, RequestCard } from "./RequestCard";
+import { MoreRequests, RequestCard } from "./RequestCard";
 import { RequestSheet } from "./RequestSheet";
 
 export function OpenRequest() {
@@ -25,12 +25,12 @@ export function OpenRequest() {
       position={item.position}
       request={item.body.request}
       subagent={item.parent === null ? undefined : task}
-      onAnswer={(byKeyboard) => {
+      onAnswer={(by) => {
         store.setState({ following: true });
-        if (byKeyboard) document.getElementById(messageField(session))?.focus();
+        if (by === "keyboard") document.getElementById(messageField(session))?.focus();
       }}
     >
-      <Behind count={others} />
+      <MoreRequests count={others} />
     </Request>
   );
 }

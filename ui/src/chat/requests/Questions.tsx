@@ -5,7 +5,7 @@ import type { Answer, Question } from "../../generated/host";
 import type { RequestId } from "../../inbox/store";
 import { Form } from "../../kit/Form";
 import { OptionText } from "../../kit/OptionText";
-import { useTyped, type Reply } from "./useTyped";
+import { useAnswerDraft, type Reply } from "./useAnswerDraft";
 
 const NO_REPLY: Reply = { picked: [], typed: "" };
 
@@ -18,7 +18,7 @@ export function Questions({
   questions: Question[];
   onAnswer(answer: Answer): void;
 }) {
-  const [{ replies: drafts = questions.map(() => NO_REPLY) }, type] = useTyped(id);
+  const [{ replies: drafts = questions.map(() => NO_REPLY) }, type] = useAnswerDraft(id);
   const replies = drafts.map(({ picked, typed }) => (typed.trim() ? [...picked, typed.trim()] : picked));
   return (
     <Form className="questions" onSubmit={() => onAnswer({ type: "replies", replies })}>

@@ -35,7 +35,7 @@ export interface RequestProps {
   /** For the end of the heading. */
   children?: ReactNode;
   /** Called as the answer leaves. The card is about to go, and would take the focus with it. */
-  onAnswer(byKeyboard: boolean): void;
+  onAnswer(by: "keyboard" | "pointer"): void;
 }
 
 export function RequestCard({ session, position, request, subagent, children, onAnswer }: RequestProps) {
@@ -72,7 +72,7 @@ export function RequestCard({ session, position, request, subagent, children, on
   }, [inbox, key, report]);
 
   async function answer(answer: Answer) {
-    onAnswer(card.current?.matches(":has(:focus-visible)") ?? false);
+    onAnswer(card.current?.matches(":has(:focus-visible)") ? "keyboard" : "pointer");
     const outcome = await jobs.send({ type: "answer", params: { ...id, answer } });
     if (outcome?.tone !== "failure") setAnswered(true);
   }
@@ -122,7 +122,7 @@ export function RequestCard({ session, position, request, subagent, children, on
 }
 
 /** How many more of the session's requests wait behind this one, and the key that leads here. */
-export function Behind({ count }: { count: number }) {
+export function MoreRequests({ count }: { count: number }) {
   const hint = useHint("request");
   return (
     <>

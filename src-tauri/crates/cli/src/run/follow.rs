@@ -14,7 +14,13 @@ use reins_types::{
 use tokio::io::{AsyncBufReadExt, BufReader, Lines, Stdin};
 
 use super::{rejoin::rejoin, show::Turn};
-use crate::{connect, dialog::Dialog, output, serve, target::Target, term::requests::Requests};
+use crate::{
+    connect,
+    dialog::Dialog,
+    output, serve,
+    target::Target,
+    term::requests::{Requests, Scope},
+};
 
 /// What outlasts a connection.
 struct Follower<'a> {
@@ -107,8 +113,11 @@ impl Follower<'_> {
     }
 
     async fn follow(&mut self, client: &Client, mut incoming: Incoming) -> Result<TurnOutcome> {
-        let mut workers =
-            if self.attended { Some(Requests::watch(client, &self.session, false).await?) } else { None };
+        let mut workers = if self.attended {
+            Some(Requests::watch(client, &self.session, Scope::Workers).await?)
+        } else {
+            None
+        };
         let (mut dialog, mut from_worker) = (None::<Dialog>, None);
         loop {
             if self.stopping {

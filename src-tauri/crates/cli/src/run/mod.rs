@@ -17,7 +17,12 @@ use reins_types::{
 };
 use serde_json::json;
 
-use crate::{connect, output, target::Target, wait};
+use crate::{
+    connect,
+    output::{self, Format},
+    target::Target,
+    wait,
+};
 use show::Turn;
 
 /// What shells report for a command that Ctrl-C ended.
@@ -42,8 +47,8 @@ pub struct Args {
     #[arg(long)]
     without_gate: bool,
     /// Print only {session, mode, status, text}
-    #[arg(long)]
-    json: bool,
+    #[arg(long, action = clap::ArgAction::SetTrue, value_parser = output::json_flag())]
+    json: Format,
     /// The message. With no terminal to ask on, whatever the agent would ask is denied
     #[arg(required = true)]
     prompt: Vec<String>,
@@ -70,7 +75,7 @@ pub async fn run(args: Args, target: &Target) -> Result<ExitCode> {
         ));
     }
 
-    let mut turn = Turn::new(!args.json);
+    let mut turn = Turn::new(args.json);
     let outcome = follow::take_turn(target, &mut client, incoming, &id, text, &mut turn).await;
     let outcome = outcome.unwrap_or_else(|error| TurnOutcome::Failed { error });
     turn.finish();
@@ -82,7 +87,7 @@ pub async fn run(args: Args, target: &Target) -> Result<ExitCode> {
         client.call(StopSession { session: id.clone() }).await.ok();
     }
 
-    if args.json {
+    if args.json == Format::Json {
         let status = match outcome {
             TurnOutcome::Completed => "completed",
             TurnOutcome::Interrupted => "interrupted",
@@ -98,10 +103,10 @@ pub async fn run(args: Args, target: &Target) -> Result<ExitCode> {
     }
 }
 
-fn detached(report: &ChatReport, json: bool) -> ExitCode {
-    match json {
-        true => output::json(&wait::summary(report)),
-        false => output::line(&report.session.id),
+fn detached(report: &ChatReport, format: Format) -> ExitCode {
+    match format {
+        Format::Json => output::json(&wait::summary(report)),
+        Format::Text => output::line(&report.session.id),
     }
     ExitCode::SUCCESS
 }

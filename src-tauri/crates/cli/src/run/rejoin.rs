@@ -24,7 +24,7 @@ pub struct Rejoined {
 
 pub async fn rejoin(client: &Client, session: &str, message: &str) -> Result<Rejoined> {
     let watch = async |stream| {
-        let incoming = client.set_apart(stream);
+        let incoming = client.own_queue(stream);
         client.call(WatchChat { stream, session: session.to_owned(), since: None }).await.map(|()| incoming)
     };
     // Asked after watching, so that an end falls on one side or the other.

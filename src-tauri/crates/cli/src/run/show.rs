@@ -6,12 +6,12 @@ use reins_types::chat::{Body, Item, Level, Request, RequestOutcome, ToolStatus};
 
 use crate::{
     describe::{headline, summary},
-    output,
+    output::{self, Format},
 };
 
 pub struct Turn {
-    /// Whether the agent's words are printed.
-    streaming: bool,
+    /// The agent's words are printed as they arrive only in `Text`.
+    format: Format,
     /// Our message, and all that came after it.
     items: BTreeMap<u32, Item>,
     /// The text item whose last line is still open on standard output.
@@ -21,8 +21,8 @@ pub struct Turn {
 }
 
 impl Turn {
-    pub fn new(streaming: bool) -> Self {
-        Self { streaming, items: BTreeMap::new(), open_line: None, others_wait: false }
+    pub fn new(format: Format) -> Self {
+        Self { format, items: BTreeMap::new(), open_line: None, others_wait: false }
     }
 
     pub fn put(&mut self, message: &str, item: Item) {
@@ -98,7 +98,7 @@ impl Turn {
     }
 
     fn say(&mut self, position: u32, text: &str) {
-        if !self.streaming || text.is_empty() {
+        if self.format == Format::Json || text.is_empty() {
             return;
         }
         if self.open_line != Some(position) {

@@ -3,7 +3,7 @@
 use std::{io, process::ExitCode, time::Duration};
 
 use reins_client::{Client, Incoming, Update};
-use reins_process::{Signal, Signals, console::Resizes};
+use reins_process::{InputMode, Signal, Signals, console::Resizes};
 use reins_types::{
     Error, ErrorCode, Result,
     commands::{AckTerminal, ResizeTerminal, WatchTerminal, WriteTerminal},
@@ -20,7 +20,7 @@ use tokio::{
 use super::{
     display::{self, Display},
     keyboard::{DETACH_NAME, Input, Keyboard},
-    requests::Requests,
+    requests::{Requests, Scope},
 };
 use crate::{connect, describe, dialog::Dialog, output, target::Target};
 
@@ -57,7 +57,7 @@ enum Hint {
 impl Attachment {
     pub async fn run(mut self, target: &Target) -> Result<ExitCode> {
         let mut display = Display::default();
-        let end = self.stay(&mut display, target).await;
+        let end = self.relay_until_end(&mut display, target).await;
         let skipped = display.skipped();
         drop((display, self.keyboard));
 
@@ -92,7 +92,7 @@ impl Attachment {
     }
 
     /// Relays over one connection after another. No key is ever sent twice.
-    async fn stay(&mut self, display: &mut Display, target: &Target) -> Result<End> {
+    async fn relay_until_end(&mut self, display: &mut Display, target: &Target) -> Result<End> {
         let mut signals = Signals::listen(&ENDING).map_err(failed)?;
         let id = self.session.id.clone();
         let given_up = |error: Error| {
@@ -111,7 +111,7 @@ impl Attachment {
                 return Ok(End::Gap(lost));
             }
             display.cover().map_err(failed)?;
-            self.keyboard.take_lines(true);
+            self.keyboard.set_mode(InputMode::Lines);
             let mut again = std::pin::pin!(target.reconnect());
             (self.client, self.incoming) = loop {
                 tokio::select! {
@@ -123,7 +123,7 @@ impl Attachment {
                     }
                 }
             };
-            self.keyboard.take_lines(false);
+            self.keyboard.set_mode(InputMode::Raw);
         }
     }
 
@@ -136,12 +136,12 @@ impl Attachment {
         target: &Target,
     ) -> Result<End> {
         let mut resized = Resizes::listen().map_err(failed)?;
-        let again = display.has_begun();
+        let reconnected = display.has_begun();
         self.claim_size();
         self.client.call(WatchTerminal { stream: STREAM, session: self.session.id.clone() }).await?;
         let mut hint = None;
         if self.keyboard.is_terminal() {
-            if !again {
+            if !reconnected {
                 let line = format!("Terminal {} · {DETACH_NAME} detaches", self.session.id);
                 display.say(&line).map_err(failed)?;
             }
@@ -149,65 +149,66 @@ impl Attachment {
         }
 
         let mut requests = match self.session.mode {
-            Some(_) => Some(Requests::watch(&self.client, &self.session.id, true).await?),
+            Some(_) => Some(Requests::watch(&self.client, &self.session.id, Scope::OwnAndWorkers).await?),
             None => None,
         };
         let mut dialog: Option<Dialog> = None;
-        if again {
+        if reconnected {
             self.catch_up(display).await?;
         }
 
         loop {
             tokio::select! {
-                biased;
-                signal = signals.next() => return Ok(End::Signal(signal)),
-                () = resized.next() => self.claim_size(),
-                Some(Ok(sent)) = writes.join_next() => match sent {
-                    Err(error) if error.code == ErrorCode::TooLarge => return Err(error),
-                    Err(error) if target.has_dropped(&error) && !self.keyboard.is_terminal() => return Ok(End::Gap(error)),
-                    // Keys for a program that has just ended are of no account; its exit follows.
-                    Ok(()) | Err(_) => {}
-                },
-                // A person's keys never wait for a round trip. A pipe does, or it would outrun the link.
-                input = self.keyboard.next(), if self.keyboard.is_terminal() || writes.is_empty() => {
-                    let Input::Keys(data) = input else { return Ok(End::Detached) };
-                    if let Some(dialog) = &mut dialog {
-                        dialog.take(&self.client, &String::from_utf8_lossy(&data)).await;
-                        continue;
-                    }
-                    if hint.take().is_some() {
-                        display.hide_hint().map_err(failed)?;
-                    }
-                    if display.has_another_size() {
-                        self.claim_size();
-                    }
-                    writes.spawn(self.client.call(WriteTerminal { session: self.session.id.clone(), data }));
-                }
-                // A request that was there first waits for the screen, which it then covers.
-                Some(request) = async { Some(requests.as_mut()?.changed().await) }, if display.has_begun() => {
-                    dialog = self.put(request?, display, target).map_err(failed)?;
-                }
-                update = self.incoming.next() => match update? {
-                    Update::Event(TerminalEvent::Snapshot { size, .. }) => display.reset(size).map_err(failed)?,
-                    Update::Event(TerminalEvent::Resized { size }) => display.resize(size),
-                    Update::Event(TerminalEvent::Exited { code }) => return Ok(End::Exited(code)),
-                    Update::Bytes(bytes) => {
-                        self.draw(display, &bytes)?;
-                        if let Some((Hint::Waiting, due)) = &mut hint {
-                            *due = Instant::now() + HINT_AFTER;
+                            biased;
+                            signal = signals.next() => return Ok(End::Signal(signal)),
+                            () = resized.next() => self.claim_size(),
+                            Some(Ok(sent)) = writes.join_next() => match sent {
+                                Err(error) if error.code == ErrorCode::TooLarge => return Err(error),
+                                Err(error) if target.has_dropped(&error) && !self.keyboard.is_terminal() => return Ok(End::Gap(error)),
+                                // Keys for a program that has just ended are of no account; its exit follows.
+                                Ok(()) | Err(_) => {}
+                            },
+                            // A person's keys never wait for a round trip. A pipe does, or it would outrun the link.
+                            input = self.keyboard.next(), if self.keyboard.is_terminal() || writes.is_empty() => {
+                                let Input::Keys(data) = input else { return Ok(End::Detached) };
+                                if let Some(dialog) = &mut dialog {
+                                    dialog.take(&self.client, &String::from_utf8_lossy(&data)).await;
+                                    continue;
+                                }
+                                if hint.take().is_some() {
+                                    display.hide_hint().map_err(failed)?;
+                                }
+                                if display.has_another_size() {
+                                    self.claim_size();
+                                }
+                                writes.spawn(self.client.call(WriteTerminal { session: self.session.id.clone(), data }));
+                            }
+                            // A request that was there first waits for the screen, which it then covers.
+                            Some(request) = async { Some(requests.as_mut()?.changed().await) }, if display.has_begun() => {
+                                dialog = self.show_request(request?, display, target).map_err(failed)?;
+                            }
+                            update = self.incoming.next() => match update? {
+                                Update::Event(TerminalEvent::Snapshot { size, .. }) => display.reset(size).map_err(failed)?,
+                                Update::Event(TerminalEvent::Resized { size }) => display.resize(size),
+                                Update::Event(TerminalEvent::Exited { code }) => return Ok(End::Exited(code)),
+                                Update::Bytes(bytes) => {
+                                    self.draw(display, &bytes)?;
+                                    if let Some((Hint::Waiting, due)) = &mut hint {
+                                        *due = Instant::now() + HINT_AFTER;
+                                    }
+                                    tokio::task::yield_now().await;
+                                }
+                            },
+                            Some(step) = due(hint) => hint = match step {
+                                Hint::Waiting => {
+                                    let now = connect::session(&self.client, &self.session.id).await?;
+                                    let prefix = if reconnected { "Reconnected · " } else { "" };
+            display.show_hint(&format!("{prefix}{}", describe(now.mode.as_ref()))).map_err(failed)?;
+                                    Some((Hint::Showing, Instant::now() + HINT_FOR))
+                                }
+                                Hint::Showing => display.hide_hint().map(|()| None).map_err(failed)?,
+                            },
                         }
-                        tokio::task::yield_now().await;
-                    }
-                },
-                Some(step) = due(hint) => hint = match step {
-                    Hint::Waiting => {
-                        let now = connect::session(&self.client, &self.session.id).await?;
-                        display.show_hint(&describe(now.mode.as_ref(), again)).map_err(failed)?;
-                        Some((Hint::Showing, Instant::now() + HINT_FOR))
-                    }
-                    Hint::Showing => display.hide_hint().map(|()| None).map_err(failed)?,
-                },
-            }
         }
     }
 
@@ -239,7 +240,7 @@ impl Attachment {
     }
 
     /// Shows a request in place of the screen or, with none, the screen again.
-    fn put(
+    fn show_request(
         &mut self,
         request: Option<InboxItem>,
         display: &mut Display,
@@ -255,7 +256,7 @@ impl Attachment {
             }
             return Ok(None);
         }
-        self.keyboard.take_lines(request.is_some());
+        self.keyboard.set_mode(if request.is_some() { InputMode::Lines } else { InputMode::Raw });
         let Some(item) = request else { return display.uncover().map(|()| None) };
         display.cover()?;
         Ok(Some(Dialog::of(item)))
@@ -268,10 +269,10 @@ impl Attachment {
     }
 }
 
-fn describe(mode: Option<&ModeState>, again: bool) -> String {
+fn describe(mode: Option<&ModeState>) -> String {
     let label = |mode: &ModeState| if mode.enforced { mode.in_force.label() } else { "Agent's own default" };
     let mode = mode.map(|mode| format!("{} · ", label(mode))).unwrap_or_default();
-    format!("{}{mode}{DETACH_NAME} detaches", if again { "Reconnected · " } else { "" })
+    format!("{mode}{DETACH_NAME} detaches")
 }
 
 async fn due(hint: Option<(Hint, Instant)>) -> Option<Hint> {

@@ -5,7 +5,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use reins_process::console::{self, RawMode};
+use reins_process::{
+    InputMode,
+    console::{self, RawMode},
+};
 use reins_types::{ErrorCode, Result, terminal::TerminalColours};
 use tokio::{
     io::{AsyncReadExt, Stdin},
@@ -50,9 +53,9 @@ impl Keyboard {
     }
 
     /// Lets the terminal edit and echo whole lines, or makes it raw again.
-    pub fn take_lines(&mut self, lines: bool) {
+    pub fn set_mode(&mut self, mode: InputMode) {
         if let Some(raw) = &self.raw {
-            raw.take_lines(lines);
+            raw.switch_to(mode);
         }
     }
 

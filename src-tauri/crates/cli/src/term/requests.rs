@@ -10,19 +10,25 @@ use reins_types::{
 
 const STREAM: StreamId = 1;
 
+/// Whose requests to watch.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    Workers,
+    OwnAndWorkers,
+}
+
 pub struct Requests {
     session: String,
-    /// Whether the session's own count, or only its workers'.
-    own: bool,
+    scope: Scope,
     open: Vec<InboxItem>,
     incoming: Incoming,
 }
 
 impl Requests {
-    pub async fn watch(client: &Client, session: &str, own: bool) -> Result<Self> {
-        let incoming = client.set_apart(STREAM);
+    pub async fn watch(client: &Client, session: &str, scope: Scope) -> Result<Self> {
+        let incoming = client.own_queue(STREAM);
         client.call(WatchInbox { stream: STREAM }).await?;
-        Ok(Self { session: session.to_owned(), own, open: vec![], incoming })
+        Ok(Self { session: session.to_owned(), scope, open: vec![], incoming })
     }
 
     /// The oldest one, once that is another than before. Cancel-safe.
@@ -37,7 +43,9 @@ impl Requests {
                 }
                 Update::Bytes(_) => {}
             }
-            let own = |item: &InboxItem| self.own && item.session == self.session && !item.mirrored;
+            let own = |item: &InboxItem| {
+                self.scope == Scope::OwnAndWorkers && item.session == self.session && !item.mirrored
+            };
             self.open.retain(|item| own(item) || item.above.contains(&self.session));
         }
         Ok(self.open.first().cloned())

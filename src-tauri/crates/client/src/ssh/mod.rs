@@ -38,9 +38,9 @@ const OPTIONS: [&str; 6] = [
     "ClearAllForwardings=yes",
     "ControlMaster=no",
 ];
-const PATIENCE: Duration = Duration::from_secs(45);
+const TIMEOUT: Duration = Duration::from_secs(45);
 /// A proxy command can keep ssh's standard error open after ssh itself has ended.
-const LAST_WORDS: Duration = Duration::from_secs(1);
+const STDERR_GRACE: Duration = Duration::from_secs(1);
 const MAX_BANNER: u64 = 1 << 20;
 const MAX_SAID: usize = 8 << 10;
 
@@ -84,17 +84,17 @@ impl Remote {
         };
 
         let (mut stdout, mut said) = (BufReader::new(stdout), Vec::new());
-        let patience = match prompts {
-            Prompts::Never => PATIENCE,
+        let time_limit = match prompts {
+            Prompts::Never => TIMEOUT,
             Prompts::AtTerminal(_) => Duration::MAX,
         };
         let greeted = tokio::select! {
-            greeted = timeout(patience, skip_banner(&mut stdout)) => greeted.unwrap_or(false),
+            greeted = timeout(time_limit, skip_banner(&mut stdout)) => greeted.unwrap_or(false),
             () = async { listen(&mut stderr, &mut said, prompts).await; std::future::pending().await } => false,
         };
         if !greeted {
             let ending = async { tokio::join!(ssh.wait(), listen(&mut stderr, &mut said, prompts)) };
-            drop(timeout(LAST_WORDS, ending).await);
+            drop(timeout(STDERR_GRACE, ending).await);
             let code = ssh.try_wait().ok().flatten().and_then(|status| status.code());
             return Err(failure::explain(self, code, &String::from_utf8_lossy(&said)));
         }
@@ -108,7 +108,7 @@ impl Remote {
             closed.await;
             drop(ssh);
         });
-        timeout(PATIENCE, client.shake_hands()).await.map_err(|_| lost)??;
+        timeout(TIMEOUT, client.shake_hands()).await.map_err(|_| lost)??;
         Ok((client, incoming))
     }
 

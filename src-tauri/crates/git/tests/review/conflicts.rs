@@ -12,7 +12,7 @@ async fn markers_are_found_however_git_was_told_that_they_are_resolved() {
     let refusal = async || git.conflict_warnings(None).await.unwrap_err().message;
 
     let saved = discard(&repository, "a").await.unwrap();
-    git.bring_back(&saved, &repository.path("copies")).await.unwrap();
+    git.restore_saved(&saved, &repository.path("copies")).await.unwrap();
     assert_eq!(repository.sh("task", "git status --porcelain"), "UU a");
     assert_eq!(refusal().await, "Resolve the conflict markers in a first.");
 

@@ -17,7 +17,7 @@ async fn a_second_discard_is_refused_and_undo_restores_what_was_staged() {
     let saved = discard(&repository, "a").await.unwrap();
     assert_eq!(repository.read("task/a"), "1\n");
     assert_eq!(discard(&repository, "a").await.unwrap_err().code, ErrorCode::NotFound);
-    repository.git("task").bring_back(&saved, &repository.path("copies")).await.unwrap();
+    repository.git("task").restore_saved(&saved, &repository.path("copies")).await.unwrap();
     assert_eq!(repository.state("task"), before);
 }
 
@@ -27,7 +27,7 @@ async fn undo_stages_nothing_that_git_has_pruned() {
     repository.sh("task", "echo 2 > a; git add a");
     let saved = discard(&repository, "a").await.unwrap();
     repository.sh("task", "git gc --prune=now");
-    repository.git("task").bring_back(&saved, &repository.path("copies")).await.unwrap();
+    repository.git("task").restore_saved(&saved, &repository.path("copies")).await.unwrap();
     assert_eq!(repository.sh("task", "git fsck; git status --porcelain; cat a"), " M a\n2");
 }
 
@@ -56,7 +56,7 @@ async fn a_name_that_is_not_utf8_is_shown_discarded_and_brought_back() {
     }
     assert_eq!(repository.sh("task", "git status --porcelain"), "");
     for saved in saved {
-        git.bring_back(&saved, &repository.path("copies")).await.unwrap();
+        git.restore_saved(&saved, &repository.path("copies")).await.unwrap();
     }
     assert_eq!(repository.state("task"), before);
 }

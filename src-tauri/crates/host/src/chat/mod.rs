@@ -71,7 +71,7 @@ impl Chat {
         if let Err(error) = state.advance() {
             state.fail(error);
         }
-        state.plan_rest();
+        state.schedule_rest();
         let saved = state.save();
         changed.and_then(|value| saved.map(|()| value))
     }

@@ -13,7 +13,7 @@ const WORKERS_REST_AFTER: u32 = 60;
 
 impl State {
     /// Starts the wait when the chat falls idle, and calls it off when it no longer is.
-    pub fn plan_rest(&mut self) {
+    pub fn schedule_rest(&mut self) {
         if !self.is_idle() {
             self.rest.take().inspect(|timer| timer.abort());
         } else if self.rest.is_none() {

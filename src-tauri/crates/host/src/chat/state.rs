@@ -101,7 +101,7 @@ impl State {
             return Ok(());
         }
         self.record.tick()?;
-        self.tell_choices()?;
+        self.send_choices()?;
         if self.process.as_ref().and_then(Process::listening).is_none() || self.turn().is_some() {
             Ok(())
         } else if self.record.read(Machine::needs_restart)
@@ -121,8 +121,8 @@ impl State {
     }
 
     /// Passes on a mode or model that was picked since the agent was last told.
-    fn tell_choices(&mut self) -> Result<()> {
-        if let Some(mode) = self.record.read(Machine::mode_to_tell) {
+    fn send_choices(&mut self) -> Result<()> {
+        if let Some(mode) = self.record.read(Machine::mode_to_send) {
             // The agent must hear of a stricter mode on a full disk too.
             self.record.warn(self.record.observe(|_, machine| machine.told(mode)));
             self.send_input(Input::SetMode(mode))?;

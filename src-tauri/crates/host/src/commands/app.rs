@@ -17,7 +17,7 @@ use crate::{folders, host::Host, launcher::PLATFORM_SHELL, masking, streams::Joi
 impl Connection {
     pub async fn hello(&self, Hello { protocol, link }: Hello) -> Result<HostInfo> {
         if let Some(link) = link {
-            self.host.links.claim(link, &self.left);
+            self.host.page_connections.claim(link, &self.left);
         }
         if protocol != PROTOCOL {
             tracing::info!("A client speaks protocol {protocol}; this host speaks {PROTOCOL}");

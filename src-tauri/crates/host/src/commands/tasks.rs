@@ -9,7 +9,11 @@ use reins_types::{
 };
 
 use super::Connection;
-use crate::{ids::new_id, sessions::LiveSession, tasks::project_file};
+use crate::{
+    ids::new_id,
+    sessions::LiveSession,
+    tasks::{project_file, remove::UnmergedWork},
+};
 
 impl Connection {
     pub async fn list_tasks(&self, _: ListTasks) -> Result<Vec<Task>> {
@@ -42,7 +46,8 @@ impl Connection {
     }
 
     pub async fn remove_task(&self, RemoveTask { task, force }: RemoveTask) -> Result<Task> {
-        self.host.tasks.remove_task(&task, force).await
+        let unmerged = if force { UnmergedWork::Archive } else { UnmergedWork::Refuse };
+        self.host.tasks.remove_task(&task, unmerged).await
     }
 
     pub async fn restore_task(&self, RestoreTask { task }: RestoreTask) -> Result<Task> {

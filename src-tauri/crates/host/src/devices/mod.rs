@@ -34,11 +34,11 @@ pub struct Devices {
 }
 
 /// A device's open socket.
-pub struct Visit {
+pub struct DeviceSocket {
     devices: Arc<Devices>,
     device: DeviceId,
     /// Fires when the socket has to close.
-    pub dismissed: CancellationToken,
+    pub must_close: CancellationToken,
 }
 
 impl Devices {
@@ -131,7 +131,7 @@ impl Devices {
     pub fn set_access(&self, id: &str, access: DeviceAccess) -> Result<()> {
         if self.get(id)?.access != access {
             self.db.set_device_access(id, access)?;
-            self.dismiss(|device| device == id);
+            self.close_sockets(|device| device == id);
             self.changed();
         }
         Ok(())
@@ -141,24 +141,24 @@ impl Devices {
         let name = self.get(id)?.name;
         self.db.remove_device(id)?;
         tracing::info!("Revoked {name:?} ({id})");
-        self.dismiss(|device| device == id);
+        self.close_sockets(|device| device == id);
         self.changed();
         Ok(())
     }
 
-    pub fn visit(self: &Arc<Self>, device: &str) -> Visit {
-        let dismissed = CancellationToken::new();
+    pub fn device_socket(self: &Arc<Self>, device: &str) -> DeviceSocket {
+        let must_close = CancellationToken::new();
         let mut sockets = self.sockets.lock();
-        sockets.push((device.to_owned(), dismissed.clone()));
+        sockets.push((device.to_owned(), must_close.clone()));
         let newest_first = sockets.iter().rev().filter(|(id, _)| id == device);
         newest_first.skip(MAX_SOCKETS).for_each(|(_, oldest)| oldest.cancel());
         drop(sockets);
         self.seen(device);
-        Visit { devices: self.clone(), device: device.to_owned(), dismissed }
+        DeviceSocket { devices: self.clone(), device: device.to_owned(), must_close }
     }
 
     fn seen(&self, device: &str) {
-        self.sockets.lock().retain(|(_, dismissed)| !dismissed.is_cancelled());
+        self.sockets.lock().retain(|(_, must_close)| !must_close.is_cancelled());
         if let Err(error) = self.db.set_device_seen(device, (self.now)()) {
             tracing::warn!("{error}");
         }
@@ -166,12 +166,12 @@ impl Devices {
     }
 
     /// Closes the sockets of the devices that `picks` names.
-    pub fn dismiss(&self, picks: impl Fn(&str) -> bool) {
+    pub fn close_sockets(&self, picks: impl Fn(&str) -> bool) {
         self.sockets.lock().extract_if(.., |(id, _)| picks(id)).for_each(|(_, socket)| socket.cancel());
     }
 }
 
-impl Visit {
+impl DeviceSocket {
     /// The last device to be revoked finds the port closed, and can learn why only from this.
     pub fn close_code(&self) -> u16 {
         match self.devices.get(&self.device) {
@@ -181,9 +181,9 @@ impl Visit {
     }
 }
 
-impl Drop for Visit {
+impl Drop for DeviceSocket {
     fn drop(&mut self) {
-        self.dismissed.cancel();
+        self.must_close.cancel();
         self.devices.seen(&self.device);
     }
 }

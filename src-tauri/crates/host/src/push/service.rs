@@ -20,7 +20,7 @@ const PRIVATE_ENDINGS: [&str; 9] =
 /// At a domain that exists, and belongs to nobody.
 const NO_CONTACT: &str = "mailto:reins@example.com";
 const MAX_ENDPOINT: usize = 4096;
-const PATIENCE: Duration = Duration::from_secs(20);
+const TIMEOUT: Duration = Duration::from_secs(20);
 
 pub enum Sent {
     Taken,
@@ -76,7 +76,7 @@ pub async fn post(request: Request<Vec<u8>>) -> Sent {
     if request.uri().host().is_some_and(is_loopback) {
         config = config.proxy(None);
     }
-    let agent = config.timeout_global(Some(PATIENCE)).build().new_agent();
+    let agent = config.timeout_global(Some(TIMEOUT)).build().new_agent();
     let send =
         move || agent.run(request).map(|response| response.status()).map_err(|error| error.to_string());
     match tokio::task::spawn_blocking(send).await.unwrap_or_else(|error| Err(error.to_string())) {

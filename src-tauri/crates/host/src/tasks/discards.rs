@@ -66,7 +66,7 @@ impl Tasks {
             require_accepted(&[warning], accepted)?;
             replaced.push(self.keep(&git, record.saved.paths.clone()).await?);
         }
-        let brought_back = git.bring_back(&record.saved, &self.discard_folder(id).join(COPIES)).await;
+        let brought_back = git.restore_saved(&record.saved, &self.discard_folder(id).join(COPIES)).await;
         self.settle(&git, replaced, brought_back).await?;
         self.forget_discard(id).await
     }

@@ -4,7 +4,7 @@ mod branches;
 mod create;
 mod discards;
 pub mod project_file;
-mod remove;
+pub mod remove;
 mod review;
 mod sessions;
 mod setup;

@@ -3,7 +3,7 @@
 use std::{path::Path, sync::Arc};
 
 use futures_util::future::join_all;
-use reins_git::{Shelf, Unshared, first_free, is_worktree};
+use reins_git::{Unshared, WorktreeArchive, first_free, is_worktree};
 use reins_types::{
     ErrorCode, Result,
     task::{Task, TaskState},
@@ -11,39 +11,50 @@ use reins_types::{
 
 use super::{Tasks, review::base_of};
 
+/// What removing a task does if it has work that its base lacks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum UnmergedWork {
+    Refuse,
+    /// Removes the task anyway. Restoring it brings the work back.
+    Archive,
+}
+
 impl Tasks {
-    pub async fn remove_task(&self, id: &str, force: bool) -> Result<Task> {
+    pub async fn remove_task(&self, id: &str, unmerged: UnmergedWork) -> Result<Task> {
         let _locks = self.lock_task(&self.db.task(id)?).await;
         // A worktree that git can no longer read can still be removed.
         let task = self.follow_branch(id).await.or_else(|_| self.db.task(id))?;
         if task.state == TaskState::Removed {
             return Ok(task);
         }
-        let shelf = self.shelf(&task).await;
-        let require_merged = async || if force { Ok(()) } else { require_merged(&task, &shelf).await };
+        let archive = self.archive(&task).await;
+        let require_merged = async || match unmerged {
+            UnmergedWork::Archive => Ok(()),
+            UnmergedWork::Refuse => require_merged(&task, &archive).await,
+        };
         require_merged().await?;
 
         // From here on none of its sessions can start, not even one that has been waiting for the set-up.
         let now = Some((self.now)());
         self.worktrees.update(id, |task| (task.state, task.removed) = (TaskState::Removed, now))?;
-        let put_away = async {
+        let archive_worktree = async {
             join_all(self.sessions_of(id)?.iter().map(|live| self.sessions.stop(live))).await;
             self.worktrees.dismiss_setup(id).await?;
             // An agent may have written until it was stopped.
             require_merged().await?;
-            shelf.put_away(&task.branch).await
+            archive.archive_worktree(&task.branch).await
         };
-        if let Err(error) = put_away.await {
+        if let Err(error) = archive_worktree.await {
             if Path::new(&task.worktree).exists() {
                 self.worktrees.update(id, |task| (task.state, task.removed) = (TaskState::Ready, None))?;
             }
             return Err(error);
         }
         let branch = task.own_branch();
-        if let Err(error) = shelf.git.delete_if_merged(branch, &task.base).await {
+        if let Err(error) = archive.git.delete_if_merged(branch, &task.base).await {
             tracing::warn!("The branch {branch} stays: {error}");
         }
-        if let Ok(None) = shelf.git.branch_commit(branch).await {
+        if let Ok(None) = archive.git.branch_commit(branch).await {
             self.change_base(&task.repository, branch, &task.base)?;
         }
         self.db.task(id)
@@ -58,7 +69,7 @@ impl Tasks {
         }
         // Whatever still runs is in a folder that has been deleted.
         join_all(self.sessions_of(id)?.iter().map(|live| self.sessions.stop(live))).await;
-        let restored = self.shelf(&task).await.bring_back(&task.branch, &task.start).await?;
+        let restored = self.archive(&task).await.restore_worktree(&task.branch, &task.start).await?;
         let others = self.db.tasks()?;
         let name = first_free(&task.name, |name| {
             others.iter().any(|other| other.id != id && super::is_named(other, &task.repository, name))
@@ -77,15 +88,15 @@ impl Tasks {
         if task.state != TaskState::Removed {
             return Err(ErrorCode::Invalid.with(format!("Remove the task {} before deleting it.", task.name)));
         }
-        self.shelf(&task).await.delete().await?;
+        self.archive(&task).await.delete().await?;
         for live in self.sessions_of(id)? {
             self.sessions.remove(live.record().id()).await?;
         }
         self.worktrees.delete(id)
     }
 
-    async fn shelf(&self, task: &Task) -> Shelf {
-        Shelf {
+    async fn archive(&self, task: &Task) -> WorktreeArchive {
+        WorktreeArchive {
             git: self.git(&task.repository).await,
             id: task.id.clone(),
             worktree: task.worktree.clone().into(),
@@ -94,24 +105,24 @@ impl Tasks {
     }
 }
 
-async fn require_merged(task: &Task, shelf: &Shelf) -> Result<()> {
+async fn require_merged(task: &Task, archive: &WorktreeArchive) -> Result<()> {
     let count = |count: usize, what: &str| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
-    let (git, mut work) = (&shelf.git, Vec::new());
-    if is_worktree(&shelf.worktree) {
-        let files = git.at(&shelf.worktree).uncommitted().await?;
+    let (git, mut work) = (&archive.git, Vec::new());
+    if is_worktree(&archive.worktree) {
+        let files = git.at(&archive.worktree).uncommitted().await?;
         work.extend((files > 0).then(|| count(files, "uncommitted file")));
-    } else if shelf.worktree.exists() {
+    } else if archive.worktree.exists() {
         work.push("files that git no longer knows".to_owned());
     }
-    if shelf.has_repository() {
+    if archive.has_repository() {
         let (base, mut commits) = (base_of(git, task).await?, 0);
-        for head in [shelf.head().await?, git.branch_commit(task.own_branch()).await?].iter().flatten() {
+        for head in [archive.head().await?, git.branch_commit(task.own_branch()).await?].iter().flatten() {
             commits = commits.max(git.unmerged(&base, head).await?);
         }
         work.extend(
             (commits > 0).then(|| format!("{} not in {}", count(commits as usize, "commit"), task.base)),
         );
-        for Unshared { path, commits, .. } in git.unshared_in(&shelf.worktree).await? {
+        for Unshared { path, commits, .. } in git.unshared_in(&archive.worktree).await? {
             work.push(format!(
                 "{} that only its repository in {} has",
                 count(commits, "commit"),

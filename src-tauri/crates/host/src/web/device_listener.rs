@@ -12,14 +12,14 @@ use axum::http::Uri;
 use reins_store::{Db, Fact};
 use reins_types::{
     Error, ErrorCode, Result,
-    device::{DeviceSettings, Entrance},
+    device::{DeviceEndpoint, DeviceSettings},
 };
 use rustls::pki_types::ServerName;
 
 use super::{
     DevicePort, Listener, Site,
     certificate::{Certificate, OwnFiles},
-    paired::{self, Naming},
+    paired::{self, HostName},
 };
 use crate::devices::random;
 
@@ -29,7 +29,7 @@ const PORTS: u16 = 12_000;
 
 pub struct DeviceListener {
     pub settings: DeviceSettings,
-    naming: Naming,
+    host_name: HostName,
     certificate: Option<Arc<Certificate>>,
     listener: Listener,
 }
@@ -42,8 +42,8 @@ impl DeviceListener {
                 "Devices cannot connect until the unknown key or wrong value under [devices] in settings.toml is fixed.",
             ));
         }
-        let (address, naming, certificate) = match &settings.proxy_url {
-            Some(url) => (Ipv4Addr::LOCALHOST.into(), Naming::Proxy(proxy_authority(url)?), None),
+        let (address, host_name, certificate) = match &settings.proxy_url {
+            Some(url) => (Ipv4Addr::LOCALHOST.into(), HostName::Proxy(proxy_authority(url)?), None),
             None => {
                 let address = settings.address.as_deref().unwrap_or("0.0.0.0");
                 let address = address.parse().map_err(|_| wrong("address", "an IP address"))?;
@@ -51,26 +51,26 @@ impl DeviceListener {
                     return Err(wrong("name", "a host name or an IP address, with no port"));
                 }
                 let certificate = certificate(port, &settings, address)?;
-                (address, Naming::Direct(settings.name.clone()), Some(Arc::new(certificate)))
+                (address, HostName::Direct(settings.name.clone()), Some(Arc::new(certificate)))
             }
         };
-        let routes = paired::routes(&port.sockets, naming.clone());
+        let routes = paired::routes(&port.sockets, host_name.clone());
         let site = Site { routes, certificate: certificate.clone(), refusals: port.sockets.refusals.clone() };
         let listener = listen(&port.db, address, settings.port, &site)?;
-        Ok(Self { settings, naming, certificate, listener })
+        Ok(Self { settings, host_name, certificate, listener })
     }
 
     /// Worked out each time, since a laptop changes networks.
-    pub fn entrance(&self) -> Result<Entrance> {
+    pub fn entrance(&self) -> Result<DeviceEndpoint> {
         let address = self.listener.address;
-        let authority = match &self.naming {
-            Naming::Proxy(public) => public.clone(),
-            Naming::Direct(_) => match name(&self.settings, address.ip())? {
+        let authority = match &self.host_name {
+            HostName::Proxy(public) => public.clone(),
+            HostName::Direct(_) => match name(&self.settings, address.ip())? {
                 name if name.contains(':') => format!("[{name}]:{}", address.port()),
                 name => format!("{name}:{}", address.port()),
             },
         };
-        Ok(Entrance {
+        Ok(DeviceEndpoint {
             url: format!("https://{authority}"),
             listening: address.to_string(),
             fingerprint: self.certificate.as_deref().map(Certificate::fingerprint),

@@ -78,7 +78,7 @@ impl DevicePort {
         }
         let hold = self.activity.hold();
         let failed_before = state.listener.take().and_then(|(listener, _)| listener.err());
-        devices.dismiss(|_| true);
+        devices.close_sockets(|_| true);
         // A file that was never read whole may say that only a proxy should reach us.
         let listener = match self.settings.load().reading.doubt() {
             Some(broken) => Err(ErrorCode::SettingsBroken.with(format!("Devices cannot connect. {broken}"))),

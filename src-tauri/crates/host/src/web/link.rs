@@ -21,7 +21,7 @@ use subtle::ConstantTimeEq;
 
 use super::{
     Listener, Site, Sockets, assets, comes_from, is_loopback,
-    listener::Ends,
+    listener::Addresses,
     named_host,
     socket::{self, Client},
 };
@@ -108,7 +108,7 @@ fn token(db: &Db) -> Result<String> {
 /// The port is not compared with ours, since an SSH tunnel may give the page another.
 async fn same_origin(
     State(link): State<Arc<Link>>,
-    Extension(ends): Extension<Ends>,
+    Extension(addresses): Extension<Addresses>,
     request: Request,
     next: Next,
 ) -> Response {
@@ -116,12 +116,12 @@ async fn same_origin(
     if named.is_some_and(|named| comes_from(request.headers(), &format!("http://{named}"))) {
         return next.run(request).await;
     }
-    link.sockets.refusals.answer(FOREIGN, ends.peer.ip())
+    link.sockets.refusals.answer(FOREIGN, addresses.peer.ip())
 }
 
 async fn socket(
     State(link): State<Arc<Link>>,
-    Extension(Ends { peer, .. }): Extension<Ends>,
+    Extension(Addresses { peer, .. }): Extension<Addresses>,
     headers: HeaderMap,
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Response {
@@ -133,5 +133,5 @@ async fn socket(
         return sockets.refusals.answer(FROM_AGENT, peer.ip());
     }
     let Ok(upgrade) = upgrade else { return StatusCode::NO_CONTENT.into_response() };
-    Client { sockets, caller: Caller::PERSON, peer: peer.ip(), visit: None }.accept(upgrade)
+    Client { sockets, caller: Caller::PERSON, peer: peer.ip(), device_socket: None }.accept(upgrade)
 }

@@ -32,16 +32,16 @@ use super::certificate::Certificate;
 use crate::refusals::Refusals;
 
 /// For a TLS handshake, a request's head, and a request's body, each.
-pub const PATIENCE: Duration = Duration::from_secs(10);
+pub const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
 /// Well under the 256 open files that macOS allows a process at first.
-const MAX_VISITORS: usize = 96;
+const MAX_UNAUTHENTICATED: usize = 96;
 const MAX_HEAD: usize = 64 << 10;
 /// A phone that has left the network closes nothing, so the kernel has to find out.
 const KEEPALIVE: Duration = Duration::from_secs(120);
 
 /// The two ends of a request's connection.
 #[derive(Clone, Copy)]
-pub struct Ends {
+pub struct Addresses {
     pub peer: SocketAddr,
     pub local: IpAddr,
 }
@@ -79,7 +79,7 @@ impl Listener {
 }
 
 async fn accept(socket: Weak<TcpListener>, site: Site) {
-    let mut visitors: Vec<(IpAddr, Task)> = Vec::new();
+    let mut unauthenticated: Vec<(IpAddr, Task)> = Vec::new();
     loop {
         let next = poll_fn(|cx| socket.upgrade().map_or(Poll::Pending, |socket| socket.poll_accept(cx)));
         let Ok((stream, peer)) = next.await else {
@@ -88,37 +88,49 @@ async fn accept(socket: Weak<TcpListener>, site: Site) {
             continue;
         };
         let peer = SocketAddr::new(peer.ip().to_canonical(), peer.port());
-        visitors.retain(|(_, task)| !task.0.is_finished());
-        if visitors.len() >= MAX_VISITORS {
+        unauthenticated.retain(|(_, task)| !task.0.is_finished());
+        if unauthenticated.len() >= MAX_UNAUTHENTICATED {
             // The oldest from the busiest address goes. Refusing the newest would let a flood lock everyone out.
-            let crowd = |at: &usize| visitors.iter().filter(|(from, _)| *from == visitors[*at].0).count();
-            let oldest = (0..visitors.len()).rev().max_by_key(crowd).unwrap_or(0);
-            site.refusals.log("one of too many connections", visitors.remove(oldest).0);
+            let crowd = |at: &usize| {
+                unauthenticated.iter().filter(|(from, _)| *from == unauthenticated[*at].0).count()
+            };
+            let oldest = (0..unauthenticated.len()).rev().max_by_key(crowd).unwrap_or(0);
+            site.refusals.log("one of too many connections", unauthenticated.remove(oldest).0);
         }
-        visitors.push((peer.ip(), Task(tokio::spawn(visit(stream, peer, site.clone())).abort_handle())));
+        unauthenticated.push((
+            peer.ip(),
+            Task(tokio::spawn(serve_connection(stream, peer, site.clone())).abort_handle()),
+        ));
         tokio::task::yield_now().await;
     }
 }
 
-async fn visit(stream: TcpStream, peer: SocketAddr, site: Site) {
+async fn serve_connection(stream: TcpStream, peer: SocketAddr, site: Site) {
     let Ok(local) = stream.local_addr() else { return };
-    let ends = Ends { peer, local: local.ip().to_canonical() };
+    let addresses = Addresses { peer, local: local.ip().to_canonical() };
     stream.set_nodelay(true).ok();
     SockRef::from(&stream).set_tcp_keepalive(&TcpKeepalive::new().with_time(KEEPALIVE)).ok();
-    let Some(certificate) = &site.certificate else { return speak(stream, ends, site.routes).await };
-    match tokio::time::timeout(PATIENCE, TlsAcceptor::from(certificate.config()).accept(stream)).await {
-        Ok(Ok(stream)) => speak(stream, ends, site.routes).await,
+    let Some(certificate) = &site.certificate else {
+        return serve_http(stream, addresses, site.routes).await;
+    };
+    match tokio::time::timeout(REQUEST_TIMEOUT, TlsAcceptor::from(certificate.config()).accept(stream)).await
+    {
+        Ok(Ok(stream)) => serve_http(stream, addresses, site.routes).await,
         Ok(Err(_)) | Err(_) => site.refusals.log("a connection that finished no TLS handshake", peer.ip()),
     }
 }
 
-async fn speak(stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static, ends: Ends, routes: Router) {
+async fn serve_http(
+    stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
+    addresses: Addresses,
+    routes: Router,
+) {
     let routes = TowerToHyperService::new(routes);
     let service = service_fn(move |mut request: Request<Incoming>| {
-        request.extensions_mut().insert(ends);
+        request.extensions_mut().insert(addresses);
         routes.call(request)
     });
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(PATIENCE).max_buf_size(MAX_HEAD);
+    http.timer(TokioTimer::new()).header_read_timeout(REQUEST_TIMEOUT).max_buf_size(MAX_HEAD);
     http.serve_connection(TokioIo::new(stream), service).with_upgrades().await.ok();
 }

@@ -21,7 +21,7 @@ use reins_types::{
 
 use super::{
     Sockets, assets, comes_from, is_loopback,
-    listener::{Ends, PATIENCE},
+    listener::{Addresses, REQUEST_TIMEOUT},
     named_host,
     socket::{self, Client},
 };
@@ -50,14 +50,14 @@ const MALFORMED: Refusal = Refusal {
 
 /// What devices call the host.
 #[derive(Clone)]
-pub enum Naming {
+pub enum HostName {
     /// The address that they connect to, or this name.
     Direct(Option<String>),
     /// The host and port of a proxy's https URL.
     Proxy(String),
 }
 
-impl Naming {
+impl HostName {
     fn admits(&self, headers: &HeaderMap, local: IpAddr) -> bool {
         let Some(named) = named_host(headers) else { return false };
         match self {
@@ -76,33 +76,37 @@ impl Naming {
     }
 }
 
-pub fn routes(sockets: &Arc<Sockets>, naming: Naming) -> Router {
+pub fn routes(sockets: &Arc<Sockets>, host_name: HostName) -> Router {
     let routes = Router::new().route("/ws", get(socket)).route("/pair", post(pair));
-    let check = middleware::from_fn_with_state((sockets.clone(), naming), same_origin);
+    let check = middleware::from_fn_with_state((sockets.clone(), host_name), same_origin);
     routes.fallback(get(assets::asset)).layer(check).with_state(sockets.clone())
 }
 
 async fn same_origin(
-    State((sockets, naming)): State<(Arc<Sockets>, Naming)>,
-    Extension(ends): Extension<Ends>,
+    State((sockets, host_name)): State<(Arc<Sockets>, HostName)>,
+    Extension(addresses): Extension<Addresses>,
     request: Request,
     next: Next,
 ) -> Response {
-    if naming.admits(request.headers(), ends.local) {
+    if host_name.admits(request.headers(), addresses.local) {
         return next.run(request).await;
     }
-    sockets.refusals.answer(FOREIGN, ends.peer.ip())
+    sockets.refusals.answer(FOREIGN, addresses.peer.ip())
 }
 
-async fn pair(State(sockets): State<Arc<Sockets>>, Extension(ends): Extension<Ends>, body: Body) -> Response {
-    let refuse = |refusal| sockets.refusals.answer(refusal, ends.peer.ip());
-    let body = tokio::time::timeout(PATIENCE, to_bytes(body, MAX_PAIR_REQUEST)).await;
+async fn pair(
+    State(sockets): State<Arc<Sockets>>,
+    Extension(addresses): Extension<Addresses>,
+    body: Body,
+) -> Response {
+    let refuse = |refusal| sockets.refusals.answer(refusal, addresses.peer.ip());
+    let body = tokio::time::timeout(REQUEST_TIMEOUT, to_bytes(body, MAX_PAIR_REQUEST)).await;
     let request = body.ok().and_then(Result::ok).and_then(|body| serde_json::from_slice(&body).ok());
     let Some(PairRequest { code, name }) = request else { return refuse(MALFORMED) };
-    let paired = match sockets.devices.redeem(&code, ends.peer.ip()) {
+    let paired = match sockets.devices.redeem(&code, addresses.peer.ip()) {
         Err(refusal) => return refuse(refusal),
         // A code that an agent has seen is spent all the same.
-        Ok(_) if sockets.callers.is_agent_at(ends.peer) => refuse(FROM_AGENT),
+        Ok(_) if sockets.callers.is_agent_at(addresses.peer) => refuse(FROM_AGENT),
         Ok(offer) => match sockets.devices.add(offer, &name) {
             Ok(token) => ([(header::CACHE_CONTROL, "no-store")], Json(Paired { token })).into_response(),
             Err(error) => failed(error),
@@ -114,7 +118,7 @@ async fn pair(State(sockets): State<Arc<Sockets>>, Extension(ends): Extension<En
 
 async fn socket(
     State(sockets): State<Arc<Sockets>>,
-    Extension(Ends { peer, .. }): Extension<Ends>,
+    Extension(Addresses { peer, .. }): Extension<Addresses>,
     headers: HeaderMap,
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Response {
@@ -128,9 +132,9 @@ async fn socket(
     }
     let Ok(upgrade) = upgrade else { return StatusCode::NO_CONTENT.into_response() };
     // Begun before the upgrade, so that a revocation in between finds it.
-    let visit = Some(sockets.devices.visit(&device.id));
+    let device_socket = Some(sockets.devices.device_socket(&device.id));
     let caller = Caller { access: device.access.into(), session: None, device: Some(device.id) };
-    Client { sockets, caller, peer: peer.ip(), visit }.accept(upgrade)
+    Client { sockets, caller, peer: peer.ip(), device_socket }.accept(upgrade)
 }
 
 /// The cause names files of this machine, so a stranger is not told it.

@@ -18,7 +18,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     callers::{Caller, Callers},
-    devices::{Devices, Visit},
+    devices::{DeviceSocket, Devices},
     masking::{Masking, hide_in_frame},
     refusals::Refusals,
     streams::Frame,
@@ -30,7 +30,7 @@ const PROTOCOL: &str = "reins";
 const MAX_LIMITED_FRAME: usize = 1 << 20;
 const QUEUED_FRAMES: usize = 16;
 /// How long a client that reads nothing can keep its closed socket.
-const FAREWELL: Duration = Duration::from_secs(1);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// Empty if there is none.
 pub fn token(headers: &HeaderMap) -> &str {
@@ -61,7 +61,7 @@ pub struct Client {
     pub caller: Caller,
     pub peer: IpAddr,
     /// A paired device's.
-    pub visit: Option<Visit>,
+    pub device_socket: Option<DeviceSocket>,
 }
 
 impl Client {
@@ -73,12 +73,14 @@ impl Client {
 
     /// The connection is a task of its own, so that the socket can close while a call runs to its end.
     async fn relay(self, socket: WebSocket) {
-        let Self { sockets, caller, peer, visit } = self;
-        let dismissed = visit.as_ref().map_or_else(CancellationToken::new, |visit| visit.dismissed.clone());
+        let Self { sockets, caller, peer, device_socket } = self;
+        let must_close = device_socket
+            .as_ref()
+            .map_or_else(CancellationToken::new, |device_socket| device_socket.must_close.clone());
         let (called, mut calls) = mpsc::channel(1);
         let calls = stream::poll_fn(move |cx| calls.poll_recv(cx));
         let (framed, mut frames) = mpsc::channel(QUEUED_FRAMES);
-        let calls = calls.take_until(dismissed.clone().cancelled_owned()).boxed();
+        let calls = calls.take_until(must_close.clone().cancelled_owned()).boxed();
         sockets.clients.send(NewClient { caller, calls, frames: framed }).ok();
 
         let (mut sink, mut messages) = socket.split();
@@ -98,7 +100,8 @@ impl Client {
             }
         };
         let write = async {
-            let secrets = if visit.is_some() { Some(sockets.masking.all_secrets().await) } else { None };
+            let secrets =
+                if device_socket.is_some() { Some(sockets.masking.all_secrets().await) } else { None };
             let mut terminals = HashMap::new();
             loop {
                 let message = match (frames.recv().await?, secrets) {
@@ -117,14 +120,14 @@ impl Client {
         };
         let code = tokio::select! {
             biased;
-            () = dismissed.cancelled() => visit.as_ref().map(Visit::close_code),
+            () = must_close.cancelled() => device_socket.as_ref().map(DeviceSocket::close_code),
             code = read => code,
             code = write => code,
         };
-        drop((visit, called, frames));
+        drop((device_socket, called, frames));
         if let Some(code) = code {
             let close = Message::Close(Some(CloseFrame { code, reason: Default::default() }));
-            tokio::time::timeout(FAREWELL, sink.send(close)).await.ok();
+            tokio::time::timeout(CLOSE_TIMEOUT, sink.send(close)).await.ok();
         }
     }
 }

@@ -32,7 +32,7 @@ pub struct Workers {
     records: Arc<Records>,
     tasks: Arc<Tasks>,
     launcher: Arc<Launcher>,
-    places: Places,
+    slots: WorkerSlots,
 }
 
 /// What a parent wants a place for.
@@ -44,22 +44,22 @@ enum Worker {
 
 /// The topmost session of each worker that is about to be set to work.
 #[derive(Default)]
-struct Places(Mutex<Vec<SessionId>>);
+struct WorkerSlots(Mutex<Vec<SessionId>>);
 
 /// Counts as a worker at work until it is dropped, so that calls made side by side cannot pass the limit.
-struct Place<'a> {
-    places: &'a Places,
+struct WorkerSlot<'a> {
+    slots: &'a WorkerSlots,
     top: SessionId,
 }
 
 impl Workers {
     pub fn new(sessions: Arc<Sessions>, tasks: Arc<Tasks>) -> Self {
         let (records, launcher) = (sessions.records.clone(), sessions.launcher.clone());
-        Self { sessions, records, tasks, launcher, places: Places::default() }
+        Self { sessions, records, tasks, launcher, slots: WorkerSlots::default() }
     }
 
     /// Room for one more worker at work below the parent.
-    fn place_under(&self, parent: &Session, worker: Worker) -> Result<Place<'_>> {
+    fn reserve_slot(&self, parent: &Session, worker: Worker) -> Result<WorkerSlot<'_>> {
         let refuse = |limit: String| Err(ErrorCode::TooLarge.with(limit));
         let above = self.records.above(parent);
         if above.len() >= MAX_DEPTH {
@@ -67,8 +67,8 @@ impl Workers {
         }
         let top = above.last().unwrap_or(&parent.id).clone();
         let workers = self.records.below(&top)?;
-        let mut places = self.places.0.lock();
-        let held = places.iter().filter(|place| **place == top).count();
+        let mut slots = self.slots.0.lock();
+        let held = slots.iter().filter(|slot| **slot == top).count();
         if held + workers.iter().filter(|worker| is_at_work(worker)).count() >= MAX_AT_WORK {
             return refuse(format!(
                 "At most {MAX_AT_WORK} workers can be at work at once. Wait for one first."
@@ -79,14 +79,14 @@ impl Workers {
                 "A session can have {MAX_WORKERS} workers at most. Message one that it has."
             ));
         }
-        places.push(top.clone());
-        Ok(Place { places: &self.places, top })
+        slots.push(top.clone());
+        Ok(WorkerSlot { slots: &self.slots, top })
     }
 }
 
-impl Drop for Place<'_> {
+impl Drop for WorkerSlot<'_> {
     fn drop(&mut self) {
-        let mut places = self.places.0.lock();
-        places.iter().position(|top| *top == self.top).map(|at| places.swap_remove(at));
+        let mut slots = self.slots.0.lock();
+        slots.iter().position(|top| *top == self.top).map(|at| slots.swap_remove(at));
     }
 }

@@ -35,7 +35,7 @@ impl Workers {
         let input = json!({ "prompt": prompt, "agent": agent, "mode": wanted, "in_place": !own_task });
         let (message, session, limit) =
             (message(parent, prompt)?, parent.record().session(), ceiling(parent)?);
-        let _place = self.place_under(&session, Worker::New)?;
+        let _slot = self.reserve_slot(&session, Worker::New)?;
 
         let mut request = LaunchRequest {
             agent: agent.unwrap_or_else(|| session.agent.clone()),
@@ -103,8 +103,8 @@ impl Workers {
     ) -> Result<()> {
         let input = json!({ "worker": worker.record.id(), "message": text });
         let (message, target) = (message(parent, text)?, worker.record.session());
-        let _place = (!is_at_work(&target))
-            .then(|| self.place_under(&parent.record().session(), Worker::Existing))
+        let _slot = (!is_at_work(&target))
+            .then(|| self.reserve_slot(&parent.record().session(), Worker::Existing))
             .transpose()?;
         let mode = target.mode.and_then(|mode| mode.chosen.known());
         let beyond = Beyond { mode: looser(mode, ceiling(parent)?), workspace: None };

@@ -9,6 +9,8 @@ use rustix::{
 };
 use tokio::signal::unix::{Signal, SignalKind, signal};
 
+use crate::InputMode;
+
 /// Columns and rows.
 pub fn size() -> Option<(u16, u16)> {
     let size = termios::tcgetwinsize(stdio::stdout()).ok()?;
@@ -48,19 +50,19 @@ impl RawMode {
     pub fn enter() -> io::Result<Option<Self>> {
         let Ok(before) = termios::tcgetattr(stdio::stdin()) else { return Ok(None) };
         let mode = Self(before);
-        mode.set(true, OptionalActions::Now)?;
+        mode.set(InputMode::Raw, OptionalActions::Now)?;
         Ok(Some(mode))
     }
 
     /// Lets the terminal edit and echo whole lines, or makes it raw again. Unread input is dropped, since it may
     /// be mouse and focus reports, which would pass for typing.
-    pub fn take_lines(&self, lines: bool) {
-        self.set(!lines, OptionalActions::Flush).ok();
+    pub fn switch_to(&self, mode: InputMode) {
+        self.set(mode, OptionalActions::Flush).ok();
     }
 
-    fn set(&self, raw: bool, when: OptionalActions) -> io::Result<()> {
+    fn set(&self, mode: InputMode, when: OptionalActions) -> io::Result<()> {
         let mut modes = self.0.clone();
-        if raw {
+        if mode == InputMode::Raw {
             modes.make_raw();
         }
         Ok(termios::tcsetattr(stdio::stdin(), when, &modes)?)
@@ -69,6 +71,6 @@ impl RawMode {
 
 impl Drop for RawMode {
     fn drop(&mut self) {
-        self.take_lines(true);
+        self.switch_to(InputMode::Lines);
     }
 }

@@ -22,10 +22,10 @@ pub async fn connect(
     Ok(UnixStream::connect(address(folder, &File::open(folder)?)).await?.into_split())
 }
 
-/// A read fails once it has waited for `patience`.
-pub fn connect_blocking(folder: &Path, patience: Duration) -> io::Result<impl Read + Write + use<>> {
+/// A read fails once it has waited for `time_limit`.
+pub fn connect_blocking(folder: &Path, time_limit: Duration) -> io::Result<impl Read + Write + use<>> {
     let stream = std::os::unix::net::UnixStream::connect(address(folder, &File::open(folder)?))?;
-    stream.set_read_timeout(Some(patience))?;
+    stream.set_read_timeout(Some(time_limit))?;
     Ok(stream)
 }
 

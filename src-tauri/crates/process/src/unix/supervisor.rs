@@ -89,8 +89,13 @@ impl Supervisor {
         command.args(args);
         crate::detach(&mut command);
         die_with_parent(&mut command);
-        // SAFETY: `prepare` makes only system calls, which are safe between fork and exec.
-        unsafe { command.pre_exec(move || prepare(on_terminal)) };
+        // SAFETY: both make only system calls, which are safe between fork and exec.
+        unsafe {
+            command.pre_exec(reset_signals);
+            if on_terminal {
+                command.pre_exec(take_terminal);
+            }
+        }
         let program = Pid::from_child(&command.spawn()?);
 
         // Held here, the pipes would hide from each side that the other has closed them.
@@ -164,14 +169,16 @@ fn signals(numbers: &[i32]) -> io::Result<UnixStream> {
 }
 
 /// Runs in the program's process, just before it is executed.
-fn prepare(on_terminal: bool) -> io::Result<()> {
+fn reset_signals() -> io::Result<()> {
     // An ignored signal stays ignored across exec: a host started with `&` would break Ctrl-C for all.
     for number in 1..32 {
         // SAFETY: the default action is not a handler of ours.
         unsafe { libc::signal(number, libc::SIG_DFL) };
     }
-    if on_terminal {
-        rustix::process::ioctl_tiocsctty(stdio::stdin())?;
-    }
     Ok(())
+}
+
+/// Makes standard input the controlling terminal. It also runs just before the program is executed.
+fn take_terminal() -> io::Result<()> {
+    Ok(rustix::process::ioctl_tiocsctty(stdio::stdin())?)
 }

@@ -22,6 +22,8 @@ use windows_sys::Win32::{
 
 use super::succeeded;
 
+use crate::InputMode;
+
 /// Columns and rows.
 pub fn size() -> Option<(u16, u16)> {
     let mut info = CONSOLE_SCREEN_BUFFER_INFO::default();
@@ -95,21 +97,23 @@ impl RawMode {
     pub fn enter() -> io::Result<Option<Self>> {
         let Some(input) = mode(input()) else { return Ok(None) };
         let raw = Self { input, output: mode(output()) };
-        raw.set(true)?;
+        raw.set(InputMode::Raw)?;
         Ok(Some(raw))
     }
 
     /// Lets the console edit and echo whole lines, or makes it raw again. Unread input is dropped.
-    pub fn take_lines(&self, lines: bool) {
-        self.set(!lines).ok();
+    pub fn switch_to(&self, mode: InputMode) {
+        self.set(mode).ok();
         discard_input();
     }
 
-    fn set(&self, raw: bool) -> io::Result<()> {
+    fn set(&self, mode: InputMode) -> io::Result<()> {
         let cooked = ENABLE_ECHO_INPUT | ENABLE_LINE_INPUT | ENABLE_PROCESSED_INPUT;
-        let (keys, screen) = match raw {
-            true => (self.input & !cooked | ENABLE_VIRTUAL_TERMINAL_INPUT, DISABLE_NEWLINE_AUTO_RETURN),
-            false => (self.input, 0),
+        let (keys, screen) = match mode {
+            InputMode::Raw => {
+                (self.input & !cooked | ENABLE_VIRTUAL_TERMINAL_INPUT, DISABLE_NEWLINE_AUTO_RETURN)
+            }
+            InputMode::Lines => (self.input, 0),
         };
         // SAFETY: the calls check the handles.
         unsafe {
@@ -123,7 +127,7 @@ impl RawMode {
 
 impl Drop for RawMode {
     fn drop(&mut self) {
-        self.take_lines(true);
+        self.switch_to(InputMode::Lines);
     }
 }
 

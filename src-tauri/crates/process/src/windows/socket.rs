@@ -44,8 +44,8 @@ pub async fn connect(
     Err(io::ErrorKind::TimedOut.into())
 }
 
-/// A read fails once `patience` has passed.
-pub fn connect_blocking(folder: &Path, patience: Duration) -> io::Result<impl Read + Write + use<>> {
+/// A read fails once `time_limit` has passed.
+pub fn connect_blocking(folder: &Path, time_limit: Duration) -> io::Result<impl Read + Write + use<>> {
     let name = fs::read_to_string(folder.join(NAME))?;
     for _ in 0..RETRIES {
         let pipe = match File::options().read(true).write(true).open(&name) {
@@ -57,7 +57,7 @@ pub fn connect_blocking(folder: &Path, patience: Duration) -> io::Result<impl Re
         };
         let watched = Arc::downgrade(&pipe);
         thread::spawn(move || {
-            thread::sleep(patience);
+            thread::sleep(time_limit);
             // SAFETY: the handle is open.
             watched.upgrade().map(|pipe| unsafe { CancelIoEx(pipe.as_raw_handle(), std::ptr::null()) })
         });

@@ -17,15 +17,19 @@ use serde_json::json;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Kind(pub ModeSwitch, pub Prompting);
 
-const fn prompting(over_protocol: bool, stays_on_screen: bool, hears_allow: bool) -> Prompting {
-    Prompting { over_protocol, stays_on_screen, hears_allow }
-}
-
 /// As Claude Code's chat, Codex's chat, and their terminals.
-pub const QUICK_CHAT: Kind = Kind(ModeSwitch::AtOnce, prompting(true, false, true));
-pub const SLOW_CHAT: Kind = Kind(ModeSwitch::BetweenTurns, prompting(true, false, false));
-pub const MIRRORING_TERMINAL: Kind = Kind(ModeSwitch::ByRestart, prompting(false, true, true));
-pub const PLAIN_TERMINAL: Kind = Kind(ModeSwitch::ByRestart, prompting(false, false, false));
+pub const QUICK_CHAT: Kind =
+    Kind(ModeSwitch::AtOnce, Prompting { over_protocol: true, stays_on_screen: false, hears_allow: true });
+pub const SLOW_CHAT: Kind = Kind(
+    ModeSwitch::BetweenTurns,
+    Prompting { over_protocol: true, stays_on_screen: false, hears_allow: false },
+);
+pub const MIRRORING_TERMINAL: Kind =
+    Kind(ModeSwitch::ByRestart, Prompting { over_protocol: false, stays_on_screen: true, hears_allow: true });
+pub const PLAIN_TERMINAL: Kind = Kind(
+    ModeSwitch::ByRestart,
+    Prompting { over_protocol: false, stays_on_screen: false, hears_allow: false },
+);
 pub const KINDS: [Kind; 4] = [QUICK_CHAT, SLOW_CHAT, MIRRORING_TERMINAL, PLAIN_TERMINAL];
 
 impl Kind {
@@ -120,7 +124,7 @@ impl Session {
 
     /// The mode that the agent is now told, if any.
     pub fn tell(&mut self) -> Option<PermissionMode> {
-        self.machine.mode_to_tell().inspect(|mode| self.machine.told(*mode))
+        self.machine.mode_to_send().inspect(|mode| self.machine.told(*mode))
     }
 
     pub fn begin_turn(&mut self) {

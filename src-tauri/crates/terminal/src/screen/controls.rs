@@ -2,7 +2,15 @@
 
 use vte::{Params, Perform};
 
-use super::{MAX_COLS, State, modes, osc_text, parse::Runs, style::Style, write};
+use super::{
+    MAX_COLS, State,
+    cursor::Direction,
+    modes::{self, Switch},
+    osc_text,
+    parse::Runs,
+    style::Style,
+    write,
+};
 
 const MAX_TITLES: usize = 10;
 
@@ -35,7 +43,7 @@ impl Perform for State {
             0x08 => self.go_to(self.cursor.x.min(self.grid.cols - 1).saturating_sub(1), self.cursor.y),
             b'\n' | 0x0b | 0x0c => self.line_feed(),
             b'\r' => self.cursor.x = 0,
-            b'\t' => return self.tab(1, true),
+            b'\t' => return self.tab(1, Direction::Forward),
             0x0e | 0x0f => return self.cursor.shifted = byte == 0x0e,
             _ => return,
         }
@@ -58,9 +66,10 @@ impl Perform for State {
             }
             ([], b'7') => self.save_cursor(),
             ([], b'8') => self.restore_cursor(),
-            ([], b'H') => self.set_tab_stop(true),
+            ([], b'H') => self.set_tab_stop(Switch::On),
             ([], b'c') => self.full_reset(),
-            ([], b'=' | b'>') => self.set_mode(modes::APPLICATION_KEYPAD, byte == b'='),
+            ([], b'=') => self.set_mode(modes::APPLICATION_KEYPAD, Switch::On),
+            ([], b'>') => self.set_mode(modes::APPLICATION_KEYPAD, Switch::Off),
             ([set @ (b'(' | b')')], _) => self.cursor.line_drawing[usize::from(*set == b')')] = byte == b'0',
             _ => {}
         }
@@ -73,11 +82,12 @@ impl Perform for State {
             _ if too_long => {}
             ([], 'm') => {
                 self.cursor.pen.style.apply(params);
-                if self.seen {
+                if self.has_viewers {
                     self.cursor.pen.style.write(&mut self.out);
                 }
             }
-            ([b'?'], 'h' | 'l') => numbers.for_each(|mode| self.set_mode(mode, action == 'h')),
+            ([b'?'], 'h') => numbers.for_each(|mode| self.set_mode(mode, Switch::On)),
+            ([b'?'], 'l') => numbers.for_each(|mode| self.set_mode(mode, Switch::Off)),
             ([], 'h' | 'l') if numbers.any(|mode| mode == 4) => {
                 self.change_modes(|modes| modes.insert = action == 'h')
             }
@@ -95,7 +105,7 @@ impl Perform for State {
                 self.cursor.pen.set_link(&osc_text(params));
                 write::osc(&mut self.out, 8, self.cursor.pen.link().unwrap_or(";"));
             }
-            _ => self.answer_colours(params, bell_terminated),
+            _ => self.answer_colours(params, if bell_terminated { "\x07" } else { "\x1b\\" }),
         }
     }
 
@@ -112,8 +122,9 @@ impl State {
             ([], b'H' | b'f') => self.place(second.max(1) - 1, self.origin() + count - 1),
             ([], b'd') => self.place(x, self.origin() + count - 1),
             ([], b'e') => self.place(x, y + count),
-            ([], b'I' | b'Z') => self.tab(count, action == b'I'),
-            ([], b'g') if first == 0 => self.set_tab_stop(false),
+            ([], b'I') => self.tab(count, Direction::Forward),
+            ([], b'Z') => self.tab(count, Direction::Back),
+            ([], b'g') if first == 0 => self.set_tab_stop(Switch::Off),
             ([], b'g') if first == 3 => self.tab_stops().fill(false),
             ([], b'b') => {
                 let repeated = self.last_printed.into_iter().cycle().take(count.min(MAX_COLS.into()));
@@ -226,9 +237,9 @@ impl State {
         }
     }
 
-    fn set_tab_stop(&mut self, on: bool) {
+    fn set_tab_stop(&mut self, switch: Switch) {
         let x = self.cursor.x;
-        self.tab_stops()[x] = on;
+        self.tab_stops()[x] = switch == Switch::On;
     }
 
     fn set_title(&mut self, title: String) {

@@ -21,6 +21,13 @@ pub struct Cursor {
     pub shifted: bool,
 }
 
+/// Along the row.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Direction {
+    Forward,
+    Back,
+}
+
 impl State {
     #[inline]
     pub(super) fn print_character(&mut self, mut character: char) {
@@ -34,7 +41,7 @@ impl State {
             }
             return;
         }
-        if self.seen {
+        if self.has_viewers {
             write::character(&mut self.out, character);
         }
         self.last_printed = Some(character);
@@ -46,7 +53,7 @@ impl State {
         if self.modes.insert {
             row.insert(*x, width, cols, pen.style);
         }
-        row.put(*x, character, width == 2, pen);
+        row.put(*x, character, width, pen);
         *x += width;
     }
 
@@ -64,7 +71,7 @@ impl State {
             self.grid.rows[self.cursor.y].put_ascii(self.cursor.x, run, &self.cursor.pen);
             self.cursor.x += run.len();
             self.last_printed = run.last().map(|last| char::from(*last));
-            if self.seen {
+            if self.has_viewers {
                 self.out.extend_from_slice(run);
             }
         }
@@ -145,17 +152,17 @@ impl State {
         self.go_to(x, limit.min(self.cursor.y + count));
     }
 
-    pub(super) fn tab(&mut self, count: usize, forward: bool) {
+    pub(super) fn tab(&mut self, count: usize, direction: Direction) {
         let (x, cols) = (self.cursor.x, self.grid.cols);
         if x == cols {
             return;
         }
         let is_stop = |x: &usize| self.tabs.as_ref().map_or(x.is_multiple_of(TAB_WIDTH), |tabs| tabs[*x]);
-        self.cursor.x = match forward {
-            true => (x + 1..cols).filter(is_stop).nth(count - 1).unwrap_or(cols - 1),
-            false => (0..x).rev().filter(is_stop).nth(count - 1).unwrap_or(0),
+        self.cursor.x = match direction {
+            Direction::Forward => (x + 1..cols).filter(is_stop).nth(count - 1).unwrap_or(cols - 1),
+            Direction::Back => (0..x).rev().filter(is_stop).nth(count - 1).unwrap_or(0),
         };
-        if forward && count == 1 && self.tabs.is_none() {
+        if direction == Direction::Forward && count == 1 && self.tabs.is_none() {
             self.out.push(b'\t');
         } else {
             write::csi(&mut self.out, &[self.cursor.x + 1], b'G');

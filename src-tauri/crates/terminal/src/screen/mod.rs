@@ -67,7 +67,7 @@ struct State {
     last_printed: Option<char>,
     between_sequences: bool,
     /// Without this, `out` is thrown away, so its commonest parts are not written.
-    seen: bool,
+    has_viewers: bool,
     out: Vec<u8>,
     answers: Vec<u8>,
 }
@@ -86,7 +86,7 @@ impl State {
             earlier_titles: Vec::new(),
             last_printed: None,
             between_sequences: true,
-            seen: true,
+            has_viewers: true,
             out: Vec::new(),
             answers: Vec::new(),
         }
@@ -101,20 +101,21 @@ impl Screen {
     }
 
     pub fn feed(&mut self, output: &[u8]) -> Fed<'_> {
-        self.take(output, true);
+        self.state.has_viewers = true;
+        self.take(output);
         Fed { for_viewers: &self.state.out, for_program: &self.state.answers }
     }
 
     /// The same but quicker, when no viewer is to get it. Returns the answers for the program.
     pub fn feed_unseen(&mut self, output: &[u8]) -> &[u8] {
-        self.take(output, false);
+        self.state.has_viewers = false;
+        self.take(output);
         &self.state.answers
     }
 
-    fn take(&mut self, output: &[u8], seen: bool) {
+    fn take(&mut self, output: &[u8]) {
         self.state.out.clear();
         self.state.answers.clear();
-        self.state.seen = seen;
         self.partial.extend_from_slice(output);
         let whole = self.partial.len() - unfinished(&self.partial);
         parse::parse(&mut self.parser, &mut self.state, &self.partial[..whole]);

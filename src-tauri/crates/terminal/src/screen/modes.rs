@@ -35,6 +35,13 @@ const GROUPS: [&[u16]; 11] = [
     &[1006, 1016],
 ];
 
+/// What a sequence does to a mode or a tab stop.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Switch {
+    On,
+    Off,
+}
+
 #[derive(Debug, Clone)]
 pub struct Modes {
     on: BTreeSet<u16>,
@@ -56,12 +63,12 @@ impl Modes {
 
     /// Writes what takes a viewer from one set of modes to this one.
     pub fn write(&self, from: &Modes, out: &mut Vec<u8>) {
-        from.on.difference(&self.on).for_each(|mode| write_mode(out, *mode, false));
+        from.on.difference(&self.on).for_each(|mode| write_mode(out, *mode, Switch::Off));
         // Left on in a snapshot, it would hold back the very picture that was just drawn.
         self.on
             .difference(&from.on)
             .filter(|mode| **mode != SYNCHRONIZED)
-            .for_each(|mode| write_mode(out, *mode, true));
+            .for_each(|mode| write_mode(out, *mode, Switch::On));
         if self.insert != from.insert {
             write::csi(out, &[4], if self.insert { b'h' } else { b'l' });
         }
@@ -72,11 +79,11 @@ impl Modes {
     }
 }
 
-fn write_mode(out: &mut Vec<u8>, mode: u16, on: bool) {
+fn write_mode(out: &mut Vec<u8>, mode: u16, switch: Switch) {
     match mode {
         // More terminals know this older spelling.
-        APPLICATION_KEYPAD => out.extend_from_slice(if on { b"\x1b=" } else { b"\x1b>" }),
-        _ => write::private_mode(out, mode, on),
+        APPLICATION_KEYPAD => out.extend_from_slice(if switch == Switch::On { b"\x1b=" } else { b"\x1b>" }),
+        _ => write::private_mode(out, mode, switch),
     }
 }
 
@@ -85,11 +92,12 @@ fn group_of(mode: u16) -> Option<&'static [u16]> {
 }
 
 impl State {
-    pub(super) fn set_mode(&mut self, mode: u16, on: bool) {
+    pub(super) fn set_mode(&mut self, mode: u16, switch: Switch) {
+        let on = switch == Switch::On;
         if let Some(group) = group_of(mode) {
             self.modes.on.retain(|other| !group.contains(other));
             self.modes.on.extend(on.then_some(mode));
-            return write_mode(&mut self.out, mode, on);
+            return write_mode(&mut self.out, mode, switch);
         }
         if mode == ORIGIN {
             self.modes.origin = on;
@@ -123,7 +131,8 @@ impl State {
     }
 
     fn switch_screen(&mut self) {
-        write::private_mode(&mut self.out, ALTERNATE_SCREEN, self.hidden.is_none());
+        let switch = if self.hidden.is_none() { Switch::On } else { Switch::Off };
+        write::private_mode(&mut self.out, ALTERNATE_SCREEN, switch);
         if let Some((normal, _)) = self.hidden.take() {
             self.grid = normal;
             self.cursor.pen.style.write(&mut self.out);

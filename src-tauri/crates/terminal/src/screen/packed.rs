@@ -94,7 +94,7 @@ impl Perform for Reader {
         let x = self.row.cells.len();
         match row::width(character) {
             0 => drop(self.row.combine(x, character)),
-            width => self.row.put(x, character, width == 2, &self.pen),
+            width => self.row.put(x, character, width, &self.pen),
         }
     }
 

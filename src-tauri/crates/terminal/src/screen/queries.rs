@@ -24,7 +24,8 @@ impl State {
         self.reply(&answer);
     }
 
-    pub(super) fn answer_colours(&mut self, params: &[&[u8]], bell_terminated: bool) {
+    /// `end` is the terminator that the question used, which the answer repeats.
+    pub(super) fn answer_colours(&mut self, params: &[&[u8]], end: &str) {
         let TerminalColours { foreground, background } = self.colours;
         let number = |text| str::from_utf8(text).ok()?.parse::<u8>().ok();
         let asked: Vec<(String, [u8; 3])> =
@@ -40,7 +41,6 @@ impl State {
                 }
                 _ => return,
             };
-        let end = if bell_terminated { "\x07" } else { "\x1b\\" };
         for (what, colour) in asked {
             let [r, g, b] = colour.map(|level| u16::from(level) * 0x101);
             self.reply(&format!("]{what};rgb:{r:04x}/{g:04x}/{b:04x}{end}"));

@@ -96,10 +96,10 @@ pub struct Row {
 
 impl Row {
     #[inline]
-    pub fn put(&mut self, x: usize, character: char, wide: bool, pen: &Pen) {
-        match wide {
-            true => self.put_all(x, [(character, Kind::Wide), ('\0', Kind::Tail)].into_iter(), pen),
-            false => self.put_all(x, [(character, Kind::Narrow)].into_iter(), pen),
+    pub fn put(&mut self, x: usize, character: char, width: usize, pen: &Pen) {
+        match width {
+            2 => self.put_all(x, [(character, Kind::Wide), ('\0', Kind::Tail)].into_iter(), pen),
+            _ => self.put_all(x, [(character, Kind::Narrow)].into_iter(), pen),
         }
     }
 

@@ -23,7 +23,7 @@ impl Screen {
         if let Some((normal, y)) = &state.hidden {
             draw(normal, extent, &mut out);
             write::csi(&mut out, &[y + 1], b'H');
-            write::private_mode(&mut out, modes::ALTERNATE_SCREEN, true);
+            write::private_mode(&mut out, modes::ALTERNATE_SCREEN, modes::Switch::On);
             write::csi(&mut out, &[], b'H');
         }
         draw(&state.grid, extent, &mut out);
@@ -55,7 +55,7 @@ impl Screen {
         let state = &mut self.state;
         state.out.clear();
         if state.hidden.is_some() {
-            state.set_mode(modes::ALTERNATE_SCREEN, false);
+            state.set_mode(modes::ALTERNATE_SCREEN, modes::Switch::Off);
         }
         state.change_modes(|modes| *modes = Modes::default());
         state.soft_reset();

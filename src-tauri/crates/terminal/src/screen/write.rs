@@ -1,5 +1,7 @@
 //! Writes the pieces of escape sequences. A flood has millions of them, which `write!` is too slow for.
 
+use super::modes::Switch;
+
 pub fn number(out: &mut Vec<u8>, value: usize) {
     let digit = |place: usize| b'0' + (value / place % 10) as u8;
     match value {
@@ -32,10 +34,10 @@ pub fn csi(out: &mut Vec<u8>, params: &[usize], action: u8) {
     out.push(action);
 }
 
-pub fn private_mode(out: &mut Vec<u8>, mode: u16, on: bool) {
+pub fn private_mode(out: &mut Vec<u8>, mode: u16, switch: Switch) {
     out.extend_from_slice(b"\x1b[?");
     number(out, mode.into());
-    out.push(if on { b'h' } else { b'l' });
+    out.push(if switch == Switch::On { b'h' } else { b'l' });
 }
 
 pub fn osc(out: &mut Vec<u8>, code: usize, text: &str) {

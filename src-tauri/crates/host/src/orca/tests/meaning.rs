@@ -4,7 +4,7 @@ use super::*;
 
 #[test]
 fn an_untouched_profile_gives_full_access_to_the_agents_that_orca_does_and_marks_it() {
-    let reins = Move::to("");
+    let reins = Fixture::to("");
     let preview = reins.import(json!({}));
     let expected = "claude codex gemini qwen-code copilot mistral-vibe aider amp ante antigravity autohand crush \
                     cline codebuddy command-code continue cursor devin droid goose grok hermes kiro muse \
@@ -17,7 +17,7 @@ fn an_untouched_profile_gives_full_access_to_the_agents_that_orca_does_and_marks
 
 #[test]
 fn the_persons_answer_beats_orcas_default_but_not_what_they_typed_there() {
-    let reins = Move::to("mode = 'accept-edits'");
+    let reins = Fixture::to("mode = 'accept-edits'");
     let preview = reins.import(json!({
         "agentDefaultArgs": {
             "claude": SKIP, "codex": format!("-m o3 {CODEX_SKIP}"), "gemini": "-y", "continue": "--allow \"*\"",
@@ -51,11 +51,11 @@ fn an_absent_entry_is_the_flag_except_beside_a_command_in_an_unmigrated_profile(
         ),
         (json!({ "agentCmdOverrides": { "claude": format!("npx claude {SKIP}") } }), Bypass),
     ] {
-        let reins = Move::to("");
+        let reins = Fixture::to("");
         reins.import(settings.clone());
         assert_eq!(reins.mode("claude"), Some(mode), "{settings}");
     }
-    let reins = Move::to("");
+    let reins = Fixture::to("");
     let old_devin = json!({ "devin": "--permission-mode bypass" });
     let preview = reins.import(json!({ "agentDefaultEnv": { "goose": {} }, "agentDefaultArgs": old_devin }));
     assert_eq!(reins.mode("goose"), Some(Ask));
@@ -78,7 +78,7 @@ fn the_mode_for_chats_is_orcas_own_or_else_follows_both_agents_arguments() {
         ("chat_mode = 'auto'", both.clone(), Auto),
         ("agents.claude.mode = 'ask'", both, Ask),
     ] {
-        let reins = Move::to(toml);
+        let reins = Fixture::to(toml);
         reins.import(settings.clone());
         assert_eq!(reins.settings().chat_mode, Some(mode), "{toml} {settings}");
     }
@@ -86,7 +86,7 @@ fn the_mode_for_chats_is_orcas_own_or_else_follows_both_agents_arguments() {
 
 #[test]
 fn stored_modes_come_over_newest_first_and_an_unknown_one_asks() {
-    let reins = Move::to("");
+    let reins = Fixture::to("");
     let preview = reins.import(json!({
         "agentPermissionDefault": "auto",
         "agentPermissionOverrides": { "gemini": "full-access", "codex": "read-only", "qwen-code": 3 },
@@ -99,10 +99,10 @@ fn stored_modes_come_over_newest_first_and_an_unknown_one_asks() {
 
     let older =
         json!({ "agentPermissionMode": "bypass", "agentPermissionModeOverrides": { "codex": "ask" } });
-    let reins = Move::to("");
+    let reins = Fixture::to("");
     assert!(reins.import(older.clone()).shared.shipped_default);
     assert_eq!((reins.mode("claude"), reins.mode("codex")), (Some(Bypass), Some(Ask)));
-    let reins = Move::to("mode = 'ask'");
+    let reins = Fixture::to("mode = 'ask'");
     assert_lists(&reins.import(older).kept, "Agent Permissions stays Ask for approval");
     assert_eq!(reins.mode("claude"), Some(Ask));
 }
@@ -125,7 +125,7 @@ fn arguments_keep_the_words_that_orca_passed() {
         ("", Shell::Powershell, json!("git-bash"), r"a\ b", &["a b"]),
     ];
     for (toml, platform, windows_shell, text, words) in cases {
-        let mut reins = Move::to(toml);
+        let mut reins = Fixture::to(toml);
         reins.machine.shell = platform;
         reins.import(json!({ "terminalWindowsShell": windows_shell, "agentDefaultArgs": { "aider": text } }));
         assert_eq!(reins.launch("aider").args, words, "{text}");
@@ -134,7 +134,7 @@ fn arguments_keep_the_words_that_orca_passed() {
 
 #[test]
 fn a_command_is_shell_text_and_no_preview_shows_a_variables_value() {
-    let reins = Move::to("");
+    let reins = Fixture::to("");
     let preview = reins.import(json!({
         "agentCmdOverrides": { "claude": "KEY='hunter2 x' ~/bin/claude" },
         "agentDefaultEnv": { "claude": { "TOKEN": "$hunter2", "A B": "hunter2", "N": ["hunter2"] } },
@@ -148,7 +148,7 @@ fn a_command_is_shell_text_and_no_preview_shows_a_variables_value() {
 
 #[test]
 fn what_was_chosen_in_reins_stays_and_no_imported_text_overrides_it() {
-    let reins = Move::to(
+    let reins = Fixture::to(
         "agents.claude = { mode = 'ask' }\n\
          agents.codex = { args = '-m mine', env = { A = 'mine' } }\n\
          agents.qwen = { mode = 'auto' }\n\
@@ -171,7 +171,7 @@ fn what_was_chosen_in_reins_stays_and_no_imported_text_overrides_it() {
 
 #[test]
 fn an_agent_whose_launch_does_not_come_over_whole_is_not_loosened() {
-    let reins = Move::to("");
+    let reins = Fixture::to("");
     let preview = reins.import(json!({
         "agentPermissionDefault": "full-access",
         "agentCmdOverrides": { "claude": "sandbox up && claude" },

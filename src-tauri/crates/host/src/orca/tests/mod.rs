@@ -19,13 +19,13 @@ use crate::{feed::Feed, settings::SettingsStore};
 const SKIP: &str = "--dangerously-skip-permissions";
 const CODEX_SKIP: &str = "--dangerously-bypass-approvals-and-sandbox";
 
-struct Move {
+struct Fixture {
     root: tempfile::TempDir,
     store: SettingsStore,
     machine: Machine,
 }
 
-impl Move {
+impl Fixture {
     /// With this settings.toml in Reins.
     fn to(toml: &str) -> Self {
         let root = tempfile::tempdir().unwrap();

@@ -1,4 +1,4 @@
-//! Seeded damage to a profile. `Move::run` holds each import to its preview and to a second import.
+//! Seeded damage to a profile. `Fixture::run` holds each import to its preview and to a second import.
 
 use fastrand::Rng;
 
@@ -61,11 +61,11 @@ fn odd_value(random: &mut Rng) -> Value {
     }
 }
 
-fn mutate(random: &mut Rng, value: &mut Value, top: bool) {
-    match value.as_object_mut().filter(|map| !map.is_empty() && (top || random.u8(..6) > 0)) {
+fn mutate(random: &mut Rng, value: &mut Value, depth: usize) {
+    match value.as_object_mut().filter(|map| !map.is_empty() && (depth == 0 || random.u8(..6) > 0)) {
         Some(map) => {
             let at = random.usize(..map.len());
-            mutate(random, map.values_mut().nth(at).unwrap(), false);
+            mutate(random, map.values_mut().nth(at).unwrap(), depth + 1);
         }
         None => *value = odd_value(random),
     }
@@ -80,7 +80,7 @@ fn corrupt(random: &mut Rng, bytes: &mut Vec<u8>) {
     }
 }
 
-fn write_database(reins: &Move, settings: &Value) -> String {
+fn write_database(reins: &Fixture, settings: &Value) -> String {
     let path = reins.orca("profiles/local-default/profile-state.db");
     let db = rusqlite::Connection::open(&path).unwrap();
     db.execute_batch("PRAGMA journal_mode = WAL; CREATE TABLE profile_state_documents (domain, payload)")
@@ -94,9 +94,9 @@ fn no_damage_crashes_an_import_leaks_a_value_or_overrides_a_choice() {
     let (mut imported, mut refused) = (0, 0);
     for seed in 0..64 {
         let random = &mut Rng::with_seed(seed);
-        let reins = Move::to(OURS[random.usize(..OURS.len())]);
+        let reins = Fixture::to(OURS[random.usize(..OURS.len())]);
         let mut settings = sample();
-        (0..random.u8(1..6)).for_each(|_| mutate(random, &mut settings, true));
+        (0..random.u8(1..6)).for_each(|_| mutate(random, &mut settings, 0));
         let (file, mut bytes) = if seed % 8 == 0 {
             let path = write_database(&reins, &settings);
             (path.clone(), fs::read(path).unwrap())

@@ -27,7 +27,7 @@ pub(crate) fn is_cache(folder: &Path) -> bool {
 }
 
 /// The paths that may not need keeping, as git lists them with `-z`.
-pub(crate) struct Spare {
+pub(crate) struct Reclaimable {
     tracked: Vec<u8>,
     ignored: Vec<u8>,
     /// Holds the tracked files as git would bring them back.
@@ -35,8 +35,8 @@ pub(crate) struct Spare {
 }
 
 impl Git {
-    /// `copies` is a folder to work in, which [`Spare::delete`] removes.
-    pub(crate) async fn spare(&self, copies: PathBuf) -> Result<Spare> {
+    /// `copies` is a folder to work in, which [`Reclaimable::delete`] removes.
+    pub(crate) async fn reclaimable(&self, copies: PathBuf) -> Result<Reclaimable> {
         // A filter may need the network or a key, and either may be gone by the time of the restore.
         let tracked = self.call(["ls-files", "-z", "-v", "--", ":(attr:!filter)"]).bytes();
         let ignored = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
@@ -48,7 +48,7 @@ impl Git {
         let copy = ["-c", "checkout.workers=8", "checkout-index", "--force", "-z", "--stdin", &prefix];
         // If this fails, as on a full disk, the files without a copy stay.
         self.call(copy).input(&tracked)?.output().await?;
-        Ok(Spare { tracked, ignored, copies })
+        Ok(Reclaimable { tracked, ignored, copies })
     }
 
     /// Checks out those of the listed files that are absent.
@@ -63,7 +63,7 @@ impl Git {
     }
 }
 
-impl Spare {
+impl Reclaimable {
     /// Deletes under `top`, after naming the tracked files in `list`. What cannot be deleted merely stays.
     pub fn delete(self, top: &Path, list: &Path) {
         let under = |top: &Path, path: &[u8]| files::unlinked(top, &exact_path(path));
@@ -71,10 +71,10 @@ impl Spare {
             let pair = under(top, path).zip(under(&self.copies, path));
             pair.is_some_and(|(file, copy)| is_identical(&file, &copy).unwrap_or(false))
         };
-        let spare: Vec<_> = records(&self.tracked).filter(has_copy).collect();
+        let reclaimable: Vec<_> = records(&self.tracked).filter(has_copy).collect();
         files::remove(&self.copies).ok();
-        if fs::write(list, spare.join(&0)).is_ok() {
-            for file in spare.iter().filter_map(|path| under(top, path)) {
+        if fs::write(list, reclaimable.join(&0)).is_ok() {
+            for file in reclaimable.iter().filter_map(|path| under(top, path)) {
                 fs::remove_file(file).ok();
             }
         }

@@ -10,7 +10,7 @@ interface Props {
 }
 
 /** A part of something long. It is only room until it comes near the screen, and stays drawn from then on. */
-export function Near({ height, now = false, children }: Props) {
+export function RenderWhenNear({ height, now = false, children }: Props) {
   const room = useRef<HTMLDivElement>(null);
   const [drawn, setDrawn] = useState(now);
   if (now && !drawn) setDrawn(true);

@@ -17,9 +17,9 @@ const MAX_RESULT: usize = 16 << 10;
 type Answer = Result<Box<RawValue>>;
 
 #[derive(Default)]
-pub struct Repeats(Mutex<VecDeque<(String, Arc<OnceCell<Answer>>)>>);
+pub struct IdempotentCalls(Mutex<VecDeque<(String, Arc<OnceCell<Answer>>)>>);
 
-impl Repeats {
+impl IdempotentCalls {
     pub async fn once(&self, key: String, call: impl Future<Output = Answer>) -> Answer {
         if key.len() > MAX_KEY {
             return Err(ErrorCode::TooLarge.with(format!("A call's key has at most {MAX_KEY} bytes.")));

@@ -11,10 +11,12 @@ function pathTo(transcript: Transcript, position: number): number[] | undefined 
 }
 
 /** Takes a chat to the item of a search hit: loads back to it, unfolds it and scrolls. Gives that row's position. */
-export function useSought(scrollToRow: (index: number) => void) {
+export function useScrollToSearchTarget(scrollToRow: (index: number) => void) {
   const { view, report } = useReins();
   const chat = useChat();
-  const sought = useView(({ sought }) => (sought?.session === chat.session ? sought.position : undefined));
+  const searchTarget = useView(({ searchTarget }) =>
+    searchTarget?.session === chat.session ? searchTarget.position : undefined,
+  );
   const first = useChatView(({ transcript }) => transcript.items[0]?.position);
   const [found, setFound] = useState<number>();
 
@@ -22,17 +24,17 @@ export function useSought(scrollToRow: (index: number) => void) {
     for (const position of path) chat.fold(position, true);
     scrollToRow(chat.store.getState().transcript.rows.indexOf(path[0] ?? -1));
     setFound(path[0]);
-    view.setState({ sought: undefined });
+    view.setState({ searchTarget: undefined });
   });
 
   useEffect(() => {
-    if (sought === undefined || first === undefined) return undefined;
-    const path = pathTo(chat.store.getState().transcript, sought);
+    if (searchTarget === undefined || first === undefined) return undefined;
+    const path = pathTo(chat.store.getState().transcript, searchTarget);
     if (!path && first > 0) chat.loadEarlier().catch(report);
     // The rows have to be laid out before they can be scrolled to.
     const frame = path && requestAnimationFrame(() => arrive(path));
     return () => cancelAnimationFrame(frame ?? 0);
-  }, [chat, report, sought, first]);
+  }, [chat, report, searchTarget, first]);
 
   return found;
 }

@@ -8,7 +8,7 @@ import { Limited } from "../../kit/Limited";
 import { Choices } from "./Choices";
 
 /** Stands in for the composer on a device that may not write to a chat. */
-export function Watching({ session }: { session: Session }) {
+export function ReadOnlyComposer({ session }: { session: Session }) {
   const { run } = useReins();
   const stops = useCan("interrupt_chat") && (session.status === "working" || session.status === "needs_you");
   return (

@@ -25,7 +25,7 @@ const QUESTION = {
 };
 
 /** A task with changes and an open approval, a chat with a question, and a shell. */
-export async function furnish(world: World) {
+export async function seedScreens(world: World) {
   commit(world, world.project, { "src/cart.ts": CART });
   const task = await newTask(world, { name: "count-quantities" });
   const chat = await world.chat({ agent: "claude", task: task.id, mode: "bypass" });
@@ -65,7 +65,7 @@ const REPORT = `## What I did
 - [ ] Lint`;
 
 /** A chat with each kind of call, allowed and denied, that now waits with a plan; and one that has failed. */
-export async function furnishKinds(world: World) {
+export async function seedCallKinds(world: World) {
   commit(world, world.project, { "src/cart.ts": CART });
   const chat = await world.chat({ agent: "claude", mode: "accept-edits" });
   const file = world.path("src/cart.ts");

@@ -17,14 +17,14 @@ export const FONT_SIZES = { least: 8, usual: 13, most: 32 };
 export type Theme = "system" | "light" | "dark";
 export type TerminalTheme = keyof typeof TERMINAL_THEMES;
 
-export interface Tastes {
+export interface LocalSettings {
   theme: Theme;
   terminalTheme: TerminalTheme;
   fontSize: number;
   keys: Remapped;
 }
 
-function read({ get }: Preferences): Tastes {
+function read({ get }: Preferences): LocalSettings {
   const [theme, terminalTheme = "", keys] = [get("theme"), get("terminalTheme"), parseSaved(get("keys"))];
   const size = Number(get("fontSize")) || FONT_SIZES.usual;
   return {
@@ -32,18 +32,18 @@ function read({ get }: Preferences): Tastes {
     terminalTheme: Object.hasOwn(TERMINAL_THEMES, terminalTheme) ? (terminalTheme as TerminalTheme) : "app",
     fontSize: Math.min(Math.max(size, FONT_SIZES.least), FONT_SIZES.most),
     keys: Object.fromEntries(
-      Object.entries(isRecord(keys) ? keys : {}).filter(([, chord]) => typeof chord === "string"),
+      Object.entries(isRecord(keys) ? keys : {}).filter(([, shortcut]) => typeof shortcut === "string"),
     ),
   };
 }
 
-export function createTastes(preferences: Preferences) {
-  const tastes = createStore(() => read(preferences));
-  const refresh = () => tastes.setState(read(preferences));
+export function createLocalSettings(preferences: Preferences) {
+  const localSettings = createStore(() => read(preferences));
+  const refresh = () => localSettings.setState(read(preferences));
   preferences.watch(refresh);
-  function prefer<Name extends keyof Tastes>(name: Name, value: Tastes[Name]) {
+  function setLocalSetting<Name extends keyof LocalSettings>(name: Name, value: LocalSettings[Name]) {
     preferences.set(name, typeof value === "string" ? value : JSON.stringify(value));
     refresh();
   }
-  return { tastes, prefer };
+  return { localSettings, setLocalSetting };
 }

@@ -19,7 +19,7 @@ use crate::{
     names::free_branch,
     off_thread,
     refs::head_ref,
-    run::Call,
+    run::Invocation,
     worktree::registered,
 };
 
@@ -43,7 +43,7 @@ const PENDING: [&str; 10] = [
 ];
 
 /// One worktree, and where it is kept while it is put away.
-pub struct Shelf {
+pub struct WorktreeArchive {
     /// In the repository's own checkout.
     pub git: Git,
     pub id: String,
@@ -58,7 +58,7 @@ pub struct Restored {
     pub fresh: bool,
 }
 
-impl Shelf {
+impl WorktreeArchive {
     pub fn has_repository(&self) -> bool {
         self.git.folder.join(".git").exists()
     }
@@ -69,7 +69,7 @@ impl Shelf {
         self.ask(&own, ["rev-parse", "--quiet", "--verify", "HEAD"]).maybe().await
     }
 
-    pub async fn put_away(&self, branch: &str) -> Result<()> {
+    pub async fn archive_worktree(&self, branch: &str) -> Result<()> {
         if !self.has_repository() {
             return self.move_files();
         }
@@ -84,18 +84,19 @@ impl Shelf {
         if let Some(own) = &own {
             self.keep_pending(own).await?;
         }
-        let mut spare = None;
+        let mut reclaimable = None;
         if is_worktree(&self.worktree) {
-            spare = self.git.at(&self.worktree).spare(self.place.join(SCRATCH)).await.ok();
+            reclaimable = self.git.at(&self.worktree).reclaimable(self.place.join(SCRATCH)).await.ok();
         }
         self.move_files()?;
         own.map_or(Ok(()), |own| files::rename(&own, &self.kept_git_folder(&common)))?;
         let (top, list) = (self.place.join(FILES), self.place.join(THINNED));
-        off_thread(move || spare.into_iter().for_each(|spare| spare.delete(&top, &list))).await
+        off_thread(move || reclaimable.into_iter().for_each(|reclaimable| reclaimable.delete(&top, &list)))
+            .await
     }
 
     /// Also mends a worktree that was deleted or broken by hand. `start` serves if all of its commits are gone.
-    pub async fn bring_back(&self, branch: &str, start: &str) -> Result<Restored> {
+    pub async fn restore_worktree(&self, branch: &str, start: &str) -> Result<Restored> {
         let common = self.git.common_folder().await?;
         let kept = self.git.commit_of(&self.name("head")).await?;
         let fallback = kept.clone().or(self.git.branch_commit(branch).await?);
@@ -167,8 +168,8 @@ impl Shelf {
     }
 
     /// A call about the worktree with this git folder, which works even if its files are gone.
-    fn ask<'a>(&self, own: &Path, words: impl IntoIterator<Item = &'a str>) -> Call {
-        words.into_iter().fold(self.git.call(["--git-dir"]).arg(own), Call::arg)
+    fn ask<'a>(&self, own: &Path, words: impl IntoIterator<Item = &'a str>) -> Invocation {
+        words.into_iter().fold(self.git.call(["--git-dir"]).arg(own), Invocation::arg)
     }
 
     fn move_files(&self) -> Result<()> {

@@ -3,11 +3,11 @@ import { SHELL, type Task } from "../generated/host";
 import { useKept } from "../pending/hooks";
 
 /** The agent that a review speaks to: the chosen one, else the last that was active there, else a new chat. */
-export function useListener(folder: string, task: Task | undefined) {
+export function useRecipient(folder: string, task: Task | undefined) {
   const { platform } = useReins();
   const all = useApp((state) => state.sessions);
   const agents = useApp((state) => state.agents);
-  const [chosen, choose] = useKept(`listener ${folder}`, "");
+  const [chosen, choose] = useKept(`recipient ${folder}`, "");
   const sessions = all
     .filter(
       (session) => session.agent !== SHELL && (task ? session.task === task.id : session.folder === folder),

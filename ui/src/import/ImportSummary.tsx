@@ -7,7 +7,7 @@ import { Visible } from "../kit/Visible";
 import { describeMode } from "../modes/describe";
 import { ModeName } from "../modes/ModeName";
 
-export function Outcome({ preview: { chats, agents, kept, problems } }: { preview: ImportPreview }) {
+export function ImportSummary({ preview: { chats, agents, kept, problems } }: { preview: ImportPreview }) {
   const detected = useApp((state) => state.agents);
   const installed = (id: string) =>
     detected.some(({ info, presence }) => info.id === id && presence.type === "found");

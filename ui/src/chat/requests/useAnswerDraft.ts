@@ -7,7 +7,7 @@ export interface Reply {
   typed: string;
 }
 
-interface Typed {
+interface AnswerDraft {
   note?: string;
   replies?: Reply[];
   /** Present while the rules for "always" are being edited. */
@@ -15,7 +15,7 @@ interface Typed {
 }
 
 /** An answer in the making. It is the same wherever the request is shown, and goes when the request does. */
-export function useTyped(id: RequestId) {
-  const [typed, setTyped] = useKept<Typed>(typedKey(id), {});
-  return [typed, (change: Typed) => setTyped((now) => ({ ...now, ...change }))] as const;
+export function useAnswerDraft(id: RequestId) {
+  const [typed, setTyped] = useKept<AnswerDraft>(typedKey(id), {});
+  return [typed, (change: AnswerDraft) => setTyped((now) => ({ ...now, ...change }))] as const;
 }
