@@ -159,7 +159,7 @@ pub struct DeviceSettings {
     pub proxy_url: Option<String>,
     /// The origin of a push service beyond the browsers' own.
     pub push_service: Option<String>,
-    /// How long a request waits for someone at the desk before it is pushed.
+    /// How long a request waits for someone at the computer to answer before it is pushed.
     pub push_after_seconds: Option<u32>,
     /// The table has a key or a value that was not understood.
     pub misread: bool,

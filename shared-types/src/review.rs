@@ -34,7 +34,7 @@ pub struct Change {
     /// Absent where lines were not counted, as in a binary file.
     pub lines: Option<LineCounts>,
     pub uncommitted: bool,
-    /// Differs whenever the file's diff may.
+    /// Changes whenever the file's diff may have changed.
     pub stamp: String,
 }
 

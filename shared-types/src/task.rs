@@ -56,7 +56,7 @@ pub enum TaskState {
     Merged,
     /// Its folder is gone, or is no longer a worktree.
     Missing,
-    /// Put away with its sessions, until it is restored.
+    /// Archived with its sessions, until it is restored.
     Removed,
 }
 

@@ -2,14 +2,15 @@
 
 const MAX_TITLE: usize = 80;
 
-/// It drives a terminal, breaks a line unasked, or reorders its neighbours.
+/// Whether the character controls a terminal, breaks the line, or changes the direction of the text around it.
 pub fn disturbs(letter: char) -> bool {
     let reorders = matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let breaks = matches!(letter, '\u{2028}' | '\u{2029}');
     reorders || breaks || letter.is_control() && !matches!(letter, '\n' | '\t')
 }
 
-/// It disturbs, shows as nothing, or passes for a space. Prose needs some of these; a command can hide behind them.
+/// Whether the character [`disturbs`], is invisible, or looks like a space. Prose needs some of these, but in a
+/// command they can hide what it does.
 pub fn is_unseen(letter: char) -> bool {
     // Letters and marks by their category, and so printable to the standard library, but drawn as nothing.
     let blank = matches!(

@@ -33,12 +33,12 @@ pub fn body<'de, D: Deserializer<'de>>(from: D) -> Result<Body, D::Error> {
     })
 }
 
-/// An unknown mode that is on offer does not put Ask on offer.
+/// Drops unknown modes from a list. Reading them as Ask, as a single mode is read, would offer Ask wrongly.
 pub fn modes<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<PermissionMode>, D::Error> {
     Ok(Vec::<String>::deserialize(from)?.iter().filter_map(|mode| mode.parse().ok()).collect())
 }
 
-/// An unknown mode's flags must never become Ask's, which would then run looser.
+/// Drops the flags of unknown modes. Reading such a mode as Ask would give Ask another mode's flags.
 pub fn flags<'de, D: Deserializer<'de>>(from: D) -> Result<BTreeMap<PermissionMode, String>, D::Error> {
     let flags = BTreeMap::<String, String>::deserialize(from)?.into_iter();
     Ok(flags.filter_map(|(mode, flags)| Some((mode.parse().ok()?, flags))).collect())

@@ -12,10 +12,10 @@ pub const PROTOCOL: u32 = 1;
 pub const MAX_FRAME: usize = 64 << 20;
 pub const BYTES_TAG: u8 = 1;
 
-/// At the end of a call's key: the call is not to run now, but only to get its result if it already has.
+/// A suffix for a call's key. The host then returns the call's result if it has already run, and never runs it.
 pub const LATE: &str = "?";
 
-/// One of the connections that a page makes, one after another.
+/// Identifies one connection of a page, so that the host can end the older ones when the page reconnects.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct LinkId {

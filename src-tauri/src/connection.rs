@@ -64,7 +64,7 @@ impl Connections {
         // Kept until the new one stands, or an idle host would exit in between.
         let earlier = self.links.lock().insert(key.clone(), Link::Awaited(channel.id()));
         if let Some(Link::Unreadable(error)) = &earlier {
-            // As a refusal, it keeps the page from trying again and again.
+            // `Forbidden` keeps the page from trying to reconnect.
             return Err(ErrorCode::Forbidden.with(&error.message));
         }
         let (client, incoming) = match remote {

@@ -37,7 +37,7 @@ impl Quit {
     }
 }
 
-/// Quits, unless the person thinks better of it.
+/// Quits, unless sessions are running and the person cancels the dialog.
 pub fn request(app: &AppHandle) {
     let app = app.clone();
     async_runtime::spawn(async move {

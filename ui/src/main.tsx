@@ -16,7 +16,7 @@ async function start(root: HTMLElement) {
   addFonts();
   const hosts = createHosts(await openPlatform());
   const reins = hosts.getState().own;
-  // An entry in the history does not say whose screen it is.
+  // History entries do not name a host, so a window that can show several hosts does not use them.
   if (!reins.platform.hosts) followHistory(reins.view);
   followKeyboard();
   keepFocus(root);

@@ -23,7 +23,7 @@ pub(super) struct Additions {
     settings: Object,
 }
 
-/// What became of the documents.
+/// The result of merging the user's settings JSON with ours.
 #[derive(Default)]
 pub(super) struct Merged {
     pub note: Option<String>,

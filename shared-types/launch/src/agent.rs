@@ -64,7 +64,8 @@ fn programs(row: &Row) -> impl Iterator<Item = &'static str> {
     row.command.split(' ').take(1).chain(row.aliases.split_whitespace())
 }
 
-/// The row that a table in settings.toml is about. Under an alias, a table that describes an agent is the user's own.
+/// The catalog row for the table `[agents.KEY]`. A key that is only an alias matches a row unless the table has a
+/// command, name or flags, which makes it the user's own agent.
 fn row_of(key: &str, settings: &AgentSettings) -> Option<&'static Row> {
     let describes = settings.command.is_some() || settings.name.is_some() || !settings.flags.is_empty();
     let by_alias =
@@ -179,7 +180,7 @@ impl<'a> Agent<'a> {
         }
     }
 
-    /// What states each mode that it has.
+    /// The options and variables that select each of the agent's modes.
     pub fn statements(&self, shell: Shell, lookup: Lookup) -> Result<Vec<Statement<'a>>, Problem> {
         let statement = |mode: PermissionMode| {
             let text = self.flags(mode).unwrap_or_default();
@@ -214,7 +215,7 @@ pub(super) fn take_assignments(words: &mut Vec<Word>) -> Vec<(String, String)> {
     env
 }
 
-/// The variables and options that state one mode.
+/// The options and variables that select one mode, such as `--permission-mode default` for Ask.
 pub(super) struct Statement<'a> {
     pub mode: PermissionMode,
     pub text: &'a str,
@@ -223,7 +224,8 @@ pub(super) struct Statement<'a> {
 }
 
 impl Statement<'_> {
-    /// Its options and variables as table entries, for those that no table lists. Each is an aspect of its own.
+    /// Table entries for this mode's options and variables, for those that the catalog does not list. Each entry is
+    /// a permission aspect of its own.
     pub fn entries(&self) -> impl Iterator<Item = Opt<'_>> {
         let options =
             self.words.iter().enumerate().filter(|(_, word)| word.text.starts_with('-')).map(|(at, word)| {

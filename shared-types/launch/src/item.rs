@@ -22,7 +22,7 @@ pub(super) enum Kind {
     Variable,
 }
 
-/// One aspect of permissions, set to one value.
+/// One aspect of permissions set to one value, such as Codex's sandbox set to `read-only`.
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Choice<'a> {
     pub aspect: &'a str,
@@ -83,7 +83,7 @@ impl<'a> Item<'a> {
         self.kind == Kind::Option && self.entry.is_none() && self.values.is_empty()
     }
 
-    /// Whether an operand after it would become its value.
+    /// Whether a word placed after this option would be read as its value.
     pub fn is_open(&self) -> bool {
         let takes = self.entry.map(|entry| entry.takes);
         self.may_swallow()
@@ -178,7 +178,7 @@ impl<'a> Item<'a> {
         paths.filter_map(|(path, _)| Some(format!("{path} {}", take(&mut document.clone(), path)?))).collect()
     }
 
-    /// What is left of it when its permissions go, and those permissions alone. A profile is in both.
+    /// Splits the item into the part that sets no permissions and the part that does. A profile is in both.
     pub fn split(&self, row: &'static Row) -> (Option<Self>, Option<Self>) {
         if !self.decides() {
             return (Some(self.clone()), None);

@@ -51,7 +51,8 @@ fn lifted(agent: Agent) -> Option<AgentSettings> {
 }
 
 fn lifted_in(shell: Shell, agent: Agent) -> Option<AgentSettings> {
-    // A variable could hold anything, even an option that takes the flag as its value. Only the home folder cannot.
+    // A variable could expand to anything, even an option that takes the bypass flag as its value. Only the home
+    // folder's variables are known to be harmless.
     let unknowable = Cell::new(false);
     let lookup = |name: &str| {
         let home = matches!(name, "HOME" | "USERPROFILE");
@@ -75,7 +76,7 @@ fn lifted_in(shell: Shell, agent: Agent) -> Option<AgentSettings> {
             || item.document.is_none() && is_bypass(modes.classify([item]).map(|verdict| verdict.mode))
     };
     let (moved, staying): (Vec<_>, Vec<_>) = before.items.iter().partition(|item| moves(item));
-    // An unknown wrapper's short option may be its own.
+    // After an unknown wrapper, a short option such as `-y` may be the wrapper's and not the agent's.
     let unclear =
         |item: &&Item| item.field == Field::Command && !before.direct && !item.words[0].starts_with("--");
     if !is_bypass(modes.classify(&before.items).map(|verdict| verdict.mode)) || moved.iter().any(unclear) {

@@ -42,7 +42,7 @@ pub fn mask_settings(settings: &Settings, shell: Shell) -> Settings {
 }
 
 fn mask_text(text: &str, shell: Shell, field: Field, is_secret: &dyn Fn(&str) -> bool) -> String {
-    // One character for another keeps the positions, past PowerShell's call operator.
+    // PowerShell's leading `&` is replaced by a space, so that the text parses and every position stays the same.
     let source = if text.trim_start().starts_with('&') { text.replacen('&', " ", 1) } else { text.into() };
     let Ok(words) = shell::read(shell, &source, &|_| Some("x".to_owned())) else { return MASK.to_owned() };
     let leading = words.iter().take_while(|word| word.text == "env" || assignment(&word.text).is_some());
@@ -91,8 +91,8 @@ pub fn mask_launch(launch: Launch) -> Launch {
     }
 }
 
-/// What `args` stand for, if they are a saved action's as `shown` has them. Of actions that look alike, `is_meant`
-/// picks one by its name and the rest of it.
+/// If `args` are a saved action's masked arguments, as in `shown`, returns the real ones. Where several actions
+/// look alike once masked, `is_meant` picks one.
 pub fn unmasked_args(
     settings: &Settings,
     shown: &Settings,
@@ -111,7 +111,7 @@ pub fn unmasked_args(
     found.pop().filter(|_| found.is_empty()).ok_or_else(|| refusal("started"))
 }
 
-/// Part of a mask is left when someone edits the field.
+/// Looks for a single mask character, since editing a field can leave part of a mask.
 fn holds_mask(text: &str) -> bool {
     text.contains('•')
 }
@@ -123,8 +123,8 @@ fn refusal(undone: &str) -> Error {
     ))
 }
 
-/// Leaves out the changes that only repeat what `shown` has masked, and refuses any other that holds a mask. An
-/// action is saved whole, so it gets its arguments back.
+/// Drops the changes that only send back a masked value from `shown`, and refuses any other that holds a mask. An
+/// action is saved whole, so its real arguments are put back.
 pub fn unmasked_changes(
     settings: &Settings,
     shown: &Settings,

@@ -19,7 +19,7 @@ pub(super) struct Decision<'a> {
     pub mode: LaunchMode,
     pub source: ModeSource,
     pub note: Option<String>,
-    /// What states the mode in place of the typed permissions. Absent where those stay as they are.
+    /// Our own options for the mode, which replace the typed permission options. Absent where the typed ones stay.
     pub statement: Option<Vec<Item<'a>>>,
 }
 
@@ -98,7 +98,7 @@ impl<'a> Resolver<'a> {
         let Some(mode) = verdict.mode.known() else {
             return Ok(self.custom(verdict.source, (!as_typed).then(|| portable(reading.table, &items))));
         };
-        // We cannot know which of the user's own agent's options wins, so its flags are always restated.
+        // For the user's own agent we cannot know which option wins, so the mode's flags are always added.
         let sure = mode == PermissionMode::Bypass || verdict.firm && !agent.is_own();
         let mut decision = self.state(mode, verdict.source);
         decision.statement.take_if(|_| as_typed && sure && !chat);

@@ -35,7 +35,8 @@ impl<'a> Table<'a> {
         self.by_spelling.values().copied().filter(|entry| !entry.names.starts_with('-'))
     }
 
-    /// Windows ignores a variable's letter case, and elsewhere nobody means another variable by it.
+    /// Also tries the name in upper case: Windows ignores letter case, and elsewhere the same variable is surely
+    /// meant.
     pub fn variable(&self, name: &str) -> Option<Opt<'a>> {
         self.by_spelling
             .get(name)

@@ -155,7 +155,8 @@ impl<'a> Reading<'a> {
             in_shell |= ["sh", "bash", "dash", "zsh", "ksh", "fish"].contains(&stem(before).as_str());
             let is_script =
                 in_shell && before.starts_with('-') && !before.starts_with("--") && before.ends_with('c');
-            // The word after a script is its $0, so one must come before ours.
+            // In `sh -c SCRIPT WORD…` the first word is `$0`, not part of `"$@"`. So one word must come before our
+            // options.
             let passes_on = word.text.contains("$argv") || word.text.contains("$@") && at + 2 < words.len();
             if is_script && !passes_on {
                 let message = r#"This script would not receive the permission options. End it with "$@", and put a word after it."#;

@@ -74,7 +74,7 @@ impl<'a> Modes<'a> {
     }
 }
 
-/// Items from words that come from us, and not from a field of the launch.
+/// Reads options and variables that Reins supplies, as opposed to those that the person typed.
 pub(super) fn ours<'a, 'e>(
     table: &'a Table<'a>,
     env: impl IntoIterator<Item = (&'e String, &'e String)>,

@@ -13,8 +13,8 @@ pub struct ChatState {
     pub queue: Vec<Message>,
     /// Nothing in the queue is sent. After a failure, `resume_queue` or the next message sets it going.
     pub paused: bool,
-    /// How many of the queue's last messages a stop has set aside. They wait for `resume_queue`, and new messages
-    /// go ahead of them.
+    /// How many messages at the end of the queue were held back by a stop. They wait for `resume_queue`, and new
+    /// messages go ahead of them.
     pub held: u32,
     /// What the person picked.
     pub choice: ModelChoice,

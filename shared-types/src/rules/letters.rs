@@ -22,7 +22,7 @@ pub(super) fn refuse_unseen(text: &str) -> Result<(), Fault<'_>> {
     Err(fault(text, at, letter, &format!("{advice}, or write * where it is meant")))
 }
 
-/// Quoted text is taken as meant.
+/// Refuses look-alike characters in a command, except inside quotes.
 pub(super) fn check_command(pattern: &str) -> Result<(), Fault<'_>> {
     let mut quote = None;
     check(pattern, |_, letter| {
@@ -34,7 +34,7 @@ pub(super) fn check_command(pattern: &str) -> Result<(), Fault<'_>> {
     })
 }
 
-/// Typographic punctuation is taken as meant, except at the start.
+/// Refuses look-alike characters in a path. Typographic punctuation is allowed, except at the start.
 pub(super) fn check_path(pattern: &str) -> Result<(), Fault<'_>> {
     check(pattern, |at, letter| {
         let punctuation = passes_for(&PUNCTUATION, letter).filter(|_| at == 0);
@@ -72,7 +72,7 @@ fn symbol(letter: char) -> Option<char> {
     }
 }
 
-/// Whether the letter is a twin in a word that is otherwise Latin.
+/// Whether the letter is a Cyrillic or Greek look-alike in a word that is otherwise Latin.
 fn is_stray_twin(pattern: &str, at: usize, letter: char) -> bool {
     let before = pattern[..at].chars().rev().take_while(|letter| letter.is_alphabetic());
     let mut word = before.chain(pattern[at..].chars().take_while(|letter| letter.is_alphabetic()));

@@ -14,7 +14,7 @@ pub enum Symbol {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct CommandPattern {
     pub symbols: Vec<Symbol>,
-    /// It ended in ` *` or `:*`: more words may follow, or none.
+    /// The pattern ended in ` *` or `:*`, so it matches with or without further words.
     pub open: bool,
 }
 

@@ -8,7 +8,7 @@ import { HostBanners } from "../hosts/HostState";
 import { Banner } from "../kit/Banner";
 import { ReinsContext, useApp, useLink, useReins } from "./context";
 
-/** A link that is back within this is not worth a word. */
+/** A disconnection shorter than this shows no banner. */
 const UNNOTICED_MS = 700;
 
 export function Banners() {

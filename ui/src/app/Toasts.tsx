@@ -1,4 +1,4 @@
-/** What has no place of its own on screen: the last problem, and the outcomes of actions whose views have gone. */
+/** Toasts for the last error that no view showed, and for the outcomes of actions whose views have closed. */
 
 import { CircleAlert, CircleCheck, X } from "lucide-react";
 import type { ReactNode } from "react";

@@ -7,12 +7,12 @@ const around = (element: Element | null): HTMLElement[] =>
 
 const holds = (element: HTMLElement) => element.offsetHeight > 0 && !element.matches(":disabled");
 
-/** It has the focus only for want of a better place. */
+/** Whether the element has the focus only because the control that had it was removed. */
 export const isFallback = (element: Element | null) => !!element?.hasAttribute("data-heir");
 
 /**
- * Hands a dropped focus to the nearest thing left around it, from where Tab goes on. That is never another
- * control, which a repeated key would press.
+ * When the focused control is removed, focuses its nearest remaining ancestor, from where Tab goes on. It never
+ * focuses another control, which a held key would press.
  */
 export function keepFocus(root: HTMLElement) {
   let byKeyboard = false;

@@ -22,7 +22,7 @@ const SIGNS: Record<string, string> = {
 };
 const MAC_SYMBOLS: Record<string, string> = { Meta: "⌘", Ctrl: "⌃", Alt: "⌥", Shift: "⇧" };
 
-/** A key goes by what it types, or by its place where Shift or another script changes that. */
+/** Names a key by the character that it types, or by its position where Shift or a non-Latin layout changes that. */
 function keyName({ key, code, shiftKey }: Press) {
   if (key === "+" && !shiftKey) return "=";
   if (/^[a-z]$/i.test(key) || (!shiftKey && /^[!-~]$/.test(key))) return key.toUpperCase();

@@ -24,7 +24,7 @@ export type Node = Pane | Split;
 export interface Layout {
   root: Node;
   focus: number;
-  /** Whether the changes are shown, once the person has said. */
+  /** Whether the Changes pane is open. Absent until the person has opened or closed it. */
   changes?: boolean;
 }
 
@@ -45,7 +45,7 @@ export const around = <Entry>(list: Entry[], current: Entry | undefined, by: num
       list.length,
   );
 
-/** Replaces each pane. One that becomes nothing leaves its room, and the focus, to another. */
+/** Maps each pane. Where `change` returns nothing, another pane takes its space and the focus. */
 function mapPanes(layout: Layout, change: (pane: Pane) => Node | undefined): Layout {
   function visit(node: Node): Node | undefined {
     if ("tabs" in node) return change(node);

@@ -1,4 +1,7 @@
-/** How this device likes things. All of its windows share these, and follow a change at once. */
+/**
+ * This device's theme, font size and keyboard shortcuts. All of its windows share them, and follow a change at
+ * once.
+ */
 
 import { createStore } from "zustand";
 import type { Preferences } from "../platform/types";

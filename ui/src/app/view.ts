@@ -42,9 +42,9 @@ export interface View extends SavedView {
   focusRequests: number;
   /** Goes up whenever a screen is shown, which brings this host to the front. */
   shown: number;
-  /** The item that a chat has yet to go to. */
+  /** The search hit that a chat has yet to scroll to. */
   searchTarget?: { session: string; position: number };
-  /** The last thing that went wrong with no place of its own to say so. */
+  /** The last error that no view could show, for a toast. */
   problem?: string;
   show(destination: Destination): void;
   /** Changes a space's layout. With `focus`, the pane in focus takes the keyboard. */

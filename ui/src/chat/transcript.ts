@@ -28,7 +28,10 @@ const subjectOf = (action: Action) =>
       ? action.changes.map(({ path }) => path).join()
       : JSON.stringify(action);
 
-/** Whether an item is the plain allowing of the call before it, whose line then says so in its place. */
+/**
+ * Whether `item` is an "allow once" for the tool call before it. The call's row then shows the approval, and `item`
+ * gets no row.
+ */
 export function allows(item: Item | undefined, call: Item | undefined): boolean {
   if (item?.body.type !== "request" || call?.body.type !== "tool") return false;
   const { request, outcome } = item.body;
@@ -64,7 +67,9 @@ export function withItem(transcript: Transcript, item: Item): Transcript {
   return { ...transcript, ...arrange(index < items.length ? items.with(index, item) : [...items, item]) };
 }
 
-/** A page that does not join on, because a snapshot came while it was on its way, is dropped. */
+/**
+ * Prepends a page of earlier items. It is dropped if a snapshot arrived meanwhile and the positions no longer meet.
+ */
 export function withEarlier(transcript: Transcript, page: Item[]): Transcript {
   if (page.at(-1)?.position !== firstPosition(transcript) - 1) return transcript;
   return { ...transcript, ...arrange([...page, ...transcript.items]) };

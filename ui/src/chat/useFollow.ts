@@ -2,13 +2,13 @@ import { useLayoutEffect, type RefObject } from "react";
 import { useChat } from "./store";
 
 const AT_END_PX = 8;
-/** A scroll this soon after input, or after a change of size, is taken to come from it. */
+/** A scroll within this time of an input or a resize is taken to be caused by it. */
 const CAUSE_MS = 300;
 const INPUTS = ["wheel", "touchmove", "keydown", "pointerdown"];
 
 /**
- * Keeps a scroller at its end while the chat is following. Scrolling up lets go, and reaching the end takes hold.
- * Rows that turn out shorter than their estimate also move the view up, which must not count as the person's wish.
+ * Keeps a scroller at its end while the chat is following. Scrolling up stops following, and reaching the end
+ * resumes it. Rows that turn out shorter than their estimate also move the view up, which must not stop it.
  */
 export function useFollow(ref: RefObject<HTMLElement | null>) {
   const { store } = useChat();

@@ -18,7 +18,8 @@ export function PairDialog({ list, onClose }: { list: DeviceList; onClose(): voi
   const [access, setAccess] = useState<DeviceAccess>("approve");
   const [pairing, setPairing] = useState<Pairing>();
   const { error, attempt } = useAttempt();
-  // The reply and the list arrive in either order, so a code has ended only once the list has had it.
+  // The pairing reply and the device list arrive in either order. So a code has ended only if the list had it and
+  // no longer does.
   const [listed, setListed] = useState<string[]>([]);
   if (list.awaited && !listed.includes(list.awaited)) setListed([...listed, list.awaited]);
   const device = pairing?.device;

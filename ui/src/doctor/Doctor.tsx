@@ -75,7 +75,7 @@ function Verdict({ report }: { report: DoctorReport }) {
 
 function Agent({ agent }: { agent: AgentReport }) {
   if (agent.missing) return <p className="muted">{agent.missing}</p>;
-  // One cause often lies behind many cells, and is told once.
+  // Many cells often fail for one reason, which is shown once, as a note.
   const findings = agent.checks.flatMap((check) => [check.chat, check.terminal]);
   const notes = [...new Set(findings.flatMap((finding) => ("why" in finding ? [finding.why] : [])))];
   return (

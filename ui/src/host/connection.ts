@@ -39,7 +39,7 @@ export const REPEAT_WITHIN_MS = 30_000;
 
 /** How far a call that waits for the link has come. */
 export interface Delivery {
-  /** It does not run after this. By the clock, since a phone that sleeps runs no timers. */
+  /** The call must not run after this time. It is a clock time, since a sleeping phone runs no timers. */
   deadline: number;
   /** The run of the host that it was sent to. */
   run?: HostInfo["run"];
@@ -67,7 +67,7 @@ export class Connection {
   #nextStream = 0;
   #failures = 0;
   #retry: ReturnType<typeof setTimeout> | undefined;
-  /** Counts the links, so that whatever still comes from one that was given up is ignored. */
+  /** Numbers each connection attempt, so that late frames from an abandoned one are ignored. */
   #attempt = 0;
   #page = Math.floor(Math.random() * 2 ** 52);
   #unanswered = new Set<(error: HostError) => void>();

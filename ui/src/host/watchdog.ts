@@ -27,7 +27,7 @@ export class Watchdog {
     this.#giveUp = giveUp;
   }
 
-  /** Something came from the host. */
+  /** Call when anything arrives from the host. It restarts the wait for silence. */
   heard() {
     this.#after("quiet", SILENCE_MS, () => this.#ask());
   }
@@ -37,12 +37,12 @@ export class Watchdog {
     this.expectReply();
   }
 
-  /** Something should come from the host soon. */
+  /** Call when a reply is due. If none comes soon, the host is probed. */
   expectReply() {
     if (this.#state === "quiet") this.#after("expecting", PROBE_AFTER_MS, () => this.#ask());
   }
 
-  /** Something must come from the host. */
+  /** Gives the connection up unless something arrives in time. */
   expect() {
     this.#after("probing", this.#probeTimeout + Math.max(0, this.#sendingUntil - Date.now()), () => {
       this.#probeTimeout = Math.min(this.#probeTimeout * 2, PROBE_TIMEOUT_MS.most);

@@ -80,7 +80,7 @@ export function createHosts(platform: Platform) {
   hosts.subscribe(({ active }, before) => active !== before.active && save({ host: active.name }));
   const last = hosts.getState().all.find(({ name }) => name === saved.host) ?? own;
   hosts.setState({ active: last });
-  // The inbox is every host's, and waits for none.
+  // The inbox covers all hosts, so it opens on the window's own without waiting for a remote one.
   if (last !== own && last.view.getState().screen.type === "inbox") own.show({ type: "inbox" });
   return hosts;
 }

@@ -54,7 +54,7 @@ function announce(reins: Reins, item: InboxItem, onClick: () => void) {
     takeBack = platform.notifier?.show(title, body, onClick);
   }
 
-  // Even a page that shows the request may be lying on a table.
+  // A phone alerts even when it shows the request, since nobody may be looking at it.
   if (platform.paired) {
     if (!getsPush(reins) && platform.preferences.get(NOTIFY) !== "false") alertHere().catch(console.warn);
   } else if (looking()) void claim();

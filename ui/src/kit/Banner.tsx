@@ -10,7 +10,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** A state that lasts, among the toasts. It lies over the page and pushes nothing, so it can be hidden. */
+/** A toast for a lasting state, such as being offline. It covers part of the page, so the person can hide it. */
 export function Banner({ icon: Icon, role, action, children }: Props) {
   const [hidden, setHidden] = useState(false);
   if (hidden) return null;

@@ -21,7 +21,10 @@ export function Form({ onSubmit, ...rest }: Props) {
   );
 }
 
-/** It stays busy once the work has succeeded, since the form is then about to go. A refusal outlives the form. */
+/**
+ * Tracks a form's submission. It stays busy after success, since the form is about to close. An error that arrives
+ * after it has closed becomes a toast.
+ */
 export function useAttempt() {
   const [state, setState] = useState<{ busy?: boolean; error?: HostError }>({});
   const { report } = useReins();

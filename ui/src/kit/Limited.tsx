@@ -1,4 +1,4 @@
-/** Why a device has fewer controls than the desk. */
+/** Says why a paired device has fewer controls than the computer. */
 
 import { Eye } from "lucide-react";
 import { useCan } from "../host/useCan";

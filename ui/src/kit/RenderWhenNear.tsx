@@ -9,7 +9,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** A part of something long. It is only room until it comes near the screen, and stays drawn from then on. */
+/** Draws an empty box of about the right height until it is near the screen, and its children from then on. */
 export function RenderWhenNear({ height, now = false, children }: Props) {
   const room = useRef<HTMLDivElement>(null);
   const [drawn, setDrawn] = useState(now);

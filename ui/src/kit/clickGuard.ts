@@ -26,7 +26,7 @@ interface Point {
   y: number;
 }
 
-/** A place, and the control that the person saw there. */
+/** A point on the screen, and the control that was there when the person aimed at it. */
 interface Aim extends Point {
   reach: number;
   control: Element | null;
@@ -55,7 +55,7 @@ function aimOf({ x, y, target }: MouseEvent, pointerType: string): Aim {
 }
 
 export function guardClicks() {
-  // Lies over what is new, so that it does not light up as if it could be clicked.
+  // Covers a control that has just appeared under the pointer, so that it shows no hover state.
   const shield = Object.assign(document.createElement("div"), { className: "click-shield" });
   let guarded: (Aim & { until: number }) | undefined;
   let resting: Aim | undefined;
@@ -81,7 +81,7 @@ export function guardClicks() {
     const control = controlOf(document.elementsFromPoint(x, y).find((it) => it !== shield) ?? null);
     if (resting) resting = { ...resting, control };
     if (performance.now() >= until) return release();
-    // Outside a modal dialog, nothing can be hit.
+    // A modal dialog makes all outside it inert, so the shield must be inside it.
     const layer = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
     if (shield.parentNode !== layer && !admits(guarded, control)) {
       const size = `${2 * reach}px`;
@@ -151,6 +151,6 @@ export function guardClicks() {
     },
     passive,
   );
-  // What the person scrolls under the mouse is no surprise.
+  // A control that the person scrolls under the mouse may be clicked at once.
   document.addEventListener("wheel", () => (resting = undefined), passive);
 }

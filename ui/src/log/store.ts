@@ -24,7 +24,10 @@ function withNewest(known: Entries | undefined, page: LogEntry[]): Entries {
 
 export function createLog(host: Connection) {
   const store = createStore<{ known?: Entries; error?: HostError }>(() => ({}));
-  /** Replaced when what is known no longer counts, so that an answer to an earlier question is recognised. */
+  /**
+   * A new object replaces this whenever the loaded entries are outdated, so that a late reply can be told by
+   * identity.
+   */
   let question: { filter: LogFilter; answered?: boolean } = { filter: {} };
   let reading = false;
   let stale = false;

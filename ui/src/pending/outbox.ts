@@ -13,7 +13,7 @@ export interface QueuedJob {
   id: string;
   topic: Topic;
   job: Job;
-  /** Of each of its calls so far. */
+  /** The delivery state of each call that the job has made so far. */
   calls: Delivery[];
 }
 
@@ -107,7 +107,7 @@ export function createOutbox(host: Connection, kept: Kept, work: WorkStore, perf
     return done;
   }
 
-  /** A job that has left is not sent again, and the host then says whether it had arrived. */
+  /** Cancels a job. If it has been sent, it is not sent again, and the host says whether it had arrived. */
   function takeBack(id: string) {
     const entry = find(id);
     if (!entry) return;

@@ -15,7 +15,7 @@ export interface Outcome {
 
 export interface Topic {
   key: string;
-  /** Leads the outcome where it is shown away from its own view: a task's name, say. */
+  /** Shown before the outcome in a toast, such as a task's name. */
   about: string;
 }
 
@@ -70,7 +70,7 @@ export function createWork(kept: Kept) {
     return () => store.setState(({ inView }) => ({ inView: inView.toSpliced(inView.indexOf(key), 1) }));
   }
 
-  /** Leaves word for the next page of the trouble that the person has not been told of. */
+  /** As the page closes, stores unseen failures and unfinished actions for the next page to show. */
   function leave() {
     const untold = Object.values(store.getState().topics).flatMap((progress): Progress[] => {
       if (!progress || progress.seen || (progress.outcome && !progress.outcome.tone)) return [];

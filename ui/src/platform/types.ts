@@ -26,7 +26,10 @@ export interface Transport {
   pauses?: { first: number; longest: number };
 }
 
-/** This device's own tastes, and what is typed or pending on it. No rule or mode in force is kept here. */
+/**
+ * Storage for this device's settings, and for what is typed or pending on it. No rule or mode in force is kept
+ * here.
+ */
 export interface Preferences {
   get(key: string): string | undefined;
   set(key: string, value: string): void;

@@ -2,7 +2,10 @@ import { useApp, useReins } from "../app/context";
 import { SHELL, type Task } from "../generated/host";
 import { useKept } from "../pending/hooks";
 
-/** The agent that a review speaks to: the chosen one, else the last that was active there, else a new chat. */
+/**
+ * The agent that gets a review's comments: the chosen one, else the last that was active in the folder, else a new
+ * chat.
+ */
 export function useRecipient(folder: string, task: Task | undefined) {
   const { platform } = useReins();
   const all = useApp((state) => state.sessions);

@@ -2,7 +2,7 @@ import { X } from "lucide-react";
 import { IconButton } from "../kit/IconButton";
 import { Visible } from "../kit/Visible";
 
-/** A rule that was removed here. It stays, in no force, until it is brought back or forgotten. */
+/** The row of a rule that was removed here. It offers to undo that until the person dismisses it. */
 export function Removed({ rule, onUndo, onForget }: { rule: string; onUndo(): void; onForget(): void }) {
   return (
     <li className="rule rule-removed">

@@ -81,7 +81,8 @@ function List({ file, kind, filter, rules, locked, onChange }: Props & { kind: R
     return saved;
   }
 
-  // Noted first, since the reply can be lost. While the rule is in force, the note does not show.
+  // The rule is listed as removed before the call, since the reply can be lost. That row is hidden while the rule
+  // still exists.
   function remove(rule: string) {
     setRemoved((all) => [...new Set([rule, ...all])].slice(0, REMOVED_KEPT));
     void onChange({ type: "remove", kind, rule });

@@ -123,7 +123,7 @@ function SessionView({ session, focused }: { session: Session; focused: boolean 
   const covered = useView((view) => view.cover === "list");
   useEffect(() => {
     if (!unread || covered) return undefined;
-    // A mark that stays is the lesser harm, and the window already says when it is offline.
+    // A failure is ignored: the session only stays unread, and a banner already says when the window is offline.
     const read = () => document.hasFocus() && host.call("mark_read", { session: id }).catch(() => undefined);
     void read();
     addEventListener("focus", read);

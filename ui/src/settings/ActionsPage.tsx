@@ -17,7 +17,7 @@ export function ActionsPage() {
   const change = useChange();
   /** The name is `null` for an action that is not saved yet. */
   const [open, setOpen] = useKept<{ name?: string | null; typed?: NamedAction }>("action.form", {});
-  // The form of an action that has been removed elsewhere goes on as that of a new one.
+  // If the action being edited is removed elsewhere, its form stays open as a new action.
   const editing = open.name && !Object.hasOwn(actions, open.name) ? null : open.name;
   const setEditing = (name: string | null) => setOpen({ name });
   const [removing, setRemoving] = useState<string>();

@@ -1,4 +1,4 @@
-/** What is kept of a session that has not started. The prompt is apart, since it is the same for every host. */
+/** The stored fields of the new-session form. The prompt has a key of its own, since all hosts share it. */
 
 import type { PermissionMode } from "../generated/host";
 

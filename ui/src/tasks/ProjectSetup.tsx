@@ -10,7 +10,7 @@ import { Modal } from "../kit/Modal";
 import { useKept } from "../pending/hooks";
 
 export function ProjectSetup({ project, name }: { project: string; name: string }) {
-  // Each opening is an object of its own, so the file is read anew.
+  // Each opening makes a new object, which makes `useCall` read the file again.
   const [open, setOpen] = useState<object>();
   const { value, error, fresh } = useCall("get_project_file", open ? { project } : null, open);
   const close = () => setOpen(undefined);
@@ -35,7 +35,7 @@ export function ProjectSetup({ project, name }: { project: string; name: string 
 
 function Fields({ project, file, onSaved }: { project: string; file: ProjectFile; onSaved(): void }) {
   const { host } = useReins();
-  // What was typed gives way to a file that has changed since.
+  // Unsaved edits are dropped if the file has changed since they were typed.
   const over = JSON.stringify(file);
   const [typed, setTyped] = useKept<{ over?: string; setup?: string; copy?: string }>(`setup ${project}`, {});
   const { setup = file.setup ?? "", copy = file.copy.join("\n") } = typed.over === over ? typed : {};

@@ -1,4 +1,4 @@
-/** What stands between a task and its work, if anything. It goes under the title bar. */
+/** The notice under a task's title bar, for whatever keeps the task from being used, such as its set-up. */
 
 import "./tasks.css";
 import { CircleX, FolderX, Info, LoaderCircle, ShieldQuestionMark, X } from "lucide-react";

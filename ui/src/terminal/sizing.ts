@@ -1,4 +1,7 @@
-/** A terminal has one size for all of its views. A phone only borrows it, and the desk takes it back when used. */
+/**
+ * All views of a terminal share one size. A phone changes it for a while, and the computer resets it when next
+ * used.
+ */
 
 import type { FitAddon } from "@xterm/addon-fit";
 import type { Terminal } from "@xterm/xterm";
@@ -26,7 +29,7 @@ export function shareSize(host: Connection, session: string, xterm: Terminal, fi
     isTaken: () => wanted !== nameOf(xterm),
     giveBack() {
       if (hasKeyboard() || !own.has(nameOf(xterm))) return;
-      // Offline, the desk still takes it back with its next key.
+      // If this fails, the computer still resets the size at its next key.
       host.call("resize_terminal", { session, size: theirs }).catch(() => undefined);
     },
   };

@@ -124,7 +124,7 @@ fn with_carets(text: &str) -> String {
     for character in text.chars() {
         match character {
             '\n' => escaped.push_str("^\n\n"),
-            // What follows a `%` then starts with a caret, and so names no variable.
+            // A caret after `%` keeps cmd from reading what follows as a variable's name.
             _ if "\"^&|<>()".contains(character) || escaped.ends_with('%') => {
                 escaped.extend(['^', character])
             }

@@ -56,7 +56,7 @@ fn show(agent: &AgentReport) {
         agent.name,
         reins_launch::join(Shell::Posix, &agent.command)
     ));
-    // One cause often lies behind many cells, and is told once.
+    // Many cells often fail for one reason, which is printed once, as a note.
     let mut notes = Vec::new();
     let mut cell = |finding: &Finding| {
         let (word, why) = match finding {

@@ -15,7 +15,7 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 /// A longer cell pushes only its own row out of line.
 const MAX_COLUMN: usize = 60;
 
-/// Like standard output itself, this belongs to the process.
+/// Set once a write to standard output has failed. It is global because standard output is.
 static LOST: AtomicBool = AtomicBool::new(false);
 
 /// How a command prints its result.
@@ -116,12 +116,12 @@ pub fn one_line(text: &str) -> String {
     exact(text).replace('\n', " ⏎ ").replace('\t', " ")
 }
 
-/// The same with its lines kept, and a bar ahead of each further one.
+/// As [`exact`], with a bar before each line after the first, so that none can pass for a line of ours.
 pub fn with_margin_bar(text: &str) -> String {
     exact(text).replace('\n', "\n  | ")
 }
 
-/// Prose keeps its joiners and spaces.
+/// Spells out control characters, but keeps the joiners and special spaces that prose needs.
 fn visible(text: &str) -> String {
     rewrite(&text.replace("\r\n", "\n"), disturbs, spell)
 }

@@ -82,7 +82,7 @@ async fn start(log: Option<PathBuf>) -> Result<Option<Started>> {
     .await
 }
 
-/// Emptied in place, since standard error would follow a file that was renamed.
+/// Copies a full log aside and empties it. A rename would not do, since standard error would follow the old file.
 fn cap(log: &Path) -> std::io::Result<()> {
     if log.metadata()?.len() >= MAX_LOG {
         std::fs::copy(log, log.with_extension("log.1")).ok();

@@ -49,7 +49,7 @@ impl Target {
 
     pub async fn connect(&self) -> Result<(Client, Incoming)> {
         let Some(remote) = &self.remote else { return connect::host().await };
-        // The other host cannot see who is at this end, and would take an agent for the person.
+        // The remote host cannot see who is at this end, and would treat an agent as the person.
         if let Some((own, _)) = Client::connect(&Profile::current()?).await?
             && wait::is_agent(&own).await?
         {

@@ -42,7 +42,7 @@ struct Shared {
     routes: Mutex<Option<Routes>>,
     closed: CancellationToken,
     next_id: AtomicU32,
-    /// What everything fails with from then on.
+    /// The error that every call gets once the connection is lost.
     lost: Error,
 }
 
@@ -77,7 +77,7 @@ impl Client {
         let (client, incoming) = Self::over(from, to, disconnected());
         match client.shake_hands().await {
             Ok(()) => Ok(Some((client, incoming))),
-            // The host was on its way out.
+            // The host was shutting down.
             Err(error) if error.code == ErrorCode::Disconnected => Ok(None),
             Err(error) => Err(error),
         }
@@ -138,7 +138,8 @@ impl Client {
         async move { versions::result(&sent?.await.map_err(|_| shared.lost.clone())??) }
     }
 
-    /// Gives a stream that is about to be opened a queue of its own, where no flood of another's is in its way.
+    /// Gives a stream its own queue, so that a flood on another stream cannot delay it. Call it before opening the
+    /// stream.
     pub fn own_queue(&self, stream: StreamId) -> Incoming {
         let (sender, frames) = mpsc::unbounded_channel();
         if let Some(routes) = self.shared.routes.lock().as_mut() {

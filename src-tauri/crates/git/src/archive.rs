@@ -1,4 +1,4 @@
-//! Putting a worktree away, and bringing it back as it was.
+//! Archiving a worktree, and restoring it as it was.
 //!
 //! Its folder and its git folder are moved, not copied, so every kind of work goes along: staged, untracked,
 //! ignored, or inside a submodule. Refs keep its commits and staged files from git's clean-up. Only then is space
@@ -24,9 +24,9 @@ use crate::{
 };
 
 const FILES: &str = "files";
-/// Lists the files that were deleted because git has them.
+/// The file that lists the files which were deleted from the archive because git has them.
 const THINNED: &str = "thinned";
-/// For work that is under way.
+/// A temporary folder, used while archiving or restoring.
 const SCRATCH: &str = "scratch";
 /// Where a merge, rebase or pick that is under way names the commits that it needs in order to go on or to abort.
 const PENDING: [&str; 10] = [
@@ -42,7 +42,7 @@ const PENDING: [&str; 10] = [
     "rebase-apply/orig-head",
 ];
 
-/// One worktree, and where it is kept while it is put away.
+/// One worktree, and where its files are kept while it is archived.
 pub struct WorktreeArchive {
     /// In the repository's own checkout.
     pub git: Git,
@@ -95,7 +95,8 @@ impl WorktreeArchive {
             .await
     }
 
-    /// Also mends a worktree that was deleted or broken by hand. `start` serves if all of its commits are gone.
+    /// Also repairs a worktree that was deleted or broken by hand. If all of its commits are gone, it begins at
+    /// `start`.
     pub async fn restore_worktree(&self, branch: &str, start: &str) -> Result<Restored> {
         let common = self.git.common_folder().await?;
         let kept = self.git.commit_of(&self.name("head")).await?;
@@ -142,7 +143,7 @@ impl WorktreeArchive {
         self.git.call(["update-ref", &self.name(part), &object]).bytes().await.map(drop)
     }
 
-    /// Keeps what only the worktree's git folder names, since git stops looking there once it has been moved.
+    /// Makes refs for the commits in [`PENDING`]. Once the git folder has moved, git would otherwise prune them.
     async fn keep_pending(&self, own: &Path) -> Result<()> {
         for name in PENDING {
             // With reftable, some of these are no files.
@@ -176,7 +177,7 @@ impl WorktreeArchive {
         if exists(&self.worktree) { files::rename(&self.worktree, &self.place.join(FILES)) } else { Ok(()) }
     }
 
-    /// Returns whether there were none.
+    /// Moves the archived files back. Returns true if the archive had none.
     fn return_files(&self) -> Result<bool> {
         let (kept, worktree) = (self.place.join(FILES), &self.worktree);
         let in_the_way = exists(worktree) && exists(&kept);
@@ -194,7 +195,7 @@ impl WorktreeArchive {
         Ok(entries.flatten().all(|entry| entry.file_name() == ".git") && !exists(&self.place.join(THINNED)))
     }
 
-    /// Makes the folder and its git folder name each other. If that is lost, a new one has `commit` staged.
+    /// Links the worktree and its git folder to each other. If the git folder is lost, makes a new one at `commit`.
     async fn link(&self, common: &Path, branch: &str, commit: &str) -> Result<()> {
         let (kept, all) = (self.kept_git_folder(common), common.join("worktrees"));
         let name = self.worktree.file_name().unwrap_or_default().to_string_lossy();
@@ -206,7 +207,8 @@ impl WorktreeArchive {
                 own
             }
             None => {
-                // Only git knows what the git folder holds in this repository, and it wants an empty place.
+                // Only git can make a correct git folder for this repository, and `git worktree add` needs an empty
+                // folder.
                 let empty = self.git.at(self.place.join(SCRATCH).join(&*name));
                 files::remove(empty.folder())?;
                 let add = self.git.call(["worktree", "add", "--force", "--no-checkout", "--detach"]);
@@ -226,7 +228,8 @@ impl WorktreeArchive {
 }
 
 impl Git {
-    /// Sees that the checked-out branch is at the commit. If it has moved on or is in use, a new one is made.
+    /// Makes sure that the checked-out branch is at `commit`. If it has moved or is checked out elsewhere, makes a
+    /// new branch.
     async fn attach(&self, commit: &str) -> Result<Option<String>> {
         let Some(branch) = self.current_branch().await? else { return Ok(None) };
         let is_at = self.commit_of("HEAD").await?.as_deref() == Some(commit);

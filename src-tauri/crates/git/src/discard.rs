@@ -42,7 +42,7 @@ impl Git {
         Ok(Saved { paths, entries, heads })
     }
 
-    /// Makes the saved paths what they were where the changes began.
+    /// Resets the saved paths to their content at the fork point with `base`.
     pub async fn discard(&self, base: Option<&str>, Saved { paths, .. }: &Saved) -> Result<()> {
         let point = self.fork_point(base).await?;
         let discard = async {
@@ -81,7 +81,7 @@ impl Git {
         self.all_or_nothing(paths, restore_saved).await
     }
 
-    /// It differs whenever the content of one of the files does.
+    /// A value that changes whenever the content of one of the files does.
     pub async fn fingerprint(&self, paths: &[String]) -> Result<Vec<String>> {
         let mut prints = Vec::new();
         for path in paths {

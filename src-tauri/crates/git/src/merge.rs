@@ -18,7 +18,7 @@ use crate::{
 
 const NOT_MERGED: &str = "Nothing was merged";
 
-/// A merge that was made apart from any checkout.
+/// The result of a merge that was computed without touching any checkout.
 pub(crate) struct MergedTree {
     pub tree: String,
     pub conflicts: Vec<String>,
@@ -52,7 +52,8 @@ impl Git {
                     format!("{NOT_MERGED}, and your files in {} are as they were.", folder.display());
                 let forward = async {
                     let forwarded = forward.run_with_hooks(&failure).await;
-                    // Git can still fail once the branch has moved, and then the new files are the right ones.
+                    // Git can report a failure after it has moved the branch. The merge is then complete, and must
+                    // not be rolled back.
                     let moved = checkout.commit_of("HEAD").await?.as_ref() == Some(&commit);
                     if moved { Ok(()) } else { forwarded }
                 };

@@ -43,7 +43,7 @@ impl Git {
         Ok(format!("{remote}/{branch}"))
     }
 
-    /// What the person should hear before a task is pushed. It began at `start`, and is compared with `base`.
+    /// Warnings to show before a task is pushed. The task began at `start`, and is compared with `base`.
     pub async fn push_warnings(&self, to: &Destination, base: &str, start: &str) -> Result<Vec<String>> {
         let Destination { remote, branch, .. } = to;
         let (foreign, hidden) =

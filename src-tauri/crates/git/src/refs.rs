@@ -102,7 +102,7 @@ impl Git {
     pub(crate) async fn fork_point(&self, base: Option<&str>) -> Result<String> {
         let point = match base {
             Some(base) => {
-                // What a merge under way brings from the base is not the task's own.
+                // During a merge, the changes that come from the base must not be listed as the task's.
                 let merging = self.is_merging().await?.then_some("MERGE_HEAD");
                 self.call(["merge-base", base, "HEAD"].into_iter().chain(merging)).maybe().await?
             }

@@ -70,7 +70,8 @@ impl Git {
     pub(crate) fn call<'a>(&self, words: impl IntoIterator<Item = &'a str>) -> Invocation {
         let mut command = Command::new("git");
         let kept = self.variables.iter().filter(|(name, _)| !UNSET.contains(&name.as_str()));
-        // Merely looking would run that program, even one named by a repository that an agent made in the checkout.
+        // Even `git status` runs the fsmonitor program, which an agent could name in a repository that it made in
+        // the checkout.
         command.args(["-c", "core.fsmonitor=false"]);
         if !self.runs_hooks {
             command.args(["-c", "core.hooksPath=/dev/null"]);
@@ -148,12 +149,13 @@ impl Invocation {
         if status.success() || !written.is_empty() { Ok(Some(written)) } else { Err(failed(&stderr)) }
     }
 
-    /// For calls that run hooks or use the network. A failure is `failure`, followed by all that they said.
+    /// For calls that run hooks or use the network. The error is `failure`, followed by the output of git and its
+    /// hooks.
     pub async fn run_with_hooks(self, failure: &str) -> Result<()> {
         self.run_with_hooks_and_read(failure).await.map(drop)
     }
 
-    /// The same, and returns the end of what was said, on both outputs.
+    /// As [`Self::run_with_hooks`], and returns the end of standard output and standard error.
     pub async fn run_with_hooks_and_read(mut self, failure: &str) -> Result<String> {
         // A pipe would stay open for as long as anything that a hook left running.
         let mut log = temporary_file()?;

@@ -1,5 +1,5 @@
-//! Tells a caller inside an agent's session from a person, by where its process stands and not by anything
-//! that it says. Such a caller can neither approve itself nor raise its mode.
+//! Decides whether a local caller is an agent or the person, from its process ancestry and never from what it
+//! claims. An agent can neither approve its own calls nor raise its mode.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -40,12 +40,13 @@ impl Callers {
         register(&self.agents, session, tree);
     }
 
-    /// A plain shell is the only thing that the host starts which speaks as the person.
+    /// Registers a plain shell. It is the only program started by the host whose calls count as the person's.
     pub fn add_shell(&self, session: &str, tree: &Tree) {
         register(&self.shells, session, tree);
     }
 
-    /// From now on a shell in this session has no more access than a device, or `reins pair` would be a way round.
+    /// Once a device has used a shell, calls from that shell get only a device's access. Otherwise the device could
+    /// run `reins pair` there to gain more.
     pub fn note_use(&self, session: &str, caller: &Caller) {
         if caller.access < Access::Owner {
             self.lent.lock().insert(session.to_owned());

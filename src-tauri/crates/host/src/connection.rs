@@ -21,7 +21,7 @@ use crate::{
     streams::{Frame, Streams},
 };
 
-/// More than a frame adds to its payload.
+/// An upper bound on the bytes that a frame adds to its payload.
 const ENVELOPE: usize = 64;
 const MAX_CALLS: usize = 1024;
 
@@ -75,7 +75,8 @@ impl Connection {
 
     async fn answer(&self, CallFrame { id, command, params, key }: CallFrame<Box<RawValue>>) {
         let call = dispatch(self, &command, &params);
-        // A caller that can change nothing has nothing to repeat, and must not crowd out the others' keys.
+        // Keys from callers that can change nothing are ignored, so that they cannot push others' keys out of the
+        // cache.
         let answer = match key.filter(|_| self.caller.access >= Access::Approve) {
             Some(key) => self.host.idempotent_calls.once(key, call).await,
             None => call.await,

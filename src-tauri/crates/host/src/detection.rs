@@ -119,7 +119,8 @@ impl Shared {
         let agents = self.found.lock().clone().unwrap_or_default();
         for agent in agents {
             let Presence::Found { path, .. } = agent.presence else { continue };
-            // A wrapper's version is not the agent's, and a stranger may not know the option.
+            // Only the catalog's own programs are asked. A wrapper would give its own version, and another program
+            // may not know the option.
             let name = if cfg!(windows) { Path::file_stem } else { Path::file_name }(Path::new(&path));
             let mut own_names =
                 agent.info.command.split(' ').take(1).chain(agent.info.aliases.iter().map(String::as_str));

@@ -21,7 +21,7 @@ pub type Subscription = broadcast::Receiver<Arc<RawValue>>;
 
 pub struct Feed<Event> {
     sender: broadcast::Sender<Arc<RawValue>>,
-    /// Published since every watcher last had it all.
+    /// The bytes published since all watchers were last up to date.
     bytes: Arc<AtomicUsize>,
     event: PhantomData<fn(Event)>,
 }
@@ -34,7 +34,8 @@ impl<Event: Serialize> Feed<Event> {
         let Ok(json) = to_raw_value(event) else { return };
         let mut bytes = if self.sender.is_empty() { 0 } else { self.bytes.load(Relaxed) };
         if bytes > BACKLOG_BYTES {
-            // The channel bounds only the number of events. Overrunning it frees them, and no watcher reads these.
+            // The channel limits the number of events, not their size. Filling it with placeholders frees the large
+            // ones, and makes slow watchers start again from a snapshot.
             let filler = Arc::<RawValue>::from(RawValue::NULL.to_owned());
             (0..BACKLOG).for_each(|_| _ = self.sender.send(filler.clone()));
             bytes = 0;

@@ -44,7 +44,7 @@ pub fn settings_for(access: Access, state: &SettingsState) -> SettingsState {
         shown.settings = mask_settings(&state.settings, PLATFORM_SHELL);
         shown.settings.devices = None;
     }
-    // It starts nothing, so it has no use for what launches are made of.
+    // A client that cannot start sessions gets no commands, arguments or saved actions.
     if access < Access::Control {
         shown.settings.actions.clear();
         for agent in shown.settings.agents.values_mut() {
@@ -55,7 +55,7 @@ pub fn settings_for(access: Access, state: &SettingsState) -> SettingsState {
     shown
 }
 
-/// A draft reaches a device with its keys masked, and must not come back so.
+/// Refuses text from a device that holds a mask. Drafts reach it with keys masked, and the mask must not be saved.
 pub fn refuse_mask(access: Access, text: &str) -> Result<()> {
     if access < Access::Owner && text.contains(MASK) {
         return Err(ErrorCode::Invalid

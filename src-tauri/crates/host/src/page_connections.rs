@@ -1,5 +1,5 @@
-//! A page that connects again ends its earlier connection. Calls that it had given up on may still be on their way
-//! there, and must not land after what the person has done since.
+//! Ends a page's earlier connection when it reconnects. Calls that the page gave up on may still arrive there, and
+//! must not take effect after what the person has done since.
 
 use std::collections::HashMap;
 

@@ -32,7 +32,7 @@ pub const FROM_AGENT: Refusal = Refusal {
     message: "An agent may not use this link.",
 };
 
-/// For each kind, when its minute began and how many there have been since.
+/// Rate-limits the log: for each kind of refusal, when the current minute began and the count since.
 #[derive(Default)]
 pub struct Refusals(Mutex<HashMap<&'static str, (Instant, u32)>>);
 

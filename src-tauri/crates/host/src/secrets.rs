@@ -17,7 +17,7 @@ const ENDINGS: [&str; 9] =
     ["KEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASS", "CREDENTIAL", "AUTH", "HEADER"];
 /// A shorter value could be any word, and masking it would garble the rest.
 const SHORTEST: usize = 12;
-/// So many characters at an end of a key could be any text, and are left when the rest is not there.
+/// Up to this many characters of a key's start or end are left unmasked, since they could be any text.
 const HARMLESS_LENGTH: usize = 3;
 
 /// Longest first, since one may hold another. None is forgotten: old transcripts may still hold it.
@@ -66,8 +66,8 @@ impl Secrets {
         error.code.with(self.hide(error.message))
     }
 
-    /// Puts stars over what the next piece of a stream holds of any key, or of what may yet become one. Nothing is
-    /// held back, and a piece keeps its length, by which a terminal's output is laid out and acknowledged.
+    /// Masks keys in the next piece of a stream, including a start of a key that may continue in the piece after.
+    /// Nothing is delayed and the length is kept, since terminal layout and acknowledgements count bytes.
     pub fn hide_in_piece(&self, stream: &mut Unfinished, piece: &[u8]) -> Vec<u8> {
         let text = [&stream.0, piece].concat();
         let (mut shown, mut unfinished) = (text.clone(), text.len());
@@ -111,7 +111,7 @@ fn harmless_prefix(secret: &str) -> usize {
     scheme.map_or(secret.floor_char_boundary(HARMLESS_LENGTH), |(scheme, _)| scheme.len() + "://".len())
 }
 
-/// As it is in plain text, as it is in JSON, and none.
+/// What can separate a key from the ellipsis of a cut: a line break, its JSON escape, or nothing.
 const LINE_BREAKS: [&str; 3] = ["\n", "\\n", ""];
 
 fn hide_before_cut(part: &mut String, secret: &str) {

@@ -166,7 +166,7 @@ struct Outgoing {
     room: Arc<Semaphore>,
 }
 
-/// A frame's text, which takes up its room in whichever queue it waits.
+/// A frame's text, which counts against [`OUTGOING_BYTES`] until it is dropped.
 struct QueuedFrame {
     json: String,
     _room: OwnedSemaphorePermit,

@@ -224,7 +224,7 @@ pub fn clip(mut item: Item) -> Item {
     item
 }
 
-/// Nobody is asked about what they cannot see whole.
+/// Fails for a request that is too large to show in full, since nobody should approve what they cannot read.
 pub fn require_showable(request: &Request) -> Result<()> {
     let limit = MAX_SHOWN / 2;
     if sent_size(request) <= limit {

@@ -48,7 +48,7 @@ impl Trial<'_> {
         self.launch(agent).is_ok_and(|launch| sources.contains(&launch.source))
     }
 
-    /// As saving it would leave it.
+    /// The settings as they would be once saved, with a bypass flag moved into the mode.
     pub fn lifted(self, mut agent: AgentSettings) -> AgentSettings {
         for change in reins_launch::lift_bypass(&self.settings(&agent), &self.agent.id) {
             match change {
@@ -71,7 +71,7 @@ pub struct Offer {
     pub shipped: bool,
     /// Whether its arguments, or the mode that stands for them, give Full access.
     pub arguments_bypass: bool,
-    /// Its arguments or command may be missing. They may have held it back, as a sandbox does.
+    /// Its arguments or command could not be imported. They may have restricted it, as a sandbox does.
     pub partial: bool,
 }
 
@@ -136,8 +136,8 @@ fn given<'a>(texts: &'a BTreeMap<String, String>, id: &str) -> Option<&'a str> {
     texts.get(id).map(String::as_str).filter(|text| !text.trim().is_empty())
 }
 
-/// Whether the agent runs on Orca's default, for want of an entry or by one that holds nothing else. Such an entry
-/// is taken out of `typed`.
+/// Whether the agent uses Orca's default flags: it has no entry, or its entry holds only those flags. Such an entry
+/// is removed from `typed`.
 fn take_default(profile: &Profile, trial: Trial, typed: &mut AgentSettings) -> bool {
     let AgentInfo { id, modes, .. } = trial.agent;
     if !modes.contains(&Bypass) || id == SHIPPED_WITHOUT_FLAG {

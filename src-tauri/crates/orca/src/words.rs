@@ -39,10 +39,11 @@ fn split(shell: Shell, text: &str) -> Option<Vec<String>> {
     quote.is_none().then_some(words)
 }
 
-/// Text that `to` reads as Orca's words on any machine: the person's own spelling, where that does.
+/// Text that the grammar `to` splits into the words that Orca would pass. It keeps the person's spelling where that
+/// is safe.
 pub fn arguments(from: Shell, to: Shell, text: &str) -> Result<String, String> {
     let words = split(from, text).ok_or("A quote is never closed.")?;
-    // These two stay as typed while their variable is unset, so reading the text once proves nothing.
+    // `~` and `%` expand only when their variable is set, so the test with no variables below cannot clear them.
     let may_expand = text.contains(['~', '%']);
     let same = reins_launch::split(to, text, &BTreeMap::new()).is_ok_and(|read| read == words);
     Ok(if same && !may_expand { text.into() } else { reins_launch::join(to, &words) })

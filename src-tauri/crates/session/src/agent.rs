@@ -103,7 +103,7 @@ impl Machine {
         let (Some(agent), Some(mode)) = (&mut self.agent, &mut self.mode) else { return Ok(()) };
         let before = agent.report.take();
         let changed = before.as_ref().is_some_and(|before| before.mode != report.mode);
-        // An agent that only catches up with a choice has nothing to add to that choice's own entry.
+        // When the agent only confirms the mode that was chosen, the choice is already logged.
         if changed && (agent.in_terminal() || agent.told != Some(report.mode)) {
             let mode = LaunchMode::Known(report.mode);
             self.effects.push(Effect::ModeChanged { mode, cause: Cause::Reported });
@@ -117,7 +117,7 @@ impl Machine {
             let available = |offered: &&PermissionMode| !report.unavailable.contains(offered);
             mode.offered = agent.started.modes.iter().filter(available).copied().collect();
         }
-        // The reason stays as it was first given, whatever is typed later.
+        // While the mode stays the same, the first explanation is kept, even if the person types later.
         let why = agent.why_different(report.mode);
         let why = why.map(|why| before.filter(|_| !changed).and_then(|before| before.note).unwrap_or(why));
         agent.planning = report.planning;
@@ -189,15 +189,16 @@ impl Machine {
         exact.or(self.reported()).or(self.agent.as_ref()?.told)
     }
 
-    /// The mode that the gate must stand in for, because the agent is looser and not by the person's own hand.
+    /// The mode that the gate must enforce in the agent's place, because the agent is in a looser one that the
+    /// person did not pick in its terminal.
     pub(crate) fn stand_in(&self, exact: Option<PermissionMode>) -> Option<PermissionMode> {
         let (agent, limit) = (self.agent.as_ref()?, self.mode.as_ref().and_then(Mode::limit)?);
         let by_hand = agent.typed && agent.told.is_none_or(|told| told <= limit);
         (self.running(exact)? > limit && !by_hand).then_some(limit)
     }
 
-    /// Present while a lower mode is not passed on to the agent. To tell one that cannot follow mid-turn would cost
-    /// the turn, and a terminal's cannot be told at all.
+    /// The note to show while the gate enforces a lower mode that the agent has not been sent. Some chat agents
+    /// would lose their turn to a change, and a terminal's agent cannot be sent one.
     pub(crate) fn stand_in_note(&self) -> Option<String> {
         let agent = self.agent.as_ref()?;
         let target = self.target().filter(|target| Some(*target) < agent.told && self.has_gate())?;

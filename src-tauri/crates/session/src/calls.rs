@@ -1,5 +1,5 @@
-//! The last calls that came to the gate. An agent may prompt about a call after the gate has allowed it, and one
-//! action is asked about once, so the ruling is kept for that prompt. It answers one prompt, of that very call.
+//! The latest calls that came to the gate, with their rulings. An agent may prompt about a call that the gate has
+//! already allowed. The stored ruling answers that one prompt, so that the person is not asked twice.
 
 use std::sync::Arc;
 

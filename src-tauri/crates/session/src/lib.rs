@@ -54,7 +54,7 @@ pub struct Machine {
     effects: Vec<Effect>,
 }
 
-/// What of a machine outlives the host.
+/// The part of the machine that is stored, and restored by the next host.
 #[derive(Debug, Clone, Default)]
 pub struct Stored {
     pub mode: Option<ModeState>,

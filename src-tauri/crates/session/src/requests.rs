@@ -36,10 +36,10 @@ pub struct Question {
     pub(crate) reason: Option<String>,
     /// As the agent put it.
     pub(crate) request: Option<Request>,
-    /// False for a request about no call that the gate has seen. Only the agent can keep a grant for that.
+    /// Whether the gate has seen the call that this is about. If not, only the agent can keep a grant for it.
     pub(crate) known: bool,
     pub(crate) loosens: bool,
-    /// The agent's call of Reins' own tool that waits for this.
+    /// The call of one of Reins' own tools that is blocked on this question.
     pub(crate) within: Option<Arc<ToolCall>>,
     /// The files under a rule or a guard that the call's searches met.
     pub covered: Vec<PathBuf>,
@@ -155,7 +155,8 @@ impl OpenRequest {
         self.waiter == Waiter::CallAndOwnPrompt
     }
 
-    /// What the agent is told of an ending. The gate keeps rules and grants, so the agent must not keep its own.
+    /// The answer to give the agent. "Always" and "for the session" become "once", since the gate keeps rules and
+    /// grants itself.
     pub fn decided(&self, outcome: RequestOutcome) -> Decided {
         let once = RequestOutcome::Answered { answer: Answer::AllowOnce };
         match outcome {

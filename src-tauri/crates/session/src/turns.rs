@@ -1,4 +1,4 @@
-//! A turn, from its start to its end, which comes exactly once. What was given for a turn ends with it.
+//! A turn, from its start to its end, which comes exactly once. Permissions given for a turn end with it.
 
 use reins_types::chat::{RequestOutcome, TurnOutcome};
 
@@ -65,7 +65,8 @@ impl Machine {
             let abandoned = match request.waiter {
                 Waiter::Call => cut_short || request.during.is_some(),
                 Waiter::CallAndOwnPrompt => true,
-                // The agent withdraws its own, and nothing waits for the other.
+                // A chat's agent withdraws its own requests, and no call waits for an offer to overrule the
+                // reviewer.
                 Waiter::Protocol | Waiter::Nobody => false,
             };
             abandoned && !request.item.from_subagent

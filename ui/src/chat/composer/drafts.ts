@@ -22,7 +22,7 @@ export class Drafts {
   #host: Connection;
   #kept: Kept;
   #saved = new Map<string, string>();
-  /** The messages that have come back unsent, with which the draft begins. */
+  /** By session, the text of messages that failed to send and were put back at the start of the draft. */
   #returned = new Map<string, string>();
   #timers = new Map<string, ReturnType<typeof setTimeout>>();
   #savers = new Map<string, (session: string) => Promise<void>>();

@@ -12,7 +12,7 @@ export function AgentRow({ agent, hasChoice }: { agent: Agent; hasChoice: boolea
   const { opened, openRow } = useShared();
   const { info, presence } = agent;
   const preview = usePreview(useSettings(), { agent: info.id });
-  // It stays open when that choice is cleared under the person's hands.
+  // The row stays open when the person clears that choice.
   const [hadChoice, setHadChoice] = useState(false);
   if (hasChoice && !hadChoice) setHadChoice(true);
   const open = opened[info.id] ?? hadChoice;

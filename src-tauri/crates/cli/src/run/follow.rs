@@ -22,7 +22,7 @@ use crate::{
     term::requests::{Requests, Scope},
 };
 
-/// What outlasts a connection.
+/// The state of a followed turn, which is kept across reconnections.
 struct Follower<'a> {
     session: String,
     message: String,
@@ -177,7 +177,8 @@ impl Follower<'_> {
             }
             ChatEvent::Snapshot { items, state, .. } => {
                 items.into_iter().for_each(|item| self.turn.put(&self.message, item));
-                // What became of the message may be among the events that this stands for.
+                // A snapshot replaces events that were missed, which may have included the message leaving the
+                // queue.
                 self.was_queued = false;
                 state
             }

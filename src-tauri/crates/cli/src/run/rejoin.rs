@@ -27,7 +27,7 @@ pub async fn rejoin(client: &Client, session: &str, message: &str) -> Result<Rej
         let incoming = client.own_queue(stream);
         client.call(WatchChat { stream, session: session.to_owned(), since: None }).await.map(|()| incoming)
     };
-    // Asked after watching, so that an end falls on one side or the other.
+    // The stream is opened first, so that the turn's end is either in the report or among the stream's events.
     let mut incoming = watch(LIVE).await?;
     let report = client.call(AwaitChat { session: session.to_owned(), seconds: Some(0) }).await?;
     let mut ended = match report.progress {
@@ -67,7 +67,7 @@ pub async fn rejoin(client: &Client, session: &str, message: &str) -> Result<Rej
         ended = Some(outcome_of(&items[next - 1]));
         items.truncate(next);
     } else if ours.is_none() && !is_queued {
-        // It was taken out of the queue.
+        // The message was taken out of the queue before its turn began.
         ended = Some(TurnOutcome::Interrupted);
     }
     Ok(Rejoined {

@@ -117,7 +117,7 @@ impl Attachment {
                 tokio::select! {
                     again = &mut again => break again.map_err(given_up)?,
                     signal = signals.next() => return Ok(End::Signal(signal)),
-                    // What is typed blind is dropped.
+                    // Keys typed while disconnected are dropped.
                     input = self.keyboard.next(), if self.keyboard.is_terminal() => {
                         let Input::Keys(_) = input else { return Ok(End::Detached) };
                     }
@@ -165,10 +165,11 @@ impl Attachment {
                             Some(Ok(sent)) = writes.join_next() => match sent {
                                 Err(error) if error.code == ErrorCode::TooLarge => return Err(error),
                                 Err(error) if target.has_dropped(&error) && !self.keyboard.is_terminal() => return Ok(End::Gap(error)),
-                                // Keys for a program that has just ended are of no account; its exit follows.
+                                // A write fails if the program has just ended. Its exit event follows, so the error is ignored.
                                 Ok(()) | Err(_) => {}
                             },
-                            // A person's keys never wait for a round trip. A pipe does, or it would outrun the link.
+                            // Keys from a terminal are sent without waiting for a reply. Piped input waits, or it would queue
+                // up without limit.
                             input = self.keyboard.next(), if self.keyboard.is_terminal() || writes.is_empty() => {
                                 let Input::Keys(data) = input else { return Ok(End::Detached) };
                                 if let Some(dialog) = &mut dialog {
@@ -183,7 +184,7 @@ impl Attachment {
                                 }
                                 writes.spawn(self.client.call(WriteTerminal { session: self.session.id.clone(), data }));
                             }
-                            // A request that was there first waits for the screen, which it then covers.
+                            // A request is shown over the screen, so it waits until the screen has been drawn.
                             Some(request) = async { Some(requests.as_mut()?.changed().await) }, if display.has_begun() => {
                                 dialog = self.show_request(request?, display, target).map_err(failed)?;
                             }
@@ -212,7 +213,8 @@ impl Attachment {
         }
     }
 
-    /// Takes in the snapshot unseen, and shows only its screen. The user's scrollback has the rest already.
+    /// After a reconnection, reads the snapshot and draws only its screen. The user's terminal already has the
+    /// scrollback.
     async fn catch_up(&mut self, display: &mut Display) -> Result<()> {
         let mut left = usize::MAX;
         while left > 0 {

@@ -48,7 +48,7 @@ impl Display {
         if self.covered { Ok(()) } else { write(bytes) }
     }
 
-    /// Gives a clear screen, in the terminal's own modes, to something else.
+    /// Clears the screen and resets the terminal's modes, so that a request or a notice can be shown.
     pub fn cover(&mut self) -> io::Result<()> {
         let Some(shown) = self.shown.as_ref().filter(|_| !self.covered) else { return Ok(()) };
         let mut copy = Screen::new(shown.size());

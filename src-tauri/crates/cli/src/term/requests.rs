@@ -1,4 +1,4 @@
-//! The requests of a session's workers, and those that hold its own agent unseen.
+//! Watches the open requests of a session's workers, and those of its own agent that its terminal does not show.
 
 use reins_client::{Client, Incoming, Update};
 use reins_types::{
@@ -31,7 +31,7 @@ impl Requests {
         Ok(Self { session: session.to_owned(), scope, open: vec![], incoming })
     }
 
-    /// The oldest one, once that is another than before. Cancel-safe.
+    /// Waits until the oldest open request is a different one, and returns it. Cancel-safe.
     pub async fn changed(&mut self) -> Result<Option<InboxItem>> {
         let before = self.open.first().map(InboxItem::id);
         while self.open.first().map(InboxItem::id) == before {

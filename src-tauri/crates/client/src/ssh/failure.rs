@@ -6,7 +6,7 @@ use super::{RELAY_ARGUMENT, Remote};
 
 const SSH_FAILED: i32 = 255;
 const LINES_QUOTED: usize = 2;
-/// Lines that only follow from the one that has the cause.
+/// Follow-up errors that ssh prints after the line with the real cause.
 const ECHOES: [&str; 3] = ["kex_exchange_identification", "UNKNOWN port", "stdio forwarding failed"];
 
 /// No code: ssh had not ended, or was killed.

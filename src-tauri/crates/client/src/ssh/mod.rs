@@ -33,7 +33,8 @@ const OPTIONS: [&str; 6] = [
     "ConnectTimeout=15",
     "ServerAliveInterval=5",
     "ServerAliveCountMax=3",
-    // What the configuration has for the person's own logins would break this one, or be broken by it.
+    // Turns off options meant for the person's own logins. They would break this connection, or it would break
+    // them.
     "RemoteCommand=none",
     "ClearAllForwardings=yes",
     "ControlMaster=no",

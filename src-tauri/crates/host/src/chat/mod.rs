@@ -110,7 +110,7 @@ impl Chat {
         }
     }
 
-    /// Begins to end the agent, and sets the queue aside.
+    /// Begins to end the agent, and holds the queued messages.
     fn halt(&self) {
         self.react(|state| {
             state.hold_queue();
@@ -151,7 +151,7 @@ impl Chat {
                 Ok(())
             })
         });
-        // Once it is stored, a refusal would only have it sent twice.
+        // Once the message is queued, reporting an error would only make the client send it twice.
         if taken { Ok(()) } else { sent }
     }
 

@@ -44,7 +44,7 @@ pub struct Agent {
     pub adapter: Box<dyn Adapter>,
     input: mpsc::UnboundedSender<String>,
     pub ready: bool,
-    /// What it was last told.
+    /// The model choice that was last sent to the agent.
     pub choice: ModelChoice,
     /// Where the adapter's items are in the transcript.
     pub positions: HashMap<String, u32>,
@@ -61,7 +61,8 @@ impl Agent {
         self.positions.get(key?).or(self.subagents.get(key?)).copied()
     }
 
-    /// Between turns only a straggler can still change, unless something works in the background.
+    /// Forgets the positions of all but the latest items. Between turns, older ones change only through background
+    /// work.
     pub fn forget_old_items(&mut self, count: u32) {
         if !self.adapter.has_background_work() {
             self.positions.retain(|_, position| *position + STRAGGLERS >= count);

@@ -1,10 +1,10 @@
-//! The order in which messages go. A stop sets aside all that is queued, until the person resumes it. What they
-//! say next goes ahead of that: it is often "No, don't".
+//! The order of a chat's queued messages. A stop holds all that is queued until the person resumes it. A new
+//! message goes ahead of the held ones, since it is often a correction.
 
 use reins_types::chat::{ChatState, Message};
 
 pub trait Queue {
-    /// Adds a message ahead of those that are held, and lets all but those go.
+    /// Adds a message ahead of the held ones, and unpauses the rest of the queue.
     fn enqueue(&mut self, message: Message);
     fn dequeue(&mut self, at: usize) -> Message;
     /// Sets aside all that is queued now.

@@ -1,4 +1,4 @@
-//! Puts an idle chat's process to rest. The next message starts another on the same conversation.
+//! Ends an idle chat's process to save memory. The next message starts another on the same conversation.
 
 use std::time::Duration;
 
@@ -23,7 +23,8 @@ impl State {
         }
     }
 
-    /// Neither workers nor a daemon tell the chat when they end, so the wait begins again while there are any.
+    /// Ends the process unless it has busy workers or a daemon. Nothing signals their end, so the timer then starts
+    /// again.
     fn rest(&mut self) -> Result<()> {
         self.rest = None;
         let has_daemon = self.context.callers.tree(self.record.id()).is_some_and(|tree| tree.has_orphans());
@@ -35,7 +36,7 @@ impl State {
 
     fn is_idle(&self) -> bool {
         let Some(agent) = self.process.as_ref().and_then(Process::listening) else { return false };
-        // A new process would not be planning.
+        // A new process would lose the agent's planning mode.
         let planning = self.record.read(Machine::is_planning);
         !(self.is_at_work() || planning || agent.adapter.has_background_work())
             && self.waiting.is_empty()

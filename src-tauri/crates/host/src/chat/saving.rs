@@ -1,4 +1,4 @@
-//! Stores and publishes a chat's state. What the disk does not take is shown all the same, and tried again.
+//! Stores and publishes a chat's state. If a write fails, the state is still shown, and the write is tried again.
 
 use std::time::Duration;
 

@@ -36,7 +36,7 @@ pub struct State {
     pub trust_changed: bool,
     /// The chat's usage when its last turn ended.
     pub usage_stored: Usage,
-    /// A message has gone ahead of those that the last stop set aside.
+    /// A new message has been sent ahead of those that the last stop held.
     pub spoken_since_stop: bool,
     /// What the agent waits for, by the adapter's key.
     pub waiting: HashMap<String, Waiting>,
@@ -54,7 +54,7 @@ impl State {
         context: Arc<ChatContext>,
         mut shared: ChatState,
     ) -> Self {
-        // What an earlier host left in the queue goes only on the person's word.
+        // Messages left in the queue by an earlier host are sent only when the person resumes it.
         shared.paused = !shared.queue.is_empty();
         Self {
             saved: Saved::of(&shared),
@@ -120,7 +120,7 @@ impl State {
         }
     }
 
-    /// Passes on a mode or model that was picked since the agent was last told.
+    /// Sends the agent a mode or model that was picked since the last one was sent.
     fn send_choices(&mut self) -> Result<()> {
         if let Some(mode) = self.record.read(Machine::mode_to_send) {
             // The agent must hear of a stricter mode on a full disk too.

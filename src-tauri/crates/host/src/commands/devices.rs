@@ -63,7 +63,7 @@ impl Connection {
         let mut problem = None;
         if let Some(target) = &target {
             self.host.push.check(target)?;
-            // The page sends its subscription on every visit, which mends nothing.
+            // The page sends the same subscription on every visit, which must not clear a known problem with it.
             if db.push_targets()?.iter().any(|(_, known)| known == target) {
                 problem = self.host.devices.get(device)?.push_problem;
             }

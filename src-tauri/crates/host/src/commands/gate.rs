@@ -50,7 +50,7 @@ impl Connection {
         AnswerRequest { session, position, answer }: AnswerRequest,
     ) -> Result<()> {
         let live = self.host.sessions.get(&session)?;
-        // What outlasts the request would outlast the device's revocation too.
+        // A device that may only approve gives no lasting permission, since that would remain after it is revoked.
         let beyond = match answer {
             Answer::AllowAlways { .. } => Some("save rules"),
             Answer::AllowSession => Some("allow anything for a whole session"),
@@ -72,7 +72,7 @@ impl Connection {
     }
 
     pub async fn claim_notification(&self, params: ClaimNotification) -> Result<bool> {
-        // A device alerts for itself, and must not silence the desk.
+        // A device always shows its own alert, and must not take the notification from the computer's windows.
         let live = self.host.sessions.get(&params.session)?;
         Ok(self.caller.device.is_some() || live.record().claim_notification(params.position))
     }

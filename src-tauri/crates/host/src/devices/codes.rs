@@ -34,7 +34,7 @@ const FLOOD: Refusal = Refusal {
     message: "Too many wrong codes. Wait a minute, or make a new one.",
 };
 
-/// What a code is good for.
+/// The device id and access that a pairing code grants.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Offer {
     pub device: DeviceId,
@@ -84,7 +84,7 @@ impl Codes {
         let typed = tidy(typed);
         match &mut self.newest {
             Some((code, offer)) if bool::from(code.as_bytes().ct_eq(typed.as_bytes())) => match offer {
-                // Timers stand still while a laptop sleeps.
+                // The expiry timer does not run while a laptop sleeps, so the clock is checked too.
                 Ok(open) if open.expires <= now => Err(EXPIRED),
                 Ok(_) => std::mem::replace(offer, Err(USED)),
                 Err(ended) => Err(*ended),

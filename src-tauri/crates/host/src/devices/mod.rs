@@ -172,7 +172,7 @@ impl Devices {
 }
 
 impl DeviceSocket {
-    /// The last device to be revoked finds the port closed, and can learn why only from this.
+    /// The WebSocket close code. Revoking the last device closes the port, so this is its only way to learn why.
     pub fn close_code(&self) -> u16 {
         match self.devices.get(&self.device) {
             Err(error) if error.code == ErrorCode::NotFound => CLOSE_REVOKED,

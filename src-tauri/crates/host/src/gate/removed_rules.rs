@@ -1,5 +1,5 @@
-//! A project's deny and ask rules do not vanish from a session unnoticed, as a change of branch would have them.
-//! The session remembers each one that it has had. One that is gone asks, until the person lets it go.
+//! Handles a project's deny or ask rule that disappears during a session, as after a change of branch. The session
+//! remembers each rule that it has had, and a missing one asks until the person allows a call against it.
 
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -19,7 +19,7 @@ impl Gate {
         });
     }
 
-    /// Remembers the rules that the policy has, and gives it those that it has lost.
+    /// Adds the remembered rules that are now missing to the policy, as ask rules, and remembers any new ones.
     pub(super) fn recall_rules(&self, policy: &mut Policy) {
         let (known, current) = (self.record.stored().known_rules, policy.restrictions());
         policy.ask_for_removed(known.difference(&current).cloned().collect());

@@ -13,7 +13,8 @@ use crate::trust::Admission;
 const FINISH_WITHIN: Duration = Duration::from_secs(2);
 
 impl Gate {
-    /// Returns only once that has happened. The agent is then frozen and must be ended, for the reason returned.
+    /// Waits until a hook's script changes to untrusted content. The agent is then frozen, and the caller must end
+    /// it with the reason returned.
     pub async fn script_changed(&self, agent: &Tree) -> String {
         let Some(admission) = self.admission().filter(Admission::has_scripts) else {
             return std::future::pending().await;

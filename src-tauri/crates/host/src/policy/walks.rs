@@ -10,14 +10,14 @@ use reins_types::{ErrorCode, PermissionMode, Result, rules::Verdict};
 
 use super::Policy;
 
-/// How much of the disk one judging sees.
+/// How much of the disk the gate may read while it judges a call.
 pub(super) enum Reach<'a> {
-    /// No folder is listed. It notes whether one should have been, in which case the verdict does not count.
+    /// No folder is listed. The cell is set if a listing was needed, and the verdict is then invalid.
     Glance(&'a Cell<bool>),
-    /// All of it. It notes the files that are opened, which are those that a rule or a guard covers, and a
-    /// folder that was too large to search.
+    /// Searches walk the disk. The list collects the files that a rule or guard covers, and any folder that was too
+    /// large to search.
     Whole(&'a RefCell<Vec<PathBuf>>),
-    /// A search finds only these files, which an earlier one opened.
+    /// Searches find only these files, which an earlier walk collected.
     Again(&'a [PathBuf]),
 }
 

@@ -64,7 +64,7 @@ impl Signer {
         let signature = BASE64.encode(self.0.sign(&SystemRandom::new(), signed.as_bytes()).map_err(failed)?);
         let vapid = format!("vapid t={signed}.{signature}, k={}", self.public_key());
         request.headers_mut().insert(header::AUTHORIZATION, vapid.parse().map_err(failed)?);
-        // Any less, and a sleeping phone may hear of it only when it next wakes.
+        // With a lower urgency, a sleeping phone may get the message only when it next wakes.
         request.headers_mut().insert("urgency", HeaderValue::from_static("high"));
         Ok(request)
     }

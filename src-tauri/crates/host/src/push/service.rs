@@ -17,7 +17,7 @@ const SERVICES: [&str; 4] =
 /// Endings of names that lead nowhere on the internet.
 const PRIVATE_ENDINGS: [&str; 9] =
     ["local", "localhost", "localdomain", "invalid", "test", "example", "internal", "lan", "arpa"];
-/// At a domain that exists, and belongs to nobody.
+/// The fallback VAPID subject. `example.com` is a real domain that belongs to nobody.
 const NO_CONTACT: &str = "mailto:reins@example.com";
 const MAX_ENDPOINT: usize = 4096;
 const TIMEOUT: Duration = Duration::from_secs(20);

@@ -1,5 +1,6 @@
-//! Changing a record. A choice is stored first, and shown only then. What has already happened is shown even if it
-//! cannot be stored, so that a full disk does not leave a dead agent shown at work.
+//! Changing a session's record. A choice is shown only after it is stored. An event that has already happened, such
+//! as an agent's exit, is shown even if it cannot be stored, so that a full disk does not leave a dead agent shown
+//! at work.
 
 use std::time::Duration;
 
@@ -39,12 +40,13 @@ impl Drop for Timer {
 }
 
 impl Record {
-    /// For a choice or a ruling. If it fails, or cannot be stored, nothing has changed.
+    /// Applies a choice or a ruling. If `change` fails or the result cannot be stored, nothing changes.
     pub fn update<T>(&self, change: impl FnOnce(&mut StoredSession, &mut Machine) -> Result<T>) -> Result<T> {
         self.apply(change, IfUnsaved::Undo)
     }
 
-    /// For what has already happened. It holds even if it cannot be stored, which is then the error.
+    /// Records an event that has already happened. If it cannot be stored, the change stays in memory and the error
+    /// is returned.
     pub fn observe<T>(&self, change: impl FnOnce(&mut StoredSession, &mut Machine) -> T) -> Result<T> {
         self.apply(|stored, machine| Ok(change(stored, machine)), IfUnsaved::Keep)
     }
@@ -63,7 +65,7 @@ impl Record {
         timed.map_or(Ok(()), |_| self.observe(|_, machine| machine.tick((self.records.now)())))
     }
 
-    /// However its mode comes to be lower, its workers follow before this returns.
+    /// If the change lowers the session's mode, its workers are lowered too before this returns.
     fn apply<T>(
         &self,
         change: impl FnOnce(&mut StoredSession, &mut Machine) -> Result<T>,

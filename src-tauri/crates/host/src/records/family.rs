@@ -29,8 +29,8 @@ impl Records {
         Ok(found)
     }
 
-    /// A worker that the person raised may be below one that needs no change, so each is looked at. The gate holds
-    /// each to its new mode until its agent has been told.
+    /// Lowers all workers below `parent`, at every depth: one that the person raised can be below one that needs no
+    /// change. The gate enforces the new mode until each agent has been sent it.
     pub(super) fn lower_workers(self: &Arc<Self>, parent: &str, ceiling: PermissionMode) -> Result<()> {
         let lower = |worker: &Session| self.get(&worker.id)?.observe(|_, machine| machine.lower_to(ceiling));
         self.below(parent)?.iter().map(lower).fold(Ok(()), Result::and)
@@ -42,8 +42,8 @@ impl Record {
         Ok(self.records.below(self.id())?.iter().any(is_at_work))
     }
 
-    /// For a session that is being removed. Its workers move up a level, so that timed Full access from above still
-    /// ends for them. Its own ends now.
+    /// For a session that is being removed. Ends its timed Full access, and gives its workers to its parent, so
+    /// that the end of that parent's timed Full access still reaches them.
     pub fn release_workers(&self) -> Result<()> {
         self.observe(|_, machine| machine.end_full_access())?;
         let heir = self.session().parent;

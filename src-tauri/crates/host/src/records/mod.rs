@@ -171,7 +171,7 @@ impl Record {
         self.shared.state.lock().removed
     }
 
-    /// Waits for a change of the chosen mode, whoever made it. It is for one waiter, which misses none.
+    /// Waits until the chosen mode changes. Only one task may wait on this, and it misses no change.
     pub async fn mode_changed(&self) {
         self.shared.mode_changed.notified().await;
     }

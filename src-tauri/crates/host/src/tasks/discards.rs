@@ -29,7 +29,7 @@ struct StoredDiscard {
     checkout: PathBuf,
     at: Timestamp,
     saved: Saved,
-    /// The fingerprint of what the discard left. Anything else in its place is newer work.
+    /// The fingerprint of the files just after the discard. If they differ now, they hold newer work.
     left: Vec<String>,
 }
 
@@ -96,7 +96,8 @@ impl Tasks {
         Ok(record)
     }
 
-    /// Notes what an action left of the files that were kept for it. If it failed, those that it did not change go.
+    /// Records the files' fingerprints after a discard or an aborted merge. If that failed, drops the records of
+    /// unchanged files.
     async fn settle(&self, git: &Git, records: Vec<StoredDiscard>, outcome: Result<()>) -> Result<()> {
         for record in records {
             let left = git.fingerprint(&record.saved.paths).await?;

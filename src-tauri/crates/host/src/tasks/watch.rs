@@ -21,7 +21,7 @@ use crate::streams::Outlet;
 
 /// Programs write in bursts.
 const SETTLE: Duration = Duration::from_millis(80);
-/// While files keep changing, git rests this many times as long as it worked.
+/// While files keep changing, the pause between git runs is this many times as long as the last run.
 const REST: u32 = 2;
 
 #[derive(Default)]
@@ -44,7 +44,7 @@ impl Tasks {
         loop {
             let began = Instant::now();
             let listed = async {
-                // What changes while git looks is then not missed.
+                // The watch starts first, so that a change made while git runs is not missed.
                 watch = Some(self.watch_checkout(&folder, watch.take()).await?);
                 tokio::try_join!(self.changes(&folder), self.discards(&folder))
             };

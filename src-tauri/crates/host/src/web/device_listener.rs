@@ -36,7 +36,7 @@ pub struct DeviceListener {
 
 impl DeviceListener {
     pub fn open(port: &DevicePort, settings: DeviceSettings) -> Result<Self> {
-        // What was mistyped may be what should keep the port off the network.
+        // The mistyped setting may be the one that was meant to keep the port off the network.
         if settings.misread {
             return Err(ErrorCode::SettingsBroken.with(
                 "Devices cannot connect until the unknown key or wrong value under [devices] in settings.toml is fixed.",

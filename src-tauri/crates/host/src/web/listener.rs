@@ -1,5 +1,5 @@
-//! An open port. Each connection is served apart from the others, and until it has become a socket it is a
-//! visitor: one of a limited number, with a limited time to speak.
+//! An open TCP port. Each connection has its own task. Until it is upgraded to a WebSocket it counts as
+//! unauthenticated: those are limited in number and in time.
 
 use std::{
     future::poll_fn,
@@ -46,7 +46,7 @@ pub struct Addresses {
     pub local: IpAddr,
 }
 
-/// Dropping it frees the port at once, and sends its visitors away.
+/// Dropping it frees the port at once, and closes the connections that are not yet WebSockets.
 pub struct Listener {
     pub address: SocketAddr,
     _socket: Arc<TcpListener>,
@@ -90,7 +90,8 @@ async fn accept(socket: Weak<TcpListener>, site: Site) {
         let peer = SocketAddr::new(peer.ip().to_canonical(), peer.port());
         unauthenticated.retain(|(_, task)| !task.0.is_finished());
         if unauthenticated.len() >= MAX_UNAUTHENTICATED {
-            // The oldest from the busiest address goes. Refusing the newest would let a flood lock everyone out.
+            // Drops the oldest connection of the address that has the most. Refusing the newest would let a flood
+            // lock everyone out.
             let crowd = |at: &usize| {
                 unauthenticated.iter().filter(|(from, _)| *from == unauthenticated[*at].0).count()
             };

@@ -105,7 +105,7 @@ async fn pair(
     let Some(PairRequest { code, name }) = request else { return refuse(MALFORMED) };
     let paired = match sockets.devices.redeem(&code, addresses.peer.ip()) {
         Err(refusal) => return refuse(refusal),
-        // A code that an agent has seen is spent all the same.
+        // An agent may not pair. Its attempt still uses the code up.
         Ok(_) if sockets.callers.is_agent_at(addresses.peer) => refuse(FROM_AGENT),
         Ok(offer) => match sockets.devices.add(offer, &name) {
             Ok(token) => ([(header::CACHE_CONTROL, "no-store")], Json(Paired { token })).into_response(),

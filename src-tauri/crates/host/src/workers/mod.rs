@@ -35,18 +35,18 @@ pub struct Workers {
     slots: WorkerSlots,
 }
 
-/// What a parent wants a place for.
+/// Whether a slot is wanted for a new worker or for one that exists.
 #[derive(PartialEq)]
 enum Worker {
     New,
     Existing,
 }
 
-/// The topmost session of each worker that is about to be set to work.
+/// One entry for each reserved slot: the topmost session above that worker.
 #[derive(Default)]
 struct WorkerSlots(Mutex<Vec<SessionId>>);
 
-/// Counts as a worker at work until it is dropped, so that calls made side by side cannot pass the limit.
+/// Counts as a busy worker until it is dropped, so that concurrent calls cannot exceed the limit.
 struct WorkerSlot<'a> {
     slots: &'a WorkerSlots,
     top: SessionId,
@@ -58,7 +58,7 @@ impl Workers {
         Self { sessions, records, tasks, launcher, slots: WorkerSlots::default() }
     }
 
-    /// Room for one more worker at work below the parent.
+    /// Reserves room for one more busy worker below the parent, or fails with the limit that is reached.
     fn reserve_slot(&self, parent: &Session, worker: Worker) -> Result<WorkerSlot<'_>> {
         let refuse = |limit: String| Err(ErrorCode::TooLarge.with(limit));
         let above = self.records.above(parent);

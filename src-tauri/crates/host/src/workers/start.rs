@@ -114,7 +114,7 @@ impl Workers {
     }
 }
 
-/// It is shown in the host's own words. Its digest is that of the MCP tool's `input`, as the agent's hook saw it.
+/// A call of Reins' own tool that displays `shown`. Its digest is that of `input`, which the agent's hook saw.
 fn own_call(tool: &str, input: Value, shown: Value) -> ToolCall {
     ToolCall { digest: ToolCall::own(tool, input).digest, ..ToolCall::own(tool, shown) }
 }

@@ -42,7 +42,8 @@ impl Scrollback {
 
     pub fn push(&mut self, row: Packed) {
         self.bytes += row.bytes.len();
-        // Doubling once more would leave a third of the ring unused, and turning it touches all of it.
+        // Doubling the capacity again would leave a third of the ring unused, and a ring touches all of its memory
+        // in time.
         if self.rows.len() == self.rows.capacity() && self.rows.len() * 2 > SCROLLBACK_ROWS {
             self.rows.reserve_exact(SCROLLBACK_ROWS + 1 - self.rows.len());
         }

@@ -16,7 +16,7 @@ pub fn number(out: &mut Vec<u8>, value: usize) {
 
 #[inline]
 pub fn character(out: &mut Vec<u8>, character: char) {
-    // A copy of fixed length needs no call.
+    // Copying all four bytes and then truncating avoids a call to `memcpy`.
     let mut bytes = [0; 4];
     let end = out.len() + character.encode_utf8(&mut bytes).len();
     out.extend_from_slice(&bytes);
