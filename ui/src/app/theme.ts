@@ -1,7 +1,7 @@
 import type { Reins } from "./context";
 
 /** Keeps `data-theme` on the root element at the chosen theme, or at the system's. */
-export function followTheme(localSettings: Reins["tastes"]) {
+export function followTheme(localSettings: Reins["localSettings"]) {
   const systemDark = matchMedia("(prefers-color-scheme: dark)");
   function apply() {
     const { theme } = localSettings.getState();

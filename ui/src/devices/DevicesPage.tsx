@@ -12,7 +12,7 @@ import { Empty } from "../kit/Empty";
 import { Picker } from "../kit/Menu";
 import { Confirm } from "../kit/Modal";
 import { spellOut } from "../kit/Visible";
-import { Moment } from "../log/Moment";
+import { TimeLabel } from "../kit/TimeLabel";
 import { Setting } from "../settings/Setting";
 import { Fingerprint } from "./Fingerprint";
 import { PairDialog } from "./PairDialog";
@@ -120,7 +120,7 @@ function DeviceRow({
               <span className="device-connected">Connected</span>
             ) : (
               <>
-                Last seen <Moment at={last_seen} />
+                Last seen <TimeLabel at={last_seen} />
               </>
             )}
             {push && " · Gets push notifications"}

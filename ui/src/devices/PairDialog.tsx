@@ -7,7 +7,7 @@ import { CopyButton } from "../kit/Copy";
 import { Refusal, useAttempt } from "../kit/Form";
 import { Modal } from "../kit/Modal";
 import { Segmented } from "../kit/Segmented";
-import { Moment } from "../log/Moment";
+import { TimeLabel } from "../kit/TimeLabel";
 import { Fingerprint } from "./Fingerprint";
 
 /** The light modules around a QR code, which a scanner needs. */
@@ -51,7 +51,7 @@ export function PairDialog({ list, onClose }: { list: DeviceList; onClose(): voi
             <CopyButton text={pairing.link} label="Copy the link" />
           </p>
           <p className="muted">
-            {chosen?.label} · Works once, until <Moment at={pairing.expires} />
+            {chosen?.label} · Works once, until <TimeLabel at={pairing.expires} />
           </p>
           {pairing.entrance.generated && <Fingerprint entrance={pairing.entrance} />}
         </div>

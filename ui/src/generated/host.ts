@@ -165,7 +165,7 @@ from: string | null, kind: FileStatus,
  */
 lines: LineCounts | null, uncommitted: boolean, 
 /**
- * Differs whenever the file's diff may.
+ * Changes whenever the file's diff may have changed.
  */
 stamp: string, };
 
@@ -239,8 +239,8 @@ queue: Array<Message>,
  */
 paused: boolean, 
 /**
- * How many of the queue's last messages a stop has set aside. They wait for `resume_queue`, and new messages
- * go ahead of them.
+ * How many messages at the end of the queue were held back by a stop. They wait for `resume_queue`, and new
+ * messages go ahead of them.
  */
 held: number, 
 /**
@@ -421,7 +421,7 @@ proxy_url: string | null,
  */
 push_service: string | null, 
 /**
- * How long a request waits for someone at the desk before it is pushed.
+ * How long a request waits for someone at the computer to answer before it is pushed.
  */
 push_after_seconds: number | null, 
 /**
@@ -817,7 +817,7 @@ export type Level = "info" | "warning" | "error";
 export type LineCounts = { added: number, removed: number, };
 
 /**
- * One of the connections that a page makes, one after another.
+ * Identifies one connection of a page, so that the host can end the older ones when the page reconnects.
  */
 export type LinkId = { 
 /**

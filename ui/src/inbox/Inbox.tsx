@@ -10,10 +10,10 @@ import { RequestCard } from "../chat/requests/RequestCard";
 import type { InboxItem } from "../generated/host";
 import { EachHost, useHosts } from "../hosts/context";
 import { HostTag } from "../hosts/HostMark";
-import type { Waiting } from "../hosts/store";
+import type { HostRequest } from "../hosts/store";
 import { Empty } from "../kit/Empty";
 import { splitPath } from "../kit/paths";
-import { Moment } from "../log/Moment";
+import { TimeLabel } from "../kit/TimeLabel";
 import { ModeInForce } from "../modes/ModeInForce";
 import { titleOf } from "../session/describe";
 import { useInView } from "./hooks";
@@ -66,7 +66,7 @@ function AllInView() {
   return null;
 }
 
-function InboxRow({ item, next }: { item: InboxItem; next?: Waiting }) {
+function InboxRow({ item, next }: { item: InboxItem; next?: HostRequest }) {
   const { show, app, name } = useReins();
   const session = useStore(app, (state) => state?.sessions.find(({ id }) => id === item.session));
   if (!session) return null;
@@ -92,7 +92,7 @@ function InboxRow({ item, next }: { item: InboxItem; next?: Waiting }) {
       >
         <span className="inbox-when push-right">
           {item.mirrored && <span className="wide-only">Also asked in its terminal · </span>}
-          <Moment at={item.asked} />
+          <TimeLabel at={item.asked} />
         </span>
       </RequestCard>
     </li>

@@ -8,7 +8,7 @@ import { useShallow } from "zustand/shallow";
 import { useAgentName } from "../agents/useAgent";
 import { useReins } from "../app/context";
 import { useNarrow } from "../app/media";
-import { Behind, RequestCard } from "../chat/requests/RequestCard";
+import { MoreRequests, RequestCard } from "../chat/requests/RequestCard";
 import { RequestSheet } from "../chat/requests/RequestSheet";
 import type { InboxItem, Session } from "../generated/host";
 import { IconButton } from "../kit/IconButton";
@@ -41,7 +41,7 @@ export function TerminalRequest(props: Props) {
         subagent={item.from_subagent ? "" : undefined}
         onAnswer={(by) => by === "keyboard" && props.onDone()}
       >
-        <Behind count={others.length} />
+        <MoreRequests count={others.length} />
       </RequestSheet>
     </div>
   );
@@ -73,7 +73,7 @@ function Overlay({ session, item, others, onDone }: Props & { item: InboxItem; o
           subagent={item.from_subagent ? "" : undefined}
           onAnswer={onDone}
         >
-          <Behind count={others.length} />
+          <MoreRequests count={others.length} />
           <IconButton icon={ChevronUp} label="Show the terminal" onClick={hide} />
         </RequestCard>
       ) : (

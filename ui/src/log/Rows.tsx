@@ -10,7 +10,7 @@ import { Visible } from "../kit/Visible";
 import { ModeName } from "../modes/ModeName";
 import { titleOf } from "../session/describe";
 import { decidedBy, OUTCOMES } from "./describe";
-import { LogTime } from "./LogTime";
+import { TimeLabel } from "../kit/TimeLabel";
 import type { Entries } from "./store";
 
 const ESTIMATED_ROW_PX = 37;
@@ -77,7 +77,7 @@ const Row = memo(function Row({ entry, onOpen }: { entry: LogEntry; onOpen(id: n
   const subject = entry.tool === "Bash" ? entry.subject : shortPath(entry.subject, entry.folder, home);
   return (
     <button className="log-row" onClick={() => onOpen(entry.id)}>
-      <LogTime at={entry.at} />
+      <TimeLabel at={entry.at} />
       <span className="log-outcome" data-outcome={entry.outcome}>
         <Icon />
         {label}

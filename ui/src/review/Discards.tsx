@@ -7,7 +7,7 @@ import type { Discard } from "../generated/host";
 import type { Connection } from "../host/connection";
 import { Modal } from "../kit/Modal";
 import { Visible } from "../kit/Visible";
-import { Moment } from "../log/Moment";
+import { TimeLabel } from "../kit/TimeLabel";
 import type { Work } from "../pending/hooks";
 import { unlessWarned } from "./Outcome";
 
@@ -42,7 +42,7 @@ export function Discards({ folder, discards, work }: { folder: string; discards:
                   <Visible text={discard.path} />
                 </span>
                 <span className="muted">
-                  <Moment at={discard.at} />
+                  <TimeLabel at={discard.at} />
                 </span>
                 <button
                   type="button"

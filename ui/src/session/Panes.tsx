@@ -4,7 +4,7 @@ import { EyeOff } from "lucide-react";
 import { useEffect, useRef, type CSSProperties } from "react";
 import { useReins, useView } from "../app/context";
 import { Divider } from "../app/Divider";
-import { isHeir } from "../app/focus";
+import { isFallback } from "../app/focus";
 import {
   focusedPane,
   panesOf,
@@ -52,7 +52,7 @@ export function Panes({ space, layout }: { space: SpaceInfo; layout: Layout }) {
 
   useEffect(() => {
     const body = frame.current?.querySelector("[data-focused=true] > .pane-body");
-    if (!body || (body.contains(document.activeElement) && !isHeir(document.activeElement))) return;
+    if (!body || (body.contains(document.activeElement) && !isFallback(document.activeElement))) return;
     offerFocus(body.querySelector<HTMLElement>(".composer textarea, .xterm textarea, .pane-choices button"));
   }, [focusRequests]);
 
@@ -97,7 +97,7 @@ function PaneView({ space, pane, box, focused, alone, bare }: PaneProps) {
       className="pane"
       data-focused={focused}
       style={inPercent(box)}
-      onFocus={({ target }) => isHeir(target) || claim()}
+      onFocus={({ target }) => isFallback(target) || claim()}
       onPointerDown={claim}
     >
       {!bare && <TabBar space={space} pane={pane} session={session} alone={alone} />}

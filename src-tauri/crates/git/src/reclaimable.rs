@@ -1,4 +1,4 @@
-//! Winning back the space of a worktree that is put away, by deleting only what can be made again.
+//! Reclaiming the space of an archived worktree, by deleting only what can be made again.
 //!
 //! That git calls a file unchanged is not enough, since it overlooks permissions and converts line endings. So the
 //! files are checked out once more, and one is deleted only if that copy is exactly like it.

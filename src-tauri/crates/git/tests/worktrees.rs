@@ -1,4 +1,4 @@
-//! Making, putting away and bringing back worktrees, on real repositories.
+//! Making, archiving and restoring worktrees, on real repositories.
 #![cfg(unix)]
 #![cfg(test)]
 
@@ -29,8 +29,12 @@ impl Fixture {
             ("GIT_CONFIG_NOSYSTEM".to_owned(), "1".to_owned()),
         ]);
         let git = Git::new(root.join("project"), Arc::new(variables.clone()));
-        let archive =
-            WorktreeArchive { git, id: "id".into(), worktree: root.join("task"), place: root.join("shelf") };
+        let archive = WorktreeArchive {
+            git,
+            id: "id".into(),
+            worktree: root.join("task"),
+            place: root.join("archive"),
+        };
         let fixture = Self { _folder: folder, root, variables, archive };
         fixture.run(".", "git init -qb main library; cd library; echo 1 > lib; git add .; git commit -qm 1");
         fixture.run(".", "git init -qb main project");
@@ -69,7 +73,7 @@ impl Fixture {
 async fn files_come_back_with_their_permissions_and_line_endings() {
     let fixture = Fixture::new("echo '* text=auto' > .gitattributes; echo key > key; echo x > plain").await;
     fixture.run("task", "chmod 600 key; printf 'one\\r\\n' > a; git add a; git diff --quiet HEAD");
-    fixture.round_trip("test ! -e ../shelf/files/plain; test ! -e ../shelf/scratch").await;
+    fixture.round_trip("test ! -e ../archive/files/plain; test ! -e ../archive/scratch").await;
     assert_eq!(fixture.run("task", "find key -perm 600; cat a plain; git status -s"), "key\none\r\nx");
 }
 

@@ -13,6 +13,7 @@ mod agent;
 mod calls;
 mod decide;
 mod mode;
+mod question;
 mod requests;
 mod turns;
 
@@ -25,13 +26,14 @@ pub use agent::Started;
 pub use calls::CallEntry;
 pub use decide::{Beyond, Findings, Next, Refusal, Stage};
 pub use mode::{Cause, Pick};
+pub use question::{Offers, Question};
 use reins_gate::{Grants, ToolCall};
 use reins_types::{
     LaunchMode,
     chat::{RequestOutcome, TurnOutcome},
     session::ModeState,
 };
-pub use requests::{Decided, Offers, OpenRequest, Placement, Question};
+pub use requests::{Decided, OpenRequest, Placement};
 pub use turns::{Attendance, Turn};
 
 #[derive(Debug, Clone, Default)]

@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use reins_gate::{Allowed, CallKind, Digest, Grants, Ruling, ToolCall, denial};
+use reins_gate::{Allowed, Digest, Grants, Ruling, ToolCall, denial};
 use reins_types::{
     ErrorCode, Result,
     chat::{Answer, Request, RequestOutcome},
@@ -11,7 +11,7 @@ use reins_types::{
     session::{SessionId, Timestamp},
 };
 
-use crate::{Attendance, Effect, Machine, calls::RecentCall};
+use crate::{Attendance, Effect, Machine, calls::RecentCall, question::Question};
 
 const UNATTENDED: &str = "This run is unattended: nobody is there to approve or answer, so it was denied.";
 
@@ -26,32 +26,6 @@ pub(crate) enum Waiter {
     Protocol,
     /// The reviewer has denied the call, and the person may allow it once.
     Nobody,
-}
-
-/// A call that the person is to be asked about.
-#[derive(Debug, Clone)]
-pub struct Question {
-    pub(crate) recent: RecentCall,
-    pub(crate) waiter: Waiter,
-    pub(crate) reason: Option<String>,
-    /// As the agent put it.
-    pub(crate) request: Option<Request>,
-    /// Whether the gate has seen the call that this is about. If not, only the agent can keep a grant for it.
-    pub(crate) known: bool,
-    pub(crate) loosens: bool,
-    /// The call of one of Reins' own tools that is blocked on this question.
-    pub(crate) within: Option<Arc<ToolCall>>,
-    /// The files under a rule or a guard that the call's searches met.
-    pub covered: Vec<PathBuf>,
-}
-
-/// What a request offers beside allowing once.
-#[derive(Debug, Clone, Default)]
-pub struct Offers {
-    /// What allowing the call for the session would cover.
-    pub session_scope: Option<String>,
-    /// The rules that would always allow it.
-    pub rules: Vec<String>,
 }
 
 /// Where and when a request is asked.
@@ -93,44 +67,6 @@ pub(crate) struct Overrule {
 pub enum Decided {
     Ruled(Ruling),
     Asked(RequestOutcome),
-}
-
-impl Question {
-    pub(crate) fn about(recent: RecentCall, waiter: Waiter, covered: Vec<PathBuf>) -> Self {
-        Self {
-            recent,
-            waiter,
-            reason: None,
-            request: None,
-            known: true,
-            loosens: false,
-            within: None,
-            covered,
-        }
-    }
-
-    /// The call, if the request can offer more than to allow it once.
-    pub fn takes_offers(&self) -> Option<&ToolCall> {
-        let call = self.recent.call();
-        let is_work = !matches!(call.kind, CallKind::Question(_));
-        (is_work && self.known && !self.loosens && self.waiter != Waiter::Nobody).then_some(call)
-    }
-
-    pub fn request(&self, Offers { session_scope, rules }: Offers) -> Request {
-        let call = self.recent.call();
-        match (self.request.clone(), &call.kind) {
-            (Some(Request::Approval { action, reason, .. }), _) if self.known => {
-                Request::Approval { action, reason, session_scope, rules }
-            }
-            (Some(request), _) => request,
-            (None, CallKind::Question(request)) => request.clone(),
-            (None, CallKind::Work | CallKind::Bookkeeping | CallKind::Own) => {
-                let reasons = self.reason.iter().chain(&call.caveats).cloned();
-                let reason = reasons.reduce(|all, more| format!("{all} {more}"));
-                Request::Approval { action: call.action.clone(), reason, session_scope, rules }
-            }
-        }
-    }
 }
 
 impl OpenRequest {
