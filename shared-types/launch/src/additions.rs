@@ -11,6 +11,7 @@ use super::{
     agent::{listed, take_assignments},
     catalog::{Role, Row},
     item::{Item, Kind, Object, merge, parse},
+    resolve::Decision,
     shell::{MAX_TEXT, Word},
     table::Table,
     typed::Typed,
@@ -31,8 +32,8 @@ pub(super) struct Merged {
 }
 
 impl Additions {
-    /// `stated` is whether the mode is put in our words and not the user's.
-    pub fn new(row: &'static Row, surface: Surface, mode: LaunchMode, stated: bool) -> Self {
+    pub fn new(row: &'static Row, surface: Surface, decision: &Decision) -> Self {
+        let mode = decision.mode;
         let mut additions = Self::default();
 
         if surface == Surface::Terminal {
@@ -42,7 +43,7 @@ impl Additions {
                 merge(&mut additions.settings, parse(json).unwrap_or_default());
             }
         }
-        if stated && mode == LaunchMode::Known(PermissionMode::Bypass) {
+        if decision.statement.is_some() && mode == LaunchMode::Known(PermissionMode::Bypass) {
             additions.options.push(row.bypass_riders);
         }
         additions

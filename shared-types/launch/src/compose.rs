@@ -54,7 +54,7 @@ pub(super) fn try_compose(
     };
     let decision = resolver.decide(&typed)?;
 
-    let resuming = matches!(request.conversation, Some(Conversation::Resume { .. })) && row.resume.is_some();
+    let additions = Additions::new(row, request.surface, &decision);
     let stated = decision.statement.is_some();
     let mut front = decision.statement.unwrap_or_default();
     let custom_options = (decision.mode == LaunchMode::Custom).then(|| {
@@ -63,7 +63,7 @@ pub(super) fn try_compose(
     });
     let has_profile = front.iter().any(|item| item.role() == Role::Profile);
     let mut kept: Vec<_> = (typed.items.iter())
-        .filter(|item| !(has_profile && item.role() == Role::Profile) && belongs(row, item, chat, resuming))
+        .filter(|item| !(has_profile && item.role() == Role::Profile) && belongs(row, item, request))
         .filter_map(|item| if stated { item.split(row).0 } else { Some(item.clone()) })
         .collect();
     let allowed = kept.iter().flat_map(|item| item.allows(row)).collect();
@@ -78,7 +78,6 @@ pub(super) fn try_compose(
         return Err(typed.place(item.field, item.fault(cause)));
     }
     let mode_items = front.len();
-    let additions = Additions::new(row, request.surface, decision.mode, stated);
     let merged = additions.apply(&table, machine, &typed, &mut front, &mut kept)?;
     typed.check(&table, front.iter().chain(&kept))?;
 
@@ -88,8 +87,7 @@ pub(super) fn try_compose(
     let unset = table.variables().filter(|entry| entry.role != Role::Document).map(|entry| entry.names);
     let unset = unset.filter(sets_mode).map(String::from).collect();
 
-    let chosen_by_user = kept.iter().any(|item| item.role() == Role::Conversation);
-    let (opening, conversation) = conversation(row, request, chosen_by_user)?;
+    let (opening, conversation) = conversation(row, request, &kept)?;
     kept.retain(|item| item.kind != Kind::Variable);
     let mut end = kept.iter().take_while(|item| item.field == Field::Command).count();
     // An option at the end of the Command that might take a value goes after our words.
@@ -127,7 +125,9 @@ pub(super) fn try_compose(
 }
 
 /// A chat and a resume pick their own conversation, and must not send a typed first prompt again.
-fn belongs(row: &Row, item: &Item, chat: bool, resuming: bool) -> bool {
+fn belongs(row: &Row, item: &Item, request: &LaunchRequest) -> bool {
+    let chat = request.surface == Surface::Chat;
+    let resuming = matches!(request.conversation, Some(Conversation::Resume { .. })) && row.resume.is_some();
     let operand_is_prompt = row.parser != Parser::Unknown && row.prompt == Some("-- {}");
     let is_prompt =
         operand_is_prompt && item.field != Field::Command && matches!(item.kind, Kind::Operand | Kind::Rest);
@@ -174,8 +174,9 @@ fn fill(template: &str, value: &str) -> Vec<String> {
 fn conversation(
     row: &Row,
     request: &LaunchRequest,
-    chosen_by_user: bool,
+    typed: &[Item],
 ) -> Result<(Vec<String>, Option<String>), Problem> {
+    let chosen_by_user = typed.iter().any(|item| item.role() == Role::Conversation);
     let (template, id) = match &request.conversation {
         Some(Conversation::Resume { id }) => (row.resume, id),
         Some(Conversation::New { id }) if !chosen_by_user => (row.choose_id, id),

@@ -12,7 +12,7 @@
  *     const [comments, setComments] = useKept<Comment[]>(`comments ${folder}`, []);
  *     setComments((all) => [...all, { id: randomKey(), text: "" }]);
  *
- * `useHeld` is the same, but only in this page's memory: for what may hold a secret.
+ * `useKeptInMemory` is the same, but only in this page's memory: for what may hold a secret.
  *
  * **An action.** `useWork` runs one at a time for a key, and has `doing` and `outcome` for whichever view asks.
  * If none is on screen when it ends, the outcome is shown over the page, after the second argument.
@@ -43,7 +43,7 @@ function useValue<Value>(store: Kept, key: string, initial: Value) {
 
 /** As with `useState`, only the first render's `empty` counts. */
 export const useKept = <Value>(key: string, empty: Value) => useValue(useReins().kept, key, empty);
-export const useHeld = <Value>(key: string, empty: Value) => useValue(useReins().held, key, empty);
+export const useKeptInMemory = <Value>(key: string, empty: Value) => useValue(useReins().held, key, empty);
 
 /** A topic's jobs, for a view that leaves their outcomes to be shown over the page. */
 export function useJobs(key: string, about: string) {

@@ -6,7 +6,7 @@ import { useApp, useLink } from "../app/context";
 import { Doctor } from "../doctor/Doctor";
 import { Picker } from "../kit/Menu";
 import { withTilde } from "../kit/paths";
-import { useHeld } from "../pending/hooks";
+import { useKeptInMemory } from "../pending/hooks";
 import { CopyAgentRules } from "../trust/CopyAgentRules";
 import { Coverage, Guards } from "./About";
 import { RuleLists } from "./RuleLists";
@@ -17,7 +17,7 @@ import { useRules } from "./useRules";
 export function RulesPage() {
   const projects = useApp((state) => state.projects);
   const home = useLink((link) => link.info?.home);
-  const [chosen, setFolder] = useHeld<string>("rules.folder", "");
+  const [chosen, setFolder] = useKeptInMemory<string>("rules.folder", "");
   const folder = projects.find(({ path }) => path === chosen)?.path ?? null;
   return (
     <>

@@ -1,33 +1,42 @@
 /** Exactly what a project would run or allow. It stays as first read, and trusting covers only that. */
 
 import "./trust.css";
-import { useState } from "react";
 import { useAgent } from "../agents/useAgent";
 import { useLink, useReins } from "../app/context";
 import type { Content, ContentGroup } from "../generated/host";
-import { toHostError } from "../host/errors";
 import { useCall } from "../host/useCall";
 import { Refusal } from "../kit/Form";
 import { Modal } from "../kit/Modal";
 import { splitPath, withTilde } from "../kit/paths";
 import { Visible } from "../kit/Visible";
+import { useWork } from "../pending/hooks";
 
 export function TrustDialog({ folder, onClose }: { folder: string; onClose(): void }) {
   const { host, run } = useReins();
   const home = useLink((link) => link.info?.home);
-  const [refusal, setRefusal] = useState<{ message: string }>();
-  const { value: trust, error, fresh } = useCall("get_trust", { folder }, refusal);
+  const work = useWork(`trust ${folder}`, splitPath(folder)[1]);
+  // A refusal means that the content has changed, so it is read again.
+  const { value: trust, error, fresh } = useCall("get_trust", { folder }, work.outcome);
   const [, name] = splitPath(trust?.project ?? folder);
   const open = trust?.state === "untrusted" || trust?.state === "changed";
   const trusted = only(trust?.groups ?? [], (item) => item.trusted);
 
   function accept() {
     const shown = trust?.groups.flatMap(({ content }) => content.map(({ id }) => id)) ?? [];
-    host.call("trust_project", { folder, shown }).then(onClose, (thrown) => setRefusal(toHostError(thrown)));
+    void work.run("Trusting", async () => {
+      await host.call("trust_project", { folder, shown });
+      onClose();
+      return undefined;
+    });
+  }
+
+  function close() {
+    if (work.outcome) work.dismiss();
+    onClose();
   }
 
   return (
-    <Modal title={open ? `Trust ${name}?` : `What ${name} runs and allows`} onClose={onClose}>
+    <Modal title={open ? `Trust ${name}?` : `What ${name} runs and allows`} onClose={close}>
       {trust && (
         <p className="muted">
           <code>{withTilde(trust.project, home)}</code>{" "}
@@ -62,22 +71,22 @@ export function TrustDialog({ folder, onClose }: { folder: string; onClose(): vo
           <Groups groups={trust?.groups ?? []} />
         )}
       </div>
-      <Refusal error={error ?? refusal} />
+      <Refusal error={error ?? (work.outcome && { message: work.outcome.text })} />
       <footer>
         {(trust?.state === "trusted" || trust?.state === "changed") && (
           <button
             type="button"
             className="button"
-            onClick={async () => (await run("revoke_trust", { folder })) && onClose()}
+            onClick={async () => (await run("revoke_trust", { folder })) && close()}
           >
             Revoke trust
           </button>
         )}
-        <button type="button" className="button" onClick={onClose}>
+        <button type="button" className="button" onClick={close}>
           {open ? "Not now" : "Done"}
         </button>
         {open && (
-          <button type="button" className="button primary" disabled={!fresh} onClick={accept}>
+          <button type="button" className="button primary" disabled={!fresh || !!work.doing} onClick={accept}>
             Trust project
           </button>
         )}

@@ -14,7 +14,7 @@ pub fn save(path: &Path, text: &str) -> Result<()> {
     // The rename would replace a link into someone's dotfiles with a plain file.
     let target = real_path(path).unwrap_or_else(|_| path.to_owned());
     let write = || {
-        // The rename would not mind that either.
+        // The rename would also replace a read-only file.
         if target.metadata().is_ok_and(|about| about.permissions().readonly()) {
             return Err(io::Error::other("it is read-only"));
         }

@@ -6,7 +6,7 @@ import type { LaunchProblem } from "../../generated/host";
 import { Form } from "../../kit/Form";
 import { IconButton } from "../../kit/IconButton";
 import { Confirm } from "../../kit/Modal";
-import { useHeld } from "../../pending/hooks";
+import { useKeptInMemory } from "../../pending/hooks";
 import { controlId, useChange } from "../context";
 
 interface Props {
@@ -19,7 +19,7 @@ interface Props {
 
 export function Variables({ agent, env, problem, onEdit, onCommit }: Props) {
   const change = useChange();
-  const [added, setAdded] = useHeld<{ name: string; value: string } | undefined>(
+  const [added, setAdded] = useKeptInMemory<{ name: string; value: string } | undefined>(
     `variable ${agent}`,
     undefined,
   );

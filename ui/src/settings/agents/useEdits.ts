@@ -6,7 +6,7 @@
 
 import { useEffect, useEffectEvent, useState } from "react";
 import type { AgentSettings, SettingsChange } from "../../generated/host";
-import { useHeld, useKept } from "../../pending/hooks";
+import { useKeptInMemory, useKept } from "../../pending/hooks";
 import { useChange, useSettings } from "../context";
 
 type Edit = Extract<
@@ -54,7 +54,7 @@ interface Unsaved {
 /** Variables hold keys, and so are not stored on the device. */
 function useUnsaved(agent: string) {
   const [kept, setKept] = useKept<Unsaved[]>(`edits ${agent}`, []);
-  const [held, setHeld] = useHeld<Unsaved[]>(`edits ${agent}`, []);
+  const [held, setHeld] = useKeptInMemory<Unsaved[]>(`edits ${agent}`, []);
   const isVariable = ({ edit }: Unsaved) => edit.type === "agent_variable";
   function change(next: (now: Unsaved[]) => Unsaved[]) {
     setKept((now) => next(now).filter((it) => !isVariable(it)));
