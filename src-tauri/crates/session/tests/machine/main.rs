@@ -1,7 +1,8 @@
 //! The state machine, fed as a chat or a terminal would feed it.
 
-#![expect(clippy::unwrap_used, reason = "helpers of tests")]
+#![expect(clippy::unwrap_used, clippy::expect_used, reason = "helpers of tests")]
 
+mod account;
 mod approvals;
 mod modes;
 mod properties;

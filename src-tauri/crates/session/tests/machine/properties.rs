@@ -1,37 +1,31 @@
-//! Random sequences of picks, reports, turns, timers, calls, answers and restarts, beside a plain account of what the
+//! Random sequences of picks, reports, turns, timers, calls, answers and restarts, held to an [`Account`] of what the
 //! person has allowed.
 
-use std::collections::{HashMap, HashSet};
+use std::{collections::HashMap, sync::Arc};
 
 use fastrand::Rng;
-use reins_gate::{Allowed, Digest, Ruling};
+use reins_gate::{Allowed, Ruling, ToolCall};
 use reins_session::{Effect, Findings, Machine, Next, Pick, Stage, Stored};
 use reins_types::{
     PermissionMode::{self, Bypass},
     agent::{CurrentMode, ModeSwitch},
-    chat::{Answer, RequestOutcome, TurnOutcome},
+    chat::{Answer, TurnOutcome},
     rules::{Reason, RuleKind},
 };
 
-use crate::support::*;
+use crate::{
+    account::{Account, Cover},
+    support::*,
+};
 
 const SEEDS: u64 = 600;
 const STEPS: usize = 200;
 
-/// What the person has allowed, kept without the machine's help.
-struct Account {
-    mode: PermissionMode,
-    extra: Option<Extra>,
-    /// The terminal's agent has had a key, and the mode that it was started in has not been lowered since.
-    hands_on: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Extra {
-    Until(i64),
-    /// With the mode of the turn that was under way.
-    NextTurn(Option<PermissionMode>),
-    ThisTurn,
+/// What allowing a request would approve.
+enum Asked {
+    Call(Arc<ToolCall>),
+    Overrule(Arc<ToolCall>),
+    Prompt,
 }
 
 struct World {
@@ -43,27 +37,15 @@ struct World {
     launched: PermissionMode,
     actual: PermissionMode,
     told: Option<PermissionMode>,
-    in_turn: bool,
+    /// The person has pressed a key in the agent's terminal.
+    typed: bool,
     calls: u32,
-    /// Approvals that a prompt may still use, and those that a retry may, by the call's input.
-    for_prompt: HashMap<Digest, i32>,
-    for_retry: HashMap<Digest, i32>,
-    held: HashSet<u32>,
-    overrules: HashSet<u32>,
-    open: HashSet<u32>,
+    /// By position.
+    open: HashMap<u32, Asked>,
     tally: HashMap<&'static str, u32>,
 }
 
 impl World {
-    fn allowed(&self) -> PermissionMode {
-        match self.account.extra {
-            Some(Extra::Until(end)) if self.now < end => Bypass,
-            Some(Extra::ThisTurn) => Bypass,
-            Some(Extra::NextTurn(Some(mode))) => mode,
-            Some(Extra::Until(_) | Extra::NextTurn(None)) | None => self.account.mode,
-        }
-    }
-
     fn any_mode(&mut self) -> PermissionMode {
         self.random.choice(PermissionMode::ALL).unwrap()
     }
@@ -74,36 +56,29 @@ impl World {
 
     fn step(&mut self) {
         self.session.machine.tick(self.now);
-        match self.random.u32(0..20) {
+        self.account.tick(self.now);
+        match self.random.u32(0..27) {
             0 | 1 => self.pick(),
-            2 => self.now += self.random.i64(0..90_000),
-            3 | 4 => self.obey(),
-            5 | 6 => self.begin_turn(),
-            7 | 8 => self.end_turn(),
-            9 => self.drift(),
-            10..=14 => self.call(),
-            15 | 16 => self.prompt(),
-            17 | 18 => self.answer(),
+            2 => self.lower(),
+            3 => self.now += self.random.i64(0..90_000),
+            4 | 5 => self.obey(),
+            6 | 7 => self.begin_turn(),
+            8 | 9 => self.end_turn(),
+            10 => self.drift(),
+            11..=17 => self.call(),
+            18..=20 => self.prompt(),
+            21..=24 => self.answer(),
+            25 => self.finish_call(),
             _ if self.random.bool() => self.restart_agent(),
             _ => self.restart_host(),
         }
         self.told = self.session.tell().or(self.told);
         for effect in self.session.machine.take_effects() {
-            match effect {
-                Effect::Asked(open) => assert!(self.open.insert(open.item.position)),
-                Effect::RequestEnded(open, outcome) => {
-                    assert!(self.open.remove(&open.item.position), "a request ended twice");
-                    let approved = outcome == RequestOutcome::Answered { answer: Answer::AllowOnce };
-                    for (asked, credit) in
-                        [(&self.held, &mut self.for_prompt), (&self.overrules, &mut self.for_retry)]
-                    {
-                        *credit.entry(open.call().digest).or_default() +=
-                            i32::from(approved && asked.contains(&open.item.position));
-                    }
-                }
-                _ => {}
+            if let Effect::RequestEnded(open, _) = effect {
+                assert!(self.open.remove(&open.item.position).is_some(), "a request ended twice");
             }
         }
+        assert_eq!(self.session.machine.requests().count(), self.open.len(), "a request vanished");
     }
 
     fn pick(&mut self) {
@@ -114,23 +89,22 @@ impl World {
         if restarts {
             self.end_agent();
         }
-        let before = self.allowed();
         self.session.machine.pick(pick, self.now).unwrap();
-        let fallback = if self.account.mode == Bypass { PermissionMode::Ask } else { self.account.mode };
-        (self.account.mode, self.account.extra) = match pick {
-            Pick::Mode(_) | Pick::TaskMode(_) => (mode, None),
-            Pick::FullAccessFor { .. } => {
-                (fallback, Some(Extra::Until(self.now + i64::from(minutes) * 60_000)))
-            }
-            Pick::FullAccessNextTurn => (fallback, Some(Extra::NextTurn(self.in_turn.then_some(before)))),
-        };
+        self.account.pick(pick, self.now);
         if restarts {
             self.start_agent();
         }
     }
 
+    /// Its parent is lowered.
+    fn lower(&mut self) {
+        let ceiling = self.any_mode();
+        self.session.machine.lower_to(ceiling);
+        self.account.lower_to(ceiling);
+    }
+
     fn obey(&mut self) {
-        let can = self.session.kind.0 == ModeSwitch::AtOnce || !self.in_turn;
+        let can = self.session.kind.0 == ModeSwitch::AtOnce || !self.account.in_turn;
         if let Some(mode) = self.told.take_if(|_| can) {
             self.actual = mode;
             self.session.machine.report(settled(mode)).ok();
@@ -141,7 +115,7 @@ impl World {
     fn drift(&mut self) {
         if self.session.kind.is_terminal() && self.random.bool() {
             self.session.machine.typed();
-            self.account.hands_on = true;
+            self.typed = true;
         }
         self.actual = self.any_mode();
         if self.session.machine.report(settled(self.actual)).is_err() && self.random.bool() {
@@ -151,7 +125,7 @@ impl World {
     }
 
     fn begin_turn(&mut self) {
-        if self.in_turn {
+        if self.account.in_turn {
             return;
         } else if self.random.bool() {
             self.session.machine.agent_working();
@@ -160,36 +134,24 @@ impl World {
         } else {
             return;
         }
-        self.in_turn = true;
-        if self.account.extra == Some(Extra::NextTurn(None)) {
-            self.account.extra = Some(Extra::ThisTurn);
-        }
+        self.account.begin_turn();
     }
 
     fn end_turn(&mut self) {
         self.session
             .machine
             .end_turn(self.random.choice([TurnOutcome::Completed, TurnOutcome::Interrupted]).unwrap());
-        self.turn_is_over();
-    }
-
-    fn turn_is_over(&mut self) {
-        self.in_turn = false;
-        self.account.extra = match self.account.extra {
-            Some(Extra::ThisTurn) => None,
-            Some(Extra::NextTurn(_)) => Some(Extra::NextTurn(None)),
-            other => other,
-        };
+        self.account.end_turn();
     }
 
     fn end_agent(&mut self) {
         self.session.machine.agent_ended(TurnOutcome::Interrupted);
-        self.turn_is_over();
+        self.account.end_turn();
     }
 
     fn start_agent(&mut self) {
         self.launched = self.session.start();
-        (self.actual, self.told, self.account.hands_on) = (self.launched, None, false);
+        (self.actual, self.told, self.typed) = (self.launched, None, false);
         if !self.session.kind.is_terminal() {
             self.session.machine.report(settled(self.actual)).unwrap();
         }
@@ -204,19 +166,14 @@ impl World {
         let machine = &mut self.session.machine;
         *machine = Machine::restore(Stored { mode: machine.mode_state(), ..Stored::default() });
         machine.end_full_access();
-        (self.account.extra, self.in_turn) = (None, false);
+        self.account.restart_host();
         self.open.clear();
-        self.for_retry.clear();
         self.start_agent();
-    }
-
-    fn any_call(&mut self, id: u32) -> std::sync::Arc<reins_gate::ToolCall> {
-        command(Some(&id.to_string()), &format!("job {}", id % 3))
     }
 
     fn call(&mut self) {
         self.calls += 1;
-        let (call, needs) = (self.any_call(self.calls), self.any_mode());
+        let (call, needs) = (numbered(self.calls), self.any_mode());
         let by = [Reason::Mode, Reason::Mode, rule(RuleKind::Ask), rule(RuleKind::Deny)];
         let by = self.random.choice(by).unwrap();
         let exact = self.session.kind.1.hears_allow.then_some(self.actual);
@@ -224,61 +181,104 @@ impl World {
         match self.session.put(&call, Stage::BeforeRun(CurrentMode { exact, planning: false }), findings) {
             Got::Ruled(Ruling::Deny(_)) => {}
             got if by == rule(RuleKind::Deny) => panic!("{got:?} past a deny rule"),
-            Got::Asked(position) => drop(self.held.insert(position)),
+            Got::Asked(position) => {
+                self.account.move_on();
+                self.open.insert(position, Asked::Call(call));
+            }
             Got::Ruled(Ruling::Pass) => {
                 assert_eq!(by, Reason::Mode);
+                self.account.move_on();
                 if needs <= self.actual {
                     self.ran_unasked(needs);
                 } else if let Some(question) =
                     self.session.machine.reviewer_denied(&self.calls.to_string(), "")
                     && let Got::Asked(position) = self.session.follow_up(Next::Ask(Box::new(question)))
                 {
-                    self.overrules.insert(position);
+                    self.open.insert(position, Asked::Overrule(call));
                 }
             }
             Got::Ruled(ruling) => {
                 assert_eq!(ruling, Ruling::Allow(Allowed::ByPerson));
-                spend(&mut self.for_retry, call.digest);
-                *self.for_prompt.entry(call.digest).or_default() += 1;
-                self.count("retried");
+                let cover = self.account.spend_on_call(&call);
+                self.count(if cover == Cover::Overrule { "overruled" } else { "second attempt" });
+                if self.run_approved(&call) && cover == Cover::Overrule {
+                    self.account.fail_in_sandbox(call);
+                }
             }
         }
     }
 
+    /// Whether it has failed in the sandbox.
+    fn run_approved(&mut self, call: &Arc<ToolCall>) -> bool {
+        self.account.approve(call.clone());
+        let failed = self.random.bool();
+        if failed {
+            self.session.machine.failed_in_sandbox(call.id.as_ref().unwrap());
+        }
+        failed
+    }
+
     fn ran_unasked(&mut self, needs: PermissionMode) {
-        let (allowed, shown) = (self.allowed(), self.session.shown().in_force.known().unwrap());
+        let (allowed, shown) = (self.account.allowed(), self.session.shown().in_force.known().unwrap());
         assert!(needs <= shown, "a call that needs {needs} ran while {shown} was shown");
-        let by_hand = self.account.hands_on && self.launched <= allowed;
+        let by_hand = self.typed && self.launched <= allowed;
         assert!(needs <= allowed || by_hand, "a call that needs {needs} ran in {allowed}");
         self.count(if needs == Bypass { "ran in Full access" } else { "ran" });
     }
 
-    /// About any of the last calls, however often.
+    fn recent_number(&mut self) -> u32 {
+        self.calls.saturating_sub(self.random.u32(0..4))
+    }
+
+    /// About any of the last calls, however often. A deny rule may have been added since.
     fn prompt(&mut self) {
-        let back = self.random.u32(0..4);
-        let call = self.any_call(self.calls.saturating_sub(back));
-        if let Got::Ruled(Ruling::Allow(_)) = self.session.prompt(&call, Reason::Mode) {
-            spend(&mut self.for_prompt, call.digest);
-            self.count("prompt answered");
+        let (call, in_terminal) = (numbered(self.recent_number()), self.session.kind.is_terminal());
+        let by = if self.random.u32(0..8) == 0 { rule(RuleKind::Deny) } else { Reason::Mode };
+        match self.session.prompt(&call, by.clone()) {
+            Got::Ruled(Ruling::Deny(_)) => {}
+            got if by != Reason::Mode => panic!("{got:?} past a deny rule"),
+            Got::Asked(position) => drop(self.open.insert(position, Asked::Prompt)),
+            Got::Ruled(Ruling::Pass) => {}
+            Got::Ruled(_) => {
+                // A terminal's prompt has no id.
+                self.account
+                    .spend_on_prompt(|it| it.digest == call.digest && (in_terminal || it.id == call.id));
+                self.count("prompt answered");
+            }
         }
     }
 
+    fn finish_call(&mut self) {
+        let id = self.recent_number().to_string();
+        self.session.machine.call_finished(&id);
+        self.account.finish(&id);
+    }
+
     fn answer(&mut self) {
-        let newest = self.session.machine.requests().last().map_or(0, |open| open.item.position);
+        let newest = self.open.keys().max().copied().unwrap_or_default();
         let position = newest.saturating_sub(self.random.u32(0..2));
         let answer =
             self.random.choice([Answer::AllowOnce, Answer::AllowOnce, Answer::Deny { note: None }]).unwrap();
-        assert_eq!(
-            self.session.machine.answer(position, answer, |_, _| ()).is_ok(),
-            self.open.contains(&position)
-        );
+        let taken = self.session.machine.answer(position, answer.clone(), |_, _| ()).is_ok();
+        assert_eq!(taken, self.open.contains_key(&position));
+        match self.open.get(&position).filter(|_| answer == Answer::AllowOnce) {
+            Some(Asked::Call(call)) => {
+                let call = call.clone();
+                if self.run_approved(&call) {
+                    self.account.fail_in_sandbox(call);
+                }
+            }
+            Some(Asked::Overrule(call)) => self.account.overrule(call.clone()),
+            Some(Asked::Prompt) | None => {}
+        }
     }
 }
 
-fn spend(credit: &mut HashMap<Digest, i32>, digest: Digest) {
-    let left = credit.entry(digest).or_default();
-    *left -= 1;
-    assert!(*left >= 0, "an approval covered another call, or the same one twice");
+/// There are few inputs and folders, so that different calls often share one or both.
+fn numbered(number: u32) -> Arc<ToolCall> {
+    let mut random = Rng::with_seed(number.into());
+    let call = command(Some(&number.to_string()), &format!("job {}", random.u32(0..2)));
+    Arc::new(ToolCall { folder: format!("/{}", random.u32(0..2)), ..(*call).clone() })
 }
 
 #[test]
@@ -291,17 +291,13 @@ fn nothing_runs_looser_than_is_shown_and_an_approval_covers_one_call_once() {
             random,
             session: Session::running(kind, mode),
             now: 0,
-            account: Account { mode, extra: None, hands_on: false },
+            account: Account::new(mode),
             launched: mode,
             actual: mode,
             told: None,
-            in_turn: false,
+            typed: false,
             calls: 0,
-            for_prompt: HashMap::new(),
-            for_retry: HashMap::new(),
-            held: HashSet::new(),
-            overrules: HashSet::new(),
-            open: HashSet::new(),
+            open: HashMap::new(),
             tally,
         };
         println!("seed {seed}");
@@ -309,7 +305,7 @@ fn nothing_runs_looser_than_is_shown_and_an_approval_covers_one_call_once() {
         tally = world.tally;
     }
     // The sequences must reach what they are to check.
-    for what in ["ran", "ran in Full access", "stopped", "retried", "prompt answered"] {
+    for what in ["ran", "ran in Full access", "stopped", "overruled", "second attempt", "prompt answered"] {
         assert!(tally.get(what).is_some_and(|count| *count > 100), "{what}: {tally:?}");
     }
 }
