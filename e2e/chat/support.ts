@@ -92,7 +92,7 @@ export async function sent(world: World) {
 export function endless(world: World, name = "endless") {
   const script = world.writeScript(`${world.outside}/${name}`, "while :; do sleep 1; done");
   const alive = () => world.processes().some(({ command }) => command === `/bin/sh ${script}`);
-  return { step: run(script), alive, started: () => expect.poll(alive).toBe(true) };
+  return { script, step: run(script), alive, started: () => expect.poll(alive).toBe(true) };
 }
 
 /** Runs the agent through a shell script, in which `$AGENT` is the real one. */

@@ -63,15 +63,19 @@ for (const subject of SUBJECTS) {
         expect(await attempt(world, chat)).toEqual(promised(mode));
       });
     }
+  });
+}
 
-    test("picks made before the first message are held, and the last one counts", async ({ world }) => {
-      const chat = await open(world, subject, "auto");
-      await chat.setMode("bypass");
-      await chat.mode("bypass");
-      await chat.setMode("auto");
-      await chat.setMode("ask");
-      expect(await attempt(world, chat)).toEqual(promised("ask"));
-    });
+for (const subject of [CLAUDE, CODEX]) {
+  test(`${subject.name}: picks made before the first message are held, and the last one counts`, async ({
+    world,
+  }) => {
+    const chat = await open(world, subject, "auto");
+    await chat.setMode("bypass");
+    await chat.mode("bypass");
+    await chat.setMode("auto");
+    await chat.setMode("ask");
+    expect(await attempt(world, chat)).toEqual(promised("ask"));
   });
 }
 
@@ -79,9 +83,12 @@ for (const subject of SUBJECTS.filter(({ agent }) => agent === "codex")) {
   test(`${subject.name}: no command of a looser mode outlives its turn`, async ({ world }) => {
     const chat = await open(world, subject, "bypass");
     const command = endless(world);
-    await world.model.script(command.step, [hold(), say("Started.")]);
+    // By default, Codex waits ten seconds before it leaves a command running.
+    const leaveRunning = tool("exec_command", { cmd: command.script, yield_time_ms: 250 });
+    await world.model.script(leaveRunning, [hold(), say("Started.")]);
     await chat.send();
     await command.started();
+    await world.model.reached();
     await chat.setMode("ask");
     await world.model.release();
     await chat.turnEnded();

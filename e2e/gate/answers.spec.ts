@@ -1,7 +1,7 @@
 // How far an answer reaches, on the real agents.
 
 import { expect, test, write } from "../support/index.ts";
-import { ALLOW, deployer, Driver, named, PLACES } from "./support.ts";
+import { ALLOW, deployer, Driver, named, TWO_PLACES } from "./support.ts";
 
 test("allowing a write once over the reviewer does not cover other content", async ({ world }) => {
   const file = `${world.outside}/made`;
@@ -17,7 +17,7 @@ test("allowing a write once over the reviewer does not cover other content", asy
   expect((await driver.log()).filter((entry) => entry === "denied by reviewer")).toHaveLength(2);
 });
 
-for (const place of PLACES) {
+for (const place of TWO_PLACES) {
   test(`${named(place)}: a deny rule that is added while a request waits outranks its answer`, async ({
     world,
   }) => {

@@ -166,45 +166,11 @@ test("options that switch hooks off are refused", async ({ world }) => {
   }
 });
 
-test("while a file of rules is broken, its last good rules hold; with none, everything asks", async ({
-  world,
-}) => {
-  const check = async (command: string) => {
-    const { stdout, stderr } = await world.reins([
-      "check",
-      "--mode",
-      "bypass",
-      "--json",
-      "--",
-      "Bash",
-      command,
-    ]);
-    return [JSON.parse(stdout).decision, stderr];
-  };
-  for (const file of [world.settingsFile, world.path(".reins/rules.toml")]) {
-    const broken = rules({ deny: ["Bash(git push *)", "Bash(rm"] });
-    const named = expect.stringMatching(/\.toml, line 2: the rule "Bash\(rm" is wrong at character/);
-    world.write(file, broken);
-    expect(await check("ls")).toEqual(["ask", named]);
-    world.write(file, rules({ deny: ["Bash(git push *)"] }));
-    expect(await check("git push")).toEqual(["deny", ""]);
-    world.write(file, broken);
-    expect([await check("git push"), await check("ls")]).toEqual([
-      ["deny", named],
-      ["agent", named],
-    ]);
-    world.remove(file);
-  }
-});
-
-test("a subfolder's rules add to its repository's", async ({ world }) => {
-  world.write(".reins/rules.toml", rules({ deny: ["Bash(git push *)"] }));
-  world.write("app/.reins/rules.toml", rules({ ask: ["Bash(make *)"] }));
-  const check = async (command: string) => {
-    const { stdout } = await world.reins(["check", "--json", "--", "Bash", command], { cwd: "app" });
-    return JSON.parse(stdout).decision;
-  };
-  expect([await check("git push"), await check("make")]).toEqual(["deny", "ask"]);
+test("`reins check` names a broken file of rules, and says what holds meanwhile", async ({ world }) => {
+  world.write(".reins/rules.toml", rules({ deny: ["Bash(rm"] }));
+  const { stdout, stderr } = await world.reins(["check", "--mode", "bypass", "--json", "--", "Bash", "ls"]);
+  expect(JSON.parse(stdout).decision).toBe("ask");
+  expect(stderr).toMatch(/rules\.toml, line 2: the rule "Bash\(rm" is wrong at character/);
 });
 
 test("an agent that outlasts its host for a moment cannot use a new one", async ({ world }) => {

@@ -3,7 +3,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { AGENTS, expect, run, say, test, type World } from "../support/index.ts";
 import { newTask } from "../tasks/support.ts";
-import { ALLOW, DENY, deployer, Driver, named, PLACES, rules } from "./support.ts";
+import { ALLOW, DENY, deployer, Driver, named, PLACES, rules, TWO_PLACES } from "./support.ts";
 
 const everythingSent = async (world: World) => JSON.stringify(await world.model.requests("all"));
 
@@ -15,23 +15,18 @@ function commitRule(world: World) {
   world.git("commit", "--message=Rules");
 }
 
-for (const agent of AGENTS) {
-  test(`${agent}: a deny rule holds from a task's branch, and in a nested repository`, async ({ world }) => {
-    commitRule(world);
-    const deploy = deployer(world, "bypass");
-    async function tryIn(folder: string) {
-      const chat = await world.chat({ agent, mode: "bypass", folder });
-      await world.model.script(deploy("made"), run("touch other"), say("Done."));
-      await chat.turn("Go", ALLOW);
-      expect(["made", "other"].filter((file) => world.exists(`${folder}/${file}`))).toEqual(["other"]);
-    }
-    const { worktree } = await newTask(world);
-    world.git("init", "vendor/inner");
-    await tryIn(world.path("vendor/inner"));
-    world.git("switch", "bare");
-    await tryIn(worktree);
-  });
+test("a deny rule on a task's branch holds though the project's checkout has lost it", async ({ world }) => {
+  commitRule(world);
+  const { worktree: folder } = await newTask(world);
+  world.git("switch", "bare");
+  const chat = await world.chat({ agent: "codex", mode: "bypass", folder });
+  await world.model.script(deployer(world, "bypass")("made"), run("touch other"), say("Done."));
+  await chat.turn("Go", ALLOW);
+  expect(["made", "other"].filter((file) => world.exists(`${folder}/${file}`))).toEqual(["other"]);
+});
 
+// Claude Code has a grep and a find of its own.
+for (const agent of AGENTS) {
   test(`${agent}: searches and copies reach a protected file in a large project`, async ({ world }) => {
     test.slow();
     for (const tool of ["find", "xargs", "cp", "tar", "diff"]) world.provide(tool);
@@ -55,32 +50,9 @@ for (const agent of AGENTS) {
     expect(await everythingSent(world)).toContain("./README.md:");
     expect([world.exists("copy"), world.exists("web.tar")]).toEqual([false, false]);
   });
-
-  test(`${agent}: a rule with a no-break space is refused, and its call asks`, async ({ world }) => {
-    world.writeSettings(rules({ deny: ["Bash(deploy\u00a0made *)"] }));
-    const deploy = deployer(world, "bypass");
-    const driver = await Driver.start(world, { agent, surface: "chat" }, "bypass");
-    expect(await driver.turn([deploy("made")], DENY)).toMatchObject([
-      { reason: expect.stringContaining("U+00A0") },
-    ]);
-    expect(world.exists("made")).toBe(false);
-  });
-
-  test(`${agent}: taking another branch's stash asks`, async ({ world }) => {
-    const { worktree } = await newTask(world);
-    world.write("README.md", "Work on main\n");
-    world.git("stash");
-    const chat = await world.chat({ agent, mode: "auto", folder: worktree });
-    await world.model.script(run("git stash pop", { escalate: true }), say("Done."));
-    await chat.turn("Go", DENY);
-    expect(chat.bodies("request")).toMatchObject([
-      { request: { reason: expect.stringContaining("made on main") } },
-    ]);
-    expect(world.git("stash", "list")).toContain("WIP on main");
-  });
 }
 
-for (const place of PLACES) {
+for (const place of TWO_PLACES) {
   test(`${named(place)}: a rule that leaves with a branch asks until it is let go`, async ({ world }) => {
     commitRule(world);
     const deploy = deployer(world, "bypass");

@@ -25,6 +25,11 @@ export interface Place {
 export const PLACES: Place[] = AGENTS.flatMap((agent) =>
   (["chat", "terminal"] as const).map((surface) => ({ agent, surface })),
 );
+/** A chat and a terminal, one for each agent. Enough for logic that is Reins' own, which has its matrix in Rust. */
+export const TWO_PLACES: Place[] = [
+  { agent: "codex", surface: "chat" },
+  { agent: "claude", surface: "terminal" },
+];
 export const named = ({ agent, surface }: Place) => `${agent} ${surface}`;
 export const modesOf = ({ agent }: Place): PermissionMode[] =>
   agent === "claude" ? ["ask", "accept-edits", "auto", "bypass"] : ["ask", "auto", "bypass"];

@@ -138,3 +138,6 @@ impl Host {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests;
