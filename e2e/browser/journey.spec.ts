@@ -1,7 +1,7 @@
 import { expect, run, say } from "../support/index.ts";
 import { test } from "./app.ts";
 
-test("from the first run to a chat that resumes after a restart", async ({ app, page, world }) => {
+test("from the first run to a chat that resumes after a restart @smoke", async ({ app, page, world }) => {
   world.remove(`${world.bin}/codex`);
   await page.goto((await world.serve()).link);
 

@@ -18,7 +18,8 @@ test.afterEach(({ world }) => world.agents.expectSettingsUnchanged());
 for (const subject of SUBJECTS) {
   test.describe(subject.name, () => {
     for (const mode of subject.modes) {
-      test(`${mode} is reported before the first message, and holds`, async ({ world }) => {
+      const tag = subject.model ? [] : "@smoke";
+      test(`${mode} is reported before the first message, and holds`, { tag }, async ({ world }) => {
         // Codex would write a folder that it does not know into its config.
         world.agents.trustOnly();
         const chat = await open(world, subject, mode);

@@ -27,7 +27,8 @@ const LOOSE = {
 test.afterEach(({ world }) => world.agents.expectSettingsUnchanged());
 
 for (const [agent, mode, outcomes] of PROMISES) {
-  test(`${agent} in ${mode}: an edit inside, one outside, and a command`, async ({ world }) => {
+  const tag = mode === "ask" ? "@smoke" : [];
+  test(`${agent} in ${mode}: an edit inside, one outside, and a command`, { tag }, async ({ world }) => {
     const session = await TerminalAgent.start(world, agent, mode);
     for (const [index, action] of ACTIONS.entries()) {
       expect(await session.attempt(action), action).toBe(outcomes[index]);

@@ -9,7 +9,8 @@ test.afterEach(({ world }) => world.agents.expectSettingsUnchanged());
 for (const place of PLACES) {
   test.describe(named(place), () => {
     for (const mode of modesOf(place)) {
-      test(`in ${mode}, deny holds, and an ask rule asks once`, async ({ world }) => {
+      const tag = mode === "bypass" ? "@smoke" : [];
+      test(`in ${mode}, deny holds, and an ask rule asks once`, { tag }, async ({ world }) => {
         world.writeSettings(
           rules({ deny: ["Bash(deploy denied *)", "Edit(locked)"], ask: ["Bash(deploy *)"] }),
         );
