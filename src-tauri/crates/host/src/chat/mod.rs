@@ -14,6 +14,7 @@ mod queue;
 mod rest;
 mod saving;
 mod state;
+mod trust_check;
 mod turns;
 
 use std::sync::Arc;

@@ -21,7 +21,7 @@ use tokio_util::{
     sync::CancellationToken,
 };
 
-use super::{Chat, state::State};
+use super::{Chat, state::State, trust_check::TrustCheck};
 use crate::launcher::{Prepared, last_words};
 
 const MAX_LINE: usize = 64 << 20;
@@ -35,6 +35,7 @@ pub struct Process {
     pub agent: Option<Agent>,
     /// Why we ended it, if that was not the person's wish.
     pub failure: Option<Error>,
+    pub trust_check: TrustCheck,
     end: CancellationToken,
     /// Fires when the whole tree is gone.
     pub ended: CancellationToken,
@@ -73,7 +74,13 @@ impl Agent {
 impl Process {
     pub fn start(chat: Arc<Chat>) -> Self {
         let (end, ended) = (CancellationToken::new(), CancellationToken::new());
-        let process = Self { agent: None, failure: None, end: end.clone(), ended: ended.clone() };
+        let process = Self {
+            agent: None,
+            failure: None,
+            trust_check: TrustCheck::Due,
+            end: end.clone(),
+            ended: ended.clone(),
+        };
         let hold = chat.context.activity.hold();
         tokio::spawn(async move {
             let failure = run(&chat, &end).await.err();

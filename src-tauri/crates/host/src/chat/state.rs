@@ -88,6 +88,7 @@ impl State {
     }
 
     pub fn advance(&mut self) -> Result<()> {
+        let checked = self.take_trust_check();
         let Some(process) = &self.process else {
             if (self.wanted || self.has_work())
                 && let Some(chat) = self.chat.upgrade()
@@ -103,10 +104,14 @@ impl State {
         self.record.tick()?;
         self.send_choices()?;
         if self.process.as_ref().and_then(Process::listening).is_none() || self.turn().is_some() {
-            Ok(())
-        } else if self.record.read(Machine::needs_restart)
-            || (self.trust_changed || self.has_work()) && self.gate.is_behind()
-        {
+            return Ok(());
+        }
+        let mut restart = self.record.read(Machine::needs_restart);
+        if !restart && (self.trust_changed || self.has_work()) {
+            let Some(behind) = checked.or_else(|| self.check_trust()) else { return Ok(()) };
+            restart = behind;
+        }
+        if restart {
             // A subagent may still be asking; a mode change answers no request.
             if self.waiting.is_empty() && !self.record.read(Machine::holds_a_call) {
                 self.restart_process();

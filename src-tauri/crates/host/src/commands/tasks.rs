@@ -84,7 +84,7 @@ impl Connection {
         let before = project_file::read(&project)?.setup;
         let saved = project_file::write(&project, file)?;
         if let Some(command) = saved.setup.as_ref().filter(|_| saved.setup != before) {
-            self.host.trust.trust_own_setup(&project, command)?;
+            self.host.trust.trust_own_setup(&project, command).await?;
         }
         Ok(saved)
     }

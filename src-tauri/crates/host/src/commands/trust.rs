@@ -20,8 +20,11 @@ impl Connection {
             LiveSession::Terminal(_) => true,
             LiveSession::Chat(chat) => chat.is_at_work(),
         });
-        trust.behind =
-            bound.filter(|live| live.gate().is_behind()).map(|it| it.record().id().clone()).collect();
+        for live in Vec::from_iter(bound) {
+            if live.gate().is_behind().await {
+                trust.behind.push(live.record().id().clone());
+            }
+        }
         Ok(trust)
     }
 

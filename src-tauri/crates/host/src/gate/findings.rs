@@ -32,6 +32,7 @@ impl Gate {
                 (guard_mode()?, self.record.read(|it| it.grants().clone()), policy.folder_of(call));
             let (verdict, covered) =
                 policy.judge_in_checkout(&call.operation, &folder, mode, &grants).await?;
+            let denied = self.denied_by_agent(&policy, call).await;
             // The mode may have been lowered while a folder was searched.
             if guard_mode()? != mode {
                 continue;
@@ -41,7 +42,7 @@ impl Gate {
                 CallKind::Work | CallKind::Own => policy.ask_if_unreadable(call.guard(mode, verdict)),
             };
             let silent_from = policy.silent_from(&call.operation, &folder);
-            let refusal = self.denied_by_agent(&policy, call).or(untrusted);
+            let refusal = denied.or(untrusted);
             return Ok((policy, Findings { verdict, covered, silent_from, refusal }));
         }
     }
@@ -56,12 +57,12 @@ impl Gate {
 
     /// An agent refuses a call under a deny rule of its own settings without telling its hook. So the gate refuses it
     /// first, and the log can say what happened.
-    fn denied_by_agent(&self, policy: &Policy, call: &ToolCall) -> Option<Refusal> {
+    async fn denied_by_agent(&self, policy: &Policy, call: &ToolCall) -> Option<Refusal> {
         let Launch { variables, admission } = self.launch.lock().clone();
         let admission = admission?;
         policy.denial_by(&admission.rules, call)?;
         // The rule may have been deleted since the agent started.
-        let by = policy.denial_by(&admission.rules_now(&self.context.trust, &variables), call)?;
+        let by = policy.denial_by(&admission.rules_now(&self.context.trust, &variables).await, call)?;
         let sentence = self.context.policies.explain_agent_rule(&by, &self.record.session().agent);
         Some(Refusal { by: by.label().to_owned(), sentence })
     }

@@ -132,8 +132,9 @@ impl Gate {
     }
 
     /// Whether the repository or its trust has changed since the agent started.
-    pub fn is_behind(&self) -> bool {
-        self.admission().is_some_and(|admission| admission.is_behind(&self.context.trust))
+    pub async fn is_behind(&self) -> bool {
+        let Some(admission) = self.admission() else { return false };
+        admission.is_behind(&self.context.trust).await
     }
 
     fn admission(&self) -> Option<Admission> {

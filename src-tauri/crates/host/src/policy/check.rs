@@ -31,9 +31,9 @@ impl Policies {
 
         let mut notes = Vec::new();
         for agent in reins_launch::agents(settings).iter().filter(|_| verdict.decision != Decision::Deny) {
-            let rules =
-                reins_agents::driver(&agent.id).map(|driver| self.trust.agent_rules(driver, folder, &env));
-            if let Some(by) = rules.and_then(|rules| policy.restriction_by(&rules, call, cwd)) {
+            let Some(driver) = reins_agents::driver(&agent.id) else { continue };
+            let rules = self.trust.agent_rules(driver, folder, &env).await;
+            if let Some(by) = policy.restriction_by(&rules, call, cwd) {
                 let does = if by.decision() == Decision::Deny { "is denied this" } else { "asks about this" };
                 notes.push(format!("{} {does} in every mode. {}", agent.name, explain(&by, &agent.name)));
             }

@@ -49,7 +49,9 @@ impl Tasks {
             commands.push(("Fetching submodules", SUBMODULES.to_owned()));
         }
         match setup {
-            Some(command) if self.trust.is_trusted(&task.project) => commands.push(("Setting up", command)),
+            Some(command) if self.trust.is_trusted(&task.project).await => {
+                commands.push(("Setting up", command))
+            }
             Some(command) => {
                 let summary = "The project's set-up command was not run, because you had not trusted it.";
                 problems.push(Setup { output: command, ..report(SetupStatus::Untrusted, summary) });

@@ -98,7 +98,7 @@ impl TrustStore {
     ) -> (Admission, Repository) {
         let scan = match agent.nested_folder() {
             Some(_) => self.scan_deeply(folder).await,
-            None => self.scan(folder),
+            None => self.scan(folder).await,
         };
         let (terms, top) = (Terms::of(&scan, agent), &scan.checkout.top);
         let mut folders: Vec<_> =
@@ -133,14 +133,14 @@ impl TrustStore {
         (Admission { agent, folder: folder.to_owned(), terms, carried, rules, scripts }, repository)
     }
 
-    pub fn agent_rules(&self, agent: &'static dyn Driver, folder: &str, env: &Variables) -> AgentRules {
-        AgentRules::of(&self.scan(folder), agent, env)
+    pub async fn agent_rules(&self, agent: &'static dyn Driver, folder: &str, env: &Variables) -> AgentRules {
+        AgentRules::of(&self.scan(folder).await, agent, env)
     }
 }
 
 impl Admission {
-    pub fn rules_now(&self, trust: &TrustStore, env: &Variables) -> AgentRules {
-        trust.agent_rules(self.agent, &self.folder, env)
+    pub async fn rules_now(&self, trust: &TrustStore, env: &Variables) -> AgentRules {
+        trust.agent_rules(self.agent, &self.folder, env).await
     }
 
     /// The call, marked as unprompted if a definition that it loads does more than its input shows.
@@ -177,8 +177,8 @@ impl Admission {
     }
 
     /// Whether a process that started now would be given something else.
-    pub fn is_behind(&self, trust: &TrustStore) -> bool {
-        Terms::of(&trust.scan(&self.folder), self.agent) != self.terms
+    pub async fn is_behind(&self, trust: &TrustStore) -> bool {
+        Terms::of(&trust.scan(&self.folder).await, self.agent) != self.terms
     }
 
     /// Whether the process reads the repository, and that has since gained untrusted content of such a kind.

@@ -13,6 +13,7 @@ mod watch;
 
 use std::{
     collections::HashMap,
+    panic::resume_unwind,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -35,6 +36,9 @@ use crate::{
 pub use admission::{Admission, AgentRules, allowed_by_user};
 use scan::Scan;
 
+/// A scan that walks no more files than this takes about as long as handing it to another thread.
+const QUICK_SCAN: usize = 64;
+
 pub struct TrustStore {
     pub db: Arc<Db>,
     pub environment: Arc<Environment>,
@@ -45,6 +49,8 @@ pub struct TrustStore {
 
 #[derive(Default)]
 pub struct Cache {
+    /// For each folder, [`Scan::walked`] of its last scan.
+    walked: Mutex<HashMap<String, usize>>,
     /// For each folder, those below it that have skills of their own. Finding them takes a walk of the whole tree.
     nested_folders: Mutex<HashMap<String, Vec<PathBuf>>>,
     /// By the path of each rules file, as it was last read.
@@ -60,8 +66,8 @@ pub struct AllowRules {
 
 impl TrustStore {
     /// Whether nothing that the folder would run or allow is still waiting for the person's trust.
-    pub fn is_trusted(&self, folder: &str) -> bool {
-        self.scan(folder).content.iter().all(|content| content.trusted)
+    pub async fn is_trusted(&self, folder: &str) -> bool {
+        self.scan(folder).await.content.iter().all(|content| content.trusted)
     }
 
     pub async fn trust_of(&self, folder: &str) -> Result<Trust> {
@@ -117,8 +123,8 @@ impl TrustStore {
     }
 
     /// For a setup command that the person has just written. The scripts that it names gain nothing by that.
-    pub fn trust_own_setup(&self, project: &str, command: &str) -> Result<()> {
-        let Scan { checkout, content, .. } = self.scan(project);
+    pub async fn trust_own_setup(&self, project: &str, command: &str) -> Result<()> {
+        let Scan { checkout, content, .. } = self.scan(project).await;
         let own = content.into_iter().filter(|it| it.kind == ContentKind::Setup && it.text == command);
         self.db.add_trusted(&checkout.key(), own.map(|content| content.id), true)?;
         self.trust_changed()
@@ -161,9 +167,19 @@ impl TrustStore {
     }
 
     /// Looks below the folder only where the last [`Self::scan_deeply`] found skills.
-    fn scan(&self, folder: &str) -> Scan {
+    /// It runs on another thread, unless the folder's last scan was quick: then it is ready at its first poll.
+    async fn scan(&self, folder: &str) -> Scan {
         let nested = self.cache.nested_folders.lock().get(folder).cloned().unwrap_or_default();
-        let mut scan = Scan::of(Path::new(folder), Path::new(self.environment.home()), &nested);
+        let (path, home) = (PathBuf::from(folder), PathBuf::from(self.environment.home()));
+        let read = move || Scan::of(&path, &home, &nested);
+        let was_quick = self.cache.walked.lock().get(folder).is_some_and(|walked| *walked <= QUICK_SCAN);
+        let mut scan = if was_quick {
+            read()
+        } else {
+            // No scan can stand in for one that panicked: an empty one would count as trusted.
+            tokio::task::spawn_blocking(read).await.unwrap_or_else(|error| resume_unwind(Box::new(error)))
+        };
+        self.cache.walked.lock().insert(folder.to_owned(), scan.walked);
         for project in self.rule_files.in_repository(folder) {
             let file = scan.checkout.name(Path::new(&project.state.file));
             for rule in &project.state.rules.allow {
@@ -180,6 +196,6 @@ impl TrustStore {
         if let Ok(nested) = tokio::task::spawn_blocking(move || agent_scan::nested_folders(&below)).await {
             self.cache.nested_folders.lock().insert(folder.to_owned(), nested);
         }
-        self.scan(folder)
+        self.scan(folder).await
     }
 }
