@@ -23,6 +23,17 @@ pub struct Verdict {
     pub parts: Vec<Part>,
 }
 
+impl Verdict {
+    /// The deciding reason's sentence, with the alias or script that led to it.
+    pub fn sentence(&self) -> String {
+        let deciding = self.parts.iter().find(|part| part.by == self.by);
+        match deciding.and_then(|part| part.via.as_ref()) {
+            Some(via) => format!("{} The command gets there through {via}.", self.by.sentence()),
+            None => self.by.sentence(),
+        }
+    }
+}
+
 /// One command in a command line, or one access to a file.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "VerdictPart"))]
@@ -30,6 +41,10 @@ pub struct Part {
     pub text: String,
     pub decision: Decision,
     pub by: Reason,
+    /// The aliases and scripts that lead to it, if the command line does not hold it itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub via: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]

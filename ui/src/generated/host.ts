@@ -1650,7 +1650,11 @@ export type Verdict = { decision: Decision, by: Reason, parts: Array<VerdictPart
 /**
  * One command in a command line, or one access to a file.
  */
-export type VerdictPart = { text: string, decision: Decision, by: Reason, };
+export type VerdictPart = { text: string, decision: Decision, by: Reason, 
+/**
+ * The aliases and scripts that lead to it, if the command line does not hold it itself.
+ */
+via?: string, };
 
 /**
  * After `gate_missing`: lets the session start though its hook cannot be verified, and starts it.

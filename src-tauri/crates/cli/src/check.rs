@@ -34,11 +34,11 @@ pub async fn run(Args { mode, json, tool, subject }: Args, target: &Target) -> R
         let part = |part: &reins_types::rules::Part| json!({ "text": part.text, "decision": part.decision, "by": part.by.label() });
         let parts: Vec<_> = verdict.parts.iter().map(part).collect();
         output::json(&json!({
-            "decision": verdict.decision, "by": verdict.by.label(), "reason": verdict.by.sentence(), "parts": parts,
+            "decision": verdict.decision, "by": verdict.by.label(), "reason": verdict.sentence(), "parts": parts,
             "notes": checked.notes,
         }));
     } else {
-        output::line(&format!("{}: {}", output::word(verdict.decision), verdict.by.sentence()));
+        output::line(&format!("{}: {}", output::word(verdict.decision), verdict.sentence()));
         let rows = verdict.parts.iter().map(|part| {
             [format!("  {}", output::word(part.decision)), part.by.label().to_owned(), part.text.clone()]
         });

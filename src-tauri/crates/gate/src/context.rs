@@ -26,6 +26,8 @@ pub struct Context<'a> {
     pub git_folders: &'a [PathBuf],
     /// The agent's environment.
     pub variables: &'a BTreeMap<String, String>,
+    /// The aliases of the shell that reads a command, by name. A program that has already started has none.
+    pub aliases: &'a BTreeMap<String, String>,
     pub agents: &'a KnownAgents,
     pub files: &'a dyn Files,
 }

@@ -50,7 +50,11 @@ impl Files for Disk {
     }
 
     fn bytes(&self, file: &Path, limit: u64) -> Option<Vec<u8>> {
-        fs::metadata(file).ok().filter(|about| about.len() <= limit).and_then(|_| fs::read(file).ok())
+        // Reading a pipe or a device might never end.
+        fs::metadata(file)
+            .ok()
+            .filter(|about| about.is_file() && about.len() <= limit)
+            .and_then(|_| fs::read(file).ok())
     }
 }
 

@@ -8,6 +8,7 @@ mod analysis;
 mod call;
 mod context;
 mod files;
+mod git_config;
 mod glob;
 mod grants;
 mod guards;

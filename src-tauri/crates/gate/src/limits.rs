@@ -16,6 +16,10 @@ pub const MAX_ENTRIES: usize = 50_000;
 pub const MAX_EXPANDED_BYTES: usize = 8 << 20;
 /// The folder entries looked at for one call's searches and copies.
 pub const MAX_SEARCHED: usize = 200_000;
+/// The size of one of git's configuration files, or of a `package.json`.
+pub const MAX_CONFIG_BYTES: u64 = 1 << 20;
+/// The scripts of packages that are read for one call. Further ones are left unread, and do not make it ask.
+pub const MAX_SCRIPTS: usize = 500;
 /// No system opens a longer path.
 pub(crate) const MAX_PATH_BYTES: usize = 4096;
 
@@ -30,12 +34,17 @@ pub(crate) enum Stop {
     Entries,
     Searched,
     Expansion,
+    GitConfig,
 }
 
 impl From<Stop> for Reason {
     fn from(stop: Stop) -> Self {
         let why = match stop {
             Stop::Syntax(why) => return Self::Unreadable { why: why.into() },
+            Stop::GitConfig => format!(
+                "it may use a git alias, and one of git's configuration files is unreadable or over {} MiB",
+                MAX_CONFIG_BYTES >> 20
+            ),
             Stop::Size => format!("it is longer than {} MiB", MAX_COMMAND_BYTES >> 20),
             Stop::Nesting => format!("it nests more than {MAX_NESTING} levels deep"),
             Stop::Pieces => format!("it has more than {MAX_PIECES} words"),
@@ -59,6 +68,10 @@ pub(crate) struct Budget {
 impl Budget {
     pub(crate) const fn new(left: usize, stop: Stop) -> Self {
         Self { left, stop }
+    }
+
+    pub(crate) const fn spend_at_most(&mut self, amount: usize) {
+        self.left = self.left.saturating_sub(amount);
     }
 
     pub(crate) fn spend(&mut self, amount: usize) -> Result<(), Stop> {

@@ -85,18 +85,23 @@ fn candidates(call: &Operation, breadth: Breadth, context: &Context, places: &Pl
     let given = |tool: &str, path: &String| file(tool, &paths::absolute(path, context.cwd, context.home));
     match call {
         Operation::Command { command } => {
-            let rules = analysis::analyse(command, context).into_iter().flat_map(|action| match action {
-                Action::Run(run) if run.need == Need::Rule => vec![command_rule(&run, breadth)],
-                Action::File(access, _) if access.needs_rule => {
-                    file(if access.kind == Use::Write { "Edit" } else { "Read" }, &access.path)
-                }
-                Action::Run(_)
-                | Action::File(..)
-                | Action::Sweep(_)
-                | Action::Stash { .. }
-                | Action::Syntax(_)
-                | Action::Unreadable(_) => Vec::new(),
-            });
+            let rules =
+                with_aliases(analysis::analyse(command, context)).into_iter().flat_map(
+                    |action| match action {
+                        Action::Run(run) if run.need == Need::Rule => vec![command_rule(&run, breadth)],
+                        Action::File(access, _) if access.needs_rule => {
+                            file(if access.kind == Use::Write { "Edit" } else { "Read" }, &access.path)
+                        }
+                        Action::Run(_)
+                        | Action::File(..)
+                        | Action::Alias(_)
+                        | Action::Scripts(_)
+                        | Action::Sweep(_)
+                        | Action::Stash { .. }
+                        | Action::Syntax(_)
+                        | Action::Unreadable(_) => Vec::new(),
+                    },
+                );
             rules.collect()
         }
         Operation::Read { paths } => paths.iter().flat_map(|path| given("Read", path)).collect(),
@@ -115,6 +120,15 @@ fn candidates(call: &Operation, breadth: Breadth, context: &Context, places: &Pl
         }
         Operation::Question { .. } | Operation::Unreadable { .. } => Vec::new(),
     }
+}
+
+/// Adds what an alias does, where it has taken a program's name and so no rule can name it.
+fn with_aliases(actions: Vec<Action>) -> Vec<Action> {
+    let opened = |action| match action {
+        Action::Alias(alias) if alias.named.is_none() => with_aliases(alias.actions),
+        action => vec![action],
+    };
+    actions.into_iter().flat_map(opened).collect()
 }
 
 fn pattern(path: &Path, places: &Places) -> String {

@@ -10,10 +10,10 @@ const MAX_INDEX: u64 = 64 << 20;
 /// An index entry's times, ids, mode, size and SHA-1, which its flags and its path follow.
 const ENTRY_HEAD: usize = 60;
 
-struct Checkout<'a> {
-    top: &'a Path,
+pub(crate) struct Checkout<'a> {
+    pub top: &'a Path,
     /// Its git folder, and the one that all worktrees share.
-    own: PathBuf,
+    pub own: PathBuf,
     common: PathBuf,
 }
 
@@ -22,7 +22,7 @@ fn text(files: &dyn Files, file: &Path) -> Option<String> {
 }
 
 impl<'a> Checkout<'a> {
-    fn holding(folder: &'a Path, files: &dyn Files) -> Option<Self> {
+    pub fn holding(folder: &'a Path, files: &dyn Files) -> Option<Self> {
         let top = folder.ancestors().find(|above| files.entry(&above.join(".git")).is_some())?;
         let own = match paths::target(&top.join(".git"), files)? {
             Entry::Folder => top.join(".git"),
@@ -30,8 +30,12 @@ impl<'a> Checkout<'a> {
                 top.join(text(files, &top.join(".git"))?.strip_prefix("gitdir:")?.trim())
             }
         };
-        let common = own.join(text(files, &own.join("commondir")).unwrap_or_default());
+        let common = Self::common_folder(&own, files);
         Some(Self { top, own, common })
+    }
+
+    pub fn common_folder(own: &Path, files: &dyn Files) -> PathBuf {
+        own.join(text(files, &own.join("commondir")).unwrap_or_default())
     }
 }
 

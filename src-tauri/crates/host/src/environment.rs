@@ -11,14 +11,38 @@ use crate::folders;
 
 pub type Variables = BTreeMap<String, String>;
 
+/// The aliases that an agent's commands may expand. The shell is asked once, by the first to want them.
+#[derive(Default)]
+pub struct ShellAliases {
+    variables: Arc<Variables>,
+    answer: OnceCell<Arc<Variables>>,
+}
+
+impl ShellAliases {
+    pub fn new(variables: Arc<Variables>) -> Arc<Self> {
+        Arc::new(Self { variables, answer: OnceCell::new() })
+    }
+
+    pub async fn get(&self) -> Arc<Variables> {
+        let ask = || async { Arc::new(reins_process::shell_aliases(&self.variables).await) };
+        self.answer.get_or_init(ask).await.clone()
+    }
+
+    /// None, until the shell has answered.
+    pub fn known(&self) -> Arc<Variables> {
+        self.answer.get().cloned().unwrap_or_default()
+    }
+}
+
 pub struct Environment {
     inherited: Variables,
     probed: Mutex<Arc<OnceCell<Arc<Variables>>>>,
+    aliases: Mutex<Option<Arc<ShellAliases>>>,
 }
 
 impl Environment {
     pub fn new(inherited: Variables) -> Self {
-        Self { inherited, probed: Mutex::default() }
+        Self { inherited, probed: Mutex::default(), aliases: Mutex::default() }
     }
 
     pub async fn login(&self) -> Arc<Variables> {
@@ -27,9 +51,17 @@ impl Environment {
         probed.get_or_init(probe).await.clone()
     }
 
+    /// For calls that no session makes. A session asks for its own as its agent starts.
+    pub async fn aliases(&self) -> Arc<Variables> {
+        let variables = self.login().await;
+        let aliases = self.aliases.lock().get_or_insert_with(|| ShellAliases::new(variables)).clone();
+        aliases.get().await
+    }
+
     /// Has the shell asked again, as after something was installed.
     pub fn forget(&self) {
         *self.probed.lock() = Arc::default();
+        *self.aliases.lock() = None;
     }
 
     /// As [`folders::resolve`], from the user's home.

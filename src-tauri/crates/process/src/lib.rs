@@ -4,10 +4,12 @@
 //! Each program runs under a supervisor of its own, a second run of this executable, so that all it starts ends when
 //! it exits, when told to, or when the host dies.
 
+mod aliases;
 mod input_mode;
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows/mod.rs")]
 mod os;
+mod probe;
 #[cfg(any(windows, test))]
 mod shim;
 mod signals;
@@ -16,6 +18,7 @@ mod tree;
 
 use std::{collections::BTreeMap, io, path::PathBuf};
 
+pub use aliases::shell_aliases;
 /// With links resolved, and on Windows without the `\\?\` that most programs cannot read.
 pub use dunce::canonicalize as real_path;
 pub use input_mode::InputMode;

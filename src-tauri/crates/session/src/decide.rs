@@ -87,7 +87,7 @@ impl Machine {
     }
 
     fn refusal(&self, Findings { verdict, refusal, .. }: &Findings) -> Option<(Refusal, Decider)> {
-        let ours = || Refusal { by: verdict.by.label().to_owned(), sentence: verdict.by.sentence() };
+        let ours = || Refusal { by: verdict.by.label().to_owned(), sentence: verdict.sentence() };
         if let Some(refusal) = refusal.clone().or_else(|| (verdict.decision == Decision::Deny).then(ours)) {
             return Some((refusal, Decider::Rule));
         }
@@ -116,7 +116,7 @@ impl Machine {
         // An agent that is planning must not be told that it may change things.
         let may_allow = !current.planning && !call.leaves_sandbox;
         match findings.verdict.decision {
-            Decision::Deny | Decision::Ask => hold(recent, by.label(), by.sentence(), findings),
+            Decision::Deny | Decision::Ask => hold(recent, by.label(), findings.verdict.sentence(), findings),
             Decision::Allow if may_allow && by == Reason::Grant => {
                 self.rule(recent, Ruling::Allow(Allowed::ByPerson), Decider::Grant, "")
             }
@@ -196,7 +196,7 @@ impl Machine {
         let answered =
             earlier.as_ref().is_some_and(|recent| recent.ruling == Ruling::Allow(Allowed::ByPerson));
         let reason = match findings.verdict.decision {
-            Decision::Deny | Decision::Ask if !answered => Some(findings.verdict.by.sentence()),
+            Decision::Deny | Decision::Ask if !answered => Some(findings.verdict.sentence()),
             Decision::Agent if !answered => beyond.workspace,
             Decision::Deny | Decision::Ask | Decision::Agent | Decision::Allow => None,
         };

@@ -123,6 +123,9 @@ impl Field {
 impl Walker<'_> {
     /// The words that `word` becomes as a command's argument.
     pub fn fields(&mut self, word: &Word) -> Step<Vec<Arg>> {
+        if let Some(args) = self.appended(word)? {
+            return Ok(args);
+        }
         let (chunks, home, mut args) = (self.chunks(word)?, self.context.home.to_string_lossy(), Vec::new());
         for chunks in braces::expand(chunks, &mut self.bytes)? {
             let mut field = Field::default();

@@ -5,7 +5,7 @@ use super::{
     Action, Arg, Need, Use, among, grep,
     options::Options,
     run::Line,
-    scripts::{joined, with_arguments},
+    scripts::joined,
     walk::{Step, Walker},
     wrappers::pin_options,
 };
@@ -36,8 +36,9 @@ impl Walker<'_> {
         self.apart(|walker| {
             global.values("-C").try_for_each(|folder| walker.change_folder(folder))?;
             for setting in global.values("-c") {
-                walker.git_setting(&line, setting, &subcommand, args)?;
+                walker.git_setting(&line, setting)?;
             }
+            walker.git_alias(&line, &global)?;
             walker.git_commands(&line, &subcommand, args)?;
             match subcommand.as_str() {
                 "stash" => walker.git_stash(args),
@@ -47,13 +48,9 @@ impl Walker<'_> {
         })
     }
 
-    fn git_setting(&mut self, line: &Line, setting: &Arg, subcommand: &str, args: &[Arg]) -> Step {
+    fn git_setting(&mut self, line: &Line, setting: &Arg) -> Step {
         let Some((key, value)) = setting.text.split_once('=') else { return Ok(()) };
         let key = key.to_ascii_lowercase();
-        if key.strip_prefix("alias.").is_some_and(|alias| alias.eq_ignore_ascii_case(subcommand)) {
-            let head = value.strip_prefix('!').map_or_else(|| format!("git {value}"), String::from);
-            return self.later(line, &with_arguments(&setting.part(&head), args));
-        }
         let is_command =
             ["pager", "editor", "command", "fsmonitor", "external"].iter().any(|end| key.ends_with(end));
         if is_command && !among("cat true false :", value) {

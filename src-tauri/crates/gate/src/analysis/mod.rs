@@ -4,6 +4,7 @@
 //! guess beside the mark. A guess can deny a call, but never allow one.
 
 mod access;
+mod aliases;
 mod archives;
 mod braces;
 mod builtins;
@@ -11,9 +12,11 @@ mod expand;
 mod find;
 mod find_filter;
 mod git;
+mod git_aliases;
 mod grep;
 mod listings;
 mod options;
+mod packages;
 mod programs;
 mod run;
 mod scripts;
@@ -43,6 +46,8 @@ pub(crate) enum Action {
         entry: Option<usize>,
         owner: Option<usize>,
     },
+    Alias(Expansion),
+    Scripts(ScriptCall),
     /// Shell syntax that runs no program, but that no pattern can vouch for.
     Syntax(String),
     Unreadable(Stop),
@@ -195,7 +200,9 @@ pub(crate) fn among(list: &str, word: &str) -> bool {
 }
 
 pub(crate) use access::searched;
+pub(crate) use aliases::Expansion;
 pub(crate) use git::OPTIONS_WITH_VALUES as GIT_OPTIONS_WITH_VALUES;
+pub(crate) use packages::{ScriptCall, ScriptReader};
 
 pub(crate) fn analyse(command: &str, context: &Context) -> Vec<Action> {
     walk::Walker::new(command, context).finish()

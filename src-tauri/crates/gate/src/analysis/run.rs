@@ -78,6 +78,8 @@ impl Walker<'_> {
         for word in words {
             line.words.extend(self.fields(word)?);
         }
+        let is_alias = words.first().and_then(|word| self.shell_alias(word)).is_some();
+        let aliased = is_alias.then(|| (line.words.clone(), self.folders.clone()));
         let output = match (assignments, &line.words[..]) {
             ([], _) => self.run(line, input),
             (_, []) => self.assigning(assignments, line, input),
@@ -86,7 +88,11 @@ impl Walker<'_> {
         };
         self.owner = None;
         let listed = self.take_listed();
-        Ok(listed.or(output?))
+        let output = output?;
+        if let Some((written, from)) = aliased {
+            self.follow_shell_alias(words, written, from)?;
+        }
+        Ok(listed.or(output))
     }
 
     fn assigning(&mut self, assignments: &[Word], mut line: Line, input: &Input) -> Step<Option<Arg>> {
@@ -122,6 +128,7 @@ impl Walker<'_> {
             self.git(line)?;
         } else if !self.builtin(&program, &mut line, input)? {
             self.record(&line, line.need)?;
+            self.note_scripts(&program, &line);
             self.program(&program, &line, input)?;
             self.pass_on_names(&program, input);
             return Ok(self.output(&program, line.args(), input));

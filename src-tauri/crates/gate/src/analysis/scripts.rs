@@ -28,6 +28,8 @@ impl Walker<'_> {
             self.doubt("a shell's options are known only once it runs")?;
         }
         let unusual = mem::replace(&mut self.unusual, true);
+        // A shell has the user's aliases only if it is interactive.
+        let was_bare = mem::replace(&mut self.aliases.in_bare_shell, !options.has("-i"));
         self.apart(|walker| match args.get(at) {
             Some(script) if options.has("-c --command") => {
                 for (index, value) in args[at + 1..].iter().take(10).enumerate() {
@@ -48,7 +50,7 @@ impl Walker<'_> {
             _ if options.has("--version --help") => Ok(()),
             _ => walker.script_on_input(input),
         })?;
-        self.unusual = unusual;
+        (self.unusual, self.aliases.in_bare_shell) = (unusual, was_bare);
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 
 use std::{collections::HashMap, mem, path::PathBuf};
 
-use super::{Action, Arg, Found, Need, UNKNOWN, Use, scripts::is_piped};
+use super::{Action, Arg, Found, Need, UNKNOWN, Use, aliases::AliasState, scripts::is_piped};
 use crate::{
     Context,
     limits::{Budget, MAX_COMMAND_BYTES, MAX_ENTRIES, MAX_EXPANDED_BYTES, MAX_NESTING, MAX_PARTS, Stop},
@@ -52,6 +52,7 @@ pub(super) struct Walker<'a> {
     pub listed: Found,
     /// The names that were last piped into a command, which a `read` within it may take.
     pub piped: Found,
+    pub aliases: AliasState,
     pub bytes: Budget,
     pub entries: Budget,
     parts: Budget,
@@ -77,6 +78,7 @@ impl<'a> Walker<'a> {
             owner: None,
             listed: None,
             piped: None,
+            aliases: AliasState::default(),
             bytes: Budget::new(MAX_EXPANDED_BYTES, Stop::Expansion),
             entries: Budget::new(MAX_ENTRIES, Stop::Entries),
             parts: Budget::new(MAX_PARTS, Stop::Parts),

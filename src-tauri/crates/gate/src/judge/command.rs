@@ -7,7 +7,7 @@ use reins_types::rules::{Guard, Reason, RuleKind};
 use super::Judge;
 use super::file::OwningCommand;
 use crate::{
-    analysis::{self, Action, Arg, Need, Run, UNKNOWN},
+    analysis::{self, Access, Action, Arg, Need, Run, UNKNOWN},
     limits::Stop,
     paths, repository,
     rules::{CommandRule, Entry, Subject},
@@ -16,6 +16,9 @@ use crate::{
 
 /// A part's text is a caption. The whole command is shown elsewhere.
 const MAX_SHOWN_CHARS: usize = 300;
+
+/// The accesses of a command line that are already judged.
+pub(super) type Seen<'a> = HashSet<(&'a Access, OwningCommand)>;
 
 type CommandEntry = Entry<Option<CommandRule>>;
 
@@ -30,11 +33,15 @@ impl<'a> Judge<'a> {
 
     pub(super) fn command(&mut self, command: &str) {
         let actions = analysis::analyse(command, self.context);
-        let (mut exact, mut seen) = (HashSet::new(), HashSet::new());
         if !actions.iter().any(|action| matches!(action, Action::Run(_))) {
             let by = self.any_command(RuleKind::Deny).or_else(|| self.any_command(RuleKind::Ask));
             self.parts.extend(by.map(|by| (shown(command), by)));
         }
+        self.actions(command, &actions, &mut Seen::new());
+    }
+
+    pub(super) fn actions<'x>(&mut self, command: &str, actions: &'x [Action], seen: &mut Seen<'x>) {
+        let mut exact = HashSet::new();
         for (index, action) in actions.iter().enumerate() {
             let part = match action {
                 Action::Run(run) => {
@@ -59,6 +66,14 @@ impl<'a> Judge<'a> {
                 }
                 Action::Stash { owner: Some(owner), .. } if exact.contains(owner) => None,
                 Action::Stash { folder, entry, .. } => self.stash(folder, *entry),
+                Action::Alias(alias) => {
+                    self.alias(command, alias, seen);
+                    None
+                }
+                Action::Scripts(call) => {
+                    self.scripts(call);
+                    None
+                }
                 Action::Syntax(text) => {
                     Some((shown(text), self.any_command(RuleKind::Allow).unwrap_or(Reason::Mode)))
                 }
@@ -89,7 +104,7 @@ impl<'a> Judge<'a> {
     }
 
     /// The allow rule that covers a command, by preference one without a wildcard.
-    fn allowing(&self, run: &Run) -> Option<&'a CommandEntry> {
+    pub(super) fn allowing(&self, run: &Run) -> Option<&'a CommandEntry> {
         let program = run.words().first().filter(|_| run.need == Need::Rule)?;
         if program.shape.is_some()
             || program.aliases.iter().any(|alias| alias.starts_with('$') && !alias.contains('/'))
@@ -121,7 +136,7 @@ impl<'a> Judge<'a> {
     }
 }
 
-fn is_exact(entry: &CommandEntry) -> bool {
+pub(super) fn is_exact(entry: &CommandEntry) -> bool {
     entry.pattern.as_ref().is_some_and(|rule| !rule.has_wildcard())
 }
 

@@ -2,9 +2,13 @@
 
 mod command;
 mod file;
+mod indirect;
 mod search;
 
-use std::{cell::OnceCell, collections::HashSet};
+use std::{
+    cell::OnceCell,
+    collections::{HashMap, HashSet},
+};
 
 use reins_types::{
     PermissionMode,
@@ -13,7 +17,7 @@ use reins_types::{
 
 use crate::{
     Context, Grants, Operation, Rules,
-    analysis::{Access, Certainty, Listing, Meets, Sweep, Use, searched},
+    analysis::{Access, Certainty, Listing, Meets, ScriptReader, Sweep, Use, searched},
     files::Remembered,
     guards::Places,
     limits::{MAX_PARTS, MAX_PATH_BYTES, MAX_SEARCHED, Stop},
@@ -34,9 +38,11 @@ pub fn judge(call: &Operation, rules: &[&Rules], grants: &Grants, context: &Cont
         parts: Vec::new(),
         searched: MAX_SEARCHED,
         swept: Vec::new(),
+        routes: HashMap::new(),
+        script_reader: None,
     };
     judge.call(call);
-    let mut parts = judge.parts;
+    let Judge { mut parts, mut routes, .. } = judge;
     let asks_person = matches!(call, Operation::Question { .. });
     let granted = grants.cover(call, context);
     for (_, by) in &mut parts {
@@ -52,7 +58,13 @@ pub fn judge(call: &Operation, rules: &[&Rules], grants: &Grants, context: &Cont
         None | Some(Reason::Harmless) => Reason::Mode,
         Some(by) => by.clone(),
     };
-    let parts = parts.into_iter().map(|(text, by)| Part { text, decision: by.decision(), by }).collect();
+    let part = |(text, by): (String, Reason)| Part {
+        via: routes.remove(&text).map(|(_, via)| via),
+        text,
+        decision: by.decision(),
+        by,
+    };
+    let parts = parts.into_iter().map(part).collect();
     Verdict { decision: by.decision(), by, parts }
 }
 
@@ -82,6 +94,9 @@ struct Judge<'a> {
     /// How many more folder entries its searches may look at.
     searched: usize,
     swept: Vec<Sweep>,
+    /// For the text of a part that was reached through aliases or scripts: its own text, and the way to it.
+    routes: HashMap<String, (String, String)>,
+    script_reader: Option<ScriptReader<'a>>,
 }
 
 impl<'a> Judge<'a> {

@@ -9,11 +9,14 @@ mod deny;
 mod files;
 mod folders;
 mod generate;
+mod git_aliases;
 mod limits;
 mod mutation;
+mod package_scripts;
 mod proposals;
 #[cfg(target_os = "linux")]
 mod real_bash;
 mod searches;
+mod shell_aliases;
 mod stash;
 mod world;

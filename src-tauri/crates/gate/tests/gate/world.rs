@@ -25,6 +25,7 @@ pub struct World {
     pub mode: PermissionMode,
     pub git_folders: Vec<PathBuf>,
     pub variables: BTreeMap<String, String>,
+    pub aliases: BTreeMap<String, String>,
     pub rules: Rules,
     pub grants: Grants,
     own: Vec<PathBuf>,
@@ -64,6 +65,7 @@ impl World {
             exempt: vec![home.join("state/worktrees")],
             git_folders: Vec::new(),
             variables: BTreeMap::new(),
+            aliases: BTreeMap::new(),
             rules: Rules::default(),
             grants: Grants::default(),
             _folder: folder,
@@ -109,6 +111,7 @@ impl World {
             exempt: &self.exempt,
             git_folders: &self.git_folders,
             variables: &self.variables,
+            aliases: &self.aliases,
             agents: reins_agents::known_agents(),
             files: &Disk,
         }

@@ -14,7 +14,7 @@ pub(super) const UNTRUSTED: &str =
 
 impl Gate {
     pub(super) async fn findings(&self, call: &ToolCall, stage: &Stage) -> Result<(Policy, Findings)> {
-        let Launch { variables, admission } = self.launch.lock().clone();
+        let Launch { variables, admission, .. } = self.launch.lock().clone();
         let call = &match admission.filter(|_| call.loads_skill) {
             Some(admission) => Cow::Owned(admission.with_definition(call, variables).await?),
             None => Cow::Borrowed(call),
@@ -26,6 +26,10 @@ impl Gate {
         let exact = if let Stage::BeforeRun(current) = stage { current.exact } else { None };
         let guard_mode =
             || self.record.tick().map(|()| self.record.read(|machine| machine.guard_mode(exact)));
+        if matches!(call.operation, Operation::Command { .. } | Operation::Tool { .. }) {
+            let aliases = self.launch.lock().aliases.clone();
+            aliases.get().await;
+        }
         loop {
             let policy = self.settled_policy().await;
             let (mode, grants, folder) =
@@ -58,7 +62,7 @@ impl Gate {
     /// An agent refuses a call under a deny rule of its own settings without telling its hook. So the gate refuses it
     /// first, and the log can say what happened.
     async fn denied_by_agent(&self, policy: &Policy, call: &ToolCall) -> Option<Refusal> {
-        let Launch { variables, admission } = self.launch.lock().clone();
+        let Launch { variables, admission, .. } = self.launch.lock().clone();
         let admission = admission?;
         policy.denial_by(&admission.rules, call)?;
         // The rule may have been deleted since the agent started.

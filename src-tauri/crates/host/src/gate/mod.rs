@@ -25,7 +25,7 @@ use reins_types::{
 
 use crate::{
     callers::Callers,
-    environment::Variables,
+    environment::{ShellAliases, Variables},
     policy::{Policies, Policy},
     records::{Pending, Record, Records},
     secrets::Secrets,
@@ -50,6 +50,7 @@ pub struct Gate {
 #[derive(Clone, Default)]
 struct Launch {
     variables: Arc<Variables>,
+    aliases: Arc<ShellAliases>,
     admission: Option<Admission>,
 }
 
@@ -118,7 +119,14 @@ impl Gate {
         self.context.callers.add_agent(self.record.id(), tree);
         self.record.warn(self.record.observe(|stored, _| stored.supervisor = Some(tree.pid())));
         self.note_first_rules();
-        *self.launch.lock() = Launch { variables: Arc::new(variables), admission };
+        let variables = Arc::new(variables);
+        let aliases = ShellAliases::new(variables.clone());
+        // The shell answers while the agent starts, so that its first command need not wait.
+        if reins_agents::driver(&self.record.session().agent).is_some() {
+            let aliases = aliases.clone();
+            tokio::spawn(async move { aliases.get().await });
+        }
+        *self.launch.lock() = Launch { variables, aliases, admission };
     }
 
     /// Records whether the gate's hook was seen in place. Without it, only the person's word lets the agent work.
@@ -142,8 +150,9 @@ impl Gate {
     }
 
     fn policy(&self) -> Policy {
-        let Launch { variables, admission } = self.launch.lock().clone();
+        let Launch { variables, aliases, admission } = self.launch.lock().clone();
         let mut policy = self.context.policies.at(&self.record.session().folder, variables);
+        policy.aliases = aliases.known();
         policy.carried = admission.map(|admission| admission.carried).unwrap_or_default();
         self.recall_rules(&mut policy);
         policy

@@ -32,8 +32,9 @@ impl Policy {
             .iter()
             .chain([self])
             .flat_map(|it| it.glance(&rules, call, cwd, PermissionMode::Bypass).parts);
-        // An agent does not hold its file rules against the arguments of a program that it does not know.
-        let sure = parts.filter(|part| !reins_gate::is_mention(part));
+        // An agent does not hold its file rules against the arguments of a program that it does not know, nor
+        // any rule against what an alias or a script holds.
+        let sure = parts.filter(|part| !reins_gate::is_mention(part) && part.via.is_none());
         let matched = sure.map(|part| part.by).filter(|by| matches!(by, Reason::Rule { .. }));
         matched.min_by_key(|by| by.decision() != Decision::Deny)
     }

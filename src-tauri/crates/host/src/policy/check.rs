@@ -19,7 +19,10 @@ impl Policies {
     ) -> Result<Checked> {
         let call = &tool.operation;
         let (env, cwd) = (self.environment.login().await, Path::new(folder));
-        let policy = self.at(folder, env.clone());
+        let mut policy = self.at(folder, env.clone());
+        if matches!(call, Operation::Command { .. }) {
+            policy.aliases = self.environment.aliases().await;
+        }
         let state = self.settings.current();
         let settings = &state.settings;
         let mode = mode.or(self.worktrees.task_at(folder).ok().flatten().and_then(|task| task.mode));
@@ -45,9 +48,10 @@ impl Policies {
                 )
             }));
         }
-        let reasons = std::iter::once(&verdict.by).chain(verdict.parts.iter().map(|part| &part.by));
+        let of_parts = verdict.parts.iter().map(|part| part.by.sentence());
+        let sentences = [verdict.sentence()].into_iter().chain(of_parts).collect();
         let problems = policy.files().filter_map(|file| file.broken.clone()).collect();
-        Ok(Checked { sentences: reasons.map(Reason::sentence).collect(), verdict, problems, notes })
+        Ok(Checked { sentences, verdict, problems, notes })
     }
 }
 

@@ -56,6 +56,8 @@ pub struct Policy {
     removed: (Vec<String>, Arc<Rules>),
     /// The deny and ask rules of the agent's own files in a repository that is kept out.
     pub carried: Arc<Rules>,
+    /// Those of the shell that reads the agent's commands.
+    pub aliases: Arc<Variables>,
     workspace: PathBuf,
     home: PathBuf,
     own: Vec<PathBuf>,
@@ -79,6 +81,7 @@ impl Policies {
                 .collect(),
             removed: Default::default(),
             carried: Arc::default(),
+            aliases: Arc::default(),
             workspace: folder.into(),
             home: self.environment.home().into(),
             own: vec![profile.config.clone(), profile.settings(), profile.data.clone()],
@@ -251,7 +254,7 @@ impl Policy {
     }
 
     fn context<'a>(&'a self, cwd: &'a Path, mode: PermissionMode) -> Context<'a> {
-        let Self { workspace, home, own, exempt, git_folders, variables, .. } = self;
+        let Self { workspace, home, own, exempt, git_folders, variables, aliases, .. } = self;
         Context {
             mode,
             cwd,
@@ -261,6 +264,7 @@ impl Policy {
             exempt,
             git_folders,
             variables,
+            aliases,
             agents: reins_agents::known_agents(),
             files: &Disk,
         }

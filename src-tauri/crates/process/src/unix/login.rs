@@ -1,19 +1,20 @@
 //! The environment that the user's own terminal would have, which a desktop launcher does not pass on.
 
 use std::{
+    env,
     path::{Path, PathBuf},
-    process::Stdio,
-    time::Duration,
+    process::Command,
 };
 
 use rustix::process::{Pid, Signal, kill_process_group};
-use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
+use tokio::process::ChildStdout;
 
-use crate::Environment;
+use crate::{
+    Environment,
+    aliases::is_named,
+    probe::{self, MARK},
+};
 
-const TIMEOUT: Duration = Duration::from_secs(10);
-const MAX_OUTPUT: u64 = 16 << 20;
-const MARK: &str = "reins-environment";
 /// These describe the probing shell, not the user.
 const SHELLS_OWN: [&str; 4] = ["_", "OLDPWD", "PWD", "SHLVL"];
 
@@ -56,48 +57,43 @@ pub fn posix_shell(_: &Environment) -> PathBuf {
 /// What `$SHELL` exports as an interactive login shell, or `inherited` if it does not tell in time.
 pub async fn login_environment(inherited: &Environment) -> Environment {
     let inherited = without_app_image(inherited);
-    let mut environment = match tokio::time::timeout(TIMEOUT, probe(&inherited)).await {
-        Ok(Some(probed)) => with_inherited_path(probed, &inherited),
-        Ok(None) | Err(_) => inherited,
+    let mut environment = match exports(&inherited).await {
+        Some(probed) => with_inherited_path(probed, &inherited),
+        None => inherited,
     };
     environment.retain(|name, _| !SHELLS_OWN.contains(&name.as_str()));
     environment
 }
 
-async fn probe(inherited: &Environment) -> Option<Environment> {
-    // Written so that bash, zsh and fish read it alike. The marks set it apart from what rc files print.
+async fn exports(inherited: &Environment) -> Option<Environment> {
+    // Written so that bash, zsh and fish read it alike.
     let mark = format!("/usr/bin/printf '\\000{MARK}\\000'");
-    let mut command = std::process::Command::new(inherited.get("SHELL")?);
-    command.args(["-l", "-i", "-c", &format!("{mark}; /usr/bin/env -0; {mark}")]).env_clear().envs(inherited);
-    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
-    // Tools such as direnv would otherwise add one project's variables to every session.
-    command.current_dir(
-        inherited.get("HOME").map(Path::new).filter(|home| home.is_dir()).unwrap_or(Path::new("/")),
-    );
+    let args = ["-l", "-i", "-c", &format!("{mark}; /usr/bin/env -0; {mark}")];
+    probe::ask(Path::new(inherited.get("SHELL")?), &args, inherited).await.filter(|found| !found.is_empty())
+}
+
+/// Agents run commands in bash or zsh, also for a user of another shell.
+pub(crate) fn agents_shell(environment: &Environment) -> Option<PathBuf> {
+    const SHELLS: [&str; 2] = ["zsh", "bash"];
+    let own = Some(user_shell(environment)).filter(|shell| SHELLS.iter().any(|name| is_named(shell, name)));
+    let find = |name: &&str| {
+        env::split_paths(environment.get("PATH")?).map(|folder| folder.join(name)).find(|it| it.is_file())
+    };
+    own.or_else(|| SHELLS.iter().find_map(find))
+}
+
+pub(crate) fn start_probe(mut command: Command) -> Option<(ChildStdout, KillOnDrop)> {
     // An interactive shell takes over its controlling terminal, so it is given none.
     crate::detach(&mut command);
     super::start::die_with_parent(&mut command);
     let mut shell = tokio::process::Command::from(command).spawn().ok()?;
-    let _group = KillOnDrop(Pid::from_raw(shell.id()?.try_into().ok()?)?);
-
-    // A background job of an rc file can hold the pipe open, so the second mark ends the reading.
-    let mut entries = BufReader::new(shell.stdout.take()?.take(MAX_OUTPUT)).split(0);
-    while entries.next_segment().await.ok()?? != MARK.as_bytes() {}
-    let mut environment = Environment::new();
-    loop {
-        let entry = entries.next_segment().await.ok()??;
-        if entry == MARK.as_bytes() {
-            return (!environment.is_empty()).then_some(environment);
-        }
-        if let Some((name, value)) = str::from_utf8(&entry).ok().and_then(|entry| entry.split_once('=')) {
-            environment.insert(name.into(), value.into());
-        }
-    }
+    let group = KillOnDrop(Pid::from_raw(shell.id()?.try_into().ok()?)?);
+    Some((shell.stdout.take()?, group))
 }
 
 /// Ends the shell and its jobs. A daemon such as `ssh-agent` has left the group, and stays: the variables
 /// point at it.
-struct KillOnDrop(Pid);
+pub(crate) struct KillOnDrop(Pid);
 
 impl Drop for KillOnDrop {
     fn drop(&mut self) {

@@ -1,6 +1,8 @@
-//! The user's environment and shells. Windows gives every program the whole environment, so no shell is asked.
+//! The user's environment and shells. Windows gives every program the whole environment, so no shell is asked for it.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, process::Command};
+
+use tokio::process::{Child, ChildStdout};
 
 use crate::Environment;
 
@@ -33,6 +35,17 @@ pub fn posix_shell(environment: &Environment) -> PathBuf {
     let beside_git =
         |git: PathBuf| git.ancestors().map(|top| top.join(r"bin\sh.exe")).find(|sh| sh.is_file());
     find("git", environment).and_then(beside_git).unwrap_or_else(|| "sh".into())
+}
+
+/// Git Bash, which is where an agent's commands meet aliases.
+pub(crate) fn agents_shell(environment: &Environment) -> Option<PathBuf> {
+    Some(posix_shell(environment).with_file_name("bash.exe")).filter(|bash| bash.is_absolute())
+}
+
+pub(crate) fn start_probe(mut command: Command) -> Option<(ChildStdout, Child)> {
+    crate::detach(&mut command);
+    let mut shell = tokio::process::Command::from(command).kill_on_drop(true).spawn().ok()?;
+    Some((shell.stdout.take()?, shell))
 }
 
 fn find(name: &str, environment: &Environment) -> Option<PathBuf> {
