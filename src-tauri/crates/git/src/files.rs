@@ -43,6 +43,21 @@ pub(crate) fn copy(from: &Path, to: &Path) -> Result<()> {
     copy().map_err(cannot("copy", from))
 }
 
+/// `to` must not exist. What is neither a file, a link nor a folder, such as a socket, is left out.
+pub(crate) fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+    fs::create_dir_all(to).map_err(cannot("create", to))?;
+    for entry in fs::read_dir(from).map_err(cannot("read", from))? {
+        let entry = entry.map_err(cannot("read", from))?;
+        let (from, to) = (entry.path(), to.join(entry.file_name()));
+        match entry.file_type().map_err(cannot("read", &from))? {
+            kind if kind.is_dir() => copy_folder(&from, &to)?,
+            kind if kind.is_file() || kind.is_symlink() => copy(&from, &to)?,
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
 pub(crate) fn rename(from: &Path, to: &Path) -> Result<()> {
     to.parent()
         .map_or(Ok(()), fs::create_dir_all)

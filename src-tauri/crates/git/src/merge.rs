@@ -82,7 +82,9 @@ impl Git {
             let [_, "160000", _, commit, _] = modes.split(' ').collect::<Vec<_>>()[..] else { continue };
             let (from, to) = (self.folder.join(path), checkout.join(path));
             if from.join(".git").exists() && to.join(".git").exists() {
-                let fetch = self.at(to).call(["fetch", "--quiet", "--no-tags", "--no-recurse-submodules"]);
+                // Without the last option, git skips the ref of a shallow clone's commit and reports success.
+                let fetch = ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--update-shallow"];
+                let fetch = self.at(to).call(fetch);
                 let fetch = fetch.arg(from).arg(format!("{commit}:refs/reins/merged/{commit}"));
                 fetch
                     .run_with_hooks(&format!("{NOT_MERGED}: the commits in {path} could not be copied."))
@@ -104,16 +106,19 @@ impl Git {
         let merge = async {
             let merge = self.call(["merge", "--quiet", "--ff", "--no-squash", "--message", &message, commit]);
             let merged = merge.run_with_hooks(&format!("{NOT_MERGED}.")).await;
-            let conflicts = self.conflicted().await?;
-            if let Err(error) = merged
-                && (conflicts.is_empty() || !self.is_merging().await?)
-            {
-                self.call(["merge", "--abort"]).output().await?;
+            // Once a merge is under way, git has written all of its files. A rollback would then only erase what
+            // was edited while a hook ran.
+            if self.is_merging().await? { Ok(merged.err()) } else { merged.map(|()| None) }
+        };
+        let stopped = self.all_or_nothing(&self.paths_between("HEAD", commit).await?, merge).await?;
+        let conflicts = self.conflicted().await?;
+        if let Some(error) = stopped.filter(|_| conflicts.is_empty()) {
+            if self.call(["merge", "--abort"]).output().await?.status.success() {
                 return Err(error);
             }
-            Ok(conflicts)
-        };
-        let conflicts = self.all_or_nothing(&self.paths_between("HEAD", commit).await?, merge).await?;
+            let kept = "The merge was not committed, and is still under way since its files have been edited";
+            return Err(error.code.with(error.message.replacen(NOT_MERGED, kept, 1)));
+        }
         self.follow_submodules("The base was merged").await?;
         Ok(conflicts)
     }

@@ -10,7 +10,10 @@ use std::{
 
 use reins_types::Result;
 
-use crate::{Git, off_thread, reclaimable::is_cache, run::Invocation, worktree::registered};
+use crate::{Git, files, off_thread, reclaimable::is_cache, run::Invocation, worktree::registered};
+
+/// In the project's git folder, for whole copies of nested repositories.
+const COPIES: &str = "reins-nested";
 
 /// A nested repository with commits that neither its remotes nor the project's own checkout have.
 pub struct Unshared {
@@ -41,7 +44,9 @@ impl Git {
         for Found { path, git_folder } in found.await? {
             let as_module = linked.as_ref().and_then(|linked| git_folder.strip_prefix(linked).ok());
             let twins = [Some(self.folder.join(&path).join(".git")), as_module.map(|place| own.join(place))];
-            let mut shared = String::new();
+            // The commits at which a shallow clone's history ends were fetched, even if no remote branch has them.
+            let fetched = fs::read_to_string(git_folder.join("shallow")).unwrap_or_default();
+            let mut shared: String = fetched.lines().map(|commit| format!("^{commit}\n")).collect();
             for twin in twins.iter().flatten().filter(|twin| twin.exists()) {
                 let tips = self.list_commits(twin, ["--no-walk", "--all"]).text().await?;
                 shared.extend(tips.lines().map(|tip| format!("^{tip}\n")));
@@ -63,10 +68,24 @@ impl Git {
                 continue;
             };
             let fetch = ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head"];
-            let fetch = self.call(fetch).arg(git_folder).arg(format!("{commit}:refs/reins/nested/{commit}"));
-            fetch.output().await?;
+            let name = format!("refs/reins/nested/{commit}");
+            self.call(fetch).arg(&git_folder).arg(format!("{commit}:{name}")).output().await?;
+            // Git fetches nothing from a shallow or partial clone whose history this repository cannot complete.
+            if self.commit_of(&name).await?.is_none() {
+                self.copy_repository(git_folder, commit).await?;
+            }
         }
         Ok(())
+    }
+
+    async fn copy_repository(&self, git_folder: PathBuf, commit: &str) -> Result<()> {
+        let copy = self.common_folder().await?.join(COPIES).join(commit);
+        let config = copy.join("config");
+        off_thread(move || files::remove(&copy).and_then(|()| files::copy_folder(&git_folder, &copy)))
+            .await??;
+        // A submodule names its folder there, and git would refuse to work once that is gone.
+        let unset = self.call(["config", "--file"]).arg(config).arg("--unset").arg("core.worktree");
+        unset.output().await.map(drop)
     }
 
     /// Whether a submodule has another commit checked out than this checkout records.

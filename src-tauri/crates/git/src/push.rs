@@ -47,7 +47,7 @@ impl Git {
     pub async fn push_warnings(&self, to: &Destination, base: &str, start: &str) -> Result<Vec<String>> {
         let Destination { remote, branch, .. } = to;
         let (foreign, hidden) =
-            tokio::try_join!(self.is_foreign(to, start), self.hidden_files(remote, base))?;
+            tokio::try_join!(self.is_foreign(to, base, start), self.hidden_files(remote, base))?;
         let foreign = foreign.then(|| {
             format!(
                 "{remote} already has a branch {branch}, which this task did not make. Pushing adds the task's \
@@ -65,7 +65,8 @@ impl Git {
     /// Whether the push would move a remote branch whose last commit is not one of the task's own.
     async fn is_foreign(
         &self,
-        Destination { remote, branch, .. }: &Destination,
+        Destination { remote, branch, upstream }: &Destination,
+        base: &str,
         start: &str,
     ) -> Result<bool> {
         let (name, url) = (head_ref(branch), self.call(["remote", "get-url", "--push", "--", remote]));
@@ -73,7 +74,10 @@ impl Git {
         let listed = list.run_with_hooks_and_read(&format!("{branch} was not pushed to {remote}.")).await?;
         let tip = listed.lines().find_map(|line| line.strip_suffix(&name)?.strip_suffix('\t'));
         let Some(tip) = tip else { return Ok(false) };
-        let own = self.call(["rev-list", "--first-parent", &format!("{start}..HEAD"), "--"]).text().await?;
+        // The base's commits are not the task's own, unless the task pushed them before it was merged.
+        let has_pushed = *upstream == format!("refs/remotes/{remote}/{branch}");
+        let own = ["rev-list", "--first-parent", "HEAD", "--not", start].into_iter();
+        let own = self.call(own.chain((!has_pushed).then_some(base))).arg("--").text().await?;
         // Git itself refuses to push over commits that the branch lacks.
         let forwards = self.call(["merge-base", "--is-ancestor", tip, "HEAD"]).output().await?;
         Ok(forwards.status.success() && !own.lines().any(|commit| commit == tip))

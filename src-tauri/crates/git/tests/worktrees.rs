@@ -2,7 +2,7 @@
 #![cfg(unix)]
 #![cfg(test)]
 
-use std::{collections::BTreeMap, fs, path::PathBuf, process::Command, sync::Arc};
+use std::{collections::BTreeMap, fs, io::Write, path::PathBuf, process::Command, sync::Arc};
 
 use reins_git::{Git, WorktreeArchive};
 
@@ -90,22 +90,33 @@ async fn a_merge_under_way_survives_gits_clean_up() {
     assert_eq!(fixture.run("task", "git add new; git merge --abort > /dev/null; cat b"), "stashed");
 }
 
-#[tokio::test]
-async fn a_worktree_comes_back_however_refs_are_stored_even_after_it_was_pruned() {
-    // Git before 2.45 has no reftable and ignores the variable, so that round is like the first.
-    for format in ["files", "reftable"] {
-        let fixture =
-            Fixture::new(&format!("rm -rf .git; GIT_DEFAULT_REF_FORMAT={format} git init -qb main")).await;
-        let state = "git branch --show-current; git status -s; cat a";
-        fixture.run("task", "echo two > a; git commit -qam two");
-        fixture.round_trip(&format!("git branch -D task; {COLLECT_GARBAGE}")).await;
-        assert_eq!(fixture.run("task", state), "task\ntwo", "{format}");
+async fn comes_back_even_after_it_was_pruned(fixture: Fixture) {
+    let state = "git branch --show-current; git status -s; cat a";
+    fixture.run("task", "echo two > a; git commit -qam two");
+    fixture.round_trip(&format!("git branch -D task; {COLLECT_GARBAGE}")).await;
+    assert_eq!(fixture.run("task", state), "task\ntwo");
 
-        fixture.run("project", "rm -rf ../task; git worktree prune");
-        assert!(fixture.archive.restore_worktree("task", "main").await.unwrap().fresh);
-        assert_eq!(fixture.run("task", state), "task\ntwo", "{format}");
-        assert_eq!(fixture.run("project", "git worktree prune; git worktree list").lines().count(), 2);
+    fixture.run("project", "rm -rf ../task; git worktree prune");
+    assert!(fixture.archive.restore_worktree("task", "main").await.unwrap().fresh);
+    assert_eq!(fixture.run("task", state), "task\ntwo");
+    assert_eq!(fixture.run("project", "git worktree prune; git worktree list").lines().count(), 2);
+}
+
+#[tokio::test]
+async fn a_worktree_comes_back_even_after_it_was_pruned() {
+    comes_back_even_after_it_was_pruned(Fixture::new("").await).await;
+}
+
+#[tokio::test]
+async fn a_worktree_comes_back_in_a_repository_with_reftable() {
+    // An older git ignores the variable.
+    let fixture = Fixture::new("rm -rf .git; GIT_DEFAULT_REF_FORMAT=reftable git init -qb main").await;
+    if !fixture.root.join("project/.git/reftable").exists() {
+        assert!(!fixture.run(".", "git init -h 2>&1 || true").contains("ref-format"));
+        // The test runner would hide what `eprintln!` prints.
+        return writeln!(std::io::stderr(), "SKIPPED: the reftable test needs git 2.45 or newer.").unwrap();
     }
+    comes_back_even_after_it_was_pruned(fixture).await;
 }
 
 #[tokio::test]
@@ -153,6 +164,37 @@ async fn a_nested_commit_that_the_branch_records_outlives_the_worktree() {
     fixture.archive.delete().await.unwrap();
     let show = "git show $(git rev-parse task:web):page $(git rev-parse task:sub):page";
     assert_eq!(fixture.run("project", &format!("{COLLECT_GARBAGE}; {show}")), "web\nsub");
+}
+
+#[tokio::test]
+async fn so_does_one_in_a_clone_that_lacks_part_of_its_history() {
+    let fixture = Fixture::new("").await;
+    fixture.run("library", "git config uploadpack.allowFilter true; echo 2 > lib; git commit -qam 2");
+    let clones = "git clone -q --depth 1 file://$HOME/library shallow
+                  git clone -q --filter=blob:none file://$HOME/library partial
+                  git submodule -q add --depth 1 file://$HOME/library sub";
+    fixture.run("task", clones);
+    let names = ["shallow", "partial", "sub"];
+    for name in names {
+        fixture.run(&format!("task/{name}"), &format!("echo {name} > page; git add .; git commit -qm page"));
+    }
+    fixture.run("task", "git add .; git commit -qm nested");
+    assert_eq!(fixture.unshared().await, ["partial 1", "shallow 1", "sub 1"]);
+    fixture.archive.archive_worktree("task").await.unwrap();
+    fixture.archive.delete().await.unwrap();
+    for name in names {
+        let show = format!("it=$(git rev-parse task:{name}); git -C .git/reins-nested/$it show $it:page");
+        assert_eq!(fixture.run("project", &show), name);
+    }
+    assert_eq!(fixture.run("project", "git rev-parse --is-shallow-repository"), "false");
+}
+
+#[tokio::test]
+async fn a_shallow_clone_of_a_tag_has_no_work_of_its_own() {
+    let fixture = Fixture::new("").await;
+    fixture.run("library", "git tag v1; git commit -qm 2 --allow-empty");
+    fixture.run("task", "git clone -q --depth 1 --branch v1 file://$HOME/library pinned");
+    assert_eq!(fixture.unshared().await, [""; 0]);
 }
 
 #[tokio::test]

@@ -41,3 +41,24 @@ async fn so_is_an_update_from_the_base() {
     git.update_from("main", "main").await.unwrap();
     assert_eq!(repository.read("task/x"), "2\n");
 }
+
+#[tokio::test]
+async fn an_update_that_a_hook_refuses_keeps_what_was_edited_while_the_hook_ran() {
+    for (edited, is_under_way) in [("own", false), ("a", true)] {
+        let repository = Repository::new("echo 1 > a; echo 1 > b");
+        repository.commit("project", "echo 2 > a; echo 2 > b");
+        repository.commit("task", "echo own > own");
+        let hook = ".git/hooks/pre-merge-commit";
+        let script = format!("#!/bin/sh\necho edit > {edited}; echo lint fails; exit 1");
+        repository.sh("project", &format!("echo '{script}' > {hook}; chmod +x {hook}"));
+        let git = repository.git("task");
+        let message = git.update_from("main", "main").await.unwrap_err().message;
+        assert_eq!(repository.read(&format!("task/{edited}")), "edit\n");
+        assert!(message.contains("lint fails"), "{message}");
+
+        // A merge under way without the base's changes would drop them once it is committed.
+        assert_eq!(git.changes(None).await.unwrap().merging, is_under_way);
+        assert_eq!(message.contains("under way"), is_under_way);
+        assert_eq!(repository.read("task/b"), if is_under_way { "2\n" } else { "1\n" });
+    }
+}

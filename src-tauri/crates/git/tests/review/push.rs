@@ -36,3 +36,21 @@ async fn a_remote_branch_of_the_same_name_is_someone_elses_until_the_task_has_pu
     repository.commit("task", "echo 3 > a");
     assert_eq!(warnings(&repository).await, "");
 }
+
+#[tokio::test]
+async fn a_commit_that_came_from_the_base_does_not_make_a_remote_branch_the_tasks_own() {
+    let repository = with_remote();
+    let (git, start) = (repository.git("task"), repository.sh("task", "git rev-parse HEAD"));
+    let warnings =
+        async || git.push_warnings(&git.destination().await.unwrap(), "main", &start).await.unwrap();
+    repository.commit("project", "echo 2 > a");
+    repository.sh("project", "git push ../remote main:task");
+    git.update_from("main", "main").await.unwrap();
+    repository.commit("task", "echo 3 > a");
+    assert!(warnings().await.concat().starts_with("origin already has a branch task"));
+
+    git.push(&git.destination().await.unwrap()).await.unwrap();
+    git.merge_into("main").await.unwrap();
+    repository.commit("task", "echo 4 > a");
+    assert_eq!(warnings().await, [""; 0]);
+}
