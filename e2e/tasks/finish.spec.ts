@@ -110,3 +110,14 @@ test("a task does not push onto someone's branch of the same name unasked", asyn
   await client.call("push_branch", { folder, accepted: warning.message });
   expect(pushed()).toBe("README.md\na.txt\n");
 });
+
+test("a new task does not inherit the discards of a deleted one of its name", async ({ world }) => {
+  const client = await world.client();
+  const { id, folder } = await newTask(world, { name: "work" });
+  world.write(`${folder}/a.txt`, "a\n");
+  const discard = await client.call("discard_file", { folder, path: "a.txt" });
+  await client.call("remove_task", { task: id, force: false });
+  await client.call("delete_task", { task: id });
+  expect(await newTask(world, { name: "work" })).toMatchObject({ folder });
+  await expect(client.call("undo_discard", { folder, discard })).rejects.toThrow("no longer kept");
+});

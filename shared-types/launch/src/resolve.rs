@@ -1,6 +1,6 @@
-//! Which mode a launch gets, and why. The first of these that is set wins: the session's choice, the project's,
-//! the default for chats, typed options, the agent's own setting, the shared default. A saved action's
-//! own options also beat the project's mode and the default for chats, where they are stricter.
+//! Which mode a launch gets, and why. The first of these that is set wins: the session's choice, its task's,
+//! the project's, the default for chats, typed options, the agent's own setting, the shared default. A saved
+//! action's own options also beat the modes of the task, the project and chats, where they are stricter.
 
 use reins_types::{
     LaunchMode, ModeSource, PermissionMode,
@@ -44,6 +44,7 @@ impl<'a> Resolver<'a> {
         if agent.modes().is_empty() {
             let note = request
                 .mode
+                .or(request.task_mode)
                 .map(|mode| format!("{} has no flags for {mode}, so it runs as typed.", agent.name()));
             return Ok(Decision {
                 mode: LaunchMode::Custom,
@@ -58,14 +59,15 @@ impl<'a> Resolver<'a> {
         if let Some(options) = &request.custom_options {
             return Ok(self.custom(ModeSource::Session, Some(stored(reading.table, options)?)));
         }
+        let task = request.task_mode.map(|mode| (mode, ModeSource::Task));
         let project = request.folder.as_deref().and_then(|folder| project_mode(settings, folder));
         let project = project.map(|mode| (mode, ModeSource::Project));
         let chats = settings.chat_mode.filter(|_| chat).map(|mode| (mode, ModeSource::ChatDefault));
-        let Some((mode, source)) = project.or(chats) else { return self.by_agent(typed) };
+        let Some((mode, source)) = task.or(project).or(chats) else { return self.by_agent(typed) };
         if !typed.items.iter().any(is_own_permission) {
             return Ok(self.state(mode, source));
         }
-        // A launch's own arguments may tighten the mode of the project or of chats, and never loosen it.
+        // A launch's own arguments may tighten that mode, and never loosen it.
         let own = self.by_agent(typed)?;
         Ok(match own.mode {
             LaunchMode::Known(own) if own > mode => self.state(mode, source),

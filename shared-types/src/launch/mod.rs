@@ -90,6 +90,9 @@ pub struct LaunchRequest {
     pub surface: Surface,
     /// The session's own choice.
     pub mode: Option<PermissionMode>,
+    /// The mode of the task that holds the folder. The host looks it up at each launch.
+    #[serde(skip)]
+    pub task_mode: Option<PermissionMode>,
     /// The absolute path of the folder to run in. The nearest project that holds it lends its mode.
     pub folder: Option<String>,
     /// Stands in for the configured Arguments.

@@ -87,8 +87,8 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
         ...choices,
         folder,
         task: place.task?.id,
-        // A new task takes the pick as its own mode.
-        mode: place.isNew ? null : choices.mode,
+        // A new task takes the pick as its own mode. Only a session's own pick overrules an action's options.
+        mode: place.isNew && !choices.own_args ? null : choices.mode,
         agent: agent?.id ?? SHELL,
         prompt: first,
         without_gate,

@@ -10,7 +10,6 @@ mod input_mode;
 #[cfg_attr(windows, path = "windows/mod.rs")]
 mod os;
 mod probe;
-#[cfg(any(windows, test))]
 mod shim;
 mod signals;
 mod text;
@@ -33,6 +32,7 @@ pub use os::{
     start::{detach, end_detached, ignore_interrupts, outlast},
     supervisor::supervise_if_asked,
 };
+pub use shim::can_be_given;
 pub use signals::{Signal, Signals};
 pub use text::read_text;
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout};

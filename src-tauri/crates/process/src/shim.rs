@@ -8,6 +8,23 @@ const OWN_FOLDER: [&str; 2] = ["%dp0%", "%~dp0"];
 /// npm's shims choose between the `node.exe` beside them and the one on PATH, and call the choice this.
 const CHOSEN: &str = "%_prog%";
 
+/// cmd.exe takes lines of 8,191 characters. The rest is left for what the batch file adds when it passes `%*` on.
+const BATCH_ARGUMENTS: usize = 7_000;
+
+/// Whether the arguments would reach the program. Only a batch file that cmd.exe has to run can fail this.
+pub fn can_be_given(program: &Path, arguments: &[String]) -> bool {
+    let ending = program.extension().unwrap_or_default();
+    if !["bat", "cmd"].iter().any(|batch| ending.eq_ignore_ascii_case(batch)) || target(program).is_some() {
+        return true;
+    }
+    // The standard library quotes each word, doubles quotes and backslashes, and writes `%` as `%%cd:~,%`.
+    let quoted = |word: &String| {
+        word.encode_utf16().count() + word.matches(['"', '\\']).count() + 7 * word.matches('%').count() + 3
+    };
+    !arguments.iter().any(|word| word.contains(['\n', '\r']))
+        && arguments.iter().map(quoted).sum::<usize>() <= BATCH_ARGUMENTS
+}
+
 /// The program and leading arguments that the shim would run. `None` for a batch file that does anything else.
 pub(crate) fn target(shim: &Path) -> Option<(PathBuf, Vec<PathBuf>)> {
     shim.extension().filter(|ending| ending.eq_ignore_ascii_case("cmd"))?;
@@ -86,6 +103,18 @@ mod tests {
         assert_eq!(target_of(folder.path(), text), Some(("node".into(), script.clone())));
         fs::write(folder.path().join("node.exe"), "").unwrap();
         assert_eq!(target_of(folder.path(), text), Some((folder.path().join("node.exe"), script)));
+    }
+
+    #[test]
+    fn only_a_batch_file_that_cmd_runs_is_held_to_its_short_line() {
+        let folder = folder();
+        fs::write(folder.path().join("shim.cmd"), r#""%~dp0\node_modules\agent\cli.exe" %*"#).unwrap();
+        let takes = |name: &str, word: &str| can_be_given(&folder.path().join(name), &[word.to_owned()]);
+        assert!(takes("own.cmd", &"x".repeat(6_000)));
+        for word in ["x".repeat(8_191), "%".repeat(1_100), "two\nlines".to_owned()] {
+            assert!(!takes("own.cmd", &word) && !takes("own.BAT", &word));
+            assert!(takes("shim.cmd", &word) && takes("agent.exe", &word));
+        }
     }
 
     #[test]

@@ -18,6 +18,9 @@ const SAVE_AFTER_MS = 400;
 
 export const imagesKey = (session: string) => `images.${session}`;
 
+/** Where version 0.1 kept the text that the host did not have yet. */
+const oldKey = (session: string) => `draft.${session}`;
+
 export class Drafts {
   #host: Connection;
   #kept: Kept;
@@ -97,11 +100,14 @@ export class Drafts {
     this.#setEdit(session, { text: elsewhere + typed, base: draft });
   }
 
-  #edit(session: string) {
-    return this.#kept.get<Edit | undefined>(`draft.edit.${session}`, undefined);
+  #edit(session: string): Edit | undefined {
+    const text = this.#kept.get<string>(oldKey(session), "");
+    const edit = this.#kept.get<Edit | undefined>(`draft.edit.${session}`, undefined);
+    return edit ?? (text ? { text, base: "" } : undefined);
   }
 
   #setEdit(session: string, edit: Edit | undefined) {
     this.#kept.set(`draft.edit.${session}`, undefined, edit);
+    this.#kept.set<string>(oldKey(session), "", "");
   }
 }

@@ -12,7 +12,7 @@ use reins_agents::terminal::PromptInput;
 use reins_client::Profile;
 use reins_process::Spec;
 use reins_types::{
-    ErrorCode, ModeSource, Result,
+    ErrorCode, Result,
     launch::{AgentInfo, Launch, LaunchRequest, Machine, Shell, Wiring},
     session::Surface,
 };
@@ -84,14 +84,9 @@ impl Launcher {
         let Some(task) = self.worktrees.task_at(&folder.to_string_lossy())? else {
             return reins_launch::compose(settings, &machine, request);
         };
-        let lent = task.mode.filter(|_| request.mode.is_none() && request.custom_options.is_none());
         let folder = request.folder.as_deref().map(|folder| self.worktrees.origin(folder));
-        let request = LaunchRequest { folder, mode: request.mode.or(lent), ..request.clone() };
-        let mut launch = reins_launch::compose(settings, &machine, &request)?;
-        if lent.is_some() && launch.source == ModeSource::Session {
-            launch.source = ModeSource::Task;
-        }
-        Ok(launch)
+        let request = LaunchRequest { folder, task_mode: task.mode, ..request.clone() };
+        reins_launch::compose(settings, &machine, &request)
     }
 
     /// The login shell's environment, as the launch changes it.
@@ -145,7 +140,7 @@ impl Launcher {
         }
 
         let mut env = self.variables_of(&launch).await;
-        env.extend(wiring.set);
+        env.extend(wiring.set.clone());
         env.retain(|name, _| !wiring.unset.contains(name));
         let named = launch.command.first().cloned().unwrap_or_default();
         let aliases = agent.aliases.iter().filter(|_| agent.command.split(' ').next() == Some(&named));
@@ -162,6 +157,12 @@ impl Launcher {
                 agent.name
             ))
         })?;
+        // A prompt that a batch file on Windows would not get whole is pasted instead.
+        if !reins_process::can_be_given(&program, &launch.argv)
+            && let Some(text) = request.prompt.take()
+        {
+            launch = Launch { paste: Some(text), ..self.compose(&request, wiring).await? };
+        }
         Ok(Prepared {
             base: self.spec(program, folder, env),
             profile: self.profile.clone(),

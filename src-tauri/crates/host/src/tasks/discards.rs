@@ -119,6 +119,14 @@ impl Tasks {
         Ok(())
     }
 
+    /// For a deleted task. A new one of the same name gets the same folder, and must not inherit them.
+    pub(super) async fn forget_discards(&self, git: &Git) -> Result<()> {
+        for record in self.discard_records(git).await? {
+            self.forget_discard(&record.id).await?;
+        }
+        Ok(())
+    }
+
     async fn forget_discard(&self, id: &str) -> Result<()> {
         let folder = self.discard_folder(id);
         off_thread(move || fs::remove_dir_all(folder).ok()).await?;

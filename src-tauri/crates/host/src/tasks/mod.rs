@@ -9,6 +9,7 @@ mod review;
 mod sessions;
 mod setup;
 mod watch;
+mod writers;
 
 use std::{
     collections::HashMap,

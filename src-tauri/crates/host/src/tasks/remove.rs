@@ -89,6 +89,7 @@ impl Tasks {
             return Err(ErrorCode::Invalid.with(format!("Remove the task {} before deleting it.", task.name)));
         }
         self.archive(&task).await.delete().await?;
+        self.forget_discards(&self.git(&task.worktree).await).await?;
         for live in self.sessions_of(id)? {
             self.sessions.remove(live.record().id()).await?;
         }

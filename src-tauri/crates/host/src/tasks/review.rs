@@ -7,7 +7,6 @@ use reins_types::{
     ErrorCode, Result,
     commands::{CommitChanges, MergeTask, PushBranch},
     review::{Changes, FileDiff, Merge},
-    session::Status,
     task::{Task, TaskState},
 };
 
@@ -68,7 +67,8 @@ impl Tasks {
             None => git.require_committed().await?,
         }
         let base = base_of(&git, &task).await?;
-        let warnings = [self.writers(&task)?, git.conflict_warnings(Some(&base)).await?].concat();
+        let writers = [self.writers(&task)?, self.unreported_writers(&task, &git).await?].concat();
+        let warnings = [writers, git.conflict_warnings(Some(&base)).await?].concat();
         require_accepted(&warnings, accepted.as_deref())?;
         if let Some(message) = message
             && git.can_commit().await?
@@ -84,21 +84,6 @@ impl Tasks {
             tokio::spawn(self.clone().watch_merged(task.id.clone()));
         }
         Ok(outcome(&task, files))
-    }
-
-    /// A warning for each program that may be half-way through changing the task's files.
-    fn writers(&self, task: &Task) -> Result<Vec<String>> {
-        let sessions = self.db.sessions_in_task(&task.id)?.into_iter();
-        let working = sessions.filter(|session| matches!(session.status, Status::Working | Status::NeedsYou));
-        let agents = working.map(|session| {
-            format!(
-                "An agent ({}) is still at work in this task, so its changes may be half made.",
-                session.agent
-            )
-        });
-        let setup =
-            (task.state == TaskState::SettingUp).then(|| "The task is still being set up.".to_owned());
-        Ok(agents.chain(setup).collect())
     }
 
     /// Reins starts the merge, since an agent's sandbox may let it edit files but not write to git's own.

@@ -162,6 +162,13 @@ impl TerminalSession {
         Some(self.current.borrow().as_ref()?.terminal.tree().clone())
     }
 
+    /// Changes with each piece of output from now on, while a program runs.
+    pub fn output(&self) -> Option<watch::Receiver<()>> {
+        let mut output = self.current.borrow().as_ref()?.terminal.output();
+        output.mark_unchanged();
+        Some(output)
+    }
+
     pub fn resize(&self, size: TerminalSize) {
         let changed = self.size.lock().replace(size) != Some(size);
         // Viewers of an ended terminal are shown it anew.
