@@ -92,6 +92,7 @@ pub struct LogFilter {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "snake_case")]
+#[allow(clippy::large_enum_variant, reason = "events are sent at once, and never kept")]
 pub enum LogEvent {
     /// Read the log anew.
     Snapshot,
