@@ -90,7 +90,8 @@ test("messages that waited too long are reported elsewhere, and come back in ord
   await page.clock.runFor(31_000);
   await expect(page.getByRole("alert")).toContainText(/Untitled chat: .* was not sent/);
   link.mend();
-  await app.button("Try now").click();
+  // The page may already have tried by itself, and then has no such button.
+  await app.button("Try now").evaluateAll((buttons: HTMLElement[]) => buttons.forEach((it) => it.click()));
   await app.row("Untitled chat").click();
   await expect(app.message).toHaveValue("One\nTwo\nThree");
   expect(chat.bodies("user")).toEqual([]);
