@@ -62,8 +62,10 @@ for (const subject of SUBJECTS.filter(({ agent }) => agent === "codex")) {
     const patch = "apply_patch <<'END'\n*** Begin Patch\n*** Add File: patched\n+x\n*** End Patch\nEND";
     await world.model.script(run("touch blocked"), run(patch), run("true"));
     await chat.turn("Go", ALLOW);
+    // On a busy machine it fails late, and Codex then reports it.
+    const output = expect.stringMatching(/sandbox|Read-only file system/);
     expect(chat.bodies("tool")).toMatchObject([
-      { action: { command: "touch blocked" }, status: "failed", output: expect.stringContaining("sandbox") },
+      { action: { command: "touch blocked" }, status: "failed", output },
       { action: { type: "edit" }, status: "done" },
       { action: { command: "true" }, status: "done" },
     ]);
