@@ -54,6 +54,8 @@ class Trial {
   #shown: Item[] = [];
   #chat?: Chat;
   #number = 0;
+  /** While it is set, the next request is left unanswered. */
+  #onRequest?: () => void;
 
   constructor(
     private world: World,
@@ -116,6 +118,10 @@ class Trial {
       }
     });
     await Promise.race([chat.until(() => this.counts.answers >= goal), ...work]);
+    // Some kills must find a request open, however busy the machine is.
+    if (!this.real && this.#below(8) === 0)
+      await Promise.race([new Promise<void>((resolve) => (this.#onRequest = resolve)), ...work]);
+    this.#onRequest = undefined;
     await setTimeout(delay);
     await this.world.host!.kill();
     await Promise.all(work);
@@ -152,6 +158,10 @@ class Trial {
 
   async #answer(chat: Chat) {
     const request = await chat.nextRequest();
+    if (this.#onRequest) {
+      this.#onRequest();
+      await chat.until(() => false, "the kill");
+    }
     await setTimeout(this.#below(10));
     const sent = { answer: this.#below(2) ? ALLOW : DENY, acknowledged: false };
     this.#answers.set(fileOf(request), sent);

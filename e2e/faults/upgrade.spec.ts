@@ -43,8 +43,10 @@ inBrowser(
     // A key would have the page lay all of it out.
     await page.evaluate((bytes) => {
       const stringify = JSON.stringify;
-      JSON.stringify = (...given: [unknown]) =>
-        stringify(...given).replace("PADDING", () => "x".repeat(bytes));
+      JSON.stringify = (...given: [{ command?: string }]) =>
+        given[0]?.command === "send_message"
+          ? stringify(...given).replace("PADDING", () => "x".repeat(bytes))
+          : stringify(...given);
     }, MAX_FRAME);
     await app.send("PADDING");
     await expect(page.getByRole("alert")).toContainText("more than the 64 MB limit");
