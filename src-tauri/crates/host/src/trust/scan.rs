@@ -36,6 +36,7 @@ pub struct Scan {
     /// The deny and ask rules in each agent's files, as Reins writes them.
     pub rules: HashMap<Reader, RuleLists>,
     /// The scripts that an agent runs anew at each use, unlike a server's, which run once as it starts.
+    /// A path counts as it is named too, since a script can appear there, or a link be turned to another.
     pub rerun: BTreeSet<(Reader, PathBuf)>,
     /// How many files and folders were found in folders of skills and the like.
     pub walked: usize,
@@ -187,20 +188,26 @@ impl Scan {
             let tail = if word.starts_with('$') { word.split_once('/').unwrap_or_default().1 } else { word };
             let tails = [tail, tail.trim_start_matches('/')];
             for path in owners.iter().flat_map(|owner| tails.map(|tail| owner.join(tail))) {
-                let Some(path) =
-                    real_path(path).ok().filter(|path| path.starts_with(&top) && is_script(path))
-                else {
-                    continue;
-                };
                 self.script(Source { path: &path, ..source });
+                let script = self.script_at(&path);
+                // A skill is mostly prose, whose words are too many to watch.
+                let may_appear = named_by != ContentKind::Skill && path.starts_with(&top);
+                let named = (script.is_some() || may_appear).then_some(path);
                 if named_by != ContentKind::Server {
-                    self.rerun.insert((source.reader, path));
+                    self.rerun.extend(named.into_iter().chain(script).map(|path| (source.reader, path)));
                 }
             }
         }
     }
 
+    /// The real path of the script in the checkout that this path leads to.
+    fn script_at(&self, path: &Path) -> Option<PathBuf> {
+        real_path(path).ok().filter(|path| path.starts_with(&self.checkout.top) && is_script(path))
+    }
+
     pub fn script(&mut self, source: Source) {
+        let Some(path) = self.script_at(source.path) else { return };
+        let source = Source { path: &path, ..source };
         match files::read_text(source.path, MAX_FILE) {
             Ok(text) => self.add(source, ContentKind::Script, "", &text.into()),
             Err(error) if error.kind() == ErrorKind::NotFound => {}

@@ -2,6 +2,7 @@
 
 use std::{
     collections::BTreeSet,
+    ffi::OsStr,
     path::{Path, PathBuf},
     sync::Arc,
     time::Duration,
@@ -19,9 +20,12 @@ pub async fn until<T>(files: &BTreeSet<PathBuf>, top: &Path, look: impl Fn() -> 
     // git replaces files and folders, so each folder on the way is watched, and anew after each change.
     let paths = files.iter().flat_map(|file| file.ancestors()).filter(|path| path.starts_with(top));
     let paths: BTreeSet<_> = paths.map(Path::to_owned).collect();
-    let (signal, wanted) = (touched.clone(), paths.clone());
+    // Through a link, a folder has several paths, and its events come under only one. So names are compared.
+    let names: BTreeSet<_> = paths.iter().filter_map(|path| path.file_name()).map(OsStr::to_owned).collect();
+    let is_wanted = move |path: &PathBuf| path.file_name().is_some_and(|name| names.contains(name));
+    let signal = touched.clone();
     let on_event = move |event: notify::Result<notify::Event>| {
-        if event.ok().is_none_or(|it| it.need_rescan() || it.paths.iter().any(|path| wanted.contains(path))) {
+        if event.ok().is_none_or(|it| it.need_rescan() || it.paths.iter().any(&is_wanted)) {
             signal.notify_one();
         }
     };
