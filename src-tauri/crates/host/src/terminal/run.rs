@@ -19,6 +19,9 @@ use tokio::{sync::watch, time::sleep};
 use super::{TerminalSession, observe::SharedObserver, probe, prompt};
 use crate::launcher::Prepared;
 
+/// Timed Full access ends with the gate, and nothing could then hold the launch to the lower mode.
+const GATE_LOST: &str = "Reins can no longer put its gate in this agent, so it cannot have Full access for a time. \
+     Start it again to go on in its earlier mode.";
 const LOOK_DELAY: Duration = Duration::from_millis(250);
 /// What agents say, in lower case, of a conversation that they no longer have.
 const NO_CONVERSATION: [&str; 5] = [
@@ -59,6 +62,10 @@ impl TerminalSession {
             let spec = prepared.spec(id, prepared.launch.argv.clone())?;
             context.secrets.learn(&spec.env);
             self.gate.prove(probe::prove(driver, spec, &mut prepared.launch).await?)?;
+            let launched = prepared.launch.mode.known();
+            if self.record.read(|machine| !machine.has_gate() && machine.target() < launched) {
+                return Err(ErrorCode::AgentFailed.with(GATE_LOST));
+            }
         }
         let spec = match &agent {
             Some(agent) => agent.terminal_spec(id)?,
