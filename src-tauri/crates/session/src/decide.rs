@@ -138,11 +138,15 @@ impl Machine {
         }
     }
 
-    /// A hook's prompt has no id, so it is matched by the digest of its input. A request always names its call.
+    /// A hook's prompt has no id, so it is matched by its input and folder. A request always names its call.
     fn take_for_prompt(&mut self, call: &ToolCall) -> Option<RecentCall> {
         let fits = |recent: &RecentCall| match &call.id {
             Some(id) => recent.has_id(id),
-            None => recent.call().digest == call.digest && !recent.prompted && !recent.finished,
+            None => {
+                (recent.call().digest, &recent.call().folder) == (call.digest, &call.folder)
+                    && !recent.prompted
+                    && !recent.finished
+            }
         };
         self.find(|recent| fits(recent) && !matches!(recent.ruling, Ruling::Deny(_))).cloned()
     }

@@ -4,6 +4,7 @@
 
 mod account;
 mod approvals;
+mod lookalikes;
 mod modes;
 mod properties;
 mod support;
