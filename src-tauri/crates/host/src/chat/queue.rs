@@ -1,7 +1,12 @@
 //! The order of a chat's queued messages. A stop holds all that is queued until the person resumes it. A new
 //! message goes ahead of the held ones, since it is often a correction.
 
-use reins_types::chat::{ChatState, Message};
+use reins_types::{
+    Result,
+    chat::{ChatState, Message},
+};
+
+use super::Chat;
 
 pub trait Queue {
     /// Adds a message ahead of the held ones, and unpauses the rest of the queue.
@@ -39,6 +44,17 @@ impl Queue for ChatState {
 
     fn ahead(&self) -> usize {
         self.queue.len().saturating_sub(self.held as usize)
+    }
+}
+
+impl Chat {
+    /// Sends the messages that waited for an agent which could not start, and none that are held.
+    pub fn try_again(&self) -> Result<()> {
+        self.act(|state| {
+            state.shared.paused &= state.shared.ahead() == 0;
+            state.error = None;
+            Ok(())
+        })
     }
 }
 

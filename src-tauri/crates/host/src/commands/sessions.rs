@@ -40,7 +40,7 @@ impl Connection {
             Ok(())
         })?;
         if let LiveSession::Chat(chat) = &live {
-            chat.resume_queue()?;
+            chat.try_again()?;
         }
         live.start().await
     }
