@@ -151,8 +151,12 @@ impl State {
         });
     }
 
+    /// After a failure. What was queued behind a turn counted on that turn, so it is held as after a stop.
     pub fn pause(&mut self) {
-        self.shared.paused = !self.shared.queue.is_empty();
+        match self.turn() {
+            Some(_) => self.hold_queue(),
+            None => self.shared.paused = !self.shared.queue.is_empty(),
+        }
     }
 
     pub fn hold_queue(&mut self) {
