@@ -104,6 +104,7 @@ need_test_tools() {
     lacks_library nss_wrapper libnss-wrapper
     lacks tcsh tcsh
     lacks fish fish
+    lacks zsh zsh
     lacks dunst dunst
     lacks dbus-daemon dbus
   fi

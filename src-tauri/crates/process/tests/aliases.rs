@@ -34,7 +34,6 @@ async fn reads_bashs_aliases_past_noise_prompts_and_background_jobs() {
 }
 
 #[tokio::test]
-#[ignore = "needs zsh on PATH"]
 async fn reads_zshs_aliases_past_noise_prompts_and_background_jobs() {
     let path = env::var_os("PATH").unwrap();
     let zsh = env::split_paths(&path).map(|folder| folder.join("zsh")).find(|zsh| zsh.is_file()).unwrap();

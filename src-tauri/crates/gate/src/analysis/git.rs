@@ -2,7 +2,7 @@
 //! Its use of its own folder is no access.
 
 use super::{
-    Action, Arg, Need, Use, among, grep,
+    Action, Arg, Certainty, Meets, Need, Sweep, Use, among, grep,
     options::Options,
     run::Line,
     scripts::joined,
@@ -131,6 +131,25 @@ impl Walker<'_> {
         places.into_iter().map(|(folder, only)| (folder, narrowed(only))).collect()
     }
 
+    /// For a command that may print any tracked file among its paths. Which of them it will is not known, so a deny
+    /// rule asks. A guard does not, or a committed `.npmrc` would make every diff a question.
+    fn git_contents(&mut self, operands: &[Arg]) -> Step {
+        let names_one_file =
+            |operand: &Arg| operand.text.split_once(':').is_some_and(|(revision, _)| !revision.is_empty());
+        if !operands.is_empty() && operands.iter().all(names_one_file) {
+            return Ok(());
+        }
+        for (folder, search) in self.pathspecs(operands, &Search { tracked: true, ..Search::everything() }) {
+            if !self.is(&folder, &Entry::File) {
+                for listing in self.listings(&folder, &search)? {
+                    let (kind, certainty, meets) = (Use::Read, Certainty::AtMost, Meets::RulesOnly);
+                    self.emit(Action::Sweep(Sweep { listing, kind, certainty, meets }))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn git_files(&mut self, subcommand: &str, args: &[Arg]) -> Step {
         let valued = match subcommand {
             "commit" | "tag" | "merge" | "notes" => "-m -F --message --file",
@@ -146,6 +165,7 @@ impl Walker<'_> {
         let (kind, skip) = match subcommand {
             "show" | "diff" | "blame" | "annotate" | "cat-file" | "add" if !names_only => (Use::Read, 0),
             "log" if options.has("-p -u --patch") => (Use::Read, 0),
+            "archive" | "format-patch" => (Use::Read, 0),
             "grep" => (Use::Read, usize::from(!options.has("-e -f"))),
             "rm" | "mv" | "restore" | "checkout" if !options.has("--cached --staged") => (Use::Write, 0),
             _ => return Ok(()),
@@ -162,6 +182,10 @@ impl Walker<'_> {
             }
         } else if subcommand == "diff" && options.has("--no-index") {
             self.pack(&options.operands, &Search::everything())?;
+        } else if among("show diff log archive format-patch", subcommand)
+            && !options.has("-s --no-patch --shortstat")
+        {
+            self.git_contents(&options.operands)?;
         }
         for operand in options.operands.iter().skip(skip) {
             // `HEAD:path` is that file's contents, and `:!path` leaves it out.

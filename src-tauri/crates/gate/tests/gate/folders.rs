@@ -151,6 +151,8 @@ fn git_searches_what_it_tracks_whether_or_not_that_is_ignored() {
     world.write(".gitignore", "app\n");
     world.git("init");
     world.git("add --force app src");
+    world.expect(Ask, &["git log -p", "git diff", "git diff HEAD~1", "git show", "git archive HEAD"]);
+    world.expect(Agent, &["git log", "git diff --stat", "git diff HEAD -- src", "git show HEAD:src/main.rs"]);
     world.expect(Deny, &["git grep PASSWORD", "git grep PASSWORD HEAD~1", "git grep PASSWORD -- '*.yml'"]);
     world.expect(
         Ask,
