@@ -81,7 +81,7 @@ fn generate() -> String {
     types.visit::<crate::log::LogEvent>();
     types.visit::<crate::review::ChangesEvent>();
     types.visit::<terminal::TerminalEvent>();
-    types.visit::<launch::Machine>();
+    types.visit::<launch::LaunchMachine>();
     types.visit::<launch::Preview>();
     types.visit::<launch::Exception>();
     types.visit::<launch::Needs>();

@@ -3,7 +3,7 @@
 
 use reins_types::{
     LaunchMode, PermissionMode,
-    launch::{Field, Machine, Problem},
+    launch::{Field, LaunchMachine, Problem},
     session::Surface,
 };
 
@@ -44,7 +44,7 @@ impl Additions {
             }
         }
         if decision.statement.is_some() && mode == LaunchMode::Known(PermissionMode::Bypass) {
-            additions.options.push(row.bypass_riders);
+            additions.options.push(row.bypass_extras);
         }
         additions
     }
@@ -53,7 +53,7 @@ impl Additions {
     pub fn apply<'a>(
         self,
         table: &'a Table<'a>,
-        machine: &Machine,
+        machine: &LaunchMachine,
         typed: &Typed,
         front: &mut Vec<Item<'a>>,
         kept: &mut Vec<Item<'a>>,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use reins_types::{
     LaunchMode, PermissionMode, Result,
-    launch::{Conversation, CustomOptions, Field, Launch, LaunchRequest, Machine, Problem, Shell},
+    launch::{Conversation, CustomOptions, Field, Launch, LaunchRequest, LaunchMachine, Problem, Shell},
     session::Surface,
     settings::Settings,
 };
@@ -23,13 +23,13 @@ use super::{
 };
 
 /// The one function that decides what a chat or a terminal runs, in which mode, and why.
-pub fn compose(settings: &Settings, machine: &Machine, request: &LaunchRequest) -> Result<Launch> {
+pub fn compose(settings: &Settings, machine: &LaunchMachine, request: &LaunchRequest) -> Result<Launch> {
     Ok(try_compose(settings, machine, request)?)
 }
 
 pub(super) fn try_compose(
     settings: &Settings,
-    machine: &Machine,
+    machine: &LaunchMachine,
     request: &LaunchRequest,
 ) -> Result<Launch, Problem> {
     let agent = Agent::find(settings, &request.agent)?;
@@ -192,7 +192,7 @@ fn conversation(
 }
 
 /// Whether the system would start a command of these words and the prompt.
-fn has_room(machine: &Machine, words: &[String], prompt: &str) -> bool {
+fn has_room(machine: &LaunchMachine, words: &[String], prompt: &str) -> bool {
     match machine.shell {
         // Linux refuses a word of 128 KB.
         Shell::Posix => prompt.len() < 120 * 1024,
@@ -209,7 +209,7 @@ fn add_arguments_and_prompt(
     argv: &mut Vec<String>,
     row: &Row,
     arguments: &[Item],
-    machine: &Machine,
+    machine: &LaunchMachine,
     request: &LaunchRequest,
 ) -> Result<Option<String>, Problem> {
     let prompt = request.prompt.as_deref().filter(|prompt| !prompt.trim().is_empty());

@@ -65,7 +65,7 @@ fn lifted_in(shell: Shell, agent: Agent) -> Option<AgentSettings> {
     let reading = Reading { agent, table: &table, shell, lookup: &lookup };
     let before = reading.typed(Field::Args, agent.settings.args.as_deref().unwrap_or_default()).ok()?;
 
-    let riders = ours(&table, [], listed(agent.row.bypass_riders)).ok()?;
+    let riders = ours(&table, [], listed(agent.row.bypass_extras)).ok()?;
     let flags = modes.items(PermissionMode::Bypass)?;
     let is_bypass = |verdict: Option<LaunchMode>| verdict == Some(LaunchMode::Known(PermissionMode::Bypass));
     let is_ours = |item: &Item| {

@@ -4,7 +4,7 @@ use std::{cell::RefCell, collections::BTreeMap};
 
 use reins_types::{
     LaunchMode, ModeSource,
-    launch::{Exception, Field, Launch, LaunchRequest, Machine, Needs, Preview, Renderings, Shell},
+    launch::{Exception, Field, Launch, LaunchRequest, LaunchMachine, Needs, Preview, Renderings, Shell},
     settings::Settings,
 };
 
@@ -15,7 +15,7 @@ pub fn render(shell: Shell, launch: &Launch) -> String {
     shell::line(shell, &launch.env, &launch.unset, &launch.argv)
 }
 
-pub fn preview(settings: &Settings, machine: &Machine, request: &LaunchRequest) -> Preview {
+pub fn preview(settings: &Settings, machine: &LaunchMachine, request: &LaunchRequest) -> Preview {
     let launch = match try_compose(settings, machine, request) {
         Ok(launch) => launch,
         Err(problem) => return Preview::Refused { problem },
@@ -42,7 +42,7 @@ pub fn render_masked(launch: &Launch) -> String {
 
 /// Agents in the catalog's order, then the default for chats, then projects. A choice that equals the shared default
 /// is named too, since it will stay when the default changes.
-pub fn exceptions(settings: &Settings, machine: &Machine) -> Vec<Exception> {
+pub fn exceptions(settings: &Settings, machine: &LaunchMachine) -> Vec<Exception> {
     let configured = Agent::all(settings).filter(|agent| settings.agents.contains_key(agent.key));
     let agents = configured.filter_map(|agent| {
         let request = LaunchRequest { agent: agent.id.into(), ..LaunchRequest::default() };
@@ -61,7 +61,7 @@ pub fn exceptions(settings: &Settings, machine: &Machine) -> Vec<Exception> {
 }
 
 /// The variables and files that this launch's texts name.
-pub fn needs(settings: &Settings, machine: &Machine, request: &LaunchRequest) -> Needs {
+pub fn needs(settings: &Settings, machine: &LaunchMachine, request: &LaunchRequest) -> Needs {
     let Ok(agent) = Agent::find(settings, &request.agent) else { return Needs::default() };
     let shell = request.shell.or(settings.shell).unwrap_or(machine.shell);
     let named = RefCell::new(BTreeMap::new());

@@ -2,7 +2,7 @@
 
 use reins_types::{
     Result,
-    launch::{Field, Machine, Problem, Shell},
+    launch::{Field, LaunchMachine, Problem, Shell},
     settings::Settings,
 };
 
@@ -17,7 +17,7 @@ use super::{
 };
 
 /// The programs to look for when detecting an agent: the one in the user's Command, or else the catalog's names.
-pub fn program(settings: &Settings, machine: &Machine, id: &str) -> Result<Vec<String>> {
+pub fn program(settings: &Settings, machine: &LaunchMachine, id: &str) -> Result<Vec<String>> {
     let agent = Agent::find(settings, id)?;
     let shell = settings.shell.unwrap_or(machine.shell);
     let command = Command::read(agent, shell, &|name| shell::variable(shell, &machine.variables, name))?;

@@ -54,7 +54,7 @@ pub struct AgentInfo {
 /// What the machine that launches contributes.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Machine {
+pub struct LaunchMachine {
     /// The grammar to use where settings name none.
     pub shell: Shell,
     /// The environment that agents inherit. `~` and variables expand from it.

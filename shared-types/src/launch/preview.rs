@@ -41,7 +41,7 @@ pub enum Exception {
     Project { path: String, mode: PermissionMode },
 }
 
-/// What to put in a `Machine` before composing.
+/// What to put in a `LaunchMachine` before composing.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Needs {

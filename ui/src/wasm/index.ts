@@ -4,7 +4,7 @@ import type {
   AgentInfo,
   Exception,
   LaunchRequest,
-  Machine,
+  LaunchMachine,
   Needs,
   PermissionMode,
   Preview,
@@ -18,11 +18,11 @@ type Request = Partial<LaunchRequest> & Pick<LaunchRequest, "agent">;
 export interface Logic {
   agents(settings: Settings): AgentInfo[];
   /** The launch with its mode, reasons and commands, or the problem that refuses it. */
-  preview(settings: Settings, machine: Machine, request: Request): Preview;
+  preview(settings: Settings, machine: LaunchMachine, request: Request): Preview;
   /** What `machine` must hold for this request. The host's `read_variables` gives the variables. */
-  needs(settings: Settings, machine: Machine, request: Request): Needs;
+  needs(settings: Settings, machine: LaunchMachine, request: Request): Needs;
   /** What will not follow the shared default. */
-  exceptions(settings: Settings, machine: Machine): Exception[];
+  exceptions(settings: Settings, machine: LaunchMachine): Exception[];
   /** The path and mode of the nearest project that holds the folder and has a mode. */
   decidingProject(settings: Settings, folder: string): [string, PermissionMode] | null;
   /** Why a rule would be refused, if it would. */

@@ -31,7 +31,7 @@ pub(super) static ROWS: &[Row] = &[
     Row { modes: &[(Bypass, "--yolo")], ..Row::new("ante", "Ante", "ante") },
     Row {
         modes: &[(Bypass, "--dangerously-skip-permissions")],
-        bypass_riders: "--mode accept-edits",
+        bypass_extras: "--mode accept-edits",
         options: &[Opt::new(
             "--mode",
             Takes::One,
@@ -89,7 +89,7 @@ pub(super) static ROWS: &[Row] = &[
     Row { aliases: "dst", resume: Some("--resume {}"), ..Row::new("dsh", "DeepSeek Harness", "dsh-tui .") },
     Row {
         modes: &[(Bypass, "--permission-mode bypass")],
-        bypass_riders: "--respect-workspace-trust false",
+        bypass_extras: "--respect-workspace-trust false",
         options: &[Opt::new("--respect-workspace-trust", Takes::Optional, Role::Plain)],
         resume: Some("--resume {}"),
         ..Row::new("devin", "Devin", "devin")

@@ -56,7 +56,7 @@ pub(super) struct Row {
     /// Whether its Ask was seen to beat a looser configuration.
     pub asks: bool,
     /// Options that go with Full access unless the user set them. They decide nothing.
-    pub bypass_riders: &'static str,
+    pub bypass_extras: &'static str,
     /// What it still refuses in Full access, as a sentence.
     pub bypass_caveat: Option<&'static str>,
     pub parser: Parser,
@@ -101,7 +101,7 @@ impl Row {
             input_mark: "",
             modes: &[],
             asks: false,
-            bypass_riders: "",
+            bypass_extras: "",
             bypass_caveat: None,
             parser: Parser::Unknown,
             options: &[],

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use reins_launch::{compose, preview};
 use reins_types::{
-    launch::{Launch, Machine, Preview, Problem},
+    launch::{Launch, LaunchMachine, Preview, Problem},
     settings::{Settings, SettingsChange},
 };
 use serde_json::{Value, json};
@@ -19,7 +19,7 @@ pub fn variables() -> BTreeMap<String, String> {
     from(json!({"HOME": "/home/me", "ONE": "one", "TWO": " two  words "}))
 }
 
-pub fn machine() -> Machine {
+pub fn machine() -> LaunchMachine {
     from(json!({"shell": "posix", "variables": variables()}))
 }
 

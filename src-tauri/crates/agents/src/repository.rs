@@ -9,12 +9,12 @@ pub(crate) const MAX_INSTRUCTION_BYTES: usize = 56 << 10;
 pub const INSTRUCTIONS_FILE: &str = "{reins-instructions-file}";
 
 pub struct Repository {
-    pub stance: Stance,
+    pub usage: RepositoryUse,
     /// Every folder that the agent could take the repository's trust from.
     pub folders: Vec<String>,
 }
 
-pub enum Stance {
+pub enum RepositoryUse {
     /// It has nothing for this agent to run or allow.
     Plain,
     /// With the keys of the settings that it makes.
@@ -26,9 +26,9 @@ pub enum Stance {
 impl Repository {
     /// What the agent must be given because it will not load it by itself.
     pub fn instructions(&self) -> Option<&str> {
-        match &self.stance {
-            Stance::KeptOut { instructions } if !instructions.is_empty() => Some(instructions),
-            Stance::KeptOut { .. } | Stance::Plain | Stance::Trusted { .. } => None,
+        match &self.usage {
+            RepositoryUse::KeptOut { instructions } if !instructions.is_empty() => Some(instructions),
+            RepositoryUse::KeptOut { .. } | RepositoryUse::Plain | RepositoryUse::Trusted { .. } => None,
         }
     }
 }

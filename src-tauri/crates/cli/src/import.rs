@@ -40,7 +40,7 @@ pub async fn run(Args { source: Source::Orca { dir, yes, json } }: Args) -> Resu
         show(&preview);
     }
     let attended = !json && output::is_attended();
-    let imported = preview.changes && (yes || attended && output::agrees("Import this?").await);
+    let imported = preview.changes && (yes || attended && output::confirm("Import this?").await);
     if imported {
         client.call(ImportOrca { request, shown: preview.clone() }).await?;
     }

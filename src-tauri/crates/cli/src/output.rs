@@ -95,7 +95,7 @@ pub fn prompt(text: &str) {
 }
 
 /// Asks at the terminal. Anything but a yes is a no.
-pub async fn agrees(question: &str) -> bool {
+pub async fn confirm(question: &str) -> bool {
     prompt(&format!("{question} [y/N] "));
     let answer = BufReader::new(tokio::io::stdin()).lines().next_line().await.ok().flatten();
     matches!(answer.unwrap_or_default().trim().to_lowercase().as_str(), "y" | "yes")

@@ -38,7 +38,7 @@ pub async fn run(Args { yes, revoke, json }: Args, target: &Target) -> Result<Ex
     }
     let attended = !json && output::is_attended();
     let open = !revoke && trust.content().any(|content| !content.trusted);
-    if open && (yes || attended && output::agrees("Trust this project?").await) {
+    if open && (yes || attended && output::confirm("Trust this project?").await) {
         let shown = trust.content().map(|content| content.id.clone()).collect();
         trust = client.call(TrustProject { folder, shown }).await?;
     }

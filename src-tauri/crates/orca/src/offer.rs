@@ -7,7 +7,7 @@ use reins_types::{
     LaunchMode, ModeSource,
     PermissionMode::Bypass,
     Result,
-    launch::{AgentInfo, Launch, LaunchRequest, Machine, Shell},
+    launch::{AgentInfo, Launch, LaunchRequest, LaunchMachine, Shell},
     settings::{AgentSettings, Settings, SettingsChange},
 };
 
@@ -22,7 +22,7 @@ const SHIPPED_WITH_LESS: (&str, &str) = ("kimi", "--yolo");
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {
     pub agent: &'a AgentInfo,
-    pub machine: &'a Machine,
+    pub machine: &'a LaunchMachine,
     /// The grammar that Reins reads in.
     pub shell: Shell,
 }

@@ -5,7 +5,7 @@ use reins_types::{
     LaunchMode, ModeSource,
     PermissionMode::{self, Ask, Bypass},
     import::{ImportPreview, ImportedAgent, ImportedDefault},
-    launch::{LaunchRequest, Machine},
+    launch::{LaunchRequest, LaunchMachine},
     settings::{AgentSettings, Settings, SettingsChange},
 };
 
@@ -41,7 +41,7 @@ struct Vote {
     granted: bool,
 }
 
-pub fn plan(stored: Stored, before: &Settings, machine: &Machine, history: History) -> Plan {
+pub fn plan(stored: Stored, before: &Settings, machine: &LaunchMachine, history: History) -> Plan {
     let Stored { file, document, mut problems } = stored;
     let profile = Profile::read(&document, machine.shell, &mut problems);
     let (mut kept, mut changes, mut agents, mut votes) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());

@@ -12,7 +12,7 @@ use reins_types::{
     ErrorCode, LaunchMode,
     PermissionMode::{Ask, Bypass},
     Result,
-    launch::{Machine, Shell},
+    launch::{LaunchMachine, Shell},
     settings::{Settings, SettingsChange},
 };
 use rusqlite::Connection;
@@ -44,7 +44,7 @@ impl Orca {
 
     fn plan(&self) -> Result<Plan> {
         let stored = reins_orca::read(&[self.path(".").display().to_string()], self.root.path())?;
-        let machine = Machine {
+        let machine = LaunchMachine {
             shell: Shell::Posix,
             variables: [].into(),
             files: [].into(),

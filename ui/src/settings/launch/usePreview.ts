@@ -2,17 +2,17 @@
 
 import { useMemo } from "react";
 import { useLink } from "../../app/context";
-import type { LaunchField, LaunchRequest, Machine, Preview, Settings } from "../../generated/host";
+import type { LaunchField, LaunchRequest, LaunchMachine, Preview, Settings } from "../../generated/host";
 import { useCall } from "../../host/useCall";
 import { useShared } from "../context";
 
 type Request = Pick<LaunchRequest, "agent"> & Partial<Pick<LaunchRequest, "prompt" | "own_args">>;
 
 /** The host's side of these launches: only the variables and files that their texts name are fetched. */
-export function useMachine(settings: Settings, requests: Request[]): Machine {
+export function useMachine(settings: Settings, requests: Request[]): LaunchMachine {
   const { logic } = useShared();
   const shell = useLink((link) => link.info?.shell ?? "posix");
-  const needs = (variables: Machine["variables"]) =>
+  const needs = (variables: LaunchMachine["variables"]) =>
     requests.map((request) => logic.needs(settings, { shell, variables }, request));
 
   const names = [...new Set(needs({}).flatMap(({ variables }) => variables))];

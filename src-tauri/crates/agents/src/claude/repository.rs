@@ -5,11 +5,11 @@ use std::path::Path;
 use reins_types::launch::Wiring;
 
 use crate::repository::{
-    INSTRUCTIONS_FILE, MAX_INSTRUCTION_BYTES, Repository, Stance, join_instructions, section,
+    INSTRUCTIONS_FILE, MAX_INSTRUCTION_BYTES, Repository, RepositoryUse, join_instructions, section,
 };
 
 pub fn admit(repository: &Repository, wiring: &mut Wiring) {
-    let Stance::KeptOut { instructions } = &repository.stance else { return };
+    let RepositoryUse::KeptOut { instructions } = &repository.usage else { return };
     // Reading only the user's settings also drops the folder's CLAUDE.md and `.claude/rules`. Those come
     // back, with nothing that runs, when the folder is added and the variable is set.
     wiring.options.extend(["--setting-sources=user", "--add-dir=."].map(String::from));

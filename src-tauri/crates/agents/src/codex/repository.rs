@@ -10,22 +10,24 @@ use super::CODEX;
 use crate::{
     config::table,
     json::Json,
-    repository::{INSTRUCTIONS_FILE, MAX_INSTRUCTION_BYTES, Repository, Stance, join_instructions, section},
+    repository::{
+        INSTRUCTIONS_FILE, MAX_INSTRUCTION_BYTES, Repository, RepositoryUse, join_instructions, section,
+    },
 };
 
 /// Codex's own default for `project_doc_max_bytes`.
 const INSTRUCTION_BYTES: usize = 32 << 10;
 const INSTRUCTIONS_VARIABLE: &str = "REINS_INSTRUCTIONS";
 
-pub fn admit(Repository { stance, folders }: &Repository, wiring: &mut Wiring) {
+pub fn admit(Repository { usage, folders }: &Repository, wiring: &mut Wiring) {
     let mut add = |option: &str, value: &str| wiring.options.push(format!("{option}={value}"));
     let projects = |level: &str| {
         let entry = |folder: &String| format!("{}={{trust_level=\"{level}\"}}", Value::from(folder.as_str()));
         format!("projects={{{}}}", folders.iter().map(entry).collect::<Vec<_>>().join(","))
     };
-    match stance {
-        Stance::Plain => {}
-        Stance::Trusted { settings } => {
+    match usage {
+        RepositoryUse::Plain => {}
+        RepositoryUse::Trusted { settings } => {
             add("--config", &projects("trusted"));
             // These widen a sandbox even where it is stated.
             if settings.iter().any(|key| key == "sandbox_workspace_write") {
@@ -33,7 +35,7 @@ pub fn admit(Repository { stance, folders }: &Repository, wiring: &mut Wiring) {
                 add("--config", "sandbox_workspace_write.network_access=false");
             }
         }
-        Stance::KeptOut { instructions } => {
+        RepositoryUse::KeptOut { instructions } => {
             add("--config", &projects("untrusted"));
             if !instructions.is_empty() {
                 wiring.set.push((INSTRUCTIONS_VARIABLE.into(), INSTRUCTIONS_FILE.into()));

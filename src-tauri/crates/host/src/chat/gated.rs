@@ -15,7 +15,7 @@ use super::{Chat, state::State};
 use crate::{decision_log, ids::new_id};
 
 /// A hook or a request that the agent waits for.
-pub struct Waiting {
+pub struct PendingCheck {
     task: AbortHandle,
     /// A request's.
     call: Option<Arc<ToolCall>>,
@@ -45,7 +45,7 @@ impl State {
     pub fn take_hook(&mut self, key: String, input: HookInput) {
         let (Some(chat), own_key) = (self.chat.upgrade(), key.clone()) else { return };
         let task = tokio::spawn(async move { chat.hook(&input, Some(&own_key)).await });
-        self.waiting.insert(key, Waiting { task: task.abort_handle(), call: None });
+        self.waiting.insert(key, PendingCheck { task: task.abort_handle(), call: None });
     }
 
     /// `call` is the id under which the gate saw the call that the request is about.
@@ -60,12 +60,12 @@ impl State {
                 Some(_) => state.send_input(Input::Answer { key: &own_key, answer: &answer? }),
                 None => Ok(()),
             });
-        self.waiting.insert(key, Waiting { task, call: Some(call) });
+        self.waiting.insert(key, PendingCheck { task, call: Some(call) });
     }
 
     /// A request ends here and now, and not when its task is next polled, so that it is gone by the end of the turn.
     pub fn withdraw(&mut self, key: &str) -> Result<()> {
-        let Some(Waiting { task, call }) = self.waiting.remove(key) else { return Ok(()) };
+        let Some(PendingCheck { task, call }) = self.waiting.remove(key) else { return Ok(()) };
         task.abort();
         call.map_or(Ok(()), |call| self.record.observe(|_, machine| machine.withdraw_about(&call)))
     }

@@ -100,7 +100,7 @@ impl Process {
     }
 
     /// The agent, if it is ready and not being ended.
-    pub fn listening(&self) -> Option<&Agent> {
+    pub fn ready_agent(&self) -> Option<&Agent> {
         self.agent.as_ref().filter(|agent| agent.ready && !self.is_ending())
     }
 }
@@ -220,7 +220,7 @@ impl State {
         let (name, ended) = (started.name.clone(), process.ended.clone());
         process.agent = Some(agent);
         self.after(READY_WITHIN, move |state| {
-            if ended.is_cancelled() || state.process.as_ref().and_then(Process::listening).is_some() {
+            if ended.is_cancelled() || state.process.as_ref().and_then(Process::ready_agent).is_some() {
                 return Ok(());
             }
             Err(ErrorCode::AgentFailed.with(format!(

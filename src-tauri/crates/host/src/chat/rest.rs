@@ -35,7 +35,7 @@ impl State {
     }
 
     fn is_idle(&self) -> bool {
-        let Some(agent) = self.process.as_ref().and_then(Process::listening) else { return false };
+        let Some(agent) = self.process.as_ref().and_then(Process::ready_agent) else { return false };
         // A new process would lose the agent's planning mode.
         let planning = self.record.read(Machine::is_planning);
         !(self.is_at_work() || planning || agent.adapter.has_background_work())

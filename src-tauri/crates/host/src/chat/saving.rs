@@ -66,7 +66,7 @@ impl State {
         let starting = self
             .process
             .as_ref()
-            .is_some_and(|process| !process.is_ending() && process.listening().is_none());
+            .is_some_and(|process| !process.is_ending() && process.ready_agent().is_none());
         if self.error.is_some() {
             Status::Failed
         } else if self.is_at_work() {

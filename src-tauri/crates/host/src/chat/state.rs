@@ -15,7 +15,7 @@ use reins_types::{
 };
 use tokio::task::AbortHandle;
 
-use super::{Chat, ChatContext, gated::Waiting, process::Process, queue::Queue, saving::Saved};
+use super::{Chat, ChatContext, gated::PendingCheck, process::Process, queue::Queue, saving::Saved};
 use crate::{gate::Gate, records::Record, transcript::Transcript};
 
 /// An agent that has not obeyed a stop or a stricter mode by then is ended.
@@ -39,7 +39,7 @@ pub struct State {
     /// A new message has been sent ahead of those that the last stop held.
     pub spoken_since_stop: bool,
     /// What the agent waits for, by the adapter's key.
-    pub waiting: HashMap<String, Waiting>,
+    pub waiting: HashMap<String, PendingCheck>,
     pub error: Option<Error>,
     pub recent_ends: VecDeque<ChatEvent>,
     /// The timer that will put the process to rest.
@@ -98,12 +98,12 @@ impl State {
             }
             return Ok(());
         };
-        if process.listening().is_none() {
+        if process.ready_agent().is_none() {
             return Ok(());
         }
         self.record.tick()?;
         self.send_choices()?;
-        if self.process.as_ref().and_then(Process::listening).is_none() || self.turn().is_some() {
+        if self.process.as_ref().and_then(Process::ready_agent).is_none() || self.turn().is_some() {
             return Ok(());
         }
         let mut restart = self.record.read(Machine::needs_restart);

@@ -95,7 +95,7 @@ impl State {
 
     /// An agent that is told of a stopped subagent begins a turn about it, so the process is ended instead.
     fn stop_background_work(&mut self) -> Result<()> {
-        let agent = self.process.as_ref().and_then(Process::listening);
+        let agent = self.process.as_ref().and_then(Process::ready_agent);
         if !agent.is_some_and(|agent| agent.adapter.has_background_work()) {
             return Ok(());
         }

@@ -13,7 +13,7 @@ use reins_client::Profile;
 use reins_process::Spec;
 use reins_types::{
     ErrorCode, Result,
-    launch::{AgentInfo, Launch, LaunchRequest, Machine, Shell, Wiring},
+    launch::{AgentInfo, Launch, LaunchRequest, LaunchMachine, Shell, Wiring},
     session::Surface,
 };
 
@@ -62,8 +62,8 @@ impl Launcher {
         }
     }
 
-    pub async fn machine(&self) -> Machine {
-        Machine {
+    pub async fn machine(&self) -> LaunchMachine {
+        LaunchMachine {
             shell: PLATFORM_SHELL,
             variables: (*self.environment.login().await).clone(),
             files: Default::default(),
@@ -73,7 +73,7 @@ impl Launcher {
 
     /// With no wiring, it is the launch as a person could run it by hand.
     pub async fn compose(&self, request: &LaunchRequest, wiring: Wiring) -> Result<Launch> {
-        let mut machine = Machine { wiring, ..self.machine().await };
+        let mut machine = LaunchMachine { wiring, ..self.machine().await };
         let settings = &self.settings.current().settings;
         let folder = Path::new(request.folder.as_deref().unwrap_or("/"));
         for file in reins_launch::needs(settings, &machine, request).files {

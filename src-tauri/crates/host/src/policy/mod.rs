@@ -165,7 +165,7 @@ impl Policy {
 
     /// While a file of rules cannot be read, any of them might deny the call.
     pub fn ask_if_unreadable(&self, verdict: Verdict) -> Verdict {
-        let Some(why) = self.files().find_map(Reading::doubt) else { return verdict };
+        let Some(why) = self.files().find_map(Reading::why_rules_unknown) else { return verdict };
         match verdict.decision {
             Decision::Allow | Decision::Agent if verdict.by != Reason::Grant => {
                 let by = Reason::Unreadable { why: why.trim_end_matches('.').to_owned() };

@@ -98,7 +98,7 @@ impl Reading {
     }
 
     /// Why its rules are unknown, if it is broken and was never seen whole.
-    pub fn doubt(&self) -> Option<&String> {
+    pub fn why_rules_unknown(&self) -> Option<&String> {
         self.broken.as_ref().filter(|_| self.good.is_none())
     }
 

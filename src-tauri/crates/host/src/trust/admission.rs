@@ -9,7 +9,7 @@ use std::{
 use reins_agents::{
     Driver,
     config::MAX_FILE,
-    repository::{Repository, Stance},
+    repository::{Repository, RepositoryUse},
 };
 use reins_gate::{Rules, ToolCall};
 use reins_process::real_path;
@@ -30,7 +30,7 @@ use crate::{checkout::Checkout, environment::Variables, files, folders};
 pub struct Admission {
     agent: &'static dyn Driver,
     folder: String,
-    terms: Terms,
+    loaded_content: LoadedContent,
     /// The deny and ask rules of a repository that is kept out, which the gate applies in the agent's place.
     pub carried: Arc<Rules>,
     /// As they were when the process started.
@@ -65,7 +65,7 @@ pub fn allowed_by_user(agent: &str, env: &Variables) -> Vec<String> {
 }
 
 #[derive(Clone, PartialEq)]
-enum Terms {
+enum LoadedContent {
     /// With the ids of its content, of which there may be none.
     Loaded(Vec<String>),
     KeptOut(RuleLists),
@@ -79,7 +79,7 @@ fn content_of<'a>(scan: &'a Scan, agent: &'static dyn Driver) -> impl Iterator<I
     scan.content.iter().filter(move |content| content.reader == agent.vendor().id)
 }
 
-impl Terms {
+impl LoadedContent {
     fn of(scan: &Scan, agent: &'static dyn Driver) -> Self {
         if content_of(scan, agent).all(|content| content.trusted) {
             return Self::Loaded(content_of(scan, agent).map(|content| content.id.clone()).collect());
@@ -100,18 +100,18 @@ impl TrustStore {
             Some(_) => self.scan_deeply(folder).await,
             None => self.scan(folder).await,
         };
-        let (terms, top) = (Terms::of(&scan, agent), &scan.checkout.top);
+        let (loaded_content, top) = (LoadedContent::of(&scan, agent), &scan.checkout.top);
         let mut folders: Vec<_> =
             Path::new(folder).ancestors().take_while(|it| it.starts_with(top)).collect();
         folders.reverse();
-        let (stance, carried) = match &terms {
-            Terms::Loaded(ids) if ids.is_empty() => (Stance::Plain, Rules::default()),
-            Terms::Loaded(_) => {
+        let (usage, carried) = match &loaded_content {
+            LoadedContent::Loaded(ids) if ids.is_empty() => (RepositoryUse::Plain, Rules::default()),
+            LoadedContent::Loaded(_) => {
                 let settings =
                     content_of(&scan, agent).filter(|content| content.kind == ContentKind::Setting);
-                (Stance::Trusted { settings: settings.map(|it| it.name.clone()).collect() }, Rules::default())
+                (RepositoryUse::Trusted { settings: settings.map(|it| it.name.clone()).collect() }, Rules::default())
             }
-            Terms::KeptOut(rules) => {
+            LoadedContent::KeptOut(rules) => {
                 // A link could otherwise put any file of the user's on a command line.
                 let read = |path: &Path| {
                     let path = real_path(path).ok().filter(|path| path.starts_with(top))?;
@@ -119,18 +119,18 @@ impl TrustStore {
                 };
                 let instructions = agent.instructions(&folders, env, &read);
                 (
-                    Stance::KeptOut { instructions },
+                    RepositoryUse::KeptOut { instructions },
                     Rules::compile(rules, RuleScope::Project, reins_launch::tools()).unwrap_or_default(),
                 )
             }
         };
         let folders = folders.into_iter().chain(scan.checkout.main.as_deref());
-        let repository = Repository { stance, folders: folders.map(|it| it.display().to_string()).collect() };
+        let repository = Repository { usage, folders: folders.map(|it| it.display().to_string()).collect() };
         let loaded =
-            scan.rerun.iter().filter(|(by, _)| *by == agent.vendor().id && matches!(terms, Terms::Loaded(_)));
+            scan.rerun.iter().filter(|(by, _)| *by == agent.vendor().id && matches!(loaded_content, LoadedContent::Loaded(_)));
         let scripts = loaded.map(|(_, script)| script.clone()).collect();
         let (carried, rules) = (Arc::new(carried), Arc::new(AgentRules::of(&scan, agent, env)));
-        (Admission { agent, folder: folder.to_owned(), terms, carried, rules, scripts }, repository)
+        (Admission { agent, folder: folder.to_owned(), loaded_content, carried, rules, scripts }, repository)
     }
 
     pub async fn agent_rules(&self, agent: &'static dyn Driver, folder: &str, env: &Variables) -> AgentRules {
@@ -169,7 +169,7 @@ impl Admission {
             self.scripts.iter().for_each(|path| scan.script(Source { reader: self.agent.vendor().id, path }));
             let trusted = trust.trusted_in(&scan.checkout);
             // Revoking trust changes no script.
-            let is_loaded = |id| matches!(&self.terms, Terms::Loaded(ids) if ids.contains(id));
+            let is_loaded = |id| matches!(&self.loaded_content, LoadedContent::Loaded(ids) if ids.contains(id));
             let changed = scan.content.iter().find(|it| !is_loaded(&it.id) && !trusted.contains_key(&it.id));
             changed.map(|script| script.file.clone())
         };
@@ -178,12 +178,12 @@ impl Admission {
 
     /// Whether a process that started now would be given something else.
     pub async fn is_behind(&self, trust: &TrustStore) -> bool {
-        Terms::of(&trust.scan(&self.folder).await, self.agent) != self.terms
+        LoadedContent::of(&trust.scan(&self.folder).await, self.agent) != self.loaded_content
     }
 
     /// Whether the process reads the repository, and that has since gained untrusted content of such a kind.
     pub async fn is_exposed(&self, trust: &TrustStore, to: impl Fn(ContentKind) -> bool) -> bool {
-        if matches!(self.terms, Terms::KeptOut(_)) {
+        if matches!(self.loaded_content, LoadedContent::KeptOut(_)) {
             return false;
         }
         let scan = trust.scan_deeply(&self.folder).await;

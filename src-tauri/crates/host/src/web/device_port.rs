@@ -80,7 +80,7 @@ impl DevicePort {
         let failed_before = state.listener.take().and_then(|(listener, _)| listener.err());
         devices.close_sockets(|_| true);
         // A file that was never read whole may say that only a proxy should reach us.
-        let listener = match self.settings.load().reading.doubt() {
+        let listener = match self.settings.load().reading.why_rules_unknown() {
             Some(broken) => Err(ErrorCode::SettingsBroken.with(format!("Devices cannot connect. {broken}"))),
             None => DeviceListener::open(self, settings),
         };

@@ -8,7 +8,7 @@ use std::{fs, path::PathBuf, sync::Arc};
 use reins_store::Db;
 use reins_types::{
     LaunchMode, PermissionMode,
-    launch::{Launch, LaunchRequest, Machine, Shell},
+    launch::{Launch, LaunchRequest, LaunchMachine, Shell},
     settings::Settings,
 };
 use serde_json::{Value, json};
@@ -22,7 +22,7 @@ const CODEX_SKIP: &str = "--dangerously-bypass-approvals-and-sandbox";
 struct Fixture {
     root: tempfile::TempDir,
     store: SettingsStore,
-    machine: Machine,
+    machine: LaunchMachine,
 }
 
 impl Fixture {
@@ -38,7 +38,7 @@ impl Fixture {
         Self {
             root,
             store,
-            machine: Machine {
+            machine: LaunchMachine {
                 shell: Shell::Posix,
                 variables: variables.into(),
                 files: [].into(),
