@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use reins_types::{
     LaunchMode, PermissionMode, Result,
-    launch::{Conversation, CustomOptions, Field, Launch, LaunchRequest, LaunchMachine, Problem, Shell},
+    launch::{Conversation, CustomOptions, Field, Launch, LaunchMachine, LaunchRequest, Problem, Shell},
     session::Surface,
     settings::Settings,
 };

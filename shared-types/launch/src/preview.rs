@@ -4,7 +4,7 @@ use std::{cell::RefCell, collections::BTreeMap};
 
 use reins_types::{
     LaunchMode, ModeSource,
-    launch::{Exception, Field, Launch, LaunchRequest, LaunchMachine, Needs, Preview, Renderings, Shell},
+    launch::{Exception, Field, Launch, LaunchMachine, LaunchRequest, Needs, Preview, Renderings, Shell},
     settings::Settings,
 };
 

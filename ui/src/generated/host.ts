@@ -771,6 +771,23 @@ private_word: string | null, };
 export type LaunchField = "agent" | "command" | "args" | "own_args" | "env" | "flags" | "prompt";
 
 /**
+ * What the machine that launches contributes.
+ */
+export type LaunchMachine = { 
+/**
+ * The grammar to use where settings name none.
+ */
+shell: Shell, 
+/**
+ * The environment that agents inherit. `~` and variables expand from it.
+ */
+variables: { [key in string]: string }, 
+/**
+ * The text of the files that `needs` names. A launch's mode never depends on them.
+ */
+files?: { [key in string]: string }, };
+
+/**
  * What a launch runs in: one of the four modes, or typed options that fit none of them.
  */
 export type LaunchMode = "custom" | PermissionMode;
@@ -925,23 +942,6 @@ limit?: number | null, };
 
 export type LogOutcome = "allowed" | "denied" | "left_to_mode" | "waiting" | "in_terminal" | "cancelled" | "expired" | "mode_changed";
 
-/**
- * What the machine that launches contributes.
- */
-export type Machine = { 
-/**
- * The grammar to use where settings name none.
- */
-shell: Shell, 
-/**
- * The environment that agents inherit. `~` and variables expand from it.
- */
-variables: { [key in string]: string }, 
-/**
- * The text of the files that `needs` names. A launch's mode never depends on them.
- */
-files?: { [key in string]: string }, };
-
 export type MarkRead = { session: string, };
 
 export type Merge = { "type": "merged" } | { "type": "conflicts", files: Array<string>, prompt: string, };
@@ -1020,7 +1020,7 @@ export type Model = { id: string, name: string, description: string, efforts: Ar
 export type ModelChoice = { model: string | null, effort: string | null, };
 
 /**
- * What to put in a `Machine` before composing.
+ * What to put in a `LaunchMachine` before composing.
  */
 export type Needs = { variables: Array<string>, 
 /**

@@ -20,7 +20,7 @@ use crate::{
     launcher::PLATFORM_SHELL,
     secrets::{Secrets, Unfinished},
     settings::SettingsStore,
-    streams::{Joined, Outlet},
+    streams::{Joined, StreamSender},
 };
 
 pub struct Masking {
@@ -75,10 +75,10 @@ pub fn own_args_of(access: Access, state: &SettingsState, new: &CreateSession) -
     unmasked_args(&state.settings, &settings_for(access, state).settings, args, is_meant).map(Some)
 }
 
-/// As [`Outlet::follow`] for the app's stream, whose events are otherwise the same for every watcher.
+/// As [`StreamSender::follow`] for the app's stream, whose events are otherwise the same for every watcher.
 pub async fn follow_app<F: Future<Output = Result<Joined<AppEvent>>>>(
     access: Access,
-    outlet: Outlet,
+    outlet: StreamSender,
     joined: Joined<AppEvent>,
     join: impl Fn() -> F,
 ) -> Option<()> {
@@ -101,10 +101,10 @@ pub async fn follow_app<F: Future<Output = Result<Joined<AppEvent>>>>(
         .await
 }
 
-/// As [`Outlet::follow`] for a chat's stream.
+/// As [`StreamSender::follow`] for a chat's stream.
 pub async fn follow_chat<F: Future<Output = Result<Joined<ChatEvent>>>>(
     masking: Arc<Masking>,
-    outlet: Outlet,
+    outlet: StreamSender,
     joined: Joined<ChatEvent>,
     join: impl Fn() -> F,
 ) -> Option<()> {

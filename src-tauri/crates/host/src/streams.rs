@@ -58,7 +58,7 @@ impl Streams {
     }
 
     /// Runs a stream until it ends, is unwatched, or the client leaves.
-    pub fn open<F>(&self, id: StreamId, run: impl FnOnce(Outlet) -> F) -> Result<()>
+    pub fn open<F>(&self, id: StreamId, run: impl FnOnce(StreamSender) -> F) -> Result<()>
     where
         F: Future<Output = Option<()>> + Send + 'static,
     {
@@ -69,7 +69,7 @@ impl Streams {
             );
         }
         let acks = AckSlot::default();
-        let outlet = Outlet { id, seq: 0, outgoing: self.outgoing.clone(), acks: acks.clone() };
+        let outlet = StreamSender { id, seq: 0, outgoing: self.outgoing.clone(), acks: acks.clone() };
         streams.insert(id, OpenStream { task: tokio::spawn(run(outlet)).abort_handle(), acks });
         Ok(())
     }
@@ -80,7 +80,7 @@ impl Streams {
         &self,
         id: StreamId,
         joining: impl Future<Output = Result<Joined<Event>>>,
-        run: impl FnOnce(Outlet, Joined<Event>) -> F + Send + 'static,
+        run: impl FnOnce(StreamSender, Joined<Event>) -> F + Send + 'static,
     ) -> Result<()>
     where
         F: Future<Output = Option<()>> + Send + 'static,
@@ -109,14 +109,14 @@ impl Drop for OpenStream {
 }
 
 /// The sending end of one stream. Each method gives `None` once the client has left.
-pub struct Outlet {
+pub struct StreamSender {
     id: StreamId,
     seq: u64,
     outgoing: Outgoing,
     pub acks: AckSlot,
 }
 
-impl Outlet {
+impl StreamSender {
     pub async fn event(&mut self, event: impl Serialize) -> Option<()> {
         self.seq += 1;
         self.outgoing.send(HostFrame::Event { stream: self.id, seq: self.seq - 1, event }).await

@@ -7,7 +7,7 @@ use reins_types::{
     LaunchMode, ModeSource,
     PermissionMode::Bypass,
     Result,
-    launch::{AgentInfo, Launch, LaunchRequest, LaunchMachine, Shell},
+    launch::{AgentInfo, Launch, LaunchMachine, LaunchRequest, Shell},
     settings::{AgentSettings, Settings, SettingsChange},
 };
 

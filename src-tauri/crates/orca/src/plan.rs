@@ -5,7 +5,7 @@ use reins_types::{
     LaunchMode, ModeSource,
     PermissionMode::{self, Ask, Bypass},
     import::{ImportPreview, ImportedAgent, ImportedDefault},
-    launch::{LaunchRequest, LaunchMachine},
+    launch::{LaunchMachine, LaunchRequest},
     settings::{AgentSettings, Settings, SettingsChange},
 };
 

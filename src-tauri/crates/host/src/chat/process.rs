@@ -22,7 +22,7 @@ use tokio_util::{
 };
 
 use super::{Chat, state::State, trust_check::TrustCheck};
-use crate::launcher::{Prepared, last_words};
+use crate::launcher::{Prepared, stderr_tail};
 
 const MAX_LINE: usize = 64 << 20;
 const STRAGGLERS: u32 = 200;
@@ -122,7 +122,7 @@ async fn run(chat: &Chat, end: &CancellationToken) -> Result<()> {
     })?;
     chat.gate.attach(&tree, spec.env, admission);
     tokio::spawn(write_lines(lines, stdin));
-    let complaints = tokio::spawn(last_words(stderr));
+    let complaints = tokio::spawn(stderr_tail(stderr));
     chat.react(|state| state.attach(agent, started));
 
     let finished = tokio::select! {

@@ -13,7 +13,7 @@ use reins_types::{
 use tokio::io::AsyncReadExt;
 
 use super::Connection;
-use crate::{environment::Variables, launcher::last_words};
+use crate::{environment::Variables, launcher::stderr_tail};
 
 /// The hidden subcommand of `reins` that examines one agent in its current folder. The agent's id and command follow.
 pub const EXAMINE_ARGUMENT: &str = "examine";
@@ -59,7 +59,7 @@ impl Connection {
         let mut examiner = reins_process::spawn_piped(&spec).map_err(|error| failed(&error))?;
         let mut report = Vec::new();
         let finished =
-            async { tokio::join!(examiner.stdout.read_to_end(&mut report), last_words(examiner.stderr)) };
+            async { tokio::join!(examiner.stdout.read_to_end(&mut report), stderr_tail(examiner.stderr)) };
         let said = self.left.run_until_cancelled(finished).await.map(|(_, said)| said).unwrap_or_default();
         // The folder goes only once nothing can write to it.
         examiner.tree.stop().await;

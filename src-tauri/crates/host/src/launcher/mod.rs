@@ -13,7 +13,7 @@ use reins_client::Profile;
 use reins_process::Spec;
 use reins_types::{
     ErrorCode, Result,
-    launch::{AgentInfo, Launch, LaunchRequest, LaunchMachine, Shell, Wiring},
+    launch::{AgentInfo, Launch, LaunchMachine, LaunchRequest, Shell, Wiring},
     session::Surface,
 };
 
@@ -203,7 +203,7 @@ pub fn find<'a>(names: impl IntoIterator<Item = &'a String>, env: &Variables, cw
 }
 
 /// The end of what a program writes to its standard error.
-pub async fn last_words(mut errors: impl AsyncRead + Unpin) -> String {
+pub async fn stderr_tail(mut errors: impl AsyncRead + Unpin) -> String {
     let (mut tail, mut cut) = (Vec::new(), "");
     while errors.read_buf(&mut tail).await.is_ok_and(|read| read > 0) {
         // The mark is how a key is recognised that the cut goes through.

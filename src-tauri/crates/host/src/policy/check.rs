@@ -29,7 +29,7 @@ impl Policies {
         let mode = mode
             .or(reins_launch::project_mode(settings, &self.worktrees.origin(folder)))
             .unwrap_or(settings.mode);
-        let (verdict, _) = policy.judge_aside(call, cwd, mode, &Grants::default()).await?;
+        let (verdict, _) = policy.judge_off_thread(call, cwd, mode, &Grants::default()).await?;
         let verdict = tool.guard(mode, policy.ask_if_unreadable(verdict));
 
         let mut notes = Vec::new();

@@ -27,7 +27,7 @@ use reins_types::{
     settings::SettingsChange,
 };
 
-use self::walks::Reach;
+use self::walks::DiskView;
 use crate::{
     environment::{Environment, Variables},
     folders,
@@ -145,7 +145,7 @@ impl Policy {
 
     /// What these rules alone make of a call, with no folder searched.
     fn glance(&self, rules: &[&Rules], call: &Operation, cwd: &Path, mode: PermissionMode) -> Verdict {
-        let files = &Reach::Glance(&Default::default());
+        let files = &DiskView::NoListing(&Default::default());
         reins_gate::judge(call, rules, &Grants::default(), &Context { files, ..self.context(cwd, mode) })
     }
 
@@ -177,7 +177,7 @@ impl Policy {
 
     /// What allowing the call for the session would cover, and the rules that would always allow it.
     pub fn offers(&self, call: &ToolCall, covered: &[PathBuf]) -> Offers {
-        let (cwd, call, files) = (&self.folder_of(call), &call.operation, &Reach::Again(covered));
+        let (cwd, call, files) = (&self.folder_of(call), &call.operation, &DiskView::Replay(covered));
         let context = Context { files, ..self.context(cwd, PermissionMode::Ask) };
         let mut grants = Grants::default();
         grants.add(call, &context);
@@ -197,7 +197,8 @@ impl Policy {
     /// Whether these allow rules, beside the user's own, would let the call through.
     pub fn would_allow(&self, call: &ToolCall, covered: &[PathBuf], allow: Vec<String>) -> bool {
         let (cwd, call) = (self.folder_of(call), &call.operation);
-        let context = Context { files: &Reach::Again(covered), ..self.context(&cwd, PermissionMode::Ask) };
+        let context =
+            Context { files: &DiskView::Replay(covered), ..self.context(&cwd, PermissionMode::Ask) };
         Rules::compile(&RuleLists { allow, ..RuleLists::default() }, RuleScope::User, reins_launch::tools())
             .is_ok_and(|added| {
                 reins_gate::judge(call, &[&self.user.rules, &added], &Grants::default(), &context).decision

@@ -11,19 +11,19 @@ use reins_types::{ErrorCode, PermissionMode, Result, rules::Verdict};
 use super::Policy;
 
 /// How much of the disk the gate may read while it judges a call.
-pub(super) enum Reach<'a> {
+pub(super) enum DiskView<'a> {
     /// No folder is listed. The cell is set if a listing was needed, and the verdict is then invalid.
-    Glance(&'a Cell<bool>),
+    NoListing(&'a Cell<bool>),
     /// Searches walk the disk. The list collects the files that a rule or guard covers, and any folder that was too
     /// large to search.
     Whole(&'a RefCell<Vec<PathBuf>>),
     /// Searches find only these files, which an earlier walk collected.
-    Again(&'a [PathBuf]),
+    Replay(&'a [PathBuf]),
 }
 
 impl Policy {
     /// Also gives the covered files that the call's searches met, so that nothing need walk for it again.
-    pub async fn judge_aside(
+    pub async fn judge_off_thread(
         &self,
         call: &Operation,
         cwd: &Path,
@@ -32,7 +32,7 @@ impl Policy {
     ) -> Result<(Verdict, Vec<PathBuf>)> {
         {
             let must_walk = Cell::new(false);
-            let verdict = self.judge_on(&Reach::Glance(&must_walk), call, cwd, mode, grants);
+            let verdict = self.judge_on(&DiskView::NoListing(&must_walk), call, cwd, mode, grants);
             if !must_walk.get() {
                 return Ok((verdict, vec![]));
             }
@@ -40,31 +40,31 @@ impl Policy {
         let (policy, call, cwd, grants) = (self.clone(), call.clone(), cwd.to_owned(), grants.clone());
         let walk = tokio::task::spawn_blocking(move || {
             let covered = RefCell::default();
-            (policy.judge_on(&Reach::Whole(&covered), &call, &cwd, mode, &grants), covered.take())
+            (policy.judge_on(&DiskView::Whole(&covered), &call, &cwd, mode, &grants), covered.take())
         });
         walk.await
             .map_err(|error| ErrorCode::System.with(format!("Its files could not be searched: {error}.")))
     }
 }
 
-impl Files for Reach<'_> {
+impl Files for DiskView<'_> {
     fn entry(&self, path: &Path) -> Option<Entry> {
         Disk.entry(path)
     }
 
     fn names(&self, folder: &Path, limit: usize) -> Vec<String> {
         match self {
-            Self::Glance(must_walk) => {
+            Self::NoListing(must_walk) => {
                 must_walk.set(true);
                 vec![]
             }
-            Self::Whole(_) | Self::Again(_) => Disk.names(folder, limit),
+            Self::Whole(_) | Self::Replay(_) => Disk.names(folder, limit),
         }
     }
 
     fn searched(&self, folder: &Path, cwd: &Path, search: &Search, left: &mut usize) -> Vec<PathBuf> {
         match self {
-            Self::Glance(must_walk) => {
+            Self::NoListing(must_walk) => {
                 must_walk.set(true);
                 vec![]
             }
@@ -73,11 +73,13 @@ impl Files for Reach<'_> {
                 covered.borrow_mut().extend((*left == 0).then(|| folder.to_owned()));
                 files
             }
-            Self::Again(covered) if covered.iter().any(|path| path == folder) => {
+            Self::Replay(covered) if covered.iter().any(|path| path == folder) => {
                 *left = 0;
                 vec![]
             }
-            Self::Again(covered) => covered.iter().filter(|path| path.starts_with(folder)).cloned().collect(),
+            Self::Replay(covered) => {
+                covered.iter().filter(|path| path.starts_with(folder)).cloned().collect()
+            }
         }
     }
 

@@ -13,7 +13,7 @@ use super::{Policy, git_folders};
 use crate::folders;
 
 impl Policy {
-    /// As [`Self::judge_aside`]. In another worktree, the call is also judged as if that were the workspace, which
+    /// As [`Self::judge_off_thread`]. In another worktree, the call is also judged as if that were the workspace, which
     /// can only make the verdict stricter.
     pub async fn judge_in_checkout(
         &self,
@@ -22,9 +22,9 @@ impl Policy {
         mode: PermissionMode,
         grants: &Grants,
     ) -> Result<(Verdict, Vec<PathBuf>)> {
-        let here = self.judge_aside(call, cwd, mode, grants).await?;
+        let here = self.judge_off_thread(call, cwd, mode, grants).await?;
         let Some(moved) = self.moved_to(cwd) else { return Ok(here) };
-        let there = moved.judge_aside(call, cwd, mode, grants).await?;
+        let there = moved.judge_off_thread(call, cwd, mode, grants).await?;
         Ok(if strictness(there.0.decision) > strictness(here.0.decision) { there } else { here })
     }
 

@@ -17,7 +17,7 @@ use reins_types::{ErrorCode, Result, review::ChangesEvent, task::TaskState};
 use tokio::{sync::Notify, time::Instant};
 
 use super::Tasks;
-use crate::streams::Outlet;
+use crate::streams::StreamSender;
 
 /// Programs write in bursts.
 const SETTLE: Duration = Duration::from_millis(80);
@@ -38,7 +38,7 @@ struct Watch {
 }
 
 impl Tasks {
-    pub async fn show_changes(self: Arc<Self>, folder: String, mut outlet: Outlet) -> Option<()> {
+    pub async fn show_changes(self: Arc<Self>, folder: String, mut outlet: StreamSender) -> Option<()> {
         let (mut shown, mut watch) = (None, None);
         let mut discards_changed = self.discards_changed.subscribe();
         loop {

@@ -8,7 +8,7 @@ use reins_terminal::{Extent, MAX_PIECE, Screen, Terminal};
 use reins_types::{Result, terminal::TerminalEvent};
 
 use super::TerminalSession;
-use crate::streams::Outlet;
+use crate::streams::StreamSender;
 
 const STORE_AFTER: Duration = Duration::from_secs(1);
 /// A long scrollback is stored less often, so that a busy terminal writes about this much in each such period.
@@ -48,7 +48,7 @@ impl TerminalSession {
         self.context.db.in_background(move |db| db.put_last_screen(&id, || screen_of(&terminal))).await
     }
 
-    pub(super) async fn show_ended(&self, outlet: &mut Outlet) -> Option<()> {
+    pub(super) async fn show_ended(&self, outlet: &mut StreamSender) -> Option<()> {
         let LastScreen { size, snapshot, code } = self.last_screen().await;
         outlet.event(TerminalEvent::Snapshot { size, length: snapshot.len() as u32 }).await?;
         for piece in snapshot.chunks(MAX_PIECE) {

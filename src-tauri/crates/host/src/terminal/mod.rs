@@ -36,7 +36,7 @@ use crate::{
     launcher::{Launcher, Prepared},
     records::Record,
     secrets::Secrets,
-    streams::Outlet,
+    streams::StreamSender,
 };
 use run::Run;
 
@@ -178,7 +178,7 @@ impl TerminalSession {
         });
     }
 
-    pub async fn show(self: Arc<Self>, mut outlet: Outlet) -> Option<()> {
+    pub async fn show(self: Arc<Self>, mut outlet: StreamSender) -> Option<()> {
         let mut current = self.current.subscribe();
         loop {
             let run = current.borrow_and_update().clone();
@@ -193,7 +193,7 @@ impl TerminalSession {
         }
     }
 
-    async fn show_run(&self, run: Option<Arc<Run>>, outlet: &mut Outlet) -> Option<()> {
+    async fn show_run(&self, run: Option<Arc<Run>>, outlet: &mut StreamSender) -> Option<()> {
         let Some(run) = run else { return self.show_ended(outlet).await };
         let mut viewer = run.terminal.viewer();
         *outlet.acks.lock() = Some(viewer.acks());

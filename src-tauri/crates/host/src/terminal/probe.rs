@@ -29,7 +29,7 @@ pub async fn prove(agent: &'static dyn Driver, spec: Spec, launch: &mut Launch) 
             }
         }
     };
-    let complaints = tokio::spawn(crate::launcher::last_words(piped.stderr));
+    let complaints = tokio::spawn(crate::launcher::stderr_tail(piped.stderr));
     let heard = tokio::time::timeout(PROOF_WITHIN, listen).await;
     match heard {
         // Dropping the tree ends it, with nobody kept waiting.

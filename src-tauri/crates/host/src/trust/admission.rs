@@ -109,7 +109,10 @@ impl TrustStore {
             LoadedContent::Loaded(_) => {
                 let settings =
                     content_of(&scan, agent).filter(|content| content.kind == ContentKind::Setting);
-                (RepositoryUse::Trusted { settings: settings.map(|it| it.name.clone()).collect() }, Rules::default())
+                (
+                    RepositoryUse::Trusted { settings: settings.map(|it| it.name.clone()).collect() },
+                    Rules::default(),
+                )
             }
             LoadedContent::KeptOut(rules) => {
                 // A link could otherwise put any file of the user's on a command line.
@@ -126,8 +129,10 @@ impl TrustStore {
         };
         let folders = folders.into_iter().chain(scan.checkout.main.as_deref());
         let repository = Repository { usage, folders: folders.map(|it| it.display().to_string()).collect() };
-        let loaded =
-            scan.rerun.iter().filter(|(by, _)| *by == agent.vendor().id && matches!(loaded_content, LoadedContent::Loaded(_)));
+        let loaded = scan
+            .rerun
+            .iter()
+            .filter(|(by, _)| *by == agent.vendor().id && matches!(loaded_content, LoadedContent::Loaded(_)));
         let scripts = loaded.map(|(_, script)| script.clone()).collect();
         let (carried, rules) = (Arc::new(carried), Arc::new(AgentRules::of(&scan, agent, env)));
         (Admission { agent, folder: folder.to_owned(), loaded_content, carried, rules, scripts }, repository)
@@ -169,7 +174,8 @@ impl Admission {
             self.scripts.iter().for_each(|path| scan.script(Source { reader: self.agent.vendor().id, path }));
             let trusted = trust.trusted_in(&scan.checkout);
             // Revoking trust changes no script.
-            let is_loaded = |id| matches!(&self.loaded_content, LoadedContent::Loaded(ids) if ids.contains(id));
+            let is_loaded =
+                |id| matches!(&self.loaded_content, LoadedContent::Loaded(ids) if ids.contains(id));
             let changed = scan.content.iter().find(|it| !is_loaded(&it.id) && !trusted.contains_key(&it.id));
             changed.map(|script| script.file.clone())
         };

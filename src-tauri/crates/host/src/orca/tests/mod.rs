@@ -8,7 +8,7 @@ use std::{fs, path::PathBuf, sync::Arc};
 use reins_store::Db;
 use reins_types::{
     LaunchMode, PermissionMode,
-    launch::{Launch, LaunchRequest, LaunchMachine, Shell},
+    launch::{Launch, LaunchMachine, LaunchRequest, Shell},
     settings::Settings,
 };
 use serde_json::{Value, json};
