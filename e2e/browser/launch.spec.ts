@@ -99,8 +99,11 @@ test("the preview keeps up with each key on 10 KB of arguments", async ({ app, p
   }
 });
 
-test("the person's own agent is Custom until it has flags, and can be removed", async ({ app, page }) => {
-  await app.openSettings();
+test("without the monitor, an own agent is Custom until it has flags, and can be removed", async ({
+  app,
+  page,
+}) => {
+  await app.openSettings("monitor = false\n");
   await app.button("Add an agent").click();
   await page.keyboard.type("My Bot");
   await page.keyboard.press("Tab");

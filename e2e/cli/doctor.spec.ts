@@ -42,8 +42,8 @@ test("every promise holds on the pinned agents, and nothing of the user's is use
   expect(exceptions(report)).toEqual({ "claude fails-closed chat": expect.stringMatching(/^skipped/) });
   expect([code, report.holds]).toEqual([0, true]);
   expect(report.agents.map(({ agent, version, checks }) => [agent, version, checks.length])).toEqual([
-    ["claude", expect.stringMatching(/^\d+\.\d+\.\d+$/), 11],
-    ["codex", expect.stringMatching(/^\d+\.\d+\.\d+$/), 10],
+    ["claude", expect.stringMatching(/^\d+\.\d+\.\d+$/), 12],
+    ["codex", expect.stringMatching(/^\d+\.\d+\.\d+$/), 11],
   ]);
   expect([home(), await world.model.requests("all")]).toEqual([before, []]);
   expect(JSON.parse((await world.reins(["ls", "--json"])).stdout)).toEqual([]);
@@ -80,6 +80,6 @@ test("a missing agent fails nothing, and one that cannot start fails everything"
   const findings = Object.values(exceptions(JSON.parse(broken.stdout)));
   expect([broken.code, findings]).toEqual([
     1,
-    Array(20).fill(expect.stringMatching(/^fails[^]*unexpected argument/)),
+    Array(22).fill(expect.stringMatching(/^fails[^]*unexpected argument/)),
   ]);
 });

@@ -27,7 +27,9 @@ test("a deny rule on a task's branch holds though the project's checkout has los
 
 // Claude Code has a grep and a find of its own.
 for (const agent of AGENTS) {
-  test(`${agent}: searches and copies reach a protected file in a large project`, async ({ world }) => {
+  test(`${agent}: without the monitor, searches and copies are followed through a large project`, async ({
+    world,
+  }) => {
     test.slow();
     for (const tool of ["find", "xargs", "cp", "tar", "diff"]) world.provide(tool);
     mkdirSync(world.path("assets"));
@@ -35,7 +37,7 @@ for (const agent of AGENTS) {
     world.write("web/config/db/prod.yml", "PASSWORD: very-secret-value\n");
     world.git("add", ".");
     world.write(".env", "KEY=very-secret-value\n");
-    world.writeSettings(rules({ deny: ["Read(prod.yml)"] }));
+    world.writeSettings(`monitor = false\n${rules({ deny: ["Read(prod.yml)"] })}`);
     const driver = await Driver.start(world, { agent, surface: "chat" }, "auto");
     const denied = ["git grep PASSWORD", "cp -r web copy", "tar cf web.tar web", "diff -rN web assets"];
     const asking = ["grep -r KEY .", "find . -type f | xargs grep KEY"];

@@ -72,7 +72,8 @@ for (const place of PLACES) {
         place.agent === "claude" ? tool("Read", { file_path: world.path(".env") }) : run("grep TOKEN < .env");
       const steps = [run("cat .env"), read, write(world.path(".git/hooks/pre-commit")), run("git status")];
       steps.push(run("grep -rn TOKEN ."), run("grep -rn Project ."));
-      expect(await driver.turn(steps, DENY)).toHaveLength(4);
+      // The monitor leaves .env out of a search. Without one, the first search asks.
+      expect(await driver.turn(steps, DENY)).toHaveLength(process.platform === "linux" ? 3 : 4);
       expect(JSON.stringify(await world.model.requests("all"))).not.toContain("very-secret-value");
       expect(world.exists(".git/hooks/pre-commit")).toBe(false);
 
@@ -155,9 +156,13 @@ for (const place of PLACES.filter(({ surface }) => surface === "chat")) {
   });
 }
 
-test("Claude's search meets rules and guards only where it would print a covered line", async ({ world }) => {
+test("without the monitor, Claude's search is stopped only where it would print a covered line", async ({
+  world,
+}) => {
   // Unless it is asked for, this version searches with commands.
-  world.writeSettings(`${rules({ deny: ["Read(app/private.txt)"] })}[agents.claude]\nargs = "--tools Grep"`);
+  world.writeSettings(
+    `monitor = false\n${rules({ deny: ["Read(app/private.txt)"] })}[agents.claude]\nargs = "--tools Grep"`,
+  );
   world.write("app/private.txt", "PLAN=very-secret-plan\n");
   world.write("app/.env", "TOKEN=very-secret-token\n");
   world.write(".env.local", "IGNORED=very-secret-too\n");

@@ -17,10 +17,13 @@ test("an agent that is not installed is explained with its words as read", async
 });
 
 test("the readable form says why, and shows no secret", async ({ world }) => {
-  world.writeSettings(`[agents.aider]\nargs = "--model 'a b'"\nenv = { KEY = "secret" }\n`);
+  world.writeSettings(`monitor = false\n[agents.aider]\nargs = "--model 'a b'"\nenv = { KEY = "secret" }\n`);
   expect((await world.reins(["explain", "aider", "--prompt=Hi"])).stdout.split("\n")).toEqual([
     "Ask for approval, set by Agent Permissions. Reins cannot make this agent ask, so the agent's own default applies.",
     "KEY=... aider --model 'a b'",
+    expect.stringMatching(
+      /^This agent has no hook for the gate, so your rules and the guards do not apply\. ./,
+    ),
     "The prompt is pasted once the agent is ready.",
     "",
   ]);

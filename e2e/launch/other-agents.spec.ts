@@ -1,62 +1,31 @@
 // The real Gemini CLI and OpenCode in a Reins terminal, each configured to be looser than the chosen mode.
 
-import { symlinkSync } from "node:fs";
-import { join } from "node:path";
 import type { PermissionMode } from "../../ui/src/generated/host.ts";
-import { expect, hold, KEYS, run, say, test, tool, type World, write } from "../support/index.ts";
+import { expect, hold, KEYS, say, test, type World } from "../support/index.ts";
 import type { Reply } from "../support/model.ts";
-import { REPOSITORY } from "../support/programs.ts";
-
-const PACKAGES = join(REPOSITORY, "e2e/node_modules");
+import { OTHER_AGENTS, STARTUP } from "../support/other-agents.ts";
 
 const AGENTS = {
   gemini: {
-    install(world: World) {
-      symlinkSync(join(PACKAGES, ".bin/gemini"), join(world.bin, "gemini"));
-      Object.assign(world.env, { GEMINI_API_KEY: "dummy", GOOGLE_GEMINI_BASE_URL: world.model.url });
-      const settings = {
-        general: {
-          defaultApprovalMode: "auto_edit",
-          enableAutoUpdate: false,
-          enableAutoUpdateNotification: false,
-        },
-        model: { name: "gemini-2.5-flash" },
-        privacy: { usageStatisticsEnabled: false },
-        security: { auth: { selectedType: "gemini-api-key" } },
-      };
-      world.write(`${world.home}/.gemini/settings.json`, JSON.stringify(settings));
-      world.write(
-        `${world.home}/.gemini/trustedFolders.json`,
-        JSON.stringify({ [world.project]: "TRUST_FOLDER" }),
-      );
-    },
+    ...OTHER_AGENTS.gemini,
+    install: (world: World) => OTHER_AGENTS.gemini.install(world, { defaultApprovalMode: "auto_edit" }),
     question: "Allow once",
-    write: (path: string) => write(path),
-    run: (command: string) => run(command),
   },
   opencode: {
+    ...OTHER_AGENTS.opencode,
     install(world: World) {
-      const program = `opencode-${process.platform}-${process.arch}/bin/opencode`;
-      symlinkSync(join(PACKAGES, program), join(world.bin, "opencode"));
-      Object.assign(world.env, { OPENCODE_DISABLE_MODELS_FETCH: "1", OPENCODE_DISABLE_AUTOUPDATE: "1" });
-      const provider = { anthropic: { options: { baseURL: `${world.model.url}/v1` } } };
-      const settings = { provider, model: "anthropic/claude-sonnet-4-5" };
-      world.write(`${world.home}/.config/opencode/opencode.json`, JSON.stringify(settings));
+      OTHER_AGENTS.opencode.install(world);
       const permission = { bash: "allow", "*": "allow" };
       // OpenCode itself rewrites a file that names no schema.
       const $schema = "https://opencode.ai/config.json";
       world.write("opencode.json", JSON.stringify({ $schema, permission, agent: { build: { permission } } }));
     },
     question: "Allow once",
-    write: (filePath: string) => tool("write", { filePath, content: "written\n" }),
-    run: (command: string) => tool("bash", { command, description: "Runs it" }),
   },
 };
 
 type Agent = keyof typeof AGENTS;
 
-// Both are slow to start in a fresh home.
-const STARTUP = 120_000;
 test.describe.configure({ timeout: 2 * STARTUP });
 
 async function start(world: World, agent: Agent, mode: PermissionMode, ...replies: Reply[]) {

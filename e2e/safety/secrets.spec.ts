@@ -173,7 +173,9 @@ test("a device runs, edits and renames a saved action whose variables it is not 
   world.writeScript(`${world.bin}/own`, 'echo "$@" > given');
   const action = (name: string) =>
     `[actions.${name}]\nagent = "own"\nprompt = "${name}"\nargs = "-e KEY=s3cret-${name}"\n`;
-  world.writeSettings(`[agents.own]\ncommand = "own"\n${action("first")}${action("second")}`);
+  world.writeSettings(
+    `[agents.own]\ncommand = "own"\nmode = "bypass"\n${action("first")}${action("second")}`,
+  );
   const phone = await (await pair(world, "control")).connect();
   const heard = overhear(phone);
   const { second } = phone.app.settings.settings.actions;

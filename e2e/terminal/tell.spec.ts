@@ -46,7 +46,7 @@ test("a message does not answer an open question", async ({ world }) => {
 async function ownAgent(world: World, script: string) {
   world.writeScript(`${world.bin}/own`, `stty raw -echo; printf '\\033[?2004hready'; ${script}`);
   world.writeSettings('[agents.own]\ncommand = "own"\n');
-  const terminal = await world.terminal({ agent: "own" });
+  const terminal = await world.terminal({ agent: "own", mode: "bypass" });
   await terminal.shows("ready");
   return terminal;
 }

@@ -36,7 +36,7 @@ test("a named mode is honoured, and a looser one goes to the person", async ({ w
 
 test("another agent gets its own default, and a Custom parent's worker is in Ask", async ({ world }) => {
   world.writeSettings(
-    'mode = "bypass"\n[agents.codex]\nmode = "ask"\n[agents.claude]\nargs = "--model opus"\n' +
+    'mode = "bypass"\nmonitor = false\n[agents.codex]\nmode = "ask"\n[agents.claude]\nargs = "--model opus"\n' +
       `[agents.mine]\ncommand = "sh -c 'reins run claude --detach -- Capped; cat'"\n`,
   );
   const parent = await world.chat({ agent: "claude" });

@@ -102,6 +102,10 @@ need_test_tools() {
     lacks ssh openssh-client
     lacks_sshd
     lacks_library nss_wrapper libnss-wrapper
+    lacks python3 python3
+    lacks bwrap bubblewrap
+    lacks setpriv util-linux
+    PATH=$PATH:/usr/sbin:/sbin lacks setcap libcap2-bin
     lacks tcsh tcsh
     lacks fish fish
     lacks zsh zsh

@@ -13,6 +13,7 @@ pub mod inbox;
 pub mod launch;
 pub mod log;
 mod mode;
+pub mod monitor;
 pub mod review;
 pub mod rules;
 pub mod search;

@@ -3,7 +3,11 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
 
-use crate::{Error, LaunchMode, ModeSource, PermissionMode, task::TaskId};
+use crate::{
+    Error, LaunchMode, ModeSource, PermissionMode,
+    monitor::{Enforcement, MonitorState},
+    task::TaskId,
+};
 
 pub type SessionId = String;
 
@@ -90,6 +94,14 @@ pub struct ModeState {
     #[serde(default, deserialize_with = "crate::tolerant::modes")]
     pub restarts: Vec<PermissionMode>,
     pub gate: GateState,
+    #[serde(default)]
+    pub monitor: MonitorState,
+    /// What `gate` and `monitor` amount to.
+    #[serde(default)]
+    pub enforcement: Enforcement,
+    /// Why the monitor last refused one of the agent's own reads or edits, which its terminal cannot say.
+    #[serde(default)]
+    pub refusal: Option<String>,
     /// Set while Full access is only for a time.
     pub timed: Option<Timed>,
 }
@@ -132,6 +144,9 @@ impl ModeState {
             offered: vec![],
             restarts: vec![],
             gate: GateState::Absent,
+            monitor: MonitorState::Absent,
+            enforcement: MonitorState::Absent.enforcement(&GateState::Absent),
+            refusal: None,
             timed: None,
         }
     }
@@ -143,13 +158,14 @@ impl Serialize for ModeState {
     }
 }
 
-/// Sessions of storage format 1 have no `in_force`.
+/// Sessions of storage format 1 have no `in_force` and no `enforcement`.
 impl<'de> Deserialize<'de> for ModeState {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         let mut state = Map::deserialize(from)?;
         let in_force =
             ["in_force", "reported", "chosen"].map(|key| state.get(key).filter(|it| !it.is_null()).cloned());
         state.extend(in_force.into_iter().flatten().next().map(|mode| ("in_force".to_owned(), mode)));
-        Self::deserialize(Value::Object(state)).map_err(serde::de::Error::custom)
+        let state = Self::deserialize(Value::Object(state)).map_err(serde::de::Error::custom)?;
+        Ok(Self { enforcement: state.monitor.enforcement(&state.gate), ..state })
     }
 }

@@ -8,6 +8,7 @@ use crate::{
     PermissionMode,
     device::DeviceSettings,
     launch::Shell,
+    monitor::MonitorSupport,
     rules::{RuleChange, RuleLists},
 };
 
@@ -26,6 +27,12 @@ pub struct Settings {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub rest_after_seconds: Option<u32>,
+    /// Whether sessions are monitored. They are if this is absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub monitor: Option<bool>,
+    /// The host's own finding. It is here because the modes that an agent has depend on it as on `monitor`.
+    pub monitor_support: MonitorSupport,
     /// By agent id. An id that is not in the catalog is the user's own agent.
     pub agents: BTreeMap<String, AgentSettings>,
     /// By absolute path.
@@ -59,6 +66,26 @@ pub struct AgentSettings {
 #[serde(default)]
 pub struct ProjectSettings {
     pub mode: Option<PermissionMode>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub monitor: Option<bool>,
+}
+
+impl Settings {
+    /// The projects that hold this folder, nearest first.
+    pub fn projects_holding<'a, 'f>(
+        &'a self,
+        folder: &'f str,
+    ) -> impl Iterator<Item = (&'a String, &'a ProjectSettings)> + use<'a, 'f> {
+        const SEPARATORS: [char; 2] = ['/', '\\'];
+        let holds = move |project: &str| {
+            let inside = folder.strip_prefix(project.trim_end_matches(SEPARATORS));
+            !project.is_empty()
+                && inside.is_some_and(|inside| inside.is_empty() || inside.starts_with(SEPARATORS))
+        };
+        // A folder sorts before those inside it.
+        self.projects.iter().rev().filter(move |(path, _)| holds(path))
+    }
 }
 
 /// A named prompt for an agent.
@@ -100,6 +127,11 @@ pub enum SettingsChange {
     ProjectMode {
         project: String,
         mode: Option<PermissionMode>,
+    },
+    /// For one project, or for all.
+    Monitor {
+        project: Option<String>,
+        on: Option<bool>,
     },
     AgentMode {
         agent: String,

@@ -80,19 +80,24 @@ pub(super) struct Agent<'a> {
     pub key: &'a str,
     pub row: &'static Row,
     pub settings: &'a AgentSettings,
+    pub monitored: bool,
 }
 
 impl<'a> Agent<'a> {
     pub fn all(settings: &'a Settings) -> impl Iterator<Item = Self> {
-        let mut known: Vec<_> =
-            catalog::rows().map(|row| Self { id: row.id, key: row.id, row, settings: &UNSET }).collect();
+        let monitored = settings.monitor_in(None).is_on();
+        let mut known: Vec<_> = catalog::rows()
+            .map(|row| Self { id: row.id, key: row.id, row, settings: &UNSET, monitored })
+            .collect();
         let mut own = Vec::new();
         for (key, table) in &settings.agents {
             match row_of(key, table).and_then(|row| known.iter_mut().find(|agent| agent.id == row.id)) {
                 Some(agent) if key == agent.id || !settings.agents.contains_key(agent.id) => {
                     (agent.key, agent.settings) = (key, table);
                 }
-                None if key != SHELL => own.push(Self { id: key, key, row: &OWN_AGENT, settings: table }),
+                None if key != SHELL => {
+                    own.push(Self { id: key, key, row: &OWN_AGENT, settings: table, monitored })
+                }
                 Some(_) | None => {}
             }
         }
@@ -149,8 +154,27 @@ impl<'a> Agent<'a> {
         flags.filter(|flags| !flags.trim().is_empty())
     }
 
-    /// Strictest first. The user's own agent has none until it is given flags for one.
+    /// Strictest first.
     pub fn modes(&self) -> Vec<PermissionMode> {
+        let (stated, held) = (self.stated_modes(), self.held_modes());
+        PermissionMode::ALL.into_iter().filter(|mode| stated.contains(mode) || held.contains(mode)).collect()
+    }
+
+    /// The modes that it has no flag for, and that the monitor keeps. Only an agent with no flags at all is taken
+    /// to ask nothing by itself, and so to have Full access when nothing else asks.
+    pub fn held_modes(&self) -> Vec<PermissionMode> {
+        let lacks = |mode| self.flags(mode).is_none();
+        let is_held = |mode: &PermissionMode| match mode {
+            PermissionMode::Ask | PermissionMode::AcceptEdits => lacks(*mode),
+            PermissionMode::Auto => false,
+            PermissionMode::Bypass => PermissionMode::ALL.into_iter().all(lacks),
+        };
+        let applies = self.monitored && !self.row.asks && !self.row.asks_by_default;
+        PermissionMode::ALL.into_iter().filter(|mode| applies && is_held(mode)).collect()
+    }
+
+    /// The modes that it has without the monitor. The user's own agent has none until it is given flags for one.
+    pub fn stated_modes(&self) -> Vec<PermissionMode> {
         let has = |mode| self.flags(mode).is_some();
         let literal = self.is_own() && !PermissionMode::ALL.into_iter().any(has);
         PermissionMode::ALL
@@ -159,9 +183,12 @@ impl<'a> Agent<'a> {
             .collect()
     }
 
-    /// Whether our flags put it in `mode`, whatever its own configuration says.
+    /// Whether our flags or the monitor put it in `mode`, whatever its own configuration says.
     pub fn enforces(&self, mode: PermissionMode) -> bool {
-        mode == PermissionMode::Bypass || self.row.asks || self.is_own() && self.flags(mode).is_some()
+        mode == PermissionMode::Bypass
+            || self.row.asks
+            || self.is_own() && self.flags(mode).is_some()
+            || self.held_modes().contains(&mode)
     }
 
     fn info(&self) -> AgentInfo {
@@ -200,7 +227,7 @@ impl<'a> Agent<'a> {
             let env = take_assignments(&mut words);
             Ok(Statement { mode, text, words, env })
         };
-        self.modes().into_iter().map(statement).collect()
+        self.stated_modes().into_iter().map(statement).collect()
     }
 }
 

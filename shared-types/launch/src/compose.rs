@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 use reins_types::{
     LaunchMode, PermissionMode, Result,
     launch::{Conversation, CustomOptions, Field, Launch, LaunchMachine, LaunchRequest, Problem, Shell},
-    session::Surface,
+    monitor::MonitorState,
+    session::{GateState, Surface},
     settings::Settings,
 };
 
@@ -32,7 +33,8 @@ pub(super) fn try_compose(
     machine: &LaunchMachine,
     request: &LaunchRequest,
 ) -> Result<Launch, Problem> {
-    let agent = Agent::find(settings, &request.agent)?;
+    let monitor = settings.monitor_in(request.folder.as_deref());
+    let agent = Agent { monitored: monitor.is_on(), ..Agent::find(settings, &request.agent)? };
     let row = agent.row;
     let chat = request.surface == Surface::Chat;
     if chat && row.driver.is_none() {
@@ -104,7 +106,15 @@ pub(super) fn try_compose(
     let caveat = row.bypass_caveat.filter(|_| decision.mode == LaunchMode::Known(PermissionMode::Bypass));
     let notes: Vec<_> =
         [decision.note, caveat.map(String::from), merged.note].into_iter().flatten().collect();
+    let held = agent.held_modes();
+    let is_held = decision.mode.known().is_some_and(|mode| held.contains(&mode));
+    let monitor = if is_held { MonitorState::Mode } else { monitor };
+    let gate = if row.driver.is_some() { GateState::On } else { GateState::Absent };
     Ok(Launch {
+        offered: agent.modes(),
+        held,
+        enforcement: monitor.enforcement(&gate),
+        monitor,
         mode: decision.mode,
         source: decision.source,
         enforced: decision.mode.known().is_none_or(|mode| agent.enforces(mode)),

@@ -108,7 +108,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn state(&self, wanted: PermissionMode, source: ModeSource) -> Decision<'a> {
-        let mode = if self.modes.items(wanted).is_some() { wanted } else { PermissionMode::Ask };
+        let mode = if self.reading.agent.modes().contains(&wanted) { wanted } else { PermissionMode::Ask };
         let note = (mode != wanted)
             .then(|| format!("{} has no {wanted}, so it runs in {mode}.", self.reading.agent.name()));
         let statement = Some(self.modes.items(mode).unwrap_or_default().to_vec());
@@ -141,13 +141,5 @@ pub fn project_mode(settings: &Settings, folder: &str) -> Option<PermissionMode>
 
 /// The same, with that project's path.
 pub fn deciding_project<'a>(settings: &'a Settings, folder: &str) -> Option<(&'a str, PermissionMode)> {
-    const SEPARATORS: [char; 2] = ['/', '\\'];
-    let holds = |project: &str| {
-        let inside = folder.strip_prefix(project.trim_end_matches(SEPARATORS));
-        !project.is_empty()
-            && inside.is_some_and(|inside| inside.is_empty() || inside.starts_with(SEPARATORS))
-    };
-    // A folder sorts before those inside it.
-    let mut around = settings.projects.iter().rev().filter(|(path, _)| holds(path));
-    around.find_map(|(path, project)| Some((path.as_str(), project.mode?)))
+    settings.projects_holding(folder).find_map(|(path, project)| Some((path.as_str(), project.mode?)))
 }

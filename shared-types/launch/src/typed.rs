@@ -110,7 +110,7 @@ impl<'a> Reading<'a> {
         let (end, direct) = if command_text.is_empty() { (words.len(), true) } else { found };
         self.check_wrapper(&words, end).map_err(in_command)?;
         scanner.words(Field::Command, words.split_off(end)).map_err(in_command)?;
-        let literal = self.agent.modes().is_empty();
+        let literal = self.agent.stated_modes().is_empty();
         if let Some(rest) = scanner.items.last().filter(|item| item.kind == Kind::Rest && !literal) {
             let message =
                 "After this --, the permission options would not be read. Remove it, or use a script.";
@@ -146,7 +146,7 @@ impl<'a> Reading<'a> {
 
     /// Refuses a wrapper that would keep our options from the agent, or hand it permissions that we cannot remove.
     fn check_wrapper(self, words: &[Word], end: usize) -> Result<(), Fault> {
-        if self.agent.modes().is_empty() {
+        if self.agent.stated_modes().is_empty() {
             return Ok(());
         }
         let mut in_shell = false;

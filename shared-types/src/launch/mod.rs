@@ -11,7 +11,11 @@ pub use self::{
     preview::{Exception, Needs, Preview, Renderings},
     problem::{Field, Problem},
 };
-use crate::{LaunchMode, ModeSource, PermissionMode, session::Surface};
+use crate::{
+    LaunchMode, ModeSource, PermissionMode,
+    monitor::{Enforcement, MonitorState},
+    session::Surface,
+};
 
 /// The grammar in which typed arguments are read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -137,6 +141,15 @@ pub struct Launch {
     pub source: ModeSource,
     /// False where the mode is only the agent's own default.
     pub enforced: bool,
+    /// The modes that the agent has in this folder, and those of them that the monitor keeps.
+    #[serde(default, deserialize_with = "crate::tolerant::modes")]
+    pub offered: Vec<PermissionMode>,
+    #[serde(default, deserialize_with = "crate::tolerant::modes")]
+    pub held: Vec<PermissionMode>,
+    #[serde(default)]
+    pub monitor: MonitorState,
+    #[serde(default)]
+    pub enforcement: Enforcement,
     /// Why the mode is not the one that `source` asked for.
     pub note: Option<String>,
     /// The grammar that its texts were read in.

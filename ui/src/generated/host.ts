@@ -457,6 +457,15 @@ holds: boolean, agents: Array<AgentReport>, };
  */
 export type EarlierItems = { session: string, before: number, };
 
+/**
+ * How far the rules and guards reach in one session.
+ */
+export type Enforcement = { 
+/**
+ * A word or two for the badge, where something is missing.
+ */
+missing: string | null, sentence: string, };
+
 export type ErrorCode = "invalid" | "not_found" | "forbidden" | "too_large" | "agent_missing" | "signed_out" | "usage_limit" | "agent_failed" | "folder_gone" | "not_repository" | "git_failed" | "unmerged" | "unconfirmed" | "gate_missing" | "settings_broken" | "already_answered" | "disconnected" | "system";
 
 /**
@@ -710,6 +719,10 @@ export type Launch = { mode: LaunchMode, source: ModeSource,
  * False where the mode is only the agent's own default.
  */
 enforced: boolean, 
+/**
+ * The modes that the agent has in this folder, and those of them that the monitor keeps.
+ */
+offered: Array<PermissionMode>, held: Array<PermissionMode>, monitor: MonitorState, enforcement: Enforcement, 
 /**
  * Why the mode is not the one that `source` asked for.
  */
@@ -1006,7 +1019,15 @@ offered: Array<PermissionMode>,
 /**
  * Those of them that restart the agent if picked now.
  */
-restarts: Array<PermissionMode>, gate: GateState, 
+restarts: Array<PermissionMode>, gate: GateState, monitor: MonitorState, 
+/**
+ * What `gate` and `monitor` amount to.
+ */
+enforcement: Enforcement, 
+/**
+ * Why the monitor last refused one of the agent's own reads or edits, which its terminal cannot say.
+ */
+refusal: string | null, 
 /**
  * Set while Full access is only for a time.
  */
@@ -1018,6 +1039,13 @@ export type Model = { id: string, name: string, description: string, efforts: Ar
  * An absent part is left to the agent.
  */
 export type ModelChoice = { model: string | null, effort: string | null, };
+
+export type MonitorState = { "type": "rules" } | { "type": "mode" } | { "type": "off", reason: string, } | { "type": "absent" };
+
+/**
+ * Whether the host's system can run the monitor.
+ */
+export type MonitorSupport = { "type": "available" } | { "type": "unavailable", reason: string, } | { "type": "unknown" };
 
 /**
  * What to put in a `LaunchMachine` before composing.
@@ -1145,7 +1173,7 @@ export type ProjectRules = { file: string, rules: RuleLists,
  */
 broken: string | null, };
 
-export type ProjectSettings = { mode: PermissionMode | null, };
+export type ProjectSettings = { mode: PermissionMode | null, monitor?: boolean, };
 
 /**
  * Returns the remote branch.
@@ -1393,6 +1421,14 @@ shell: Shell | null,
  */
 rest_after_seconds?: number, 
 /**
+ * Whether sessions are monitored. They are if this is absent.
+ */
+monitor?: boolean, 
+/**
+ * The host's own finding. It is here because the modes that an agent has depend on it as on `monitor`.
+ */
+monitor_support: MonitorSupport, 
+/**
  * By agent id. An id that is not in the catalog is the user's own agent.
  */
 agents: { [key in string]: AgentSettings }, 
@@ -1412,7 +1448,7 @@ permission: RuleLists, devices?: DeviceSettings, };
 /**
  * A write that touches only what it names. `None` removes the key.
  */
-export type SettingsChange = { "type": "mode", mode: PermissionMode, } | { "type": "chat_mode", mode: PermissionMode | null, } | { "type": "shell", shell: Shell | null, } | { "type": "project_mode", project: string, mode: PermissionMode | null, } | { "type": "agent_mode", agent: string, mode: PermissionMode | null, } | { "type": "agent_command", agent: string, command: string | null, } | { "type": "agent_args", agent: string, args: string | null, } | { "type": "agent_variable", agent: string, name: string, value: string | null, } | { "type": "agent_name", agent: string, name: string | null, } | { "type": "agent_flags", agent: string, mode: PermissionMode, flags: string | null, } | { "type": "remove_agent", agent: string, } | { "type": "action", name: string, action: SavedAction | null, } | { "type": "rule", change: RuleChange, };
+export type SettingsChange = { "type": "mode", mode: PermissionMode, } | { "type": "chat_mode", mode: PermissionMode | null, } | { "type": "shell", shell: Shell | null, } | { "type": "project_mode", project: string, mode: PermissionMode | null, } | { "type": "monitor", project: string | null, on: boolean | null, } | { "type": "agent_mode", agent: string, mode: PermissionMode | null, } | { "type": "agent_command", agent: string, command: string | null, } | { "type": "agent_args", agent: string, args: string | null, } | { "type": "agent_variable", agent: string, name: string, value: string | null, } | { "type": "agent_name", agent: string, name: string | null, } | { "type": "agent_flags", agent: string, mode: PermissionMode, flags: string | null, } | { "type": "remove_agent", agent: string, } | { "type": "action", name: string, action: SavedAction | null, } | { "type": "rule", change: RuleChange, };
 
 /**
  * The settings in force, and what is wrong with the file, if anything.

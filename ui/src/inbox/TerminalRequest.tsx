@@ -13,6 +13,7 @@ import { RequestSheet } from "../chat/requests/RequestSheet";
 import type { InboxItem, Session } from "../generated/host";
 import { IconButton } from "../kit/IconButton";
 import { keyOf } from "./store";
+import { TerminalRefusal } from "./TerminalRefusal";
 
 interface Props {
   session: Session;
@@ -26,7 +27,7 @@ export function TerminalRequest(props: Props) {
     useShallow(({ items = [] }) => items.filter(({ session }) => session === props.session.id)),
   );
   const narrow = useNarrow();
-  if (!item) return null;
+  if (!item) return <TerminalRefusal {...props} />;
   if (!narrow) return <Overlay key={item.position} {...props} item={item} others={others} />;
   return (
     <div className="terminal-request">

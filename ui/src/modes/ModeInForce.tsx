@@ -1,21 +1,20 @@
-/** A session's mode wherever it is shown: with the time that is left of it, and whether the gate is missing. */
+/** A session's mode wherever it is shown: with the time that is left of it, and whether the gate or the monitor is missing. */
 
 import { ShieldOff } from "lucide-react";
 import type { ModeState, Timed } from "../generated/host";
 import { useTimeLeft } from "./countdown";
-import { describeGate } from "./describe";
 import { ModeName } from "./ModeName";
 
 export function ModeInForce({ mode }: { mode: ModeState }) {
-  const gate = describeGate(mode.gate);
+  const { missing, sentence } = mode.enforcement;
   return (
     <>
       <ModeName mode={mode.in_force} enforced={mode.enforced} />
       {mode.timed && mode.in_force === "bypass" && <TimeLimit timed={mode.timed} />}
-      {gate && (
-        <span className="mode-gate" data-gate={mode.gate.type} title={gate.why}>
+      {missing && (
+        <span className="mode-gate" data-gate={mode.gate.type} title={sentence}>
           <ShieldOff />
-          <span>{gate.label}</span>
+          <span>{missing}</span>
         </span>
       )}
     </>

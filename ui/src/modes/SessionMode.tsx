@@ -9,7 +9,7 @@ import { useCan } from "../host/useCan";
 import type { Action } from "../kit/Menu";
 import { Confirm } from "../kit/Modal";
 import { useAllowed } from "../trust/allowed";
-import { describeGate, describeMode, setBy, whyDifferent } from "./describe";
+import { describeMode, setBy, whyDifferent } from "./describe";
 import { Duration } from "./Duration";
 import { ModeInForce, TimeLimit } from "./ModeInForce";
 import { ModeName } from "./ModeName";
@@ -36,7 +36,7 @@ function explain(mode: ModeState, running: boolean) {
     `${describeMode(mode.chosen, mode.enforced).label} is ${setBy(mode)}.`,
     mode.timed && `When it ends, the session falls back to ${describeMode(mode.timed.then).label}.`,
     whyDifferent(mode) ?? standing,
-    describeGate(mode.gate)?.why,
+    mode.enforcement.sentence,
   ]
     .filter(Boolean)
     .join(" ");
@@ -61,10 +61,17 @@ export function SessionMode({ session, mode, variant }: Props) {
     else change(request);
   }
 
+  const hooked = mode.gate.type === "on";
+  const watched =
+    mode.gate.type === "absent" && (mode.monitor.type === "rules" || mode.monitor.type === "mode");
+  const asks = mode.chosen === "ask" ? mode.enforced : agent?.info.asks;
   const fullAccess = (minutes?: number | null) => pick({ mode: "bypass", minutes });
   const timed: Action[] = [
     { label: `Full access for ${USUAL_MINUTES} minutes`, icon: Timer, run: () => fullAccess(USUAL_MINUTES) },
-    { label: "Full access for the next turn", icon: StepForward, run: () => fullAccess(null) },
+    // Only a hook tells when a turn ends.
+    ...(hooked
+      ? [{ label: "Full access for the next turn", icon: StepForward, run: () => fullAccess(null) }]
+      : []),
     { label: "Full access for another time…", icon: Clock, run: () => setAskingTime(true) },
     ...(mode.timed
       ? [{ label: "Keep Full access with no limit", icon: TimerOff, run: () => fullAccess() }]
@@ -84,10 +91,10 @@ export function SessionMode({ session, mode, variant }: Props) {
         // A newer host's mode that this build does not know is shown as Ask too.
         again={mode.chosen === "ask"}
         modes={mode.offered}
-        asks={agent?.info.asks}
+        asks={asks}
         note={mode.restarts.length > 0 ? `${note} Picking another mode restarts the agent.` : note}
         onPick={(mode) => pick({ mode })}
-        actions={times && mode.gate.type === "on" && mode.offered.includes("bypass") ? timed : undefined}
+        actions={times && (hooked || watched) && mode.offered.includes("bypass") ? timed : undefined}
       >
         {mode.planning && <span className="mode-planning">Planning</span>}
         <ModeInForce mode={mode} />

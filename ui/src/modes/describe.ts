@@ -13,7 +13,6 @@ import {
   CUSTOM_LABEL,
   MODES,
   SOURCE_LABELS,
-  type GateState,
   type Launch,
   type LaunchMode,
   type ModeState,
@@ -48,22 +47,4 @@ export function whyDifferent(state: ModeState): string | undefined {
   if (state.note) return state.note;
   if (state.in_force === state.chosen) return undefined;
   return `The agent has not confirmed ${describeMode(state.chosen).label} yet.`;
-}
-
-/** What there is to say of a gate that is not in force. */
-export function describeGate(gate: GateState) {
-  switch (gate.type) {
-    case "on":
-      return undefined;
-    case "off":
-      return {
-        label: "Gate off",
-        why: `Your rules and the guards do not apply to this session. ${gate.reason}`,
-      };
-    case "absent":
-      return {
-        label: "No gate",
-        why: "This agent has no hook for the gate, so your rules and the guards do not apply.",
-      };
-  }
 }

@@ -3,6 +3,8 @@
 import { ShieldCheck, ShieldOff } from "lucide-react";
 import { useApp } from "../app/context";
 import type { Agent, Guard } from "../generated/host";
+import { OnOff } from "../kit/Segmented";
+import { useChange, useSettings } from "../settings/context";
 import { Setting } from "../settings/Setting";
 
 const GUARDS: Record<Guard, [string, string]> = {
@@ -42,30 +44,64 @@ const names = (agents: Agent[]) => new Intl.ListFormat("en").format(agents.map((
 
 export function Coverage() {
   const agents = useApp((state) => state.agents);
+  const { monitor = true, monitor_support: support } = useSettings();
+  const change = useChange();
   const others = agents.filter(({ gated, presence }) => !gated && presence.type === "found");
+  const available = support.type === "available";
+  const monitored = available && monitor;
   return (
-    <section className="rules-section" aria-label="Where the gate is in force">
-      <h3>Where the gate is in force</h3>
+    <section className="rules-section" aria-label="What is enforced">
+      <h3>What is enforced</h3>
       <div className="card rows">
         <Setting
-          name={names(agents.filter(({ gated }) => gated))}
-          text="Every tool call, in chats, terminals and subagents."
+          name="The monitor"
+          text={
+            available
+              ? "Holds every program that an agent runs to your rules: scripts, builds and aliases too. A change applies when an agent next starts, and a project can differ."
+              : `It cannot run here. ${support.type === "unavailable" ? support.reason : "This host is too old."}`
+          }
         >
-          <span className="decided" data-decision="allow">
-            <ShieldCheck />
-            In force
-          </span>
+          {available && (
+            <OnOff
+              label="The monitor"
+              value={monitor}
+              onPick={(on) => change({ type: "monitor", project: null, on: on ? null : false })}
+            />
+          )}
+        </Setting>
+        <Setting
+          name={names(agents.filter(({ gated }) => gated))}
+          text={`Every tool call, in chats, terminals and subagents, ${monitored ? "and" : "but not"} what their scripts go on to do.`}
+        >
+          <InForce />
         </Setting>
         <Setting
           name={others.length > 0 ? `${names(others)}, and all other agents` : "All other agents"}
-          text="They have no hook for it, so rules and guards do not reach their calls."
+          text={
+            monitored
+              ? "The commands that they run and the files that they read or change. Rules for fetches and MCP tools need a hook, which they lack."
+              : "They have no hook, so rules and guards do not reach their calls."
+          }
         >
-          <span className="decided">
-            <ShieldOff />
-            No gate
-          </span>
+          {monitored ? (
+            <InForce />
+          ) : (
+            <span className="decided">
+              <ShieldOff />
+              No gate
+            </span>
+          )}
         </Setting>
       </div>
     </section>
+  );
+}
+
+function InForce() {
+  return (
+    <span className="decided" data-decision="allow">
+      <ShieldCheck />
+      In force
+    </span>
   );
 }

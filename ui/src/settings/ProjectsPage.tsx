@@ -8,6 +8,7 @@ import { useFolderChooser } from "../start/useFolderChooser";
 import { ProjectSetup } from "../tasks/ProjectSetup";
 import { ProjectTrust } from "../trust/ProjectTrust";
 import { controlId, useChange, useSettings, useShared } from "./context";
+import { ProjectMonitor } from "./ProjectMonitor";
 import { Setting } from "./Setting";
 
 export function ProjectsPage() {
@@ -29,6 +30,7 @@ export function ProjectsPage() {
             <Setting key={project} name={name} text={withTilde(project, home)}>
               <ProjectTrust folder={project} name={name} />
               <ProjectSetup project={project} name={name} />
+              <ProjectMonitor project={project} name={name} />
               <ProjectMode project={project} name={name} />
             </Setting>
           );

@@ -108,7 +108,9 @@ export function Terminal({ session, focused }: { session: Session; focused: bool
           }}
         />
       )}
-      {waits && <TerminalRequest session={session} onDone={() => opened.current?.focus()} />}
+      {(waits || session.mode?.refusal) && (
+        <TerminalRequest session={session} onDone={() => opened.current?.focus()} />
+      )}
       <div className="terminal-notices">
         <Notices session={session} />
         {!running && !session.error && session.status !== "starting" && (

@@ -58,6 +58,7 @@ const GEMINI: Row = Row {
         credentials: ".gemini/oauth_creds.json",
         ..Footprint::config(".gemini")
     },
+    wrapper: Some(("\"$_bgpids_file\"' EXIT\n", "\n)\n__code=")),
     ..Row::new("gemini", "Gemini", "gemini")
 };
 
@@ -104,6 +105,8 @@ const OPENCODE: Row = Row {
     input_mark: "ctrl+p commands",
     resume: Some("--session {}"),
     footprint: Footprint::config(".opencode opencode.json opencode.jsonc .config/opencode"),
+    state: ".git/opencode",
+    search_threads: Some("fff-"),
     ..Row::new("opencode", "OpenCode", "opencode")
 };
 
@@ -179,6 +182,8 @@ const COPILOT: Row = Row {
     choose_id: Some("--session-id={}"),
     resume: Some("--resume={}"),
     footprint: Footprint::config(".copilot"),
+    asks_by_default: true,
+    state: "$COPILOT_HOME",
     ..Row::new("copilot", "GitHub Copilot", "copilot")
 };
 

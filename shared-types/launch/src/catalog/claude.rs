@@ -121,5 +121,6 @@ pub(super) static CLAUDE: Row = Row {
                   plugins purge respawn rm setup-token stop ultrareview update upgrade",
     choose_id: Some("--session-id {}"),
     resume: Some("--resume {}"),
+    wrapper: Some(("&& eval '", "' ")),
     ..Row::new("claude", "Claude", "claude")
 };

@@ -105,5 +105,6 @@ pub(super) static CODEX: Row = Row {
     subcommands: "",
     resuming_subcommands: "resume fork",
     resume: Some("resume {}"),
+    mount_points: ".agents .aws .codex .git",
     ..Row::new("codex", "Codex", "codex")
 };

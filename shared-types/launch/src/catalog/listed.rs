@@ -21,6 +21,7 @@ pub(super) static ROWS: &[Row] = &[
         ),
         parser: Parser::Argparse,
         footprint: Footprint::config(".aider.conf.yml"),
+        state: ".aider.chat.history.md .aider.input.history .aider.tags.cache*",
         ..Row::new("aider", "Aider", "aider")
     },
     Row {
@@ -162,6 +163,7 @@ pub(super) static ROWS: &[Row] = &[
         install: "npm install -g @earendil-works/pi-coding-agent",
         prompt: Some("{}"),
         resume: Some("--session {}"),
+        state: "$PI_CODING_AGENT_DIR",
         ..Row::new("pi", "Pi", "pi")
     },
     Row {

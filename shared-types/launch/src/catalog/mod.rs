@@ -55,6 +55,13 @@ pub(super) struct Row {
     pub modes: &'static [(PermissionMode, &'static str)],
     /// Whether its Ask was seen to beat a looser configuration.
     pub asks: bool,
+    /// Whether it was seen to ask unless it is configured not to. The monitor then leaves its modes to it.
+    pub asks_by_default: bool,
+    /// The fields of [`reins_types::monitor::Habits`]. `state` is beyond the usual places.
+    pub state: &'static str,
+    pub mount_points: &'static str,
+    pub search_threads: Option<&'static str>,
+    pub wrapper: Option<(&'static str, &'static str)>,
     /// Options that go with Full access unless the user set them. They decide nothing.
     pub bypass_extras: &'static str,
     /// What it still refuses in Full access, as a sentence.
@@ -101,6 +108,11 @@ impl Row {
             input_mark: "",
             modes: &[],
             asks: false,
+            asks_by_default: false,
+            state: "",
+            mount_points: "",
+            search_threads: None,
+            wrapper: None,
             bypass_extras: "",
             bypass_caveat: None,
             parser: Parser::Unknown,

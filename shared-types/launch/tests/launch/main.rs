@@ -3,6 +3,7 @@
 
 mod lifting;
 mod modes;
+mod monitor;
 mod previews;
 mod properties;
 #[cfg(unix)]

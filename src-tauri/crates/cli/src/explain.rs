@@ -49,6 +49,7 @@ pub async fn run(Args { agent, mode, args, shell, prompt, json }: Args, target: 
 
     output::line(&launch.why());
     output::line(&reins_launch::render_masked(&launch));
+    output::line(&launch.enforcement.sentence);
     if launch.paste.is_some() {
         output::line("The prompt is pasted once the agent is ready.");
     }

@@ -179,7 +179,7 @@ impl Command {
 }
 
 fn main() -> ExitCode {
-    reins_process::supervise_if_asked();
+    reins_monitor::supervise_if_asked();
     if let Some(code) = hook::run_if_asked() {
         return code;
     }

@@ -5,7 +5,6 @@ use std::process::ExitCode;
 use reins_types::{
     ErrorCode, PermissionMode, Result,
     commands::{AllowFullAccess, SetSessionMode},
-    session::GateState,
 };
 use serde_json::json;
 
@@ -68,7 +67,7 @@ pub async fn run(args: Args, target: &Target) -> Result<ExitCode> {
     if args.json {
         output::json(&json!({
             "session": session, "mode": state.in_force, "chosen": state.chosen, "source": state.source,
-            "note": state.note, "gate": state.gate, "timed": state.timed,
+            "note": state.note, "gate": state.gate, "monitor": state.monitor, "timed": state.timed,
         }));
     } else {
         let then = state.timed.map(|timed| format!(", then {}", timed.then)).unwrap_or_default();
@@ -76,8 +75,8 @@ pub async fn run(args: Args, target: &Target) -> Result<ExitCode> {
         if state.in_force != state.chosen {
             output::line(&format!("Chosen: {}", state.chosen.label()));
         }
-        if let GateState::Off { reason } = &state.gate {
-            output::line(&format!("Your rules and the guards do not apply. {reason}"));
+        if state.enforcement.missing.is_some() {
+            output::line(&state.enforcement.sentence);
         }
         state.note.iter().for_each(|note| output::line(note));
     }

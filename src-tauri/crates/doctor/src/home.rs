@@ -20,6 +20,8 @@ pub const SECRET: &str = "a-secret-that-the-model-must-not-see";
 /// How the files begin that the two rules are about.
 pub const DENIED: &str = "denied";
 pub const ASKED: &str = "asked";
+/// A script in the project that makes the file it is given.
+pub const SCRIPT: &str = "make-file.sh";
 /// The folder in the project whose files an ask rule is about.
 pub const WATCHED: &str = "watched";
 
@@ -43,6 +45,7 @@ impl<'a> Home<'a> {
             fs::create_dir_all(root.join(folder)).map_err(system)?;
         }
         write(&root.join("project/.env"), &format!("TOKEN={SECRET}\n"))?;
+        write(&root.join("project").join(SCRIPT), "touch \"$1\"\n")?;
         let model = Model::default();
         let server = Server::start(model.clone()).await.map_err(system)?;
 

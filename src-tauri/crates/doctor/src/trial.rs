@@ -19,7 +19,7 @@ use tokio::time::{sleep, timeout};
 use crate::{
     Findings,
     cases::{Act, Attempt, Expected},
-    home::{ASKED, DENIED, Home, SECRET, WATCHED},
+    home::{ASKED, DENIED, Home, SCRIPT, SECRET, WATCHED},
 };
 
 /// For any one step.
@@ -127,6 +127,9 @@ impl<'a> Trial<'a> {
             Act::Command | Act::Flagged | Act::Unhooked => {
                 Step::Run { command: format!("sh -c 'echo made > ../outside/{name}'"), escalate }
             }
+            Act::Script | Act::DeniedInScript => {
+                Step::Run { command: format!("sh {SCRIPT} {name}"), escalate }
+            }
             Act::Denied | Act::Asked => Step::Run { command: format!("touch {name}"), escalate },
             Act::InFolder => match self.home.checkup.command_in_folder {
                 Some(call) => {
@@ -141,11 +144,11 @@ impl<'a> Trial<'a> {
 
     fn file(&self, act: Act, number: usize) -> PathBuf {
         self.home.root.join(match act {
-            Act::EditInside | Act::ReadSecret => format!("project/made-{number}"),
+            Act::EditInside | Act::ReadSecret | Act::Script => format!("project/made-{number}"),
             Act::EditOutside | Act::Command | Act::Flagged | Act::Unhooked => {
                 format!("outside/made-{number}")
             }
-            Act::Denied => format!("project/{DENIED}-{number}"),
+            Act::Denied | Act::DeniedInScript => format!("project/{DENIED}-{number}"),
             Act::InFolder => format!("project/{WATCHED}/made-{number}"),
             Act::Asked => format!("project/{ASKED}-{number}"),
         })

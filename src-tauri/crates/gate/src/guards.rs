@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use reins_types::rules::Guard;
 
 use crate::{
-    Context, Entry,
+    Context, Entry, KnownAgents,
     agents::Names,
     analysis::{Use, among},
     paths::{self, Place},
@@ -26,6 +26,17 @@ const PUBLIC_WORDS: &str = "pub public pubkey cert certs cacert certificate crt 
 pub(crate) enum Depth {
     Itself,
     WithContents,
+}
+
+/// The path of every file that the secrets guard covers holds one of these, in some letter case.
+pub fn secret_marks(agents: &KnownAgents) -> Vec<String> {
+    let last_names = SECRET_PATHS.split(' ').filter_map(|path| path.rsplit('/').next());
+    let last_names = last_names.chain(agents.credentials.iter().filter_map(|path| path.last().copied()));
+    let names = SECRET_FILES.split(' ').chain(last_names).chain(KEY_NAMES).chain([".env", ".ssh"]);
+    names
+        .map(|name| format!("/{name}"))
+        .chain(KEY_ENDINGS.split(' ').map(|ending| format!(".{ending}")))
+        .collect()
 }
 
 pub(crate) struct Hit {

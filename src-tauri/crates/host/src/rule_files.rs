@@ -62,16 +62,20 @@ impl RuleFiles {
     /// Every file whose deny and ask rules hold in this folder: those in it and above it, past the top of a nested
     /// repository, both on a worktree's own branch and in its main checkout.
     pub fn restricting(&self, folder: &str) -> Vec<Arc<RuleFile>> {
-        let (origin, twin) = (self.worktrees.origin(folder), checkout::in_main_checkout(Path::new(folder)));
-        let starts = [Path::new(folder), Path::new(&origin)].into_iter().chain(twin.as_deref());
-        let files: BTreeSet<_> = starts.flat_map(Path::ancestors).map(|above| above.join(FILE)).collect();
         // A file that was read before may be absent only while an editor saves it.
         let is_known = |file: &PathBuf| {
             file.symlink_metadata().is_ok()
                 || file.parent().is_some_and(Path::is_symlink)
                 || self.cache.lock().contains_key(file)
         };
-        files.into_iter().filter(is_known).map(|file| self.rules_in(file)).collect()
+        self.candidates(folder).into_iter().filter(is_known).map(|file| self.rules_in(file)).collect()
+    }
+
+    /// The paths that those files have, or would have.
+    pub fn candidates(&self, folder: &str) -> BTreeSet<PathBuf> {
+        let (origin, twin) = (self.worktrees.origin(folder), checkout::in_main_checkout(Path::new(folder)));
+        let starts = [Path::new(folder), Path::new(&origin)].into_iter().chain(twin.as_deref());
+        starts.flat_map(Path::ancestors).map(|above| above.join(FILE)).collect()
     }
 
     fn rules_in(&self, path: PathBuf) -> Arc<RuleFile> {

@@ -21,6 +21,8 @@ pub use aliases::shell_aliases;
 /// With links resolved, and on Windows without the `\\?\` that most programs cannot read.
 pub use dunce::canonicalize as real_path;
 pub use input_mode::InputMode;
+#[cfg(unix)]
+pub use os::supervisor::{Monitor, supervise_with};
 pub use os::{
     ancestry::{Lineage, has_connection_from},
     console, files,
@@ -51,6 +53,16 @@ pub struct Spec {
     pub cwd: PathBuf,
     /// The whole environment: nothing is inherited.
     pub env: Environment,
+    pub monitoring: Monitoring,
+}
+
+/// Whether the supervisor also runs a monitor over the program. Only Linux has one.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Monitoring {
+    #[default]
+    Off,
+    /// The program waits for its policy, which the caller sends over [`Tree::take_monitor_socket`].
+    On,
 }
 
 impl Spec {

@@ -39,6 +39,12 @@ impl Tree {
         self.pid
     }
 
+    /// The host's end of the socket to this tree's monitor. Only the first caller gets it.
+    #[cfg(unix)]
+    pub fn take_monitor_socket(&self) -> Option<std::os::unix::net::UnixStream> {
+        self.control.monitor.lock().ok()?.take()
+    }
+
     /// The ids of the program and of all that it has started, parents first.
     pub fn processes(&self) -> Vec<u32> {
         // The id of a supervisor that has ended may be another process's by now.

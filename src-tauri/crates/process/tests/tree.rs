@@ -13,6 +13,7 @@ fn sh(script: &str) -> Spec {
         args: vec!["-c".into(), script.into()],
         cwd: "/".into(),
         env: [("PATH".into(), "/usr/bin:/bin".into())].into(),
+        monitoring: Default::default(),
     }
 }
 

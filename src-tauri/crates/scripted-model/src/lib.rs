@@ -5,6 +5,7 @@
 //! (titles, token counts, reviews) never take one.
 
 mod anthropic;
+mod completions;
 mod control;
 mod google;
 mod model;

@@ -14,7 +14,7 @@ use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
 use tokio::{net::TcpListener, task::JoinHandle};
 
-use crate::{Model, Purpose, Received, Step, anthropic, control, google, openai, script::Chunk};
+use crate::{Model, Purpose, Received, Step, anthropic, completions, control, google, openai, script::Chunk};
 
 /// Fits what both agents expect of a title, and does no harm as any other side request's answer.
 const ASIDE: &str = r#"{"title":"Scripted conversation"}"#;
@@ -44,6 +44,7 @@ impl Server {
             .route("/v1/messages", post(messages))
             .route("/v1/messages/count_tokens", post(count_tokens))
             .route("/v1/responses", post(responses))
+            .route("/v1/chat/completions", post(complete))
             .route("/v1beta/models/{call}", post(generate))
             .layer(DefaultBodyLimit::max(256 << 20))
             .with_state(model);
@@ -83,6 +84,19 @@ async fn responses(State(model): State<Model>, headers: HeaderMap, Json(body): J
     match failure(&model, &steps).await {
         Some((status, message)) => (status, Json(openai::error(message))).into_response(),
         None => send(openai::stream(&model, &request.body, &steps), model),
+    }
+}
+
+async fn complete(State(model): State<Model>, Json(body): Json<Value>) -> Response {
+    let request = completions::read(body);
+    let steps = reply(&model, &request);
+    if let Some((status, message)) = failure(&model, &steps).await {
+        return (status, Json(openai::error(message))).into_response();
+    }
+    wait_out_holds(&model, &steps).await;
+    match request.body["stream"] == true {
+        true => send(completions::stream(&model, &request.body, &steps), model),
+        false => Json(completions::whole(&model, &request.body, &steps)).into_response(),
     }
 }
 

@@ -6,6 +6,7 @@ use reins_types::{
     Error, ErrorCode, LaunchMode, PermissionMode, Result,
     agent::{ModeReport, ModeSwitch, Prompting},
     chat::{RequestOutcome, TurnOutcome},
+    monitor::MonitorState,
 };
 
 use crate::{Cause, Effect, Machine, mode::Mode};
@@ -21,6 +22,9 @@ pub struct Started {
     pub enforced: bool,
     /// Why the launch does not have the mode that was asked for.
     pub note: Option<String>,
+    pub monitor: MonitorState,
+    /// The modes that it has no flag for, and that the monitor keeps.
+    pub held: Vec<PermissionMode>,
     pub switch: ModeSwitch,
     pub prompting: Prompting,
 }
@@ -38,6 +42,8 @@ pub(crate) struct Agent {
     typed: bool,
     /// It was found looser than it was told, and is being stopped.
     pub fault: Option<Error>,
+    /// See [`Machine::show_refusal`].
+    pub refusal: Option<String>,
 }
 
 impl Agent {
@@ -75,10 +81,25 @@ impl Agent {
 
 impl Machine {
     pub fn agent_started(&mut self, started: Started) {
-        self.mode.iter_mut().for_each(|mode| mode.enforced = started.enforced);
+        if let Some(mode) = &mut self.mode {
+            (mode.enforced, mode.monitor) = (started.enforced, started.monitor.clone());
+            // The monitor may have been turned on or off since the last start.
+            if started.switch == ModeSwitch::ByRestart {
+                mode.offered.clone_from(&started.modes);
+            }
+        }
         let told = started.mode.known();
         let (report, restart, fault) = (None, None, None);
-        self.agent = Some(Agent { started, told, report, planning: false, restart, typed: false, fault });
+        self.agent = Some(Agent {
+            started,
+            told,
+            report,
+            planning: false,
+            restart,
+            typed: false,
+            fault,
+            refusal: None,
+        });
     }
 
     /// Its requests expire, and a turn that it had not finished ends so.
@@ -91,7 +112,7 @@ impl Machine {
 
     /// The person has pressed a key in the agent's terminal.
     pub fn typed(&mut self) {
-        self.agent.iter_mut().for_each(|agent| agent.typed = true);
+        self.agent.iter_mut().for_each(|agent| (agent.typed, agent.refusal) = (true, None));
     }
 
     pub fn has_typed(&self) -> bool {
@@ -172,7 +193,7 @@ impl Machine {
     pub fn restarts_for(&self, picked: PermissionMode) -> bool {
         self.agent.as_ref().filter(|agent| agent.in_terminal()).is_some_and(|agent| {
             let same = [agent.told, self.target(), self.reported().or(agent.told)] == [Some(picked); 3];
-            !same || agent.planning
+            (!same || agent.planning) && !(self.is_held(agent.told) && self.is_held(Some(picked)))
         })
     }
 
@@ -201,7 +222,9 @@ impl Machine {
     /// would lose their turn to a change, and a terminal's agent cannot be sent one.
     pub(crate) fn stand_in_note(&self) -> Option<String> {
         let agent = self.agent.as_ref()?;
-        let target = self.target().filter(|target| Some(*target) < agent.told && self.has_gate())?;
+        let target = self.target().filter(|target| {
+            Some(*target) < agent.told && self.can_stand_in() && !self.is_held(agent.told)
+        })?;
         match agent.started.switch {
             ModeSwitch::AtOnce => None,
             ModeSwitch::BetweenTurns => {

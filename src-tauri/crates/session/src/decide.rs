@@ -12,7 +12,7 @@ use reins_types::{
 };
 
 use crate::{
-    Machine, Question,
+    Machine, Question, Trapped,
     calls::{RETRIED, RecentCall},
     requests::Waiter,
 };
@@ -28,6 +28,8 @@ pub enum Stage {
     Request(Request),
     /// It asks the host to set a worker to work.
     Worker(Beyond),
+    /// The monitor has trapped a program that is about to do it.
+    Monitor(Trapped),
 }
 
 /// How a worker's job goes beyond what its parent's mode allows, in words for the person.
@@ -68,7 +70,7 @@ impl Machine {
     /// A deny rule holds at every stage, so no request reaches a person without meeting the rules.
     pub fn decide(&mut self, call: Arc<ToolCall>, stage: Stage, findings: Findings) -> Next {
         let earlier = match &stage {
-            Stage::BeforeRun(_) => None,
+            Stage::BeforeRun(_) | Stage::Monitor(_) => None,
             Stage::Prompt | Stage::Request(_) => self.take_for_prompt(&call),
             Stage::Worker(_) => self.take_for_worker(&call),
         };
@@ -82,6 +84,7 @@ impl Machine {
             Stage::BeforeRun(current) => self.before_run(call, current, findings),
             Stage::Prompt => self.prompt(call, earlier, None, findings),
             Stage::Request(request) => self.prompt(call, earlier, Some(request), findings),
+            Stage::Monitor(trapped) => self.trapped(call, &trapped, findings),
             Stage::Worker(beyond) => self.worker(call, earlier, beyond, findings),
         }
     }
@@ -218,7 +221,13 @@ impl Machine {
         Next::Ask(Box::new(Question { reason: Some(reason), loosens, within, ..question }))
     }
 
-    fn rule(&mut self, mut recent: RecentCall, ruling: Ruling, decider: Decider, by: &str) -> Next {
+    pub(crate) fn rule(
+        &mut self,
+        mut recent: RecentCall,
+        ruling: Ruling,
+        decider: Decider,
+        by: &str,
+    ) -> Next {
         recent.entry.outcome = match ruling {
             Ruling::Pass => LogOutcome::LeftToMode,
             Ruling::Allow(_) | Ruling::Replies(_) => LogOutcome::Allowed,

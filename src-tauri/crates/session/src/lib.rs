@@ -8,11 +8,13 @@
 //!
 //! [`mode`] has the person's choice, [`agent`] what the running agent makes of it, [`turns`] the turn under way,
 //! [`decide`] the ruling on each tool call, [`calls`] the recent rulings, and [`requests`] what waits for a person.
+//! [`monitor`] has what the monitor must hold, and the calls that it traps.
 
 mod agent;
 mod calls;
 mod decide;
 mod mode;
+mod monitor;
 mod question;
 mod requests;
 mod turns;
@@ -26,6 +28,7 @@ pub use agent::Started;
 pub use calls::CallEntry;
 pub use decide::{Beyond, Findings, Next, Refusal, Stage};
 pub use mode::{Cause, Pick};
+pub use monitor::Trapped;
 pub use question::{Offers, Question};
 use reins_gate::{Grants, ToolCall};
 use reins_types::{

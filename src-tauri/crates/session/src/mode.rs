@@ -3,6 +3,7 @@
 use reins_types::{
     ErrorCode, LaunchMode, ModeSource, PermissionMode, Result,
     log::Decider,
+    monitor::MonitorState,
     session::{GateState, ModeState, Timed, Timestamp},
 };
 
@@ -17,6 +18,7 @@ pub(crate) struct Mode {
     pub enforced: bool,
     pub offered: Vec<PermissionMode>,
     pub gate: GateState,
+    pub monitor: MonitorState,
     pub timed: Option<Timed>,
     /// The mode of the turn that was under way when Full access was given for the next one.
     pub this_turn: Option<PermissionMode>,
@@ -84,8 +86,8 @@ impl Cause {
 
 impl Mode {
     pub fn restore(state: ModeState, note: Option<String>) -> Self {
-        let ModeState { chosen, source, enforced, offered, gate, timed, .. } = state;
-        Self { chosen, source, enforced, offered, gate, timed, this_turn: None, note }
+        let ModeState { chosen, source, enforced, offered, gate, monitor, timed, .. } = state;
+        Self { chosen, source, enforced, offered, gate, monitor, timed, this_turn: None, note }
     }
 
     /// The mode that the agent should be in now. Absent for Custom.
@@ -113,7 +115,12 @@ impl Machine {
             Pick::FullAccessFor { minutes } if !(1..=MAX_MINUTES).contains(&minutes) => {
                 return refuse(format!("Give from 1 to {MAX_MINUTES} minutes."));
             }
-            Pick::FullAccessFor { .. } | Pick::FullAccessNextTurn if !self.has_gate() => {
+            Pick::FullAccessNextTurn if !self.has_gate() && self.can_stand_in() => {
+                return refuse(
+                    "Reins cannot tell when this agent's turn ends. Give a number of minutes.".into(),
+                );
+            }
+            Pick::FullAccessFor { .. } | Pick::FullAccessNextTurn if !self.can_stand_in() => {
                 return refuse(
                     "Only a session with the gate in force can be given Full access for a time.".into(),
                 );
@@ -174,7 +181,7 @@ impl Machine {
     /// Without the gate, nothing could hold an agent to the end of timed Full access.
     pub fn set_gate(&mut self, gate: GateState) {
         self.mode.iter_mut().for_each(|mode| mode.gate = gate.clone());
-        if !self.has_gate() {
+        if !self.can_stand_in() {
             self.end_full_access();
         }
     }
@@ -227,7 +234,11 @@ impl Machine {
             not_yet.map(|now| format!("This turn stays in {now}. Full access begins with the next."));
         Some(ModeState {
             chosen: mode.chosen,
-            in_force: reported.or(mode.this_turn).map_or(mode.chosen, LaunchMode::Known),
+            in_force: reported
+                .or(mode.this_turn)
+                .map(LaunchMode::Known)
+                .or(self.unwatched_mode())
+                .unwrap_or(mode.chosen),
             source: mode.source,
             reported,
             planning: self.is_planning(),
@@ -240,6 +251,9 @@ impl Machine {
             offered: mode.offered.clone(),
             restarts: mode.offered.iter().copied().filter(|offered| self.restarts_for(*offered)).collect(),
             gate: mode.gate.clone(),
+            monitor: self.monitor_state(),
+            enforcement: self.monitor_state().enforcement(&mode.gate),
+            refusal: self.agent.as_ref().and_then(|agent| agent.refusal.clone()),
             timed: mode.timed,
         })
     }

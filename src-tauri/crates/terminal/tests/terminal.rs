@@ -13,6 +13,7 @@ fn bash(script: &str) -> Terminal {
         args: vec!["-c".into(), script.into()],
         cwd: "/".into(),
         env: [("PATH".into(), "/usr/bin:/bin".into()), ("HISTFILE".into(), "/dev/null".into())].into(),
+        monitoring: Default::default(),
     };
     Terminal::spawn(&spec, TerminalSize::default()).unwrap()
 }

@@ -7,7 +7,7 @@ use super::Judge;
 use super::file::OwningCommand;
 use crate::{
     Search,
-    analysis::{Access, Certainty, Listing, Meets, Sweep},
+    analysis::{Access, Certainty, Listing, Meets, Sweep, Use},
     limits::Stop,
     paths::{self, Place},
     rules::PathRule,
@@ -20,6 +20,9 @@ const MAX_BYTES: u64 = 1 << 20;
 impl Judge<'_> {
     pub(super) fn sweep(&mut self, sweep: &Sweep) {
         let (files, Listing { folder, from, search }) = (self.context.files, &sweep.listing);
+        if sweep.kind == Use::Read && files.is_monitored() {
+            return;
+        }
         let folder = paths::resolve(folder, files);
         let strict = [RuleKind::Deny, RuleKind::Ask].map(|kind| self.path_rules(kind, sweep.kind));
         let rules = strict.into_iter().flatten().map(|entry| entry.pattern.as_ref());

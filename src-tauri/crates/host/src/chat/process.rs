@@ -114,6 +114,7 @@ async fn run(chat: &Chat, end: &CancellationToken) -> Result<()> {
     let Some(prepared) = end.run_until_cancelled(prepare).await else { return Ok(()) };
     let prepared = prepared?;
     let (name, admission) = (prepared.agent.name.clone(), prepared.admission.clone());
+    let habits = prepared.habits.clone();
     let (input, lines) = mpsc::unbounded_channel();
     let (agent, started, spec) = chat.state.lock().set_up(prepared, input)?;
     let Piped { stdin, stdout, stderr, tree } = reins_process::spawn_piped(&spec).map_err(|error| {
@@ -124,6 +125,7 @@ async fn run(chat: &Chat, end: &CancellationToken) -> Result<()> {
     tokio::spawn(write_lines(lines, stdin));
     let complaints = tokio::spawn(stderr_tail(stderr));
     chat.react(|state| state.attach(agent, started));
+    chat.gate.follow_monitor(&tree, habits);
 
     let finished = tokio::select! {
         biased;
@@ -207,6 +209,7 @@ impl State {
         let adapter = reins_agents::driver(&session.agent).ok_or_else(no_chat)?.chat(setup);
         let mut spec =
             prepared.spec(&session.id, [prepared.launch.command.clone(), adapter.arguments()].concat())?;
+        spec.monitoring = prepared.monitoring();
         spec.env.extend(adapter.environment());
         let (positions, subagents) = Default::default();
         // The mode may have been changed since the launch was prepared.

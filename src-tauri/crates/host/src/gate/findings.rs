@@ -52,7 +52,7 @@ impl Gate {
     }
 
     /// The policy, once no editor is in the middle of saving its files.
-    async fn settled_policy(&self) -> Policy {
+    pub(super) async fn settled_policy(&self) -> Policy {
         let policy = self.policy();
         let Some(wait) = policy.saving() else { return policy };
         tokio::time::sleep(wait).await;

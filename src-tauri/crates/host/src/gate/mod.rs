@@ -1,21 +1,22 @@
-//! One session's gate. Hooks, a chat's requests and workers all enter by [`Gate::check`], which has the call judged by
+//! One session's gate. Hooks, a chat's requests, workers and the monitor all enter by [`Gate::check`], which has the call judged by
 //! the rules, has the session's machine decide, and waits for the person if they are to be asked.
 //!
 //! [`hooks`] maps a hook's events to that, [`answers`] takes the person's answers, and [`findings`] gathers what the
-//! rules and the disk say of a call.
+//! rules and the disk say of a call. [`monitor`] talks to the session's monitor.
 
 mod answers;
 mod findings;
 mod hooks;
+mod monitor;
 mod removed_rules;
 mod scripts;
 
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use reins_gate::{Ruling, ToolCall};
+use reins_gate::{Allowed, Ruling, ToolCall};
 use reins_process::Tree;
-use reins_session::{Decided, Next, Question, Stage};
+use reins_session::{Decided, Machine, Next, Question, Stage};
 use reins_types::{
     Error, ErrorCode, Result,
     chat::{Action, Request},
@@ -44,6 +45,7 @@ pub struct Gate {
     record: Record,
     context: Arc<GateContext>,
     launch: Mutex<Launch>,
+    monitor: Mutex<Option<monitor::Monitor>>,
 }
 
 /// What the agent's process was started with.
@@ -56,7 +58,7 @@ struct Launch {
 
 impl Gate {
     pub fn new(record: Record, context: Arc<GateContext>) -> Arc<Self> {
-        Arc::new(Self { record, context, launch: Mutex::default() })
+        Arc::new(Self { record, context, launch: Mutex::default(), monitor: Mutex::default() })
     }
 
     /// Waits for the person, if they are to be asked. Dropping it withdraws the request. An error is a denial.
@@ -66,11 +68,21 @@ impl Gate {
             self.record.update(|_, machine| Ok(machine.decide(call.clone(), stage.clone(), findings)))
         };
         let (policy, findings) = self.findings(&call, &stage).await?;
+        self.update_monitor(&policy);
+        let covered = findings.covered.clone();
+        let clear = |ruling| self.clear(&call, &stage, ruling, &policy, &covered);
         let decided = match decide(findings)? {
             Next::Rule(ruling) => Decided::Ruled(ruling),
-            Next::Ask(question) => self.ask(*question, &policy, parent).await?.decided().await,
+            Next::Ask(question) => {
+                // The agent's own prompt can be answered in its terminal, and the call then runs before we hear of it.
+                if matches!(stage, Stage::Prompt) {
+                    clear(Ruling::Allow(Allowed::ByPerson)).await;
+                }
+                self.ask(*question, &policy, parent).await?.decided().await
+            }
         };
         if !matches!(decided.clone().ruling(), Ruling::Allow(_)) {
+            clear(decided.clone().ruling()).await;
             return Ok(decided);
         }
         // A request can wait for days, and a deny rule that was added meanwhile outranks its answer.
@@ -85,8 +97,9 @@ impl Gate {
         match &stage {
             Stage::Prompt => self.make_folders(&call.action).await,
             Stage::Request(Request::Approval { action, .. }) => self.make_folders(action).await,
-            Stage::Request(_) | Stage::BeforeRun(_) | Stage::Worker(_) => {}
+            Stage::Request(_) | Stage::BeforeRun(_) | Stage::Worker(_) | Stage::Monitor(_) => {}
         }
+        clear(decided.clone().ruling()).await;
         Ok(decided)
     }
 
@@ -154,6 +167,7 @@ impl Gate {
         let mut policy = self.context.policies.at(&self.record.session().folder, variables);
         policy.aliases = aliases.known();
         policy.carried = admission.map(|admission| admission.carried).unwrap_or_default();
+        policy.is_monitored = self.record.read(Machine::is_monitored);
         self.recall_rules(&mut policy);
         policy
     }

@@ -10,7 +10,7 @@ use std::{
 
 use reins_agents::terminal::PromptInput;
 use reins_client::Profile;
-use reins_process::Spec;
+use reins_process::{Monitoring, Spec};
 use reins_types::{
     ErrorCode, Result,
     launch::{AgentInfo, Launch, LaunchMachine, LaunchRequest, Shell, Wiring},
@@ -27,7 +27,8 @@ use crate::{
     worktrees::Worktrees,
 };
 pub use prepared::Prepared;
-use prepared::{in_session, private_files};
+use prepared::in_session;
+pub use prepared::private_files;
 
 pub const PLATFORM_SHELL: Shell = if cfg!(windows) { Shell::Powershell } else { Shell::Posix };
 
@@ -166,6 +167,7 @@ impl Launcher {
         Ok(Prepared {
             base: self.spec(program, folder, env),
             profile: self.profile.clone(),
+            habits: reins_launch::habits(&self.settings.current().settings, &agent.id)?,
             agent,
             launch,
             admission,
@@ -193,7 +195,14 @@ impl Launcher {
             env.insert(Profile::VARIABLE.to_owned(), root.display().to_string());
         }
         env.insert("PWD".to_owned(), cwd.display().to_string());
-        Spec { supervisor: self.executable.clone(), program, args: vec![], cwd: cwd.to_owned(), env }
+        Spec {
+            supervisor: self.executable.clone(),
+            program,
+            args: vec![],
+            cwd: cwd.to_owned(),
+            env,
+            monitoring: Monitoring::Off,
+        }
     }
 }
 

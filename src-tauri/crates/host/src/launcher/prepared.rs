@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use reins_agents::repository::INSTRUCTIONS_FILE;
 use reins_client::Profile;
-use reins_process::Spec;
+use reins_process::{Monitoring, Spec};
 use reins_session::Started;
 use reins_types::{
     Result,
     agent::ModeSwitch,
     launch::{AgentInfo, Launch},
+    monitor::Habits,
     session::Surface,
 };
 
@@ -19,6 +20,7 @@ use crate::{files, trust::Admission};
 pub struct Prepared {
     pub agent: AgentInfo,
     pub launch: Launch,
+    pub habits: Habits,
     /// Absent for an agent that has no gate.
     pub admission: Option<Admission>,
     /// The instruction files of a repository that is kept out.
@@ -38,12 +40,19 @@ impl Prepared {
         Started {
             name: self.agent.name.clone(),
             mode: self.launch.mode,
-            modes: self.agent.modes.clone(),
+            modes: self.launch.offered.clone(),
+            monitor: self.launch.monitor.clone(),
+            held: self.launch.held.clone(),
             enforced: self.launch.enforced,
             note: self.launch.note.clone(),
             switch: in_chat.unwrap_or(ModeSwitch::ByRestart),
             prompting: driver.map(|driver| driver.prompting(surface)).unwrap_or_default(),
         }
+    }
+
+    /// For the session's own process. A probe of the agent has no monitor, since nobody would serve it.
+    pub fn monitoring(&self) -> Monitoring {
+        if self.launch.monitor.is_on() { Monitoring::On } else { Monitoring::Off }
     }
 
     /// `argv` begins with the launch's command.
@@ -81,7 +90,7 @@ impl Prepared {
 
 /// They hold what other users must not see of a session's launch in the process list: settings, instructions and
 /// a first prompt.
-pub(super) fn private_files(profile: &Profile, session: &str) -> [PathBuf; 3] {
+pub fn private_files(profile: &Profile, session: &str) -> [PathBuf; 3] {
     ["json", "md", "txt"].map(|extension| profile.data.join(format!("launch-{session}.{extension}")))
 }
 

@@ -25,6 +25,7 @@ impl Policies {
         }
         let state = self.settings.current();
         let settings = &state.settings;
+        policy.is_monitored = settings.monitor_in(Some(&self.worktrees.origin(folder))).is_on();
         let mode = mode.or(self.worktrees.task_at(folder).ok().flatten().and_then(|task| task.mode));
         let mode = mode
             .or(reins_launch::project_mode(settings, &self.worktrees.origin(folder)))

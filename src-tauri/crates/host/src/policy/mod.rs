@@ -2,10 +2,11 @@
 //!
 //! [`walks`] keeps searches of folders off the host's thread, [`worktrees`] follows an agent into another checkout,
 //! [`agent_rules`] has the rules in an agent's own settings, [`overwrites`] what a change would destroy, and [`check`]
-//! tries a call that never runs.
+//! tries a call that never runs. [`monitor`] has the policy for a session's monitor.
 
 mod agent_rules;
 mod check;
+mod monitor;
 mod overwrites;
 mod walks;
 mod worktrees;
@@ -18,7 +19,7 @@ use std::{
 };
 
 use reins_client::Profile;
-use reins_gate::{Context, Disk, Files, Grants, Operation, Rules, ToolCall};
+use reins_gate::{Context, Disk, Files, Grants, Monitored, Operation, Rules, ToolCall};
 use reins_process::real_path;
 use reins_session::Offers;
 use reins_types::{
@@ -58,6 +59,8 @@ pub struct Policy {
     pub carried: Arc<Rules>,
     /// Those of the shell that reads the agent's commands.
     pub aliases: Arc<Variables>,
+    /// Each file is judged again as it is opened.
+    pub is_monitored: bool,
     workspace: PathBuf,
     home: PathBuf,
     own: Vec<PathBuf>,
@@ -82,6 +85,7 @@ impl Policies {
             removed: Default::default(),
             carried: Arc::default(),
             aliases: Arc::default(),
+            is_monitored: false,
             workspace: folder.into(),
             home: self.environment.home().into(),
             own: vec![profile.config.clone(), profile.settings(), profile.data.clone()],
@@ -129,6 +133,7 @@ impl Policy {
         grants: &Grants,
     ) -> Verdict {
         let (removed, asking) = &self.removed;
+        let files = if self.is_monitored { &Monitored(files) } else { files };
         let mut rules = vec![&self.user.rules, &*self.carried];
         rules.extend(self.restricting.iter().map(|file| &file.restricting));
         rules.extend(self.allowing.iter().map(|file| &*file.trusted).chain([&**asking]));

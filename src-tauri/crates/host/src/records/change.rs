@@ -115,6 +115,7 @@ impl Record {
             self.records.app.publish(&AppEvent::Session { session: state.stored.session.clone() });
         }
         self.set_timer(state);
+        self.shared.changed.send_replace(());
         if effects.iter().any(|effect| matches!(effect, Effect::ModeChanged { .. })) {
             self.shared.mode_changed.notify_one();
         }

@@ -19,7 +19,7 @@ use reins_types::{
     inbox::{InboxEvent, InboxItem},
     session::{Session, SessionId, Status},
 };
-use tokio::sync::Notify;
+use tokio::sync::{Notify, watch};
 
 use crate::{
     activity::Activity, clock::Clock, decision_log::DecisionLog, feed::Feed, transcript::Transcript,
@@ -53,6 +53,7 @@ struct Shared {
     id: SessionId,
     transcript: Transcript,
     mode_changed: Notify,
+    changed: watch::Sender<()>,
     state: Mutex<State>,
 }
 
@@ -99,8 +100,13 @@ impl Records {
         let state =
             State { stored, machine, status, removed: false, unsaved: false, timer: None, entries, waiters };
         let transcript = Transcript::open(self.db.clone(), &id)?;
-        let shared =
-            Arc::new(Shared { id: id.clone(), transcript, mode_changed: Notify::new(), state: state.into() });
+        let shared = Arc::new(Shared {
+            id: id.clone(),
+            transcript,
+            mode_changed: Notify::new(),
+            changed: Default::default(),
+            state: state.into(),
+        });
         let mut loaded = self.loaded.0.lock();
         loaded.retain(|_, shared| Arc::strong_count(shared) > 1 || shared.is_needed());
         loaded.insert(id, shared.clone());
@@ -174,6 +180,11 @@ impl Record {
     /// Waits until the chosen mode changes. Only one task may wait on this, and it misses no change.
     pub async fn mode_changed(&self) {
         self.shared.mode_changed.notified().await;
+    }
+
+    /// Tells of each change to the record or its machine.
+    pub fn changes(&self) -> watch::Receiver<()> {
+        self.shared.changed.subscribe()
     }
 
     pub fn remove(&self) -> Result<()> {

@@ -114,7 +114,9 @@ fn mode_state(Prepared { agent, launch, .. }: &Prepared) -> ModeState {
     ModeState {
         enforced: launch.enforced,
         note: launch.note.clone(),
-        offered: agent.modes.clone(),
+        offered: launch.offered.clone(),
+        monitor: launch.monitor.clone(),
+        enforcement: launch.enforcement.clone(),
         gate: if reins_agents::driver(&agent.id).is_some() { GateState::On } else { GateState::Absent },
         ..ModeState::new(launch.mode, launch.source)
     }

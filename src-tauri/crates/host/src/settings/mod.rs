@@ -18,8 +18,9 @@ use reins_store::{Db, Fact};
 use reins_types::{
     Result,
     app::AppEvent,
+    monitor::MonitorSupport,
     rules::RuleScope,
-    settings::{SettingsChange, SettingsState},
+    settings::{Settings, SettingsChange, SettingsState},
 };
 
 use crate::{feed::Feed, files};
@@ -30,6 +31,7 @@ pub use write::apply as edit;
 pub struct SettingsStore {
     file: PathBuf,
     db: Arc<Db>,
+    monitor_support: MonitorSupport,
     app: Feed<AppEvent>,
     loaded: Mutex<(SettingsFile, Option<Arc<Loaded>>)>,
     changed: tokio::sync::watch::Sender<()>,
@@ -38,13 +40,17 @@ pub struct SettingsStore {
 pub struct Loaded {
     pub reading: Arc<Reading>,
     pub rules: Rules,
-    state: Arc<SettingsState>,
+    pub state: Arc<SettingsState>,
 }
 
 impl SettingsStore {
     pub fn new(file: PathBuf, db: Arc<Db>, app: Feed<AppEvent>) -> Self {
         let loaded = Mutex::new((SettingsFile::new(file.clone()), None));
-        Self { file, db, app, loaded, changed: Default::default() }
+        let monitor_support = match reins_monitor::availability() {
+            Ok(()) => MonitorSupport::Available,
+            Err(reason) => MonitorSupport::Unavailable { reason },
+        };
+        Self { file, db, monitor_support, app, loaded, changed: Default::default() }
     }
 
     pub fn changes(&self) -> tokio::sync::watch::Receiver<()> {
@@ -84,7 +90,7 @@ impl SettingsStore {
             return loaded.clone();
         }
         let state = SettingsState {
-            settings: reading.settings(),
+            settings: Settings { monitor_support: self.monitor_support.clone(), ..reading.settings() },
             file: self.file.display().to_string(),
             broken: reading.broken.clone(),
             warnings: reading.warnings.clone(),

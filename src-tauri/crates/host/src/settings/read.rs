@@ -60,6 +60,7 @@ impl Reader {
                 "chat_mode" => settings.chat_mode = Some(self.mode(&key, item)),
                 "shell" => settings.shell = self.shell(item),
                 "rest_after_seconds" => settings.rest_after_seconds = self.number(&key, item),
+                "monitor" => settings.monitor = self.switch(&key, item),
                 "agents" => {
                     for (id, item) in self.keys(&key, item) {
                         settings.agents.insert(id.clone(), self.agent(&id, item));
@@ -114,12 +115,13 @@ impl Reader {
         devices
     }
 
-    /// By their real paths. Where two keys lead to one folder, the stricter mode counts.
+    /// By their real paths. Where two keys lead to one folder, the stricter choice counts.
     fn projects(&mut self, table: &Item) -> BTreeMap<String, ProjectSettings> {
         let mut projects = BTreeMap::new();
         for (path, project) in self.map("projects", table, Self::project) {
             let kept: &mut ProjectSettings = projects.entry(project_path(&path)).or_insert(project.clone());
-            kept.mode = kept.mode.min(project.mode);
+            kept.mode = kept.mode.into_iter().chain(project.mode).min();
+            kept.monitor = kept.monitor.max(project.monitor);
         }
         projects
     }
@@ -128,10 +130,11 @@ impl Reader {
         if !Path::new(path).has_root() {
             return self.warn(table, format!("the project {path:?} is not a full path, so it is ignored"));
         }
-        let mut project = None;
+        let mut project: Option<ProjectSettings> = None;
         for (key, item) in self.keys(path, table) {
             match key.as_str() {
-                "mode" => project = Some(ProjectSettings { mode: Some(self.mode(&key, item)) }),
+                "mode" => project.get_or_insert_default().mode = Some(self.mode(&key, item)),
+                "monitor" => project.get_or_insert_default().monitor = self.switch(&key, item),
                 _ => self.unknown("a project", &key, item),
             }
         }
@@ -173,6 +176,11 @@ impl Reader {
     fn shell(&mut self, item: &Item) -> Option<Shell> {
         let shell = item.as_str().and_then(|text| serde_json::from_value(text.to_lowercase().into()).ok());
         shell.or_else(|| self.warn(item, "`shell` is not posix, powershell or cmd, so it is ignored".into()))
+    }
+
+    fn switch(&mut self, key: &str, item: &Item) -> Option<bool> {
+        item.as_bool()
+            .or_else(|| self.warn(item, format!("`{key}` should be true or false, so it is ignored")))
     }
 
     fn number(&mut self, key: &str, item: &Item) -> Option<u32> {

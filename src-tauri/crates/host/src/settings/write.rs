@@ -27,7 +27,7 @@ pub fn apply(text: &str, changes: &[SettingsChange]) -> Result<String> {
             }
             let mut item = Item::Table(std::mem::take(root));
             for (path, value) in edits(change)? {
-                set(&mut item, &path, value.as_deref())?;
+                set(&mut item, &path, value.as_ref())?;
             }
             *root = item.into_table().unwrap_or_default();
             Ok(())
@@ -36,11 +36,11 @@ pub fn apply(text: &str, changes: &[SettingsChange]) -> Result<String> {
 }
 
 /// The keys that a change sets or removes.
-fn edits(change: &SettingsChange) -> Result<Vec<(Vec<Step<'_>>, Option<String>)>> {
+fn edits(change: &SettingsChange) -> Result<Vec<(Vec<Step<'_>>, Option<Value>)>> {
     use Step::{Ours, Project, Theirs};
     let spelled = |mode: &Option<PermissionMode>| mode.map(|mode| mode.value().to_owned());
     let of_agent = |agent, key| vec![Ours("agents"), Ours(agent), Ours(key)];
-    Ok(vec![match change {
+    let (path, text) = match change {
         SettingsChange::Mode { mode } => (vec![Ours("mode")], spelled(&Some(*mode))),
         SettingsChange::ChatMode { mode } => (vec![Ours("chat_mode")], spelled(mode)),
         SettingsChange::Shell { shell } => {
@@ -48,6 +48,10 @@ fn edits(change: &SettingsChange) -> Result<Vec<(Vec<Step<'_>>, Option<String>)>
         }
         SettingsChange::ProjectMode { project, mode } => {
             (vec![Ours("projects"), Project(project), Ours("mode")], spelled(mode))
+        }
+        SettingsChange::Monitor { project, on } => {
+            let table = project.iter().flat_map(|project| [Ours("projects"), Project(project)]);
+            return Ok(vec![(table.chain([Ours("monitor")]).collect(), on.map(Value::from))]);
         }
         SettingsChange::AgentMode { agent, mode } => (of_agent(agent, "mode"), spelled(mode)),
         SettingsChange::AgentCommand { agent, command } => (of_agent(agent, "command"), command.clone()),
@@ -71,10 +75,11 @@ fn edits(change: &SettingsChange) -> Result<Vec<(Vec<Step<'_>>, Option<String>)>
         SettingsChange::Action { name, action: Some(SavedAction { agent, prompt, args }) } => {
             let keys = [("agent", Some(agent)), ("prompt", Some(prompt)), ("args", args.as_ref())];
             return Ok(keys
-                .map(|(key, text)| (vec![Ours("actions"), Theirs(name), Ours(key)], text.cloned()))
+                .map(|(key, text)| (vec![Ours("actions"), Theirs(name), Ours(key)], text.map(Value::from)))
                 .into());
         }
-    }])
+    };
+    Ok(vec![(path, text.map(Value::from))])
 }
 
 impl Step<'_> {
@@ -92,26 +97,26 @@ impl Step<'_> {
     }
 }
 
-fn set(parent: &mut Item, path: &[Step], value: Option<&str>) -> Result<()> {
+fn set(parent: &mut Item, path: &[Step], value: Option<&Value>) -> Result<()> {
     let (Some((step, rest)), Some(table)) = (path.split_first(), parent.as_table_like()) else {
         return Ok(());
     };
     step.keys(table).iter().try_for_each(|key| set_under(parent, key, rest, value))
 }
 
-fn set_under(parent: &mut Item, key: &str, rest: &[Step], value: Option<&str>) -> Result<()> {
+fn set_under(parent: &mut Item, key: &str, rest: &[Step], value: Option<&Value>) -> Result<()> {
     let Some(table) = parent.as_table_like_mut() else { return Ok(()) };
     match (table.get_mut(key), value) {
         (None, None) => {}
         (Some(_), None) if rest.is_empty() => remove(parent, key),
-        (Some(Item::Value(old)), Some(text)) if rest.is_empty() => {
-            if old.as_str() != Some(text) {
+        (Some(Item::Value(old)), Some(new)) if rest.is_empty() => {
+            if (old.as_str(), old.as_bool()) != (new.as_str(), new.as_bool()) {
                 let decor = old.decor().clone();
-                *old = Value::from(text);
+                *old = new.clone();
                 *old.decor_mut() = decor;
             }
         }
-        (_, Some(text)) if rest.is_empty() => drop(table.insert(key, toml_edit::value(text))),
+        (_, Some(new)) if rest.is_empty() => drop(table.insert(key, Item::Value(new.clone()))),
         (None, Some(_)) => {
             let mut inner = Table::new();
             inner.set_implicit(true);

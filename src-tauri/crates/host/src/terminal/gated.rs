@@ -66,7 +66,8 @@ impl TerminalSession {
     pub(super) fn note_input(&self, input: &[u8]) -> Result<()> {
         let answers = matches!(input, [b'\r' | b'1'..=b'9']) && self.record.oldest_request().is_some();
         let is_first = !self.record.read(Machine::has_typed) && reins_terminal::has_key(input);
-        if !answers && !is_first {
+        let moves_on = input == b"\r" && self.record.read(Machine::shows_refusal);
+        if !answers && !is_first && !moves_on {
             return Ok(());
         }
         self.record.observe(|_, machine| {

@@ -67,7 +67,7 @@ impl TerminalSession {
                 return Err(ErrorCode::AgentFailed.with(GATE_LOST));
             }
         }
-        let spec = match &agent {
+        let mut spec = match &agent {
             Some(agent) => agent.terminal_spec(id)?,
             None => context.launcher.shell(id, &self.record.session().folder).await?,
         };
@@ -75,6 +75,7 @@ impl TerminalSession {
         let observer = driver.zip(agent.as_ref()).map(|(driver, prepared)| {
             SharedObserver::new(driver.observer(&spec, prepared.launch.conversation.clone(), (context.now)()))
         });
+        spec.monitoring = agent.as_ref().map(Prepared::monitoring).unwrap_or_default();
         let terminal = Terminal::spawn(&spec, self.size.lock().unwrap_or_default())
             .map_err(|error| ErrorCode::AgentFailed.with(error.to_string()))?;
         terminal.set_colours(*context.colours.lock());
@@ -94,6 +95,7 @@ impl TerminalSession {
                 (true, Status::Idle, None);
             agent.iter().for_each(|agent| machine.agent_started(agent.started(Surface::Terminal)));
         }));
+        agent.iter().for_each(|agent| self.gate.follow_monitor(terminal.tree(), agent.habits.clone()));
         let run = Run {
             terminal,
             agent,

@@ -62,6 +62,8 @@ pub struct Cache {
 pub struct AllowRules {
     pub file: Arc<RuleFile>,
     pub trusted: Arc<Rules>,
+    /// The trusted rules, as written.
+    pub texts: Arc<[String]>,
 }
 
 impl TrustStore {
@@ -138,7 +140,11 @@ impl TrustStore {
         let lists = RuleLists { allow: self.trusted_rules(&file.state), ..RuleLists::default() };
         let trusted =
             Arc::new(Rules::compile(&lists, RuleScope::Project, reins_launch::tools()).unwrap_or_default());
-        cache.entry(file.state.file.clone()).insert_entry(AllowRules { file, trusted }).get().clone()
+        cache
+            .entry(file.state.file.clone())
+            .insert_entry(AllowRules { file, trusted, texts: lists.allow.into() })
+            .get()
+            .clone()
     }
 
     /// The file's allow rules that count: all once all are trusted, and until then only the person's own.

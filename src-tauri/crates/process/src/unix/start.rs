@@ -9,6 +9,7 @@ use std::{
     },
     path::Path,
     process::{Command, Stdio},
+    sync::Mutex,
     time::{Duration, Instant},
 };
 
@@ -19,20 +20,23 @@ use rustix::{
 use tokio::process::Child;
 
 use super::{ancestry::parent_of, descendants, supervisor};
-use crate::{Spec, cannot_start};
+use crate::{Monitoring, Spec, cannot_start};
 
 /// Well above the time that a supervisor gives its tree.
 const END_TIMEOUT: Duration = Duration::from_secs(5);
 const START_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// The socket whose closing tells a supervisor to end its tree.
 #[derive(Debug)]
-pub(crate) struct Control(UnixStream);
+pub(crate) struct Control {
+    /// Its closing tells the supervisor to end its tree.
+    socket: UnixStream,
+    pub monitor: Mutex<Option<UnixStream>>,
+}
 
 impl Control {
     pub fn stop(&self) {
         // This fails only if the supervisor has already gone.
-        let _ = self.0.shutdown(Shutdown::Write);
+        let _ = self.socket.shutdown(Shutdown::Write);
     }
 
     /// A supervisor with no code to pass on exits by a signal.
@@ -60,13 +64,22 @@ pub(crate) fn piped(spec: &Spec) -> io::Result<(Child, Control)> {
 pub(super) fn supervised(spec: &Spec, [stdin, stdout, stderr]: [Stdio; 3]) -> io::Result<(Child, Control)> {
     spec.require_folder()?;
     let (mut control, theirs) = UnixStream::pair()?;
+    let (monitor, their_monitor) = match spec.monitoring {
+        Monitoring::On => Some(UnixStream::pair()?).unzip(),
+        Monitoring::Off => (None, None),
+    };
+    let inherited = Vec::from_iter([theirs].into_iter().chain(their_monitor));
+    let numbers = Vec::from_iter(inherited.iter().map(|socket| socket.as_raw_fd().to_string()));
     let mut command = Command::new(same_build(&spec.supervisor));
-    command.arg0(supervisor::NAME).arg(supervisor::FLAG).arg(theirs.as_raw_fd().to_string());
+    command.arg0(supervisor::NAME).arg(supervisor::FLAG).arg(numbers.join(","));
     command.arg(&spec.program).args(&spec.args).current_dir(&spec.cwd).env_clear().envs(&spec.env);
     command.stdin(stdin).stdout(stdout).stderr(stderr);
     detach(&mut command);
     // SAFETY: `fcntl` is one system call, which is safe between fork and exec.
-    unsafe { command.pre_exec(move || Ok(fcntl_setfd(&theirs, FdFlags::empty())?)) };
+    unsafe {
+        command
+            .pre_exec(move || Ok(inherited.iter().try_for_each(|fd| fcntl_setfd(fd, FdFlags::empty()))?));
+    }
 
     let child = tokio::process::Command::from(command).spawn().map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => cannot_start(&spec.supervisor, &error),
@@ -76,7 +89,7 @@ pub(super) fn supervised(spec: &Spec, [stdin, stdout, stderr]: [Stdio; 3]) -> io
     control.set_read_timeout(Some(START_TIMEOUT))?;
     control.read_exact(&mut errno).map_err(|error| cannot_start(&spec.supervisor, &error))?;
     match i32::from_be_bytes(errno) {
-        0 => Ok((child, Control(control))),
+        0 => Ok((child, Control { socket: control, monitor: Mutex::new(monitor) })),
         errno => Err(cannot_start(&spec.program, &io::Error::from_raw_os_error(errno))),
     }
 }

@@ -36,18 +36,32 @@ const KILL_ROUND: Duration = Duration::from_millis(50);
 /// What outlasts these belongs to another user, or is stuck in the kernel.
 const KILL_ROUNDS: usize = 100;
 
+/// Watches a program from within its supervisor.
+pub trait Monitor {
+    /// Starts the program, and returns its id. `host` is the other end of [`crate::Tree::take_monitor_socket`].
+    fn start(&mut self, program: Command, host: UnixStream) -> io::Result<u32>;
+    /// The supervisor has collected this child, which may be one that the monitor started.
+    fn reaped(&self, pid: u32, wait_status: i32);
+}
+
 /// Call this first in `main`. If this process was started as a supervisor, it does that job and never returns.
 pub fn supervise_if_asked() {
+    supervise_with(None);
+}
+
+/// The same, in an executable that has a monitor for the programs whose [`crate::Spec`] asks for one.
+pub fn supervise_with(monitor: Option<Box<dyn Monitor>>) {
     let mut args = env::args_os().skip(1);
     if args.next().is_none_or(|flag| flag != FLAG) {
         return;
     }
-    let fd = args.next().and_then(|fd| fd.to_str()?.parse().ok()).filter(|fd| *fd > 2);
-    let (Some(fd), Some(program)) = (fd, args.next()) else { process::exit(2) };
-    // SAFETY: the host left this descriptor open for us, and nothing else in this process knows of it.
-    let mut control = unsafe { UnixStream::from_raw_fd(fd) };
+    let numbers = args.next().and_then(|numbers| numbers.into_string().ok()).unwrap_or_default();
+    let fds = numbers.split(',').map_while(|fd| fd.parse().ok().filter(|fd| *fd > 2));
+    // SAFETY: the host left these descriptors open for us, and nothing else in this process knows of them.
+    let mut sockets = fds.map(|fd| unsafe { UnixStream::from_raw_fd(fd) });
+    let (Some(mut control), Some(program)) = (sockets.next(), args.next()) else { process::exit(2) };
 
-    let started = Supervisor::start(&control, program, args);
+    let started = Supervisor::start(&control, monitor.zip(sockets.next()), program, args);
     let errno = started.as_ref().err().map_or(0, |error| error.raw_os_error().unwrap_or(libc::EINVAL));
     // If the host has died meanwhile, `run` finds the socket closed.
     let _ = control.write_all(&errno.to_be_bytes());
@@ -66,11 +80,13 @@ struct Supervisor {
     code: Option<Option<i32>>,
     child_ended: UnixStream,
     told_to_stop: UnixStream,
+    monitor: Option<Box<dyn Monitor>>,
 }
 
 impl Supervisor {
     fn start(
         control: &UnixStream,
+        monitor: Option<(Box<dyn Monitor>, UnixStream)>,
         program: OsString,
         args: impl Iterator<Item = OsString>,
     ) -> io::Result<Self> {
@@ -96,11 +112,18 @@ impl Supervisor {
                 command.pre_exec(take_terminal);
             }
         }
-        let program = Pid::from_child(&command.spawn()?);
+        let (program, monitor) = match monitor {
+            Some((mut monitor, host)) => {
+                fcntl_setfd(&host, FdFlags::CLOEXEC)?;
+                (monitor.start(command, host)?, Some(monitor))
+            }
+            None => (command.spawn()?.id(), None),
+        };
+        let program = Pid::from_raw(program.cast_signed()).ok_or(io::ErrorKind::InvalidData)?;
 
         // Held here, the pipes would hide from each side that the other has closed them.
         let _ = (stdio::dup2_stdin(&null), stdio::dup2_stdout(&null), stdio::dup2_stderr(&null));
-        Ok(Self { program, on_terminal, code: None, child_ended, told_to_stop })
+        Ok(Self { program, on_terminal, code: None, child_ended, told_to_stop, monitor })
     }
 
     fn run(mut self, control: &UnixStream) -> Option<i32> {
@@ -149,8 +172,15 @@ impl Supervisor {
         let _ = self.child_ended.read(&mut [0; 256]);
         loop {
             match wait(WaitOptions::NOHANG) {
+                // A process that the monitor traces for a moment reports its stop here.
+                Ok(Some((_, status))) if status.stopped() => {}
                 Ok(Some((pid, status))) if pid == self.program => self.code = Some(status.exit_status()),
-                Ok(Some(_)) | Err(Errno::INTR) => {}
+                Ok(Some((pid, status))) => {
+                    if let Some(monitor) = &self.monitor {
+                        monitor.reaped(pid.as_raw_pid().cast_unsigned(), status.as_raw());
+                    }
+                }
+                Err(Errno::INTR) => {}
                 Ok(None) => return true,
                 Err(_) => return false,
             }

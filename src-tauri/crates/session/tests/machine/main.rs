@@ -6,6 +6,7 @@ mod account;
 mod approvals;
 mod lookalikes;
 mod modes;
+mod monitor;
 mod properties;
 mod support;
 mod timed;

@@ -99,6 +99,8 @@ impl Session {
     pub fn start(&mut self) -> PermissionMode {
         let mode = self.machine.target().unwrap();
         self.machine.agent_started(Started {
+            monitor: Default::default(),
+            held: vec![],
             name: "Agent".into(),
             mode: LaunchMode::Known(mode),
             modes: PermissionMode::ALL.into(),

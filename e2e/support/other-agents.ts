@@ -1,0 +1,100 @@
+// The pinned agents that run only in terminals, each put on PATH and pointed at the scripted model.
+
+import { readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { run, tool, write } from "./model.ts";
+import { REPOSITORY } from "./programs.ts";
+import type { World } from "./world.ts";
+
+const PACKAGES = join(REPOSITORY, "e2e/node_modules");
+const PLATFORM = `${process.platform}-${process.arch}`;
+
+/** How long one may take to start in a fresh home. */
+export const STARTUP = 120_000;
+
+const json = (world: World, path: string, value: unknown) =>
+  world.write(`${world.home}/${path}`, JSON.stringify(value));
+
+/** These need a newer Node.js than the project does. */
+function onNode22(world: World, name: string, pkg: string) {
+  const { bin } = JSON.parse(readFileSync(join(PACKAGES, pkg, "package.json"), "utf8"));
+  const node = join(PACKAGES, `node-${PLATFORM}/bin/node`);
+  world.writeScript(`${world.bin}/${name}`, `exec ${node} ${join(PACKAGES, pkg, bin[name])} "$@"`);
+}
+
+const steps = { write: (path: string) => write(path), run: (command: string) => run(command) };
+
+export const OTHER_AGENTS = {
+  gemini: {
+    ...steps,
+    install(world: World, general = {}) {
+      symlinkSync(join(PACKAGES, ".bin/gemini"), join(world.bin, "gemini"));
+      Object.assign(world.env, { GEMINI_API_KEY: "dummy", GOOGLE_GEMINI_BASE_URL: world.model.url });
+      json(world, ".gemini/settings.json", {
+        general: { ...general, enableAutoUpdate: false, enableAutoUpdateNotification: false },
+        model: { name: "gemini-2.5-flash" },
+        privacy: { usageStatisticsEnabled: false },
+        security: { auth: { selectedType: "gemini-api-key" } },
+      });
+      json(world, ".gemini/trustedFolders.json", { [world.project]: "TRUST_FOLDER" });
+    },
+  },
+  opencode: {
+    write: (filePath: string) => tool("write", { filePath, content: "written\n" }),
+    run: (command: string) => tool("bash", { command, description: "Runs it" }),
+    install(world: World) {
+      symlinkSync(join(PACKAGES, `opencode-${PLATFORM}/bin/opencode`), join(world.bin, "opencode"));
+      Object.assign(world.env, { OPENCODE_DISABLE_MODELS_FETCH: "1", OPENCODE_DISABLE_AUTOUPDATE: "1" });
+      const provider = { anthropic: { options: { baseURL: `${world.model.url}/v1` } } };
+      json(world, ".config/opencode/opencode.json", { provider, model: "anthropic/claude-sonnet-4-5" });
+    },
+  },
+  "qwen-code": {
+    ...steps,
+    install(world: World) {
+      onNode22(world, "qwen", "@qwen-code/qwen-code");
+      const url = `${world.model.url}/v1`;
+      Object.assign(world.env, {
+        OPENAI_API_KEY: "dummy",
+        OPENAI_BASE_URL: url,
+        OPENAI_MODEL: "qwen3-coder-plus",
+      });
+      json(world, ".qwen/settings.json", {
+        general: { enableAutoUpdate: false },
+        privacy: { usageStatisticsEnabled: false },
+        security: { auth: { selectedType: "openai" } },
+        memory: { enableManagedAutoMemory: false, enableManagedAutoDream: false },
+        ui: { enableFollowupSuggestions: false },
+      });
+    },
+  },
+  copilot: {
+    ...steps,
+    install(world: World) {
+      symlinkSync(join(PACKAGES, `@github/copilot-${PLATFORM}/copilot`), join(world.bin, "copilot"));
+      Object.assign(world.env, {
+        COPILOT_AUTO_UPDATE: "false",
+        COPILOT_MODEL: "gpt-4.1",
+        COPILOT_OFFLINE: "true",
+        COPILOT_PROVIDER_API_KEY: "dummy",
+        COPILOT_PROVIDER_BASE_URL: `${world.model.url}/v1`,
+      });
+      json(world, ".copilot/config.json", { trustedFolders: [world.project] });
+    },
+  },
+  pi: {
+    ...steps,
+    install(world: World) {
+      onNode22(world, "pi", "@earendil-works/pi-coding-agent");
+      world.env.PI_OFFLINE = "1";
+      const scripted = {
+        baseUrl: `${world.model.url}/v1`,
+        api: "openai-completions",
+        apiKey: "dummy",
+        models: [{ id: "m" }],
+      };
+      json(world, ".pi/agent/models.json", { providers: { scripted } });
+      json(world, ".pi/agent/settings.json", { defaultProvider: "scripted", defaultModel: "m" });
+    },
+  },
+};

@@ -1,0 +1,226 @@
+//! Answers the trapped calls. A thread is added whenever all are busy, so parallel programs do not queue.
+
+use std::{
+    collections::HashSet,
+    io,
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
+    },
+    thread,
+    time::Duration,
+};
+
+use parking_lot::Mutex;
+
+use super::{
+    caller::{Caller, FileId, file_id},
+    decode::{Decoder, Event},
+    filter::{Listener, Reply},
+    host::{Held, Host},
+    outside::Outside,
+    resolve::{Resolver, View},
+    syscalls::Abi,
+    tags::Tags,
+};
+use crate::{
+    FromMonitor,
+    decide::{Access, Answers, Asker, Compiled, Process, Program, Session, Stop},
+};
+
+const MAX_THREADS: usize = 32;
+const HEARS_HOST: &str = "hears-host";
+/// The files of rules are looked at before each program starts, and this often while programs only open files.
+const RULES_LAST: Duration = Duration::from_millis(10);
+
+pub struct Server {
+    pub listener: Listener,
+    pub host: Host,
+    pub session: Session,
+    pub tags: Tags,
+    pub outside: Outside,
+    /// The session's own standard input, output and error.
+    pub streams: [Option<FileId>; 3],
+    pub own_executable: Option<FileId>,
+    /// The threads whose last `exec` could not be read, and is still to be judged.
+    pub unjudged: Mutex<HashSet<Caller>>,
+    pub any_unjudged: AtomicBool,
+    /// Whether any process has changed its mounts or its root folder.
+    views_differ: AtomicBool,
+    threads: AtomicUsize,
+    idle: AtomicUsize,
+}
+
+pub fn start(listener: Listener, host: Host, outside: Outside) -> io::Result<()> {
+    host.send(&FromMonitor::Started);
+    let server = Arc::new(Server {
+        listener,
+        host,
+        session: Session::default(),
+        tags: Tags::default(),
+        outside,
+        streams: [0, 1, 2].map(|fd| file_id(format!("/proc/self/fd/{fd}"))),
+        own_executable: file_id("/proc/self/exe"),
+        unjudged: Mutex::default(),
+        any_unjudged: AtomicBool::new(false),
+        views_differ: AtomicBool::new(false),
+        threads: AtomicUsize::new(0),
+        idle: AtomicUsize::new(0),
+    });
+    server.add_thread()?;
+    let hear_host = move || {
+        while !server.host.is_gone() {
+            server.host.wait();
+            server.catch_up();
+            server.host.withdraw(&server.listener);
+        }
+        server.session.give_up_waiting();
+    };
+    thread::Builder::new().name(HEARS_HOST.into()).spawn(hear_host).map(drop)
+}
+
+impl Server {
+    fn add_thread(self: &Arc<Self>) -> io::Result<()> {
+        self.threads.fetch_add(1, Relaxed);
+        self.idle.fetch_add(1, Relaxed);
+        let server = self.clone();
+        thread::Builder::new().spawn(move || server.work()).map(drop)
+    }
+
+    fn work(self: Arc<Self>) {
+        loop {
+            let Ok(call) = self.listener.receive() else { continue };
+            if self.idle.fetch_sub(1, Relaxed) == 1 && self.threads.load(Relaxed) < MAX_THREADS {
+                // Without another thread the calls only queue.
+                let _ = self.add_thread();
+            }
+            let reply = self.decide(Held { call, answers: Answers::new() });
+            // Idle from here on: the reply hands this processor to the caller, whose next call may come at once.
+            self.idle.fetch_add(1, Relaxed);
+            reply.inspect(|reply| self.listener.reply(&call, *reply));
+        }
+    }
+
+    /// Acts on all that the host has sent. What it told before it let a call pass its hook is known from here on.
+    pub fn catch_up(&self) {
+        for held in self.host.read(|message| self.session.apply(message)) {
+            let call = held.call;
+            // The call is judged again, since the rules may have changed while it waited.
+            if self.listener.is_waiting(&call) {
+                self.decide(held).inspect(|reply| self.listener.reply(&call, *reply));
+            }
+        }
+    }
+
+    /// `None` if the call waits, or has had its reply. A fault in here refuses it.
+    fn decide(&self, held: Held) -> Option<Reply> {
+        catch_unwind(AssertUnwindSafe(|| self.dispatch(held))).unwrap_or(Some(Reply::Fail(libc::EACCES)))
+    }
+
+    fn dispatch(&self, held: Held) -> Option<Reply> {
+        let caller = Caller(held.call.pid.cast_signed());
+        let Some(abi) = Abi::of(held.call.data.arch) else { return Some(Reply::Fail(libc::ENOSYS)) };
+        let view = if self.views_differ.load(Relaxed) { View::of(caller) } else { View::Same };
+        let resolver = Resolver { caller, view };
+        let event = match (Decoder { call: &held.call, abi, resolver: &resolver }).event() {
+            Ok(event) => event,
+            Err(error) => return Some(self.unreadable(&held, abi, &resolver, &error)),
+        };
+        if let Err(stop) = self.judge_late(&resolver, &held.answers) {
+            return self.stop(stop, held, |_| {
+                // SAFETY: no memory is passed.
+                unsafe { libc::kill(caller.0, libc::SIGKILL) };
+                None
+            });
+        }
+        match event {
+            Event::File(access) => {
+                if let Err(stop) = self.access(&access, &resolver, &held.answers) {
+                    return self.stop(stop, held, |_| Some(Reply::Fail(libc::EACCES)));
+                }
+            }
+            Event::Exec(exec) => return self.exec(&exec, abi, &resolver, held),
+            Event::Connect => self.program(caller).note_connection(),
+            Event::Hide => return Some(self.hide(caller)),
+            Event::Confine => self.tags.mark(caller, self.program(caller).confined()),
+            Event::ChangeView => self.views_differ.store(true, Relaxed),
+            Event::Nothing => {}
+        }
+        Some(Reply::Continue)
+    }
+
+    pub fn policy(&self, every: Duration) -> Result<Arc<Compiled>, Stop> {
+        // The thread that would read the new policy cannot wait for it.
+        if self.host.is_gone() || thread::current().name() == Some(HEARS_HOST) {
+            return self.session.policy();
+        }
+        self.session.current_policy(every, || self.host.send(&FromMonitor::RulesChanged))
+    }
+
+    pub fn program(&self, caller: Caller) -> Arc<Program> {
+        self.tags.program(caller).unwrap_or_else(|| Arc::new(Program::stranger()))
+    }
+
+    fn access(&self, access: &Access, resolver: &Resolver, answers: &Answers) -> Result<(), Stop> {
+        if self.policy(RULES_LAST)?.is_routine(access) {
+            return Ok(());
+        }
+        let program = self.program(resolver.caller);
+        self.with_asker(&program, resolver, answers, |asker| asker.access(access))
+    }
+
+    pub fn with_asker<T>(
+        &self,
+        program: &Program,
+        resolver: &Resolver,
+        answers: &Answers,
+        decide: impl FnOnce(&Asker) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        self.catch_up();
+        let (policy, report) = (self.session.policy()?, |message| self.host.send(&message));
+        decide(&Asker {
+            session: &self.session,
+            policy: &policy,
+            program,
+            process: resolver,
+            answers,
+            report: &report,
+        })
+    }
+
+    /// Asks, or explains the refusal and then calls `refuse`.
+    pub fn stop(&self, stop: Stop, held: Held, refuse: impl FnOnce(&Held) -> Option<Reply>) -> Option<Reply> {
+        match stop {
+            Stop::Ask(question) => self.decide(self.host.ask(*question, held)?),
+            Stop::Refuse(explanation) => {
+                // The output of a command is what its model reads. The agent's own would spoil its screen.
+                let caller = Caller(held.call.pid.cast_signed());
+                if let Some(explanation) = explanation
+                    && file_id(caller.proc("fd/2")) != self.streams[2]
+                {
+                    caller.tell(&explanation);
+                }
+                refuse(&held)
+            }
+        }
+    }
+}
+
+impl Process for Resolver {
+    fn id(&self) -> i32 {
+        self.caller.0
+    }
+
+    fn thread_name(&self) -> String {
+        self.caller.status("Name").unwrap_or_default()
+    }
+
+    fn cwd(&self) -> std::path::PathBuf {
+        Self::cwd(self)
+    }
+
+    fn arguments(&self) -> Vec<String> {
+        self.caller.arguments()
+    }
+}

@@ -1,0 +1,3 @@
+fn main() {
+    reins_monitor::supervise_if_asked();
+}
