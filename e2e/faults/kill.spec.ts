@@ -105,6 +105,8 @@ class Trial {
       const step = () => [say("All of it passes. ".repeat(100)), make(`made-${this.#number++}`)];
       await this.world.model.script(...Array.from({ length: 30 }, step));
     }
+    // A new message would otherwise go ahead of those that the last kill left.
+    await chat.client.call("resume_queue", { session: chat.id });
     const goal = this.counts.answers + answers;
     const work = [this.#save, this.#talk, this.#answer].map(async (step) => {
       try {

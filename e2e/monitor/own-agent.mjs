@@ -1,5 +1,7 @@
 // An agent that a user might write: it knows no modes, and does whatever each line of its input says.
 
+/* global atob, console, process */
+
 import { execSync } from "node:child_process";
 import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";

@@ -59,7 +59,6 @@ test("a terminal says why its agent's own edit was refused", async ({ desk, worl
   await terminal.type(`${JSON.stringify({ write: "kept", end: "" })}\r`);
   const notice = desk.page.getByRole("status").filter({ hasText: "deny rule Edit(kept)" });
   await expect(notice).toContainText("The agent tried to change kept.");
-  await desk.page.screenshot({ path: "/var/tmp/monitor-work/7.png" });
   await desk.button("Dismiss", notice).click();
   await expect(notice).toBeHidden();
 });

@@ -78,7 +78,7 @@ pub fn own_args_of(access: Access, state: &SettingsState, new: &CreateSession) -
 /// As [`StreamSender::follow`] for the app's stream, whose events are otherwise the same for every watcher.
 pub async fn follow_app<F: Future<Output = Result<Joined<AppEvent>>>>(
     access: Access,
-    outlet: StreamSender,
+    stream_sender: StreamSender,
     joined: Joined<AppEvent>,
     join: impl Fn() -> F,
 ) -> Option<()> {
@@ -92,7 +92,7 @@ pub async fn follow_app<F: Future<Output = Result<Joined<AppEvent>>>>(
     };
     let all =
         |(snapshot, subscription): (Vec<_>, _)| (snapshot.into_iter().map(masked).collect(), subscription);
-    outlet
+    stream_sender
         .follow_as(
             all(joined),
             || join().map_ok(all),
@@ -104,7 +104,7 @@ pub async fn follow_app<F: Future<Output = Result<Joined<AppEvent>>>>(
 /// As [`StreamSender::follow`] for a chat's stream.
 pub async fn follow_chat<F: Future<Output = Result<Joined<ChatEvent>>>>(
     masking: Arc<Masking>,
-    outlet: StreamSender,
+    stream_sender: StreamSender,
     joined: Joined<ChatEvent>,
     join: impl Fn() -> F,
 ) -> Option<()> {
@@ -126,7 +126,7 @@ pub async fn follow_chat<F: Future<Output = Result<Joined<ChatEvent>>>>(
     };
     let all =
         |(snapshot, subscription): (Vec<_>, _)| (snapshot.into_iter().map(masked).collect(), subscription);
-    outlet
+    stream_sender
         .follow_as(
             all(joined),
             || join().map_ok(all),

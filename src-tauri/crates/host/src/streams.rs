@@ -69,8 +69,8 @@ impl Streams {
             );
         }
         let acks = AckSlot::default();
-        let outlet = StreamSender { id, seq: 0, outgoing: self.outgoing.clone(), acks: acks.clone() };
-        streams.insert(id, OpenStream { task: tokio::spawn(run(outlet)).abort_handle(), acks });
+        let stream_sender = StreamSender { id, seq: 0, outgoing: self.outgoing.clone(), acks: acks.clone() };
+        streams.insert(id, OpenStream { task: tokio::spawn(run(stream_sender)).abort_handle(), acks });
         Ok(())
     }
 
@@ -86,7 +86,7 @@ impl Streams {
         F: Future<Output = Option<()>> + Send + 'static,
     {
         let (sender, joined) = oneshot::channel();
-        self.open(id, |outlet| async move { run(outlet, joined.await.ok()?).await })?;
+        self.open(id, |stream_sender| async move { run(stream_sender, joined.await.ok()?).await })?;
         sender.send(joining.await?).ok();
         Ok(())
     }

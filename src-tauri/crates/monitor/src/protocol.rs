@@ -12,6 +12,7 @@ use reins_types::{
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[allow(clippy::large_enum_variant, reason = "a message is sent at once, and never kept")]
 pub enum ToMonitor {
     /// The program does nothing until the first of these has arrived.
     Policy(Box<Policy>),

@@ -27,14 +27,14 @@ pub enum Stage {
     /// A chat's agent asks this over its own protocol.
     Request(Request),
     /// It asks the host to set a worker to work.
-    Worker(Beyond),
+    Worker(Escalation),
     /// The monitor has trapped a program that is about to do it.
     Monitor(Trapped),
 }
 
 /// How a worker's job goes beyond what its parent's mode allows, in words for the person.
 #[derive(Debug, Clone, Default)]
-pub struct Beyond {
+pub struct Escalation {
     /// No rule or grant answers for this.
     pub mode: Option<String>,
     pub workspace: Option<String>,
@@ -85,7 +85,7 @@ impl Machine {
             Stage::Prompt => self.prompt(call, earlier, None, findings),
             Stage::Request(request) => self.prompt(call, earlier, Some(request), findings),
             Stage::Monitor(trapped) => self.trapped(call, &trapped, findings),
-            Stage::Worker(beyond) => self.worker(call, earlier, beyond, findings),
+            Stage::Worker(escalation) => self.worker(call, earlier, escalation, findings),
         }
     }
 
@@ -197,18 +197,19 @@ impl Machine {
         &mut self,
         call: Arc<ToolCall>,
         earlier: Option<RecentCall>,
-        beyond: Beyond,
+        escalation: Escalation,
         findings: Findings,
     ) -> Next {
         let answered =
             earlier.as_ref().is_some_and(|recent| recent.ruling == Ruling::Allow(Allowed::ByPerson));
         let reason = match findings.verdict.decision {
             Decision::Deny | Decision::Ask if !answered => Some(findings.verdict.sentence()),
-            Decision::Agent if !answered => beyond.workspace,
+            Decision::Agent if !answered => escalation.workspace,
             Decision::Deny | Decision::Ask | Decision::Agent | Decision::Allow => None,
         };
-        let loosens = beyond.mode.is_some();
-        let Some(reason) = beyond.mode.into_iter().chain(reason).reduce(|all, more| format!("{all} {more}"))
+        let loosens = escalation.mode.is_some();
+        let Some(reason) =
+            escalation.mode.into_iter().chain(reason).reduce(|all, more| format!("{all} {more}"))
         else {
             return Next::Rule(Ruling::Allow(Allowed::ByRule));
         };

@@ -26,7 +26,7 @@ use std::{
 
 pub use agent::Started;
 pub use calls::CallEntry;
-pub use decide::{Beyond, Findings, Next, Refusal, Stage};
+pub use decide::{Escalation, Findings, Next, Refusal, Stage};
 pub use mode::{Cause, Pick};
 pub use monitor::Trapped;
 pub use question::{Offers, Question};

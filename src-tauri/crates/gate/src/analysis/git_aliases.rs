@@ -16,6 +16,9 @@ use crate::{
     repository::Checkout,
 };
 
+/// Gives a variable's value.
+type Lookup<'a> = &'a dyn Fn(&str) -> Option<String>;
+
 /// Git ignores an alias with the name of one of its commands, so these need no look at its configuration.
 /// A name that is missing here only costs that look.
 const COMMANDS: &str = "add am annotate apply archive bisect blame branch bundle cat-file check-attr check-ignore \
@@ -125,7 +128,7 @@ impl Walker<'_> {
         };
         // What the command assigns may not be exported, or no longer be set, so both are tried.
         let assigns = own.keys().any(|name| name.starts_with("GIT_") || among("HOME XDG_CONFIG_HOME", name));
-        let environments: [&dyn Fn(&str) -> Option<String>; 2] = [&inherited, &assigned];
+        let environments: [Lookup; 2] = [&inherited, &assigned];
         let mut unreadable = false;
         for folder in &self.folders {
             for variable in environments.into_iter().take(1 + usize::from(assigns)) {

@@ -20,7 +20,8 @@ const MAX_BYTES: u64 = 1 << 20;
 impl Judge<'_> {
     pub(super) fn sweep(&mut self, sweep: &Sweep) {
         let (files, Listing { folder, from, search }) = (self.context.files, &sweep.listing);
-        if sweep.kind == Use::Read && files.is_monitored() {
+        // The monitor does not judge the files that git opens.
+        if sweep.kind == Use::Read && files.is_monitored() && !search.tracked {
             return;
         }
         let folder = paths::resolve(folder, files);

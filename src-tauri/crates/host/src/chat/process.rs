@@ -113,7 +113,7 @@ async fn run(chat: &Chat, end: &CancellationToken) -> Result<()> {
     };
     let Some(prepared) = end.run_until_cancelled(prepare).await else { return Ok(()) };
     let prepared = prepared?;
-    let (name, admission) = (prepared.agent.name.clone(), prepared.admission.clone());
+    let (name, repository_access) = (prepared.agent.name.clone(), prepared.repository_access.clone());
     let habits = prepared.habits.clone();
     let (input, lines) = mpsc::unbounded_channel();
     let (agent, started, spec) = chat.state.lock().set_up(prepared, input)?;
@@ -121,7 +121,7 @@ async fn run(chat: &Chat, end: &CancellationToken) -> Result<()> {
         ErrorCode::AgentFailed
             .with(format!("Cannot start {name}: {error}. Check its Command in Settings → Agents."))
     })?;
-    chat.gate.attach(&tree, spec.env, admission);
+    chat.gate.attach(&tree, spec.env, repository_access);
     tokio::spawn(write_lines(lines, stdin));
     let complaints = tokio::spawn(stderr_tail(stderr));
     chat.react(|state| state.attach(agent, started));

@@ -40,10 +40,13 @@ impl Connection {
         let (access, join) = (self.caller.access, move || join_app(host.clone()));
         if access < Access::Owner {
             let first = join();
-            let follow = move |outlet, joined| masking::follow_app(access, outlet, joined, join);
+            let follow =
+                move |stream_sender, joined| masking::follow_app(access, stream_sender, joined, join);
             return self.streams.open_after(stream, first, follow).await;
         }
-        self.streams.open_after(stream, join(), |outlet, joined| outlet.follow(joined, join)).await
+        self.streams
+            .open_after(stream, join(), |stream_sender, joined| stream_sender.follow(joined, join))
+            .await
     }
 
     pub async fn unwatch(&self, Unwatch { stream }: Unwatch) -> Result<()> {

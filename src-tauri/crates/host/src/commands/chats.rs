@@ -28,10 +28,12 @@ impl Connection {
         let join = move || chat.clone().rejoin(None);
         if self.caller.device.is_some() {
             let masking = self.host.masking.clone();
-            let follow = |outlet, joined| follow_chat(masking, outlet, joined, join);
+            let follow = |stream_sender, joined| follow_chat(masking, stream_sender, joined, join);
             return self.streams.open_after(stream, first, follow).await;
         }
-        self.streams.open_after(stream, first, |outlet, joined| outlet.follow(joined, join)).await
+        self.streams
+            .open_after(stream, first, |stream_sender, joined| stream_sender.follow(joined, join))
+            .await
     }
 
     pub async fn earlier_items(&self, EarlierItems { session, before }: EarlierItems) -> Result<Vec<Item>> {

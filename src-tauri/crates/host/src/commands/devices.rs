@@ -29,9 +29,9 @@ impl Connection {
         let port = self.host.device_port.clone();
         port.update();
         let mut changes = port.changes.subscribe();
-        self.streams.open(stream, |mut outlet| async move {
+        self.streams.open(stream, |mut stream_sender| async move {
             loop {
-                outlet.event(port.list().inspect_err(|error| tracing::warn!("{error}")).ok()?).await?;
+                stream_sender.event(port.list().inspect_err(|error| tracing::warn!("{error}")).ok()?).await?;
                 changes.changed().await.ok()?;
             }
         })

@@ -42,7 +42,9 @@ impl Connection {
             let snapshot = InboxEvent::Snapshot { items: host.records.open_requests() };
             ready(Ok((vec![snapshot], host.records.inbox.subscribe())))
         };
-        self.streams.open_after(stream, join(), |outlet, joined| outlet.follow(joined, join)).await
+        self.streams
+            .open_after(stream, join(), |stream_sender, joined| stream_sender.follow(joined, join))
+            .await
     }
 
     pub async fn answer_request(
@@ -51,7 +53,7 @@ impl Connection {
     ) -> Result<()> {
         let live = self.host.sessions.get(&session)?;
         // A device that may only approve gives no lasting permission, since that would remain after it is revoked.
-        let beyond = match answer {
+        let escalation = match answer {
             Answer::AllowAlways { .. } => Some("save rules"),
             Answer::AllowSession => Some("allow anything for a whole session"),
             Answer::AllowOnce => {
@@ -59,7 +61,7 @@ impl Connection {
             }
             Answer::Deny { .. } | Answer::Replies { .. } => None,
         };
-        if let Some(what) = beyond.filter(|_| self.caller.access < Access::Control) {
+        if let Some(what) = escalation.filter(|_| self.caller.access < Access::Control) {
             return Err(
                 ErrorCode::Forbidden.with(format!("This device may answer requests, but not {what}."))
             );
@@ -120,6 +122,8 @@ impl Connection {
     pub async fn watch_log(&self, WatchLog { stream }: WatchLog) -> Result<()> {
         let decisions = self.host.records.log.feed.clone();
         let join = move || ready(Ok((vec![LogEvent::Snapshot], decisions.subscribe())));
-        self.streams.open_after(stream, join(), |outlet, joined| outlet.follow(joined, join)).await
+        self.streams
+            .open_after(stream, join(), |stream_sender, joined| stream_sender.follow(joined, join))
+            .await
     }
 }

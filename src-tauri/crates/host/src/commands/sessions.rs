@@ -83,7 +83,7 @@ impl Connection {
         if self.caller.access < Access::Control && terminal.record.session().agent == SHELL {
             return Err(ErrorCode::Forbidden.with("Only a device with full control may see a plain shell."));
         }
-        self.streams.open(stream, |outlet| terminal.show(outlet))
+        self.streams.open(stream, |stream_sender| terminal.show(stream_sender))
     }
 
     pub async fn ack_terminal(&self, AckTerminal { stream, bytes }: AckTerminal) -> Result<()> {

@@ -90,7 +90,7 @@ impl Connection {
     }
 
     pub async fn watch_changes(&self, WatchChanges { stream, folder }: WatchChanges) -> Result<()> {
-        self.streams.open(stream, |outlet| self.host.tasks.clone().show_changes(folder, outlet))
+        self.streams.open(stream, |stream_sender| self.host.tasks.clone().show_changes(folder, stream_sender))
     }
 
     pub async fn discard_file(&self, DiscardFile { folder, path }: DiscardFile) -> Result<String> {

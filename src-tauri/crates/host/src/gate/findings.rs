@@ -14,9 +14,9 @@ pub(super) const UNTRUSTED: &str =
 
 impl Gate {
     pub(super) async fn findings(&self, call: &ToolCall, stage: &Stage) -> Result<(Policy, Findings)> {
-        let Launch { variables, admission, .. } = self.launch.lock().clone();
-        let call = &match admission.filter(|_| call.loads_skill) {
-            Some(admission) => Cow::Owned(admission.with_definition(call, variables).await?),
+        let Launch { variables, repository_access, .. } = self.launch.lock().clone();
+        let call = &match repository_access.filter(|_| call.loads_skill) {
+            Some(repository_access) => Cow::Owned(repository_access.with_definition(call, variables).await?),
             None => Cow::Borrowed(call),
         };
         let is_skill = |kind| matches!(kind, ContentKind::Skill | ContentKind::Unreadable);
@@ -62,19 +62,20 @@ impl Gate {
     /// An agent refuses a call under a deny rule of its own settings without telling its hook. So the gate refuses it
     /// first, and the log can say what happened.
     async fn denied_by_agent(&self, policy: &Policy, call: &ToolCall) -> Option<Refusal> {
-        let Launch { variables, admission, .. } = self.launch.lock().clone();
-        let admission = admission?;
-        policy.denial_by(&admission.rules, call)?;
+        let Launch { variables, repository_access, .. } = self.launch.lock().clone();
+        let repository_access = repository_access?;
+        policy.denial_by(&repository_access.rules, call)?;
         // The rule may have been deleted since the agent started.
-        let by = policy.denial_by(&admission.rules_now(&self.context.trust, &variables).await, call)?;
+        let by =
+            policy.denial_by(&repository_access.rules_now(&self.context.trust, &variables).await, call)?;
         let sentence = self.context.policies.explain_agent_rule(&by, &self.record.session().agent);
         Some(Refusal { by: by.label().to_owned(), sentence })
     }
 
     /// Whether the agent would load untrusted content of such a kind, which has appeared since it started.
     pub(super) async fn is_exposed(&self, to: impl Fn(ContentKind) -> bool) -> bool {
-        let Some(admission) = self.admission() else { return false };
-        admission.is_exposed(&self.context.trust, to).await
+        let Some(repository_access) = self.repository_access() else { return false };
+        repository_access.is_exposed(&self.context.trust, to).await
     }
 
     /// Whether no rule or guard would stop, or ask about, a read of these files in that mode.

@@ -30,7 +30,7 @@ use crate::{
     policy::{Policies, Policy},
     records::{Pending, Record, Records},
     secrets::Secrets,
-    trust::{Admission, TrustStore},
+    trust::{RepositoryAccess, TrustStore},
 };
 
 pub struct GateContext {
@@ -53,7 +53,7 @@ pub struct Gate {
 struct Launch {
     variables: Arc<Variables>,
     aliases: Arc<ShellAliases>,
-    admission: Option<Admission>,
+    repository_access: Option<RepositoryAccess>,
 }
 
 impl Gate {
@@ -127,7 +127,7 @@ impl Gate {
     }
 
     /// From now on, whatever in this tree calls the host does so as this session's agent.
-    pub fn attach(&self, tree: &Tree, variables: Variables, admission: Option<Admission>) {
+    pub fn attach(&self, tree: &Tree, variables: Variables, repository_access: Option<RepositoryAccess>) {
         self.context.secrets.learn(&variables);
         self.context.callers.add_agent(self.record.id(), tree);
         self.record.warn(self.record.observe(|stored, _| stored.supervisor = Some(tree.pid())));
@@ -139,7 +139,7 @@ impl Gate {
             let aliases = aliases.clone();
             tokio::spawn(async move { aliases.get().await });
         }
-        *self.launch.lock() = Launch { variables, aliases, admission };
+        *self.launch.lock() = Launch { variables, aliases, repository_access };
     }
 
     /// Records whether the gate's hook was seen in place. Without it, only the person's word lets the agent work.
@@ -154,19 +154,20 @@ impl Gate {
 
     /// Whether the repository or its trust has changed since the agent started.
     pub async fn is_behind(&self) -> bool {
-        let Some(admission) = self.admission() else { return false };
-        admission.is_behind(&self.context.trust).await
+        let Some(repository_access) = self.repository_access() else { return false };
+        repository_access.is_behind(&self.context.trust).await
     }
 
-    fn admission(&self) -> Option<Admission> {
-        self.launch.lock().admission.clone()
+    fn repository_access(&self) -> Option<RepositoryAccess> {
+        self.launch.lock().repository_access.clone()
     }
 
     fn policy(&self) -> Policy {
-        let Launch { variables, aliases, admission } = self.launch.lock().clone();
+        let Launch { variables, aliases, repository_access } = self.launch.lock().clone();
         let mut policy = self.context.policies.at(&self.record.session().folder, variables);
         policy.aliases = aliases.known();
-        policy.carried = admission.map(|admission| admission.carried).unwrap_or_default();
+        policy.carried =
+            repository_access.map(|repository_access| repository_access.carried).unwrap_or_default();
         policy.is_monitored = self.record.read(Machine::is_monitored);
         self.recall_rules(&mut policy);
         policy

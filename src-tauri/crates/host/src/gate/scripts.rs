@@ -7,7 +7,7 @@ use reins_process::Tree;
 use reins_types::chat::{Body, Level};
 
 use super::Gate;
-use crate::trust::Admission;
+use crate::trust::RepositoryAccess;
 
 /// For a command that is under way, which may be the very `git pull` that changed the script.
 const FINISH_WITHIN: Duration = Duration::from_secs(2);
@@ -16,10 +16,10 @@ impl Gate {
     /// Waits until a hook's script changes to untrusted content. The agent is then frozen, and the caller must end
     /// it with the reason returned.
     pub async fn script_changed(&self, agent: &Tree) -> String {
-        let Some(admission) = self.admission().filter(Admission::has_scripts) else {
+        let Some(repository_access) = self.repository_access().filter(RepositoryAccess::has_scripts) else {
             return std::future::pending().await;
         };
-        let script = admission.changed_script(&self.context.trust).await;
+        let script = repository_access.changed_script(&self.context.trust).await;
         agent.freeze();
         let text = format!(
             "{script}, which this project has the agent run, changed after you trusted it, so Reins stopped the \

@@ -107,7 +107,8 @@ impl Launcher {
             HOOK_ARGUMENT.to_owned(),
             self.profile.data.display().to_string(),
         ];
-        let (mut wiring, mut admission, mut instructions, mut prompt) = (Wiring::default(), None, None, None);
+        let (mut wiring, mut repository_access, mut instructions, mut prompt) =
+            (Wiring::default(), None, None, None);
         let mut request = request.clone();
         if let Some(driver) = reins_agents::driver(&agent.id) {
             let plain = self.compose(&request, Wiring::default()).await?;
@@ -121,7 +122,7 @@ impl Launcher {
             self.require_hook_shells(driver, folder, &env).await?;
             let (admitted, repository) = self.trust.admit(driver, &folder.to_string_lossy(), &env).await;
             wiring = driver.wiring(request.surface, &hook, PLATFORM_SHELL, &repository);
-            (admission, instructions) = (Some(admitted), repository.instructions().map(String::from));
+            (repository_access, instructions) = (Some(admitted), repository.instructions().map(String::from));
             let args = [MCP_ARGUMENT.to_owned(), self.profile.data.display().to_string()];
             wiring.options.extend(driver.mcp_options(
                 &self.executable.to_string_lossy(),
@@ -170,7 +171,7 @@ impl Launcher {
             habits: reins_launch::habits(&self.settings.current().settings, &agent.id)?,
             agent,
             launch,
-            admission,
+            repository_access,
             instructions,
             piped_prompt,
         })

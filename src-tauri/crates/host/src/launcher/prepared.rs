@@ -15,14 +15,14 @@ use reins_types::{
 };
 
 use super::SESSION_VARIABLE;
-use crate::{files, trust::Admission};
+use crate::{files, trust::RepositoryAccess};
 
 pub struct Prepared {
     pub agent: AgentInfo,
     pub launch: Launch,
     pub habits: Habits,
     /// Absent for an agent that has no gate.
-    pub admission: Option<Admission>,
+    pub repository_access: Option<RepositoryAccess>,
     /// The instruction files of a repository that is kept out.
     pub(super) instructions: Option<String>,
     /// The first prompt of an agent that reads it from its standard input.

@@ -34,7 +34,8 @@ impl Policy {
         rule_files: Vec<Stamp>,
     ) -> reins_monitor::Policy {
         // While a file of rules cannot be read, any of them might deny a call. A hook asks about each by itself.
-        let in_doubt = duty != Duty::BehindHook && self.files().any(|file| file.why_rules_unknown().is_some());
+        let in_doubt =
+            duty != Duty::BehindHook && self.files().any(|file| file.why_rules_unknown().is_some());
         let (mode, duty) = if in_doubt { (PermissionMode::Ask, Duty::Mode) } else { (mode, duty) };
         let set = |scope, lists, folder| RuleSet { scope, lists, folder };
         let project = |lists| set(RuleScope::Project, lists, None);

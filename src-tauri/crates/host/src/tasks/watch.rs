@@ -38,7 +38,11 @@ struct Watch {
 }
 
 impl Tasks {
-    pub async fn show_changes(self: Arc<Self>, folder: String, mut outlet: StreamSender) -> Option<()> {
+    pub async fn show_changes(
+        self: Arc<Self>,
+        folder: String,
+        mut stream_sender: StreamSender,
+    ) -> Option<()> {
         let (mut shown, mut watch) = (None, None);
         let mut discards_changed = self.discards_changed.subscribe();
         loop {
@@ -54,7 +58,7 @@ impl Tasks {
             };
             let rested = Instant::now() + began.elapsed() * REST;
             if shown.as_ref() != Some(&event) {
-                outlet.event(&event).await?;
+                stream_sender.event(&event).await?;
                 shown = Some(event);
             }
             tokio::select! {

@@ -48,13 +48,13 @@ impl TerminalSession {
         self.context.db.in_background(move |db| db.put_last_screen(&id, || screen_of(&terminal))).await
     }
 
-    pub(super) async fn show_ended(&self, outlet: &mut StreamSender) -> Option<()> {
+    pub(super) async fn show_ended(&self, stream_sender: &mut StreamSender) -> Option<()> {
         let LastScreen { size, snapshot, code } = self.last_screen().await;
-        outlet.event(TerminalEvent::Snapshot { size, length: snapshot.len() as u32 }).await?;
+        stream_sender.event(TerminalEvent::Snapshot { size, length: snapshot.len() as u32 }).await?;
         for piece in snapshot.chunks(MAX_PIECE) {
-            outlet.bytes(piece).await?;
+            stream_sender.bytes(piece).await?;
         }
-        outlet.event(TerminalEvent::Exited { code }).await
+        stream_sender.event(TerminalEvent::Exited { code }).await
     }
 
     /// At the size that a viewer has asked for. Blank if the program never ran.

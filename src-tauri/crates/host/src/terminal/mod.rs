@@ -178,14 +178,14 @@ impl TerminalSession {
         });
     }
 
-    pub async fn show(self: Arc<Self>, mut outlet: StreamSender) -> Option<()> {
+    pub async fn show(self: Arc<Self>, mut stream_sender: StreamSender) -> Option<()> {
         let mut current = self.current.subscribe();
         loop {
             let run = current.borrow_and_update().clone();
             tokio::select! {
                 biased;
                 changed = current.changed() => changed.ok()?,
-                shown = self.show_run(run, &mut outlet) => {
+                shown = self.show_run(run, &mut stream_sender) => {
                     shown?;
                     current.changed().await.ok()?;
                 }
@@ -193,17 +193,17 @@ impl TerminalSession {
         }
     }
 
-    async fn show_run(&self, run: Option<Arc<Run>>, outlet: &mut StreamSender) -> Option<()> {
-        let Some(run) = run else { return self.show_ended(outlet).await };
+    async fn show_run(&self, run: Option<Arc<Run>>, stream_sender: &mut StreamSender) -> Option<()> {
+        let Some(run) = run else { return self.show_ended(stream_sender).await };
         let mut viewer = run.terminal.viewer();
-        *outlet.acks.lock() = Some(viewer.acks());
+        *stream_sender.acks.lock() = Some(viewer.acks());
         while let Some(update) = viewer.next().await {
             if let Update::Event(TerminalEvent::Exited { .. }) = update {
                 self.phase.subscribe().wait_for(|phase| *phase == Phase::Ended).await.ok()?;
             }
             match update {
-                Update::Event(event) => outlet.event(event).await?,
-                Update::Bytes(bytes) => outlet.bytes(&bytes).await?,
+                Update::Event(event) => stream_sender.event(event).await?,
+                Update::Bytes(bytes) => stream_sender.bytes(&bytes).await?,
             }
         }
         Some(())

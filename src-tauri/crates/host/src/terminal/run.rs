@@ -82,7 +82,7 @@ impl TerminalSession {
         let prompted = prompt.is_some();
         match &agent {
             Some(agent) => {
-                self.gate.attach(terminal.tree(), spec.env, agent.admission.clone());
+                self.gate.attach(terminal.tree(), spec.env, agent.repository_access.clone());
                 prompt::paste(agent, &terminal, self.record.clone());
             }
             None => {

@@ -2,10 +2,10 @@
 //!
 //! [`scan`] finds the content, with each driver knowing its agent's files. Trust is the set of
 //! digests that the person has accepted for a checkout, so new content is never covered by an earlier answer, and
-//! going back to a branch that was trusted asks nothing. [`admission`] turns that into a launch.
+//! going back to a branch that was trusted asks nothing. [`repository_access`] turns that into a launch.
 
-mod admission;
 mod agent_scan;
+mod repository_access;
 mod scan;
 #[cfg(test)]
 mod tests;
@@ -33,7 +33,7 @@ use crate::{
     projects::Projects,
     rule_files::{RuleFile, RuleFiles},
 };
-pub use admission::{Admission, AgentRules, allowed_by_user};
+pub use repository_access::{AgentRules, RepositoryAccess, allowed_by_user};
 use scan::Scan;
 
 /// A scan that walks no more files than this takes about as long as handing it to another thread.

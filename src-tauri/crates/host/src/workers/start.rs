@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use reins_gate::{Ruling, ToolCall};
-use reins_session::{Attendance, Beyond, Machine, Stage};
+use reins_session::{Attendance, Escalation, Machine, Stage};
 use reins_types::{
     ErrorCode, PermissionMode, Result,
     chat::Message,
@@ -50,7 +50,7 @@ impl Workers {
         let unasked = if prepared.agent.id == session.agent { limit } else { launched.min(limit) };
         request.mode = wanted.or(Some(unasked));
 
-        let beyond = Beyond {
+        let escalation = Escalation {
             mode: looser(wanted.map(|_| launched), limit),
             workspace: (own_task && limit < PermissionMode::Auto).then(|| {
                 "This makes a branch and a worktree for the worker, and runs the project's set-up there."
@@ -63,7 +63,7 @@ impl Workers {
             "folder": if own_task { "a new task" } else { &session.folder },
             "prompt": message.text,
         });
-        permit(parent, own_call(START_TOOL, input, shown), beyond, left).await?;
+        permit(parent, own_call(START_TOOL, input, shown), escalation, left).await?;
 
         let task = match own_task {
             true => Some(self.tasks.create_worker_task(&session.folder, &message.text).await?.id),
@@ -107,9 +107,9 @@ impl Workers {
             .then(|| self.reserve_slot(&parent.record().session(), Worker::Existing))
             .transpose()?;
         let mode = target.mode.and_then(|mode| mode.chosen.known());
-        let beyond = Beyond { mode: looser(mode, ceiling(parent)?), workspace: None };
+        let escalation = Escalation { mode: looser(mode, ceiling(parent)?), workspace: None };
         let shown = json!({ "worker": target.title, "message": message.text });
-        permit(parent, own_call(MESSAGE_TOOL, input, shown), beyond, left).await?;
+        permit(parent, own_call(MESSAGE_TOOL, input, shown), escalation, left).await?;
         worker.send(message)
     }
 }
@@ -123,10 +123,10 @@ fn own_call(tool: &str, input: Value, shown: Value) -> ToolCall {
 async fn permit(
     parent: &LiveSession,
     call: ToolCall,
-    beyond: Beyond,
+    escalation: Escalation,
     left: &CancellationToken,
 ) -> Result<()> {
-    let checked = parent.gate().check(Arc::new(call), Stage::Worker(beyond), None);
+    let checked = parent.gate().check(Arc::new(call), Stage::Worker(escalation), None);
     match left.run_until_cancelled(checked).await.ok_or_else(gone)??.ruling() {
         Ruling::Allow(_) => Ok(()),
         Ruling::Deny(why) => Err(ErrorCode::Forbidden.with(why)),

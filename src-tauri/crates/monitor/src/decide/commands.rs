@@ -193,7 +193,7 @@ impl Asker<'_> {
             };
             let counts = |by: &Reason| match by {
                 Reason::TooLarge { .. } => !rules.is_empty() && !names_files,
-                Reason::Guard { .. } | Reason::Reins { .. } => names_files,
+                Reason::Guard { .. } | Reason::Reins { .. } | Reason::MayMatch { .. } => names_files,
                 by => is_certain(by),
             };
             let stops = Vec::from_iter(

@@ -145,6 +145,7 @@ pub struct Session {
 }
 
 #[derive(Debug, PartialEq)]
+#[allow(clippy::large_enum_variant, reason = "only one exists at a time")]
 pub enum Next {
     Result(String),
     Ask(u64, Attempt),

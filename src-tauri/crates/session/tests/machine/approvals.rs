@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use reins_gate::{Allowed, CallKind, Ruling, ToolCall};
-use reins_session::{Attendance, Beyond, Next, Pick, Stage};
+use reins_session::{Attendance, Escalation, Next, Pick, Stage};
 use reins_types::{
     ErrorCode,
     PermissionMode::{self, Ask, Auto},
@@ -48,7 +48,7 @@ fn no_request_reaches_a_person_past_a_deny_rule() {
         assert!(is_denied(&session.prompt(&call, rule(RuleKind::Deny))), "a rule that was added meanwhile");
         assert!(is_denied(&session.put(
             &call,
-            Stage::Worker(Beyond::default()),
+            Stage::Worker(Escalation::default()),
             found(rule(RuleKind::Deny))
         )));
     }
@@ -143,7 +143,7 @@ fn an_unattended_run_asks_nobody() {
 #[test]
 fn a_request_for_a_worker_ends_with_the_call_that_waits_for_it() {
     let own = |id, job| Arc::new(ToolCall { kind: CallKind::Own, ..(*command(id, job)).clone() });
-    let looser = || Stage::Worker(Beyond { mode: Some("Looser.".into()), workspace: None });
+    let looser = || Stage::Worker(Escalation { mode: Some("Looser.".into()), workspace: None });
     let mut session = Session::running(QUICK_CHAT, Ask);
     session.begin_turn();
     for (id, job) in [("a", "first"), ("b", "second")] {

@@ -1,6 +1,6 @@
 //! How far each answer reaches, at each stage at which a call can be asked about.
 
-use reins_session::Beyond;
+use reins_session::Escalation;
 use reins_types::{PermissionMode::Ask, rules::RuleScope};
 
 use super::{Fate::*, *};
@@ -12,7 +12,7 @@ fn agents_own_request() -> Stage {
 
 #[tokio::test]
 async fn a_deny_rule_that_is_added_while_a_request_waits_outranks_its_answer() {
-    let worker = Stage::Worker(Beyond::default());
+    let worker = Stage::Worker(Escalation::default());
     for stage in [before_run(), Stage::Prompt, agents_own_request(), worker] {
         let world = World::new();
         world.write_rules(USER_RULES, "ask = ['Bash(deploy *)']");

@@ -142,6 +142,8 @@ impl World {
             enforced: true,
             note: None,
             switch: ModeSwitch::BetweenTurns,
+            monitor: Default::default(),
+            held: vec![],
             prompting: Prompting { stays_on_screen: true, ..Prompting::default() },
         };
         record.observe(|_, machine| machine.agent_started(started)).unwrap();

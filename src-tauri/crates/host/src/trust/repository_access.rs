@@ -27,7 +27,7 @@ use super::{
 use crate::{checkout::Checkout, environment::Variables, files, folders};
 
 #[derive(Clone)]
-pub struct Admission {
+pub struct RepositoryAccess {
     agent: &'static dyn Driver,
     folder: String,
     loaded_content: LoadedContent,
@@ -95,7 +95,7 @@ impl TrustStore {
         agent: &'static dyn Driver,
         folder: &str,
         env: &Variables,
-    ) -> (Admission, Repository) {
+    ) -> (RepositoryAccess, Repository) {
         let scan = match agent.nested_folder() {
             Some(_) => self.scan_deeply(folder).await,
             None => self.scan(folder).await,
@@ -135,7 +135,10 @@ impl TrustStore {
             .filter(|(by, _)| *by == agent.vendor().id && matches!(loaded_content, LoadedContent::Loaded(_)));
         let scripts = loaded.map(|(_, script)| script.clone()).collect();
         let (carried, rules) = (Arc::new(carried), Arc::new(AgentRules::of(&scan, agent, env)));
-        (Admission { agent, folder: folder.to_owned(), loaded_content, carried, rules, scripts }, repository)
+        (
+            RepositoryAccess { agent, folder: folder.to_owned(), loaded_content, carried, rules, scripts },
+            repository,
+        )
     }
 
     pub async fn agent_rules(&self, agent: &'static dyn Driver, folder: &str, env: &Variables) -> AgentRules {
@@ -143,7 +146,7 @@ impl TrustStore {
     }
 }
 
-impl Admission {
+impl RepositoryAccess {
     pub async fn rules_now(&self, trust: &TrustStore, env: &Variables) -> AgentRules {
         trust.agent_rules(self.agent, &self.folder, env).await
     }
