@@ -64,7 +64,9 @@ pub fn plan(stored: Stored, before: &Settings, machine: &LaunchMachine, history:
     let shared =
         ImportedDefault { mode: Some(after.mode), changed, shipped_default: changed && after.mode == Bypass };
 
-    for agent in &reins_launch::agents(before) {
+    // Orca ships no Full access for an agent that has the mode only from the monitor.
+    let unmonitored = Settings { monitor: Some(false), ..before.clone() };
+    for agent in &reins_launch::agents(&unmonitored) {
         let trial = Trial { agent, machine, shell: before.shell.unwrap_or(machine.shell) };
         let key = key_of(before, &agent.id);
         let ours = before.agents.get(key).cloned().unwrap_or_default();
@@ -144,6 +146,8 @@ fn describe(
     let settings = Settings {
         mode: defaults.mode,
         shell: defaults.shell,
+        monitor: defaults.monitor,
+        monitor_support: defaults.monitor_support.clone(),
         agents: [(id.clone(), after.clone())].into(),
         ..Settings::default()
     };

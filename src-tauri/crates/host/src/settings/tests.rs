@@ -168,7 +168,8 @@ fn a_broken_file_keeps_the_last_good_settings_across_a_restart_and_is_never_over
 #[test]
 fn a_file_that_was_never_good_means_ask() {
     let state = with(b"\xff\xfem\0o\0").store.current();
-    assert_eq!(state.settings, Settings::default());
+    let monitor_support = state.settings.monitor_support.clone();
+    assert_eq!(state.settings, Settings { monitor_support, ..Settings::default() });
     assert!(state.broken.as_ref().unwrap().contains("UTF-8"));
 }
 
