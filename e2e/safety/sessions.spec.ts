@@ -137,6 +137,8 @@ test("a first prompt that has to be pasted waits out Claude's dialog, and does n
 });
 
 test("a search through a folder that does not answer holds up only its own call", async ({ world }) => {
+  // With the monitor on, the gate does not search ahead of the command.
+  world.writeSettings("monitor = false\n");
   world.write(".env", "KEY=heron\n");
   await world.run(["mkfifo", ".ignore"]);
   const client = await world.client();

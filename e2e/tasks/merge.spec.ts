@@ -35,7 +35,8 @@ for (const [activity, step] of [
   test(`a merge warns of an agent without the hook for as long as it ${activity}`, async ({ world }) => {
     const done = `${world.outside}/done`;
     const script = `echo begun; until [ -e '${done}' ]; do ${step}; sleep 0.1; done; echo resting; read line`;
-    world.writeSettings(`[agents.own]\ncommand = "${world.writeScript(`${world.bin}/own`, script)}"\n`);
+    const command = world.writeScript(`${world.bin}/own`, script);
+    world.writeSettings(`mode = "accept-edits"\n[agents.own]\ncommand = "${command}"\n`);
     const task = await newTask(world, { name: "work" });
     commit(world, task.folder, { "a.txt": "a\n" });
     const terminal = await world.terminal({ agent: "own", task: task.id });
