@@ -36,6 +36,7 @@ use serde::{Serialize, de::DeserializeOwned};
 pub use screens::LastScreen;
 pub use search::Words;
 pub use sessions::StoredSession;
+pub use trust::Author;
 
 /// How long background work writes before it lets others write, and how long it then pauses.
 const SLICE: Duration = Duration::from_millis(1);

@@ -20,7 +20,7 @@ use std::{
 
 use parking_lot::Mutex;
 use reins_gate::Rules;
-use reins_store::Db;
+use reins_store::{Author, Db};
 use reins_types::{
     ErrorCode, Result,
     rules::{ProjectRules, RuleLists, RuleScope},
@@ -102,7 +102,7 @@ impl TrustStore {
                 unseen.file
             )));
         }
-        self.db.add_trusted(&checkout.key(), content.into_iter().map(|content| content.id), false)?;
+        self.db.add_trusted(&checkout.key(), content.into_iter().map(|content| content.id), Author::Other)?;
         self.trust_changed()
     }
 
@@ -120,7 +120,7 @@ impl TrustStore {
     pub fn trust_own_rules(&self, file: &Path, rules: &[&str]) -> Result<()> {
         let checkout = Checkout::of_rules(file);
         let ids = rules.iter().map(|rule| scan::rule_id(&checkout.name(file), rule));
-        self.db.add_trusted(&checkout.key(), ids, true)?;
+        self.db.add_trusted(&checkout.key(), ids, Author::User)?;
         self.trust_changed()
     }
 
@@ -128,7 +128,7 @@ impl TrustStore {
     pub async fn trust_own_setup(&self, project: &str, command: &str) -> Result<()> {
         let Scan { checkout, content, .. } = self.scan(project).await;
         let own = content.into_iter().filter(|it| it.kind == ContentKind::Setup && it.text == command);
-        self.db.add_trusted(&checkout.key(), own.map(|content| content.id), true)?;
+        self.db.add_trusted(&checkout.key(), own.map(|content| content.id), Author::User)?;
         self.trust_changed()
     }
 
