@@ -15,6 +15,9 @@ measure(
   },
   async (world) => {
     await store(world, { chats: manyChats(1000, 20) });
+    // A search waits until the new chats are in the index, which is built only once.
+    await (await world.client()).call("search_chats", { query: "test", limit: 1 });
+    await world.stop();
     return {
       async reins() {
         const took = await time(() => world.client());
