@@ -1,11 +1,11 @@
 /** Trouble that concerns the whole window. */
 
 import { FileX2, RefreshCw, Unplug } from "lucide-react";
-import { useEffect, useState } from "react";
 import { VERSION } from "../generated/host";
 import { useHosts } from "../hosts/context";
 import { HostBanners } from "../hosts/HostState";
 import { Banner } from "../kit/Banner";
+import { useElapsed } from "../kit/useElapsed";
 import { ReinsContext, useApp, useLink, useReins } from "./context";
 
 /** A disconnection shorter than this shows no banner. */
@@ -37,12 +37,7 @@ export function Banners() {
 function Offline() {
   const { host } = useReins();
   const cause = useLink(({ error }) => (error?.code === "disconnected" ? undefined : error?.message));
-  const [lasts, setLasts] = useState(false);
-  useEffect(() => {
-    const timer = setTimeout(() => setLasts(true), UNNOTICED_MS);
-    return () => clearTimeout(timer);
-  }, []);
-  if (!lasts) return null;
+  if (!useElapsed(UNNOTICED_MS)) return null;
   const retry = (
     <button className="button small" onClick={() => host.retryNow()}>
       Try now

@@ -6,7 +6,7 @@
  *     <fieldset disabled={!useSettled()}>    ignores the keyboard too, for a moment after it appears
  */
 
-import { useEffect, useState } from "react";
+import { useElapsed } from "./useElapsed";
 import { MOMENT_MS } from "./clickGuard";
 
 /** The person's own scrolling, and a drawer that has finished opening, are no surprise. */
@@ -48,11 +48,4 @@ export function steady(element: HTMLElement | null) {
   };
 }
 
-export function useSettled() {
-  const [settled, setSettled] = useState(false);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(true), MOMENT_MS);
-    return () => clearTimeout(timer);
-  }, []);
-  return settled;
-}
+export const useSettled = () => useElapsed(MOMENT_MS);

@@ -1,17 +1,26 @@
 import { Play, X } from "lucide-react";
 import { useReins } from "../../app/context";
+import type { ChatState } from "../../generated/host";
 import { useCan } from "../../host/useCan";
 import { IconButton } from "../../kit/IconButton";
 import { steady } from "../../kit/steady";
+import { useElapsed } from "../../kit/useElapsed";
 import { useChat, useChatView } from "../store";
+
+/** Every message passes through the queue, and one that goes straight on should not flash up there. */
+const UNNOTICED_MS = 100;
 
 /** Messages that the agent has not been given yet. */
 export function Queue() {
+  const state = useChatView((view) => view.transcript.state);
+  return state?.queue.length ? <QueueCard state={state} /> : null;
+}
+
+function QueueCard({ state }: { state: ChatState }) {
   const { run } = useReins();
   const { session } = useChat();
-  const state = useChatView((view) => view.transcript.state);
   const edits = useCan("unqueue_message");
-  if (!state?.queue.length) return null;
+  if (!useElapsed(UNNOTICED_MS)) return null;
   return (
     <section className="card queue" aria-label="Queued messages">
       <header>
