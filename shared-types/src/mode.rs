@@ -65,8 +65,7 @@ impl FromStr for PermissionMode {
 /// A mode that only another version knows is Ask.
 impl<'de> Deserialize<'de> for PermissionMode {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let text = String::deserialize(from)?;
-        Ok(Self::ALL.into_iter().find(|mode| mode.value() == text).unwrap_or(Self::Ask))
+        Ok(LaunchMode::deserialize(from)?.known().unwrap_or(Self::Ask))
     }
 }
 
@@ -77,13 +76,22 @@ impl fmt::Display for PermissionMode {
 }
 
 /// What a launch runs in: one of the four modes, or typed options that fit none of them.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum LaunchMode {
     Custom,
     #[serde(untagged)]
     Known(PermissionMode),
+}
+
+/// The derived one would make, and drop, an error message for every known mode.
+impl<'de> Deserialize<'de> for LaunchMode {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(from)?;
+        let known = PermissionMode::ALL.into_iter().find(|mode| mode.value() == text);
+        Ok(if text == "custom" { Self::Custom } else { Self::Known(known.unwrap_or(PermissionMode::Ask)) })
+    }
 }
 
 impl LaunchMode {

@@ -43,6 +43,22 @@ pub struct Enforcement {
     /// A word or two for the badge, where something is missing.
     pub missing: Option<String>,
     pub sentence: String,
+    #[serde(default)]
+    pub time_limits: TimeLimits,
+}
+
+/// The limits that Reins can hold Full access to.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum TimeLimits {
+    MinutesOrTurn,
+    /// Only a hook tells when a turn ends.
+    Minutes,
+    /// Nothing could ask in the agent's place once the time is up.
+    #[default]
+    #[serde(other)]
+    None,
 }
 
 impl MonitorState {
@@ -50,6 +66,14 @@ impl MonitorState {
         match self {
             Self::Rules | Self::Mode => true,
             Self::Off { .. } | Self::Absent => false,
+        }
+    }
+
+    pub const fn time_limits(&self, gate: &GateState) -> TimeLimits {
+        match gate {
+            GateState::On => TimeLimits::MinutesOrTurn,
+            GateState::Absent if self.is_on() => TimeLimits::Minutes,
+            GateState::Absent | GateState::Off { .. } => TimeLimits::None,
         }
     }
 
@@ -88,7 +112,7 @@ impl MonitorState {
         };
         let sentence =
             Vec::from_iter(sentences.into_iter().filter(|sentence| !sentence.is_empty())).join(" ");
-        Enforcement { missing: missing.map(String::from), sentence }
+        Enforcement { missing: missing.map(String::from), sentence, time_limits: self.time_limits(gate) }
     }
 }
 

@@ -1,7 +1,6 @@
 //! A session as lists show it: one chat or one terminal, in one folder.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use serde_json::{Map, Value};
 
 use crate::{
     Error, LaunchMode, ModeSource, PermissionMode,
@@ -77,6 +76,7 @@ pub enum Status {
 pub struct ModeState {
     pub chosen: LaunchMode,
     /// What the agent reports, or else what it was or will be started in.
+    #[serde(default = "unknown_mode")]
     pub in_force: LaunchMode,
     pub source: ModeSource,
     /// Absent while the agent is not running or has not said.
@@ -90,7 +90,7 @@ pub struct ModeState {
     /// The modes that this session can be given.
     #[serde(deserialize_with = "crate::tolerant::modes")]
     pub offered: Vec<PermissionMode>,
-    /// Those of them that restart the agent if picked now.
+    /// The modes that restart the agent if picked now, for this session or for its task.
     #[serde(default, deserialize_with = "crate::tolerant::modes")]
     pub restarts: Vec<PermissionMode>,
     pub gate: GateState,
@@ -158,14 +158,40 @@ impl Serialize for ModeState {
     }
 }
 
+fn unknown_mode() -> LaunchMode {
+    LaunchMode::Custom
+}
+
 /// Sessions of storage format 1 have no `in_force` and no `enforcement`.
 impl<'de> Deserialize<'de> for ModeState {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let mut state = Map::deserialize(from)?;
-        let in_force =
-            ["in_force", "reported", "chosen"].map(|key| state.get(key).filter(|it| !it.is_null()).cloned());
-        state.extend(in_force.into_iter().flatten().next().map(|mode| ("in_force".to_owned(), mode)));
-        let state = Self::deserialize(Value::Object(state)).map_err(serde::de::Error::custom)?;
-        Ok(Self { enforcement: state.monitor.enforcement(&state.gate), ..state })
+        let mut state = Self::deserialize(from)?;
+        if state.in_force == unknown_mode() && state.enforcement == Enforcement::default() {
+            state.in_force = state.reported.map_or(state.chosen, LaunchMode::Known);
+        }
+        state.enforcement = state.monitor.enforcement(&state.gate);
+        Ok(state)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{from_value, json};
+
+    use super::*;
+    use crate::PermissionMode::{Ask, Auto};
+
+    #[test]
+    fn the_mode_in_force_is_worked_out_only_for_a_session_of_format_1() {
+        let state = ModeState::new(LaunchMode::Known(Ask), ModeSource::Session);
+        let state = ModeState { in_force: LaunchMode::Custom, ..state };
+        assert_eq!(from_value::<ModeState>(json!(state)).unwrap(), state);
+
+        for (reported, in_force) in [(None, Ask), (Some(Auto), Auto)] {
+            let state = ModeState { reported, in_force: LaunchMode::Known(in_force), ..state.clone() };
+            let mut old = json!(state);
+            old.as_object_mut().unwrap().retain(|key, _| key != "in_force" && key != "enforcement");
+            assert_eq!(from_value::<ModeState>(old).unwrap(), state);
+        }
     }
 }

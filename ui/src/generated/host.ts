@@ -464,7 +464,7 @@ export type Enforcement = {
 /**
  * A word or two for the badge, where something is missing.
  */
-missing: string | null, sentence: string, };
+missing: string | null, sentence: string, time_limits: TimeLimits, };
 
 export type ErrorCode = "invalid" | "not_found" | "forbidden" | "too_large" | "agent_missing" | "signed_out" | "usage_limit" | "agent_failed" | "folder_gone" | "not_repository" | "git_failed" | "unmerged" | "unconfirmed" | "gate_missing" | "settings_broken" | "already_answered" | "disconnected" | "system";
 
@@ -1017,7 +1017,7 @@ note: string | null,
  */
 offered: Array<PermissionMode>, 
 /**
- * Those of them that restart the agent if picked now.
+ * The modes that restart the agent if picked now, for this session or for its task.
  */
 restarts: Array<PermissionMode>, gate: GateState, monitor: MonitorState, 
 /**
@@ -1586,6 +1586,11 @@ export type TerminalEvent = { "type": "snapshot", size: TerminalSize,
 length: number, } | { "type": "resized", size: TerminalSize, } | { "type": "exited", code: number | null, };
 
 export type TerminalSize = { cols: number, rows: number, };
+
+/**
+ * The limits that Reins can hold Full access to.
+ */
+export type TimeLimits = "minutes_or_turn" | "minutes" | "none";
 
 export type Timed = { 
 /**

@@ -2,7 +2,7 @@ import type { Launch, LaunchMode } from "../generated/host";
 import { describeMode, setBy } from "./describe";
 
 export function ModeName({ mode, enforced }: { mode: LaunchMode; enforced?: boolean }) {
-  const { label, icon: Icon, warning } = describeMode(mode, enforced);
+  const { label, icon: Icon, warning } = describeMode(mode, { enforced });
   return (
     <span className="mode-name" data-warning={warning || undefined}>
       <Icon />

@@ -24,7 +24,7 @@ export function ModePicker({ modes, asks = true, onPick, inherit, children, ...p
   const again = picker.value === "ask" && (warned || remote !== undefined);
   const options: Option<LaunchMode | null>[] = MODES.filter(
     ({ value }) => modes?.includes(value) ?? true,
-  ).map(({ value }) => ({ value, ...describeMode(value, asks) }));
+  ).map(({ value }) => ({ value, ...describeMode(value, { enforced: asks }) }));
   if (inherit)
     options.unshift({
       value: null,

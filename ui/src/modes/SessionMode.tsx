@@ -26,14 +26,14 @@ type ModeRequest = { mode: PermissionMode; minutes?: number | null };
 
 const USUAL_MINUTES = 30;
 
-function explain(mode: ModeState, running: boolean) {
+function explain(mode: ModeState, { running }: Session) {
   const standing = mode.reported
     ? "Confirmed by the agent."
     : running
       ? ""
       : "It applies when the agent next starts.";
   return [
-    `${describeMode(mode.chosen, mode.enforced).label} is ${setBy(mode)}.`,
+    `${describeMode(mode.chosen, mode).label} is ${setBy(mode)}.`,
     mode.timed && `When it ends, the session falls back to ${describeMode(mode.timed.then).label}.`,
     whyDifferent(mode) ?? standing,
     mode.enforcement.sentence,
@@ -49,7 +49,7 @@ export function SessionMode({ session, mode, variant }: Props) {
   const [askingTime, setAskingTime] = useState(false);
   const changes = useCan("set_session_mode");
   const times = useCan("allow_full_access");
-  const note = explain(mode, session.running) + useAllowed(session);
+  const note = explain(mode, session) + useAllowed(session);
 
   function change({ mode, minutes }: ModeRequest) {
     if (minutes === undefined) void run("set_session_mode", { session: session.id, mode });
@@ -61,15 +61,12 @@ export function SessionMode({ session, mode, variant }: Props) {
     else change(request);
   }
 
-  const hooked = mode.gate.type === "on";
-  const watched =
-    mode.gate.type === "absent" && (mode.monitor.type === "rules" || mode.monitor.type === "mode");
+  const limits = mode.enforcement.time_limits;
   const asks = mode.chosen === "ask" ? mode.enforced : agent?.info.asks;
   const fullAccess = (minutes?: number | null) => pick({ mode: "bypass", minutes });
   const timed: Action[] = [
     { label: `Full access for ${USUAL_MINUTES} minutes`, icon: Timer, run: () => fullAccess(USUAL_MINUTES) },
-    // Only a hook tells when a turn ends.
-    ...(hooked
+    ...(limits === "minutes_or_turn"
       ? [{ label: "Full access for the next turn", icon: StepForward, run: () => fullAccess(null) }]
       : []),
     { label: "Full access for another time…", icon: Clock, run: () => setAskingTime(true) },
@@ -94,7 +91,7 @@ export function SessionMode({ session, mode, variant }: Props) {
         asks={asks}
         note={mode.restarts.length > 0 ? `${note} Picking another mode restarts the agent.` : note}
         onPick={(mode) => pick({ mode })}
-        actions={times && (hooked || watched) && mode.offered.includes("bypass") ? timed : undefined}
+        actions={times && limits !== "none" && mode.offered.includes("bypass") ? timed : undefined}
       >
         {mode.planning && <span className="mode-planning">Planning</span>}
         <ModeInForce mode={mode} />
@@ -109,7 +106,7 @@ export function SessionMode({ session, mode, variant }: Props) {
       {askingTime && <Duration onPick={fullAccess} onClose={() => setAskingTime(false)} />}
       {restartIn && (
         <Confirm
-          title={`Restart in ${describeMode(restartIn.mode, agent?.info.asks).label}?`}
+          title={`Restart in ${describeMode(restartIn.mode, { enforced: agent?.info.asks }).label}?`}
           action={session.conversation ? "Restart" : "Restart with a new conversation"}
           danger={!session.conversation}
           onConfirm={() => change(restartIn)}

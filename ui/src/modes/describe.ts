@@ -34,7 +34,7 @@ const UNENFORCED = {
 };
 
 /** `enforced` is false where Ask is only whatever the agent does by itself. */
-export function describeMode(mode: LaunchMode, enforced = true) {
+export function describeMode(mode: LaunchMode, { enforced = true }: { enforced?: boolean | undefined } = {}) {
   if (mode === "ask" && !enforced) return UNENFORCED;
   const { label = CUSTOM_LABEL, description } = MODES.find(({ value }) => value === mode) ?? {};
   return { label, description, icon: ICONS[mode], warning: mode === "bypass" };

@@ -52,12 +52,13 @@ export function Settings({ page }: { page: SettingsPage }) {
   };
   const pages = Object.entries(PAGES).filter(([name]) => own[name] ?? changes);
   const current = pages.find(([name]) => name === page)?.[1] ?? (changes ? PAGES.agents : PAGES.general);
-  const openRow = (agent: string, open: boolean) => setOpened((rows) => ({ ...rows, [agent]: open }));
+  const openRow = (agent: string) => setOpened((rows) => ({ ...rows, [agent]: true }));
+  const closeRow = (agent: string) => setOpened((rows) => ({ ...rows, [agent]: false }));
 
   function pointAt({ page, agent, control }: Target) {
     flushSync(() => {
       show({ type: "settings", page });
-      if (agent) openRow(agent, true);
+      if (agent) openRow(agent);
     });
     const element = document.getElementById(control);
     // After a click, browsers draw no ring around a button that a script focused.
@@ -94,7 +95,7 @@ export function Settings({ page }: { page: SettingsPage }) {
               </p>
             ))}
             {logic ? (
-              <SettingsContext value={{ logic, opened, openRow, pointAt }}>
+              <SettingsContext value={{ logic, opened, openRow, closeRow, pointAt }}>
                 <current.Page />
               </SettingsContext>
             ) : (

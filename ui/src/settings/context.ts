@@ -18,7 +18,8 @@ interface Shared {
   logic: Logic;
   /** The agents' rows that the person has opened or closed. */
   opened: Record<string, boolean>;
-  openRow(agent: string, open: boolean): void;
+  openRow(agent: string): void;
+  closeRow(agent: string): void;
   /** Brings a control into view, and visibly focuses it. */
   pointAt(target: Target): void;
 }

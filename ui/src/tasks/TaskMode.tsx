@@ -21,7 +21,7 @@ export function TaskMode({ task }: { task: Task }) {
 
   const change = (mode: PermissionMode | null) => void run("set_task_mode", { task: task.id, mode });
   const restarted = (mode: PermissionMode) =>
-    sessions.filter((it) => it.surface === "terminal" && it.running && it.mode?.chosen !== mode);
+    sessions.filter((it) => it.running && it.mode?.restarts.includes(mode));
   const forgets = restartIn && restarted(restartIn).some(({ conversation }) => !conversation);
   // Naming the task's mode would mislead while a session is in another. Picking it again brings them back in line.
   const mixed = task.mode !== null && sessions.some(({ mode }) => mode && mode.in_force !== task.mode);

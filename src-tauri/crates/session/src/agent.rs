@@ -102,7 +102,7 @@ impl Machine {
         });
     }
 
-    /// Its requests expire, and a turn that it had not finished ends so.
+    /// The agent's open requests expire, and an unfinished turn ends with this outcome.
     pub fn agent_ended(&mut self, outcome: TurnOutcome) {
         self.agent = None;
         self.end_requests(&RequestOutcome::Expired, |_| true);

@@ -14,7 +14,7 @@ use crate::{Effect, Machine, requests::Waiter};
 /// An agent prompts about a call soon after making it. Past this many, the prompt reaches the person.
 const RECENT_CALLS: usize = 32;
 
-/// What the log says of a second attempt.
+/// The decision log's reason for a call that is allowed a second attempt.
 pub(crate) const RETRIED: &str = "again, after it failed in the sandbox";
 
 /// What the decision log says of a call.
@@ -119,7 +119,7 @@ impl Machine {
         }
     }
 
-    /// The newest that fits.
+    /// The newest recent call that `wanted` accepts.
     pub(crate) fn find(&self, wanted: impl Fn(&RecentCall) -> bool) -> Option<&RecentCall> {
         self.recent.iter().rev().find(|recent| wanted(recent))
     }

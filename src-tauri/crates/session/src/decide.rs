@@ -35,7 +35,7 @@ pub enum Stage {
 /// How a worker's job goes beyond what its parent's mode allows, in words for the person.
 #[derive(Debug, Clone, Default)]
 pub struct Escalation {
-    /// No rule or grant answers for this.
+    /// A looser mode than the parent's. Only the person can allow it, never a rule or a grant.
     pub mode: Option<String>,
     pub workspace: Option<String>,
 }
@@ -181,7 +181,7 @@ impl Machine {
         Next::Ask(Box::new(Question { request, known, ..Question::about(recent, waiter, findings.covered) }))
     }
 
-    /// The hook's call of Reins' own tool that this is the work of. `reins run` has none.
+    /// The call of Reins' own tool, as the hook saw it, that asked for this worker. Absent for `reins run`.
     fn take_for_worker(&mut self, call: &ToolCall) -> Option<RecentCall> {
         let fits = |recent: &RecentCall| {
             let is_open = !recent.served && !recent.finished && !matches!(recent.ruling, Ruling::Deny(_));

@@ -3,7 +3,7 @@
 use reins_types::{
     ErrorCode, LaunchMode, ModeSource, PermissionMode, Result,
     log::Decider,
-    monitor::MonitorState,
+    monitor::{MonitorState, TimeLimits},
     session::{GateState, ModeState, Timed, Timestamp},
 };
 
@@ -115,7 +115,7 @@ impl Machine {
             Pick::FullAccessFor { minutes } if !(1..=MAX_MINUTES).contains(&minutes) => {
                 return refuse(format!("Give from 1 to {MAX_MINUTES} minutes."));
             }
-            Pick::FullAccessNextTurn if !self.has_gate() && self.can_stand_in() => {
+            Pick::FullAccessNextTurn if self.time_limits() == TimeLimits::Minutes => {
                 return refuse(
                     "Reins cannot tell when this agent's turn ends. Give a number of minutes.".into(),
                 );
@@ -232,6 +232,8 @@ impl Machine {
         let not_yet = mode.this_turn.filter(|now| Some(*now) != mode.chosen.known());
         let not_yet =
             not_yet.map(|now| format!("This turn stays in {now}. Full access begins with the next."));
+        let restarts =
+            |picked: &_| self.mode_for(Pick::TaskMode(*picked)).is_ok_and(|mode| self.restarts_for(mode));
         Some(ModeState {
             chosen: mode.chosen,
             in_force: reported
@@ -249,7 +251,7 @@ impl Machine {
                 .or_else(|| self.agent_note())
                 .or_else(|| mode.note.clone()),
             offered: mode.offered.clone(),
-            restarts: mode.offered.iter().copied().filter(|offered| self.restarts_for(*offered)).collect(),
+            restarts: PermissionMode::ALL.into_iter().filter(restarts).collect(),
             gate: mode.gate.clone(),
             monitor: self.monitor_state(),
             enforcement: self.monitor_state().enforcement(&mode.gate),

@@ -6,7 +6,7 @@ use reins_gate::{Allowed, Ruling, ToolCall};
 use reins_types::{
     LaunchMode, PermissionMode,
     log::{Decider, LogOutcome},
-    monitor::MonitorState,
+    monitor::{MonitorState, TimeLimits},
     rules::{Decision, Reason},
     session::GateState,
 };
@@ -57,7 +57,11 @@ impl Machine {
 
     /// Whether something can ask in the agent's place, once its mode is lowered.
     pub(crate) fn can_stand_in(&self) -> bool {
-        self.has_gate() || self.is_monitored() && !self.has_hook()
+        self.time_limits() != TimeLimits::None
+    }
+
+    pub(crate) fn time_limits(&self) -> TimeLimits {
+        self.mode.as_ref().map_or(TimeLimits::None, |mode| mode.monitor.time_limits(&mode.gate))
     }
 
     /// The mode of a running agent that nothing holds to the one chosen.

@@ -13,7 +13,7 @@ pub struct Question {
     pub(crate) recent: RecentCall,
     pub(crate) waiter: Waiter,
     pub(crate) reason: Option<String>,
-    /// As the agent put it.
+    /// The agent's own request, if it sent one.
     pub(crate) request: Option<Request>,
     /// Whether the gate has seen the call that this is about. If not, only the agent can keep a grant for it.
     pub(crate) known: bool,

@@ -36,7 +36,7 @@ pub struct Placement {
     pub above: Vec<SessionId>,
     /// Its place in the transcript.
     pub position: u32,
-    /// That of the subagent's call that it belongs to.
+    /// The position of the subagent's call that it belongs to.
     pub parent: Option<u32>,
     pub asked: Timestamp,
 }
@@ -108,7 +108,7 @@ impl OpenRequest {
 }
 
 impl Decided {
-    /// For a hook.
+    /// The ruling to reply to a hook with.
     pub fn ruling(self) -> Ruling {
         match self {
             Self::Ruled(ruling) => ruling,

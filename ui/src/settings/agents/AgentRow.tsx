@@ -9,7 +9,7 @@ import { AgentForm } from "./AgentForm";
 
 /** The row of an agent with a choice of its own starts open. */
 export function AgentRow({ agent, hasChoice }: { agent: Agent; hasChoice: boolean }) {
-  const { opened, openRow } = useShared();
+  const { opened, openRow, closeRow } = useShared();
   const { info, presence } = agent;
   const preview = usePreview(useSettings(), { agent: info.id });
   // The row stays open when the person clears that choice.
@@ -18,7 +18,11 @@ export function AgentRow({ agent, hasChoice }: { agent: Agent; hasChoice: boolea
   const open = opened[info.id] ?? hadChoice;
   return (
     <section aria-label={info.name}>
-      <button className="agent-head" aria-expanded={open} onClick={() => openRow(info.id, !open)}>
+      <button
+        className="agent-head"
+        aria-expanded={open}
+        onClick={() => (open ? closeRow : openRow)(info.id)}
+      >
         <ChevronRight className="chevron" />
         <strong>{info.name}</strong>
         <span className="muted truncate">

@@ -48,10 +48,9 @@ export function Exceptions({ exceptions }: { exceptions: Exception[] }) {
       Not following this:{" "}
       {exceptions.map((exception, index) => {
         const { name, source, target } = describe(exception);
-        const { label, warning } = describeMode(
-          exception.mode,
-          agents.find(({ info }) => info.id === target.agent)?.info.asks,
-        );
+        const { label, warning } = describeMode(exception.mode, {
+          enforced: agents.find(({ info }) => info.id === target.agent)?.info.asks,
+        });
         return (
           <Fragment key={target.control}>
             {detecting ? (

@@ -30,7 +30,7 @@ export function NewAgent({ onClose }: { onClose(): void }) {
         { type: "agent_command", agent, command },
       ],
     });
-    openRow(agent, true);
+    openRow(agent);
     onClose();
     setName("");
     setCommand("");

@@ -19,7 +19,7 @@ export function LaunchPreview({ preview, shownAt }: { preview: Preview; shownAt:
       </section>
     );
   }
-  const { icon: Icon, warning } = describeMode(preview.launch.mode, preview.launch.enforced);
+  const { icon: Icon, warning } = describeMode(preview.launch.mode, preview.launch);
   return (
     <section className="preview" aria-label="Launch preview">
       <header>

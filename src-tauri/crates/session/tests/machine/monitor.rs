@@ -6,7 +6,7 @@ use reins_types::{
     LaunchMode,
     PermissionMode::{self, AcceptEdits, Ask, Bypass},
     agent::ModeSwitch,
-    monitor::MonitorState,
+    monitor::{MonitorState, TimeLimits},
     rules::{Reason, RuleKind},
     session::{GateState, ModeState},
 };
@@ -36,6 +36,28 @@ fn running(mode: PermissionMode, held: &[PermissionMode]) -> Machine {
 fn only_a_mode_with_a_flag_needs_a_restart() {
     assert_eq!(running(Ask, &THREE).mode_state().unwrap().restarts, []);
     assert_eq!(running(Ask, &[Ask, AcceptEdits]).mode_state().unwrap().restarts, [Bypass]);
+}
+
+#[test]
+fn a_mode_that_the_agent_lacks_restarts_it_if_ask_would() {
+    let restarts = running(Bypass, &[]).mode_state().unwrap().restarts;
+    assert_eq!(restarts, [Ask, AcceptEdits, PermissionMode::Auto]);
+}
+
+#[test]
+fn the_page_is_offered_the_time_limits_that_can_be_picked() {
+    let mut machine = running(Ask, &THREE);
+    let off = GateState::Off { reason: String::new() };
+    for (gate, limits, accepted) in [
+        (GateState::On, TimeLimits::MinutesOrTurn, [true, true]),
+        (GateState::Absent, TimeLimits::Minutes, [true, false]),
+        (off, TimeLimits::None, [false, false]),
+    ] {
+        machine.set_gate(gate);
+        assert_eq!(machine.mode_state().unwrap().enforcement.time_limits, limits);
+        let picks = [Pick::FullAccessFor { minutes: 5 }, Pick::FullAccessNextTurn];
+        assert_eq!(picks.map(|pick| machine.mode_for(pick).is_ok()), accepted);
+    }
 }
 
 #[test]
