@@ -1,9 +1,23 @@
 // The host alone, beside the least that any host written for Node.js would cost.
 
+import { setTimeout as pause } from "node:timers/promises";
 import { expect } from "@playwright/test";
-import { run, say } from "../support/index.ts";
+import { run, say, type World } from "../support/index.ts";
 import { measure, residentMemory, time } from "./measure.ts";
 import { manyChats, store } from "./stored.ts";
+
+const starts = (world: World) => ({
+  async reins() {
+    const took = await time(() => world.client());
+    const client = await world.client();
+    expect(client.app.sessions.length).toBeGreaterThan(1000);
+    // The search for agents would otherwise run on into the floor's turn.
+    await client.agents();
+    await world.stop();
+    return took;
+  },
+  floor: () => time(() => world.run([process.execPath, "-e", ""])),
+});
 
 measure(
   {
@@ -18,18 +32,21 @@ measure(
     // A search waits until the new chats are in the index, which is built only once.
     await (await world.client()).call("search_chats", { query: "test", limit: 1 });
     await world.stop();
-    return {
-      async reins() {
-        const took = await time(() => world.client());
-        const client = await world.client();
-        expect(client.app.sessions.length).toBeGreaterThan(1000);
-        // The search for agents would otherwise run on into the floor's turn.
-        await client.agents();
-        await world.stop();
-        return took;
-      },
-      floor: () => time(() => world.run([process.execPath, "-e", ""])),
-    };
+    return starts(world);
+  },
+);
+
+measure(
+  {
+    name: "The same, while its search index is first built",
+    unit: "ms",
+    beside: "node -e ''",
+    samples: 21,
+    target: 1,
+  },
+  async (world) => {
+    await store(world, { chats: manyChats(1000, 20) });
+    return starts(world);
   },
 );
 
@@ -39,6 +56,8 @@ measure(
     async reins() {
       const client = await world.client();
       await client.agents();
+      // Past the database's first upkeep.
+      await pause(1000);
       const memory = residentMemory(client.info.pid);
       await world.stop();
       return memory;

@@ -3,6 +3,7 @@
 import { statSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
 import { expect } from "@playwright/test";
+import { say } from "../support/index.ts";
 import { compare, time } from "./measure.ts";
 import { manyChats, store } from "./stored.ts";
 
@@ -50,6 +51,20 @@ compare("Another client's calls during heavy work", async ({ world, report }) =>
     forASecond(async () => expect(await filter()).toHaveLength(1)),
   );
   await during("four words are searched for in 50,000 items", forASecond(search));
+
+  const chat = await world.chat({ agent: "claude" });
+  const large = "All of it passes. ".repeat((2 * MB) / 18);
+  await world.model.script(say(large));
+  await chat.turn();
+  await chat.stop();
+  const { position } = chat.items.findLast(({ body }) => body.type === "text")!;
+  const read = () => busy.call("whole_item", { session: chat.id, position });
+  expect((await read()).body).toEqual({ type: "text", text: large });
+  await during("an item of 2 MB is read", forASecond(read));
+  await during(
+    "a draft of 2 MB is stored",
+    forASecond(() => busy.call("save_draft", { session: chat.id, text: `${performance.now()} ${large}` })),
+  );
 
   let removed = 0;
   const size = () => statSync(`${world.reinsHome}/reins.db`).size;

@@ -30,4 +30,6 @@ pub struct Context<'a> {
     pub aliases: &'a BTreeMap<String, String>,
     pub agents: &'a KnownAgents,
     pub files: &'a dyn Files,
+    /// Each file will be judged as it is opened, so a search of a folder can start unasked.
+    pub is_monitored: bool,
 }

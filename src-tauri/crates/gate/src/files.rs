@@ -27,10 +27,6 @@ pub trait Files {
     fn searched(&self, folder: &Path, cwd: &Path, search: &Search, left: &mut usize) -> Vec<PathBuf>;
     /// A file's contents, unless it is longer than `limit`.
     fn bytes(&self, file: &Path, limit: u64) -> Option<Vec<u8>>;
-    /// Whether each file will be judged as it is opened, so that a search of a folder can start unasked.
-    fn is_monitored(&self) -> bool {
-        false
-    }
 }
 
 pub struct Disk;
@@ -86,34 +82,5 @@ impl Files for Remembered<'_> {
 
     fn bytes(&self, file: &Path, limit: u64) -> Option<Vec<u8>> {
         self.0.bytes(file, limit)
-    }
-
-    fn is_monitored(&self) -> bool {
-        self.0.is_monitored()
-    }
-}
-
-/// The same files, in a session that has a monitor.
-pub struct Monitored<'a>(pub &'a dyn Files);
-
-impl Files for Monitored<'_> {
-    fn entry(&self, path: &Path) -> Option<Entry> {
-        self.0.entry(path)
-    }
-
-    fn names(&self, folder: &Path, limit: usize) -> Vec<String> {
-        self.0.names(folder, limit)
-    }
-
-    fn searched(&self, folder: &Path, cwd: &Path, search: &Search, left: &mut usize) -> Vec<PathBuf> {
-        self.0.searched(folder, cwd, search, left)
-    }
-
-    fn bytes(&self, file: &Path, limit: u64) -> Option<Vec<u8>> {
-        self.0.bytes(file, limit)
-    }
-
-    fn is_monitored(&self) -> bool {
-        true
     }
 }

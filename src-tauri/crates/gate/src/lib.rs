@@ -26,7 +26,7 @@ mod shell;
 pub use agents::{KnownAgents, PatchProgram};
 pub use call::{CallKind, Digest, ToolCall};
 pub use context::Context;
-pub use files::{Disk, Entry, Files, Monitored};
+pub use files::{Disk, Entry, Files};
 pub use grants::Grants;
 pub use guards::secret_marks;
 pub use judge::{is_mention, judge};

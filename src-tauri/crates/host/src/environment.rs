@@ -64,9 +64,11 @@ impl Environment {
         *self.aliases.lock() = None;
     }
 
-    /// As [`folders::resolve`], from the user's home.
-    pub fn resolve_folder(&self, typed: &str) -> Result<String> {
-        folders::resolve(self.home(), typed)
+    /// As [`folders::resolve`], from the user's home. This is a command's first look at its folder, so a disk that
+    /// does not answer holds up that command alone.
+    pub async fn resolve_folder(&self, typed: &str) -> Result<String> {
+        let (home, typed) = (self.home().to_owned(), typed.to_owned());
+        reins_git::off_thread(move || folders::resolve(&home, &typed)).await?
     }
 
     pub fn home(&self) -> &str {

@@ -3,7 +3,6 @@
 
 use std::{collections::HashMap, hash::Hash, sync::Arc};
 
-use futures_util::TryFutureExt;
 use parking_lot::Mutex;
 use reins_launch::{MASK, mask_settings, unmasked_args};
 use reins_types::{
@@ -90,15 +89,7 @@ pub async fn follow_app<F: Future<Output = Result<Joined<AppEvent>>>>(
         }
         event
     };
-    let all =
-        |(snapshot, subscription): (Vec<_>, _)| (snapshot.into_iter().map(masked).collect(), subscription);
-    stream_sender
-        .follow_as(
-            all(joined),
-            || join().map_ok(all),
-            |event| serde_json::from_str(event.get()).ok().map(masked),
-        )
-        .await
+    stream_sender.follow_changed(joined, join, masked).await
 }
 
 /// As [`StreamSender::follow`] for a chat's stream.
@@ -124,15 +115,7 @@ pub async fn follow_chat<F: Future<Output = Result<Joined<ChatEvent>>>>(
         }
         event
     };
-    let all =
-        |(snapshot, subscription): (Vec<_>, _)| (snapshot.into_iter().map(masked).collect(), subscription);
-    stream_sender
-        .follow_as(
-            all(joined),
-            || join().map_ok(all),
-            |event| serde_json::from_str(event.get()).ok().map(masked),
-        )
-        .await
+    stream_sender.follow_changed(joined, join, masked).await
 }
 
 /// An item that is still streaming, or was stopped, may end part-way through a key.

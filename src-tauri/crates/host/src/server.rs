@@ -2,7 +2,7 @@
 
 use std::{fs::File, sync::Arc, time::Duration};
 
-use futures_util::{SinkExt, StreamExt, future::ready, sink};
+use futures_util::{FutureExt, SinkExt, StreamExt, future::ready, sink};
 use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use reins_client::{Profile, claim, codec};
 use reins_process::{Signal, Signals, socket::Listener};
@@ -11,7 +11,7 @@ use tokio::{
     io::{AsyncRead, AsyncWrite},
     sync::{Notify, mpsc},
 };
-use tokio_util::codec::Framed;
+use tokio_util::{codec::Framed, sync::CancellationToken};
 
 use crate::{
     connection,
@@ -23,6 +23,8 @@ use crate::{
 
 /// How long a new host waits for the client that started it.
 const FIRST_CLIENT: Duration = Duration::from_secs(5);
+/// How long upkeep leaves a new host's cores and disk to its first clients.
+const FIRST_UPKEEP: Duration = Duration::from_millis(250);
 
 /// A host that holds its profile's lock and socket.
 pub struct Started {
@@ -78,9 +80,10 @@ impl Started {
         });
 
         host.device_port.start();
-        host.tasks.watch_merged_tasks();
+        tokio::spawn(host.tasks.clone().watch_merged_tasks());
         host.push.start();
-        let upkeep = tokio::spawn(do_upkeep(host.clone()));
+        let upkeep_due = CancellationToken::new();
+        let upkeep = tokio::spawn(do_upkeep(host.clone(), upkeep_due.clone()));
         tokio::spawn(host.tasks.clone().follow_branches());
         let (profile, lock_touched) = (&host.launcher.profile, Arc::new(Notify::new()));
         let _watcher = watch_lock(profile, lock_touched.clone())
@@ -89,7 +92,7 @@ impl Started {
         let mut first_client = Some(host.activity.hold());
         let ended = async {
             tokio::select! {
-                () = host.activity.idle() => {}
+                () = upkeep_due.cancelled().then(|()| host.activity.idle()) => {}
                 () = host.exit.notified() => {}
                 () = signalled() => {}
             }
@@ -120,19 +123,23 @@ impl Started {
         host.device_port.stop();
         host.sessions.stop_all().await;
         host.db.stop_upkeep();
+        upkeep_due.cancel();
         upkeep.await.ok();
     }
 }
 
 /// A host that has nothing else to do stays until the database's upkeep is done. One that is told to stop leaves the
-/// rest to the next.
-async fn do_upkeep(host: Arc<Host>) {
+/// rest to the next. `due` is cancelled once the first round need wait no longer.
+async fn do_upkeep(host: Arc<Host>, due: CancellationToken) {
+    due.run_until_cancelled(tokio::time::timeout(FIRST_UPKEEP, host.activity.idle())).await;
+    due.cancel();
     while !host.db.upkeep_is_stopped() {
         host.db.upkeep_requested().await;
         let (_hold, now) = (host.activity.hold(), (host.now)());
         if let Err(error) = host.db.in_background(move |db| db.upkeep(now, search::indexed_words)).await {
             tracing::warn!("{error}");
         }
+        tokio::task::spawn_blocking(reins_process::return_free_pages).await.ok();
     }
 }
 

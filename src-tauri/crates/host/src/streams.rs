@@ -4,13 +4,14 @@ use std::{collections::HashMap, sync::Arc};
 
 use axum::extract::ws::Utf8Bytes;
 use bytes::Bytes;
+use futures_util::TryFutureExt;
 use parking_lot::Mutex;
 use reins_terminal::Acks;
 use reins_types::{
     ErrorCode, Result,
     wire::{self, HostFrame, StreamId},
 };
-use serde::Serialize;
+use serde::{Serialize, de::DeserializeOwned};
 use serde_json::value::RawValue;
 use tokio::{
     sync::{OwnedSemaphorePermit, Semaphore, broadcast::error::RecvError, mpsc, oneshot},
@@ -136,8 +137,25 @@ impl StreamSender {
         self.follow_as(joined, join, Some).await
     }
 
+    /// As [`Self::follow`], for a client that gets its own version of every event.
+    pub async fn follow_changed<
+        Event: Serialize + DeserializeOwned,
+        F: Future<Output = Result<Joined<Event>>>,
+    >(
+        self,
+        joined: Joined<Event>,
+        join: impl Fn() -> F,
+        change: impl Fn(Event) -> Event,
+    ) -> Option<()> {
+        let changed = |(snapshot, subscription): Joined<Event>| {
+            (snapshot.into_iter().map(&change).collect(), subscription)
+        };
+        let shown = |event: Arc<RawValue>| serde_json::from_str(event.get()).ok().map(&change);
+        self.follow_as(changed(joined), || join().map_ok(changed), shown).await
+    }
+
     /// `shown` gives this client's version of each event after a snapshot, or ends the stream.
-    pub async fn follow_as<Event: Serialize, Shown: Serialize, F: Future<Output = Result<Joined<Event>>>>(
+    async fn follow_as<Event: Serialize, Shown: Serialize, F: Future<Output = Result<Joined<Event>>>>(
         mut self,
         mut joined: Joined<Event>,
         join: impl Fn() -> F,

@@ -12,6 +12,7 @@ use std::{
 
 use parking_lot::Mutex;
 use reins_client::Profile;
+use reins_git::{is_worktree, off_thread};
 use reins_process::real_path;
 use reins_store::Db;
 use reins_types::{
@@ -32,6 +33,8 @@ pub struct Worktrees {
     pub setups: Mutex<HashMap<TaskId, RunningSetup>>,
     /// Fires when a task's record has been written.
     pub changed: Notify,
+    /// Held during [`Self::check_all`], so that a disk that does not answer ties up one thread at most.
+    checking: tokio::sync::Mutex<()>,
 }
 
 #[derive(Clone, Default)]
@@ -44,7 +47,7 @@ impl Worktrees {
     pub fn new(profile: &Profile, db: Arc<Db>, app: Feed<AppEvent>) -> Self {
         let real = |path: PathBuf| real_path(&path).unwrap_or(path);
         let root = real(real(profile.data.clone()).join("worktrees"));
-        Self { db, app, root, setups: Mutex::default(), changed: Notify::new() }
+        Self { db, app, root, setups: Mutex::default(), changed: Notify::new(), checking: Default::default() }
     }
 
     pub fn get(&self, id: &str) -> Result<Task> {
@@ -89,9 +92,25 @@ impl Worktrees {
         Err(ErrorCode::FolderGone.with(format!("{problem} Restore the task to go on.")))
     }
 
-    /// Newest first, removed ones too.
-    pub fn list(&self) -> Result<Vec<Task>> {
-        self.db.tasks()?.iter().map(|task| self.check(task)).collect()
+    /// Newest first, removed ones too, as they are stored when this is first polled.
+    pub async fn list(&self) -> Result<Vec<Task>> {
+        if self.db.has_tasks()? { self.db.read_as_of_now(Db::tasks).await } else { Ok(vec![]) }
+    }
+
+    /// As [`Self::check`], for every task. Their folders are looked at off the event loop, since a repository may be on
+    /// a disk that does not answer.
+    pub async fn check_all(&self) -> Result<()> {
+        let _checking = self.checking.lock().await;
+        let tasks = self.list().await?;
+        if tasks.is_empty() {
+            return Ok(());
+        }
+        let is_suspect =
+            |task: &Task| task.state == TaskState::SettingUp || state_on_disk(task) != task.state;
+        let suspects = off_thread(move || Vec::from_iter(tasks.into_iter().filter(is_suspect))).await?;
+        // A task may have changed or gone meanwhile.
+        let mut current = suspects.iter().filter_map(|task| self.db.task(&task.id).ok());
+        current.try_for_each(|task| self.check(&task).map(drop))
     }
 
     /// Notices a worktree that was deleted, or put back, by hand, and a set-up that ended with an earlier host.
@@ -100,12 +119,8 @@ impl Worktrees {
             let cut_short = setup_report(SetupStatus::Failed, "Reins was stopped while it set this task up.");
             return self.check(&self.end_setup(&task.id, Some(cut_short))?);
         }
-        let state = match (task.state, reins_git::is_worktree(Path::new(&task.worktree))) {
-            (TaskState::Missing, true) => TaskState::Ready,
-            (TaskState::SettingUp | TaskState::Ready | TaskState::Merged, false) => TaskState::Missing,
-            _ => return Ok(task.clone()),
-        };
-        self.update(&task.id, |task| task.state = state)
+        let state = state_on_disk(task);
+        if state == task.state { Ok(task.clone()) } else { self.update(&task.id, |task| task.state = state) }
     }
 
     pub fn update(&self, id: &str, change: impl FnOnce(&mut Task)) -> Result<Task> {
@@ -159,6 +174,15 @@ impl Worktrees {
                 task.state = TaskState::Ready;
             }
         })
+    }
+}
+
+fn state_on_disk(task: &Task) -> TaskState {
+    let exists = || is_worktree(Path::new(&task.worktree));
+    match task.state {
+        TaskState::Missing if exists() => TaskState::Ready,
+        TaskState::SettingUp | TaskState::Ready | TaskState::Merged if !exists() => TaskState::Missing,
+        state => state,
     }
 }
 

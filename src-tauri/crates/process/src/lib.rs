@@ -27,7 +27,7 @@ pub use os::{
     ancestry::{Lineage, has_connection_from},
     console, files,
     login::{account_shell, login_environment, own_environment, posix_shell, user_shell},
-    memory::return_large_blocks,
+    memory::{return_free_pages, return_large_blocks},
     open_files,
     pty::{Pty, spawn_pty},
     socket,

@@ -78,7 +78,7 @@ pub enum Fact<'a> {
     DevicePort,
     Certificate,
     PushKey,
-    /// Those whose worktrees are being made.
+    /// The tasks whose worktrees are being made.
     UnfinishedTasks,
 }
 

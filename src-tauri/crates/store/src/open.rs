@@ -11,8 +11,10 @@ use rusqlite_migration::{M, MigrationDefinitionError, Migrations};
 use super::{DAMAGED, Db, Shared, UNWRITABLE, explain, failure};
 
 const MIGRATIONS: &[M] = &[M::up(include_str!("schema.sql")), M::up(include_str!("format-2.sql"))];
+/// The system caches the file too, so each connection keeps 256 KB of it and not SQLite's usual 2 MB.
 const PRAGMAS: &str =
-    "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 8388608";
+    "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 8388608;
+                       PRAGMA cache_size = -256";
 /// A database of up to this many bytes is rewritten in a second or two.
 const QUICK_TO_REWRITE: i64 = 256 << 20;
 

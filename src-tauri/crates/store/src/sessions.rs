@@ -63,7 +63,7 @@ impl Db {
         self.all(IN_TASK, [task], read_session)
     }
 
-    /// Those that a killed host left running, or in timed Full access.
+    /// The sessions that a killed host left running, or in timed Full access.
     pub fn running_sessions(&self) -> Result<Vec<StoredSession>> {
         self.all("SELECT record FROM sessions WHERE running", [], json_column)
     }
@@ -90,5 +90,10 @@ impl Db {
 }
 
 fn read_session(row: &Row) -> rusqlite::Result<Session> {
-    json_column::<StoredSession>(row).map(|stored| stored.session)
+    /// The rest of a [`StoredSession`] is skipped, which is quicker than reading it.
+    #[derive(Deserialize)]
+    struct Listed {
+        session: Session,
+    }
+    json_column::<Listed>(row).map(|listed| listed.session)
 }

@@ -5,7 +5,11 @@ use reins_types::{ErrorCode, Result, task::Task};
 use super::{Db, Json, json_column};
 
 impl Db {
-    /// Newest first, removed ones too.
+    pub fn has_tasks(&self) -> Result<bool> {
+        Ok(self.number("SELECT EXISTS (SELECT 1 FROM tasks)", [])? != 0)
+    }
+
+    /// Newest first, removed ones too. For [`Db::in_background`].
     pub fn tasks(&self) -> Result<Vec<Task>> {
         self.all("SELECT task FROM tasks ORDER BY rowid DESC", [], json_column)
     }

@@ -10,7 +10,7 @@ use crate::{
     analysis::{self, Access, Action, Arg, Need, Run, UNKNOWN},
     limits::Stop,
     paths, repository,
-    rules::{CommandRule, Entry, Subject},
+    rules::{CommandRule, CompiledRule, Subject},
     shell::quote,
 };
 
@@ -18,9 +18,9 @@ use crate::{
 const MAX_SHOWN_CHARS: usize = 300;
 
 /// The accesses of a command line that are already judged.
-pub(super) type Seen<'a> = HashSet<(&'a Access, OwningCommand)>;
+pub(super) type JudgedAccesses<'a> = HashSet<(&'a Access, OwningCommand)>;
 
-type CommandEntry = Entry<Option<CommandRule>>;
+type CommandEntry = CompiledRule<Option<CommandRule>>;
 
 impl<'a> Judge<'a> {
     fn commands(&self, kind: RuleKind) -> impl Iterator<Item = &'a CommandEntry> + use<'a> {
@@ -28,7 +28,7 @@ impl<'a> Judge<'a> {
     }
 
     fn any_command(&self, kind: RuleKind) -> Option<Reason> {
-        self.commands(kind).find(|entry| entry.pattern.is_none()).map(Entry::matched)
+        self.commands(kind).find(|entry| entry.pattern.is_none()).map(CompiledRule::matched)
     }
 
     pub(super) fn command(&mut self, command: &str) {
@@ -37,10 +37,15 @@ impl<'a> Judge<'a> {
             let by = self.any_command(RuleKind::Deny).or_else(|| self.any_command(RuleKind::Ask));
             self.parts.extend(by.map(|by| (shown(command), by)));
         }
-        self.actions(command, &actions, &mut Seen::new());
+        self.actions(command, &actions, &mut JudgedAccesses::new());
     }
 
-    pub(super) fn actions<'x>(&mut self, command: &str, actions: &'x [Action], seen: &mut Seen<'x>) {
+    pub(super) fn actions<'x>(
+        &mut self,
+        command: &str,
+        actions: &'x [Action],
+        seen: &mut JudgedAccesses<'x>,
+    ) {
         let mut exact = HashSet::new();
         for (index, action) in actions.iter().enumerate() {
             let part = match action {
@@ -96,11 +101,16 @@ impl<'a> Judge<'a> {
         let doubted =
             || strict().find(|entry| entry.pattern.as_ref().is_some_and(|rule| rule.may_catch(&subject)));
         let otherwise = match run.need {
-            Need::Perhaps => return caught.or_else(doubted).map(Entry::may_match),
+            Need::Perhaps => return caught.or_else(doubted).map(CompiledRule::may_match),
             Need::Nothing => Reason::Harmless,
-            Need::Rule => allowed.map_or(Reason::Mode, Entry::matched),
+            Need::Rule => allowed.map_or(Reason::Mode, CompiledRule::matched),
         };
-        Some(caught.map(Entry::matched).or_else(|| doubted().map(Entry::may_match)).unwrap_or(otherwise))
+        Some(
+            caught
+                .map(CompiledRule::matched)
+                .or_else(|| doubted().map(CompiledRule::may_match))
+                .unwrap_or(otherwise),
+        )
     }
 
     /// The allow rule that covers a command, by preference one without a wildcard.

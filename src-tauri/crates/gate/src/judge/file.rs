@@ -6,14 +6,14 @@ use reins_types::rules::{Guard, Part, Reason, RuleKind};
 
 use super::{Judge, shown};
 use crate::{
-    Entry as Found,
+    Entry,
     analysis::{Access, Use},
     guards::{Depth, Hit},
     paths::{self, Place},
-    rules::{Entry, PathRule, Target},
+    rules::{CompiledRule, PathRule, Target},
 };
 
-type PathEntry = Entry<Option<PathRule>>;
+type PathEntry = CompiledRule<Option<PathRule>>;
 
 /// The caption of a path that is only among the arguments of a program that is not known.
 const MENTION: &str = "Use";
@@ -57,7 +57,7 @@ impl<'a> Judge<'a> {
     /// `None` if the access has nothing to add to its command's own verdict.
     pub(super) fn decide(&self, access: &Access, place: &Place, command: OwningCommand) -> Option<Reason> {
         let places = self.places();
-        let deep = access.deep && self.context.files.entry(&place.real) == Some(Found::Folder);
+        let deep = access.deep && self.context.files.entry(&place.real) == Some(Entry::Folder);
         let depth = if deep { Depth::WithContents } else { Depth::Itself };
         // A program may also tidy the path first, and only then follow links.
         let tidied = access
@@ -69,7 +69,7 @@ impl<'a> Judge<'a> {
         let within = if deep { self.ruled_within(&place.real) } else { Vec::new() };
         let caught = |kind| {
             let mut paths = spellings().chain(within.iter().map(PathBuf::as_path));
-            paths.find_map(|path| self.catching(kind, access.kind, path)).map(Entry::matched)
+            paths.find_map(|path| self.catching(kind, access.kind, path)).map(CompiledRule::matched)
         };
         let denied = caught(RuleKind::Deny);
         if denied.is_some() {
@@ -95,12 +95,12 @@ impl<'a> Judge<'a> {
             }
         }
         if !access.needs_rule {
-            return Some(lifted_by.map_or(Reason::Harmless, Entry::matched))
+            return Some(lifted_by.map_or(Reason::Harmless, CompiledRule::matched))
                 .filter(|_| access.kind != Use::Named || lifted_by.is_some());
         }
         let allowed = self.allowing_path(place, access.kind).filter(|_| !access.varies);
         let allowed = allowed.filter(|_| tidied.as_ref().is_none_or(|tidied| *tidied == place.real));
-        Some(allowed.map_or(Reason::Mode, Entry::matched))
+        Some(allowed.map_or(Reason::Mode, CompiledRule::matched))
     }
 
     fn catching(&self, kind: RuleKind, access: Use, path: &Path) -> Option<&'a PathEntry> {

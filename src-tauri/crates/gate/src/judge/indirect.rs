@@ -4,7 +4,7 @@ use reins_types::rules::{Decision, Reason, RuleKind};
 
 use super::{
     Judge,
-    command::{Seen, is_exact, shown},
+    command::{JudgedAccesses, is_exact, shown},
 };
 use crate::{
     analysis::{Action, Expansion, Need, ScriptCall, ScriptReader},
@@ -12,7 +12,7 @@ use crate::{
 };
 
 impl Judge<'_> {
-    pub(super) fn alias<'x>(&mut self, command: &str, alias: &'x Expansion, seen: &mut Seen<'x>) {
+    pub(super) fn alias<'x>(&mut self, command: &str, alias: &'x Expansion, seen: &mut JudgedAccesses<'x>) {
         let rule = alias.named.as_ref().and_then(|named| self.allowing(named));
         let is_allowed = rule.is_some() || alias.named.as_ref().is_some_and(|it| it.need == Need::Nothing);
         let is_spelt_out = rule.is_some_and(is_exact);
@@ -49,7 +49,7 @@ impl Judge<'_> {
     fn script_actions(&mut self, actions: &[Action], reader: &mut ScriptReader, depth: usize) {
         for action in actions {
             match action {
-                Action::Run(_) => self.actions("", std::slice::from_ref(action), &mut Seen::new()),
+                Action::Run(_) => self.actions("", std::slice::from_ref(action), &mut JudgedAccesses::new()),
                 Action::File(access, _) if !access.varies => self.file(access, super::OwningCommand::Other),
                 Action::Alias(alias) => {
                     let start = self.parts.len();

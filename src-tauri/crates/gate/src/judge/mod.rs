@@ -22,7 +22,7 @@ use crate::{
     guards::Places,
     limits::{MAX_PARTS, MAX_PATH_BYTES, MAX_SEARCHED, Stop},
     paths,
-    rules::{self, Entry, List},
+    rules::{self, CompiledRule, List},
 };
 
 use command::shown;
@@ -107,8 +107,8 @@ impl<'a> Judge<'a> {
     fn entries<T: 'a>(
         &self,
         kind: RuleKind,
-        of: fn(&List) -> &Vec<Entry<T>>,
-    ) -> impl Iterator<Item = &'a Entry<T>> + use<'a, T> {
+        of: fn(&List) -> &Vec<CompiledRule<T>>,
+    ) -> impl Iterator<Item = &'a CompiledRule<T>> + use<'a, T> {
         self.rules.iter().flat_map(move |rules| of(rules.list(kind)))
     }
 
@@ -123,7 +123,7 @@ impl<'a> Judge<'a> {
     fn by_name(&self, name: &str, subject: Option<&str>) -> Option<Reason> {
         let (name, subject) =
             (name.to_lowercase(), subject.map(|subject| subject.trim_start_matches('/').to_lowercase()));
-        let fits = |entry: &&Entry<(String, Option<String>)>| {
+        let fits = |entry: &&CompiledRule<(String, Option<String>)>| {
             let (tool, wanted) = &entry.pattern;
             wildcard_matches(tool, &name)
                 && wanted
@@ -133,7 +133,7 @@ impl<'a> Judge<'a> {
         RuleKind::ALL
             .into_iter()
             .find_map(|kind| self.entries(kind, |list| &list.tools).find(fits))
-            .map(Entry::matched)
+            .map(CompiledRule::matched)
     }
 
     fn call(&mut self, call: &Operation) {
@@ -222,9 +222,13 @@ impl<'a> Judge<'a> {
             let entries = || self.entries(kind, |list| &list.fetches);
             let fits =
                 |domain: &String| host.as_ref().is_some_and(|host| rules::domain_matches(domain, host));
-            let matched = entries().find(|entry| entry.pattern.as_ref().is_none_or(fits)).map(Entry::matched);
+            let matched =
+                entries().find(|entry| entry.pattern.as_ref().is_none_or(fits)).map(CompiledRule::matched);
             matched.or_else(|| {
-                entries().next().filter(|_| host.is_none() && kind != RuleKind::Allow).map(Entry::may_match)
+                entries()
+                    .next()
+                    .filter(|_| host.is_none() && kind != RuleKind::Allow)
+                    .map(CompiledRule::may_match)
             })
         });
         self.parts.push((format!("Fetch {}", shown(url)), by.unwrap_or(Reason::Mode)));

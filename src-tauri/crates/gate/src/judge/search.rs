@@ -21,7 +21,7 @@ impl Judge<'_> {
     pub(super) fn sweep(&mut self, sweep: &Sweep) {
         let (files, Listing { folder, from, search }) = (self.context.files, &sweep.listing);
         // The monitor does not judge the files that git opens.
-        if sweep.kind == Use::Read && files.is_monitored() && !search.tracked {
+        if sweep.kind == Use::Read && self.context.is_monitored && !search.tracked {
             return;
         }
         let folder = paths::resolve(folder, files);

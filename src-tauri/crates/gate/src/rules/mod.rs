@@ -34,23 +34,23 @@ pub struct Rules {
 
 #[derive(Debug, Default)]
 pub(crate) struct List {
-    pub commands: Vec<Entry<Option<CommandRule>>>,
-    pub reads: Vec<Entry<Option<PathRule>>>,
-    pub edits: Vec<Entry<Option<PathRule>>>,
-    pub fetches: Vec<Entry<Option<String>>>,
+    pub commands: Vec<CompiledRule<Option<CommandRule>>>,
+    pub reads: Vec<CompiledRule<Option<PathRule>>>,
+    pub edits: Vec<CompiledRule<Option<PathRule>>>,
+    pub fetches: Vec<CompiledRule<Option<String>>>,
     /// A tool's name and subject.
-    pub tools: Vec<Entry<(String, Option<String>)>>,
+    pub tools: Vec<CompiledRule<(String, Option<String>)>>,
 }
 
 #[derive(Debug)]
-pub(crate) struct Entry<T> {
+pub(crate) struct CompiledRule<T> {
     pub pattern: T,
     text: Box<str>,
     kind: RuleKind,
     scope: RuleScope,
 }
 
-impl<T> Entry<T> {
+impl<T> CompiledRule<T> {
     pub fn matched(&self) -> Reason {
         Reason::Rule { text: self.text.to_string(), kind: self.kind, scope: self.scope }
     }
@@ -104,13 +104,17 @@ impl List {
         match rule {
             Rule::Command(pattern) => {
                 let pattern = pattern.map(|pattern| CommandRule::new(pattern, kind));
-                self.commands.push(Entry { pattern, text, kind, scope });
+                self.commands.push(CompiledRule { pattern, text, kind, scope });
             }
-            Rule::Read(pattern) => self.reads.push(Entry { pattern: path(pattern), text, kind, scope }),
-            Rule::Edit(pattern) => self.edits.push(Entry { pattern: path(pattern), text, kind, scope }),
-            Rule::Fetch(pattern) => self.fetches.push(Entry { pattern, text, kind, scope }),
+            Rule::Read(pattern) => {
+                self.reads.push(CompiledRule { pattern: path(pattern), text, kind, scope })
+            }
+            Rule::Edit(pattern) => {
+                self.edits.push(CompiledRule { pattern: path(pattern), text, kind, scope })
+            }
+            Rule::Fetch(pattern) => self.fetches.push(CompiledRule { pattern, text, kind, scope }),
             Rule::Tool { name, subject } => {
-                self.tools.push(Entry { pattern: (name, subject), text, kind, scope })
+                self.tools.push(CompiledRule { pattern: (name, subject), text, kind, scope })
             }
         }
     }

@@ -114,6 +114,7 @@ impl World {
             aliases: &self.aliases,
             agents: reins_agents::known_agents(),
             files: &Disk,
+            is_monitored: false,
         }
     }
 

@@ -17,7 +17,7 @@ use crate::{decision_log, ids::new_id};
 /// A hook or a request that the agent waits for.
 pub struct PendingCheck {
     task: AbortHandle,
-    /// A request's.
+    /// The call that a request is about. Absent for a hook.
     call: Option<Arc<ToolCall>>,
 }
 

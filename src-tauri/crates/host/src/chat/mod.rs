@@ -29,8 +29,15 @@ use reins_types::{
 };
 
 use crate::{
-    activity::Activity, callers::Callers, gate::Gate, launcher::Launcher, records::Record, secrets::Secrets,
-    settings::SettingsStore, streams::Joined, transcript::sent_size,
+    activity::Activity,
+    callers::Callers,
+    gate::Gate,
+    launcher::Launcher,
+    records::Record,
+    secrets::Secrets,
+    settings::SettingsStore,
+    streams::Joined,
+    transcript::{CatchUp, sent_size},
 };
 use queue::Queue;
 use state::State;
@@ -206,12 +213,11 @@ impl Chat {
     /// `since` is the revision that the watcher already has.
     pub async fn join(self: Arc<Self>, since: Option<u64>) -> Result<Joined<ChatEvent>> {
         let (transcript, draft) = (self.record.transcript(), self.context.db.draft(self.record.id())?);
-        let changed = since.map(|since| transcript.changed_since(since)).transpose()?.flatten();
-        let (revision, resumed) = (transcript.revision(), changed.is_some());
         let (state, subscription) = (self.state.lock().shared.clone(), transcript.feed.subscribe());
-        let items = match changed {
-            Some(items) => items,
-            None => transcript.page(transcript.count(), self.record.oldest_request()).await?,
+        let revision = transcript.revision();
+        let (items, resumed) = match transcript.catch_up(since, self.record.oldest_request()).await? {
+            CatchUp::Changes(items) => (items, true),
+            CatchUp::LastPage(items) => (items, false),
         };
         Ok((vec![ChatEvent::Snapshot { items, state, draft, revision, resumed }], subscription))
     }
@@ -225,11 +231,11 @@ impl Chat {
     }
 
     pub async fn page_before(&self, before: u32) -> Result<Vec<Item>> {
-        self.record.transcript().page(before, None).await
+        self.record.transcript().page_before(before).await
     }
 
-    pub fn whole_item(&self, position: u32) -> Result<Item> {
-        self.record.transcript().item(position)
+    pub async fn whole_item(&self, position: u32) -> Result<Item> {
+        self.record.transcript().whole_item(position).await
     }
 }
 

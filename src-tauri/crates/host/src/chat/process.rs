@@ -132,7 +132,7 @@ async fn run(chat: &Chat, end: &CancellationToken) -> Result<()> {
         () = end.cancelled() => None,
         finished = read_lines(chat, &name, stdout) => Some(finished),
         never = follow_mode(chat) => never,
-        // The transcript says why.
+        // The gate has already put the reason in the transcript.
         _ = chat.gate.script_changed(&tree) => {
             chat.halt();
             None

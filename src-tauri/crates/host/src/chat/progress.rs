@@ -20,25 +20,31 @@ impl Chat {
     }
 
     /// Also gives the agent's last words since the last message.
-    pub fn progress(&self) -> Result<(Progress, String)> {
-        let state = self.state.lock();
-        let turn = state.transcript().since_last_message()?;
+    pub async fn progress(&self) -> Result<(Progress, String)> {
+        let (progress, unanswered) = {
+            let state = self.state.lock();
+            let unanswered =
+                state.shared.ahead() > 0 || !state.shared.queue.is_empty() && !state.spoken_since_stop;
+            let failed = state.error.as_ref().is_some_and(|error| error.message != HOST_STOPPED);
+            let progress = match state.is_at_work() {
+                true if self.record.session().status == Status::NeedsYou => Progress::NeedsYou,
+                true => Progress::Working,
+                false if failed => Progress::Failed,
+                false if unanswered => Progress::Interrupted,
+                false => Progress::Completed,
+            };
+            (progress, unanswered)
+        };
+        // What was said before a message that is still queued is no answer to it.
+        if unanswered {
+            return Ok((progress, String::new()));
+        }
+        let turn = self.record.transcript().since_last_message().await?;
         let said =
             turn.iter().find_map(|body| if let Body::Text { text } = body { Some(text) } else { None });
         let ends_it =
             |body: &Body| matches!(body, Body::Notice { text, .. } if CUT_SHORT.contains(&text.as_str()));
-        let unanswered =
-            state.shared.ahead() > 0 || !state.shared.queue.is_empty() && !state.spoken_since_stop;
-        let progress = match state.is_at_work() {
-            true if self.record.session().status == Status::NeedsYou => Progress::NeedsYou,
-            true => Progress::Working,
-            false if state.error.as_ref().is_some_and(|error| error.message != HOST_STOPPED) => {
-                Progress::Failed
-            }
-            false if unanswered || turn.iter().any(ends_it) => Progress::Interrupted,
-            false => Progress::Completed,
-        };
-        // What was said before a message that is still queued is no answer to it.
-        Ok((progress, said.filter(|_| !unanswered).cloned().unwrap_or_default()))
+        let cut_short = progress == Progress::Completed && turn.iter().any(ends_it);
+        Ok((if cut_short { Progress::Interrupted } else { progress }, said.cloned().unwrap_or_default()))
     }
 }

@@ -36,17 +36,20 @@ impl Connection {
 
     pub async fn watch_app(&self, WatchApp { stream }: WatchApp) -> Result<()> {
         let host = self.host.clone();
-        host.detection.begin();
         let (access, join) = (self.caller.access, move || join_app(host.clone()));
-        if access < Access::Owner {
-            let first = join();
+        let first = join();
+        let opened = if access < Access::Owner {
             let follow =
                 move |stream_sender, joined| masking::follow_app(access, stream_sender, joined, join);
-            return self.streams.open_after(stream, first, follow).await;
-        }
-        self.streams
-            .open_after(stream, join(), |stream_sender, joined| stream_sender.follow(joined, join))
-            .await
+            self.streams.open_after(stream, first, follow).await
+        } else {
+            self.streams
+                .open_after(stream, first, |stream_sender, joined| stream_sender.follow(joined, join))
+                .await
+        };
+        // After the snapshot, which would otherwise wait for each agent's `--version` to start.
+        self.host.detection.begin();
+        opened
     }
 
     pub async fn unwatch(&self, Unwatch { stream }: Unwatch) -> Result<()> {
@@ -81,7 +84,7 @@ impl Connection {
     }
 
     pub async fn add_project(&self, AddProject { path }: AddProject) -> Result<Project> {
-        let path = self.host.environment.resolve_folder(&path)?;
+        let path = self.host.environment.resolve_folder(&path).await?;
         self.host.projects.add(&path)?;
         Ok(folders::named(path))
     }
@@ -91,17 +94,17 @@ impl Connection {
     }
 
     pub async fn list_folders(&self, ListFolders { path }: ListFolders) -> Result<FolderListing> {
-        let path = self.host.environment.resolve_folder(path.as_deref().unwrap_or("~"))?;
+        let path = self.host.environment.resolve_folder(path.as_deref().unwrap_or("~")).await?;
         off_thread(move || folders::list(path)).await?
     }
 
     pub async fn find_repository(&self, FindRepository { folder }: FindRepository) -> Result<String> {
-        let folder = self.host.environment.resolve_folder(&folder)?;
+        let folder = self.host.environment.resolve_folder(&folder).await?;
         Ok(folders::repository(folder.as_ref()).display().to_string())
     }
 
     pub async fn find_files(&self, FindFiles { folder, query }: FindFiles) -> Result<Vec<String>> {
-        let folder = self.host.environment.resolve_folder(&folder)?;
+        let folder = self.host.environment.resolve_folder(&folder).await?;
         off_thread(move || folders::find_files(&folder, &query)).await
     }
 }
@@ -112,10 +115,14 @@ async fn join_app(host: Arc<Host>) -> Result<Joined<AppEvent>> {
         settings: (*host.settings.current()).clone(),
         agents: host.detection.agents(),
         projects: host.projects.list()?,
-        tasks: host.worktrees.list()?,
+        tasks: vec![],
         sessions: vec![],
     };
     let subscription = host.app.subscribe();
-    state.sessions = host.records.list().await?;
+    (state.sessions, state.tasks) = tokio::try_join!(host.records.list(), host.worktrees.list())?;
+    // The snapshot does not wait for the tasks' folders. What has become of them follows as events.
+    tokio::spawn(
+        async move { host.worktrees.check_all().await.inspect_err(|error| tracing::warn!("{error}")) },
+    );
     Ok((vec![AppEvent::Snapshot { state }], subscription))
 }

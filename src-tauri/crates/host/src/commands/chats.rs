@@ -42,7 +42,7 @@ impl Connection {
     }
 
     pub async fn whole_item(&self, WholeItem { session, position }: WholeItem) -> Result<Item> {
-        Ok(self.shown(self.host.sessions.chat(&session)?.whole_item(position)?))
+        Ok(self.shown(self.host.sessions.chat(&session)?.whole_item(position).await?))
     }
 
     pub async fn list_turns(&self, ListTurns { session }: ListTurns) -> Result<Vec<Turn>> {

@@ -28,7 +28,7 @@ impl Connection {
     }
 
     pub async fn check_call(&self, CheckCall { folder, mode, tool, subject }: CheckCall) -> Result<Checked> {
-        let folder = self.host.environment.resolve_folder(&folder)?;
+        let folder = self.host.environment.resolve_folder(&folder).await?;
         self.host.policies.check(&folder, mode, &reins_agents::call_named(&tool, &subject)).await
     }
 
@@ -83,12 +83,13 @@ impl Connection {
         &self,
         GetProjectRules { folder }: GetProjectRules,
     ) -> Result<ProjectRules> {
-        Ok(self.host.rule_files.nearest(&self.host.environment.resolve_folder(&folder)?).state.clone())
+        let folder = self.host.environment.resolve_folder(&folder).await?;
+        Ok(self.host.rule_files.nearest(&folder).state.clone())
     }
 
     pub async fn change_project_rules(&self, params: ChangeProjectRules) -> Result<ProjectRules> {
         let host = &self.host;
-        let folder = host.environment.resolve_folder(&params.folder)?;
+        let folder = host.environment.resolve_folder(&params.folder).await?;
         host.policies.change_rules(RuleScope::Project, &folder, &params.changes)?;
         for change in &params.changes {
             if let RuleChange::Remove { rule, .. } = change {

@@ -18,11 +18,12 @@ use crate::{
 impl Connection {
     pub async fn list_tasks(&self, _: ListTasks) -> Result<Vec<Task>> {
         let host = &self.host;
+        host.worktrees.check_all().await?;
         // A host that has only just started has not yet looked whether its merged tasks have new work.
-        for task in host.worktrees.list()?.iter().filter(|task| task.state == TaskState::Merged) {
+        for task in host.worktrees.list().await?.iter().filter(|task| task.state == TaskState::Merged) {
             host.tasks.changes(&task.worktree).await.ok();
         }
-        host.worktrees.list()
+        host.worktrees.list().await
     }
 
     pub async fn list_bases(&self, ListBases { folder }: ListBases) -> Result<Bases> {
@@ -73,14 +74,14 @@ impl Connection {
     }
 
     pub async fn get_project_file(&self, GetProjectFile { project }: GetProjectFile) -> Result<ProjectFile> {
-        project_file::read(&self.host.environment.resolve_folder(&project)?)
+        project_file::read(&self.host.environment.resolve_folder(&project).await?)
     }
 
     pub async fn set_project_file(
         &self,
         SetProjectFile { project, file }: SetProjectFile,
     ) -> Result<ProjectFile> {
-        let project = self.host.environment.resolve_folder(&project)?;
+        let project = self.host.environment.resolve_folder(&project).await?;
         let before = project_file::read(&project)?.setup;
         let saved = project_file::write(&project, file)?;
         if let Some(command) = saved.setup.as_ref().filter(|_| saved.setup != before) {

@@ -13,7 +13,7 @@ use crate::sessions::LiveSession;
 impl Connection {
     pub async fn get_trust(&self, GetTrust { folder }: GetTrust) -> Result<Trust> {
         let host = &self.host;
-        let folder = host.environment.resolve_folder(&folder)?;
+        let folder = host.environment.resolve_folder(&folder).await?;
         let mut trust = host.trust.trust_of(&folder).await?;
         // A chat follows by itself between turns.
         let bound = self.running_in(&folder).filter(|live| match live {
@@ -29,13 +29,13 @@ impl Connection {
     }
 
     pub async fn trust_project(&self, TrustProject { folder, shown }: TrustProject) -> Result<Trust> {
-        let folder = self.host.environment.resolve_folder(&folder)?;
+        let folder = self.host.environment.resolve_folder(&folder).await?;
         self.host.trust.trust(&folder, shown).await?;
         self.follow_trust(folder).await
     }
 
     pub async fn revoke_trust(&self, RevokeTrust { folder }: RevokeTrust) -> Result<Trust> {
-        let folder = self.host.environment.resolve_folder(&folder)?;
+        let folder = self.host.environment.resolve_folder(&folder).await?;
         self.host.trust.revoke_trust(&folder)?;
         self.follow_trust(folder).await
     }

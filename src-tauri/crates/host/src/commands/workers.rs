@@ -14,9 +14,11 @@ impl Connection {
     }
 
     pub async fn list_workers(&self, _: ListWorkers) -> Result<Vec<ChatReport>> {
-        let sessions = &self.host.sessions;
-        let workers = self.host.db.workers(self.parent()?.record().id())?;
-        workers.iter().map(|worker| self.host.workers.report(&*sessions.chat(&worker.id)?)).collect()
+        let mut reports = Vec::new();
+        for worker in self.host.db.workers(self.parent()?.record().id())? {
+            reports.push(self.host.workers.report(&*self.host.sessions.chat(&worker.id)?).await?);
+        }
+        Ok(reports)
     }
 
     pub async fn message_chat(
@@ -30,14 +32,14 @@ impl Connection {
         } else {
             self.host.workers.message(&self.parent()?, &chat, text, &self.left).await?;
         }
-        self.host.workers.report(&chat)
+        self.host.workers.report(&chat).await
     }
 
     pub async fn await_chat(&self, AwaitChat { session, seconds }: AwaitChat) -> Result<ChatReport> {
         let chat = self.reachable(&session)?;
         let patience = seconds.map_or(Duration::MAX, |seconds| Duration::from_secs(seconds.into()));
         self.left.run_until_cancelled(tokio::time::timeout(patience, self.host.workers.settled(&chat))).await;
-        self.host.workers.report(&chat)
+        self.host.workers.report(&chat).await
     }
 
     pub async fn read_worker_diff(&self, ReadWorkerDiff { session, path }: ReadWorkerDiff) -> Result<String> {

@@ -15,9 +15,9 @@ use crate::refusals::Refusal;
 
 /// Crockford's base 32, which has no letters that look like digits.
 const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
-/// Of five bits each.
+/// The characters in a code, of five bits each.
 const LETTERS: usize = 10;
-/// From one address, in one minute.
+/// The most wrong codes from one address in one minute.
 const MAX_MISSES: u32 = 10;
 const MAX_ADDRESSES: usize = 1024;
 const MINUTE: Timestamp = 60_000;
@@ -51,7 +51,7 @@ pub struct Codes {
 }
 
 impl Codes {
-    /// Ends the one before. Returns it as people read it.
+    /// Makes a new code, which replaces the last. Returns it as it is shown to people.
     pub fn issue(&mut self, offer: Offer) -> Result<String> {
         let letters = random::<LETTERS>()?.map(|byte| char::from(ALPHABET[usize::from(byte % 32)]));
         let code = String::from_iter(letters);

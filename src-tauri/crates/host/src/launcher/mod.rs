@@ -216,7 +216,7 @@ pub fn find<'a>(names: impl IntoIterator<Item = &'a String>, env: &Variables, cw
 pub async fn stderr_tail(mut errors: impl AsyncRead + Unpin) -> String {
     let (mut tail, mut cut) = (Vec::new(), "");
     while errors.read_buf(&mut tail).await.is_ok_and(|read| read > 0) {
-        // The mark is how a key is recognised that the cut goes through.
+        // The cut may go through a key, whose remainder `Secrets` finds by this ellipsis.
         if tail.drain(..tail.len().saturating_sub(ERROR_TAIL)).len() > 0 {
             cut = "…";
         }

@@ -44,12 +44,12 @@ impl OrcaImport<'_> {
     async fn plan_import(&self, ImportRequest { folders, answered }: ImportRequest) -> Result<Plan> {
         let machine = self.launcher.machine().await;
         let folders = if folders.is_empty() { orca_folders(&machine.variables) } else { folders };
-        let folders: Vec<_> = folders
-            .into_iter()
-            .map(|folder| self.launcher.environment.resolve_folder(&folder).unwrap_or(folder))
-            .collect();
-        let scratch = self.launcher.profile.data.clone();
-        let stored = tokio::task::spawn_blocking(move || reins_orca::read(&folders, &scratch));
+        let (home, scratch) =
+            (self.launcher.environment.home().to_owned(), self.launcher.profile.data.clone());
+        let stored = tokio::task::spawn_blocking(move || {
+            let resolved = |folder: String| crate::folders::resolve(&home, &folder).unwrap_or(folder);
+            reins_orca::read(&Vec::from_iter(folders.into_iter().map(resolved)), &scratch)
+        });
         let stored = stored.await.map_err(|error| ErrorCode::System.with(error.to_string()))??;
 
         // Nothing is awaited from here to the write, so no other client's change comes between.

@@ -19,7 +19,7 @@ use std::{
 };
 
 use reins_client::Profile;
-use reins_gate::{Context, Disk, Files, Grants, Monitored, Operation, Rules, ToolCall};
+use reins_gate::{Context, Disk, Files, Grants, Operation, Rules, ToolCall};
 use reins_process::real_path;
 use reins_session::Offers;
 use reins_types::{
@@ -49,7 +49,7 @@ pub struct Policies {
 
 #[derive(Clone)]
 pub struct Policy {
-    user: Arc<settings::Loaded>,
+    user: Arc<settings::LoadedSettings>,
     /// The project files whose deny and ask rules hold, and those whose allow rules may.
     restricting: Vec<Arc<RuleFile>>,
     allowing: Vec<AllowRules>,
@@ -133,12 +133,11 @@ impl Policy {
         grants: &Grants,
     ) -> Verdict {
         let (removed, asking) = &self.removed;
-        let files = if self.is_monitored { &Monitored(files) } else { files };
         let mut rules = vec![&self.user.rules, &*self.carried];
         rules.extend(self.restricting.iter().map(|file| &file.restricting));
         rules.extend(self.allowing.iter().map(|file| &*file.trusted).chain([&**asking]));
-        let mut verdict =
-            reins_gate::judge(call, &rules, grants, &Context { files, ..self.context(cwd, mode) });
+        let context = Context { files, is_monitored: self.is_monitored, ..self.context(cwd, mode) };
+        let mut verdict = reins_gate::judge(call, &rules, grants, &context);
         if let Reason::Rule { text, kind: RuleKind::Ask, scope: RuleScope::Project }
         | Reason::MayMatch { text, kind: RuleKind::Ask, scope: RuleScope::Project } = &verdict.by
             && removed.contains(text)
@@ -273,6 +272,7 @@ impl Policy {
             aliases,
             agents: reins_agents::known_agents(),
             files: &Disk,
+            is_monitored: false,
         }
     }
 }

@@ -119,7 +119,6 @@ impl Record {
         if effects.iter().any(|effect| matches!(effect, Effect::ModeChanged { .. })) {
             self.shared.mode_changed.notify_one();
         }
-        // A merged task shows no mode, so it stops counting as merged as soon as there is more work.
         let began = effects.iter().any(|effect| matches!(effect, Effect::TurnBegan(_)));
         if let Some(task) = state.stored.session.task.as_ref().filter(|_| began) {
             self.warn(self.records.worktrees.reopen(task).map(drop));

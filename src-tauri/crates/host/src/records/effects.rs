@@ -21,7 +21,7 @@ pub(super) struct Batch<'a> {
     record: &'a Record,
     effects: &'a [Effect],
     items: Vec<Item>,
-    /// Each with the call that it is about.
+    /// New and changed log entries, each with the call that it is about.
     entries: Vec<(LogEntry, Option<&'a CallEntry>)>,
 }
 

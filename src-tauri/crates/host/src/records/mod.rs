@@ -36,12 +36,12 @@ pub struct Records {
     pub worktrees: Arc<Worktrees>,
     pub activity: Activity,
     pub now: Clock,
-    pub loaded: Loaded,
+    pub loaded: LoadedRecords,
 }
 
 /// There is never more than one of these for a session.
 #[derive(Default)]
-pub struct Loaded(Mutex<HashMap<SessionId, Arc<Shared>>>);
+pub struct LoadedRecords(Mutex<HashMap<SessionId, Arc<Shared>>>);
 
 #[derive(Clone)]
 pub struct Record {

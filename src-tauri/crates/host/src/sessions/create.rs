@@ -24,7 +24,7 @@ impl Sessions {
         let (worktrees, launcher) = (&self.worktrees, &self.launcher);
         let folder = task.map_or(Ok(folder), |task| worktrees.get(&task).map(|task| task.folder))?;
         worktrees.task_at(&folder)?.map_or(Ok(()), |task| worktrees.require_worktree(&task))?;
-        let (id, folder) = (new_id(), launcher.environment.resolve_folder(&folder)?);
+        let (id, folder) = (new_id(), launcher.environment.resolve_folder(&folder).await?);
         let task = worktrees.task_at(&folder)?;
         let prompt = prompt.filter(|prompt| !prompt.trim().is_empty());
         let launch = LaunchRequest {

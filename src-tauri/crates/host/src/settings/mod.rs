@@ -33,11 +33,11 @@ pub struct SettingsStore {
     db: Arc<Db>,
     monitor_support: MonitorSupport,
     app: Feed<AppEvent>,
-    loaded: Mutex<(SettingsFile, Option<Arc<Loaded>>)>,
+    loaded: Mutex<(SettingsFile, Option<Arc<LoadedSettings>>)>,
     changed: tokio::sync::watch::Sender<()>,
 }
 
-pub struct Loaded {
+pub struct LoadedSettings {
     pub reading: Arc<Reading>,
     pub rules: Rules,
     pub state: Arc<SettingsState>,
@@ -83,7 +83,7 @@ impl SettingsStore {
     }
 
     /// Tells every window if the file has changed.
-    pub fn load(&self) -> Arc<Loaded> {
+    pub fn load(&self) -> Arc<LoadedSettings> {
         let (file, loaded) = &mut *self.loaded.lock();
         let reading = file.read(&self.db, Fact::LastGoodSettings);
         if let Some(loaded) = loaded.as_ref().filter(|loaded| Arc::ptr_eq(&loaded.reading, &reading)) {
@@ -100,7 +100,7 @@ impl SettingsStore {
             .unwrap_or_default();
         self.app.publish(&AppEvent::Settings { settings: state.clone() });
         self.changed.send_replace(());
-        loaded.insert(Arc::new(Loaded { reading, rules, state: Arc::new(state) })).clone()
+        loaded.insert(Arc::new(LoadedSettings { reading, rules, state: Arc::new(state) })).clone()
     }
 }
 

@@ -24,7 +24,7 @@ impl Tasks {
         let (sender, mut touched) = mpsc::unbounded_channel();
         let (mut watcher, mut watched) = (None, HashMap::new());
         loop {
-            let wanted = self.head_files();
+            let wanted = self.head_files().await.unwrap_or_default();
             if watcher.is_none() && !wanted.is_empty() {
                 watcher = new_watcher(sender.clone()).inspect_err(|error| tracing::warn!("{error}")).ok();
             }
@@ -69,30 +69,37 @@ impl Tasks {
         let own = task.own_branch();
         let renamed = git.was_renamed(own, &branch).await?;
         if renamed {
-            self.change_base(&task.repository, own, &branch)?;
+            self.change_base(&task.repository, own, &branch).await?;
         }
         let left = (!renamed && own != branch).then(|| own.to_owned());
         self.worktrees.update(id, |task| (task.branch, task.left_branch) = (branch, left))
     }
 
-    /// For the tasks that began on a branch that is gone, such as a task's workers.
-    pub(super) fn change_base(&self, repository: &str, old: &str, new: &str) -> Result<()> {
-        for task in self.db.tasks()?.iter().filter(|task| task.repository == repository && task.base == old) {
+    /// Gives a new base to the tasks whose base branch was renamed or removed, such as a removed task's workers.
+    pub(super) async fn change_base(&self, repository: &str, old: &str, new: &str) -> Result<()> {
+        for task in self
+            .worktrees
+            .list()
+            .await?
+            .iter()
+            .filter(|task| task.repository == repository && task.base == old)
+        {
             self.worktrees.update(&task.id, |task| new.clone_into(&mut task.base))?;
         }
         Ok(())
     }
 
-    fn head_files(&self) -> HashMap<PathBuf, TaskId> {
-        let mut files = HashMap::new();
-        for task in self.db.tasks().unwrap_or_default() {
-            if !matches!(task.state, TaskState::Removed | TaskState::Missing)
-                && let Some(folder) = reins_git::git_folder(Path::new(&task.worktree))
-            {
-                files.extend(HEAD_FILES.map(|file| (folder.join(file), task.id.clone())));
-            }
+    async fn head_files(&self) -> Result<HashMap<PathBuf, TaskId>> {
+        let mut tasks = self.worktrees.list().await?;
+        tasks.retain(|task| !matches!(task.state, TaskState::Removed | TaskState::Missing));
+        if tasks.is_empty() {
+            return Ok(HashMap::new());
         }
-        files
+        let of_task = |task: Task| {
+            let folder = reins_git::git_folder(Path::new(&task.worktree))?;
+            Some(HEAD_FILES.map(|file| (folder.join(file), task.id.clone())))
+        };
+        reins_git::off_thread(move || tasks.into_iter().filter_map(of_task).flatten().collect()).await
     }
 }
 

@@ -26,7 +26,7 @@ enum MadeBy {
 
 impl Tasks {
     pub async fn bases(&self, folder: &str) -> Result<Bases> {
-        let folder = self.worktrees.origin(&self.environment.resolve_folder(folder)?);
+        let folder = self.worktrees.origin(&self.environment.resolve_folder(folder).await?);
         self.git(checkout(&folder)?).await.bases().await
     }
 
@@ -45,7 +45,7 @@ impl Tasks {
     async fn make_task(self: &Arc<Self>, params: CreateTask, made_by: MadeBy) -> Result<Task> {
         let CreateTask { folder, name, prompt, base, mode } = params;
         let (project, repository) =
-            self.project_for(&self.worktrees.origin(&self.environment.resolve_folder(&folder)?))?;
+            self.project_for(&self.worktrees.origin(&self.environment.resolve_folder(&folder).await?))?;
         let git = self.git(&repository).await;
         // Hooks run outside the agent's sandbox, and meet no rule.
         let git = if made_by == MadeBy::Agent { git.without_editable_hooks().await? } else { git };
@@ -59,7 +59,7 @@ impl Tasks {
             ErrorCode::NotFound.with(format!("{repository} has no branch or commit {base:?} to start from."))
         })?;
         let base = git.lasting_name(&base, &start).await?;
-        let others = self.db.tasks()?;
+        let others = self.worktrees.list().await?;
         let taken = |name: &str| others.iter().any(|task| is_named(task, &repository, name));
         let name = match name {
             Some(name) => checked(name.trim(), taken)?,

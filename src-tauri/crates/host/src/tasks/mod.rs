@@ -58,7 +58,7 @@ impl Tasks {
         lock.lock_owned().await
     }
 
-    /// For its branches and worktrees. A slow hook in one checkout does not hold this up.
+    /// Held while the repository's branches or worktrees change. A slow hook in one checkout does not hold it up.
     async fn lock_repository(&self, repository: &str) -> OwnedMutexGuard<()> {
         self.lock_checkout(Path::new(repository).join(".git")).await
     }

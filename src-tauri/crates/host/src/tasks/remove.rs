@@ -55,7 +55,7 @@ impl Tasks {
             tracing::warn!("The branch {branch} stays: {error}");
         }
         if let Ok(None) = archive.git.branch_commit(branch).await {
-            self.change_base(&task.repository, branch, &task.base)?;
+            self.change_base(&task.repository, branch, &task.base).await?;
         }
         self.db.task(id)
     }
@@ -70,7 +70,7 @@ impl Tasks {
         // Whatever still runs is in a folder that has been deleted.
         join_all(self.sessions_of(id)?.iter().map(|live| self.sessions.stop(live))).await;
         let restored = self.archive(&task).await.restore_worktree(&task.branch, &task.start).await?;
-        let others = self.db.tasks()?;
+        let others = self.worktrees.list().await?;
         let name = first_free(&task.name, |name| {
             others.iter().any(|other| other.id != id && super::is_named(other, &task.repository, name))
         });

@@ -99,6 +99,7 @@ impl Tasks {
         let folder = self
             .environment
             .resolve_folder(folder)
+            .await
             .or_else(|error| self.worktrees.require_workplace(folder).and(Err(error)))?;
         let Some(task) = self.worktrees.task_at(&folder)? else {
             return Ok(Reviewed { git: self.git(checkout(&folder)?).await, task: None, base: None });

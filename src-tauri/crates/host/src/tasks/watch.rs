@@ -84,9 +84,11 @@ impl Tasks {
         }
     }
 
-    /// For the tasks that an earlier host merged.
-    pub fn watch_merged_tasks(self: &Arc<Self>) {
-        for task in self.db.tasks().into_iter().flatten().filter(|task| task.state == TaskState::Merged) {
+    /// Watches the tasks that an earlier host merged, in case they get new work.
+    pub async fn watch_merged_tasks(self: Arc<Self>) {
+        for task in
+            self.worktrees.list().await.into_iter().flatten().filter(|task| task.state == TaskState::Merged)
+        {
             tokio::spawn(self.clone().watch_merged(task.id));
         }
     }

@@ -34,7 +34,7 @@ impl TerminalSession {
     pub(super) async fn store_screen(&self) -> Result<()> {
         let Some(run) = self.current.borrow().clone() else { return Ok(()) };
         self.write_screen(&run.terminal).await?;
-        // Those who are watching have it all already, so they are not told.
+        // Viewers already have the whole screen, so they are not notified.
         self.current.send_if_modified(|current| {
             *current = None;
             false

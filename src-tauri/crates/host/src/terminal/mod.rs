@@ -60,7 +60,7 @@ pub struct TerminalSession {
     /// Absent once its last screen has been stored.
     current: watch::Sender<Option<Arc<Run>>>,
     phase: watch::Sender<Phase>,
-    /// The last that was asked for.
+    /// The size that a viewer last asked for.
     size: Mutex<Option<TerminalSize>>,
     /// The task that follows the program. Starting and stopping hold this lock, so they take turns.
     running: tokio::sync::Mutex<Option<JoinHandle<()>>>,
@@ -171,7 +171,7 @@ impl TerminalSession {
 
     pub fn resize(&self, size: TerminalSize) {
         let changed = self.size.lock().replace(size) != Some(size);
-        // Viewers of an ended terminal are shown it anew.
+        // Viewers of an ended terminal get its screen again, at the new size.
         self.current.send_if_modified(|current| {
             current.iter().for_each(|run| run.terminal.resize(size));
             changed && current.is_none()

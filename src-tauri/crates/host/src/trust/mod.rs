@@ -36,9 +36,6 @@ use crate::{
 pub use repository_access::{AgentRules, RepositoryAccess, allowed_by_user};
 use scan::Scan;
 
-/// A scan that walks no more files than this takes about as long as handing it to another thread.
-const QUICK_SCAN: usize = 64;
-
 pub struct TrustStore {
     pub db: Arc<Db>,
     pub environment: Arc<Environment>,
@@ -49,8 +46,6 @@ pub struct TrustStore {
 
 #[derive(Default)]
 pub struct Cache {
-    /// For each folder, [`Scan::walked`] of its last scan.
-    walked: Mutex<HashMap<String, usize>>,
     /// For each folder, those below it that have skills of their own. Finding them takes a walk of the whole tree.
     nested_folders: Mutex<HashMap<String, Vec<PathBuf>>>,
     /// By the path of each rules file, as it was last read.
@@ -173,19 +168,12 @@ impl TrustStore {
     }
 
     /// Looks below the folder only where the last [`Self::scan_deeply`] found skills.
-    /// It runs on another thread, unless the folder's last scan was quick: then it is ready at its first poll.
     async fn scan(&self, folder: &str) -> Scan {
         let nested = self.cache.nested_folders.lock().get(folder).cloned().unwrap_or_default();
         let (path, home) = (PathBuf::from(folder), PathBuf::from(self.environment.home()));
-        let read = move || Scan::of(&path, &home, &nested);
-        let was_quick = self.cache.walked.lock().get(folder).is_some_and(|walked| *walked <= QUICK_SCAN);
-        let mut scan = if was_quick {
-            read()
-        } else {
-            // No scan can stand in for one that panicked: an empty one would count as trusted.
-            tokio::task::spawn_blocking(read).await.unwrap_or_else(|error| resume_unwind(Box::new(error)))
-        };
-        self.cache.walked.lock().insert(folder.to_owned(), scan.walked);
+        let scanned = tokio::task::spawn_blocking(move || Scan::of(&path, &home, &nested));
+        // No scan can stand in for one that panicked: an empty one would count as trusted.
+        let mut scan = scanned.await.unwrap_or_else(|error| resume_unwind(Box::new(error)));
         for project in self.rule_files.in_repository(folder) {
             let file = scan.checkout.name(Path::new(&project.state.file));
             for rule in &project.state.rules.allow {

@@ -172,6 +172,7 @@ impl RepositoryAccess {
 
     /// Waits until one of the process's scripts has changed into something that is not trusted, and names it.
     pub async fn changed_script(&self, trust: &TrustStore) -> String {
+        // On the event loop, so that no call is allowed between seeing the change and freezing the agent.
         let look = || {
             let mut scan = Scan::empty(Path::new(&self.folder));
             self.scripts.iter().for_each(|path| scan.script(Source { reader: self.agent.vendor().id, path }));

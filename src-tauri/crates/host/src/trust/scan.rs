@@ -38,8 +38,6 @@ pub struct Scan {
     /// The scripts that an agent runs anew at each use, unlike a server's, which run once as it starts.
     /// A path counts as it is named too, since a script can appear there, or a link be turned to another.
     pub rerun: BTreeSet<(Reader, PathBuf)>,
-    /// How many files and folders were found in folders of skills and the like.
-    pub walked: usize,
     folder: PathBuf,
     ids: HashSet<String>,
 }
@@ -57,7 +55,6 @@ impl Scan {
             checkout: Checkout::of(folder),
             rerun: BTreeSet::new(),
             content: vec![],
-            walked: 0,
             rules: HashMap::new(),
             folder: folder.to_owned(),
             ids: HashSet::new(),
@@ -162,7 +159,6 @@ impl Scan {
         let mut walk = ignore::WalkBuilder::new(source.path);
         let walk = walk.standard_filters(false).follow_links(true).sort_by_file_name(Ord::cmp).build();
         let paths: Vec<_> = walk.flatten().map(ignore::DirEntry::into_path).take(MAX_FILES + 1).collect();
-        self.walked += paths.len();
         if paths.len() > MAX_FILES {
             self.unread(source, ContentKind::Unreadable, &format!("it has more than {MAX_FILES} files"));
         }

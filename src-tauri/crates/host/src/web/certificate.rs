@@ -27,7 +27,7 @@ type Texts = (String, String);
 
 pub struct Certificate {
     own: Option<OwnFiles>,
-    loaded: Mutex<Loaded>,
+    loaded: Mutex<LoadedCertificate>,
 }
 
 pub struct OwnFiles {
@@ -37,7 +37,7 @@ pub struct OwnFiles {
     pub name: String,
 }
 
-struct Loaded {
+struct LoadedCertificate {
     texts: Texts,
     config: Arc<ServerConfig>,
     fingerprint: String,
@@ -84,7 +84,7 @@ impl Certificate {
     }
 
     /// A renewal writes two files, and between the two the last good pair stays in use.
-    fn current<T>(&self, take: impl FnOnce(&Loaded) -> T) -> T {
+    fn current<T>(&self, take: impl FnOnce(&LoadedCertificate) -> T) -> T {
         let mut loaded = self.loaded.lock();
         let Some(files) = &self.own else { return take(&loaded) };
         let renewed = |texts| if texts == loaded.texts { Ok(None) } else { files.load(texts).map(Some) };
@@ -112,7 +112,7 @@ impl OwnFiles {
         Ok((read(&self.certificate)?, read(&self.key)?))
     }
 
-    fn load(&self, texts: Texts) -> Result<Loaded> {
+    fn load(&self, texts: Texts) -> Result<LoadedCertificate> {
         let (certificate, key) = (self.certificate.display(), self.key.display());
         load(texts, Some(&self.name))
             .map_err(|cause| invalid(format!("Cannot use {certificate} with {key}: {cause}.")))
@@ -131,7 +131,7 @@ fn invalid(message: String) -> Error {
     ErrorCode::Invalid.with(message)
 }
 
-fn load(texts: Texts, name: Option<&str>) -> Result<Loaded, String> {
+fn load(texts: Texts, name: Option<&str>) -> Result<LoadedCertificate, String> {
     let chain: Result<Vec<_>, _> = CertificateDer::pem_slice_iter(texts.0.as_bytes()).collect();
     let chain = chain.unwrap_or_default();
     let leaf = chain.first().ok_or("the first holds no PEM certificate")?;
@@ -154,7 +154,7 @@ fn load(texts: Texts, name: Option<&str>) -> Result<Loaded, String> {
             rustls::Error::InconsistentKeys(_) => "the key does not belong to the certificate".to_owned(),
             error => error.to_string(),
         })?;
-    Ok(Loaded { texts, config: Arc::new(config), fingerprint: pairs.join(":"), problem: None })
+    Ok(LoadedCertificate { texts, config: Arc::new(config), fingerprint: pairs.join(":"), problem: None })
 }
 
 fn generate(name: &str) -> Result<Texts, rcgen::Error> {

@@ -80,7 +80,8 @@ impl WebLinks {
             refusals: self.sockets.refusals.clone(),
         };
         let bind = |port: u16| Listener::open((Ipv4Addr::LOCALHOST, port).into(), &site);
-        let wanted = port.or(db.fact(Fact::WebPort)?).unwrap_or(0);
+        let last = db.fact(Fact::WebPort)?;
+        let wanted = port.or(last).unwrap_or(0);
         let listener = match bind(wanted) {
             Err(_) if any => bind(0),
             bound => bound,
@@ -90,7 +91,14 @@ impl WebLinks {
                 .with(format!("Cannot listen on port {wanted}: {error}. Choose another with --port."))
         })?;
         let port = listener.address.port();
-        db.set_fact(Fact::WebPort, &port)?;
+        if last != Some(port) {
+            // A host's first write waits for the disk, and the link need not.
+            let db = db.clone();
+            tokio::spawn(async move {
+                let stored = db.in_background(move |db| db.set_fact(Fact::WebPort, &port)).await;
+                stored.inspect_err(|error| tracing::warn!("{error}"))
+            });
+        }
         links.push((listener, self.activity.hold()));
         Ok(link(port))
     }

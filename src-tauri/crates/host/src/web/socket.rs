@@ -46,7 +46,7 @@ pub struct Sockets {
     pub callers: Arc<Callers>,
     pub masking: Arc<Masking>,
     pub refusals: Arc<Refusals>,
-    /// Leads to whoever serves the clients.
+    /// Where new clients are sent to be served.
     pub clients: mpsc::UnboundedSender<NewClient>,
 }
 

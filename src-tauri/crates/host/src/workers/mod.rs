@@ -23,7 +23,7 @@ use crate::{
 
 /// A worker's workers can start none.
 const MAX_DEPTH: usize = 2;
-/// These two count all that are below one session of the person's.
+/// Both limits count all workers, at any depth, below one session that the person started.
 const MAX_AT_WORK: usize = 8;
 const MAX_WORKERS: usize = 64;
 

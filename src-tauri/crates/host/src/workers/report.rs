@@ -11,12 +11,12 @@ use reins_types::{
 use super::Workers;
 use crate::{chat::Chat, folders};
 
-/// A model has no use for more at once.
+/// The most bytes of diff in one reply, since more would crowd the parent's context.
 const MAX_DIFF: usize = 100_000;
 
 impl Workers {
-    pub fn report(&self, chat: &Chat) -> Result<ChatReport> {
-        let (session, (progress, text)) = (chat.record.session(), chat.progress()?);
+    pub async fn report(&self, chat: &Chat) -> Result<ChatReport> {
+        let (session, (progress, text)) = (chat.record.session(), chat.progress().await?);
         Ok(ChatReport { task: self.records.worktrees.task_at(&session.folder)?, session, progress, text })
     }
 

@@ -90,7 +90,7 @@ impl Workers {
             chat.record.observe(|_, machine| machine.lower_to(now))?;
         }
         chat.send(message)?;
-        self.report(&chat)
+        self.report(&chat).await
     }
 
     /// The person allowed a looser worker for one prompt, not for all that its parent may think of later.

@@ -221,6 +221,7 @@ mod tests {
             aliases: &variables,
             agents: reins_agents::known_agents(),
             files: &Disk,
+            is_monitored: false,
         };
         let mut count = 0;
         for _ in 0..20_000 {

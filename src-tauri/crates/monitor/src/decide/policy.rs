@@ -276,6 +276,7 @@ impl Compiled {
             aliases: &BTreeMap::new(),
             agents,
             files,
+            is_monitored: false,
         };
         reins_gate::judge(call, rules, &Grants::default(), &context)
     }

@@ -1,4 +1,4 @@
-//! The bytes that one process uses, counted so that a sum over processes holds shared pages once.
+//! Giving memory back to the system, and measuring a process so that a sum over processes counts shared pages once.
 
 /// After one large block, such as a terminal's snapshot, glibc would otherwise keep all later ones of that size.
 pub fn return_large_blocks() {
@@ -8,6 +8,15 @@ pub fn return_large_blocks() {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10);
         // That also fixes when the heap shrinks, which is otherwise so early that it has to grow for each call.
         libc::mallopt(libc::M_TRIM_THRESHOLD, 512 << 10);
+    }
+}
+
+/// After work that needed many small blocks. glibc keeps their pages if a block that is still in use lies above them.
+pub fn return_free_pages() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: the call takes a plain number, and the allocator's own locks.
+    unsafe {
+        libc::malloc_trim(0);
     }
 }
 

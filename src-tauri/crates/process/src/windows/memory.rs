@@ -7,6 +7,9 @@ use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS
 /// The system's heap does so by itself.
 pub fn return_large_blocks() {}
 
+/// The system's heap does so by itself.
+pub fn return_free_pages() {}
+
 pub(crate) fn of(pid: u32) -> Option<u64> {
     let (process, mut counters) = (super::process(pid)?, PROCESS_MEMORY_COUNTERS::default());
     let size = size_of_val(&counters) as u32;

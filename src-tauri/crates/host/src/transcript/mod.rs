@@ -2,6 +2,9 @@
 //! A whole item is stored before it is shown; streamed text is stored at the next flush. So is the end of a call or a
 //! request, if the disk does not take it at once. Reading writes nothing, so a chat still opens on a full disk.
 
+mod reader;
+mod size;
+
 use std::{
     collections::{HashMap, hash_map::Entry},
     sync::{
@@ -13,20 +16,14 @@ use std::{
 use parking_lot::Mutex;
 use reins_store::Db;
 use reins_types::{
-    ErrorCode, Result,
-    chat::{Body, ChatEvent, Item, Level, Request, RequestOutcome, ToolStatus},
+    Result,
+    chat::{Body, ChatEvent, Item, RequestOutcome, ToolStatus},
 };
-use serde::Serialize;
 
 use crate::{feed::Feed, revisions::Revisions};
+use reader::TranscriptReader;
+pub use size::{clip, require_showable, sent_size};
 
-const PAGE: usize = 100;
-/// A page ends early at this size. With [`MAX_SHOWN`], that keeps it within a frame.
-const PAGE_BYTES: usize = 4 << 20;
-/// A larger item is kept, and a notice is shown in its place.
-const MAX_SHOWN: usize = 16 << 20;
-/// How much of each end of a long tool output is sent unasked.
-const CLIP: usize = 8 << 10;
 /// Streaming into one item stops here. Its final form still replaces it.
 const MAX_STREAMED: usize = 4 << 20;
 
@@ -37,6 +34,13 @@ pub struct Transcript {
     count: AtomicU32,
     unsaved: Mutex<HashMap<u32, Item>>,
     revisions: Mutex<Revisions>,
+}
+
+pub enum CatchUp {
+    /// The items that changed since the viewer's revision.
+    Changes(Vec<Item>),
+    /// For a viewer that is new, or has missed too much.
+    LastPage(Vec<Item>),
 }
 
 impl Transcript {
@@ -131,8 +135,13 @@ impl Transcript {
         Ok(())
     }
 
+    /// Reads on the event loop, so it is not for an item that may be large.
     pub fn item(&self, position: u32) -> Result<Item> {
         self.db.item(&self.session, position).map(|item| self.latest(item))
+    }
+
+    pub async fn whole_item(&self, position: u32) -> Result<Item> {
+        self.read(move |reader| reader.item(position)).await
     }
 
     fn latest(&self, stored: Item) -> Item {
@@ -140,57 +149,39 @@ impl Transcript {
     }
 
     /// What the agent and Reins have added since the last message, newest first. It looks back one page at most.
-    pub fn since_last_message(&self) -> Result<Vec<Body>> {
-        let (mut bodies, mut seen) = (Vec::new(), 0);
-        self.db.items_before(&self.session, self.count(), |item| {
-            let Item { parent, body, .. } = clip(self.latest(item));
-            if parent.is_none() {
-                if matches!(body, Body::User { .. }) {
-                    return false;
-                }
-                bodies.push(body);
-            }
-            seen += 1;
-            seen < PAGE
-        })?;
-        Ok(bodies)
+    pub async fn since_last_message(&self) -> Result<Vec<Body>> {
+        let count = self.count();
+        self.read(move |reader| reader.since_last_message(count)).await
     }
 
     pub fn revision(&self) -> u64 {
         self.revisions.lock().latest()
     }
 
-    /// `None` if that revision is too long ago or not of this host, or if more than a page's bytes have changed.
-    pub fn changed_since(&self, revision: u64) -> Result<Option<Vec<Item>>> {
-        let Some(changed) = self.revisions.lock().changed_since(revision) else { return Ok(None) };
-        let (mut items, mut bytes) = (Vec::new(), 0);
-        for position in changed {
-            let item = clip(self.item(position)?);
-            bytes += sent_size(&item);
-            if bytes > PAGE_BYTES {
-                return Ok(None);
+    /// For a viewer that has the revision `since`. The last page reaches back as far as `include`.
+    pub async fn catch_up(&self, since: Option<u64>, include: Option<u32>) -> Result<CatchUp> {
+        let (count, changed) =
+            (self.count(), since.and_then(|since| self.revisions.lock().changed_since(since)));
+        self.read(move |reader| {
+            match changed.map(|changed| reader.within_a_page(&changed)).transpose()?.flatten() {
+                Some(items) => Ok(CatchUp::Changes(items)),
+                None => reader.page(count, include).map(CatchUp::LastPage),
             }
-            items.push(item);
-        }
-        Ok(Some(items))
+        })
+        .await
     }
 
-    /// The page that ends before a position and reaches back as far as `include`, as it is when this is first polled.
-    pub async fn page(&self, before: u32, include: Option<u32>) -> Result<Vec<Item>> {
-        let (session, mut unsaved) = (self.session.clone(), self.unsaved.lock().clone());
-        let read = move |db: &Db| {
-            let (mut items, mut bytes) = (Vec::new(), 0);
-            db.items_before(&session, before, |item| {
-                let item = clip(unsaved.remove(&item.position).unwrap_or(item));
-                let short_of_it = include.is_some_and(|include| item.position > include);
-                bytes += sent_size(&item);
-                items.push(item);
-                short_of_it || items.len() < PAGE && bytes < PAGE_BYTES
-            })?;
-            items.reverse();
-            Ok(items)
-        };
-        self.db.read_as_of_now(read).await
+    pub async fn page_before(&self, position: u32) -> Result<Vec<Item>> {
+        self.read(move |reader| reader.page(position, None)).await
+    }
+
+    /// Reads on another thread, and sees the transcript as it is when this is first polled.
+    async fn read<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(TranscriptReader) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (session, unsaved) = (self.session.clone(), self.unsaved.lock().clone());
+        self.db.read_as_of_now(move |db| read(TranscriptReader { db, session, unsaved })).await
     }
 
     /// Ends the running tool calls and open requests that `over` picks.
@@ -206,46 +197,4 @@ impl Transcript {
         }
         self.flush()
     }
-}
-
-/// Keeps only the two ends of a long tool output, and nothing of an item that is still too large to show.
-pub fn clip(mut item: Item) -> Item {
-    if let Body::Tool { output, .. } = &mut item.body
-        && output.len() > 3 * CLIP
-    {
-        let (head, tail) = (output.floor_char_boundary(CLIP), output.ceil_char_boundary(output.len() - CLIP));
-        *output = format!("{}\n…\n{}", &output[..head], &output[tail..]);
-        item.clipped = true;
-    }
-    if sent_size(&item) > MAX_SHOWN {
-        let text = format!("This is over {} MB, which is too large to show.", MAX_SHOWN >> 20);
-        item.body = Body::Notice { level: Level::Warning, text };
-    }
-    item
-}
-
-/// Fails for a request that is too large to show in full, since nobody should approve what they cannot read.
-pub fn require_showable(request: &Request) -> Result<()> {
-    let limit = MAX_SHOWN / 2;
-    if sent_size(request) <= limit {
-        return Ok(());
-    }
-    Err(ErrorCode::TooLarge.with(format!("A request of over {} MB is too large to ask about.", limit >> 20)))
-}
-
-/// As it is sent.
-pub fn sent_size(value: &impl Serialize) -> usize {
-    struct Counter(usize);
-    impl std::io::Write for Counter {
-        fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-            self.0 += bytes.len();
-            Ok(bytes.len())
-        }
-        fn flush(&mut self) -> std::io::Result<()> {
-            Ok(())
-        }
-    }
-    let mut counter = Counter(0);
-    serde_json::to_writer(&mut counter, value).ok();
-    counter.0
 }
