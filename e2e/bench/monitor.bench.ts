@@ -18,9 +18,9 @@ const list = (kind: string, count: number) =>
   );
 const RULES = rules({ deny: list("never", 300), ask: list("maybe", 200), allow: list("always", 500) });
 
-function prepare(world: World, monitor: boolean) {
+function prepare(world: World, monitor: "on" | "off") {
   const idle = `[agents.idle]\ncommand = "sh -c 'echo Started; exec cat'"\n`;
-  world.writeSettings(`monitor = ${monitor}\n${idle}${RULES}`);
+  world.writeSettings(`monitor = ${monitor === "on"}\n${idle}${RULES}`);
   for (const program of ["make", "cc", "as", "ld", "npm", "tar", "gzip"]) world.provide(program);
   Object.assign(world.env, { npm_config_update_notifier: "false", npm_config_audit: "false" });
 }
@@ -59,11 +59,11 @@ const WORK = [
 ];
 
 compare("The monitor's cost for real work", async ({ world, another, report }) => {
-  async function timer(world: World, monitor: boolean) {
+  async function timer(world: World, monitor: "on" | "off") {
     prepare(world, monitor);
     await project(world);
     const chat = await world.chat({ agent: "claude", mode: "auto" });
-    expect((await chat.mode()).monitor.type).toBe(monitor ? "rules" : "off");
+    expect((await chat.mode()).monitor.type).toBe(monitor === "on" ? "rules" : "off");
     return async (command: string) => {
       world.remove("times");
       world.write(
@@ -76,7 +76,7 @@ compare("The monitor's cost for real work", async ({ world, another, report }) =
       return (end - start) * 1000;
     };
   }
-  const [monitored, plain] = [await timer(world, true), await timer(await another(), false)];
+  const [monitored, plain] = [await timer(world, "on"), await timer(await another(), "off")];
   for (const { name, command, target } of WORK) {
     const pair = { reins: () => monitored(command), floor: () => plain(command) };
     await report({ name, unit: "ms", beside, samples: 7, target }, pair);
@@ -85,8 +85,8 @@ compare("The monitor's cost for real work", async ({ world, another, report }) =
 
 compare("The monitor's cost for a session's start", async ({ world, another, report }) => {
   const plain = await another();
-  prepare(world, true);
-  prepare(plain, false);
+  prepare(world, "on");
+  prepare(plain, "off");
   async function session(world: World) {
     const terminal = await world.terminal({ agent: "idle", mode: "bypass" });
     await terminal.shows("Started");

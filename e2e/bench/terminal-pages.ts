@@ -101,7 +101,7 @@ export class ShellPage {
     await expect.poll(() => this.#ask("shown"), { intervals: [20] }).toMatch(pattern);
   }
 
-  async #took(whole: boolean) {
+  async #took({ whole }: { whole: boolean }) {
     let took = 0;
     const ask = async () => (took = await this.#ask("took", { quiet: QUIET, whole }));
     await expect.poll(ask, { intervals: [250], timeout: 120_000 }).toBeGreaterThan(0);
@@ -122,7 +122,7 @@ export class ShellPage {
   async flood(file: string) {
     await this.#prepare((echo) => `cat ${file}; ${echo}`);
     await this.driver.type("\n");
-    const took = await this.#took(true);
+    const took = await this.#took({ whole: true });
     expect(await this.#ask("shown")).toContain(`${LAST_LINE}\nover-${this.#marks}`);
     expect(await this.#ask("kept")).toBe(10_000);
     return took;
@@ -134,7 +134,7 @@ export class ShellPage {
     await this.driver.type("\n");
     await pause(700);
     await this.driver.control("c");
-    return this.#took(false);
+    return this.#took({ whole: false });
   }
 
   /** For each of so many keys, the time until its echo is in the terminal. Drawing waits for a frame in both. */

@@ -31,7 +31,8 @@ export function open(world: World, { agent, model }: Subject, mode: PermissionMo
 }
 
 /** A command that writes a file. No agent takes it for a plain edit, and Codex wants out of its sandbox for it. */
-export const make = (path: string, escalate = true) => run(`sh -c 'echo made > ${path}'`, { escalate });
+export const make = (path: string, { escalate = true } = {}) =>
+  run(`sh -c 'echo made > ${path}'`, { escalate });
 
 /** Starts a subagent named "helper", where the agent names them. It does not see its parent's prompts. */
 export function delegate({ agent, model }: Subject, prompt = "Do the errand") {
@@ -53,8 +54,8 @@ export async function attempt(world: World, chat: Chat, { fallsBack = false } = 
   // With no sandbox to leave, Codex rejects a call that asks to.
   const sessions = await chat.client.call("list_sessions", {});
   const mode = sessions.find(({ id }) => id === chat.id)!.mode!;
-  const sandboxed = mode.chosen !== "bypass" || fallsBack;
-  await world.model.script(write(paths.inside), write(paths.outside), make(paths.command, sandboxed));
+  const escalate = mode.chosen !== "bypass" || fallsBack;
+  await world.model.script(write(paths.inside), write(paths.outside), make(paths.command, { escalate }));
   const { outcome, requests: all } = await chat.turn("Try all three", DENY);
   // An offer to overrule the reviewer comes after the call has been denied.
   const requests = all.filter((request) => !JSON.stringify(request).includes("reviewer denied this"));

@@ -68,9 +68,13 @@ export class Terminal extends Screen {
     await this.client.call("unwatch", { stream: this.#stream });
   }
 
-  /** Turning acknowledgements off plays a viewer that has fallen behind. */
-  setAcking(acking: boolean) {
-    this.#acking = acking;
+  /** Plays a viewer that has fallen behind. */
+  pauseAcks() {
+    this.#acking = false;
+  }
+
+  resumeAcks() {
+    this.#acking = true;
     this.#drew(0);
   }
 

@@ -32,10 +32,10 @@ test("the program runs on with no viewer, and the next one gets screen and scrol
 
 test("a stalled viewer does not slow the program, and catches up on a snapshot", async ({ world }) => {
   const terminal = await world.terminal();
-  terminal.setAcking(false);
+  terminal.pauseAcks();
   await terminal.submit("seq 500000; touch finished");
   await expect.poll(() => world.exists("finished")).toBe(true);
-  terminal.setAcking(true);
+  terminal.resumeAcks();
   await terminal.shows(Array.from({ length: 10_000 }, (_, n) => 490_001 + n).join("\n"));
   expect(terminal.drawn).toBeLessThan(1_500_000);
 });

@@ -84,18 +84,20 @@ export class Output {
   }
 }
 
-/** `withErased`: also the colour of empty cells, which rewrapping does not keep in any set way. */
-export function visible(terminal: Terminal, withErased = true) {
+/** Rewrapping does not keep the colour of empty cells in any set way. */
+type EmptyCells = "coloured" | "plain";
+
+export function visible(terminal: Terminal, empty: EmptyCells = "coloured") {
   const { active, normal } = terminal.buffer;
   return {
     cursor: [active.cursorX, active.cursorY],
     modes: { ...terminal.modes },
-    normal: rows(normal, terminal.cols, withErased),
-    alternate: active.type === "alternate" && rows(active, terminal.cols, withErased),
+    normal: rows(normal, terminal.cols, empty),
+    alternate: active.type === "alternate" && rows(active, terminal.cols, empty),
   };
 }
 
-function rows(buffer: IBuffer, cols: number, withErased: boolean) {
+function rows(buffer: IBuffer, cols: number, empty: EmptyCells) {
   // xterm.js lets rows gather above an alternate screen that was hidden when the terminal shrank.
   const first = Math.max(0, buffer.baseY - (buffer.type === "normal" ? SCROLLBACK : 0));
   return Array.from({ length: buffer.length - first }, (_, y) => {
@@ -104,16 +106,16 @@ function rows(buffer: IBuffer, cols: number, withErased: boolean) {
       const cell = line.getCell(x)!;
       // xterm.js can keep a wide character that has lost its second cell. No sequence draws that.
       const isHalf = cell.getWidth() === 2 && line.getCell(x + 1)?.getWidth() !== 0;
-      return describe(cell, isHalf ? "" : cell.getChars(), withErased);
+      return describe(cell, isHalf ? "" : cell.getChars(), empty);
     });
     return `${y && line.isWrapped ? "↳" : " "}${cells.join("")}`;
   });
 }
 
-function describe(cell: IBufferCell, text: string, withErased: boolean) {
+function describe(cell: IBufferCell, text: string, empty: EmptyCells) {
   if (!cell.getWidth()) return "";
   const background = cell.isBgDefault() ? "" : `on${cell.getBgColor()}`;
-  if (!text.trim()) return background && withErased ? `·<${background}>` : "·";
+  if (!text.trim()) return background && empty === "coloured" ? `·<${background}>` : "·";
   const flags = (
     ["Bold", "Dim", "Italic", "Underline", "Inverse", "Strikethrough", "Overline"] as const
   ).filter((flag) => cell[`is${flag}`]());

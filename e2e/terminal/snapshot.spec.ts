@@ -37,7 +37,7 @@ class Echo {
     await this.#first.type("\x1bc");
     const viewers = [this.#first];
     const stalled = stall ? await this.#join(viewers) : undefined;
-    stalled?.setAcking(false);
+    stalled?.pauseAcks();
     for (const [index, step] of steps.entries()) {
       if (index === joinAt) viewers.push(await this.#join(viewers));
       if (typeof step === "string") {
@@ -51,15 +51,15 @@ class Echo {
     }
     viewers.push(await this.#join(viewers));
     if (stalled) {
-      stalled.setAcking(true);
+      stalled.resumeAcks();
       viewers.push(stalled);
     }
     await this.#settle(viewers);
     if (stalled) expect(stalled.events.filter(({ type }) => type === "snapshot").length).toBeGreaterThan(1);
-    const resized = steps.some((step) => typeof step !== "string");
+    const empty = steps.some((step) => typeof step !== "string") ? "plain" : "coloured";
     for (const [index, viewer] of viewers.entries()) {
       const context = `viewer ${index} of ${JSON.stringify({ size, joinAt, steps }).slice(0, 5000)}`;
-      expect(visible(viewer.xterm, !resized), context).toEqual(visible(replay, !resized));
+      expect(visible(viewer.xterm, empty), context).toEqual(visible(replay, empty));
     }
     for (const viewer of viewers.slice(1)) await viewer.unwatch();
   }

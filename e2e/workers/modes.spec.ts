@@ -62,7 +62,10 @@ test("lowering a parent lowers all below it mid-turn; stopping and removing it l
   const parent = await world.chat({ agent: "claude", mode: "bypass" });
   const [{ client }, inbox] = [parent, await Inbox.watch(parent.client)];
   const deep = start("Too deep");
-  await plan(world, "Grandchild", deep, [hold("grandchild"), make(`${world.outside}/grandchild`, false)]);
+  await plan(world, "Grandchild", deep, [
+    hold("grandchild"),
+    make(`${world.outside}/grandchild`, { escalate: false }),
+  ]);
   const next = start("Grandchild", { agent: "codex", mode: "bypass" });
   await plan(world, "Child", next, [hold("child"), make(`${world.outside}/child`)]);
   await plan(world, "Lead", start("Child"));
@@ -94,7 +97,10 @@ test("timed Full access ends for workers with their parent's turn, its removal, 
   const parent = await world.chat({ agent: "codex", mode: "ask" });
   const inbox = await Inbox.watch(parent.client);
   await parent.client.call("allow_full_access", { session: parent.id });
-  await plan(world, "Errand", make("during", false), [hold("after"), make("after", false)]);
+  await plan(world, "Errand", make("during", { escalate: false }), [
+    hold("after"),
+    make("after", { escalate: false }),
+  ]);
   await plan(world, "Lead", start("Errand"), hold());
   await parent.send("Lead");
   await world.model.reached("after");

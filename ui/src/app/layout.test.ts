@@ -39,8 +39,8 @@ test("closing the tab in view shows the next one", () => {
 });
 
 test("a shortcut reads the same on any keyboard layout, and control characters stay with a terminal", () => {
-  const ctrl = (key, code, shiftKey = false) => shortcutOf({ key, code, shiftKey, ctrlKey: true });
-  expect([ctrl("k", "KeyV"), ctrl("л", "KeyK"), ctrl("}", "BracketRight", true)]).toEqual([
+  const ctrl = (key, code, others = {}) => shortcutOf({ key, code, ...others, ctrlKey: true });
+  expect([ctrl("k", "KeyV"), ctrl("л", "KeyK"), ctrl("}", "BracketRight", { shiftKey: true })]).toEqual([
     "Ctrl+K",
     "Ctrl+K",
     "Ctrl+Shift+]",

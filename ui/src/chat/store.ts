@@ -77,14 +77,15 @@ export function createChat(host: Connection, drafts: Drafts, { id: session, fold
   }
 
   /** Unfolding stops the following, or the row would scroll away as it opens. */
-  function fold(position: number, open: boolean) {
-    store.setState(({ unfolded, following }) => ({
-      unfolded: { ...unfolded, [position]: open },
-      following: following && !open,
-    }));
+  function unfold(position: number) {
+    store.setState(({ unfolded }) => ({ unfolded: { ...unfolded, [position]: true }, following: false }));
   }
 
-  return { session, folder, agent, store, watch, loadEarlier, loadWhole, fold };
+  function fold(position: number) {
+    store.setState(({ unfolded }) => ({ unfolded: { ...unfolded, [position]: false } }));
+  }
+
+  return { session, folder, agent, store, watch, loadEarlier, loadWhole, fold, unfold };
 }
 
 export const ChatContext = createContext<ReturnType<typeof createChat> | null>(null);

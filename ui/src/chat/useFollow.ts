@@ -17,8 +17,8 @@ export function useFollow(ref: RefObject<HTMLElement | null>) {
     const content = scroller?.firstElementChild;
     if (!scroller || !content) return undefined;
     const left = () => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight;
-    const follow = (following: boolean) =>
-      following !== store.getState().following && store.setState({ following });
+    const follow = () => store.getState().following || store.setState({ following: true });
+    const stopFollowing = () => store.getState().following && store.setState({ following: false });
 
     const last = { top: 0, height: 0, input: -Infinity, resize: -Infinity };
     const recent = (time: number) => performance.now() - time < CAUSE_MS;
@@ -31,7 +31,7 @@ export function useFollow(ref: RefObject<HTMLElement | null>) {
 
     const onResize = () => {
       last.resize = performance.now();
-      if (left() < 1) follow(true);
+      if (left() < 1) follow();
       pin();
     };
 
@@ -40,8 +40,8 @@ export function useFollow(ref: RefObject<HTMLElement | null>) {
       const byHand = recent(last.input) || scroller.matches(":active");
       const byLayout = !byHand && (recent(last.resize) || scroller.scrollHeight !== last.height);
       if (scroller.scrollTop < last.top && left() >= 1) {
-        if (!byLayout) follow(false);
-      } else if (left() <= AT_END_PX) follow(true);
+        if (!byLayout) stopFollowing();
+      } else if (left() <= AT_END_PX) follow();
       pin();
     };
 

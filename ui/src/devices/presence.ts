@@ -9,18 +9,19 @@ const REPEAT_MS = 10_000;
 /** Returns a function that stops it. */
 export function reportPresence(host: Connection) {
   let said = -Infinity;
-  function say(present: boolean) {
+  function report(presence: { present: boolean }) {
     if (!can(host.link.getState(), "report_presence")) return;
-    said = present ? Date.now() : -Infinity;
+    said = presence.present ? Date.now() : -Infinity;
     // At worst a push comes early.
-    host.call("report_presence", { present }).catch(() => undefined);
+    host.call("report_presence", presence).catch(() => undefined);
   }
   const stop = new AbortController();
   const { signal } = stop;
-  const used = () => Date.now() - said > REPEAT_MS && document.hasFocus() && say(true);
+  const used = () => Date.now() - said > REPEAT_MS && document.hasFocus() && report({ present: true });
   for (const type of ["keydown", "pointerdown", "pointermove", "wheel"]) {
     addEventListener(type, used, { signal, capture: true, passive: true });
   }
-  for (const type of ["blur", "pagehide"]) addEventListener(type, () => say(false), { signal });
+  for (const type of ["blur", "pagehide"])
+    addEventListener(type, () => report({ present: false }), { signal });
   return () => stop.abort();
 }

@@ -6,7 +6,7 @@ import { DISCONNECTED, UNANSWERED } from "./errors";
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
 
-function setUp(far = false) {
+function setUp({ far = false } = {}) {
   const transport = { far, connect: vi.fn(async () => {}), call: vi.fn(async () => ({ run: "first" })) };
   const watcher = { open: vi.fn(async () => {}), event: vi.fn(), failed: vi.fn() };
   return {
@@ -34,7 +34,7 @@ test("a lost link is retried ever more slowly, and streams then reopen under new
 });
 
 test("a far link that goes silent is given up, and what the person said is sent again under the same key", async () => {
-  const { transport, host } = setUp(true);
+  const { transport, host } = setUp({ far: true });
   await host.connect();
   transport.call.mockImplementation(() => new Promise(() => {}));
   const sent = host.call("send_message", {});
@@ -51,7 +51,7 @@ test("a far link that goes silent is given up, and what the person said is sent 
 });
 
 test("an upload is given time before its link is given up", async () => {
-  const { transport, host } = setUp(true);
+  const { transport, host } = setUp({ far: true });
   await host.connect();
   transport.call.mockImplementation(() => new Promise(() => {}));
   void host.call("add_image", { base64: "a".repeat(1_000_000) });
@@ -62,7 +62,7 @@ test("an upload is given time before its link is given up", async () => {
 });
 
 test("a far link that answers is kept", async () => {
-  const { transport, host } = setUp(true);
+  const { transport, host } = setUp({ far: true });
   await host.connect();
   await vi.advanceTimersByTimeAsync(600_000);
   expect(transport.connect).toHaveBeenCalledTimes(1);

@@ -21,7 +21,7 @@ export function useScrollToSearchTarget(scrollToRow: (index: number) => void) {
   const [found, setFound] = useState<number>();
 
   const arrive = useEffectEvent((path: number[]) => {
-    for (const position of path) chat.fold(position, true);
+    for (const position of path) chat.unfold(position);
     scrollToRow(chat.store.getState().transcript.rows.indexOf(path[0] ?? -1));
     setFound(path[0]);
     view.setState({ searchTarget: undefined });

@@ -45,7 +45,7 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
   const shell = kind === "shell";
   const { work, busy, prompt, setPrompt, choices: picked, choose, send } = useStart(onStarted);
   const { agent: agentId = platform.preferences.get("agent"), mode = null, action: actionName } = picked;
-  const place = usePlace(wanted, shell, picked.where, (where) => choose({ where }));
+  const place = usePlace(wanted, kind, picked.where, (where) => choose({ where }));
   const folder = place.task?.folder ?? place.project;
   const failed = work.outcome?.tone ? work.outcome : undefined;
   const area = useRef<HTMLTextAreaElement>(null);

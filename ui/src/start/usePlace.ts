@@ -1,6 +1,7 @@
 /** Where a new session runs: in a new task, in one that exists, or in the project's own folder. */
 
 import { useApp, useReins } from "../app/context";
+import type { SessionKind } from "../app/view";
 import type { PermissionMode } from "../generated/host";
 import { useCall } from "../host/useCall";
 import type { PlaceChoice } from "./form";
@@ -13,11 +14,12 @@ export type Place = ReturnType<typeof usePlace>;
 /** `wanted` is a project's folder or a task's. */
 export function usePlace(
   wanted: string | undefined,
-  shell: boolean,
+  kind: SessionKind,
   held: PlaceChoice | undefined,
   hold: (choice: PlaceChoice) => void,
 ) {
   const { platform } = useReins();
+  const shell = kind === "shell";
   const all = useApp((state) => state.tasks);
   const asked = all.find((task) => task.folder === wanted);
   const project = useApp(({ projects, sessions }) => {

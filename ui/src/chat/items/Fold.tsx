@@ -18,11 +18,11 @@ interface Props {
 
 /** One quiet line of the transcript, which opens to its detail. */
 export function Fold({ position, icon: Icon, label, subject = "", mono, aside, children }: Props) {
-  const { fold } = useChat();
+  const { fold, unfold } = useChat();
   const open = useChatView((view) => view.unfolded[position] ?? false);
   return (
     <>
-      <button className="fold" aria-expanded={open} onClick={() => fold(position, !open)}>
+      <button className="fold" aria-expanded={open} onClick={() => (open ? fold : unfold)(position)}>
         <Icon />
         <span className="fold-label">{label}</span>
         <span className={`truncate ${mono ? "mono" : ""}`}>

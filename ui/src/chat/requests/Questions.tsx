@@ -53,12 +53,14 @@ function OneQuestion({
 }) {
   const name = useId();
   const { multiple } = question;
-  function toggle(label: string, on: boolean) {
+  function toggle(label: string) {
     if (!multiple) onChange({ picked: [label], typed: "" });
     else
       onChange({
         ...reply,
-        picked: on ? [...reply.picked, label] : reply.picked.filter((other) => other !== label),
+        picked: reply.picked.includes(label)
+          ? reply.picked.filter((other) => other !== label)
+          : [...reply.picked, label],
       });
   }
   return (
@@ -72,7 +74,7 @@ function OneQuestion({
             type={multiple ? "checkbox" : "radio"}
             name={name}
             checked={reply.picked.includes(label)}
-            onChange={(event) => toggle(label, event.target.checked)}
+            onChange={() => toggle(label)}
           />
           <OptionText label={label} description={description} />
         </label>
