@@ -1,10 +1,13 @@
 // The host alone, beside the least that any host written for Node.js would cost.
 
+import { readFileSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
 import { expect } from "@playwright/test";
 import { run, say, type World } from "../support/index.ts";
 import { measure, residentMemory, time } from "./measure.ts";
 import { manyChats, store } from "./stored.ts";
+
+const START = { unit: "ms", beside: "node -e ''", samples: 21, target: 1 } as const;
 
 const starts = (world: World) => ({
   async reins() {
@@ -19,41 +22,25 @@ const starts = (world: World) => ({
   floor: () => time(() => world.run([process.execPath, "-e", ""])),
 });
 
-measure(
-  {
-    name: "Host start, until it lists 1,000 stored sessions",
-    unit: "ms",
-    beside: "node -e ''",
-    samples: 21,
-    target: 1,
-  },
-  async (world) => {
-    await store(world, { chats: manyChats(1000, 20) });
-    // A search waits until the new chats are in the index, which is built only once.
-    await (await world.client()).call("search_chats", { query: "test", limit: 1 });
-    await world.stop();
-    return starts(world);
-  },
-);
+measure({ name: "Host start, until it lists 1,000 stored sessions", ...START }, async (world) => {
+  await store(world, { chats: manyChats(1000, 20) });
+  // A search waits until the new chats are in the index, which is built only once.
+  await (await world.client()).call("search_chats", { query: "test", limit: 1 });
+  await world.stop();
+  return starts(world);
+});
 
-measure(
-  {
-    name: "The same, while its search index is first built",
-    unit: "ms",
-    beside: "node -e ''",
-    samples: 21,
-    target: 1,
-  },
-  async (world) => {
-    await store(world, { chats: manyChats(1000, 20) });
-    return starts(world);
-  },
-);
+measure({ name: "The same, while its search index is first built", ...START }, async (world) => {
+  await store(world, { chats: manyChats(1000, 20) });
+  return starts(world);
+});
 
 measure(
   { name: "Host memory, idle (RSS)", unit: "MB", beside: "idle node", samples: 5, limit: 15 },
   async (world) => ({
     async reins() {
+      // Linux maps the cached pages around each one that is used, so a program that is cached whole counts the most.
+      readFileSync(world.cli);
       const client = await world.client();
       await client.agents();
       // Past the database's first upkeep.

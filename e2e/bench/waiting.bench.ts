@@ -52,20 +52,6 @@ compare("Another client's calls during heavy work", async ({ world, report }) =>
   );
   await during("four words are searched for in 50,000 items", forASecond(search));
 
-  const chat = await world.chat({ agent: "claude" });
-  const large = "All of it passes. ".repeat((2 * MB) / 18);
-  await world.model.script(say(large));
-  await chat.turn();
-  await chat.stop();
-  const { position } = chat.items.findLast(({ body }) => body.type === "text")!;
-  const read = () => busy.call("whole_item", { session: chat.id, position });
-  expect((await read()).body).toEqual({ type: "text", text: large });
-  await during("an item of 2 MB is read", forASecond(read));
-  await during(
-    "a draft of 2 MB is stored",
-    forASecond(() => busy.call("save_draft", { session: chat.id, text: `${performance.now()} ${large}` })),
-  );
-
   let removed = 0;
   const size = () => statSync(`${world.reinsHome}/reins.db`).size;
   await during("a chat of 10,000 items is removed", async () => {
@@ -73,4 +59,19 @@ compare("Another client's calls during heavy work", async ({ world, report }) =>
     await busy.call("remove_session", { session: idOf(`Chat ${removed++}`) });
     await expect.poll(size, { intervals: [20], timeout: 60_000 }).toBeLessThan(before - 20 * MB);
   });
+
+  const chat = await world.chat({ agent: "claude" });
+  const large = "All of it passes. ".repeat((2 * MB) / 18);
+  await world.model.script(say(large));
+  await chat.turn();
+  await chat.stop();
+  await chat.unwatch();
+  const { position } = chat.items.findLast(({ body }) => body.type === "text")!;
+  const read = () => busy.call("whole_item", { session: chat.id, position });
+  expect((await read()).body).toEqual({ type: "text", text: large });
+  const tenTimesASecond = (work: () => Promise<unknown>) =>
+    forASecond(() => Promise.all([work(), pause(100)]));
+  await during("an item of 2 MB is read ten times a second", tenTimesASecond(read));
+  const save = () => busy.call("save_draft", { session: chat.id, text: `${performance.now()} ${large}` });
+  await during("a draft of 2 MB is stored ten times a second", tenTimesASecond(save));
 });

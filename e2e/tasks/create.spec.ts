@@ -1,3 +1,4 @@
+import type { AppEvent } from "../../ui/src/generated/host.ts";
 import { expect, run, test, write } from "../support/index.ts";
 import { commit, current, newTask, repositoryState, status } from "./support.ts";
 
@@ -125,4 +126,36 @@ test("a host that is killed while it makes a task leaves either a listed task or
   expect(await killWhileMaking("whole")).toMatchObject([
     { branch: "whole", state: "ready", setup: { status: "failed" } },
   ]);
+});
+
+test("a task on a disk that does not answer holds up no window, and a lost one is noticed", async ({
+  world,
+}) => {
+  const [stuck, lost] = [await newTask(world, { name: "stuck" }), await newTask(world, { name: "lost" })];
+  await world.stop();
+  // Reading a pipe that nobody writes to never ends.
+  const link = world.git("-C", stuck.folder, "rev-parse", "--absolute-git-dir").trim() + "/gitdir";
+  const target = world.read(link);
+  world.remove(link);
+  await world.run(["mkfifo", link]);
+  const client = await world.client();
+  expect(client.app.tasks.map(({ name }) => name)).toEqual(["lost", "stuck"]);
+  expect(await (await world.host!.connect()).call("list_sessions")).toEqual([]);
+
+  await world.stop();
+  world.remove(link);
+  world.write(link, target);
+  world.remove(lost.folder);
+  const states: string[] = [];
+  const later = await world.client();
+  const stream = later.stream({
+    event(event: AppEvent) {
+      const tasks = event.type === "snapshot" ? event.state.tasks : event.type === "task" ? [event.task] : [];
+      states.push(...tasks.map(({ name, state }) => `${name} ${state}`));
+    },
+    end() {},
+  });
+  await later.call("watch_app", { stream });
+  await expect.poll(() => states).toContain("lost missing");
+  expect(states).not.toContain("stuck missing");
 });
