@@ -58,6 +58,9 @@ compare("Another client's calls during heavy work", async ({ world, report }) =>
     const before = size();
     await busy.call("remove_session", { session: idOf(`Chat ${removed++}`) });
     await expect.poll(size, { intervals: [20], timeout: 60_000 }).toBeLessThan(before - 20 * MB);
+    // The write-ahead log is cut short last.
+    const logSize = () => statSync(`${world.reinsHome}/reins.db-wal`).size;
+    await expect.poll(logSize, { intervals: [20], timeout: 60_000 }).toBeLessThan(MB);
   });
 
   const chat = await world.chat({ agent: "claude" });
