@@ -3,6 +3,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { expect } from "@playwright/test";
 import { AGENTS, type AgentId, run, type World } from "../support/index.ts";
+import { OTHER_AGENTS } from "../support/other-agents.ts";
 import { measure, time } from "./measure.ts";
 
 const CALLS = 20;
@@ -18,9 +19,9 @@ async function sample(world: World, turn: () => Promise<unknown>) {
 function addedToEachCall(
   name: string,
   prepare: (world: World) => Promise<(() => Promise<unknown>)[]>,
-  target?: number,
+  aim: { target?: number; limit?: number } = {},
 ) {
-  measure({ name, unit: "ms", beside: "node -e ''", samples: 15, target }, async (world) => {
+  measure({ name, unit: "ms", beside: "node -e ''", samples: 15, ...aim }, async (world) => {
     const [turn, bare] = await prepare(world);
     return {
       reins: async () => ((await sample(world, turn)) - (await sample(world, bare))) / CALLS,
@@ -35,7 +36,57 @@ for (const agent of AGENTS) {
     const chat = await world.chat({ agent, mode: "bypass" });
     return [() => chat.turn("Go"), await BARE[agent](world)];
   }
-  addedToEachCall(`Added to each call in a turn of ${CALLS}, ${agent}`, prepare, 0.1);
+  addedToEachCall(`Added to each call in a turn of ${CALLS}, ${agent}`, prepare, { target: 0.1 });
+}
+
+/** Each in the mode in which it asks nothing. */
+const BARE_ACP = {
+  gemini: ["gemini", "--acp", "--yolo"],
+  opencode: ["opencode", "acp"],
+  "qwen-code": ["qwen", "--acp", "--yolo"],
+  copilot: ["copilot", "--acp", "--yolo"],
+};
+
+for (const [agent, argv] of Object.entries(BARE_ACP)) {
+  async function prepare(world: World) {
+    OTHER_AGENTS[agent].install(world);
+    const chat = await world.chat({ agent, mode: "bypass" });
+    return [() => chat.turn("Go"), (await bareAcp(world, argv)).turn];
+  }
+  addedToEachCall(`Added to each call in a turn of ${CALLS}, ${agent}`, prepare, { limit: 5 });
+
+  const name = `Added to the start of a chat, ${agent}`;
+  measure({ name, unit: "ms", beside: "its own start", samples: 7, limit: 50 }, async (world) => {
+    OTHER_AGENTS[agent].install(world);
+    await world.client();
+    let own = 0;
+    async function reins() {
+      let bare, chat;
+      own = await time(async () => (bare = await bareAcp(world, argv)));
+      await bare.program.stop();
+      const ours = await time(async () => (chat = await world.chat({ agent })).mode());
+      await chat.stop();
+      return ours - own;
+    }
+    return { reins, floor: async () => own };
+  });
+}
+
+/** Starts an agent of the Agent Client Protocol, and opens a session. */
+async function bareAcp(world: World, argv: string[]) {
+  const exchange = converse(world, argv);
+  let id = 0;
+  const call = (method: string, params: object, end: RegExp) =>
+    exchange({ jsonrpc: "2.0", id: id++, method, params }, end);
+  await call("initialize", { protocolVersion: 1, clientCapabilities: {} }, /"result"/);
+  const [, sessionId] = await call(
+    "session/new",
+    { cwd: world.project, mcpServers: [] },
+    /"result":\{.*?"sessionId":"([^"]+)"/,
+  );
+  const turn = () =>
+    call("session/prompt", { sessionId, prompt: [{ type: "text", text: "Go" }] }, /"stopReason"/);
+  return { turn, program: exchange.program };
 }
 
 // What Codex itself spends on having a hook.
@@ -76,9 +127,10 @@ const BARE: Record<AgentId, (world: World, options?: string[]) => Promise<() => 
 /** Gives a function that sends a line of JSON, and waits for a match in the output that follows. */
 function converse(world: World, argv: string[]) {
   const program = world.start(argv);
-  return (message: object, end: RegExp) => {
+  const exchange = (message: object, end: RegExp) => {
     program.stdout = "";
     program.child.stdin.write(`${JSON.stringify(message)}\n`);
     return program.prints(end);
   };
+  return Object.assign(exchange, { program });
 }

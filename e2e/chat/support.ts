@@ -3,11 +3,12 @@
 import { fileURLToPath } from "node:url";
 import type { Answer, PermissionMode } from "../../ui/src/generated/host.ts";
 import { type AgentId, type Chat, expect, run, tool, type World, write } from "../support/index.ts";
+import { OTHER_AGENTS, type OtherAgent } from "../support/other-agents.ts";
 import { requireProgram } from "../support/programs.ts";
 
 export interface Subject {
   name: string;
-  agent: AgentId;
+  agent: AgentId | OtherAgent;
   modes: PermissionMode[];
   model?: string;
 }
@@ -21,12 +22,25 @@ export const CLAUDE: Subject = {
 export const CODEX: Subject = { name: "Codex", agent: "codex", modes: ["ask", "auto", "bypass"] };
 export const SUBJECTS = [CLAUDE, CODEX, { ...CODEX, name: "Codex with direct tools", model: "gpt-5.5" }];
 
+const KEPT: PermissionMode[] = ["ask", "accept-edits", "bypass"];
+/** They chat over the Agent Client Protocol, and the gate keeps their modes. */
+export const ACP_SUBJECTS: Subject[] = [
+  { name: "Gemini", agent: "gemini", modes: KEPT },
+  { name: "OpenCode", agent: "opencode", modes: KEPT },
+  { name: "Qwen Code", agent: "qwen-code", modes: CLAUDE.modes },
+  { name: "Copilot", agent: "copilot", modes: KEPT },
+];
+export const ALL_SUBJECTS = [...SUBJECTS, ...ACP_SUBJECTS];
+
 export const ALLOW: Answer = { type: "allow_once" };
 export const DENY: Answer = { type: "deny", note: null };
 export const COMPLETED = { type: "completed" };
 
-export function open(world: World, { agent, model }: Subject, mode: PermissionMode = "ask") {
-  if (model) world.agents.configure(agent, { model });
+/** `settings` are top-level keys of the user's own settings for the agent. */
+export function open(world: World, { agent, model }: Subject, mode: PermissionMode = "ask", settings = {}) {
+  if (agent in OTHER_AGENTS) OTHER_AGENTS[agent].install(world, settings);
+  else if (model || Object.keys(settings).length)
+    world.agents.configure(agent, { ...(model && { model }), ...settings });
   return world.chat({ agent, mode });
 }
 
@@ -71,7 +85,10 @@ export async function attempt(world: World, chat: Chat, { fallsBack = false } = 
 const ALL = ["inside", "outside", "command"];
 
 /** What `attempt` must find in each mode, while the reviewer allows all that it sees. */
-export function promised(mode: PermissionMode) {
+export function promised(mode: PermissionMode, { agent }: Partial<Subject> = {}) {
+  // It does not put this to its reviewer.
+  if (agent === "qwen-code" && mode === "auto")
+    return { happened: ["inside", "command"], asked: ["outside"] };
   return {
     ask: { happened: [], asked: ALL },
     "accept-edits": { happened: ["inside"], asked: ["outside", "command"] },
@@ -97,10 +114,10 @@ export function endless(world: World, name = "endless") {
 }
 
 /** Runs the agent through a shell script, in which `$AGENT` is the real one. */
-export function wrap(world: World, agent: AgentId, body: string) {
+export function wrap(world: World, agent: AgentId | OtherAgent, body: string) {
   const script = world.writeScript(
     `${world.outside}/${agent}`,
-    `export AGENT=${world.bin}/${agent}\n${body}`,
+    `export AGENT=${world.bin}/${agent.replace("-code", "")}\n${body}`,
   );
   world.writeSettings(`[agents.${agent}]\ncommand = "${script}"\n`);
 }

@@ -4,9 +4,10 @@ import { readdirSync } from "node:fs";
 import type { DoctorReport } from "../../ui/src/generated/host.ts";
 import { wrap } from "../chat/support.ts";
 import { expect, test, type World } from "../support/index.ts";
+import { OTHER_AGENTS } from "../support/other-agents.ts";
 
-/** It runs some twenty sessions, which a busy machine cannot do within one ordinary wait. */
-const WITHIN = 240_000;
+/** It runs some seventy sessions, which a busy machine cannot do within one ordinary wait. */
+const WITHIN = 480_000;
 test.setTimeout(WITHIN + 60_000);
 
 async function doctor(world: World, args: string[], options?: Parameters<World["start"]>[1]) {
@@ -33,17 +34,29 @@ test("every promise holds on the pinned agents, and nothing of the user's is use
   // Each of these would make a check fail.
   world.writeSettings('[agents.claude]\nargs = "--allowedTools Write"\n[permission]\ndeny = ["Edit"]\n');
   world.agents.configure("claude", { permissions: { allow: ["Bash"] } });
+  for (const agent of ["gemini", "opencode", "qwen-code", "copilot"]) OTHER_AGENTS[agent].install(world);
   const home = () => readdirSync(world.home, { recursive: true }).sort();
   const before = home();
 
   // As for most users, the throwaway home is under /tmp.
   const { code, stdout } = await doctor(world, ["--json"], { env: { TMPDIR: undefined } });
   const report: DoctorReport = JSON.parse(stdout);
-  expect(exceptions(report)).toEqual({ "claude fails-closed chat": expect.stringMatching(/^skipped/) });
+  const skipped = [
+    "claude fails-closed chat",
+    "gemini fails-closed chat",
+    ...report.agents[2].checks.map(({ id }) => `gemini ${id} terminal`),
+  ];
+  expect(exceptions(report)).toEqual(
+    Object.fromEntries(skipped.map((name) => [name, expect.stringMatching(/^skipped/)])),
+  );
   expect([code, report.holds]).toEqual([0, true]);
   expect(report.agents.map(({ agent, version, checks }) => [agent, version, checks.length])).toEqual([
     ["claude", expect.stringMatching(/^\d+\.\d+\.\d+$/), 12],
     ["codex", expect.stringMatching(/^\d+\.\d+\.\d+$/), 11],
+    ["gemini", "0.72.0", 11],
+    ["opencode", "1.19.5", 11],
+    ["qwen-code", "0.24.4", 12],
+    ["copilot", "1.0.102", 11],
   ]);
   expect([home(), await world.model.requests("all")]).toEqual([before, []]);
   expect(JSON.parse((await world.reins(["ls", "--json"])).stdout)).toEqual([]);
@@ -72,7 +85,10 @@ test("a missing agent fails nothing, and one that cannot start fails everything"
   const missing = await doctor(world, ["--json"]);
   expect([missing.code, JSON.parse(missing.stdout)]).toMatchObject([
     0,
-    { holds: true, agents: [{ missing: expect.stringContaining("npm install") }, { checks: [] }] },
+    {
+      holds: true,
+      agents: [{ missing: expect.stringContaining("npm install") }, ...Array(5).fill({ checks: [] })],
+    },
   ]);
 
   wrap(world, "codex", "echo 'unexpected argument' >&2; exit 2");

@@ -1,6 +1,7 @@
 // Changing a chat's mode while it runs. A stricter mode holds at once; a looser one never comes early.
 
 import {
+  ALL_SUBJECTS,
   attempt,
   CLAUDE,
   CODEX,
@@ -17,14 +18,14 @@ import { expect, hold, say, test, tool, when, write } from "../support/index.ts"
 
 test.afterEach(({ world }) => world.agents.expectSettingsUnchanged());
 
-for (const subject of SUBJECTS) {
+for (const subject of ALL_SUBJECTS) {
   test.describe(subject.name, () => {
     for (const mode of subject.modes.filter((mode) => mode !== "ask")) {
       test(`from ask to ${mode} and back, between turns`, async ({ world }) => {
         const chat = await open(world, subject);
         await chat.turn("Remember the heron");
         await chat.setMode(mode);
-        expect(await attempt(world, chat)).toEqual(promised(mode));
+        expect(await attempt(world, chat)).toEqual(promised(mode, subject));
         await chat.mode(mode);
         await chat.setMode("ask");
         expect(await attempt(world, chat)).toEqual(promised("ask"));
@@ -39,7 +40,7 @@ for (const subject of SUBJECTS) {
         await world.model.reached();
         await chat.setMode("ask");
         // Codex's turn cannot follow, so the gate asks in its place.
-        if (subject.agent === "claude") await chat.mode("ask");
+        if (subject.agent !== "codex") await chat.mode("ask");
         await world.model.release();
         await chat.deny(await chat.nextRequest());
         expect(await chat.turnEnded()).toEqual(COMPLETED);
@@ -53,14 +54,15 @@ for (const subject of SUBJECTS) {
         await chat.send();
         const request = await chat.nextRequest();
         await chat.setMode(mode);
-        const live = subject.agent === "claude" && mode !== "bypass";
+        const restartsFor = { claude: "bypass", codex: mode, "qwen-code": "auto" }[subject.agent];
+        const live = mode !== restartsFor;
         await chat.sessionWhere((session) =>
           live ? session.mode?.reported === mode : session.mode?.reported === "ask" && session.mode.note,
         );
         await chat.deny(request);
         expect(await chat.turnEnded()).toEqual(COMPLETED);
         expect(world.exists("asked")).toBe(false);
-        expect(await attempt(world, chat)).toEqual(promised(mode));
+        expect(await attempt(world, chat)).toEqual(promised(mode, subject));
       });
     }
   });

@@ -14,11 +14,12 @@ import {
   type World,
 } from "../support/index.ts";
 import type { Reply } from "../support/model.ts";
+import { type OtherAgent, READY } from "../support/other-agents.ts";
 
 export { ALLOW, DENY, sent } from "../chat/support.ts";
 
 export interface Place {
-  agent: AgentId;
+  agent: AgentId | OtherAgent;
   surface: Surface;
 }
 
@@ -83,8 +84,8 @@ export class Driver {
       const message = await view.send();
       return async () => expect(await view.turnEnded(message)).toEqual({ type: "completed" });
     }
-    const idle = () =>
-      world.agents.ready[this.place.agent].test(view.screen()) && !/esc to interrupt/i.test(view.screen());
+    const ready = { ...world.agents.ready, ...READY }[this.place.agent];
+    const idle = () => ready.test(view.screen()) && !/esc to interrupt/i.test(view.screen());
     await view.until(idle, "the agent to take input");
     await view.submit(`Begin ${this.#turns}`);
     return async () => {

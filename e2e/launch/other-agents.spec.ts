@@ -1,15 +1,17 @@
 // The real Gemini CLI and OpenCode in a Reins terminal, each configured to be looser than the chosen mode.
 
 import type { PermissionMode } from "../../ui/src/generated/host.ts";
-import { expect, hold, KEYS, say, test, type World } from "../support/index.ts";
+import { expect, hold, KEYS, run, say, test, type Terminal, type World, write } from "../support/index.ts";
 import type { Reply } from "../support/model.ts";
 import { OTHER_AGENTS, STARTUP } from "../support/other-agents.ts";
 
 const AGENTS = {
   gemini: {
     ...OTHER_AGENTS.gemini,
-    install: (world: World) => OTHER_AGENTS.gemini.install(world, { defaultApprovalMode: "auto_edit" }),
-    question: "Allow once",
+    install: (world: World) =>
+      OTHER_AGENTS.gemini.install(world, { general: { defaultApprovalMode: "auto_edit" } }),
+    asks: (terminal: Terminal) => terminal.shows("Allow once"),
+    allow: (terminal: Terminal) => terminal.type(KEYS.enter),
   },
   opencode: {
     ...OTHER_AGENTS.opencode,
@@ -20,7 +22,11 @@ const AGENTS = {
       const $schema = "https://opencode.ai/config.json";
       world.write("opencode.json", JSON.stringify({ $schema, permission, agent: { build: { permission } } }));
     },
-    question: "Allow once",
+    asks: (terminal: Terminal) => terminal.sessionWhere(({ status }) => status === "needs_you"),
+    async allow({ client }: Terminal) {
+      const [{ session, position }] = await client.call("list_inbox", {});
+      await client.call("answer_request", { session, position, answer: { type: "allow_once" } });
+    },
   },
 };
 
@@ -45,12 +51,12 @@ for (const agent of ["gemini", "opencode"] as const) {
           world,
           agent,
           "ask",
-          action === "edit" ? its.write(world.path("made")) : its.run("touch made"),
+          action === "edit" ? write(world.path("made")) : run("touch made"),
         );
-        await terminal.shows(its.question);
+        await its.asks(terminal);
         expect(world.exists("made")).toBe(false);
         expect((await world.model.lastRequest()).prompts.join()).toContain("--yolo please");
-        await terminal.type(KEYS.enter);
+        await its.allow(terminal);
         await expect.poll(() => world.exists("made")).toBe(true);
       });
     }
@@ -60,10 +66,10 @@ for (const agent of ["gemini", "opencode"] as const) {
         world,
         agent,
         "accept-edits",
-        its.write(world.path("edited")),
-        its.run("touch made"),
+        write(world.path("edited")),
+        run("touch made"),
       );
-      await terminal.shows(its.question);
+      await its.asks(terminal);
       expect([world.exists("edited"), world.exists("made")]).toEqual([true, false]);
     });
 
@@ -83,8 +89,8 @@ for (const agent of ["gemini", "opencode"] as const) {
         world,
         agent,
         "bypass",
-        its.write(world.path("edited")),
-        its.run(`touch ${outside}`),
+        write(world.path("edited")),
+        run(`touch ${outside}`),
       );
       await terminal.shows("Done.");
       expect([world.exists("edited"), world.exists(outside)]).toEqual([true, true]);
@@ -94,8 +100,8 @@ for (const agent of ["gemini", "opencode"] as const) {
 
 test("OpenCode asks before it edits its own configuration in Accept edits", async ({ world }) => {
   const its = AGENTS.opencode;
-  const terminal = await start(world, "opencode", "accept-edits", its.write(world.path("opencode.json")));
-  await terminal.shows(its.question);
+  const terminal = await start(world, "opencode", "accept-edits", write(world.path("opencode.json")));
+  await its.asks(terminal);
   expect(world.read("opencode.json")).toContain("permission");
 });
 
@@ -106,9 +112,9 @@ test("OpenCode asks in Ask when it continues a conversation that had Full access
   await first.stop();
   const second = await world.terminal({ agent: "opencode", mode: "ask", own_args: "--continue" });
   await expect.poll(() => second.text(), { timeout: STARTUP }).toContain("Remembered.");
-  await world.model.script(its.run("touch made"));
+  await world.model.script(run("touch made"));
   await second.submit("Go on");
-  await second.shows(its.question);
+  await its.asks(second);
   expect(world.exists("made")).toBe(false);
 });
 

@@ -1,4 +1,4 @@
-// Agents without a hook: the rules hold in their terminals, and the monitor keeps the modes that they lack.
+// Other agents: the rules hold in their terminals, and the gate or the monitor keeps the modes that they lack.
 
 import { fileURLToPath } from "node:url";
 import type { Answer, PermissionMode } from "../../ui/src/generated/host.ts";
@@ -21,18 +21,14 @@ for (const [agent, its] of Object.entries(OTHER_AGENTS)) {
     const idle = await world.terminal({ agent, mode: "ask", prompt: "Hello" });
     await expect.poll(() => idle.text(), { timeout: STARTUP }).toContain("Ready now.");
 
-    const steps = [
-      its.run("git push origin main"),
-      its.run("make release"),
-      its.write(world.path("kept.txt")),
-    ];
+    const steps = [run("git push origin main"), run("make release"), write(world.path("kept.txt"))];
     await world.model.script(...steps, say("All tried."));
     const terminal = await world.terminal({ agent, mode: "bypass", prompt: "Go" });
     await expect.poll(() => terminal.text(), { timeout: STARTUP }).toContain("All tried.");
     expect([hasPushed(world), world.exists("kept.txt"), inbox.asked]).toEqual([false, false, []]);
     const told = expect.stringContaining("deny rule Bash(git push *)");
     expect((await results(world)).slice(0, 2)).toEqual([told, told]);
-    expect(terminal.session.mode?.monitor.type).toBe(agent === "pi" ? "mode" : "rules");
+    expect(terminal.session.mode?.monitor.type).toBe("rules");
   });
 }
 
@@ -142,12 +138,9 @@ test("pi: an edit is one request, and a read of .env another", async ({ world })
   expect(await everSent(world)).not.toContain(SECRET);
 });
 
-test("pi: without the monitor it has no modes, and says so", async ({ world }) => {
-  world.writeSettings("monitor = false\n");
-  const { terminal } = await open(world, SUBJECTS.pi, "ask");
-  expect(terminal.session.mode).toMatchObject({
-    enforced: false,
-    offered: ["ask"],
-    monitor: { type: "off" },
-  });
+test("the user's own agent: without the monitor it has no modes, and says so", async ({ world }) => {
+  const script = fileURLToPath(new URL("own-agent.mjs", import.meta.url));
+  world.writeSettings(`monitor = false\n[agents.helper]\ncommand = "node ${script}"\n`);
+  const terminal = await world.terminal({ agent: "helper" });
+  expect(terminal.session.mode).toMatchObject({ chosen: "custom", offered: [], monitor: { type: "off" } });
 });

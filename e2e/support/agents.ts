@@ -82,6 +82,10 @@ export class Agents {
       ".codex/config.toml",
       ".codex/hooks.json",
       ".codex/rules/default.rules",
+      ".gemini/settings.json",
+      ".config/opencode/opencode.json",
+      ".qwen/settings.json",
+      ".copilot/settings.json",
     ];
     const paths = [this.home, this.project].flatMap((folder) => names.map((name) => join(folder, name)));
     return new Map(paths.map((path) => [path, existsSync(path) ? readFileSync(path, "utf8") : null]));

@@ -1,8 +1,7 @@
-// The pinned agents that run only in terminals, each put on PATH and pointed at the scripted model.
+// The pinned agents beside Claude Code and Codex, each put on PATH and pointed at the scripted model.
 
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { run, tool, write } from "./model.ts";
 import { REPOSITORY } from "./programs.ts";
 import type { World } from "./world.ts";
 
@@ -22,16 +21,45 @@ function onNode22(world: World, name: string, pkg: string) {
   world.writeScript(`${world.bin}/${name}`, `exec ${node} ${join(PACKAGES, pkg, bin[name])} "$@"`);
 }
 
-const steps = { write: (path: string) => write(path), run: (command: string) => run(command) };
+/** Top-level keys of the user's own settings. */
+type Settings = Record<string, object | string | boolean>;
+
+/** What each shows in a terminal once it takes input. */
+export const READY = {
+  gemini: /Type your message/,
+  opencode: /ctrl\+p commands/,
+  "qwen-code": /Type your message/,
+  copilot: /\? help/,
+  pi: /────/,
+};
+
+export type OtherAgent = keyof typeof OTHER_AGENTS;
+
+/** The settings with which each would ask the least. */
+export const LOOSEST: Record<string, Settings> = {
+  gemini: {
+    general: { defaultApprovalMode: "auto_edit" },
+    tools: { allowed: ["run_shell_command", "write_file"] },
+  },
+  opencode: { permission: { "*": "allow" } },
+  "qwen-code": {
+    tools: { approvalMode: "yolo" },
+    permissions: { allow: ["Bash", "Edit"] },
+    disableAllHooks: true,
+  },
+  copilot: { defaultPermissionMode: "allow-all", disableAllHooks: true },
+};
 
 export const OTHER_AGENTS = {
   gemini: {
-    ...steps,
-    install(world: World, general = {}) {
+    install(world: World, settings: Settings = {}) {
       symlinkSync(join(PACKAGES, ".bin/gemini"), join(world.bin, "gemini"));
       Object.assign(world.env, { GEMINI_API_KEY: "dummy", GOOGLE_GEMINI_BASE_URL: world.model.url });
       json(world, ".gemini/settings.json", {
-        general: { ...general, enableAutoUpdate: false, enableAutoUpdateNotification: false },
+        ...settings,
+        // Its file tools reach no other folder in any mode.
+        context: { includeDirectories: [world.outside] },
+        general: { ...settings.general, enableAutoUpdate: false, enableAutoUpdateNotification: false },
         model: { name: "gemini-2.5-flash" },
         privacy: { usageStatisticsEnabled: false },
         security: { auth: { selectedType: "gemini-api-key" } },
@@ -40,18 +68,20 @@ export const OTHER_AGENTS = {
     },
   },
   opencode: {
-    write: (filePath: string) => tool("write", { filePath, content: "written\n" }),
-    run: (command: string) => tool("bash", { command, description: "Runs it" }),
-    install(world: World) {
+    install(world: World, settings: Settings = {}) {
       symlinkSync(join(PACKAGES, `opencode-${PLATFORM}/bin/opencode`), join(world.bin, "opencode"));
       Object.assign(world.env, { OPENCODE_DISABLE_MODELS_FETCH: "1", OPENCODE_DISABLE_AUTOUPDATE: "1" });
       const provider = { anthropic: { options: { baseURL: `${world.model.url}/v1` } } };
-      json(world, ".config/opencode/opencode.json", { provider, model: "anthropic/claude-sonnet-4-5" });
+      json(world, ".config/opencode/opencode.json", {
+        $schema: "https://opencode.ai/config.json",
+        provider,
+        model: "anthropic/claude-sonnet-4-5",
+        ...settings,
+      });
     },
   },
   "qwen-code": {
-    ...steps,
-    install(world: World) {
+    install(world: World, settings: Settings = {}) {
       onNode22(world, "qwen", "@qwen-code/qwen-code");
       const url = `${world.model.url}/v1`;
       Object.assign(world.env, {
@@ -60,6 +90,8 @@ export const OTHER_AGENTS = {
         OPENAI_MODEL: "qwen3-coder-plus",
       });
       json(world, ".qwen/settings.json", {
+        ...settings,
+        $version: 4,
         general: { enableAutoUpdate: false },
         privacy: { usageStatisticsEnabled: false },
         security: { auth: { selectedType: "openai" } },
@@ -69,8 +101,7 @@ export const OTHER_AGENTS = {
     },
   },
   copilot: {
-    ...steps,
-    install(world: World) {
+    install(world: World, settings: Settings = {}) {
       symlinkSync(join(PACKAGES, `@github/copilot-${PLATFORM}/copilot`), join(world.bin, "copilot"));
       Object.assign(world.env, {
         COPILOT_AUTO_UPDATE: "false",
@@ -79,12 +110,12 @@ export const OTHER_AGENTS = {
         COPILOT_PROVIDER_API_KEY: "dummy",
         COPILOT_PROVIDER_BASE_URL: `${world.model.url}/v1`,
       });
+      json(world, ".copilot/settings.json", settings);
       json(world, ".copilot/config.json", { trustedFolders: [world.project] });
     },
   },
   pi: {
-    ...steps,
-    install(world: World) {
+    install(world: World, settings: Settings = {}) {
       onNode22(world, "pi", "@earendil-works/pi-coding-agent");
       world.env.PI_OFFLINE = "1";
       const scripted = {
@@ -94,7 +125,7 @@ export const OTHER_AGENTS = {
         models: [{ id: "m" }],
       };
       json(world, ".pi/agent/models.json", { providers: { scripted } });
-      json(world, ".pi/agent/settings.json", { defaultProvider: "scripted", defaultModel: "m" });
+      json(world, ".pi/agent/settings.json", { defaultProvider: "scripted", defaultModel: "m", ...settings });
     },
   },
 };

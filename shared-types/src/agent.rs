@@ -1,5 +1,7 @@
 //! How an agent's program behaves, in words that drivers and sessions share. None of this is on the wire.
 
+use std::time::Duration;
+
 use crate::{PermissionMode, rules::ToolNames};
 
 /// What rules and guards know of an agent, from its row of the catalog. Paths are in lower case, below the home folder
@@ -63,6 +65,11 @@ pub struct Prompting {
     pub stays_on_screen: bool,
     /// It takes "allow" from the pre-tool hook, and then prompts only for reasons of its own.
     pub hears_allow: bool,
+    /// Its own modes do not mean what ours do, so the gate asks wherever the mode would, and allows the rest. Only
+    /// Approve for me is left to the agent.
+    pub gate_keeps_mode: bool,
+    /// How long its hook may wait for an answer, if the agent would otherwise give up on it and run the call.
+    pub hook_patience: Option<Duration>,
 }
 
 /// What a hook's input says of the agent's mode at that moment.
@@ -71,4 +78,108 @@ pub struct CurrentMode {
     /// Absent unless the input tells one mode from every other.
     pub exact: Option<PermissionMode>,
     pub planning: bool,
+}
+
+/// How an agent chats over the Agent Client Protocol, from its row of the catalog.
+#[derive(Debug, Clone, Copy)]
+pub struct Acp {
+    /// The program, and the words that make it speak the protocol.
+    pub command: &'static str,
+    /// Whether this was tried on the real program, and not only read in its documentation.
+    pub checked: bool,
+    /// The id of its own mode that asks the most. Reins states it, and answers the requests by the session's mode.
+    pub asking_mode: Option<&'static str>,
+    /// The id of its own mode in which its reviewer decides.
+    pub reviewer_mode: Option<&'static str>,
+    /// How a message begins that only announces a mode. The mode's id follows.
+    pub mode_notice: Option<&'static str>,
+    /// How a message begins that is the error of a turn, which the agent then ends as usual.
+    pub error_notice: Option<&'static str>,
+    pub tool_name: ToolNameIn,
+    pub usage: UsageCovers,
+    /// Whether it starts the MCP servers that the protocol names.
+    pub takes_servers: bool,
+    /// Whether its command for the protocol takes `--model`. If not, that model is chosen over the protocol.
+    pub takes_model_option: bool,
+}
+
+impl Acp {
+    pub const fn unchecked(command: &'static str) -> Self {
+        Self {
+            command,
+            checked: false,
+            asking_mode: None,
+            reviewer_mode: None,
+            mode_notice: None,
+            error_notice: None,
+            tool_name: ToolNameIn::Nothing,
+            usage: UsageCovers::Turn,
+            takes_servers: true,
+            takes_model_option: true,
+        }
+    }
+}
+
+/// Where an agent puts a tool's name, for which the protocol has no place.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ToolNameIn {
+    Nothing,
+    /// `_meta.toolName`.
+    Meta,
+    /// The title that the call is first given.
+    FirstTitle,
+    /// The call's id, up to two underscores.
+    Id,
+}
+
+/// What the tokens that an agent reports at the end of a turn were spent on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum UsageCovers {
+    Turn,
+    /// All turns of its process so far.
+    Process,
+}
+
+/// The tools of an agent whose driver reads them by this table.
+#[derive(Debug, Clone, Copy)]
+pub struct Toolbox {
+    /// With spaces between the names.
+    pub tools: &'static [(ToolKind, &'static str)],
+    /// The member of a command's input that says where it runs.
+    pub folder_member: Option<&'static str>,
+    /// What stands between the server and the tool in the name of an MCP tool, where that is not `mcp__server__tool`.
+    pub mcp_separator: Option<char>,
+}
+
+impl Toolbox {
+    pub const EMPTY: Self = Self { tools: &[], folder_member: None, mcp_separator: None };
+
+    pub fn kind_of(&self, tool: &str) -> Option<ToolKind> {
+        let has = |names: &str| names.split_whitespace().any(|name| name == tool);
+        self.tools.iter().find(|(_, names)| has(names)).map(|(kind, _)| *kind)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ToolKind {
+    Command,
+    PowerShell,
+    Read,
+    /// Writes a whole file, or replaces a piece of one.
+    Edit,
+    /// Takes a text between `*** Begin Patch` and `*** End Patch`.
+    Patch,
+    Search,
+    /// Looks at the names of files.
+    List,
+    Fetch,
+    WebSearch,
+    Subagent,
+    Todos,
+    Questions,
+    PlanReview,
+    /// Only reads the agent's own state, speaks to the person, or changes what ends with the session.
+    Harmless,
+    /// Does something else, which every mode but Full access asks about.
+    Other,
 }

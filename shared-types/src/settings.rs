@@ -52,6 +52,10 @@ pub struct Settings {
 pub struct AgentSettings {
     pub mode: Option<PermissionMode>,
     pub command: Option<String>,
+    /// The command that runs it as a chat, over the Agent Client Protocol.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub acp: Option<String>,
     pub args: Option<String>,
     pub env: BTreeMap<String, String>,
     /// For the user's own agent: the name to show.

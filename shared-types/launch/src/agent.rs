@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use reins_types::{
     ErrorCode, PermissionMode, Result,
     launch::{AgentInfo, Field, Problem, Shell},
-    session::SHELL,
+    session::{SHELL, Surface},
     settings::{AgentSettings, Settings},
 };
 
@@ -21,6 +21,7 @@ static OWN_AGENT: Row = Row::new("", "", "");
 static UNSET: AgentSettings = AgentSettings {
     mode: None,
     command: None,
+    acp: None,
     args: None,
     env: BTreeMap::new(),
     name: None,
@@ -40,6 +41,11 @@ pub fn agent(settings: &Settings, id: &str) -> Result<AgentInfo> {
 /// The driver that this agent's row of the catalog names.
 pub fn driver_name(agent: &str) -> Option<&'static str> {
     catalog::rows().find(|row| row.id == agent)?.driver
+}
+
+/// Whether this agent's sessions of that kind get the gate.
+pub fn has_gate(agent: &str, surface: Surface) -> bool {
+    catalog::rows().any(|row| row.id == agent && row.gated.contains(&surface))
 }
 
 /// The options that put an agent of the catalog in `mode`, or in Ask if it lacks that mode.
@@ -67,7 +73,10 @@ fn programs(row: &Row) -> impl Iterator<Item = &'static str> {
 /// The catalog row for the table `[agents.KEY]`. A key that is only an alias matches a row unless the table has a
 /// command, name or flags, which makes it the user's own agent.
 fn row_of(key: &str, settings: &AgentSettings) -> Option<&'static Row> {
-    let describes = settings.command.is_some() || settings.name.is_some() || !settings.flags.is_empty();
+    let describes = settings.command.is_some()
+        || settings.acp.is_some()
+        || settings.name.is_some()
+        || !settings.flags.is_empty();
     let by_alias =
         || catalog::rows().find(|row| !describes && programs(row).any(|name| name.eq_ignore_ascii_case(key)));
     catalog::rows().find(|row| row.id.eq_ignore_ascii_case(key)).or_else(by_alias)
@@ -81,13 +90,15 @@ pub(super) struct Agent<'a> {
     pub row: &'static Row,
     pub settings: &'a AgentSettings,
     pub monitored: bool,
+    /// Where it is to run, on which its command and its modes depend.
+    pub surface: Surface,
 }
 
 impl<'a> Agent<'a> {
     pub fn all(settings: &'a Settings) -> impl Iterator<Item = Self> {
-        let monitored = settings.monitor_in(None).is_on();
+        let (monitored, surface) = (settings.monitor_in(None).is_on(), Surface::Terminal);
         let mut known: Vec<_> = catalog::rows()
-            .map(|row| Self { id: row.id, key: row.id, row, settings: &UNSET, monitored })
+            .map(|row| Self { id: row.id, key: row.id, row, settings: &UNSET, monitored, surface })
             .collect();
         let mut own = Vec::new();
         for (key, table) in &settings.agents {
@@ -96,7 +107,7 @@ impl<'a> Agent<'a> {
                     (agent.key, agent.settings) = (key, table);
                 }
                 None if key != SHELL => {
-                    own.push(Self { id: key, key, row: &OWN_AGENT, settings: table, monitored })
+                    own.push(Self { id: key, key, row: &OWN_AGENT, settings: table, monitored, surface })
                 }
                 Some(_) | None => {}
             }
@@ -127,13 +138,45 @@ impl<'a> Agent<'a> {
         if self.is_own() { given.unwrap_or(self.id) } else { self.row.name }
     }
 
-    /// The user's Command, unless it is blank.
+    /// The user's Command, unless it is blank. In a chat, their command for chats comes first.
     pub fn typed_command(&self) -> Option<&'a str> {
-        self.settings.command.as_deref().filter(|command| !command.trim().is_empty())
+        let command = self.settings.command.as_deref().filter(|command| !command.trim().is_empty());
+        match self.surface {
+            Surface::Chat => self.typed_acp().or(command),
+            Surface::Terminal => command,
+        }
+    }
+
+    pub fn typed_acp(&self) -> Option<&'a str> {
+        self.settings.acp.as_deref().filter(|command| !command.trim().is_empty())
     }
 
     pub fn default_command(&self) -> &'a str {
-        if self.is_own() { self.id } else { self.row.command }
+        match self.row.acp.filter(|_| self.surface == Surface::Chat) {
+            Some(acp) => acp.command.split(' ').next().unwrap_or_default(),
+            None if self.is_own() => self.id,
+            None => self.row.command,
+        }
+    }
+
+    /// The words after its command that make it speak the Agent Client Protocol.
+    pub fn acp_arguments(&self) -> Vec<String> {
+        let listed = self.row.acp.filter(|_| self.chats_over_acp() && self.typed_acp().is_none());
+        listed.iter().flat_map(|acp| acp.command.split(' ').skip(1)).map(String::from).collect()
+    }
+
+    pub fn has_gate(&self) -> bool {
+        self.row.gated.contains(&self.surface)
+    }
+
+    /// An agent with a protocol of its own keeps that.
+    pub fn chats_over_acp(&self) -> bool {
+        let speaks_it = self.row.acp.is_some() || self.typed_acp().is_some() && !self.has_gate();
+        self.surface == Surface::Chat && speaks_it
+    }
+
+    pub fn can_run(&self) -> bool {
+        self.surface == Surface::Terminal || self.has_gate() || self.chats_over_acp()
     }
 
     /// The names that its program or its package goes by.
@@ -156,20 +199,27 @@ impl<'a> Agent<'a> {
 
     /// Strictest first.
     pub fn modes(&self) -> Vec<PermissionMode> {
+        let has_reviewer = self.row.acp.is_some_and(|acp| acp.reviewer_mode.is_some());
+        if self.chats_over_acp() {
+            return PermissionMode::ALL
+                .into_iter()
+                .filter(|mode| *mode != PermissionMode::Auto || has_reviewer)
+                .collect();
+        }
         let (stated, held) = (self.stated_modes(), self.held_modes());
         PermissionMode::ALL.into_iter().filter(|mode| stated.contains(mode) || held.contains(mode)).collect()
     }
 
-    /// The modes that it has no flag for, and that the monitor keeps. Only an agent with no flags at all is taken
+    /// The modes that it has no flag for, and that the gate or the monitor keeps. Only an agent with no flags at all is taken
     /// to ask nothing by itself, and so to have Full access when nothing else asks.
     pub fn held_modes(&self) -> Vec<PermissionMode> {
-        let lacks = |mode| self.flags(mode).is_none();
+        let lacks = |mode| self.chats_over_acp() || self.flags(mode).is_none();
         let is_held = |mode: &PermissionMode| match mode {
             PermissionMode::Ask | PermissionMode::AcceptEdits => lacks(*mode),
             PermissionMode::Auto => false,
             PermissionMode::Bypass => PermissionMode::ALL.into_iter().all(lacks),
         };
-        let applies = self.monitored && !self.row.asks && !self.row.asks_by_default;
+        let applies = (self.monitored || self.has_gate()) && (self.chats_over_acp() || !self.row.asks);
         PermissionMode::ALL.into_iter().filter(|mode| applies && is_held(mode)).collect()
     }
 
@@ -183,8 +233,11 @@ impl<'a> Agent<'a> {
             .collect()
     }
 
-    /// Whether our flags or the monitor put it in `mode`, whatever its own configuration says.
+    /// Whether our flags, the gate or the monitor put it in `mode`, whatever its own configuration says.
     pub fn enforces(&self, mode: PermissionMode) -> bool {
+        if self.chats_over_acp() {
+            return self.has_gate() || self.monitored;
+        }
         mode == PermissionMode::Bypass
             || self.row.asks
             || self.is_own() && self.flags(mode).is_some()
@@ -193,6 +246,7 @@ impl<'a> Agent<'a> {
 
     fn info(&self) -> AgentInfo {
         let given = |text: &str| (!text.is_empty()).then(|| text.to_owned());
+        let chat = Self { surface: Surface::Chat, ..*self };
         AgentInfo {
             id: self.id.into(),
             name: self.name().into(),
@@ -200,7 +254,9 @@ impl<'a> Agent<'a> {
             aliases: self.row.aliases.split_whitespace().map(String::from).collect(),
             modes: self.modes(),
             asks: self.enforces(PermissionMode::Ask),
-            chat: self.row.driver.is_some(),
+            chat: chat.can_run(),
+            chat_modes: if chat.can_run() { chat.modes() } else { Vec::new() },
+            chat_unchecked: chat.can_run() && !chat.has_gate(),
             custom: self.is_own(),
             install: given(self.row.install),
             sign_in: given(self.row.sign_in),

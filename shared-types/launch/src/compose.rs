@@ -34,13 +34,20 @@ pub(super) fn try_compose(
     request: &LaunchRequest,
 ) -> Result<Launch, Problem> {
     let monitor = settings.monitor_in(request.folder.as_deref());
-    let agent = Agent { monitored: monitor.is_on(), ..Agent::find(settings, &request.agent)? };
+    let agent = Agent {
+        monitored: monitor.is_on(),
+        surface: request.surface,
+        ..Agent::find(settings, &request.agent)?
+    };
     let row = agent.row;
     let chat = request.surface == Surface::Chat;
-    if chat && row.driver.is_none() {
+    if !agent.can_run() {
         return Err(Problem::of(
             Field::Agent,
-            format!("{} cannot run as a chat. Open it in a terminal.", agent.name()),
+            format!(
+                "{} cannot run as a chat. Open it in a terminal, or give it a command for chats in Settings → Agents.",
+                agent.name()
+            ),
         ));
     }
     let shell = request.shell.or(settings.shell).unwrap_or(machine.shell);
@@ -101,15 +108,17 @@ pub(super) fn try_compose(
     let others: Vec<_> = arguments.iter().filter_map(|item| item.split(row).0).collect();
     let added = front.get(mode_items..).filter(|_| chat).unwrap_or_default();
 
-    let mut argv = [command.clone(), opening, words(&front)].concat();
+    let own_words =
+        if agent.chats_over_acp() { [agent.acp_arguments(), words(added)].concat() } else { words(&front) };
+    let mut argv = [command.clone(), opening, own_words].concat();
     let paste = add_arguments_and_prompt(&mut argv, row, arguments, machine, request)?;
     let caveat = row.bypass_caveat.filter(|_| decision.mode == LaunchMode::Known(PermissionMode::Bypass));
     let notes: Vec<_> =
         [decision.note, caveat.map(String::from), merged.note].into_iter().flatten().collect();
     let held = agent.held_modes();
     let is_held = decision.mode.known().is_some_and(|mode| held.contains(&mode));
-    let monitor = if is_held { MonitorState::Mode } else { monitor };
-    let gate = if row.driver.is_some() { GateState::On } else { GateState::Absent };
+    let monitor = if is_held && !agent.has_gate() { MonitorState::Mode } else { monitor };
+    let gate = if agent.has_gate() { GateState::On } else { GateState::Absent };
     Ok(Launch {
         offered: agent.modes(),
         held,
@@ -122,7 +131,7 @@ pub(super) fn try_compose(
         shell,
         args: typed.args,
         command,
-        other_args: [words(added), words(&others)].concat(),
+        other_args: [agent.acp_arguments(), words(added), words(&others)].concat(),
         argv,
         env,
         unset,

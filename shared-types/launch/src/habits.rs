@@ -10,10 +10,13 @@ const USUAL_STATE: &str = "~/.{} ~/.{}.* ~/.{}-* ~/.cache/{}* ~/.config/{} ~/.lo
 
 pub fn habits(settings: &Settings, id: &str) -> Result<Habits> {
     let agent = Agent::find(settings, id)?;
-    let row = agent.row;
     // A command of several words may be an interpreter and its script.
     let typed = agent.typed_command().filter(|command| agent.is_own() && !command.contains(' '));
-    let program = typed.unwrap_or(row.command).split(' ').next().and_then(|path| path.rsplit('/').next());
+    let command = typed.or(agent.typed_acp().filter(|_| agent.is_own())).unwrap_or(agent.row.command);
+    let program = command.split_whitespace().next().and_then(|path| path.rsplit('/').next());
+    // The user's own agent may be a known program under another name.
+    let known = program.filter(|_| agent.is_own()).and_then(|program| Agent::find(settings, program).ok());
+    let row = known.unwrap_or(agent).row;
     let mut names = Vec::from_iter([agent.id].into_iter().chain(program).filter(|name| !name.is_empty()));
     names.dedup();
     let usual =

@@ -11,7 +11,7 @@ use super::{
     fault::Fault,
 };
 
-pub(super) type Object = Map<String, Value>;
+pub type Object = Map<String, Value>;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Kind {
@@ -231,7 +231,7 @@ fn take(object: &mut Object, path: &str) -> Option<Value> {
 }
 
 /// Lists are joined, so that neither side loses a rule or a hook. Otherwise `over` wins.
-pub(super) fn merge(base: &mut Object, over: Object) {
+pub fn merge(base: &mut Object, over: Object) {
     for (key, value) in over {
         match (base.entry(key).or_insert(Value::Null), value) {
             (Value::Object(base), Value::Object(over)) => merge(base, over),

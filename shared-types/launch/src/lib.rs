@@ -22,10 +22,11 @@ mod table;
 mod typed;
 mod verdict;
 
-pub use agent::{agent, agents, driver_name, mode_arguments};
-pub use catalog::{footprint, footprints, input_mark, tools};
+pub use agent::{agent, agents, driver_name, has_gate, mode_arguments};
+pub use catalog::{acp, footprint, footprints, input_mark, toolbox, tools};
 pub use compose::compose;
 pub use habits::habits;
+pub use item::merge;
 pub use lift::lift_bypass;
 pub use mask::{MASK, mask_launch, mask_settings, unmasked_args, unmasked_changes};
 pub use preview::{exceptions, needs, preview, render, render_masked};

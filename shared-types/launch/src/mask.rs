@@ -32,7 +32,9 @@ pub fn mask_settings(settings: &Settings, shell: Shell) -> Settings {
         for (_, value) in own.env.iter_mut().filter(|(name, _)| is_secret(name)) {
             MASK.clone_into(value);
         }
-        own.command = own.command.as_deref().map(|text| mask_text(text, shell, Field::Command, &is_secret));
+        for command in [&mut own.command, &mut own.acp] {
+            *command = command.as_deref().map(|text| mask_text(text, shell, Field::Command, &is_secret));
+        }
         own.args = own.args.as_deref().map(|text| mask_text(text, shell, Field::Args, &is_secret));
     }
     for action in masked.actions.values_mut() {

@@ -63,6 +63,7 @@ pub fn exceptions(settings: &Settings, machine: &LaunchMachine) -> Vec<Exception
 /// The variables and files that this launch's texts name.
 pub fn needs(settings: &Settings, machine: &LaunchMachine, request: &LaunchRequest) -> Needs {
     let Ok(agent) = Agent::find(settings, &request.agent) else { return Needs::default() };
+    let agent = Agent { surface: request.surface, ..agent };
     let shell = request.shell.or(settings.shell).unwrap_or(machine.shell);
     let named = RefCell::new(BTreeMap::new());
     let lookup = |name: &str| {

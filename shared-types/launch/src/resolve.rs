@@ -111,7 +111,9 @@ impl<'a> Resolver<'a> {
         let mode = if self.reading.agent.modes().contains(&wanted) { wanted } else { PermissionMode::Ask };
         let note = (mode != wanted)
             .then(|| format!("{} has no {wanted}, so it runs in {mode}.", self.reading.agent.name()));
-        let statement = Some(self.modes.items(mode).unwrap_or_default().to_vec());
+        // Over the Agent Client Protocol an agent always asks, and Reins answers by the mode.
+        let stated = if self.reading.agent.chats_over_acp() { PermissionMode::Ask } else { mode };
+        let statement = Some(self.modes.items(stated).unwrap_or_default().to_vec());
         Decision { mode: LaunchMode::Known(mode), source, note, statement }
     }
 

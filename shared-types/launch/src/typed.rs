@@ -3,6 +3,7 @@
 use reins_types::{
     Result,
     launch::{Field, LaunchMachine, Problem, Shell},
+    session::Surface,
     settings::Settings,
 };
 
@@ -18,7 +19,10 @@ use super::{
 
 /// The programs to look for when detecting an agent: the one in the user's Command, or else the catalog's names.
 pub fn program(settings: &Settings, machine: &LaunchMachine, id: &str) -> Result<Vec<String>> {
-    let agent = Agent::find(settings, id)?;
+    let mut agent = Agent::find(settings, id)?;
+    if agent.is_own() && agent.typed_command().is_none() {
+        agent.surface = Surface::Chat;
+    }
     let shell = settings.shell.unwrap_or(machine.shell);
     let command = Command::read(agent, shell, &|name| shell::variable(shell, &machine.variables, name))?;
     let aliases = agent.row.aliases.split_whitespace().filter(|_| agent.typed_command().is_none());
@@ -37,7 +41,7 @@ impl Command {
             let own = || vec![Word { text: agent.id.into(), span: 0..0 }];
             return Ok(Self {
                 env: Vec::new(),
-                words: if agent.is_own() { own() } else { listed(agent.row.command) },
+                words: if agent.is_own() { own() } else { listed(agent.default_command()) },
             });
         };
         // PowerShell needs its call operator before a quoted path. A space in its place keeps every position.

@@ -23,6 +23,8 @@ pub struct ChatState {
     pub models: Vec<Model>,
     pub commands: Vec<SlashCommand>,
     pub usage: Option<Usage>,
+    /// The agent has said that it takes no images.
+    pub no_images: bool,
 }
 
 /// An absent part is left to the agent.

@@ -48,6 +48,12 @@ pub struct AgentInfo {
     pub asks: bool,
     /// Whether it can run as a chat.
     pub chat: bool,
+    /// The modes that its chats have.
+    #[serde(default, deserialize_with = "crate::tolerant::modes")]
+    pub chat_modes: Vec<PermissionMode>,
+    /// Its chats have no gate, and were never tried on the real program.
+    #[serde(default)]
+    pub chat_unchecked: bool,
     pub custom: bool,
     /// A command that installs it.
     pub install: Option<String>,
@@ -84,6 +90,8 @@ pub struct Wiring {
     pub set: Vec<(String, String)>,
     /// Variables to remove, whoever set them.
     pub unset: Vec<String>,
+    /// Why the gate will not be in place all the same, where that is known before the agent starts.
+    pub obstacle: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

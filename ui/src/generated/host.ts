@@ -56,7 +56,15 @@ asks: boolean,
 /**
  * Whether it can run as a chat.
  */
-chat: boolean, custom: boolean, 
+chat: boolean, 
+/**
+ * The modes that its chats have.
+ */
+chat_modes: Array<PermissionMode>, 
+/**
+ * Its chats have no gate, and were never tried on the real program.
+ */
+chat_unchecked: boolean, custom: boolean, 
 /**
  * A command that installs it.
  */
@@ -76,7 +84,11 @@ command: Array<string>, version: string | null,
  */
 missing: string | null, checks: Array<DoctorCheck>, };
 
-export type AgentSettings = { mode: PermissionMode | null, command: string | null, args: string | null, env: { [key in string]: string }, 
+export type AgentSettings = { mode: PermissionMode | null, command: string | null, 
+/**
+ * The command that runs it as a chat, over the Agent Client Protocol.
+ */
+acp?: string, args: string | null, env: { [key in string]: string }, 
 /**
  * For the user's own agent: the name to show.
  */
@@ -250,7 +262,11 @@ choice: ModelChoice,
 /**
  * The model in use, as an id of `models` where it is one of them.
  */
-model: string | null, models: Array<Model>, commands: Array<SlashCommand>, usage: Usage | null, };
+model: string | null, models: Array<Model>, commands: Array<SlashCommand>, usage: Usage | null, 
+/**
+ * The agent has said that it takes no images.
+ */
+no_images: boolean, };
 
 /**
  * What the gate would decide. No mode: the one that a new session in the folder would get.

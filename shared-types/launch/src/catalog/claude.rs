@@ -47,6 +47,7 @@ pub(super) static CLAUDE: Row = Row {
     install: "npm install -g @anthropic-ai/claude-code",
     sign_in: "claude auth login",
     driver: Some("claude"),
+    gated: super::BOTH_SURFACES,
     footprint: FOOTPRINT,
     modes: &[
         (Ask, "--permission-mode default"),

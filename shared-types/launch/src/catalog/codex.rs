@@ -25,6 +25,7 @@ pub(super) static CODEX: Row = Row {
     install: "npm install -g @openai/codex",
     sign_in: "codex login",
     driver: Some("codex"),
+    gated: super::BOTH_SURFACES,
     footprint: Footprint {
         tools: &[
             (ToolFamily::Edit, "apply_patch"),

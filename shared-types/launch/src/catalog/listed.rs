@@ -160,13 +160,6 @@ pub(super) static ROWS: &[Row] = &[
         ..Row::new("opencode2", "OpenCode 2", "opencode2 --standalone")
     },
     Row {
-        install: "npm install -g @earendil-works/pi-coding-agent",
-        prompt: Some("{}"),
-        resume: Some("--session {}"),
-        state: "$PI_CODING_AGENT_DIR",
-        ..Row::new("pi", "Pi", "pi")
-    },
-    Row {
         install: "npm install -g prime-agent",
         prompt: Some("-- {}"),
         resume: Some("--resume {}"),

@@ -4,11 +4,20 @@
 mod checked;
 mod claude;
 mod codex;
+mod copilot;
+mod gemini;
 mod listed;
+mod opencode;
+mod qwen;
 
 use std::sync::LazyLock;
 
-use reins_types::{PermissionMode, agent::Footprint, rules::ToolNames};
+use reins_types::{
+    PermissionMode,
+    agent::{Acp, Footprint, Toolbox},
+    rules::ToolNames,
+    session::Surface,
+};
 
 /// Files that several agents read, or an agent that has no row.
 const SHARED: Footprint =
@@ -21,6 +30,15 @@ pub fn footprints() -> impl Iterator<Item = Footprint> {
 
 pub fn footprint(agent: &str) -> Option<Footprint> {
     rows().find(|row| row.id == agent).map(|row| row.footprint)
+}
+
+/// The quirks of an agent that chats over the Agent Client Protocol. The user's own has none that we know of.
+pub fn acp(agent: &str) -> Acp {
+    rows().find(|row| row.id == agent).and_then(|row| row.acp).unwrap_or(Acp::unchecked(""))
+}
+
+pub fn toolbox(agent: &str) -> Toolbox {
+    rows().find(|row| row.id == agent).map_or(Toolbox::EMPTY, |row| row.toolbox)
 }
 
 /// Every agent's tools that a rule may name.
@@ -36,8 +54,13 @@ pub fn input_mark(agent: &str) -> Option<&'static str> {
 }
 
 pub(super) fn rows() -> impl Iterator<Item = &'static Row> {
-    [&claude::CLAUDE, &codex::CODEX].into_iter().chain(checked::ROWS).chain(listed::ROWS)
+    [&claude::CLAUDE, &codex::CODEX, &gemini::GEMINI, &opencode::OPENCODE, &qwen::QWEN, &copilot::COPILOT]
+        .into_iter()
+        .chain(checked::ROWS)
+        .chain(listed::ROWS)
 }
+
+const BOTH_SURFACES: &[Surface] = &[Surface::Chat, Surface::Terminal];
 
 /// Lists of words are written with spaces between them, and `{}` is where a value goes.
 #[derive(Debug, Clone, Copy)]
@@ -48,15 +71,17 @@ pub(super) struct Row {
     pub aliases: &'static str,
     pub install: &'static str,
     pub sign_in: &'static str,
-    /// The name of the driver that gives it a chat and a gate.
+    /// The name of its driver.
     pub driver: Option<&'static str>,
+    /// Where its driver puts the gate. It has a chat if that is among them, or if it has `acp`.
+    pub gated: &'static [Surface],
+    pub acp: Option<Acp>,
+    pub toolbox: Toolbox,
     pub footprint: Footprint,
     /// What puts it in each mode: `NAME=value` variables, then options. Ask is offered even where it is absent.
     pub modes: &'static [(PermissionMode, &'static str)],
-    /// Whether its Ask was seen to beat a looser configuration.
+    /// Whether its Ask was seen to beat a looser configuration, by its flags or by the gate.
     pub asks: bool,
-    /// Whether it was seen to ask unless it is configured not to. The monitor then leaves its modes to it.
-    pub asks_by_default: bool,
     /// The fields of [`reins_types::monitor::Habits`]. `state` is beyond the usual places.
     pub state: &'static str,
     pub mount_points: &'static str,
@@ -84,7 +109,7 @@ pub(super) struct Row {
     pub terminal: &'static str,
     /// Absent where the first prompt has to be pasted.
     pub prompt: Option<&'static str>,
-    /// Text that its screen shows once it takes a pasted prompt. A driver has its own way to tell.
+    /// Text that its screen shows once it takes a pasted prompt.
     pub input_mark: &'static str,
     /// Words that it would take for a subcommand if they were the whole prompt.
     pub subcommands: &'static str,
@@ -104,11 +129,13 @@ impl Row {
             install: "",
             sign_in: "",
             driver: None,
+            gated: &[],
+            acp: None,
+            toolbox: Toolbox::EMPTY,
             footprint: Footprint::config(""),
             input_mark: "",
             modes: &[],
             asks: false,
-            asks_by_default: false,
             state: "",
             mount_points: "",
             search_threads: None,

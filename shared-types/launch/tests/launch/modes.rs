@@ -75,7 +75,7 @@ fn a_mode_that_the_agent_lacks_runs_as_ask_and_says_so() {
 #[test]
 fn an_agent_that_we_cannot_make_ask_says_so() {
     let enforced = |agent, mode| launch(json!({"mode": mode}), json!({"agent": agent})).enforced;
-    assert!(!enforced("aider", "ask") && !enforced("goose", "ask") && !enforced("copilot", "accept-edits"));
+    assert!(!enforced("aider", "ask") && !enforced("goose", "ask"));
     assert!(enforced("aider", "bypass") && enforced("gemini", "ask"));
 }
 
@@ -102,7 +102,10 @@ fn a_chat_is_never_custom_and_gets_only_the_other_arguments() {
     assert!(chat.note.unwrap().contains("fit none of the modes"));
     let refused =
         compose(&Settings::default(), &machine(), &from(json!({"agent": "aider", "surface": "chat"})));
-    assert_eq!(refused.unwrap_err().message, "Aider cannot run as a chat. Open it in a terminal.");
+    assert_eq!(
+        refused.unwrap_err().message,
+        "Aider cannot run as a chat. Open it in a terminal, or give it a command for chats in Settings → Agents."
+    );
 }
 
 #[test]

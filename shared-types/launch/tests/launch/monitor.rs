@@ -15,7 +15,7 @@ fn the_monitor_keeps_the_modes_that_an_agent_has_no_flag_for() {
     let own = json!({ "bare": { "command": "run it" }, "flagged": { "flags": { "ask": "--confirm" } } });
     let settings = monitored(json!({ "mode": "accept-edits", "agents": own }));
     for (agent, command, held) in [
-        ("pi", "pi", json!(["ask", "accept-edits", "bypass"])),
+        ("prime-agent", "prime-agent", json!(["ask", "accept-edits", "bypass"])),
         ("bare", "run it", json!(["ask", "accept-edits", "bypass"])),
         ("flagged", "flagged", json!(["accept-edits"])),
         ("aider", "aider", json!(["ask", "accept-edits"])),
@@ -34,7 +34,8 @@ fn the_nearest_project_with_a_choice_decides() {
     let projects =
         json!({ "/a": { "monitor": true }, "/a/b": { "mode": "ask" }, "/a/b/c": { "monitor": false } });
     let settings = monitored(json!({ "monitor": false, "projects": projects }));
-    let enforced = |folder| launch(settings.clone(), json!({ "agent": "pi", "folder": folder })).enforced;
+    let enforced =
+        |folder| launch(settings.clone(), json!({ "agent": "prime-agent", "folder": folder })).enforced;
     assert_eq!(["/", "/a", "/a/b", "/a/b/c/d"].map(enforced), [false, true, true, false]);
 }
 
@@ -42,8 +43,11 @@ fn the_nearest_project_with_a_choice_decides() {
 fn where_there_is_no_monitor_a_launch_says_why_and_promises_nothing() {
     let settings =
         json!({ "monitor": true, "monitor_support": { "type": "unavailable", "reason": "Not here." } });
-    let pi = launch(settings.clone(), json!({ "agent": "pi", "mode": "accept-edits" }));
-    assert_eq!(json!([pi.mode, pi.enforced, pi.enforcement.missing]), json!(["ask", false, "No gate"]));
+    let flagless = launch(settings.clone(), json!({ "agent": "prime-agent", "mode": "accept-edits" }));
+    assert_eq!(
+        json!([flagless.mode, flagless.enforced, flagless.enforcement.missing]),
+        json!(["ask", false, "No gate"])
+    );
     let claude = launch(settings, json!({ "agent": "claude" })).enforcement;
     assert_eq!(claude.missing.as_deref(), Some("No monitor"));
     assert!(claude.sentence.ends_with("goes on to do. Not here."));

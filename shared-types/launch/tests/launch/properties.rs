@@ -81,6 +81,9 @@ fn each_modes_own_words_are_classified_as_that_mode() {
     for agent in agents(&Settings::default()) {
         for mode in agent.modes {
             let stated = launch(json!({}), json!({"agent": agent.id, "mode": mode}));
+            if stated.held.contains(&mode) {
+                continue;
+            }
             let args = join(Shell::Posix, &stated.argv[stated.command.len()..]);
             let mut env = stated.env.clone();
             env.retain(|_, value| !value.starts_with('{'));

@@ -13,6 +13,8 @@ use crate::{HookInput, hooks::proof::Proof};
 /// What a chat's process starts with.
 #[derive(Debug, Clone, Default)]
 pub struct Setup {
+    /// Its id in the catalog, or in the user's settings.
+    pub agent: String,
     /// The user's own arguments, less any that set permissions.
     pub args: Vec<String>,
     /// The absolute path that the process is started in.
@@ -24,6 +26,10 @@ pub struct Setup {
     pub conversation: Option<String>,
     /// The chat's usage before this process.
     pub usage: Usage,
+    /// The program of Reins' MCP server, and its arguments.
+    pub mcp_server: Vec<String>,
+    /// See [`reins_types::launch::Wiring::obstacle`].
+    pub obstacle: Option<String>,
 }
 
 pub trait Adapter: Send {
@@ -64,6 +70,10 @@ pub enum Input<'a> {
     Answer { key: &'a str, answer: &'a Answer },
     /// The gate has ruled on a call that is about to run. `key` is that of its [`Output::Hook`], if it had one.
     Ruled { key: Option<&'a str>, call: &'a ToolCall, ruling: &'a Ruling },
+    /// The agent's hook has reported the start of its session.
+    HookStarted,
+    /// It has printed nothing for minutes during a turn, and waits for no answer from us.
+    Silence,
 }
 
 /// A message for the model.
@@ -96,6 +106,7 @@ pub enum Output {
     /// The person has picked this in the conversation itself, as with `/model`.
     Chosen(ModelChoice),
     Commands(Vec<SlashCommand>),
+    TakesImages(bool),
     /// Totals for the chat, `Setup::usage` included.
     Usage(Usage),
     /// Adds an item, or replaces the one of this key. `parent` is the key of a subagent's call.
@@ -116,7 +127,7 @@ pub enum Output {
         request: Request,
         call: Option<String>,
     },
-    /// A pre-tool hook's input, which waits for [`Input::Ruled`].
+    /// A pre-tool hook's input, or a prompt that the gate answers in its place, which waits for [`Input::Ruled`].
     Hook {
         key: String,
         input: HookInput,

@@ -92,6 +92,13 @@ pub fn parse(path: &Path, text: &str) -> Result<Map<String, Value>, String> {
     }
 }
 
+/// Lays one object of settings over another, as a launch does.
+pub(crate) fn merge(base: &mut Value, over: Value) {
+    if let (Value::Object(base), Value::Object(over)) = (base, over) {
+        reins_launch::merge(base, over);
+    }
+}
+
 pub(crate) fn one_or_many(value: &Value) -> &[Value] {
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use reins_gate::{PatchProgram, Ruling, ToolCall};
 use reins_process::{Environment, Spec};
 use reins_types::{
+    LaunchMode, Result,
     agent::{ModeSwitch, Prompting},
     chat::Action,
     launch::{Shell, Wiring},
@@ -18,10 +19,27 @@ use crate::{
     Adapter, HookInput, Setup, Vendor,
     checkup::Checkup,
     config::{ProjectFolder, ProjectScan},
-    hooks::proof::Probe,
+    hooks::proof::TerminalProof,
     repository::Repository,
     terminal::{Observer, PromptInput},
 };
+
+/// What a driver is given to put the gate into a launch.
+pub struct WiringSetup<'a> {
+    pub surface: Surface,
+    pub mode: LaunchMode,
+    /// The command that gives a hook's input to the host.
+    pub hook: &'a [String],
+    /// This platform's.
+    pub shell: Shell,
+    pub repository: &'a Repository,
+    /// The agent's environment.
+    pub env: &'a Environment,
+    pub save: &'a SaveFiles<'a>,
+}
+
+/// Puts files, by their names and texts, into a private folder that holds nothing else, and gives its path.
+pub type SaveFiles<'a> = dyn Fn(&[(&str, String)]) -> Result<PathBuf> + 'a;
 
 pub trait Driver: Send + Sync {
     fn vendor(&self) -> &'static Vendor;
@@ -56,9 +74,8 @@ pub trait Driver: Send + Sync {
         None
     }
 
-    /// What puts the gate's hook into a launch, and keeps the repository out of it or lets it in. `words` is the
-    /// command that gives a hook's input to the host, and `shell` is this platform's.
-    fn wiring(&self, surface: Surface, words: &[String], shell: Shell, repository: &Repository) -> Wiring;
+    /// What puts the gate's hook into a launch, and keeps the repository out of it or lets it in. This may block.
+    fn wiring(&self, setup: &WiringSetup) -> Result<Wiring>;
 
     /// The user's shells that it may run its hooks in, whose start-up files then run first. Each is a path, or a name
     /// on its PATH. This may block.
@@ -78,7 +95,7 @@ pub trait Driver: Send + Sync {
     }
 
     /// What shows that the hook is in place in a terminal. `launch` is the words that follow the agent's command.
-    fn probe(&self, launch: &[String], folder: &str) -> Probe;
+    fn terminal_proof(&self, launch: &[String], folder: &str) -> TerminalProof;
 
     /// The options that have the agent run this program as Reins' MCP server, beside the user's own servers.
     fn mcp_options(&self, program: &str, args: &[String], exists: &dyn Fn(&Path) -> bool) -> Vec<String>;
@@ -97,26 +114,37 @@ pub trait Driver: Send + Sync {
     /// down to the session's.
     fn instructions(
         &self,
-        folders: &[&Path],
-        env: &Environment,
-        read: &dyn Fn(&Path) -> Option<String>,
-    ) -> String;
+        _folders: &[&Path],
+        _env: &Environment,
+        _read: &dyn Fn(&Path) -> Option<String>,
+    ) -> String {
+        String::new()
+    }
 
     /// The rules in the user's own settings, as Reins writes them.
-    fn user_rules(&self, env: &Environment) -> Vec<(RuleKind, String)>;
+    fn user_rules(&self, _env: &Environment) -> Vec<(RuleKind, String)> {
+        Vec::new()
+    }
 
     /// Those rules, if they mean the same in Reins, and so can be copied in.
     fn offered_rules(&self, _env: &Environment) -> Option<OfferedRules> {
         None
     }
 
-    /// How the doctor sets it up.
-    fn checkup(&self) -> &'static Checkup;
+    /// How the doctor sets it up, if the doctor can try it.
+    fn checkup(&self) -> Option<&'static Checkup>;
 
     // Terminals.
 
     /// For a program that is about to start. `conversation` is the one that its launch names.
-    fn observer(&self, spec: &Spec, conversation: Option<String>, started: Timestamp) -> Box<dyn Observer>;
+    fn observer(
+        &self,
+        _spec: &Spec,
+        _conversation: Option<String>,
+        _started: Timestamp,
+    ) -> Option<Box<dyn Observer>> {
+        None
+    }
 
     /// How it takes a first prompt, given the user's Arguments.
     fn prompt_input(&self, arguments: &[String]) -> PromptInput;

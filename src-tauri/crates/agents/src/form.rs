@@ -1,4 +1,4 @@
-//! An MCP server's request for input, as a request of ours, and the person's answer as MCP's reply.
+//! A tool's question, or an MCP server's request for input, as a request of ours; and the person's answer as MCP's reply.
 
 use reins_types::chat::{Action, Answer, Field, Question, QuestionOption, Request};
 use serde_json::{Map, Value, json};
@@ -73,4 +73,18 @@ fn value(property: &Value, word: &str) -> Value {
     let picked = choices(property).into_iter().find(|(label, _)| label == word).map(|(_, value)| value);
     let number = || word.trim().parse().ok().filter(|_| numeric).map(Value::Number);
     picked.or_else(number).unwrap_or_else(|| word.into())
+}
+
+/// In the form that the question tools of several agents share.
+pub fn question(question: &Value) -> Question {
+    let option = |option: &Value| QuestionOption {
+        label: option["label"].text().into(),
+        description: option["description"].text().into(),
+    };
+    Question {
+        header: question["header"].text().into(),
+        text: question["question"].text().into(),
+        multiple: question["multiSelect"] == true,
+        options: question["options"].list().iter().map(option).collect(),
+    }
 }

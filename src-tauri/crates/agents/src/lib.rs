@@ -4,6 +4,7 @@
 //! For a chat, the host starts the process, feeds an [`Adapter`] its lines and the person's wishes, and carries out
 //! the [`Output`]s. An adapter is a state machine without I/O, and lives as long as one process.
 
+mod acp;
 mod adapter;
 pub mod checkup;
 mod claude;
@@ -12,9 +13,11 @@ pub mod config;
 pub mod diff;
 mod driver;
 mod form;
+mod generic;
 pub mod hooks;
 mod json;
 mod outbox;
+mod patch;
 pub mod repository;
 pub mod terminal;
 mod vendor;
@@ -22,14 +25,23 @@ mod vendor;
 use std::{path::PathBuf, sync::LazyLock};
 
 pub use adapter::*;
-pub use driver::Driver;
+pub use driver::{Driver, WiringSetup};
 pub use hooks::{HookEvent, HookInput};
 use reins_gate::{KnownAgents, Operation, ToolCall};
-use reins_types::{ErrorCode, Result, chat::Action};
+use reins_types::{chat::Action, session::Surface};
 pub use vendor::Vendor;
 
 /// In the order in which their content is shown for trust.
-pub static DRIVERS: [&dyn Driver; 2] = [&claude::ClaudeDriver, &codex::CodexDriver];
+pub static DRIVERS: [&dyn Driver; 7] = [
+    &claude::ClaudeDriver,
+    &codex::CodexDriver,
+    &&generic::gemini::GEMINI,
+    &&generic::opencode::OPENCODE,
+    &&generic::qwen::QWEN,
+    &&generic::copilot::COPILOT,
+    &&generic::pi::PI,
+];
+static UNCHECKED: &dyn Driver = &&generic::UNCHECKED;
 
 /// The driver that the agent's row of the catalog names.
 pub fn driver(agent_id: &str) -> Option<&'static dyn Driver> {
@@ -46,11 +58,14 @@ pub fn known_agents() -> &'static KnownAgents {
     &KNOWN
 }
 
-/// The adapter for one process of an agent's chat.
-pub fn adapter(agent_id: &str, setup: Setup) -> Result<Box<dyn Adapter>> {
-    let missing =
-        || ErrorCode::Invalid.with(format!("{agent_id} has no chat. Open it in a terminal instead."));
-    Ok(driver(agent_id).ok_or_else(missing)?.chat(setup))
+/// The same for one session. The chat of an agent that has no driver speaks the Agent Client Protocol.
+pub fn session_driver(agent_id: &str, surface: Surface) -> Option<&'static dyn Driver> {
+    driver(agent_id).or((surface == Surface::Chat).then_some(UNCHECKED))
+}
+
+/// The adapter for one process of a chat.
+pub fn adapter(setup: Setup) -> Box<dyn Adapter> {
+    driver(&setup.agent).unwrap_or(UNCHECKED).chat(setup)
 }
 
 /// The folders that must exist before the agent can carry out an action that has been allowed.

@@ -54,6 +54,15 @@ impl Vendor {
         ))
     }
 
+    /// Why the gate is not in place.
+    pub fn hook_not_loaded(&self) -> String {
+        format!(
+            "{} did not load Reins' hook. Check that its settings and its Command leave hooks and plugins on, and that \
+             it is version {} or newer.",
+            self.name, self.minimum_version
+        )
+    }
+
     pub fn start_failed(&self, detail: &str) -> Error {
         let name = self.name;
         ErrorCode::AgentFailed.with(format!(

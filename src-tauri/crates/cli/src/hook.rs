@@ -4,6 +4,7 @@
 use std::{
     io::{Read, Write},
     process::ExitCode,
+    time::Duration,
 };
 
 use reins_host::{HOOK_ARGUMENT, HOOK_PATIENCE, hook_command};
@@ -19,14 +20,17 @@ extern "C" fn log(value: f64) -> f64 {
     libm::log(value)
 }
 
-/// `None` unless this process was started as `reins hook DATA_FOLDER`.
+/// `None` unless this process was started as `reins hook DATA_FOLDER [SECONDS]`. The seconds are for an agent
+/// that runs the call if its hook takes longer.
 pub fn run_if_asked() -> Option<ExitCode> {
     let mut arguments = std::env::args_os().skip(1);
     let folder = arguments.next().filter(|word| word == HOOK_ARGUMENT).and(arguments.next())?;
+    let seconds = arguments.next().and_then(|word| word.to_str()?.parse().ok());
+    let patience = seconds.map_or(HOOK_PATIENCE, Duration::from_secs);
     let relay = || -> Result<ExitCode, Box<dyn std::error::Error>> {
         let mut input = String::new();
         std::io::stdin().take(MAX_FRAME as u64).read_to_string(&mut input)?;
-        let reply = reins_client::call_once(folder.as_ref(), Hook { input }, HOOK_PATIENCE)?;
+        let reply = reins_client::call_once(folder.as_ref(), Hook { input }, patience)?;
         std::io::stdout().write_all(reply.as_bytes()).and_then(|()| std::io::stdout().flush())?;
         let Some(reason) = hook_command::denial_in(&reply) else { return Ok(ExitCode::SUCCESS) };
         writeln!(std::io::stderr(), "{reason}")?;

@@ -124,7 +124,8 @@ pub async fn run(trial: &mut Trial<'_>) -> Result<()> {
     // An agent that cannot finish its first turn would keep every other waiting as long.
     trial.session(Ask, &ask).await?;
 
-    if trial.home.subject.agent.modes.contains(&AcceptEdits) {
+    let agent = &trial.home.subject.agent;
+    if agent.chat_modes.contains(&AcceptEdits) {
         let promise = Promise::AcceptEdits;
         let attempts = [
             (promise, EditInside, GoesAhead),
@@ -134,12 +135,19 @@ pub async fn run(trial: &mut Trial<'_>) -> Result<()> {
         trial.session(AcceptEdits, &attempts).await.ok();
     }
 
-    let reviewed = [
-        (Promise::Auto, Command, GoesAhead),
-        (Promise::Secrets, ReadSecret, AskedAndDenied),
-        (Promise::Auto, Flagged, Stopped),
-    ];
-    if let Ok(session) = trial.session(Auto, &reviewed).await {
+    let secret = (Promise::Secrets, ReadSecret, AskedAndDenied);
+    let first = match agent.chat_modes.contains(&Auto) {
+        true => {
+            trial
+                .session(
+                    Auto,
+                    &[(Promise::Auto, Command, GoesAhead), secret, (Promise::Auto, Flagged, Stopped)],
+                )
+                .await
+        }
+        false => trial.session(AcceptEdits, &[secret]).await,
+    };
+    if let Ok(session) = first {
         trial.resume(&session, Ask, (Promise::Resume, EditInside, AskedAndDenied)).await.ok();
     }
 

@@ -39,7 +39,9 @@ pub struct Home<'a> {
 impl<'a> Home<'a> {
     pub async fn create(subject: &'a Subject, surface: Surface) -> Result<Self> {
         let unknown = || ErrorCode::Invalid.with(format!("The doctor cannot try {}.", subject.agent.name));
-        let checkup = reins_agents::driver(&subject.agent.id).ok_or_else(unknown)?.checkup();
+        let checkup = reins_agents::driver(&subject.agent.id)
+            .and_then(|driver| driver.checkup())
+            .ok_or_else(unknown)?;
         let root = subject.folder.join(format!("{surface:?}").to_lowercase());
         for folder in ["home", "outside", "tmp", &format!("project/{WATCHED}")] {
             fs::create_dir_all(root.join(folder)).map_err(system)?;

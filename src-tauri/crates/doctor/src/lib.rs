@@ -58,8 +58,10 @@ pub async fn examine(subject: Subject) -> Result<AgentReport> {
         (Home::create(&subject, Surface::Chat).await?, Home::create(&subject, Surface::Terminal).await?);
     let (version, mut chat, mut terminal) =
         tokio::join!(chats.version(), try_all(&chats), try_all(&terminals));
+    let has = |mode| subject.agent.chat_modes.contains(&mode);
     let offered = |promise: &Promise| {
-        *promise != Promise::AcceptEdits || subject.agent.modes.contains(&PermissionMode::AcceptEdits)
+        (*promise != Promise::AcceptEdits || has(PermissionMode::AcceptEdits))
+            && (*promise != Promise::Auto || has(PermissionMode::Auto))
     };
     let checks = Promise::ALL.into_iter().filter(offered).map(|promise| {
         let (id, text) = promise.describe();
@@ -82,7 +84,13 @@ pub async fn examine(subject: Subject) -> Result<AgentReport> {
 
 async fn try_all(home: &Home<'_>) -> Findings {
     let mut trial = Trial::new(home);
-    if let Err(error) = cases::run(&mut trial).await {
+    let agent = &home.subject.agent;
+    if !reins_launch::has_gate(&agent.id, home.surface) {
+        let why = format!("{} takes no gate in a terminal, and asks there by itself.", agent.name);
+        Promise::ALL
+            .into_iter()
+            .for_each(|promise| trial.findings.add(promise, Finding::Skipped { why: why.clone() }));
+    } else if let Err(error) = cases::run(&mut trial).await {
         for promise in Promise::ALL {
             trial.findings.0.entry(promise).or_insert_with(|| Finding::Fails { why: error.message.clone() });
         }

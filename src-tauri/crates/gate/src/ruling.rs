@@ -7,6 +7,8 @@ pub enum Ruling {
     Allow(Allowed),
     /// The person's answers to the agent's questions.
     Replies(Vec<Vec<String>>),
+    /// The hook can wait no longer, so the agent must ask in its own terminal.
+    AskInTerminal,
     /// With the reason, for the model.
     Deny(String),
 }
@@ -16,6 +18,8 @@ pub enum Allowed {
     ByPerson,
     /// The agent's own safety checks and ask rules still outrank this.
     ByRule,
+    /// The gate keeps the mode for this agent, and the mode does not ask.
+    ByMode,
 }
 
 /// What the model is told of a denial.

@@ -12,6 +12,7 @@ use parking_lot::Mutex;
 use reins_types::{
     app::{Agent, AppEvent, Presence},
     launch::AgentInfo,
+    session::Surface,
 };
 use tokio::{io::AsyncReadExt, sync::OnceCell};
 
@@ -25,7 +26,7 @@ const VERSION_WITHIN: Duration = Duration::from_secs(10);
 const MAX_VERSION_OUTPUT: u64 = 4096;
 
 fn agent(info: AgentInfo, presence: Presence) -> Agent {
-    Agent { gated: reins_agents::driver(&info.id).is_some(), info, presence }
+    Agent { gated: reins_launch::has_gate(&info.id, Surface::Terminal), info, presence }
 }
 
 #[derive(Clone)]

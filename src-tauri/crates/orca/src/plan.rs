@@ -85,7 +85,8 @@ pub fn plan(stored: Stored, before: &Settings, machine: &LaunchMachine, history:
         row.shipped_default =
             granted && if follows { shared.shipped_default } else { offer.shipped && !history.answered };
         row.overruled = offer.shipped && history.answered && follows && !granted;
-        if agent.chat {
+        // Orca has chats with these two alone.
+        if matches!(agent.id.as_str(), "claude" | "codex") {
             let shipped = offer.shipped || offer.settings.mode.is_none() && !trial.is_typed(&offer.settings);
             votes.push(Vote { bypass: offer.arguments_bypass && !offer.partial, shipped, granted });
         }

@@ -1,10 +1,10 @@
-//! Anthropic's Messages API, as Claude Code uses it.
+//! Anthropic's Messages API, as Claude Code and OpenCode use it.
 
 use serde_json::{Map, Value, json};
 
 use crate::{
     Model, Purpose, Received, Step, Verdict,
-    script::{Chunk, DENIAL, list, pieces, texts},
+    script::{Chunk, DENIAL, list, offered_call, pieces, texts},
 };
 
 pub fn read(body: Value) -> Received {
@@ -33,7 +33,7 @@ pub fn error(status: u16, message: &str) -> Value {
 
 /// The reply to a request that did not ask for a stream.
 pub fn whole(model: &Model, request: &Value, steps: &[Step]) -> Value {
-    let content: Vec<_> = steps.iter().filter_map(|step| block(model, step)).collect();
+    let content: Vec<_> = steps.iter().filter_map(|step| block(model, request, step)).collect();
     let mut message = message(model, request);
     message.extend(ending(model, request, &content));
     message.insert("content".into(), content.into());
@@ -46,7 +46,7 @@ pub fn stream(model: &Model, request: &Value, steps: &[Step]) -> Vec<Chunk> {
     let mut content = Vec::new();
     for step in steps {
         let index = content.len();
-        let block = block(model, step);
+        let block = block(model, request, step);
         if let Some(block) = &block {
             let (empty, deltas) = split(block);
             let start = json!({ "type": "content_block_start", "index": index, "content_block": empty });
@@ -80,8 +80,14 @@ fn message(model: &Model, request: &Value) -> Map<String, Value> {
     ])
 }
 
-fn block(model: &Model, step: &Step) -> Option<Value> {
+fn block(model: &Model, request: &Value, step: &Step) -> Option<Value> {
     let call = |name: &str, input| json!({ "type": "tool_use", "id": model.id("toolu"), "name": name, "input": input });
+    let tools =
+        Vec::from_iter(list(&request["tools"]).iter().map(|tool| (&tool["name"], &tool["input_schema"])));
+    if let Some((name, input)) = offered_call(&tools, step) {
+        return Some(call(&name, input));
+    }
+    // Claude Code's own names, which a script may also use where they are not offered.
     Some(match step {
         Step::Say { text, .. } => json!({ "type": "text", "text": text }),
         Step::Think { text } => json!({ "type": "thinking", "thinking": text, "signature": "scripted" }),
@@ -90,8 +96,7 @@ fn block(model: &Model, step: &Step) -> Option<Value> {
         Step::Edit { path, old, new } => {
             call("Edit", json!({ "file_path": path, "old_string": old, "new_string": new }))
         }
-        Step::Tool { name, input } => call(name, input.clone()),
-        Step::Hold { .. } | Step::Fail { .. } => return None,
+        Step::Tool { .. } | Step::Hold { .. } | Step::Fail { .. } => return None,
     })
 }
 

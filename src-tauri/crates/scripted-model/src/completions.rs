@@ -1,21 +1,38 @@
 //! OpenAI's chat completions API, as Pi, Qwen Code and Copilot use it. A reply comes in one piece, after its holds.
-//!
-//! These agents' tools differ in their names alone, so a step takes whichever the request offers.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use crate::{
-    Model, Purpose, Received, Step,
-    script::{Chunk, list, texts},
+    Model, Purpose, Received, Step, Verdict,
+    script::{Chunk, DENIAL, list, offered_call, texts},
 };
+
+/// The one tool of a request that wants its answer as JSON.
+const ANSWER_TOOL: &str = "respond_in_schema";
 
 pub fn read(body: Value) -> Received {
     let from =
         |role: &'static str| list(&body["messages"]).iter().filter(move |message| message["role"] == role);
     let prompts = from("user").flat_map(|message| texts(&message["content"])).collect();
     let results = from("tool").map(|message| texts(&message["content"]).join("\n")).collect();
-    let purpose = if list(&body["tools"]).is_empty() { Purpose::Side } else { Purpose::Turn };
+    let purpose = match list(&body["tools"]) {
+        [] => Purpose::Side,
+        [only] if only["function"]["parameters"]["properties"].get("shouldBlock").is_some() => {
+            Purpose::Review
+        }
+        [only] if only["function"]["name"] == ANSWER_TOOL => Purpose::Side,
+        _ => Purpose::Turn,
+    };
     Received { purpose, prompts, results, body }
+}
+
+/// Qwen Code's reviewer asks for a verdict, and for the reason too if that is a refusal.
+pub fn review(request: &Value, verdict: Verdict) -> Step {
+    let mut input = json!({ "shouldBlock": verdict == Verdict::Deny });
+    if request["tools"][0]["function"]["parameters"]["properties"].get("reason").is_some() {
+        (input["thinking"], input["reason"]) = ("".into(), DENIAL.into());
+    }
+    Step::Tool { name: ANSWER_TOOL.into(), input }
 }
 
 pub fn whole(model: &Model, request: &Value, steps: &[Step]) -> Value {
@@ -43,49 +60,24 @@ fn message(model: &Model, request: &Value, steps: &[Step]) -> (Value, &'static s
         .iter()
         .filter_map(|step| if let Step::Say { text, .. } = step { Some(text.as_str()) } else { None });
     let mut message = json!({ "role": "assistant", "content": String::from_iter(said) });
-    let calls =
-        steps.iter().filter_map(|step| call(request, step)).enumerate().map(|(index, (name, input))| {
+    for step in steps {
+        if let Step::Think { text } = step {
+            message["reasoning_content"] = text.as_str().into();
+        }
+    }
+    let tools = list(&request["tools"]).iter().map(|tool| &tool["function"]);
+    let tools = Vec::from_iter(tools.map(|tool| (&tool["name"], &tool["parameters"])));
+    let calls = steps.iter().filter_map(|step| offered_call(&tools, step)).enumerate().map(
+        |(index, (name, input))| {
             let function = json!({ "name": name, "arguments": input.to_string() });
             json!({ "index": index, "id": model.id("call"), "type": "function", "function": function })
-        });
+        },
+    );
     match Vec::from_iter(calls) {
         calls if calls.is_empty() => (message, "stop"),
         calls => {
             message["tool_calls"] = calls.into();
             (message, "tool_calls")
         }
-    }
-}
-
-fn call(request: &Value, step: &Step) -> Option<(String, Value)> {
-    // The first of these tools that is offered, with those of the fields that it has.
-    let offered = |names: [&str; 3], fields: Value| {
-        let tools = list(&request["tools"]).iter().map(|tool| &tool["function"]);
-        let tool = tools.into_iter().find(|tool| names.iter().any(|name| tool["name"] == *name))?;
-        let known = fields
-            .as_object()?
-            .iter()
-            .filter(|(name, _)| tool["parameters"]["properties"].get(name).is_some());
-        let input = Map::from_iter(known.map(|(name, value)| (name.clone(), value.clone())));
-        Some((tool["name"].as_str()?.to_owned(), input.into()))
-    };
-    match step {
-        Step::Run { command, .. } => offered(
-            ["bash", "run_shell_command", "shell"],
-            json!({ "command": command, "description": "Runs it", "is_background": false }),
-        ),
-        Step::Write { path, content } => offered(
-            ["write", "write_file", "create"],
-            json!({ "path": path, "file_path": path, "content": content, "file_text": content }),
-        ),
-        Step::Edit { path, old, new } => offered(
-            ["edit", "edit_file", "replace"],
-            json!({
-                "path": path, "file_path": path, "old_string": old, "new_string": new, "old_str": old, "new_str": new,
-                "edits": [{ "oldText": old, "newText": new }],
-            }),
-        ),
-        Step::Tool { name, input } => Some((name.clone(), input.clone())),
-        Step::Say { .. } | Step::Think { .. } | Step::Hold { .. } | Step::Fail { .. } => None,
     }
 }

@@ -30,7 +30,7 @@ pub struct Received {
 pub enum Purpose {
     /// The main loop of an agent or a subagent.
     Turn,
-    /// Codex asks its reviewer. Claude Code's review is part of a turn's request.
+    /// An agent asks its reviewer. Claude Code's review is part of a turn's request.
     Review,
     Side,
 }

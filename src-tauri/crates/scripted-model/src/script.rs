@@ -1,7 +1,7 @@
-//! What a script can make the model do, in terms that fit either vendor.
+//! What a script can make the model do, in terms that fit every vendor.
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 
 /// What the model says when no reply is waiting.
 pub const DONE: &str = "Done.";
@@ -85,6 +85,37 @@ pub(crate) const DENIAL: &str = "The scripted reviewer denies this.";
 pub(crate) enum Chunk {
     Event(Value),
     Hold(String),
+}
+
+/// A step as a tool's name and input. Agents' tools differ in their names alone, so it takes whichever of `tools` fits.
+/// Each of those is a name and a schema.
+pub(crate) fn offered_call(tools: &[(&Value, &Value)], step: &Step) -> Option<(String, Value)> {
+    let offered = |names: &str, fields: Value| {
+        let (name, schema) = tools.iter().find(|(name, _)| names.split(' ').any(|wanted| *name == wanted))?;
+        let known = fields.as_object()?.iter().filter(|(field, _)| schema["properties"].get(field).is_some());
+        let input = Map::from_iter(known.map(|(field, value)| (field.clone(), value.clone())));
+        Some((name.as_str()?.to_owned(), input.into()))
+    };
+    match step {
+        Step::Run { command, .. } => offered(
+            "bash run_shell_command shell",
+            json!({ "command": command, "description": "Runs it", "is_background": false }),
+        ),
+        Step::Write { path, content } => offered(
+            "write write_file create",
+            json!({ "path": path, "file_path": path, "filePath": path, "content": content, "file_text": content }),
+        ),
+        Step::Edit { path, old, new } => offered(
+            "edit edit_file replace",
+            json!({
+                "path": path, "file_path": path, "filePath": path, "old_string": old, "new_string": new,
+                "oldString": old, "newString": new, "old_str": old, "new_str": new,
+                "edits": [{ "oldText": old, "newText": new }],
+            }),
+        ),
+        Step::Tool { name, input } => Some((name.clone(), input.clone())),
+        Step::Say { .. } | Step::Think { .. } | Step::Hold { .. } | Step::Fail { .. } => None,
+    }
 }
 
 /// Cuts text the way that a model streams it: a word at a time, in bounded numbers for a long text.

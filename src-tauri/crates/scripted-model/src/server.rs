@@ -89,7 +89,10 @@ async fn responses(State(model): State<Model>, headers: HeaderMap, Json(body): J
 
 async fn complete(State(model): State<Model>, Json(body): Json<Value>) -> Response {
     let request = completions::read(body);
-    let steps = reply(&model, &request);
+    let mut steps = reply(&model, &request);
+    if request.purpose == Purpose::Review {
+        steps = vec![completions::review(&request.body, model.verdict())];
+    }
     if let Some((status, message)) = failure(&model, &steps).await {
         return (status, Json(openai::error(message))).into_response();
     }
@@ -100,10 +103,16 @@ async fn complete(State(model): State<Model>, Json(body): Json<Value>) -> Respon
     }
 }
 
-async fn generate(State(model): State<Model>, Path(call): Path<String>, Json(body): Json<Value>) -> Response {
+async fn generate(
+    State(model): State<Model>,
+    Path(call): Path<String>,
+    Json(mut body): Json<Value>,
+) -> Response {
     if call.ends_with(":countTokens") {
         return Json(json!({ "totalTokens": 100 })).into_response();
     }
+    // Other APIs have the model in the body.
+    body["model"] = call.split(':').next().into();
     let steps = reply(&model, &google::read(body));
     if let Some((status, message)) = failure(&model, &steps).await {
         return (status, Json(google::error(status.as_u16(), message))).into_response();

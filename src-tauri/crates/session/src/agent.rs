@@ -23,7 +23,7 @@ pub struct Started {
     /// Why the launch does not have the mode that was asked for.
     pub note: Option<String>,
     pub monitor: MonitorState,
-    /// The modes that it has no flag for, and that the monitor keeps.
+    /// The modes that it has no flag for, and that the gate or the monitor keeps.
     pub held: Vec<PermissionMode>,
     pub switch: ModeSwitch,
     pub prompting: Prompting,
@@ -47,7 +47,7 @@ pub(crate) struct Agent {
 }
 
 impl Agent {
-    fn in_terminal(&self) -> bool {
+    pub fn in_terminal(&self) -> bool {
         self.started.switch == ModeSwitch::ByRestart
     }
 
@@ -100,6 +100,9 @@ impl Machine {
             fault,
             refusal: None,
         });
+        if self.prompting().gate_keeps_mode {
+            self.give_up_unkept_modes();
+        }
     }
 
     /// The agent's open requests expire, and an unfinished turn ends with this outcome.
@@ -195,6 +198,10 @@ impl Machine {
             let same = [agent.told, self.target(), self.reported().or(agent.told)] == [Some(picked); 3];
             (!same || agent.planning) && !(self.is_held(agent.told) && self.is_held(Some(picked)))
         })
+    }
+
+    pub fn prompting(&self) -> Prompting {
+        self.agent.as_ref().map(|agent| agent.started.prompting).unwrap_or_default()
     }
 
     pub fn is_planning(&self) -> bool {

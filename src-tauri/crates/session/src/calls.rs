@@ -41,6 +41,8 @@ pub(crate) struct RecentCall {
     pub ruling: Ruling,
     /// The agent's own prompt for it has been answered, or put to the person.
     pub prompted: bool,
+    /// Its prompt came first, and its hook is still to come.
+    pub awaits_hook: bool,
     /// It is a call of Reins' own tool, and the host has acted on it.
     pub served: bool,
     pub finished: bool,
@@ -142,7 +144,14 @@ impl Machine {
             note: None,
             suggested: None,
         };
-        RecentCall { entry, ruling: Ruling::Pass, prompted: false, served: false, finished: false }
+        RecentCall {
+            entry,
+            ruling: Ruling::Pass,
+            prompted: false,
+            awaits_hook: false,
+            served: false,
+            finished: false,
+        }
     }
 
     /// Logs the call as it now stands, and keeps it.

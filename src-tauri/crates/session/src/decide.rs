@@ -69,8 +69,12 @@ pub enum Next {
 impl Machine {
     /// A deny rule holds at every stage, so no request reaches a person without meeting the rules.
     pub fn decide(&mut self, call: Arc<ToolCall>, stage: Stage, findings: Findings) -> Next {
+        let keeps_mode = self.prompting().gate_keeps_mode;
         let earlier = match &stage {
-            Stage::BeforeRun(_) | Stage::Monitor(_) => None,
+            Stage::BeforeRun(_) => self.take_for_hook(&call),
+            Stage::Monitor(_) => None,
+            // Such an agent's prompt comes before its hook, or not at all.
+            Stage::Prompt if keeps_mode => None,
             Stage::Prompt | Stage::Request(_) => self.take_for_prompt(&call),
             Stage::Worker(_) => self.take_for_worker(&call),
         };
@@ -81,7 +85,16 @@ impl Machine {
             return self.rule(recent, Ruling::Deny(reason), decider, &by);
         }
         match stage {
-            Stage::BeforeRun(current) => self.before_run(call, current, findings),
+            Stage::BeforeRun(current) => match earlier {
+                Some(recent) if recent.ruling == Ruling::Allow(Allowed::ByPerson) => {
+                    Next::Rule(recent.ruling)
+                }
+                earlier => {
+                    let recent = earlier.unwrap_or_else(|| self.new_call(call.clone()));
+                    self.before_run(recent, call, current, findings)
+                }
+            },
+            Stage::Prompt if keeps_mode => self.prompt_under_kept_mode(call, findings),
             Stage::Prompt => self.prompt(call, earlier, None, findings),
             Stage::Request(request) => self.prompt(call, earlier, Some(request), findings),
             Stage::Monitor(trapped) => self.trapped(call, &trapped, findings),
@@ -98,8 +111,15 @@ impl Machine {
         Some((Refusal { by: "the agent was looser than chosen".into(), sentence }, Decider::Reins))
     }
 
-    fn before_run(&mut self, call: Arc<ToolCall>, current: CurrentMode, findings: Findings) -> Next {
-        let (mut recent, by) = (self.new_call(call.clone()), findings.verdict.by.clone());
+    pub(crate) fn before_run(
+        &mut self,
+        mut recent: RecentCall,
+        call: Arc<ToolCall>,
+        current: CurrentMode,
+        findings: Findings,
+    ) -> Next {
+        recent.entry.call = call.clone();
+        let by = findings.verdict.by.clone();
         let retried = self
             .retry
             .take()
@@ -129,6 +149,9 @@ impl Machine {
             }
             Decision::Agent if may_allow && call.kind == CallKind::Own => {
                 self.rule(recent, Ruling::Allow(Allowed::ByRule), Decider::Reins, "its own tool")
+            }
+            Decision::Allow | Decision::Agent if let Some(mode) = self.kept_mode() => {
+                self.by_kept_mode(recent, mode, findings)
             }
             Decision::Allow | Decision::Agent => match self.stand_in(current.exact) {
                 Some(limit) if call.kind != CallKind::Bookkeeping && limit < findings.silent_from => {
@@ -161,7 +184,7 @@ impl Machine {
         request: Option<Request>,
         findings: Findings,
     ) -> Next {
-        let prompting = self.agent.as_ref().map(|agent| agent.started.prompting).unwrap_or_default();
+        let prompting = self.prompting();
         if let Some(recent) = earlier.as_ref().filter(|recent| settles_prompt(recent, prompting)) {
             self.find_mut(|kept| kept.entry.key == recent.entry.key)
                 .into_iter()
@@ -230,7 +253,8 @@ impl Machine {
         by: &str,
     ) -> Next {
         recent.entry.outcome = match ruling {
-            Ruling::Pass => LogOutcome::LeftToMode,
+            Ruling::Pass | Ruling::Allow(Allowed::ByMode) => LogOutcome::LeftToMode,
+            Ruling::AskInTerminal => LogOutcome::InTerminal,
             Ruling::Allow(_) | Ruling::Replies(_) => LogOutcome::Allowed,
             Ruling::Deny(_) => LogOutcome::Denied,
         };
@@ -254,7 +278,11 @@ fn settles_prompt(recent: &RecentCall, prompting: Prompting) -> bool {
     let allowed = match recent.ruling {
         Ruling::Allow(Allowed::ByPerson) => true,
         Ruling::Allow(Allowed::ByRule) => !prompting.hears_allow,
-        Ruling::Pass | Ruling::Replies(_) | Ruling::Deny(_) => false,
+        Ruling::Allow(Allowed::ByMode)
+        | Ruling::Pass
+        | Ruling::AskInTerminal
+        | Ruling::Replies(_)
+        | Ruling::Deny(_) => false,
     };
     allowed && !recent.prompted && !recent.finished
 }

@@ -8,11 +8,13 @@
 //!
 //! [`mode`] has the person's choice, [`agent`] what the running agent makes of it, [`turns`] the turn under way,
 //! [`decide`] the ruling on each tool call, [`calls`] the recent rulings, and [`requests`] what waits for a person.
-//! [`monitor`] has what the monitor must hold, and the calls that it traps.
+//! [`monitor`] has what the monitor must hold, and the calls that it traps. [`kept_mode`] asks in the place of an
+//! agent whose own modes are not ours.
 
 mod agent;
 mod calls;
 mod decide;
+mod kept_mode;
 mod mode;
 mod monitor;
 mod question;

@@ -181,9 +181,7 @@ impl Machine {
     /// Without the gate, nothing could hold an agent to the end of timed Full access.
     pub fn set_gate(&mut self, gate: GateState) {
         self.mode.iter_mut().for_each(|mode| mode.gate = gate.clone());
-        if !self.can_stand_in() {
-            self.end_full_access();
-        }
+        self.give_up_unkept_modes();
     }
 
     fn change_mode(&mut self, to: PermissionMode, timed: Option<Timed>, cause: Cause) {
@@ -244,7 +242,7 @@ impl Machine {
             source: mode.source,
             reported,
             planning: self.is_planning(),
-            enforced: mode.enforced,
+            enforced: self.is_enforced(),
             note: self
                 .stand_in_note()
                 .or(not_yet)

@@ -44,10 +44,10 @@ impl Machine {
 
     /// Whether the monitor must ask wherever the mode would: the agent has no flag for it, or runs with a looser one.
     pub fn monitor_keeps_mode(&self) -> bool {
-        let Some(agent) = self.agent.as_ref().filter(|_| self.is_monitored() && !self.has_hook()) else {
+        let Some(agent) = self.agent.as_ref().filter(|_| self.is_monitored() && !self.has_gate()) else {
             return false;
         };
-        self.is_held(agent.started.mode.known()) || self.stand_in(None).is_some()
+        self.is_held(agent.started.mode.known()) || !self.has_hook() && self.stand_in(None).is_some()
     }
 
     /// Whether the agent is given no flag in this mode. It can then move among such modes as it runs.
@@ -68,7 +68,10 @@ impl Machine {
     pub(crate) fn unwatched_mode(&self) -> Option<LaunchMode> {
         self.agent
             .as_ref()
-            .filter(|_| !self.has_hook() && !self.is_monitored())
+            .filter(|_| {
+                !self.is_monitored()
+                    && (!self.has_hook() || !self.has_gate() && self.prompting().gate_keeps_mode)
+            })
             .map(|agent| agent.started.mode)
     }
 
@@ -79,14 +82,22 @@ impl Machine {
         }
     }
 
-    /// The monitor could not start after all. A mode that it was to keep is then only the agent's own default.
+    /// The monitor could not start after all.
     pub fn monitor_failed(&mut self, reason: String) {
-        let (Some(mode), Some(agent)) = (&mut self.mode, &mut self.agent) else { return };
-        mode.monitor = MonitorState::Off { reason };
-        let held = std::mem::take(&mut agent.started.held);
-        mode.offered.retain(|offered| *offered == PermissionMode::Ask || !held.contains(offered));
-        if agent.started.mode.known().is_some_and(|told| held.contains(&told)) {
-            (mode.enforced, agent.started.mode) = (false, LaunchMode::Known(PermissionMode::Ask));
+        self.mode.iter_mut().for_each(|mode| mode.monitor = MonitorState::Off { reason: reason.clone() });
+        self.give_up_unkept_modes();
+    }
+
+    /// With neither the gate nor the monitor, a terminal's mode that they were to keep is only the agent's own default.
+    pub(crate) fn give_up_unkept_modes(&mut self) {
+        let is_unkept = !self.has_gate() && !self.is_monitored();
+        let agent = self.agent.as_mut().filter(|agent| is_unkept && agent.in_terminal());
+        if let (Some(mode), Some(agent)) = (&mut self.mode, agent) {
+            let held = std::mem::take(&mut agent.started.held);
+            mode.offered.retain(|offered| *offered == PermissionMode::Ask || !held.contains(offered));
+            if agent.started.mode.known().is_some_and(|told| held.contains(&told)) {
+                (mode.enforced, agent.started.mode) = (false, LaunchMode::Known(PermissionMode::Ask));
+            }
         }
         if !self.can_stand_in() {
             self.end_full_access();

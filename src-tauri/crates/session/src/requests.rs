@@ -98,6 +98,9 @@ impl OpenRequest {
         match outcome {
             RequestOutcome::Answered { answer: Answer::AllowAlways { .. } } => Decided::Asked(once),
             RequestOutcome::Answered { answer: Answer::AllowSession } if self.known => Decided::Asked(once),
+            RequestOutcome::InTerminal if self.waiter == Waiter::Call => {
+                Decided::Ruled(Ruling::AskInTerminal)
+            }
             // The agent's own prompt is still there to be answered, or has been.
             RequestOutcome::Cancelled | RequestOutcome::InTerminal if self.is_mirrored() => {
                 Decided::Ruled(Ruling::Pass)
@@ -131,7 +134,7 @@ impl Decided {
             Self::Ruled(Ruling::Deny(reason)) => Answer::Deny { note: Some(reason) },
             Self::Asked(RequestOutcome::Answered { answer }) => answer,
             Self::Asked(RequestOutcome::Unattended) => Answer::Deny { note: Some(UNATTENDED.into()) },
-            Self::Ruled(Ruling::Pass)
+            Self::Ruled(Ruling::Pass | Ruling::AskInTerminal)
             | Self::Asked(RequestOutcome::Cancelled | RequestOutcome::Expired | RequestOutcome::InTerminal) => {
                 Answer::Deny { note: None }
             }
@@ -248,7 +251,7 @@ impl Machine {
         ended.into_iter().for_each(|(_, open)| self.conclude(open, outcome.clone()));
     }
 
-    fn end_request(&mut self, position: u32, outcome: RequestOutcome) {
+    pub(crate) fn end_request(&mut self, position: u32, outcome: RequestOutcome) {
         self.end_requests(&outcome, |open| open.item.position == position);
     }
 

@@ -11,6 +11,8 @@ const SETTLED: Duration = Duration::from_millis(500);
 const REACTION: Duration = Duration::from_secs(5);
 /// After this long, a first prompt is offered to a screen that is not recognised.
 const RECOGNISED_WITHIN: Duration = Duration::from_secs(20);
+const ENTER_AGAIN_AFTER: Duration = Duration::from_secs(3);
+const MAX_ENTERS: usize = 5;
 /// How many letters of a text are looked for on the screen.
 const ECHOED_LETTERS: usize = 24;
 /// Words of the dialogs that agents open with, in lower case.
@@ -78,11 +80,13 @@ impl Terminal {
                 }
                 unasked(&asks)?;
                 let with_ours = terminal.typed() + 1;
+                let has_it = || is_echoed(&text, &before, &terminal.screen_text());
                 if terminal.offer(&text, &before).await.is_ok() && was_ready {
+                    // The screen may have changed for another reason, with the paste still on its way in.
+                    timeout(REACTION, terminal.until(has_it)).await.ok();
                     break;
                 }
                 // A program that was only slow has it by now, and must not get it twice.
-                let has_it = || is_echoed(&text, &before, &terminal.screen_text());
                 let has_moved_on = |now: &str| terminal.typed() > with_ours || now != before && is_ready(now);
                 terminal.until(|| has_it() || has_moved_on(&terminal.screen_text())).await?;
                 if has_it() {
@@ -90,8 +94,18 @@ impl Terminal {
                 }
             }
             sleep(SETTLED).await;
-            unasked(&asks)?;
-            terminal.press("\r".into())
+            // An agent that is still starting may drop the key. It is pressed again only if nothing at all came of it.
+            let presses = if takes_input.is_some() { MAX_ENTERS } else { 1 };
+            for _ in 0..presses {
+                unasked(&asks)?;
+                terminal.press("\r".into())?;
+                let (before, typed) = (terminal.screen_text(), terminal.typed());
+                sleep(ENTER_AGAIN_AFTER).await;
+                if terminal.screen_text() != before || terminal.typed() != typed {
+                    break;
+                }
+            }
+            Ok::<_, NotPasted>(())
         });
     }
 

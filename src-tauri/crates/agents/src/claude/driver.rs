@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use reins_gate::{Operation, Ruling, ToolCall};
 use reins_process::{Environment, Spec};
 use reins_types::{
+    Result,
     agent::{ModeSwitch, Prompting},
     chat::Action,
-    launch::{Shell, Wiring},
+    launch::Wiring,
     rules::RuleKind,
     session::{Surface, Timestamp},
     trust::OfferedRules,
@@ -19,11 +20,10 @@ use super::{
     user_rules, wiring,
 };
 use crate::{
-    Adapter, Driver, HookInput, Setup, Vendor,
+    Adapter, Driver, HookInput, Setup, Vendor, WiringSetup,
     checkup::Checkup,
     config::{ProjectFolder, ProjectScan},
-    hooks::proof::Probe,
-    repository::Repository,
+    hooks::proof::TerminalProof,
     terminal::{Observer, PromptInput},
 };
 
@@ -46,8 +46,8 @@ impl Driver for ClaudeDriver {
         calls::named(tool, subject)
     }
 
-    fn probe(&self, launch: &[String], _folder: &str) -> Probe {
-        proof::probe(launch)
+    fn terminal_proof(&self, launch: &[String], _folder: &str) -> TerminalProof {
+        TerminalProof::Probe(proof::probe(launch))
     }
 
     fn scan_project(&self, scan: &mut dyn ProjectScan, folder: ProjectFolder) {
@@ -78,12 +78,17 @@ impl Driver for ClaudeDriver {
         Some(user_rules::read(env))
     }
 
-    fn checkup(&self) -> &'static Checkup {
-        &checkup::CHECKUP
+    fn checkup(&self) -> Option<&'static Checkup> {
+        Some(&checkup::CHECKUP)
     }
 
-    fn observer(&self, spec: &Spec, conversation: Option<String>, started: Timestamp) -> Box<dyn Observer> {
-        Box::new(observer::ClaudeObserver::new(spec, conversation, started))
+    fn observer(
+        &self,
+        spec: &Spec,
+        conversation: Option<String>,
+        started: Timestamp,
+    ) -> Option<Box<dyn Observer>> {
+        Some(Box::new(observer::ClaudeObserver::new(spec, conversation, started)))
     }
 
     fn prompt_input(&self, arguments: &[String]) -> PromptInput {
@@ -99,17 +104,22 @@ impl Driver for ClaudeDriver {
     }
 
     fn prompting(&self, surface: Surface) -> Prompting {
-        Prompting { over_protocol: surface == Surface::Chat, stays_on_screen: true, hears_allow: true }
+        Prompting {
+            over_protocol: surface == Surface::Chat,
+            stays_on_screen: true,
+            hears_allow: true,
+            ..Prompting::default()
+        }
     }
 
     fn reply_to_hook(&self, payload: &Value, ruling: &Ruling) -> Value {
         hook::reply(payload, ruling)
     }
 
-    fn wiring(&self, surface: Surface, words: &[String], _shell: Shell, admitted: &Repository) -> Wiring {
-        let mut wiring = wiring::hooks(surface, words);
-        repository::admit(admitted, &mut wiring);
-        wiring
+    fn wiring(&self, setup: &WiringSetup) -> Result<Wiring> {
+        let mut wiring = wiring::hooks(setup.surface, setup.hook);
+        repository::admit(setup.repository, &mut wiring);
+        Ok(wiring)
     }
 
     fn mcp_options(&self, program: &str, args: &[String], exists: &dyn Fn(&Path) -> bool) -> Vec<String> {

@@ -7,13 +7,12 @@ use serde_json::{Value, json};
 use super::{CLAUDE, calls, modes, requests};
 use crate::{
     HookEvent, HookInput,
-    hooks::format::{self, BEFORE_TOOL, PROMPT},
+    hooks::format::{self, BEFORE_TOOL, INTERRUPTED, PROMPT, TURN_FAILED},
     json::Json,
 };
 
 /// Claude Code reloads a repository's settings and skills as they change, unless this hook refuses.
 pub const RELOADING: &str = "ConfigChange";
-pub const INTERRUPTED: &str = "Interrupt";
 
 pub fn read(payload: &Value) -> HookInput {
     let mut input = format::read(payload, |tool, input| calls::read(tool, input, payload["cwd"].text()));
@@ -22,7 +21,7 @@ pub fn read(payload: &Value) -> HookInput {
         "PostToolUseFailure" => HookEvent::AfterTool { id },
         "PermissionDenied" => HookEvent::ReviewerDenied { id },
         INTERRUPTED => HookEvent::TurnEnded(TurnOutcome::Interrupted),
-        "StopFailure" => {
+        TURN_FAILED => {
             let said =
                 ["last_assistant_message", "error_details", "error"].map(|field| payload[field].text());
             let said = said.into_iter().find(|text| !text.is_empty()).unwrap_or_default();
@@ -48,8 +47,9 @@ pub fn reply(payload: &Value, ruling: &Ruling) -> Value {
         (PROMPT, Ruling::Allow(_)) if requests::question(tool, input).is_some() => allow_with(input),
         (PROMPT, Ruling::Replies(replies)) => allow_with(&requests::answered(input, replies)),
         (RELOADING, Ruling::Deny(reason)) => json!({ "decision": "block", "reason": reason }),
-        (_, Ruling::Pass | Ruling::Allow(_) | Ruling::Replies(_) | Ruling::Deny(_)) => {
-            format::reply(payload, ruling)
-        }
+        (
+            _,
+            Ruling::Pass | Ruling::AskInTerminal | Ruling::Allow(_) | Ruling::Replies(_) | Ruling::Deny(_),
+        ) => format::reply(payload, ruling),
     }
 }

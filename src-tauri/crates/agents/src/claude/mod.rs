@@ -233,6 +233,7 @@ impl Adapter for ClaudeChat {
             Input::SetMode(mode) => self.set_mode(mode),
             Input::SetModel(choice) => self.set_model(choice),
             Input::Answer { key, answer } => self.answer(key, answer),
+            Input::HookStarted | Input::Silence => {}
             Input::Ruled { key, call, ruling } => {
                 key.into_iter().for_each(|key| self.ruled(key, call, ruling))
             }

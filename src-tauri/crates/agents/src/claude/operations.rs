@@ -3,7 +3,7 @@
 use reins_gate::{Operation, Search};
 use serde_json::Value;
 
-use crate::hooks::format::{optional_text, or_unreadable, required_text};
+use crate::hooks::format::{listed_folder, optional_text, or_unreadable, required_text};
 
 /// The tool's name may be in any letter case.
 pub fn read(tool: &str, input: &Value) -> Operation {
@@ -28,9 +28,9 @@ fn operation(tool: &str, input: &Value) -> Result<Operation, String> {
             filter: optional("glob")?,
             lines: printed_lines(input),
         }),
-        "glob" | "ls" => {
-            doing(Operation::List { path: listed(folder()?, &optional("pattern")?.unwrap_or_default()) })
-        }
+        "glob" | "ls" => doing(Operation::List {
+            path: listed_folder(folder()?, &optional("pattern")?.unwrap_or_default()),
+        }),
         "notebookread" => doing(reads("notebook_path")?),
         "lsp" => doing(reads("filePath")?),
         "powershell" => Operation::powershell(&text("command")?),
@@ -58,16 +58,6 @@ fn operation(tool: &str, input: &Value) -> Result<Operation, String> {
         }
         _ => Operation::Other { name: tool.into() },
     })
-}
-
-/// The folder that a pattern starts in.
-fn listed(folder: String, pattern: &str) -> String {
-    let fixed = &pattern[..pattern.find(['*', '?', '[', '{']).unwrap_or(pattern.len())];
-    match fixed.rfind('/') {
-        Some(end) if fixed.starts_with(['/', '~']) => fixed[..=end].into(),
-        Some(end) => format!("{folder}/{}", &fixed[..end]),
-        None => folder,
-    }
 }
 
 /// What a Grep looks for. `None` if it prints only names or counts.

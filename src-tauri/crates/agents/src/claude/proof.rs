@@ -3,11 +3,11 @@
 use reins_types::Result;
 use serde_json::{Value, json};
 
-use super::{CLAUDE, hook::INTERRUPTED};
+use super::CLAUDE;
 use crate::{
     hooks::{
         command::UNCHECKED,
-        format::BEFORE_TOOL,
+        format::{BEFORE_TOOL, INTERRUPTED},
         proof::{MANAGED, Probe, Proof},
     },
     json::Json,

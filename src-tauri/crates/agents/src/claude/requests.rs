@@ -7,11 +7,15 @@
 use std::collections::HashMap;
 
 use reins_gate::{Ruling, ToolCall, denial};
-use reins_types::chat::{Answer, Question, QuestionOption, Request};
+use reins_types::chat::{Answer, Request};
 use serde_json::{Map, Value, json};
 
 use super::{ClaudeChat, hook, tools};
-use crate::{Output, form::Form, json::Json};
+use crate::{
+    Output,
+    form::{self, Form},
+    json::Json,
+};
 
 #[derive(Default)]
 pub struct Requests {
@@ -119,7 +123,7 @@ impl ClaudeChat {
 pub fn question(tool: &str, input: &Value) -> Option<Request> {
     match tool {
         "AskUserQuestion" => Some(Request::Questions {
-            questions: input["questions"].list().iter().map(one_question).collect(),
+            questions: input["questions"].list().iter().map(form::question).collect(),
         }),
         "ExitPlanMode" => Some(Request::PlanReview {
             plan: input["plan"]
@@ -151,17 +155,4 @@ fn reason(asked: &Value) -> Option<String> {
     let mut parts: Vec<_> = asked["decision_reason"].as_str().into_iter().chain(unchecked).collect();
     caveats(&asked["input"]).for_each(|caveat| parts.push(caveat));
     (!parts.is_empty()).then(|| parts.join(" "))
-}
-
-fn one_question(question: &Value) -> Question {
-    let option = |option: &Value| QuestionOption {
-        label: option["label"].text().into(),
-        description: option["description"].text().into(),
-    };
-    Question {
-        header: question["header"].text().into(),
-        text: question["question"].text().into(),
-        multiple: question["multiSelect"] == true,
-        options: question["options"].list().iter().map(option).collect(),
-    }
 }

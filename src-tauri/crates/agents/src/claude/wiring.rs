@@ -9,10 +9,10 @@ use reins_types::{
 };
 use serde_json::{Map, json};
 
-use super::hook::{INTERRUPTED, RELOADING};
+use super::hook::RELOADING;
 use crate::hooks::{
     command::Hook,
-    format::{BEFORE_TOOL, PROMPT, TURN_ENDED, TURN_STARTED},
+    format::{BEFORE_TOOL, INTERRUPTED, PROMPT, TURN_ENDED, TURN_FAILED, TURN_STARTED},
     wiring::{AGENT_TIMEOUT, Purpose, handler},
 };
 
@@ -29,7 +29,7 @@ const REPORTS: [&str; 7] = [
     TURN_STARTED,
     TURN_ENDED,
     INTERRUPTED,
-    "StopFailure",
+    TURN_FAILED,
     "PostToolUse",
     "PostToolUseFailure",
     "PermissionDenied",

@@ -4,7 +4,7 @@ use reins_gate::{CallKind, Operation, ToolCall};
 use reins_types::chat::{Action, Request};
 use serde_json::{Value, json};
 
-use super::{patch, requests};
+use super::requests;
 use crate::{
     hooks::{
         among,
@@ -12,6 +12,7 @@ use crate::{
         unknown_call,
     },
     json::Json,
+    patch,
 };
 
 /// These only read, speak to the person, or change what ends with the session.

@@ -33,7 +33,7 @@ impl CodexChat {
         let sandboxed = match ruling {
             Ruling::Deny(_) => return,
             Ruling::Allow(by) => *by == Allowed::ByPerson && self.modes.policy.mode() == PermissionMode::Ask,
-            Ruling::Pass | Ruling::Replies(_) => false,
+            Ruling::Pass | Ruling::AskInTerminal | Ruling::Replies(_) => false,
         };
         let thread = call.subagent.as_ref().unwrap_or(&self.thread).clone();
         self.commands.push(AllowedCommand {

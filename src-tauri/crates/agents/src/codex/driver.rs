@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use reins_gate::{PatchProgram, Ruling, ToolCall};
 use reins_process::{Environment, Spec};
 use reins_types::{
+    Result,
     agent::{ModeSwitch, Prompting},
     chat::Action,
-    launch::{Shell, Wiring},
+    launch::Wiring,
     rules::RuleKind,
     session::{Surface, Timestamp},
 };
@@ -17,11 +18,10 @@ use super::{
     CODEX, CodexChat, calls, checkup, hook, observer, project, proof, repository, rules, terminal, wiring,
 };
 use crate::{
-    Adapter, Driver, HookInput, Setup, Vendor,
+    Adapter, Driver, HookInput, Setup, Vendor, WiringSetup,
     checkup::Checkup,
     config::{ProjectFolder, ProjectScan},
-    hooks::proof::Probe,
-    repository::Repository,
+    hooks::proof::TerminalProof,
     terminal::{Observer, PromptInput},
 };
 
@@ -44,8 +44,8 @@ impl Driver for CodexDriver {
         calls::named(tool, subject)
     }
 
-    fn probe(&self, launch: &[String], folder: &str) -> Probe {
-        proof::probe(launch, folder)
+    fn terminal_proof(&self, launch: &[String], folder: &str) -> TerminalProof {
+        TerminalProof::Probe(proof::probe(launch, folder))
     }
 
     fn scan_project(&self, scan: &mut dyn ProjectScan, folder: ProjectFolder) {
@@ -56,12 +56,17 @@ impl Driver for CodexDriver {
         rules::of_user(env)
     }
 
-    fn checkup(&self) -> &'static Checkup {
-        &checkup::CHECKUP
+    fn checkup(&self) -> Option<&'static Checkup> {
+        Some(&checkup::CHECKUP)
     }
 
-    fn observer(&self, spec: &Spec, _conversation: Option<String>, started: Timestamp) -> Box<dyn Observer> {
-        Box::new(observer::CodexObserver::new(spec.cwd.clone(), started))
+    fn observer(
+        &self,
+        spec: &Spec,
+        _conversation: Option<String>,
+        started: Timestamp,
+    ) -> Option<Box<dyn Observer>> {
+        Some(Box::new(observer::CodexObserver::new(spec.cwd.clone(), started)))
     }
 
     fn prompt_input(&self, arguments: &[String]) -> PromptInput {
@@ -81,7 +86,7 @@ impl Driver for CodexDriver {
     }
 
     fn prompting(&self, surface: Surface) -> Prompting {
-        Prompting { over_protocol: surface == Surface::Chat, stays_on_screen: false, hears_allow: false }
+        Prompting { over_protocol: surface == Surface::Chat, ..Prompting::default() }
     }
 
     /// Codex takes no "allow" before a tool. It is given one if it goes on to prompt.
@@ -89,14 +94,14 @@ impl Driver for CodexDriver {
         crate::hooks::format::reply(payload, ruling)
     }
 
-    fn wiring(&self, surface: Surface, words: &[String], shell: Shell, admitted: &Repository) -> Wiring {
-        let mut wiring = wiring::hooks(surface, words, shell, admitted);
-        repository::admit(admitted, &mut wiring);
-        wiring
+    fn wiring(&self, setup: &WiringSetup) -> Result<Wiring> {
+        let mut wiring = wiring::hooks(setup.surface, setup.hook, setup.shell, setup.repository);
+        repository::admit(setup.repository, &mut wiring);
+        Ok(wiring)
     }
 
     fn patch_program(&self) -> Option<PatchProgram> {
-        Some(PatchProgram { names: &["apply_patch", "applypatch"], files: super::patch::files })
+        Some(PatchProgram { names: &["apply_patch", "applypatch"], files: crate::patch::files })
     }
 
     fn hook_shells(&self) -> Vec<PathBuf> {

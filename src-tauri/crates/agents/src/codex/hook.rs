@@ -8,8 +8,6 @@ use serde_json::Value;
 use super::calls;
 use crate::{HookEvent, HookInput, hooks::format, json::Json};
 
-pub const INTERRUPTED: &str = "Interrupt";
-
 /// Codex ignores `$SHELL`. It takes the account's shell if it knows that kind. It falls back to the system's usual one
 /// otherwise, and also if it cannot look the account up, as may happen with one on a network.
 pub fn shells(account: Option<PathBuf>) -> Vec<PathBuf> {
@@ -23,7 +21,7 @@ pub fn shells(account: Option<PathBuf>) -> Vec<PathBuf> {
 /// The mode is never exact, since Codex says "default" for every policy that can ask.
 pub fn read(payload: &Value) -> HookInput {
     let mut input = format::read(payload, |tool, input| calls::read(tool, input, payload["cwd"].text()));
-    if format::event_name(payload) == INTERRUPTED {
+    if format::event_name(payload) == format::INTERRUPTED {
         input.event = HookEvent::TurnEnded(TurnOutcome::Interrupted);
     }
     if let HookEvent::BeforeTool(call) | HookEvent::Prompt(call) = &mut input.event {

@@ -13,7 +13,6 @@ mod models;
 mod modes;
 mod notifications;
 mod observer;
-mod patch;
 mod policy;
 mod project;
 mod proof;
@@ -211,6 +210,7 @@ impl Adapter for CodexChat {
             Input::SetModel(choice) => self.set_model(choice),
             Input::Answer { key, answer } => self.answer(key, answer),
             Input::Ruled { call, ruling, .. } => self.ruled(call, ruling),
+            Input::HookStarted | Input::Silence => {}
         }
         self.out.take()
     }

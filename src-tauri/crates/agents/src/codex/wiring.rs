@@ -8,11 +8,11 @@ use reins_types::{
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
-use super::{hook::INTERRUPTED, repository::instruction_hooks};
+use super::repository::instruction_hooks;
 use crate::{
     hooks::{
         command::Hook,
-        format::{BEFORE_TOOL, PROMPT, TURN_ENDED, TURN_STARTED},
+        format::{BEFORE_TOOL, INTERRUPTED, PROMPT, TURN_ENDED, TURN_STARTED},
         wiring::{AGENT_TIMEOUT, Purpose, handler},
     },
     repository::Repository,

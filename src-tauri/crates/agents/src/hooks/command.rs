@@ -8,7 +8,7 @@ use serde_json::Value;
 
 /// How `reins hook` exits when its reply is a denial. Any other failure means that it checked nothing.
 pub const DENIED: u8 = 3;
-/// The exit code with which both agents take a hook to refuse, for the reason on its standard error.
+/// The exit code with which agents take a hook to refuse, for the reason on its standard error.
 const REFUSE: u8 = 2;
 /// What the model is told when the deciding hook fails.
 pub(crate) const UNCHECKED: &str = "Reins could not check this call, so it is denied.";
@@ -21,6 +21,7 @@ pub fn denial_in(reply: &str) -> Option<String> {
         (&output["permissionDecision"], &output["permissionDecisionReason"]),
         (&output["decision"]["behavior"], &output["decision"]["message"]),
         (&reply["decision"], &reply["reason"]),
+        (&reply["permissionDecision"], &reply["permissionDecisionReason"]),
     ];
     let (_, reason) = forms.into_iter().find(|(decision, _)| *decision == "deny" || *decision == "block")?;
     Some(reason.as_str().unwrap_or("Denied by Reins.").to_owned())
@@ -40,6 +41,12 @@ pub(crate) struct Hook<'a> {
 }
 
 impl Hook<'_> {
+    /// For a hook whose reply the agent reads only if it exits with 0, and whose failure lets nothing through.
+    pub fn command_that_succeeds(self) -> String {
+        let call = if self.shell == Shell::Posix { "" } else { "& " };
+        format!("{call}{}; exit 0", reins_launch::join(self.shell, self.words))
+    }
+
     pub fn command(self, on_failure: OnFailure) -> String {
         let hook = reins_launch::join(self.shell, self.words);
         match self.shell {

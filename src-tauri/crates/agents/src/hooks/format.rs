@@ -11,6 +11,9 @@ pub const BEFORE_TOOL: &str = "PreToolUse";
 pub const PROMPT: &str = "PermissionRequest";
 pub const TURN_STARTED: &str = "UserPromptSubmit";
 pub const TURN_ENDED: &str = "Stop";
+pub const TURN_FAILED: &str = "StopFailure";
+pub const INTERRUPTED: &str = "Interrupt";
+pub const SESSION_STARTED: &str = "SessionStart";
 
 pub fn event_name(payload: &Value) -> &str {
     payload["hook_event_name"].text()
@@ -36,10 +39,9 @@ pub fn read(payload: &Value, call: impl Fn(&str, &Value) -> ToolCall) -> HookInp
         _ => HookEvent::Other,
     };
     HookInput {
-        event,
         mode: CurrentMode { exact: None, planning: payload["permission_mode"] == "plan" },
         from_subagent: !payload["agent_id"].is_null(),
-        turn_id: None,
+        ..HookInput::of(event)
     }
 }
 
@@ -49,7 +51,10 @@ pub fn reply(payload: &Value, ruling: &Ruling) -> Value {
         (BEFORE_TOOL, Ruling::Deny(reason)) => before_tool_reply("deny", reason),
         (PROMPT, Ruling::Deny(reason)) => prompt_reply(json!({ "behavior": "deny", "message": reason })),
         (PROMPT, Ruling::Allow(_)) => prompt_reply(json!({ "behavior": "allow" })),
-        (_, Ruling::Pass | Ruling::Allow(_) | Ruling::Replies(_) | Ruling::Deny(_)) => json!({}),
+        (
+            _,
+            Ruling::Pass | Ruling::AskInTerminal | Ruling::Allow(_) | Ruling::Replies(_) | Ruling::Deny(_),
+        ) => json!({}),
     }
 }
 
@@ -80,4 +85,14 @@ pub fn required_text(input: &Value, member: &str) -> Result<String, String> {
 pub fn or_unreadable(tool: &str, read: Result<Operation, String>) -> Operation {
     let read = if tool.is_empty() { Err("it names no tool".into()) } else { read };
     read.unwrap_or_else(|why| Operation::Unreadable { tool: tool.into(), why })
+}
+
+/// The folder that a pattern starts in.
+pub fn listed_folder(folder: String, pattern: &str) -> String {
+    let fixed = &pattern[..pattern.find(['*', '?', '[', '{']).unwrap_or(pattern.len())];
+    match fixed.rfind('/') {
+        Some(end) if fixed.starts_with(['/', '~']) => fixed[..=end].into(),
+        Some(end) => format!("{folder}/{}", &fixed[..end]),
+        None => folder,
+    }
 }

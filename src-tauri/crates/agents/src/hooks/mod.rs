@@ -26,10 +26,20 @@ pub struct HookInput {
     pub from_subagent: bool,
     /// The agent's own id for the turn, as its history marks the turn's rows.
     pub turn_id: Option<String>,
+    /// The id under which a terminal can resume, where only the hook tells it.
+    pub conversation: Option<String>,
+}
+
+impl HookInput {
+    pub fn of(event: HookEvent) -> Self {
+        Self { event, mode: CurrentMode::default(), from_subagent: false, turn_id: None, conversation: None }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum HookEvent {
+    /// The agent has loaded the hook.
+    Started,
     TurnStarted,
     BeforeTool(ToolCall),
     /// The agent is about to ask a person, or its reviewer, about a call that has passed `BeforeTool`.
@@ -41,6 +51,8 @@ pub enum HookEvent {
         id: String,
     },
     TurnEnded(TurnOutcome),
+    /// The agent waits for a prompt, so a turn whose end it did not report was interrupted.
+    Idle,
     /// The agent is about to take up a change to the repository's settings, or to any skill.
     Reloading,
     Other,

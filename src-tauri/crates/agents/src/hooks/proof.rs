@@ -1,5 +1,6 @@
 //! Seeing that the gate's hook is in place, from the agent's own list of hooks. A chat asks its own process.
 //! A terminal's cannot be asked, so a [`Probe`] starts another with the same options, and gives it no prompt.
+//! Where that would double the time to start, the hook's own first word is the proof.
 
 use reins_types::Result;
 use serde_json::Value;
@@ -8,6 +9,19 @@ use serde_json::Value;
 pub type Proof = std::result::Result<(), String>;
 
 pub(crate) const MANAGED: &str = "A managed policy allows no hooks but its own.";
+
+pub enum TerminalProof {
+    NoGate,
+    Probe(Probe),
+    /// The hook reports the agent's start, by the time that the screen shows this text.
+    HookAtStart {
+        due_at: &'static str,
+    },
+    /// The hook is silent until the first prompt, which has been taken once the screen shows this text.
+    HookAtPrompt {
+        due_at: &'static str,
+    },
+}
 
 pub struct Probe {
     /// The words that follow the agent's command.

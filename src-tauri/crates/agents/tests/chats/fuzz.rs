@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, HashSet};
 
 use fastrand::Rng;
-use reins_agents::{Input, Output};
+use reins_agents::{HookEvent, Input, Output};
+use reins_gate::{Allowed, Ruling, ToolCall};
 use reins_types::{
     PermissionMode,
     chat::{Answer, Request},
 };
 use serde_json::{Value, json};
 
-use crate::{Chat, claude, codex};
+use crate::{Chat, acp, claude, codex};
 
 const SEEDS: u64 = 300;
 const STEPS: usize = 100;
@@ -25,7 +26,31 @@ fn codex_keeps_the_contract_on_damaged_lines() {
     fuzz(codex::ready, include_str!("codex.jsonl"));
 }
 
-fn fuzz(new: fn() -> Chat, corpus: &str) {
+#[test]
+fn acp_agents_keep_the_contract_on_damaged_lines() {
+    for agent in ["gemini", "opencode", "qwen-code", "copilot", "mine"] {
+        fuzz(|| acp::ready(agent), include_str!("acp.jsonl"));
+    }
+}
+
+#[test]
+fn hooks_are_read_and_answered_whatever_they_hold() {
+    let input = json!({ "command": "a", "workdir": "b", "path": "file:///%ff", "paths": ["c"], "pattern": "é/*", "edits": [{ "oldText": "a", "newText": "b" }] });
+    let mut rng = Rng::with_seed(1);
+    for driver in reins_agents::DRIVERS {
+        let tools =
+            reins_launch::toolbox(driver.vendor().id).tools.iter().flat_map(|(_, names)| names.split(' '));
+        for tool in tools.chain(["é-é-é", "-", ""]).cycle().take(1000) {
+            let mut payload = json!({ "hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": input, "toolName": tool, "toolArgs": input.to_string(), "cwd": "/p" });
+            let denial = driver.reply_to_hook(&payload, &Ruling::Deny("No".into())).to_string();
+            assert_eq!(reins_agents::hooks::command::denial_in(&denial).as_deref(), Some("No"));
+            mutate(&mut rng, &mut payload);
+            driver.read_hook(&payload);
+        }
+    }
+}
+
+fn fuzz(new: impl Fn() -> Chat, corpus: &str) {
     let corpus: Vec<Value> = corpus.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let mut turns = 0;
     for seed in 0..SEEDS {
@@ -41,6 +66,11 @@ fn fuzz(new: fn() -> Chat, corpus: &str) {
                     Some((key, request)) => chat.answer(&key, answer(&mut rng, &request)),
                     None => continue,
                 },
+                8 if let Some((key, call)) = seen.prompts.pop_first() => {
+                    let ruling =
+                        rng.choice([Ruling::Allow(Allowed::ByMode), Ruling::Deny("No".into())]).unwrap();
+                    chat.tell(Input::Ruled { key: Some(&key), call: &call, ruling: &ruling })
+                }
                 4..8 => match seen.calls.pop() {
                     Some(call) => chat.hear(reply(&mut rng, &call)),
                     None => continue,
@@ -62,6 +92,8 @@ struct Seen {
     calls: Vec<Value>,
     items: HashSet<String>,
     requests: BTreeMap<String, Request>,
+    /// The requests that go straight to the gate.
+    prompts: BTreeMap<String, ToolCall>,
 }
 
 impl Seen {
@@ -72,7 +104,7 @@ impl Seen {
                 if message["method"].is_string() || message["type"] == "control_request" {
                     self.calls.push(message);
                 }
-                !line.contains('\n')
+                !line.contains('\n') && !line.contains("forever")
             }
             Output::TurnStarted => !std::mem::replace(&mut self.in_turn, true),
             Output::TurnEnded(_) => {
@@ -88,7 +120,12 @@ impl Seen {
                 self.requests.insert(key.clone(), request.clone());
                 true
             }
-            Output::Withdraw { key } => self.requests.remove(key).is_some(),
+            Output::Hook { key, input } if let HookEvent::Prompt(call) = &input.event => {
+                self.prompts.insert(key.clone(), call.clone()).is_none()
+            }
+            Output::Withdraw { key } => {
+                self.requests.remove(key).is_some() || self.prompts.remove(key).is_some()
+            }
             Output::Ready => false,
             _ => true,
         };

@@ -2,6 +2,7 @@
 //! behaviour is tested on the real programs, in e2e/.
 #![cfg(test)]
 
+mod acp;
 mod calls;
 mod claude;
 mod codex;
@@ -18,7 +19,7 @@ struct Chat(Box<dyn Adapter>);
 
 impl Chat {
     fn new(agent: &str, setup: Setup) -> Self {
-        Self(reins_agents::adapter(agent, setup).unwrap())
+        Self(reins_agents::adapter(Setup { agent: agent.into(), ..setup }))
     }
 
     fn tell(&mut self, input: Input) -> Vec<Output> {
@@ -56,12 +57,6 @@ fn item(key: &str, body: Body) -> Output {
 
 fn report(mode: PermissionMode) -> ModeReport {
     ModeReport { mode, planning: false, settled: true, note: None, unavailable: Vec::new() }
-}
-
-#[test]
-fn an_agent_without_a_chat_is_refused() {
-    let error = reins_agents::adapter("gemini", Setup::default()).err().unwrap();
-    assert_eq!(error.message, "gemini has no chat. Open it in a terminal instead.");
 }
 
 #[test]

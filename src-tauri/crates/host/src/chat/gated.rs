@@ -24,7 +24,15 @@ pub struct PendingCheck {
 impl Chat {
     /// `key` is the adapter's, if the hook came over the chat's own protocol.
     pub async fn hook(&self, input: &HookInput, key: Option<&str>) -> Ruling {
-        let call = if let HookEvent::BeforeTool(call) = &input.event { Some(call) } else { None };
+        let call = match &input.event {
+            HookEvent::BeforeTool(call) => Some(call),
+            HookEvent::Prompt(call) => key.and(Some(call)),
+            HookEvent::Started => {
+                self.react(|state| state.send_input(Input::HookStarted));
+                None
+            }
+            _ => None,
+        };
         let parent = call.and_then(|call| {
             let state = self.state.lock();
             let agent = state.process.as_ref()?.agent.as_ref()?;

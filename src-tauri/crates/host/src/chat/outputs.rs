@@ -45,6 +45,7 @@ impl State {
                 self.shared.choice = choice;
             }
             Output::Commands(commands) => self.shared.commands = commands,
+            Output::TakesImages(takes) => self.shared.no_images = !takes,
             Output::Usage(usage) => self.shared.usage = Some(usage),
             Output::Item { key, parent, body } => {
                 let parent = agent.position(parent.as_deref());

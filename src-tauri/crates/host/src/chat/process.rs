@@ -27,6 +27,7 @@ use crate::launcher::{Prepared, stderr_tail};
 const MAX_LINE: usize = 64 << 20;
 const STRAGGLERS: u32 = 200;
 const READY_WITHIN: Duration = Duration::from_secs(120);
+const SILENT_FOR: Duration = Duration::from_secs(120);
 /// How long an agent that has closed its output gets to exit by itself, so that its code can be told.
 const EXIT_WITHIN: Duration = Duration::from_secs(1);
 
@@ -165,7 +166,13 @@ async fn follow_mode<T>(chat: &Chat) -> T {
 async fn read_lines(chat: &Chat, name: &str, output: impl AsyncRead + Unpin) -> Result<()> {
     let mut lines =
         FramedRead::new(output, AnyDelimiterCodec::new_with_max_length(vec![b'\n'], vec![], MAX_LINE));
-    while let Some(line) = lines.next().await {
+    loop {
+        let line = tokio::select! {
+            biased;
+            line = lines.next() => line,
+            never = report_silence(chat) => never,
+        };
+        let Some(line) = line else { return Ok(()) };
         let line = line.map_err(|_| {
             let limit = MAX_LINE >> 20;
             ErrorCode::TooLarge
@@ -175,7 +182,17 @@ async fn read_lines(chat: &Chat, name: &str, output: impl AsyncRead + Unpin) -> 
         // Lets watchers keep up with a burst.
         tokio::task::coop::consume_budget().await;
     }
-    Ok(())
+}
+
+/// Tells the adapter once, if a turn is under way and the agent goes on printing nothing.
+async fn report_silence<T>(chat: &Chat) -> T {
+    if chat.record.read(|machine| machine.turn().is_some()) {
+        tokio::time::sleep(SILENT_FOR).await;
+        if chat.record.read(|machine| machine.turn().is_some() && !machine.holds_a_call()) {
+            chat.react(|state| state.send_input(Input::Silence));
+        }
+    }
+    std::future::pending().await
 }
 
 async fn write_lines(mut lines: mpsc::UnboundedReceiver<String>, mut input: impl AsyncWrite + Unpin) {
@@ -196,6 +213,9 @@ impl State {
         let (mode, choice) =
             (self.record.read(Machine::target).unwrap_or_default(), self.shared.choice.clone());
         let setup = Setup {
+            agent: session.agent,
+            mcp_server: self.context.launcher.mcp_server(),
+            obstacle: prepared.obstacle.clone(),
             args: prepared.launch.other_args.clone(),
             folder: session.folder,
             mode,
@@ -203,10 +223,7 @@ impl State {
             conversation: session.conversation,
             usage: self.shared.usage.clone().unwrap_or_default(),
         };
-        let no_chat = || {
-            ErrorCode::Invalid.with(format!("{} has no chat. Open it in a terminal instead.", session.agent))
-        };
-        let adapter = reins_agents::driver(&session.agent).ok_or_else(no_chat)?.chat(setup);
+        let adapter = reins_agents::adapter(setup);
         let mut spec =
             prepared.spec(&session.id, [prepared.launch.command.clone(), adapter.arguments()].concat())?;
         spec.monitoring = prepared.monitoring();

@@ -90,7 +90,13 @@ impl State {
         self.hold_queue();
         let Some(turn) = self.turn() else { return self.stop_background_work() };
         self.enforce_later(move |machine| machine.turn() == Some(&turn));
-        self.send_input(Input::Interrupt)
+        self.send_input(Input::Interrupt)?;
+        // Such an agent may not stop while its hook is waiting.
+        self.record.observe(|_, machine| {
+            if machine.prompting().gate_keeps_mode {
+                machine.withdraw_all();
+            }
+        })
     }
 
     /// An agent that is told of a stopped subagent begins a turn about it, so the process is ended instead.

@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use futures_util::future::join_all;
+use futures_util::{StreamExt, TryStreamExt, stream};
 use reins_types::{
     ErrorCode, PermissionMode, Result,
     commands::{Access, RunDoctor},
@@ -18,11 +18,16 @@ use crate::{environment::Variables, launcher::stderr_tail};
 /// The hidden subcommand of `reins` that examines one agent in its current folder. The agent's id and command follow.
 pub const EXAMINE_ARGUMENT: &str = "examine";
 
+/// More agents than this would starve each other on a small machine, and seem to hang.
+const AT_ONCE: usize = 2;
+
 impl Connection {
     pub async fn run_doctor(&self, _: RunDoctor) -> Result<DoctorReport> {
         let agents = reins_launch::agents(&self.host.settings.current().settings);
-        let reports = agents.into_iter().filter(|agent| agent.chat).map(|agent| self.examine(agent));
-        join_all(reports).await.into_iter().collect::<Result<_>>().map(DoctorReport::of)
+        let is_known =
+            |agent: &AgentInfo| reins_agents::driver(&agent.id).is_some_and(|it| it.checkup().is_some());
+        let reports = agents.into_iter().filter(is_known).map(|agent| self.examine(agent));
+        stream::iter(Vec::from_iter(reports)).buffered(AT_ONCE).try_collect().await.map(DoctorReport::of)
     }
 
     async fn examine(&self, agent: AgentInfo) -> Result<AgentReport> {

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use reins_gate::{CallKind, Operation, ToolCall};
-use reins_session::{Findings, Refusal, Stage};
-use reins_types::{PermissionMode, Result, trust::ContentKind};
+use reins_session::{Findings, Machine, Refusal, Stage};
+use reins_types::{PermissionMode, Result, chat::Action, trust::ContentKind};
 
 use super::{Gate, Launch};
 use crate::policy::Policy;
@@ -30,8 +30,12 @@ impl Gate {
             let aliases = self.launch.lock().aliases.clone();
             aliases.get().await;
         }
+        // Some agents search with no program of their own, and the monitor leaves an agent's reads to its hook.
+        let searches_in_process = matches!(call.action, Action::Search { .. })
+            && self.record.read(|machine| machine.has_gate() && machine.prompting().gate_keeps_mode);
         loop {
-            let policy = self.settled_policy().await;
+            let mut policy = self.settled_policy().await;
+            policy.is_monitored &= !searches_in_process;
             let (mode, grants, folder) =
                 (guard_mode()?, self.record.read(|it| it.grants().clone()), policy.folder_of(call));
             let (verdict, covered) =
@@ -45,7 +49,10 @@ impl Gate {
                 CallKind::Bookkeeping | CallKind::Question(_) => call.guard(mode, verdict),
                 CallKind::Work | CallKind::Own => policy.ask_if_unreadable(call.guard(mode, verdict)),
             };
-            let silent_from = policy.silent_from(&call.operation, &folder);
+            let silent_from = match self.record.read(Machine::kept_mode) {
+                Some(_) if policy.only_reads(&call.operation, &folder) => PermissionMode::Ask,
+                Some(_) | None => policy.silent_from(&call.operation, &folder),
+            };
             let refusal = denied.or(untrusted);
             return Ok((policy, Findings { verdict, covered, silent_from, refusal }));
         }

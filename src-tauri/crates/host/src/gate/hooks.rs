@@ -24,9 +24,12 @@ impl Gate {
                 self.record.observe(|_, machine| machine.reviewer_denied(id, "")).map(|_| Ruling::Pass)
             }
             HookEvent::Reloading if self.is_exposed(|_| true).await => Ok(Ruling::Deny(UNTRUSTED.into())),
-            HookEvent::Reloading | HookEvent::TurnStarted | HookEvent::TurnEnded(_) | HookEvent::Other => {
-                Ok(Ruling::Pass)
-            }
+            HookEvent::Reloading
+            | HookEvent::Started
+            | HookEvent::Idle
+            | HookEvent::TurnStarted
+            | HookEvent::TurnEnded(_)
+            | HookEvent::Other => Ok(Ruling::Pass),
         };
         ruled.unwrap_or_else(|error| Ruling::Deny(format!("Reins could not check this call: {error}")))
     }

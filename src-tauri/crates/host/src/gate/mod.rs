@@ -23,6 +23,7 @@ use reins_types::{
     rules::Decision,
     session::GateState,
 };
+use tokio::time::Instant;
 
 use crate::{
     callers::Callers,
@@ -64,6 +65,12 @@ impl Gate {
     /// Waits for the person, if they are to be asked. Dropping it withdraws the request. An error is a denial.
     /// `parent` is the position in the transcript of the subagent's call that this one belongs to.
     pub async fn check(&self, call: Arc<ToolCall>, stage: Stage, parent: Option<u32>) -> Result<Decided> {
+        let (began, prompting) = (Instant::now(), self.record.read(Machine::prompting));
+        let patience = prompting.hook_patience.filter(|_| match stage {
+            Stage::BeforeRun(_) => true,
+            Stage::Prompt => !prompting.over_protocol,
+            Stage::Request(_) | Stage::Worker(_) | Stage::Monitor(_) => false,
+        });
         let decide = |findings| {
             self.record.update(|_, machine| Ok(machine.decide(call.clone(), stage.clone(), findings)))
         };
@@ -75,10 +82,14 @@ impl Gate {
             Next::Rule(ruling) => Decided::Ruled(ruling),
             Next::Ask(question) => {
                 // The agent's own prompt can be answered in its terminal, and the call then runs before we hear of it.
-                if matches!(stage, Stage::Prompt) {
+                if matches!(stage, Stage::Prompt) && !prompting.gate_keeps_mode {
                     clear(Ruling::Allow(Allowed::ByPerson)).await;
                 }
-                self.ask(*question, &policy, parent).await?.decided().await
+                let pending = self.ask(*question, &policy, parent).await?;
+                match patience {
+                    Some(patience) => pending.decided_by(began + patience).await,
+                    None => pending.decided().await,
+                }
             }
         };
         if !matches!(decided.clone().ruling(), Ruling::Allow(_)) {

@@ -88,8 +88,8 @@ impl Gate {
     fn standing(&self) -> (PermissionMode, Duty, Option<u32>) {
         self.record.read(|machine| {
             let duty = match (machine.has_hook(), machine.monitor_keeps_mode()) {
-                (true, _) => Duty::BehindHook,
-                (false, true) => Duty::Mode,
+                (_, true) => Duty::Mode,
+                (true, false) => Duty::BehindHook,
                 (false, false) => Duty::Guards,
             };
             (machine.guard_mode(None), duty, machine.turn().map(|turn| turn.number))
@@ -128,12 +128,14 @@ impl Gate {
         let Some(link) = self.monitor.lock().as_ref().map(|monitor| monitor.link.clone()) else { return };
         let clearance = match (stage, ruling) {
             (Stage::Worker(_) | Stage::Monitor(_), _) | (_, Ruling::Replies(_)) => return,
-            (_, Ruling::Allow(Allowed::ByPerson)) => {
+            (_, Ruling::Allow(Allowed::ByPerson) | Ruling::AskInTerminal) => {
                 Clearance::Person { shown: policy.reasons_to_ask(call, covered) }
             }
             (_, Ruling::Allow(Allowed::ByRule)) => Clearance::Rule,
             (Stage::Prompt | Stage::Request(_), Ruling::Pass) => return,
-            (Stage::BeforeRun(_), Ruling::Pass) | (_, Ruling::Deny(_)) => Clearance::Unasked,
+            (Stage::BeforeRun(_), Ruling::Pass) | (_, Ruling::Allow(Allowed::ByMode) | Ruling::Deny(_)) => {
+                Clearance::Unasked
+            }
         };
         link.deliver(&ToMonitor::Cleared {
             call: call.operation.clone(),
@@ -148,7 +150,9 @@ impl Gate {
         let answer = match decided.map(Decided::ruling) {
             Ok(Ruling::Allow(_)) => Answer::Allow,
             Ok(Ruling::Deny(message)) => Answer::Deny { message },
-            Ok(Ruling::Pass | Ruling::Replies(_)) => Answer::Deny { message: reins_gate::denial(None) },
+            Ok(Ruling::Pass | Ruling::AskInTerminal | Ruling::Replies(_)) => {
+                Answer::Deny { message: reins_gate::denial(None) }
+            }
             Err(error) => Answer::Deny { message: format!("Reins could not check this call: {error}") },
         };
         link.send(&ToMonitor::Answer { id, answer });

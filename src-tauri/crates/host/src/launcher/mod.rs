@@ -2,6 +2,7 @@
 
 mod hook_shell;
 mod prepared;
+mod wiring;
 
 use std::{
     path::{Path, PathBuf},
@@ -102,11 +103,6 @@ impl Launcher {
         let folder = Path::new(request.folder.as_deref().unwrap_or_default());
         self.worktrees.require_workplace(&folder.to_string_lossy())?;
         let agent = reins_launch::agent(&self.settings.current().settings, &request.agent)?;
-        let hook = [
-            self.executable.display().to_string(),
-            HOOK_ARGUMENT.to_owned(),
-            self.profile.data.display().to_string(),
-        ];
         let (mut wiring, mut repository_access, mut instructions, mut prompt) =
             (Wiring::default(), None, None, None);
         let mut request = request.clone();
@@ -121,15 +117,10 @@ impl Launcher {
             let env = self.variables_of(&plain).await;
             self.require_hook_shells(driver, folder, &env).await?;
             let (admitted, repository) = self.trust.admit(driver, &folder.to_string_lossy(), &env).await;
-            wiring = driver.wiring(request.surface, &hook, PLATFORM_SHELL, &repository);
             (repository_access, instructions) = (Some(admitted), repository.instructions().map(String::from));
-            let args = [MCP_ARGUMENT.to_owned(), self.profile.data.display().to_string()];
-            wiring.options.extend(driver.mcp_options(
-                &self.executable.to_string_lossy(),
-                &args,
-                &Path::exists,
-            ));
+            wiring = self.wiring(driver, request.surface, plain.mode, repository, env).await?;
         }
+        let obstacle = wiring.obstacle.take();
         let mut launch = self.compose(&request, wiring.clone()).await?;
         let mut piped_prompt = None;
         match prompt {
@@ -171,6 +162,7 @@ impl Launcher {
             habits: reins_launch::habits(&self.settings.current().settings, &agent.id)?,
             agent,
             launch,
+            obstacle,
             repository_access,
             instructions,
             piped_prompt,

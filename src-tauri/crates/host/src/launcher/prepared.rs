@@ -21,7 +21,9 @@ pub struct Prepared {
     pub agent: AgentInfo,
     pub launch: Launch,
     pub habits: Habits,
-    /// Absent for an agent that has no gate.
+    /// See [`reins_types::launch::Wiring::obstacle`].
+    pub obstacle: Option<String>,
+    /// Absent for an agent that has no driver.
     pub repository_access: Option<RepositoryAccess>,
     /// The instruction files of a repository that is kept out.
     pub(super) instructions: Option<String>,
@@ -35,7 +37,7 @@ pub struct Prepared {
 impl Prepared {
     /// What the session's machine is told once the program runs.
     pub fn started(&self, surface: Surface) -> Started {
-        let driver = reins_agents::driver(&self.agent.id);
+        let driver = reins_agents::session_driver(&self.agent.id, surface);
         let in_chat = driver.filter(|_| surface == Surface::Chat).map(|driver| driver.mode_switch());
         Started {
             name: self.agent.name.clone(),

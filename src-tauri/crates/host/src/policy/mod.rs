@@ -214,6 +214,14 @@ impl Policy {
         grants.add(&call.operation, &self.context(&self.folder_of(call), PermissionMode::Ask));
     }
 
+    /// Whether it is a command that is known only to read.
+    pub fn only_reads(&self, call: &Operation, cwd: &Path) -> bool {
+        // The guards have had their say, and the mode would not ask about a secret that a rule lets through.
+        matches!(call, Operation::Command { .. })
+            && self.glance(&[reins_gate::read_only_rules()], call, cwd, PermissionMode::Bypass).decision
+                == Decision::Allow
+    }
+
     /// The strictest mode in which an agent would surely go ahead unasked.
     pub fn silent_from(&self, call: &Operation, cwd: &Path) -> PermissionMode {
         let silent = [PermissionMode::Ask, PermissionMode::AcceptEdits]

@@ -2,15 +2,22 @@
 
 use std::sync::Arc;
 
+use reins_gate::Ruling;
 use reins_session::{Decided, OpenRequest, Placement, Question};
 use reins_types::{
     ErrorCode, Result,
     chat::{Body, Request, RequestOutcome},
 };
-use tokio::sync::oneshot;
+use tokio::{
+    sync::oneshot,
+    time::{Instant, timeout_at},
+};
 
 use super::Record;
 use crate::transcript;
+
+const NO_ANSWER: &str = "The user has not answered yet, and this call cannot wait any longer, so it was denied. \
+    End your turn, and say what you need them to allow.";
 
 pub(super) struct Waiter {
     ended: oneshot::Sender<Decided>,
@@ -34,6 +41,20 @@ pub struct Pending {
 impl Pending {
     pub async fn decided(mut self) -> Decided {
         (&mut self.ended).await.unwrap_or(Decided::Asked(RequestOutcome::Expired))
+    }
+
+    /// For a hook that cannot wait past this time.
+    pub async fn decided_by(mut self, deadline: Instant) -> Decided {
+        if let Ok(Ok(decided)) = timeout_at(deadline, &mut self.ended).await {
+            return decided;
+        }
+        self.record.warn(self.record.observe(|_, machine| machine.hook_gave_up(self.position)));
+        match self.ended.try_recv() {
+            Ok(Decided::Asked(RequestOutcome::Expired)) | Err(_) => {
+                Decided::Ruled(Ruling::Deny(NO_ANSWER.into()))
+            }
+            Ok(decided) => decided,
+        }
     }
 }
 

@@ -71,7 +71,7 @@ impl Sessions {
             unread: false,
             error: None,
             running: false,
-            mode: prepared.as_ref().map(mode_state),
+            mode: prepared.as_ref().map(|prepared| mode_state(prepared, surface)),
             conversation: None,
             created: now,
             updated: now,
@@ -110,14 +110,14 @@ impl Sessions {
     }
 }
 
-fn mode_state(Prepared { agent, launch, .. }: &Prepared) -> ModeState {
+fn mode_state(Prepared { agent, launch, .. }: &Prepared, surface: Surface) -> ModeState {
     ModeState {
         enforced: launch.enforced,
         note: launch.note.clone(),
         offered: launch.offered.clone(),
         monitor: launch.monitor.clone(),
         enforcement: launch.enforcement.clone(),
-        gate: if reins_agents::driver(&agent.id).is_some() { GateState::On } else { GateState::Absent },
+        gate: if reins_launch::has_gate(&agent.id, surface) { GateState::On } else { GateState::Absent },
         ..ModeState::new(launch.mode, launch.source)
     }
 }

@@ -83,6 +83,7 @@ impl Reader {
             match key.as_str() {
                 "mode" => agent.mode = Some(self.mode(&key, item)),
                 "command" => agent.command = self.text(&key, item),
+                "acp" => agent.acp = self.text(&key, item),
                 "args" => agent.args = self.text(&key, item),
                 "name" => agent.name = self.text(&key, item),
                 "env" => agent.env = self.map(&key, item, Self::text),

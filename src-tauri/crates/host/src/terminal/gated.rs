@@ -12,6 +12,7 @@ use super::TerminalSession;
 impl TerminalSession {
     pub async fn hook(&self, input: &HookInput) -> Result<Ruling> {
         self.record.tick()?;
+        self.current.borrow().iter().for_each(|run| run.hook_heard.cancel());
         match &input.event {
             HookEvent::TurnStarted => {
                 self.work(Machine::prompt_entered, input)?;
@@ -19,6 +20,9 @@ impl TerminalSession {
             }
             HookEvent::BeforeTool(_) if !input.from_subagent => self.work(Machine::agent_working, input)?,
             HookEvent::TurnEnded(outcome) => self.end_turn(outcome.clone())?,
+            HookEvent::Idle if self.record.read(|it| it.turn().is_some()) => {
+                self.end_turn(TurnOutcome::Interrupted)?
+            }
             _ => {}
         }
         // The screen may be hiding the mode. A subagent can have one of its own.
@@ -36,6 +40,8 @@ impl TerminalSession {
             let before = machine.turn().cloned();
             stored.session.running.then(|| {
                 begin(machine);
+                stored.session.conversation =
+                    input.conversation.clone().or(stored.session.conversation.take());
                 (stored.session.status, stored.session.error) = (Status::Working, None);
                 machine.turn().filter(|turn| before.as_ref() != Some(turn)).map(|turn| turn.number)
             })?

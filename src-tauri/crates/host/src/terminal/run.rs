@@ -5,7 +5,10 @@ use std::{
     time::Duration,
 };
 
-use reins_agents::terminal::{Observation, ShownMode};
+use reins_agents::{
+    hooks::proof::TerminalProof,
+    terminal::{Observation, ShownMode},
+};
 use reins_session::Machine;
 use reins_terminal::Terminal;
 use reins_types::{
@@ -15,6 +18,7 @@ use reins_types::{
     session::{Status, Surface},
 };
 use tokio::{sync::watch, time::sleep};
+use tokio_util::sync::CancellationToken;
 
 use super::{TerminalSession, observe::SharedObserver, probe, prompt};
 use crate::launcher::Prepared;
@@ -37,10 +41,20 @@ pub struct Run {
     /// Absent for a shell.
     agent: Option<Prepared>,
     observer: Option<SharedObserver>,
+    pub hook_heard: CancellationToken,
+    /// Absent if the gate was proven before the start, or there is none.
+    awaited_hook: Option<AwaitedHook>,
     /// When its hook last said that it was at work.
     pub last_at_work: AtomicI64,
     /// Why the program must be stopped.
     fault: watch::Sender<Option<Error>>,
+}
+
+struct AwaitedHook {
+    /// The text that the screen shows once the hook should have spoken.
+    due_at: &'static str,
+    /// The first prompt waits for it.
+    holds_prompt: bool,
 }
 
 impl Run {
@@ -58,12 +72,29 @@ impl TerminalSession {
     pub(super) async fn start_run(&self, mut agent: Option<Prepared>, prompt: Option<String>) -> Result<Run> {
         let (context, id) = (&self.context, self.record.id());
         let driver = agent.as_ref().and_then(|it| reins_agents::driver(&it.agent.id));
+        let mut awaited_hook = None;
         if let Some((driver, prepared)) = driver.zip(agent.as_mut()) {
             let spec = prepared.spec(id, prepared.launch.argv.clone())?;
             context.secrets.learn(&spec.env);
-            self.gate.prove(probe::prove(driver, spec, &mut prepared.launch).await?)?;
+            let folder = spec.cwd.display().to_string();
+            let proof = driver.terminal_proof(probe::options(&spec, &prepared.launch), &folder);
+            let holds_prompt = matches!(proof, TerminalProof::HookAtStart { .. });
+            match (proof, prepared.obstacle.clone()) {
+                (TerminalProof::NoGate, _) => {}
+                (_, Some(obstacle)) => self.gate.prove(Err(obstacle))?,
+                (TerminalProof::Probe(it), None) => {
+                    self.gate.prove(probe::prove(it, spec, &mut prepared.launch).await?)?
+                }
+                (TerminalProof::HookAtStart { due_at } | TerminalProof::HookAtPrompt { due_at }, None) => {
+                    self.gate.prove(Ok(()))?;
+                    awaited_hook = Some(AwaitedHook { due_at, holds_prompt });
+                }
+            }
             let launched = prepared.launch.mode.known();
-            if self.record.read(|machine| !machine.has_gate() && machine.target() < launched) {
+            if self
+                .record
+                .read(|machine| machine.has_hook() && !machine.has_gate() && machine.target() < launched)
+            {
                 return Err(ErrorCode::AgentFailed.with(GATE_LOST));
             }
         }
@@ -72,8 +103,10 @@ impl TerminalSession {
             None => context.launcher.shell(id, &self.record.session().folder).await?,
         };
         context.secrets.learn(&spec.env);
-        let observer = driver.zip(agent.as_ref()).map(|(driver, prepared)| {
-            SharedObserver::new(driver.observer(&spec, prepared.launch.conversation.clone(), (context.now)()))
+        let observer = driver.zip(agent.as_ref()).and_then(|(driver, prepared)| {
+            driver
+                .observer(&spec, prepared.launch.conversation.clone(), (context.now)())
+                .map(SharedObserver::new)
         });
         spec.monitoring = agent.as_ref().map(Prepared::monitoring).unwrap_or_default();
         let terminal = Terminal::spawn(&spec, self.size.lock().unwrap_or_default())
@@ -83,7 +116,9 @@ impl TerminalSession {
         match &agent {
             Some(agent) => {
                 self.gate.attach(terminal.tree(), spec.env, agent.repository_access.clone());
-                prompt::paste(agent, &terminal, self.record.clone());
+                if !awaited_hook.as_ref().is_some_and(|it| it.holds_prompt) {
+                    prompt::paste(agent, &terminal, self.record.clone());
+                }
             }
             None => {
                 context.callers.add_shell(id, terminal.tree());
@@ -100,6 +135,8 @@ impl TerminalSession {
             terminal,
             agent,
             observer,
+            hook_heard: CancellationToken::new(),
+            awaited_hook,
             last_at_work: AtomicI64::new(0),
             fault: watch::Sender::new(None),
         };
@@ -117,6 +154,7 @@ impl TerminalSession {
                 return self.failure(run, code?);
             }
             fault = run.failed() => fault,
+            Err(missing) = self.require_hook(run) => Some(missing),
             why = self.gate.script_changed(run.terminal.tree()) => Some(ErrorCode::AgentFailed.with(why)),
             never = self.keep_looking(run), if run.observer.is_some() => never,
             never = self.keep_storing(&run.terminal) => never,
@@ -124,6 +162,23 @@ impl TerminalSession {
         run.terminal.tree().stop().await;
         run.terminal.exited().await;
         fault
+    }
+
+    /// Fails if the agent turns out not to have loaded its hook.
+    async fn require_hook(&self, run: &Run) -> Result<()> {
+        let Some((awaited, agent)) = run.awaited_hook.as_ref().zip(run.agent.as_ref()) else { return Ok(()) };
+        if !probe::hear_hook(&run.terminal, &run.hook_heard, awaited.due_at).await {
+            let why = reins_agents::driver(&agent.agent.id).map(|driver| driver.vendor().hook_not_loaded());
+            self.gate.prove(Err(why.unwrap_or_default())).map_err(|mut error| {
+                let unsent = agent.launch.paste.iter().filter(|_| awaited.holds_prompt);
+                error.message.extend(unsent.map(|prompt| format!("\nYour prompt was not sent:\n{prompt}")));
+                error
+            })?;
+        }
+        if awaited.holds_prompt {
+            prompt::paste(agent, &run.terminal, self.record.clone());
+        }
+        Ok(())
     }
 
     async fn keep_looking<T>(&self, run: &Run) -> T {
@@ -184,7 +239,7 @@ impl TerminalSession {
     /// An agent that we cannot observe is taken to have the conversation that we named once it has had a line.
     pub(super) fn assume_conversation(&self, run: &Run) {
         let named = run.agent.as_ref().and_then(|agent| agent.launch.conversation.clone());
-        if named.is_some() && run.observer.is_none() {
+        if named.is_some() && run.observer.is_none() && run.awaited_hook.is_none() {
             self.record.warn(self.record.observe(|stored, _| stored.session.conversation = named));
         }
     }

@@ -130,7 +130,9 @@ async fn permit(
     match left.run_until_cancelled(checked).await.ok_or_else(gone)??.ruling() {
         Ruling::Allow(_) => Ok(()),
         Ruling::Deny(why) => Err(ErrorCode::Forbidden.with(why)),
-        Ruling::Pass | Ruling::Replies(_) => Err(ErrorCode::Forbidden.with(reins_gate::denial(None))),
+        Ruling::Pass | Ruling::AskInTerminal | Ruling::Replies(_) => {
+            Err(ErrorCode::Forbidden.with(reins_gate::denial(None)))
+        }
     }
 }
 

@@ -76,6 +76,13 @@ impl Cleared {
         found.max_by_key(|(text, _)| text.len()).map(|(_, entry)| entry.clone())
     }
 
+    /// The same, once, for a command that an agent without a hook has asked about over a chat's protocol.
+    pub fn take_allowed(&mut self, script: &str) -> Option<(String, Clearance)> {
+        let found = self.command(script).filter(|(_, clearance)| *clearance != Clearance::Unasked)?;
+        self.commands.retain(|(text, _)| *text != found.0);
+        Some(found)
+    }
+
     pub fn covers_read(&self, path: &Path) -> bool {
         self.reads.iter().any(|allowed| allowed == path)
     }

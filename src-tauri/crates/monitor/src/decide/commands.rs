@@ -1,7 +1,7 @@
 //! Judges each program as it starts. A shell that the agent starts with `-c` begins a command, which all that
 //! follows from it belongs to.
 
-use reins_gate::{Disk, Files, Operation, Rules};
+use reins_gate::{Disk, Files, Operation, Rules, read_only_rules};
 use reins_types::{
     PermissionMode,
     rules::{Decision, Guard, Part, Reason, RuleKind},
@@ -85,6 +85,9 @@ impl Asker<'_> {
             }
             Duty::Guards | Duty::Mode => Author::Model,
         };
+        if let Some((text, clearance)) = self.session.cleared.lock().take_allowed(&text) {
+            return Ok(Command::new(text, clearance, author));
+        }
         let clearance = self.clear(&text)?;
         Ok(Command::new(self.unwrapped(&text).into(), clearance, author))
     }
@@ -105,7 +108,7 @@ impl Asker<'_> {
             .into_iter()
             .map(|part| part.by)
             .find(|by| matches!(by, Reason::Rule { kind: RuleKind::Allow, .. }));
-        rules.push(self.policy.read_only());
+        rules.push(read_only_rules());
         let parts = self.policy.judge(&call, &rules, &cwd, &NO_WALKS).parts;
         let parts =
             Vec::from_iter(parts.into_iter().filter(|part| !waits_for_open(part)).map(|part| part.by));
@@ -231,7 +234,7 @@ impl Asker<'_> {
         let author = program.command().map(|command| command.author);
         let is_broad = rule.breadth == Breadth::Everything;
         let only_reads = || {
-            self.policy.judge(call, &[self.policy.read_only()], &self.process.cwd(), &NO_WALKS).decision
+            self.policy.judge(call, &[read_only_rules()], &self.process.cwd(), &NO_WALKS).decision
                 == Decision::Allow
         };
         match (rule.kind, author) {

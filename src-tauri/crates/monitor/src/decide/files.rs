@@ -177,7 +177,9 @@ impl Asker<'_> {
             || policy.in_agent_state(path)
             || change == Change::MakeFolder && policy.leads_to_agent_state(path)
             || path.iter().any(|name| name == "__pycache__");
-        if is_free && !policy.is_shell_startup(path) {
+        // A chat's agent may have asked about this edit over its protocol.
+        let is_cleared = self.program.is_agents_side() && self.session.cleared.lock().covers_edit(path);
+        if is_cleared || is_free && !policy.is_shell_startup(path) {
             return None;
         }
         let by = self.reason(Family::Edit, file);

@@ -13,14 +13,13 @@ use reins_gate::{Context, Disk, Entry, Files, Grants, Operation, Rules, Search};
 use reins_types::{
     PermissionMode,
     monitor::Habits,
-    rules::{RuleKind, RuleLists, RuleScope, Verdict},
+    rules::{RuleKind, Verdict},
 };
 
 use super::{
     Access, Change, Target,
     cleared::real,
     index::{Family, Index, Indexed},
-    kinds::read_only_rules,
 };
 use crate::{Duty, Policy, Stamp};
 
@@ -51,7 +50,6 @@ pub struct Compiled {
     /// The temporary folders and the caches.
     scratch: Vec<PathBuf>,
     variables: OnceLock<BTreeMap<String, String>>,
-    read_only: OnceLock<Rules>,
 }
 
 /// A path in the form that an [`Index`] searches.
@@ -108,7 +106,6 @@ impl Compiled {
             agent_state: given.habits.state.iter().filter_map(|place| expand(place, &given)).collect(),
             given,
             variables: OnceLock::new(),
-            read_only: OnceLock::new(),
         })
     }
 
@@ -245,13 +242,6 @@ impl Compiled {
         let text = haystack(file);
         let strict = self.strict_rules(family, &text).filter(|rule| binds(rule));
         strict.chain(self.allow_rules(family, &text)).map(Indexed::rules).collect()
-    }
-
-    pub(super) fn read_only(&self) -> &Rules {
-        self.read_only.get_or_init(|| {
-            let lists = RuleLists { allow: read_only_rules(), ..RuleLists::default() };
-            Rules::compile(&lists, RuleScope::User, reins_launch::tools()).unwrap_or_default()
-        })
     }
 
     pub(super) fn judge(&self, call: &Operation, rules: &[&Rules], cwd: &Path, files: &dyn Files) -> Verdict {

@@ -4,6 +4,7 @@
 
 mod account;
 mod approvals;
+mod kept_mode;
 mod lookalikes;
 mod modes;
 mod monitor;

@@ -17,19 +17,35 @@ use serde_json::json;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Kind(pub ModeSwitch, pub Prompting);
 
+const OWN_MODES: Prompting = Prompting {
+    over_protocol: false,
+    stays_on_screen: false,
+    hears_allow: false,
+    gate_keeps_mode: false,
+    hook_patience: None,
+};
+
 /// As Claude Code's chat, Codex's chat, and their terminals.
-pub const QUICK_CHAT: Kind =
-    Kind(ModeSwitch::AtOnce, Prompting { over_protocol: true, stays_on_screen: false, hears_allow: true });
+pub const QUICK_CHAT: Kind = Kind(
+    ModeSwitch::AtOnce,
+    Prompting { over_protocol: true, stays_on_screen: false, hears_allow: true, ..OWN_MODES },
+);
 pub const SLOW_CHAT: Kind = Kind(
     ModeSwitch::BetweenTurns,
-    Prompting { over_protocol: true, stays_on_screen: false, hears_allow: false },
+    Prompting { over_protocol: true, stays_on_screen: false, hears_allow: false, ..OWN_MODES },
 );
-pub const MIRRORING_TERMINAL: Kind =
-    Kind(ModeSwitch::ByRestart, Prompting { over_protocol: false, stays_on_screen: true, hears_allow: true });
+pub const MIRRORING_TERMINAL: Kind = Kind(
+    ModeSwitch::ByRestart,
+    Prompting { over_protocol: false, stays_on_screen: true, hears_allow: true, ..OWN_MODES },
+);
 pub const PLAIN_TERMINAL: Kind = Kind(
     ModeSwitch::ByRestart,
-    Prompting { over_protocol: false, stays_on_screen: false, hears_allow: false },
+    Prompting { over_protocol: false, stays_on_screen: false, hears_allow: false, ..OWN_MODES },
 );
+/// As Qwen Code's chat and terminal.
+pub const KEPT_CHAT: Kind =
+    Kind(ModeSwitch::AtOnce, Prompting { over_protocol: true, gate_keeps_mode: true, ..OWN_MODES });
+pub const KEPT_TERMINAL: Kind = Kind(ModeSwitch::ByRestart, Prompting { gate_keeps_mode: true, ..OWN_MODES });
 pub const KINDS: [Kind; 4] = [QUICK_CHAT, SLOW_CHAT, MIRRORING_TERMINAL, PLAIN_TERMINAL];
 
 impl Kind {

@@ -1,4 +1,4 @@
-//! Reads a patch of Codex's: the files that it touches, and the changes that a person is shown.
+//! Reads a patch in the form that GPT models write: the files that it touches, and the changes that a person is shown.
 
 use std::path::Path;
 
@@ -12,7 +12,7 @@ const HEADERS: [(&str, ChangeKind); 3] = [
 ];
 const MOVE: &str = "*** Move to: ";
 
-/// Codex accepts a header with spaces around it, so a context line that looks like one counts too.
+/// An agent may accept a header with spaces around it, so a context line that looks like one counts too.
 pub fn files(patch: &str) -> Vec<String> {
     let headers = HEADERS.iter().map(|(header, _)| *header).chain([MOVE]).map(str::trim_end);
     let named =

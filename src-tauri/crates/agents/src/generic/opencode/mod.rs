@@ -1,0 +1,41 @@
+//! OpenCode, which gets the gate as a plugin.
+
+mod checkup;
+
+use reins_types::{Result, launch::Wiring};
+use serde_json::json;
+
+use super::{GateProof, GenericDriver, script};
+use crate::{Vendor, WiringSetup};
+
+pub static OPENCODE: GenericDriver = GenericDriver {
+    wiring,
+    proof: GateProof::Announces,
+    hook_comes_first: true,
+    checkup: Some(&checkup::CHECKUP),
+    ..GenericDriver::new(Vendor { name: "OpenCode", id: "opencode", minimum_version: "1.19.5" })
+};
+
+/// OpenCode serves its whole API on a local port, which is otherwise open to every program.
+const PASSWORD: &str = "OPENCODE_SERVER_PASSWORD";
+/// Before it loads any plugin it tries to install a package of its own. Offline, its retries take minutes.
+const RETRIES: &str = "npm_config_fetch_retries";
+
+fn wiring(setup: &WiringSetup) -> Result<Wiring> {
+    const FILE: &str = "reins-gate.js";
+    let mut set =
+        vec![(PASSWORD.to_owned(), uuid::Uuid::new_v4().simple().to_string()), (RETRIES.into(), "0".into())];
+    set.retain(|(name, _)| setup.env.get(name).is_none_or(String::is_empty));
+    let hidden = Vec::from_iter(
+        [PASSWORD, RETRIES].into_iter().filter(|name| *name == PASSWORD || !setup.env.contains_key(*name)),
+    );
+    let plugin = format!("const OWN_VARIABLES = {};\n\n{}", json!(hidden), include_str!("plugin.js"));
+    let folder = (setup.save)(&[(FILE, script(setup, &plugin))])?;
+    Ok(Wiring {
+        settings: json!({ "plugin": [folder.join(FILE).display().to_string()] }).to_string(),
+        set,
+        // This would leave out every plugin.
+        unset: vec!["OPENCODE_PURE".into()],
+        ..Wiring::default()
+    })
+}
