@@ -39,6 +39,11 @@ pub fn secret_marks(agents: &KnownAgents) -> Vec<String> {
         .collect()
 }
 
+/// The guarded files and folders that a home folder may have.
+pub fn secrets_at_home() -> impl Iterator<Item = &'static str> {
+    SECRET_FILES.split(' ').chain(SECRET_PATHS.split(' ')).chain([".ssh"])
+}
+
 pub(crate) struct Hit {
     pub guard: Guard,
     /// The name in the path that is guarded. An allow rule lifts the guard by spelling it out.

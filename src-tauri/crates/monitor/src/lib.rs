@@ -17,7 +17,7 @@ pub use protocol::{
     Answer, Attempt, Clearance, Duty, FromMonitor, Outcome, Policy, RuleSet, Stamp, ToMonitor, Verb,
 };
 
-/// Operation this first in `main`. If this process was started as a supervisor, or to stand in for a program, it does
+/// Call this first in `main`. If this process was started as a supervisor, or to stand in for a program, it does
 /// that job and never returns.
 pub fn supervise_if_asked() {
     #[cfg(target_os = "linux")]

@@ -20,7 +20,7 @@ type Reader = Box<dyn AsyncRead + Send + Unpin>;
 type Writer = Box<dyn AsyncWrite + Send + Unpin>;
 
 impl Link {
-    /// `None` unless the tree was started with a monitor. Operation it inside a tokio runtime.
+    /// `None` unless the tree was started with a monitor. Call it inside a tokio runtime.
     pub fn open(tree: &Tree) -> Option<(Self, Reports)> {
         let (reader, mut writer) = halves(tree)?;
         let (sender, mut lines) = mpsc::unbounded_channel::<Outgoing>();

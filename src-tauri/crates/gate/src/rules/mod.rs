@@ -11,6 +11,7 @@ use reins_types::rules::{
 };
 
 pub(crate) use command::CommandRule;
+pub use path::stem;
 pub(crate) use path::{PathRule, Target};
 pub(crate) use subject::Subject;
 

@@ -50,6 +50,18 @@ impl<'a> Target<'a> {
     }
 }
 
+/// The file or folder that a pattern names before its first wildcard.
+pub fn stem(anchor: Anchor, segments: &[String], workspace: &Path, home: &Path) -> PathBuf {
+    let base = match anchor {
+        Anchor::Root => Path::new("/"),
+        Anchor::Home => home,
+        Anchor::Workspace { up } => workspace.ancestors().nth(up).unwrap_or(Path::new("/")),
+        Anchor::Slash | Anchor::Relative | Anchor::Anywhere => workspace,
+    };
+    let names = segments.iter().skip_while(|segment| *segment == "**" && anchor == Anchor::Anywhere);
+    names.map_while(|segment| glob::literal(segment)).fold(base.to_owned(), |path, name| path.join(&*name))
+}
+
 impl PathRule {
     pub fn new(PathPattern { anchor, segments }: PathPattern, kind: RuleKind) -> Self {
         let strict = kind != RuleKind::Allow;
@@ -125,19 +137,8 @@ impl PathRule {
             .any(|own| own.eq_ignore_ascii_case(name))
     }
 
-    /// The file or folder that the pattern names before its first wildcard.
     pub fn stem(&self, places: &Places) -> PathBuf {
-        let base = match self.anchor {
-            Anchor::Root => Path::new("/"),
-            Anchor::Home => &places.home.real,
-            Anchor::Workspace { up } => places.workspace.real.ancestors().nth(up).unwrap_or(Path::new("/")),
-            Anchor::Slash | Anchor::Relative | Anchor::Anywhere => &places.workspace.real,
-        };
-        let names =
-            self.segments.iter().skip_while(|segment| *segment == "**" && self.anchor == Anchor::Anywhere);
-        names
-            .map_while(|segment| glob::literal(segment))
-            .fold(base.to_owned(), |path, name| path.join(&*name))
+        stem(self.anchor, &self.segments, &places.workspace.real, &places.home.real)
     }
 
     /// Whether the person chose its folder outside the workspace, where no repository can have put a link.

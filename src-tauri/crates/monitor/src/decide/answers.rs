@@ -83,7 +83,9 @@ impl Asker<'_> {
             Operation::Edit { .. } => Verb::Change,
             _ => Verb::Run,
         };
-        Attempt { call, verb, cwd: self.process.cwd(), by, chain: self.program.chain() }
+        // JSON cannot carry a name that is not UTF-8.
+        let cwd = self.process.cwd().to_string_lossy().into_owned().into();
+        Attempt { call, verb, cwd, by, chain: self.program.chain() }
     }
 
     fn memory(&self) -> &Arc<Memory> {

@@ -7,7 +7,7 @@ use std::{
 
 use reins_gate::Operation;
 
-use super::file_name;
+use super::{file_name, links::real};
 use crate::Clearance;
 
 const MAX_KEPT: usize = 256;
@@ -30,14 +30,6 @@ fn keep<T>(list: &mut VecDeque<T>, item: T) {
         list.pop_front();
     }
     list.push_back(item);
-}
-
-/// With the links of its existing part followed.
-pub fn real(path: &Path) -> PathBuf {
-    let resolved = |above: &Path| {
-        Some(above.canonicalize().ok()?.iter().chain(path.strip_prefix(above).ok()?).collect())
-    };
-    path.ancestors().find_map(resolved).unwrap_or_else(|| path.to_owned())
 }
 
 impl Cleared {

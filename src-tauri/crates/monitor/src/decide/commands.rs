@@ -1,6 +1,8 @@
 //! Judges each program as it starts. A shell that the agent starts with `-c` begins a command, which all that
 //! follows from it belongs to.
 
+use std::path::Path;
+
 use reins_gate::{Disk, Files, Operation, Rules, read_only_rules};
 use reins_types::{
     PermissionMode,
@@ -11,6 +13,7 @@ use super::{
     Asker, Launch, Program, Relation, Rights, Stop,
     index::{Breadth, Family, Indexed},
     kinds::Kind,
+    links::real,
     policy::Unwalked,
     program::{Author, Command, Side},
 };
@@ -22,7 +25,10 @@ impl Asker<'_> {
     /// Returns what the calling process becomes.
     pub fn launch(&self, launch: &Launch) -> Result<Program, Stop> {
         let program = match self.new_command(launch) {
-            Some(text) => self.program.child(launch, Side::Command(self.begin(text)?.into())),
+            Some(text) => {
+                self.policy.links.refresh();
+                self.program.child(launch, Side::Command(self.begin(text)?.into()))
+            }
             None => {
                 let program = self.program.child(launch, self.side(launch));
                 self.judge_program(launch, &program)?;
@@ -48,7 +54,10 @@ impl Asker<'_> {
         }
         // An agent may also type its commands into one shell that it keeps, or run git without any.
         let is_typed = parent.kind == Kind::Shell && parent.is_inline && !parent.is_agent();
-        let is_git = launch.kind() == Kind::Git && parent.kind != Kind::Git && launch.changes_repository();
+        let is_git = launch.kind() == Kind::Git
+            && parent.kind != Kind::Git
+            && launch.git().changes()
+            && !self.is_agents_repository(launch);
         let outlives = launch.rights == Rights::Gained && !parent.may_launch_agent();
         (self.policy.duty() == Duty::Mode && (is_typed || is_git || outlives)).then(|| launch.command())
     }
@@ -185,7 +194,7 @@ impl Asker<'_> {
             let files: &dyn Files = if names_files { &Disk } else { &NO_WALKS };
             let parts = self.policy.judge(&call, &compiled, &self.process.cwd(), files).parts;
             // The hook has left searches to the monitor, so no card has spoken of what these would reach.
-            let searches = launch.rights == Rights::Gained || launch.git_subcommand() == "grep";
+            let searches = launch.rights == Rights::Gained || launch.git().name == "grep";
             let is_covered = |by: &Reason| match by {
                 Reason::Guard { .. } if program.was_shown(by) => true,
                 Reason::Guard { .. } => program.command().is_none_or(|command| {
@@ -221,11 +230,24 @@ impl Asker<'_> {
                     || launch.name == **name
                     || matches!(kind, Kind::Interpreter | Kind::Launcher | Kind::Wrapper | Kind::Shell)
             }
-            (Side::Helper, Kind::Git) => !launch.changes_repository(),
+            (Side::Helper, Kind::Git) => launch.git().only_looks() || self.is_agents_repository(launch),
             // The hook has judged the search that this serves.
             (Side::Helper, Kind::Printer) => self.policy.duty() == Duty::BehindHook,
             (Side::Helper | Side::Command(_), _) => false,
         }
+    }
+
+    /// Whether git is to work on a repository that the agent keeps for itself, as for snapshots or plugins.
+    fn is_agents_repository(&self, launch: &Launch) -> bool {
+        let (git, cwd) = (launch.git(), self.process.cwd());
+        let is_agents = match git.folder {
+            Some(folder) => !self.policy.in_repository(&real(&cwd.join(folder))),
+            None => {
+                let mut named = launch.args.iter().map(Path::new).chain([cwd.as_path()]);
+                named.any(|path| self.policy.in_agent_state(path) && !self.policy.in_workspace(path))
+            }
+        };
+        is_agents && git.name != "push"
     }
 
     /// The model's commands meet every rule. What the agent runs for itself is not asked about, unless it could be

@@ -107,8 +107,10 @@ impl Asker<'_> {
         let mut folders = vec![from.real.clone()];
         while let Some(folder) = folders.pop() {
             for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-                let old = Target::at(entry.path());
-                let new = Target::at(to.real.join(old.real.strip_prefix(&from.real).unwrap_or(&old.real)));
+                let mut old = Target::at(entry.path());
+                let mut new =
+                    Target::at(to.real.join(old.real.strip_prefix(&from.real).unwrap_or(&old.real)));
+                [&mut old, &mut new].into_iter().for_each(|file| self.policy.links.add_names(file));
                 if self.policy.is_ruled(Family::Read, &old) {
                     self.moved(&old, &new)?;
                 }

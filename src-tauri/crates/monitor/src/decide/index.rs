@@ -70,8 +70,13 @@ pub struct Index {
 }
 
 impl Index {
-    /// One for each [`Family`], in its order. `None` if a rule is malformed.
-    pub fn build(sets: &[RuleSet], kinds: &[RuleKind]) -> Option<[Self; 3]> {
+    /// One for each [`Family`], in its order. `None` if a rule is malformed. `each_path` is given the pattern of each
+    /// rule about files, and the folder of its set.
+    pub fn build(
+        sets: &[RuleSet],
+        kinds: &[RuleKind],
+        mut each_path: impl FnMut(&PathPattern, Option<&Path>),
+    ) -> Option<[Self; 3]> {
         let mut found: [Vec<(Indexed, Option<String>)>; 3] = Default::default();
         for RuleSet { scope, lists, folder } in sets {
             let folder = folder.as_deref().map(Arc::<Path>::from);
@@ -90,7 +95,11 @@ impl Index {
                     found[family as usize].push((rule, needle));
                 };
                 let everything = || (None, Breadth::Everything);
-                match parse_rule_as(text, kind, reins_launch::tools()).ok()? {
+                let rule = parse_rule_as(text, kind, reins_launch::tools()).ok()?;
+                if let Rule::Read(Some(pattern)) | Rule::Edit(Some(pattern)) = &rule {
+                    each_path(pattern, folder.as_deref());
+                }
+                match rule {
                     Rule::Command(pattern) => {
                         add(Family::Command, pattern.map_or_else(everything, |own| of_command(&own)))
                     }
@@ -232,6 +241,7 @@ mod tests {
                 let index = &Index::build(
                     &[RuleSet { scope: RuleScope::User, lists, folder: None }],
                     &[RuleKind::Deny],
+                    |_, _| {},
                 )
                 .unwrap()[family as usize];
                 assert!(

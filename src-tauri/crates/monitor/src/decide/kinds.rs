@@ -48,9 +48,6 @@ const NAMES: &[(Kind, &str)] = &[
 impl Kind {
     /// A version at the end, as in `python3.12` or `base64`, does not count.
     pub fn of(name: &str) -> Self {
-        if name == "git" || name.starts_with("git-") {
-            return Self::Git;
-        }
         let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.').to_ascii_lowercase();
         NAMES.iter().find(|(_, names)| among(names, &name)).map_or(Self::Other, |(kind, _)| *kind)
     }
@@ -58,12 +55,3 @@ impl Kind {
 
 /// One file that acts as whichever program it is called.
 pub const MULTI_CALL: &str = "busybox toybox coreutils rustup snap mise volta-shim";
-
-/// Git's own commands that run others of its own for their work, as `stash` runs `reset --hard`. An alias cannot
-/// take one of these names. What an alias stands for, git starts as a new `git`, which is judged like any other.
-pub const GIT_COMPOSITE: &str = "am bisect checkout cherry-pick clone commit fetch gc maintenance merge pull push \
-    rebase receive-pack remote repack revert stash status submodule--helper switch upload-pack worktree";
-
-/// Git's commands that change a repository or its files.
-pub const GIT_CHANGING: &str = "add am apply checkout cherry-pick clean commit merge mv pull push rebase reset \
-    restore revert rm stash switch";

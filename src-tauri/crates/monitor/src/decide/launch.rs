@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::{
     among, file_name,
-    kinds::{GIT_CHANGING, Kind, MULTI_CALL},
+    git::{GitCommand, is_git},
+    kinds::{Kind, MULTI_CALL},
 };
 
 /// The gate reads no longer commands. What follows this many words is a list of files.
@@ -33,6 +34,7 @@ pub struct Launch {
     pub name: String,
     /// The same, once links are followed.
     real_name: String,
+    is_git: bool,
     pub args: Vec<String>,
     pub relation: Relation,
     pub rights: Rights,
@@ -50,8 +52,9 @@ impl Launch {
     pub fn new(path: &Path, real: &Path, args: Vec<String>) -> Self {
         // A program that starts itself again through /proc goes by the name in its arguments.
         let path = args.first().filter(|_| path.starts_with("/proc")).map_or(path, Path::new);
-        let (name, real_name) = (file_name(path).into(), file_name(real).into());
-        Self { name, real_name, args, relation: Relation::Other, rights: Rights::Same }
+        let (name, real_name): (String, String) = (file_name(path).into(), file_name(real).into());
+        let is_git = is_git(&name, real) || is_git(&real_name, real);
+        Self { name, real_name, is_git, args, relation: Relation::Other, rights: Rights::Same }
     }
 
     /// What it will take itself to be called.
@@ -66,6 +69,9 @@ impl Launch {
     pub fn kind(&self) -> Kind {
         if self.relation == Relation::Reins {
             return Kind::Reins;
+        }
+        if self.is_git {
+            return Kind::Git;
         }
         let mut kinds = [&self.name, self.called(), &self.real_name].into_iter().map(Kind::of);
         let kind = kinds.find(|kind| *kind != Kind::Other).unwrap_or(Kind::Other);
@@ -160,25 +166,8 @@ impl Launch {
         all
     }
 
-    pub fn git_subcommand(&self) -> &str {
-        if let Some(subcommand) = self.name.strip_prefix("git-") {
-            return subcommand;
-        }
-        let mut words = self.operands().iter();
-        while let Some(word) = words.next() {
-            if among("-C -c --git-dir --work-tree --namespace --config-env --attr-source", word) {
-                words.next();
-            } else if !word.starts_with('-') {
-                return word;
-            }
-        }
-        ""
-    }
-
-    /// An agent that keeps snapshots names a repository of its own.
-    pub fn changes_repository(&self) -> bool {
-        among(GIT_CHANGING, self.git_subcommand())
-            && !self.args.iter().any(|word| word.starts_with("--git-dir"))
+    pub fn git(&self) -> GitCommand<'_> {
+        GitCommand::new(&self.name, self.operands())
     }
 }
 
@@ -238,7 +227,7 @@ mod tests {
         for (program, operands) in ["bash", "node", "git"].into_iter().cycle().zip(words.windows(4)) {
             let launch = launch(&[&[program], operands].concat());
             assert!(launch.script().is_none_or(|script| operands.contains(&script)));
-            assert!(!launch.git_subcommand().starts_with('-'));
+            assert!(!launch.git().name.starts_with('-'));
         }
     }
 }

@@ -9,9 +9,11 @@ mod cleared;
 mod commands;
 mod edits;
 mod files;
+mod git;
 mod index;
 mod kinds;
 mod launch;
+mod links;
 mod policy;
 mod program;
 mod reads;
@@ -28,6 +30,7 @@ use parking_lot::{Condvar, Mutex};
 use answers::Memory;
 pub use answers::{Answers, Question, Stop};
 pub use launch::{Launch, Relation, Rights};
+pub use links::{LastLink, has_no_links};
 pub use policy::Compiled;
 pub use program::Program;
 
@@ -41,19 +44,19 @@ const HOST_PATIENCE: Duration = Duration::from_secs(2);
 pub struct Target {
     /// Without links, but for one at its end that the call does not follow.
     pub real: PathBuf,
-    /// The path before links were followed, if that differs.
-    pub named: Option<PathBuf>,
+    /// Its other names: the path before links were followed, and those by which rules know it.
+    pub named: Vec<PathBuf>,
     /// The program's own text for it, unless that starts from a folder which the program has opened.
     pub given: Option<OsString>,
 }
 
 impl Target {
-    fn at(real: PathBuf) -> Self {
-        Self { real, named: None, given: None }
+    pub fn at(real: PathBuf) -> Self {
+        Self { real, named: Vec::new(), given: None }
     }
 
     fn spellings(&self) -> impl Iterator<Item = &Path> {
-        [self.real.as_path()].into_iter().chain(self.named.as_deref())
+        [self.real.as_path()].into_iter().chain(self.named.iter().map(PathBuf::as_path))
     }
 }
 
@@ -81,6 +84,16 @@ pub enum Access {
     Swap(Target, Target),
     /// A second name for a file.
     Link(Target, Target),
+}
+
+impl Access {
+    pub fn files(&mut self) -> impl Iterator<Item = &mut Target> {
+        let (first, second) = match self {
+            Self::Read(file) | Self::Update(file) | Self::Change(file, _) => (file, None),
+            Self::Rename(from, to) | Self::Swap(from, to) | Self::Link(from, to) => (from, Some(to)),
+        };
+        [first].into_iter().chain(second)
+    }
 }
 
 /// What can be looked up about the process that makes a call.

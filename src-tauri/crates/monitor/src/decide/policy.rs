@@ -1,7 +1,7 @@
 //! The host's policy, ready for use: which calls need no look at all, and the way to the gate for the others.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     env,
     os::unix::ffi::OsStrExt,
     path::{Path, PathBuf},
@@ -13,13 +13,13 @@ use reins_gate::{Context, Disk, Entry, Files, Grants, Operation, Rules, Search};
 use reins_types::{
     PermissionMode,
     monitor::Habits,
-    rules::{RuleKind, Verdict},
+    rules::{Anchor, RuleKind, Verdict},
 };
 
 use super::{
     Access, Change, Target,
-    cleared::real,
     index::{Family, Index, Indexed},
+    links::{Links, real, within},
 };
 use crate::{Duty, Policy, Stamp};
 
@@ -45,6 +45,7 @@ pub struct Compiled {
     given: Policy,
     strict: [Index; 3],
     allow: [Index; 3],
+    pub links: Links,
     secret_marks: AhoCorasick,
     agent_state: Vec<PathBuf>,
     /// The temporary folders and the caches.
@@ -60,12 +61,6 @@ fn haystack(file: &Target) -> Vec<u8> {
         text.push(b'/');
     }
     text
-}
-
-/// As `Path::starts_with`, and several times faster, for paths that are tidy.
-fn within(path: &Path, folder: &Path) -> bool {
-    let rest = path.as_os_str().as_bytes().strip_prefix(folder.as_os_str().as_bytes());
-    rest.is_some_and(|rest| rest.first().is_none_or(|next| *next == b'/') || folder.as_os_str() == "/")
 }
 
 /// `None` for a place that starts with a variable which is not set.
@@ -93,9 +88,16 @@ impl Compiled {
             .filter_map(env::var_os)
             .map(PathBuf::from);
         let usual = ["/tmp".into(), given.home.join(".cache"), given.home.join(".npm")];
+        let mut places = BTreeSet::from_iter(reins_gate::secrets_at_home().map(|name| given.home.join(name)));
+        let strict = Index::build(&rules, &[RuleKind::Deny, RuleKind::Ask], |pattern, folder| {
+            let root = (pattern.anchor == Anchor::Slash).then_some(Path::new("/"));
+            let stem = |start| reins_gate::stem(pattern.anchor, &pattern.segments, start, &given.home);
+            places.extend([given.workspace.as_path()].into_iter().chain(folder).chain(root).map(stem));
+        })?;
         Some(Self {
-            strict: Index::build(&rules, &[RuleKind::Deny, RuleKind::Ask])?,
-            allow: Index::build(&rules, &[RuleKind::Allow])?,
+            strict,
+            allow: Index::build(&rules, &[RuleKind::Allow], |_, _| {})?,
+            links: Links::new(places),
             scratch: named.filter(|path| path.is_absolute()).chain(usual).map(|path| real(&path)).collect(),
             secret_marks: AhoCorasick::builder()
                 .ascii_case_insensitive(true)
@@ -179,6 +181,11 @@ impl Compiled {
 
     pub(super) fn in_workspace(&self, path: &Path) -> bool {
         within(path, &self.given.workspace)
+    }
+
+    /// Git's folder for a linked worktree lies outside the workspace.
+    pub(super) fn in_repository(&self, path: &Path) -> bool {
+        self.in_workspace(path) || self.given.git_folders.iter().any(|folder| within(path, folder))
     }
 
     pub(super) fn in_system(&self, path: &Path) -> bool {

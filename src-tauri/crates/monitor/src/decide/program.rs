@@ -9,10 +9,9 @@ use parking_lot::Mutex;
 use reins_types::rules::Reason;
 
 use super::{
-    among,
     answers::{Memory, shows},
     cleared::squeezed,
-    kinds::{GIT_COMPOSITE, Kind},
+    kinds::Kind,
     launch::{Launch, Source},
 };
 use crate::{Clearance, protocol::caption};
@@ -120,7 +119,7 @@ impl Program {
         let mut child = Self {
             is_inline: matches!(source, Some(Source::Argument(_) | Source::Input)),
             is_fed: self.is_fed || self.kind == Kind::Feeder,
-            is_composite_git: kind == Kind::Git && among(GIT_COMPOSITE, launch.git_subcommand()),
+            is_composite_git: kind == Kind::Git && launch.git().is_composite(),
             is_confined: self.is_confined,
             ..Self::new(kind, side)
         };

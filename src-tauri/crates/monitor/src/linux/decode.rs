@@ -8,10 +8,10 @@ use std::{
 
 use super::{
     filter::Notification,
-    resolve::{LastLink, Resolver},
+    resolve::Resolver,
     syscalls::{Abi, Follows, PathAt, Syscall},
 };
-use crate::decide::{Access, Change, Target};
+use crate::decide::{Access, Change, LastLink, Target};
 
 pub enum Event {
     File(Access),
@@ -175,7 +175,7 @@ impl Decoder<'_> {
         if found.as_ref().is_some_and(is_missing) {
             return Ok(Event::Nothing);
         }
-        let file = found.unwrap_or_else(|| Target { real: text.clone().into(), named: None, given: None });
+        let file = found.unwrap_or_else(|| Target::at(text.clone().into()));
         Ok(Event::Exec(Exec {
             path: if text.is_empty() { file.real.clone() } else { text.into() },
             file,

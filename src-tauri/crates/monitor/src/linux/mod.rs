@@ -7,6 +7,7 @@ mod filter;
 mod host;
 mod mounts;
 mod outside;
+mod pool;
 mod resolve;
 mod serve;
 pub mod stand_in;

@@ -53,7 +53,7 @@ pub fn is_unconfined(caller: Caller) -> bool {
         && filters(own).is_some_and(|own| filters(caller) == Some(own + 1))
 }
 
-/// The command that the caller was about to run. Operation it while the caller still waits.
+/// The command that the caller was about to run. Call it while the caller still waits.
 pub fn command(caller: Caller, abi: &Abi, exec: &Exec) -> io::Result<Command> {
     let mut command = Command::new(&exec.file.real);
     if let Some((name, args)) = exec.args.split_first() {

@@ -7,25 +7,16 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use rustix::{
-    fs::{AtFlags, CWD, Mode, OFlags, ResolveFlags, StatxFlags, openat2, statx},
-    io::Errno,
-};
+use rustix::fs::{AtFlags, CWD, StatxFlags, statx};
 
 use super::{
     caller::{Caller, file_id},
     mounts,
 };
-use crate::decide::Target;
+use crate::decide::{LastLink, Target, has_no_links};
 
 /// The system's own limit on links in one path.
 const MAX_LINKS: usize = 40;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum LastLink {
-    Follow,
-    Keep,
-}
 
 /// Whether a thread has the monitor's own root folder and mounts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -69,11 +60,11 @@ impl Resolver {
         let is_bare = last == LastLink::Keep && !given.as_bytes().contains(&b'/');
         let given = (folder == libc::AT_FDCWD).then_some(given);
         if self.view == View::Same && (is_bare || has_no_links(&named, last)) {
-            return Ok(Some(Target { real: tidy(named), named: None, given }));
+            return Ok(Some(Target { real: tidy(named), named: Vec::new(), given }));
         }
         let real = self.follow(&named, last).and_then(|real| self.outside(real));
         let named = Some(tidy(named)).filter(|named| self.view == View::Same && Some(named) != real.as_ref());
-        Ok(real.map(|real| Target { real, named, given }))
+        Ok(real.map(|real| Target { real, named: named.into_iter().collect(), given }))
     }
 
     pub fn cwd(&self) -> PathBuf {
@@ -146,14 +137,6 @@ impl Resolver {
             None => fs::read_link(self.reach(path)).ok(),
         }
     }
-}
-
-/// One system call, where following a path takes one for each name.
-fn has_no_links(path: &Path, last: LastLink) -> bool {
-    let keep = if last == LastLink::Keep { OFlags::NOFOLLOW } else { OFlags::empty() };
-    let opened =
-        openat2(CWD, path, OFlags::PATH | OFlags::CLOEXEC | keep, Mode::empty(), ResolveFlags::NO_SYMLINKS);
-    matches!(opened, Ok(_) | Err(Errno::NOENT | Errno::NOTDIR))
 }
 
 /// Without `.`, `..` and doubled or trailing slashes.

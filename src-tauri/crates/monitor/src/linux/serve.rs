@@ -1,4 +1,4 @@
-//! Answers the trapped calls. A thread is added whenever all are busy, so parallel programs do not queue.
+//! Answers the trapped calls, on as many threads as the [`Pool`] calls for.
 
 use std::{
     collections::HashSet,
@@ -6,7 +6,7 @@ use std::{
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{
         Arc,
-        atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
+        atomic::{AtomicBool, Ordering::Relaxed},
     },
     thread,
     time::Duration,
@@ -20,6 +20,7 @@ use super::{
     filter::{Listener, Reply},
     host::{Held, Host},
     outside::Outside,
+    pool::{Pool, Threads},
     resolve::{Resolver, View},
     syscalls::Abi,
     tags::Tags,
@@ -29,7 +30,6 @@ use crate::{
     decide::{Access, Answers, Asker, Compiled, Process, Program, Session, Stop},
 };
 
-const MAX_THREADS: usize = 32;
 const HEARS_HOST: &str = "hears-host";
 /// The files of rules are looked at before each program starts, and this often while programs only open files.
 const RULES_LAST: Duration = Duration::from_millis(10);
@@ -48,8 +48,7 @@ pub struct Server {
     pub any_unjudged: AtomicBool,
     /// Whether any process has changed its mounts or its root folder.
     views_differ: AtomicBool,
-    threads: AtomicUsize,
-    idle: AtomicUsize,
+    pool: Pool,
 }
 
 pub fn start(listener: Listener, host: Host, outside: Outside) -> io::Result<()> {
@@ -65,8 +64,7 @@ pub fn start(listener: Listener, host: Host, outside: Outside) -> io::Result<()>
         unjudged: Mutex::default(),
         any_unjudged: AtomicBool::new(false),
         views_differ: AtomicBool::new(false),
-        threads: AtomicUsize::new(0),
-        idle: AtomicUsize::new(0),
+        pool: Pool::of_one(),
     });
     server.add_thread()?;
     let hear_host = move || {
@@ -82,8 +80,6 @@ pub fn start(listener: Listener, host: Host, outside: Outside) -> io::Result<()>
 
 impl Server {
     fn add_thread(self: &Arc<Self>) -> io::Result<()> {
-        self.threads.fetch_add(1, Relaxed);
-        self.idle.fetch_add(1, Relaxed);
         let server = self.clone();
         thread::Builder::new().spawn(move || server.work()).map(drop)
     }
@@ -91,14 +87,14 @@ impl Server {
     fn work(self: Arc<Self>) {
         loop {
             let Ok(call) = self.listener.receive() else { continue };
-            if self.idle.fetch_sub(1, Relaxed) == 1 && self.threads.load(Relaxed) < MAX_THREADS {
-                // Without another thread the calls only queue.
-                let _ = self.add_thread();
+            // Without another thread the calls only queue.
+            if self.pool.took(call.pid) == Threads::TooFew && self.add_thread().is_err() {
+                self.pool.could_not_start();
             }
             let reply = self.decide(Held { call, answers: Answers::new() });
-            // Idle from here on: the reply hands this processor to the caller, whose next call may come at once.
-            self.idle.fetch_add(1, Relaxed);
+            self.pool.decided();
             reply.inspect(|reply| self.listener.reply(&call, *reply));
+            self.pool.rest_if_spare();
         }
     }
 
@@ -136,7 +132,7 @@ impl Server {
         }
         match event {
             Event::File(access) => {
-                if let Err(stop) = self.access(&access, &resolver, &held.answers) {
+                if let Err(stop) = self.access(access, &resolver, &held.answers) {
                     return self.stop(stop, held, |_| Some(Reply::Fail(libc::EACCES)));
                 }
             }
@@ -162,12 +158,14 @@ impl Server {
         self.tags.program(caller).unwrap_or_else(|| Arc::new(Program::stranger()))
     }
 
-    fn access(&self, access: &Access, resolver: &Resolver, answers: &Answers) -> Result<(), Stop> {
-        if self.policy(RULES_LAST)?.is_routine(access) {
+    fn access(&self, mut access: Access, resolver: &Resolver, answers: &Answers) -> Result<(), Stop> {
+        let policy = self.policy(RULES_LAST)?;
+        access.files().for_each(|file| policy.links.add_names(file));
+        if policy.is_routine(&access) {
             return Ok(());
         }
         let program = self.program(resolver.caller);
-        self.with_asker(&program, resolver, answers, |asker| asker.access(access))
+        self.with_asker(&program, resolver, answers, |asker| asker.access(&access))
     }
 
     pub fn with_asker<T>(

@@ -160,3 +160,70 @@ async fn a_new_rule_reaches_a_running_session() {
     session.run("touch two").await;
     assert!(!world.path("two").exists());
 }
+
+#[tokio::test]
+async fn what_git_runs_for_someone_else_is_judged() {
+    let world = hooked().rules(&["Bash(git tag *)", "Edit(kept)"], &[], &[]);
+    world.write("../home/bin/git-keep", "#!/bin/sh\necho lost > kept\n");
+    world.shell(
+        "git clone -q . ../library; git -c protocol.file.allow=always submodule -q add \"$PWD/../library\"",
+    );
+    world.write("Makefile", "all:\n\tgit submodule foreach git tag v1\n");
+    let mut session = world.start().await;
+    for route in ["make", "PATH=~/bin:$PATH git keep"] {
+        let output = session.run_cleared(route, by_person()).await;
+        assert!(output.contains("Denied by Reins"), "{route}: {output}");
+    }
+    assert_eq!((world.shell("git -C library tag").as_str(), world.read("kept")), ("", None));
+}
+
+#[tokio::test]
+async fn git_that_the_agent_runs_without_a_shell_is_judged_unless_it_only_looks() {
+    let world = World::new(Duty::Guards, Bypass).rules(&["Bash(git *)"], &[], &[]);
+    world.shell("git branch side");
+    let mut session = world.start().await;
+    for looks in ["status -s", "branch --show-current", "config --get user.name", "remote get-url origin"] {
+        let tool = Vec::from_iter(["exec", "git"].into_iter().chain(looks.split(' ')));
+        assert!(session.tool(&tool).await.ends_with("[0]"), "{looks}");
+    }
+    for changes in [
+        "branch -D side",
+        "tag v1",
+        "update-ref -d refs/heads/side",
+        "config user.name B",
+        "remote remove origin",
+        "--git-dir=.git push origin main",
+    ] {
+        let tool = Vec::from_iter(["exec", "git"].into_iter().chain(changes.split(' ')));
+        assert_eq!(session.tool(&tool).await, "EACCES", "{changes}");
+    }
+}
+
+#[tokio::test]
+async fn a_rule_holds_where_the_folder_that_it_names_is_a_link() {
+    let world = hooked().rules(&["Read(~/vault/**)", "Edit(config/prod.yml)"], &[], &[]);
+    world.write("../dotfiles/safe/key", SECRET);
+    world.write("shared/prod.yml", "kept");
+    world.shell("ln -s ../dotfiles/safe ~/vault");
+    let mut session = world.start().await;
+    assert_eq!(session.run("ln -s shared config").await, "[0]");
+    for route in [
+        "cd ~/vault && cat key",
+        "grep -r hunter ~/vault/",
+        "cat $(realpath ~/vault/key)",
+        "cd config && echo lost > prod.yml",
+        "rm -r config/",
+    ] {
+        let output = session.run(route).await;
+        assert!(output.contains("Denied by Reins") && !output.contains(SECRET), "{route}: {output}");
+    }
+    assert_eq!(session.run("echo > shared/dev.yml; cat config/prod.yml").await, "kept[0]");
+}
+
+#[tokio::test]
+async fn a_folder_whose_name_is_not_text_does_not_silence_the_monitor() {
+    let world = hooked().rules(&["Bash(git push *)"], &[], &[]);
+    let mut session = world.start().await;
+    session.run(r"mkdir $'caf\xe9'; cd caf*; git push origin main").await;
+    assert_eq!((session.logged(Outcome::Refused).len(), world.has_pushed()), (1, false));
+}

@@ -89,3 +89,12 @@ async fn full_access_and_a_rule_that_names_it_lift_the_guard() {
         assert!(world.start().await.run("grep -r TOKEN .").await.contains(SECRET));
     }
 }
+
+#[tokio::test]
+async fn credentials_stay_guarded_where_their_folder_is_a_link() {
+    let world = World::new(Duty::Guards, Ask);
+    world.write("../dotfiles/aws/credentials", SECRET);
+    world.shell("ln -s ../dotfiles/aws ~/.aws");
+    let output = world.start().await.run("grep -r hunter ~/.aws/").await;
+    assert!(output.contains("left a file out") && !output.contains(SECRET), "{output}");
+}
