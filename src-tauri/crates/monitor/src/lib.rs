@@ -23,6 +23,7 @@ pub fn supervise_if_asked() {
     #[cfg(target_os = "linux")]
     {
         linux::stand_in::run_if_asked();
+        linux::password::ask_if_asked();
         reins_process::supervise_with(Some(Box::new(linux::Seccomp::default())));
     }
     #[cfg(not(target_os = "linux"))]

@@ -7,6 +7,7 @@ mod filter;
 mod host;
 mod mounts;
 mod outside;
+pub mod password;
 mod pool;
 mod resolve;
 mod serve;

@@ -23,7 +23,7 @@ use rustix::{
     process::{getegid, geteuid},
 };
 
-use super::{caller::Caller, decode::Exec, syscalls::Abi};
+use super::{caller::Caller, decode::Exec, password, syscalls::Abi};
 
 /// The wait status of a program that exits with 126, as a shell does for one that it cannot start.
 pub const CANNOT_START: i32 = 126 << 8;
@@ -64,6 +64,8 @@ pub fn command(caller: Caller, abi: &Abi, exec: &Exec) -> io::Result<Command> {
         let mut parts = variable.as_bytes().splitn(2, |byte| *byte == b'=').map(OsStr::from_bytes);
         command.envs(parts.next().zip(parts.next()));
     }
+    password::offer(&mut command, caller);
+    let ignored = caller.status("SigIgn").and_then(|mask| u64::from_str_radix(&mask, 16).ok()).unwrap_or(0);
     let umask = caller.status("Umask").and_then(|mask| u32::from_str_radix(&mask, 8).ok()).unwrap_or(0o022);
     let descriptors = inherited(caller)?;
     reins_process::detach(&mut command);
@@ -71,6 +73,9 @@ pub fn command(caller: Caller, abi: &Abi, exec: &Exec) -> io::Result<Command> {
     unsafe {
         command.pre_exec(move || {
             libc::umask(umask);
+            for signal in (1..32).filter(|signal| ignored & 1 << (signal - 1) != 0) {
+                libc::signal(signal, libc::SIG_IGN);
+            }
             for (number, fd) in &descriptors {
                 if libc::dup2(fd.as_raw_fd(), *number) == -1 {
                     return Err(io::Error::last_os_error());

@@ -38,6 +38,8 @@ async fn a_program_that_gains_rights_runs_outside_with_all_that_it_was_given() {
     assert_eq!(session.run(piped).await, "1000000\n[0]");
     let signalled = "mkfifo up; ./sudo sh -c 'echo > up; exec sleep 100' & read < up; kill $!; wait $!";
     assert!(session.run(signalled).await.ends_with("[143]"));
+    let immune = "nohup ./sudo sh -c 'kill -HUP $$; echo alive' 2> /dev/null";
+    assert_eq!(session.run(immune).await, "alive\n[0]");
     assert!(session.logged(Outcome::RanOutside)[0].ends_with("tried `./sudo id -u`"));
 
     for denied in ["./sudo git push", "./sudo touch kept"] {
@@ -48,6 +50,17 @@ async fn a_program_that_gains_rights_runs_outside_with_all_that_it_was_given() {
         session.run("setpriv --no-new-privs ./sudo id -u; unshare -U ./sudo id -u").await,
         "65534\n65534\n[0]"
     );
+}
+
+#[tokio::test]
+async fn sudo_can_ask_for_a_password_on_the_terminal() {
+    let Some(world) = unprivileged() else { return };
+    world.shell("cp /usr/bin/env sudo; chmod 4711 sudo; mkfifo keys; chmod 666 keys");
+    world.write("ask", "#!/bin/sh\n./sudo sh -c '$SUDO_ASKPASS Password: > given'\n");
+    let typed =
+        "script -qec ./ask /dev/null 0<> keys | { read -N 9 shown; echo $shown; echo secret > keys; cat; }";
+    assert_eq!(world.start().await.run(typed).await, "Password:\n\r\n[0]");
+    assert_eq!(world.read("given").unwrap(), "secret\n");
 }
 
 #[tokio::test]
