@@ -40,7 +40,7 @@ pub struct Exec {
 pub struct Decoder<'a> {
     pub call: &'a Notification,
     pub abi: &'static Abi,
-    pub resolver: &'a Resolver,
+    pub resolver: &'a Resolver<'a>,
 }
 
 impl Decoder<'_> {

@@ -9,6 +9,7 @@ mod mounts;
 mod outside;
 pub mod password;
 mod pool;
+mod proc_folder;
 mod resolve;
 mod serve;
 pub mod stand_in;

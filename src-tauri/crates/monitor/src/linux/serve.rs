@@ -21,6 +21,7 @@ use super::{
     host::{Held, Host},
     outside::Outside,
     pool::{Pool, Threads},
+    proc_folder::ProcFolder,
     resolve::{Resolver, View},
     syscalls::Abi,
     tags::Tags,
@@ -85,13 +86,14 @@ impl Server {
     }
 
     fn work(self: Arc<Self>) {
+        let proc = ProcFolder::default();
         loop {
             let Ok(call) = self.listener.receive() else { continue };
             // Without another thread the calls only queue.
             if self.pool.took(call.pid) == Threads::TooFew && self.add_thread().is_err() {
                 self.pool.could_not_start();
             }
-            let reply = self.decide(Held { call, answers: Answers::new() });
+            let reply = self.decide(Held { call, answers: Answers::new() }, &proc);
             self.pool.decided();
             reply.inspect(|reply| self.listener.reply(&call, *reply));
             self.pool.rest_if_spare();
@@ -104,21 +106,21 @@ impl Server {
             let call = held.call;
             // The call is judged again, since the rules may have changed while it waited.
             if self.listener.is_waiting(&call) {
-                self.decide(held).inspect(|reply| self.listener.reply(&call, *reply));
+                self.decide(held, &ProcFolder::default()).inspect(|reply| self.listener.reply(&call, *reply));
             }
         }
     }
 
     /// `None` if the call waits, or has had its reply. A fault in here refuses it.
-    fn decide(&self, held: Held) -> Option<Reply> {
-        catch_unwind(AssertUnwindSafe(|| self.dispatch(held))).unwrap_or(Some(Reply::Fail(libc::EACCES)))
+    fn decide(&self, held: Held, proc: &ProcFolder) -> Option<Reply> {
+        catch_unwind(AssertUnwindSafe(|| self.dispatch(held, proc)))
+            .unwrap_or(Some(Reply::Fail(libc::EACCES)))
     }
 
-    fn dispatch(&self, held: Held) -> Option<Reply> {
+    fn dispatch(&self, held: Held, proc: &ProcFolder) -> Option<Reply> {
         let caller = Caller(held.call.pid.cast_signed());
         let Some(abi) = Abi::of(held.call.data.arch) else { return Some(Reply::Fail(libc::ENOSYS)) };
-        let view = if self.views_differ.load(Relaxed) { View::of(caller) } else { View::Same };
-        let resolver = Resolver { caller, view };
+        let resolver = Resolver::new(caller, proc, (!self.views_differ.load(Relaxed)).then_some(View::Same));
         let event = match (Decoder { call: &held.call, abi, resolver: &resolver }).event() {
             Ok(event) => event,
             Err(error) => return Some(self.unreadable(&held, abi, &resolver, &error)),
@@ -190,7 +192,7 @@ impl Server {
     /// Asks, or explains the refusal and then calls `refuse`.
     pub fn stop(&self, stop: Stop, held: Held, refuse: impl FnOnce(&Held) -> Option<Reply>) -> Option<Reply> {
         match stop {
-            Stop::Ask(question) => self.decide(self.host.ask(*question, held)?),
+            Stop::Ask(question) => self.decide(self.host.ask(*question, held)?, &ProcFolder::default()),
             Stop::Refuse(explanation) => {
                 // The output of a command is what its model reads. The agent's own would spoil its screen.
                 let caller = Caller(held.call.pid.cast_signed());
@@ -205,7 +207,7 @@ impl Server {
     }
 }
 
-impl Process for Resolver {
+impl Process for Resolver<'_> {
     fn id(&self) -> i32 {
         self.caller.0
     }

@@ -73,7 +73,7 @@ impl Server {
             Err(stop) => self.stop(stop, held, |held| {
                 // An agent tells its model what a failed command printed, but not why a shell did not start.
                 let explains =
-                    parent.is_agents_side() && launch.script().is_some() && resolver.view == View::Same;
+                    parent.is_agents_side() && launch.script().is_some() && resolver.view() == View::Same;
                 match explains.then(|| stand_in::substitute(&self.listener, &held.call, abi, exec)) {
                     Some(Ok(mut socket)) => {
                         let _ = socket.write_all(&CANNOT_START.to_ne_bytes());

@@ -75,6 +75,9 @@ async fn a_denied_file_is_not_changed_by_any_call() {
         "python3 -c \"import os; os.unlink('prod.yml', dir_fd=os.open('config', 0))\"",
         "touch new.lock",
         "bwrap --dev-bind / / --tmpfs /mnt --bind config /mnt/c sh -c 'echo x > /mnt/c/prod.yml'",
+        "bwrap --dev-bind / / --bind config/prod.yml \"$PWD/a.txt\" sh -c 'echo x > a.txt'",
+        "bwrap --dev-bind / / --tmpfs /mnt --symlink \"$PWD/config\" /mnt/c sh -c 'echo x > /mnt/c/prod.yml'",
+        "bwrap --dev-bind / / --tmpfs /mnt --bind . /mnt/p --chdir /mnt/p touch next/new.lock",
         "bwrap --ro-bind / / --bind . \"$PWD\" --unshare-pid --proc /proc rm config/prod.yml",
     ] {
         let output = session.run(route).await;
