@@ -100,10 +100,14 @@ impl Listener {
         let listener = install(libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV).or_else(|error| {
             if error.raw_os_error() == Some(libc::EINVAL) { install(0) } else { Err(error) }
         })?;
-        // Since 6.6, caller and monitor can take turns on one processor, which is several times faster.
-        // SAFETY: this request takes its flags by value.
-        unsafe { libc::ioctl(listener.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SET_FLAGS, SYNC_WAKE_UP) };
+        // Since 6.6, caller and monitor can take turns on one processor, which is faster.
+        listener.set_flags(SYNC_WAKE_UP);
         Ok(listener)
+    }
+
+    fn set_flags(&self, flags: libc::c_ulong) {
+        // SAFETY: this request takes its flags by value.
+        unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SET_FLAGS, flags) };
     }
 
     fn request<T>(&self, request: libc::Ioctl, argument: &mut T) -> io::Result<i32> {
@@ -133,6 +137,13 @@ impl Listener {
             .request(libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response)
             .is_err_and(|error| error.kind() == io::ErrorKind::Interrupted)
         {}
+    }
+
+    /// A plain reply wakes the caller on this thread's processor, which would gather parallel programs on one.
+    pub fn reply_on_any_processor(&self, call: &Notification, reply: Reply) {
+        self.set_flags(0);
+        self.reply(call, reply);
+        self.set_flags(SYNC_WAKE_UP);
     }
 
     pub fn is_waiting(&self, call: &Notification) -> bool {

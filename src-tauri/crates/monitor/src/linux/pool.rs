@@ -47,6 +47,11 @@ pub enum Threads {
     TooFew,
 }
 
+pub enum Callers {
+    One,
+    Several,
+}
+
 impl Pool {
     /// For the thread that is started first.
     pub fn of_one() -> Self {
@@ -78,8 +83,10 @@ impl Pool {
     }
 
     /// Call it before the reply, which hands the processor to a caller whose next call may come at once.
-    pub fn decided(&self) {
-        self.state.lock().listening += 1;
+    pub fn decided(&self) -> Callers {
+        let mut state = self.state.lock();
+        state.listening += 1;
+        if state.is_alone() { Callers::One } else { Callers::Several }
     }
 
     /// Returns when this thread is to listen again.

@@ -20,7 +20,7 @@ use super::{
     filter::{Listener, Reply},
     host::{Held, Host},
     outside::Outside,
-    pool::{Pool, Threads},
+    pool::{Callers, Pool, Threads},
     proc_folder::ProcFolder,
     resolve::{Resolver, View},
     syscalls::Abi,
@@ -94,8 +94,11 @@ impl Server {
                 self.pool.could_not_start();
             }
             let reply = self.decide(Held { call, answers: Answers::new() }, &proc);
-            self.pool.decided();
-            reply.inspect(|reply| self.listener.reply(&call, *reply));
+            match (self.pool.decided(), reply) {
+                (Callers::One, Some(reply)) => self.listener.reply(&call, reply),
+                (Callers::Several, Some(reply)) => self.listener.reply_on_any_processor(&call, reply),
+                (_, None) => {}
+            }
             self.pool.rest_if_spare();
         }
     }
