@@ -104,6 +104,7 @@ need_test_tools() {
     lacks_library nss_wrapper libnss-wrapper
     lacks python3 python3
     lacks make make
+    lacks gdb gdb
     lacks bwrap bubblewrap
     lacks setpriv util-linux
     PATH=$PATH:/usr/sbin:/sbin lacks setcap libcap2-bin
