@@ -15,6 +15,8 @@ export interface Measure {
   target?: number;
   /** The highest figure that we aim for, whatever the floor. */
   limit?: number;
+  /** The most that we aim to add to the floor. */
+  margin?: number;
 }
 
 export interface Figure extends Measure {

@@ -3,8 +3,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
+import type { MonitorState } from "../../ui/src/generated/host.ts";
 import { rules } from "../gate/support.ts";
-import { run, type World } from "../support/index.ts";
+import { type Chat, run, type World } from "../support/index.ts";
 import { REPOSITORY } from "../support/programs.ts";
 import { compare, time } from "./measure.ts";
 
@@ -25,46 +26,64 @@ function prepare(world: World, monitor: "on" | "off") {
   Object.assign(world.env, { npm_config_update_notifier: "false", npm_config_audit: "false" });
 }
 
-/** Sixteen files of C to build, and a project that depends on 100 of the UI's packages. */
-async function project(world: World) {
-  const functions = Array.from(
-    { length: 150 },
-    (_, n) => `int f${n}(int x) { return printf("%d", x * ${n}); }`,
-  );
-  for (let n = 0; n < 16; n++) world.write(`c/${n}.c`, `#include <stdio.h>\n${functions.join("\n")}\n`);
-  world.write("c/Makefile", "CFLAGS = -O2\nall: $(patsubst %.c,%.o,$(wildcard *.c))\n");
+/** Packs 100 of the UI's packages, each without its dependencies, and gives them as a project would list them. */
+async function pack(world: World) {
   const names = readdirSync(PACKAGES)
     .filter((name) => /^[a-z]/.test(name))
     .slice(0, 100);
   for (const name of names) {
-    await world.run(["cp", "-rL", join(PACKAGES, name), `${world.outside}/package`]);
     world.write(`${world.outside}/package/package.json`, JSON.stringify({ name, version: "1.0.0" }));
-    await world.run(["tar", "czf", `${name}.tgz`, "package"], { cwd: world.outside });
-    world.remove(`${world.outside}/package`);
+    const theirs = [
+      `--exclude=${name}/package.json`,
+      `--transform=s,^${name}/,package/,`,
+      "-C",
+      PACKAGES,
+      name,
+    ];
+    const tar = ["tar", "-I", "gzip -1", "--hard-dereference", "-chf", `${name}.tgz`, "package", ...theirs];
+    expect(await world.run(tar, { cwd: world.outside })).toMatchObject({ code: 0 });
   }
-  const dependencies = Object.fromEntries(names.map((name) => [name, `file:${world.outside}/${name}.tgz`]));
-  world.write("package.json", JSON.stringify({ dependencies }));
-  expect(await world.run(["npm", "install", "--offline"])).toMatchObject({ code: 0 });
+  return Object.fromEntries(names.map((name) => [name, `file:${world.outside}/${name}.tgz`]));
 }
 
+/** Sixteen files of C to build, and eight of tests. They are small, so that starting and opening weigh the more. */
+function writeSources(world: World) {
+  const functions = Array.from(
+    { length: 30 },
+    (_, n) => `int f${n}(int x) { return printf("%d", x * ${n}); }`,
+  );
+  for (let n = 0; n < 16; n++) world.write(`c/${n}.c`, `#include <stdio.h>\n${functions.join("\n")}\n`);
+  world.write("c/Makefile", "CFLAGS = -O2\nall: $(patsubst %.c,%.o,$(wildcard *.c))\n");
+  const check = `require("node:assert").ok(require("${PACKAGES}/semver").gt("2.0.0", "1.0.0"))`;
+  for (let n = 0; n < 8; n++) world.write(`test/${n}.js`, `require("node:test")("order", () => ${check});`);
+}
+
+const SEARCH = `{ grep -rc reins ${PACKAGES} || [ $? = 1 ]; }`;
 const WORK = [
-  { name: "Monitored: a build, one job at a time", command: "make -BsC c", target: 1.05 },
-  { name: "Monitored: the same build, in eight jobs", command: "make -BsC c -j8", target: 1.05 },
-  { name: "Monitored: npm ci", command: "npm ci --offline", target: 1.25 },
-  {
-    name: "Monitored: grep -r of the UI's packages",
-    command: `grep -rc reins ${PACKAGES} || true`,
-    target: 2,
-  },
+  { name: "a build, one job at a time", command: "make -BsC c", target: 1.05 },
+  { name: "the same build, in eight jobs", command: "make -BsC c -j8", target: 1.05 },
+  { name: "a test run", command: "node --test", target: 1.05 },
+  { name: "grep -r of the UI's packages", command: SEARCH, target: 2 },
+  // A monitor that served them in turn would show here, where a build's own work could hide it.
+  { name: "two such searches at once", command: `${SEARCH} & ${SEARCH} && wait $!`, target: 2 },
+  { name: "one in Codex's sandbox", command: SEARCH, target: 2, agent: "codex" },
+  { name: "npm ci", command: "npm ci --offline", target: 1.25, samples: 5 },
 ];
 
 compare("The monitor's cost for real work", async ({ world, another, report }) => {
-  async function timer(world: World, monitor: "on" | "off") {
-    prepare(world, monitor);
-    await project(world);
-    const chat = await world.chat({ agent: "claude", mode: "auto" });
-    expect((await chat.mode()).monitor.type).toBe(monitor === "on" ? "rules" : "off");
-    return async (command: string) => {
+  const plain = await another();
+  prepare(world, "on");
+  prepare(plain, "off");
+  const dependencies = await pack(world);
+  async function timer(world: World, state: MonitorState["type"]) {
+    writeSources(world);
+    world.write("package.json", JSON.stringify({ dependencies }));
+    expect(await world.run(["npm", "install", "--offline", "--package-lock-only"])).toMatchObject({
+      code: 0,
+    });
+    const chats: Record<string, Chat> = {};
+    return async (agent: string, command: string) => {
+      const chat = (chats[agent] ??= await world.chat({ agent, mode: "auto" }));
       world.remove("times");
       world.write(
         "timed",
@@ -72,14 +91,15 @@ compare("The monitor's cost for real work", async ({ world, another, report }) =
       );
       await world.model.script(run("bash timed"));
       await chat.turn();
+      expect((await chat.mode()).monitor.type).toBe(state);
       const [start, end] = world.read("times").split(" ").map(Number);
       return (end - start) * 1000;
     };
   }
-  const [monitored, plain] = [await timer(world, "on"), await timer(await another(), "off")];
-  for (const { name, command, target } of WORK) {
-    const pair = { reins: () => monitored(command), floor: () => plain(command) };
-    await report({ name, unit: "ms", beside, samples: 7, target }, pair);
+  const [monitored, unmonitored] = await Promise.all([timer(world, "rules"), timer(plain, "off")]);
+  for (const { name, command, target, agent = "claude", samples = 9 } of WORK) {
+    const pair = { reins: () => monitored(agent, command), floor: () => unmonitored(agent, command) };
+    await report({ name: `Monitored: ${name}`, unit: "ms", beside, samples, target }, pair);
   }
 });
 
@@ -110,12 +130,6 @@ compare("The monitor's cost for a session's start", async ({ world, another, rep
     return Number(kilobytes) / 1024;
   }
   const [timed, weighed] = [start, memory].map((of) => ({ reins: () => of(world), floor: () => of(plain) }));
-  await report(
-    { name: "Monitored: a session's start (target: 5 ms more)", unit: "ms", beside, samples: 21 },
-    timed,
-  );
-  await report(
-    { name: "Monitored: its supervisor (target: 2 MB more)", unit: "MB", beside, samples: 5 },
-    weighed,
-  );
+  await report({ name: "Monitored: a session's start", unit: "ms", beside, samples: 41, margin: 5 }, timed);
+  await report({ name: "Monitored: its supervisor", unit: "MB", beside, samples: 5, margin: 2 }, weighed);
 });

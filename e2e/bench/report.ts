@@ -31,15 +31,19 @@ export default class Report implements Reporter {
   onEnd() {
     const machine = `${cpus().length} x ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GB`;
     if (this.options.json) return console.log(JSON.stringify({ machine, figures: this.#figures }, null, 2));
-    const rows = this.#figures.map(({ name, unit, beside, samples, reins, floor, ratio, target, limit }) => [
-      name,
-      `${digits(reins)} ${unit}`,
-      beside,
-      `${digits(floor)} ${unit}`,
-      `${ratio.toFixed(2)}x`,
-      aim(ratio, target, "x") || aim(reins, limit, ` ${unit}`),
-      `${samples}`,
-    ]);
+    const rows = this.#figures.map(
+      ({ name, unit, beside, samples, reins, floor, ratio, target, limit, margin }) => [
+        name,
+        `${digits(reins)} ${unit}`,
+        beside,
+        `${digits(floor)} ${unit}`,
+        `${ratio.toFixed(2)}x`,
+        aim(ratio, target, "x") ||
+          aim(reins, limit, ` ${unit}`) ||
+          aim(reins - floor, margin, ` ${unit} more`),
+        `${samples}`,
+      ],
+    );
     const head = ["Measure", "Reins", "Beside", "Floor", "Ratio", "Target", "Samples"];
     const widths = head.map((title, column) =>
       Math.max(title.length, ...rows.map((row) => row[column].length)),
