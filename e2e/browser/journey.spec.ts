@@ -6,7 +6,7 @@ test("from the first run to a chat that resumes after a restart @smoke", async (
   await page.goto((await world.serve()).link);
 
   const agents = page.getByRole("list", { name: "Agents" }).getByRole("listitem");
-  await expect(agents.filter({ hasText: "Claude" })).toContainText("2.1.358");
+  await expect(agents.filter({ hasText: "Claude" })).toContainText("2.1.358 · Signed in");
   await expect(agents.filter({ hasText: "Codex" })).toContainText(/Not installed.*@openai\/codex/);
   expect(page.url()).not.toContain("token");
   const place = await app.button("Continue").boundingBox();

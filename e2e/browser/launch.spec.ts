@@ -126,6 +126,45 @@ test("without the monitor, an own agent is Custom until it has flags, and can be
   await expect(row).toBeHidden();
 });
 
+test("an ACP agent is added in Settings, and the start screen offers its chat as unchecked", async ({
+  app,
+  page,
+  world,
+}) => {
+  // It can do the least that the protocol allows, and so takes no images.
+  const source = `require("readline").createInterface(process.stdin).on("line", (line) => {
+  const result = { protocolVersion: 1, agentCapabilities: {}, sessionId: "one" };
+  console.log(JSON.stringify({ jsonrpc: "2.0", id: JSON.parse(line).id, result }));
+});`;
+  const script = world.write(`${world.outside}/helper.cjs`, source);
+  world.writeScript(`${world.bin}/helper-cli`, `exec ${process.execPath} ${script}`);
+  await app.openSettings("");
+  await expect(app.region("Claude")).toContainText("Signed in");
+  await app.button("Add an agent").click();
+  await page.keyboard.type("Helper");
+  await page.getByRole("dialog", { name: "Add an agent" }).getByLabel("For chats").fill("helper-cli --acp");
+  await page.keyboard.press("Enter");
+  const row = app.region("Helper");
+  await expect(app.region("Launch preview", row)).toContainText("helper-cli --acp");
+  const field = row.getByRole("textbox", { name: "For chats" });
+  await field.fill("helper-cli 'acp");
+  await expect(field).toHaveAccessibleDescription(/^Position 12: /);
+  await field.fill("helper-cli acp");
+  await page.keyboard.press("Enter");
+  await expect
+    .poll(() => app.saved())
+    .toEqual({ agents: { helper: { name: "Helper", acp: "helper-cli acp" } } });
+
+  await app.button("New chat").click();
+  await app.pick(app.picker("Agent"), "Helper");
+  await expect(page.getByText("Chats with this agent are unchecked")).toBeVisible();
+  await app.pick(app.picker("Permissions"), "Accept edits");
+  await app.button("Start chat").click();
+  await expect(app.picker("Permissions")).toContainText("Accept edits");
+  await expect(app.message).toBeVisible();
+  await expect(app.button("Attach images")).toBeHidden();
+});
+
 test("a saved action is previewed, and runs with its own arguments in the agent's mode", async ({
   app,
   page,

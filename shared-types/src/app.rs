@@ -41,6 +41,20 @@ pub struct Agent {
     pub presence: Presence,
     /// Whether it has a hook through which rules and guards reach its calls.
     pub gated: bool,
+    /// Absent until an installed agent has been asked.
+    #[serde(default)]
+    pub sign_in: Option<SignIn>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum SignIn {
+    /// It has a sign-in or a key, or needs none. The service may still refuse it.
+    SignedIn,
+    SignedOut,
+    /// It has no way to tell, or did not answer.
+    Unknown,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -66,6 +66,8 @@ macro_rules! command_table {
             Control finish_onboarding: FinishOnboarding {} -> ();
             /// Reads the login shell's environment again, and looks for agents in it.
             Control detect_agents: DetectAgents {} -> ();
+            /// Has each installed agent asked whether it is signed in. The answers follow in the list of agents.
+            Control check_sign_in: CheckSignIn {} -> ();
             /// Tries the modes and the gate on the installed agents, in a throwaway home. Takes some seconds.
             Control run_doctor: RunDoctor {} -> DoctorReport;
 

@@ -145,6 +145,10 @@ pub enum SettingsChange {
         agent: String,
         command: Option<String>,
     },
+    AgentAcp {
+        agent: String,
+        command: Option<String>,
+    },
     AgentArgs {
         agent: String,
         args: Option<String>,

@@ -14,6 +14,7 @@ pub const REINS: &str = "reins";
 #[serde(rename_all = "snake_case")]
 pub enum ContentKind {
     Hook,
+    Plugin,
     Server,
     Setup,
     Skill,
@@ -28,6 +29,7 @@ impl ContentKind {
     pub const fn describe(self) -> (&'static str, &'static str) {
         match self {
             Self::Hook => ("Hooks", "Run unasked as the agent works, and can approve its requests."),
+            Self::Plugin => ("Plugins, extensions and tools", "Code that the agent runs as it starts."),
             Self::Server => ("MCP servers", "Started or contacted when a session starts."),
             Self::Setup => ("Setup command", "Runs in each new task's worktree."),
             Self::Skill => {

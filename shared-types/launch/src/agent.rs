@@ -142,7 +142,7 @@ impl<'a> Agent<'a> {
     pub fn typed_command(&self) -> Option<&'a str> {
         let command = self.settings.command.as_deref().filter(|command| !command.trim().is_empty());
         match self.surface {
-            Surface::Chat => self.typed_acp().or(command),
+            Surface::Chat => self.typed_acp().filter(|_| self.chats_over_acp()).or(command),
             Surface::Terminal => command,
         }
     }
@@ -257,6 +257,7 @@ impl<'a> Agent<'a> {
             chat: chat.can_run(),
             chat_modes: if chat.can_run() { chat.modes() } else { Vec::new() },
             chat_unchecked: chat.can_run() && !chat.has_gate(),
+            acp: self.row.acp.map(|acp| acp.command.into()),
             custom: self.is_own(),
             install: given(self.row.install),
             sign_in: given(self.row.sign_in),

@@ -148,6 +148,9 @@ pub fn unmasked_changes(
             SettingsChange::AgentCommand { agent, command } => {
                 (command.as_ref(), of(agent).and_then(|own| own.command.as_ref()))
             }
+            SettingsChange::AgentAcp { agent, command } => {
+                (command.as_ref(), of(agent).and_then(|own| own.acp.as_ref()))
+            }
             SettingsChange::AgentArgs { agent, args } => {
                 (args.as_ref(), of(agent).and_then(|own| own.args.as_ref()))
             }
@@ -185,6 +188,19 @@ mod tests {
             let own = masked("claude", AgentSettings { command: Some(command.into()), ..Default::default() });
             assert_eq!(own.command.unwrap(), shown.replace('*', MASK));
         }
+    }
+
+    #[test]
+    fn a_masked_command_for_chats_is_never_saved() {
+        let own = AgentSettings { acp: Some("KEY=1 helper acp".into()), ..Default::default() };
+        let settings = Settings { agents: [("helper".to_owned(), own)].into(), ..Default::default() };
+        let shown = mask_settings(&settings, Shell::Posix);
+        let save = |command| {
+            let change = SettingsChange::AgentAcp { agent: "helper".into(), command: Some(command) };
+            unmasked_changes(&settings, &shown, vec![change]).map(|kept| kept.len()).ok()
+        };
+        let commands = [format!("KEY={MASK} helper acp"), format!("KEY={MASK} other"), "other".into()];
+        assert_eq!(commands.map(save), [Some(0), None, Some(1)]);
     }
 
     #[test]

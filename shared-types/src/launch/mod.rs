@@ -54,6 +54,9 @@ pub struct AgentInfo {
     /// Its chats have no gate, and were never tried on the real program.
     #[serde(default)]
     pub chat_unchecked: bool,
+    /// The catalog's command for chats over the Agent Client Protocol, which the user's `acp` replaces.
+    #[serde(default)]
+    pub acp: Option<String>,
     pub custom: bool,
     /// A command that installs it.
     pub install: Option<String>,

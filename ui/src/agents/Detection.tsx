@@ -4,12 +4,30 @@ import "./agents.css";
 import { CircleCheck, CircleDashed, LoaderCircle, RefreshCw } from "lucide-react";
 import { useApp, useReins } from "../app/context";
 import type { Agent, Presence } from "../generated/host";
+import { useCall } from "../host/useCall";
 import { CommandLine } from "../kit/Copy";
 
-export function presenceText(presence: Presence) {
+function presenceText(presence: Presence) {
   if (presence.type === "found") return presence.version ?? "Installed";
   if (presence.type === "detecting") return "Looking…";
   return presence.problem ? "Check its settings" : "Not installed";
+}
+
+const SIGN_IN = { signed_in: "Signed in", signed_out: "Not signed in", unknown: undefined };
+
+export const statusText = ({ presence, sign_in }: Agent) =>
+  [presenceText(presence), sign_in && SIGN_IN[sign_in]].filter(Boolean).join(" · ");
+
+/** Those that are worth offering to a person who has not installed them. */
+export const isSuggested = ({ info }: Agent) => info.chat && !info.chat_unchecked;
+
+/** Has the host ask the installed agents, and again when they or their settings change. */
+export function useSignInCheck() {
+  const detecting = useDetecting();
+  const revision = useApp(({ agents, settings }) =>
+    JSON.stringify([agents.map(({ presence }) => presence.type), settings.settings.agents]),
+  );
+  useCall("check_sign_in", detecting ? null : {}, revision);
 }
 
 /** What in the agent's own settings keeps it from being found. */
@@ -35,13 +53,20 @@ export function DetectAgain() {
   );
 }
 
+/** An agent with no command for it asks as it starts. */
+export function signInCommand({ info, presence, sign_in }: Agent) {
+  if (presence.type !== "found" || !sign_in || sign_in === "signed_in") return null;
+  return info.sign_in ?? (sign_in === "signed_out" ? info.command : null);
+}
+
 /** The command that takes an agent one step closer to working. */
-export function NextStep({ agent: { info, presence } }: { agent: Agent }) {
+export function NextStep({ agent }: { agent: Agent }) {
+  const { info, presence } = agent;
   const problem = settingsProblem(presence);
   if (problem) return <p className="next-step field-error">{problem}</p>;
   const [label, command] =
-    presence.type === "missing" ? ["Install", info.install] : ["If signed out", info.sign_in];
-  if (presence.type === "detecting" || !command) return null;
+    presence.type === "missing" ? ["Install", info.install] : ["To sign in", signInCommand(agent)];
+  if (!command) return null;
   return (
     <div className="next-step">
       <span className="muted">{label}</span>
@@ -63,7 +88,7 @@ export function DetectedAgents({ agents }: { agents: Agent[] }) {
         <li key={agent.info.id} className="detected">
           {ICONS[agent.presence.type]}
           <strong>{agent.info.name}</strong>
-          <span className="muted">{presenceText(agent.presence)}</span>
+          <span className="muted">{statusText(agent)}</span>
           <NextStep agent={agent} />
         </li>
       ))}

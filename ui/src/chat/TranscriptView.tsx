@@ -34,6 +34,7 @@ export const TranscriptView = memo(function TranscriptView({ status, failure }: 
   const first = useChatView((view) => firstPosition(view.transcript));
   const waiting = useChatView((view) => view.transcript.waiting.length > 0);
   const following = useChatView((view) => view.following);
+  const noImages = useChatView((view) => view.transcript.state?.no_images);
   const repeats = useChatView(({ transcript }) => {
     const last = itemAt(transcript, transcript.rows.at(-1) ?? -1)?.body;
     return last?.type === "notice" && last.text === failure;
@@ -95,7 +96,7 @@ export const TranscriptView = memo(function TranscriptView({ status, failure }: 
             <Empty
               icon={MessageSquare}
               title={`A new chat with ${agent}`}
-              text="Type @ to mention a file and / for commands, or paste an image."
+              text={`Type @ to mention a file and / for commands${noImages ? "" : ", or paste an image"}.`}
             />
           )}
           <OpenRequest />

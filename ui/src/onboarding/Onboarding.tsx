@@ -2,7 +2,7 @@
 
 import "./onboarding.css";
 import { useState } from "react";
-import { DetectAgain, DetectedAgents } from "../agents/Detection";
+import { DetectAgain, DetectedAgents, isSuggested, useSignInCheck } from "../agents/Detection";
 import { useApp, useReins } from "../app/context";
 import type { SessionKind } from "../app/view";
 import { MODES } from "../generated/host";
@@ -88,12 +88,14 @@ export function Onboarding() {
 
 function Agents() {
   const agents = useApp((state) => state.agents);
-  const shown = agents.filter(({ info, presence }) => info.chat || presence.type === "found");
+  const suggested = agents.filter(isSuggested).slice(0, 2);
+  const shown = agents.filter((agent) => suggested.includes(agent) || agent.presence.type === "found");
+  useSignInCheck();
   return (
     <>
       <DetectedAgents agents={shown} />
       <p className="onboarding-more">
-        Settings lists {agents.length - shown.length} more that run in a terminal.
+        Settings lists {agents.length - shown.length} more.
         <DetectAgain />
       </p>
     </>

@@ -21,7 +21,9 @@ export function useRecipient(folder: string, task: Task | undefined) {
   /** The `to` of a job. */
   function address() {
     if (session) return { session: session.id };
-    const usable = agents.filter(({ info, presence }) => info.chat && presence.type !== "missing");
+    const installed = agents.filter(({ info, presence }) => info.chat && presence.type !== "missing");
+    const checked = installed.filter(({ info }) => !info.chat_unchecked);
+    const usable = checked.length > 0 ? checked : installed;
     const agent = usable.find(({ info }) => info.id === platform.preferences.get("agent")) ?? usable[0];
     if (!agent) throw new Error("No agent is installed to send this to. See Settings → Agents.");
     return { folder, agent: agent.info.id, surface: "chat" as const };

@@ -1,3 +1,4 @@
+import { isSuggested } from "../agents/Detection";
 import { useApp } from "../app/context";
 import type { SavedAction, SettingsChange } from "../generated/host";
 import { Form } from "../kit/Form";
@@ -21,7 +22,7 @@ export function ActionForm({ saved, typed, onChange: setForm, onClose }: Props) 
   const settings = useSettings();
   const change = useChange();
   const agents = useApp((state) => state.agents).filter(
-    ({ info, presence }) => presence.type !== "missing" || info.chat || info.id === saved?.agent,
+    (agent) => agent.presence.type !== "missing" || isSuggested(agent) || agent.info.id === saved?.agent,
   );
   const form = typed ?? saved ?? { name: "", agent: agents[0]?.info.id ?? "", prompt: "", args: null };
   const { agent, prompt } = form;

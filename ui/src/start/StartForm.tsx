@@ -3,7 +3,7 @@
 import "./start.css";
 import { Bot, MessageSquare, SquareTerminal, Terminal } from "lucide-react";
 import { useEffect, useRef } from "react";
-import { DetectAgain, DetectedAgents } from "../agents/Detection";
+import { DetectAgain, DetectedAgents, isSuggested } from "../agents/Detection";
 import { useApp, useReins } from "../app/context";
 import type { SessionKind } from "../app/view";
 import { SHELL } from "../generated/host";
@@ -146,8 +146,8 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
               <ModePicker
                 label="Permissions"
                 value={mode}
-                modes={agent.modes}
-                asks={agent.asks}
+                modes={surface === "chat" ? agent.chat_modes : agent.modes}
+                asks={surface === "chat" ? launch.value?.enforced : agent.asks}
                 onPick={(mode) => choose({ mode })}
                 inherit={{
                   label: "Default",
@@ -174,6 +174,9 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
         {launch.value && (
           <LaunchReason launch={place.isNew && mode ? { ...launch.value, source: "task" } : launch.value} />
         )}
+        {surface === "chat" &&
+          agent?.chat_unchecked &&
+          " Chats with this agent are unchecked, and have no gate."}
         {folder === undefined && " Choose a folder first."}
       </p>
       {place.task && <TaskNotice task={place.task} />}
@@ -186,7 +189,7 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
           <p>
             No agent that can run as a {kind} is installed. <DetectAgain />
           </p>
-          <DetectedAgents agents={agents.filter(({ info }) => info.chat)} />
+          <DetectedAgents agents={agents.filter(isSuggested)} />
         </div>
       )}
       {!shell && (

@@ -76,7 +76,10 @@ const PI: Row = Row {
         ],
         ..Toolbox::EMPTY
     },
-    options: &[Opt::new("--extension|-e", Takes::Repeated, Role::Plain)],
+    options: &[
+        Opt::new("--extension|-e", Takes::Repeated, Role::Plain),
+        Opt::new("--approve|-a --no-approve", Takes::Nothing, Role::Plain),
+    ],
     prompt: Some("{}"),
     input_mark: "────",
     resume: Some("--session {}"),

@@ -1,9 +1,9 @@
-//! Terminal agents whose flags were not checked against their programs. Unless a row has a flag for it, Ask is
+//! Agents whose flags and commands for chats were not checked against their programs. Unless a row has a flag for it, Ask is
 //! the agent's own default.
 
 use reins_types::{
     PermissionMode::{Ask, Bypass},
-    agent::Footprint,
+    agent::{Acp, Footprint},
 };
 
 use super::{Opt, Parser, Rank, Role, Row, Takes, checked::loosens, claude::SKIP_PERMISSIONS};
@@ -29,7 +29,11 @@ pub(super) static ROWS: &[Row] = &[
         footprint: Footprint::config(".amp .config/amp"),
         ..Row::new("amp", "Amp", "amp")
     },
-    Row { modes: &[(Bypass, "--yolo")], ..Row::new("ante", "Ante", "ante") },
+    Row {
+        modes: &[(Bypass, "--yolo")],
+        acp: Some(Acp::unchecked("ante acp")),
+        ..Row::new("ante", "Ante", "ante")
+    },
     Row {
         modes: &[(Bypass, "--dangerously-skip-permissions")],
         bypass_extras: "--mode accept-edits",
@@ -42,8 +46,16 @@ pub(super) static ROWS: &[Row] = &[
         resume: Some("--conversation {}"),
         ..Row::new("antigravity", "Antigravity", "agy")
     },
-    Row { install: "npm install -g @augmentcode/auggie", ..Row::new("aug", "Auggie", "auggie") },
-    Row { modes: &[(Bypass, "--unrestricted")], ..Row::new("autohand", "Autohand Code", "autohand") },
+    Row {
+        install: "npm install -g @augmentcode/auggie",
+        acp: Some(Acp::unchecked("auggie --acp")),
+        ..Row::new("aug", "Auggie", "auggie")
+    },
+    Row {
+        modes: &[(Bypass, "--unrestricted")],
+        acp: Some(Acp::unchecked("autohand --acp")),
+        ..Row::new("autohand", "Autohand Code", "autohand")
+    },
     Row {
         modes: &[(Bypass, "--yolo")],
         footprint: Footprint::config(".config/crush"),
@@ -58,6 +70,7 @@ pub(super) static ROWS: &[Row] = &[
             Takes::Nothing,
             Role::Means { choices: "--auto-approve=true", rank: Rank::StrongFlag },
         )],
+        acp: Some(Acp::unchecked("cline --acp")),
         ..Row::new("cline", "Cline", "cline")
     },
     Row {
@@ -66,6 +79,7 @@ pub(super) static ROWS: &[Row] = &[
         options: CLAUDE_LIKE,
         prompt: Some("{}"),
         resume: Some("--resume {}"),
+        acp: Some(Acp::unchecked("codebuddy --acp")),
         ..Row::new("codebuddy", "CodeBuddy", "codebuddy")
     },
     Row::new("codebuff", "Codebuff", "codebuff"),
@@ -85,6 +99,7 @@ pub(super) static ROWS: &[Row] = &[
         prompt: Some("{}"),
         resume: Some("--resume {}"),
         footprint: Footprint::config(".cursor"),
+        acp: Some(Acp::unchecked("cursor-agent acp")),
         ..Row::new("cursor", "Cursor", "cursor-agent")
     },
     Row { aliases: "dst", resume: Some("--resume {}"), ..Row::new("dsh", "DeepSeek Harness", "dsh-tui .") },
@@ -93,6 +108,7 @@ pub(super) static ROWS: &[Row] = &[
         bypass_extras: "--respect-workspace-trust false",
         options: &[Opt::new("--respect-workspace-trust", Takes::Optional, Role::Plain)],
         resume: Some("--resume {}"),
+        acp: Some(Acp::unchecked("devin acp")),
         ..Row::new("devin", "Devin", "devin")
     },
     Row {
@@ -100,27 +116,31 @@ pub(super) static ROWS: &[Row] = &[
         prompt: Some("{}"),
         resume: Some("--resume {}"),
         footprint: Footprint::config(".factory"),
+        acp: Some(Acp::unchecked("droid exec --output-format acp-daemon")),
         ..Row::new("droid", "Droid", "droid")
     },
     Row::new("freebuff", "Freebuff", "freebuff"),
     Row {
         modes: &[(Ask, "GOOSE_MODE=approve"), (Bypass, "GOOSE_MODE=auto")],
         footprint: Footprint::config(".config/goose"),
+        acp: Some(Acp::unchecked("goose acp")),
         ..Row::new("goose", "Goose", "goose")
     },
     Row {
         modes: &[(Bypass, "--permission-mode bypassPermissions")],
         prompt: Some("-- {}"),
         resume: Some("--resume {}"),
+        acp: Some(Acp::unchecked("grok agent stdio")),
         ..Row::new("grok", "Grok", "grok")
     },
     Row {
         modes: &[(Bypass, "--yolo")],
         prompt: Some("chat --query={}"),
+        acp: Some(Acp::unchecked("hermes acp")),
         ..Row::new("hermes", "Hermes", "hermes --tui")
     },
     Row { resume: Some("--resume {}"), ..Row::new("jcode", "Jcode", "jcode") },
-    Row::new("kilo", "Kilocode", "kilo"),
+    Row { acp: Some(Acp::unchecked("kilo acp")), ..Row::new("kilo", "Kilocode", "kilo") },
     Row {
         aliases: "kimi-code",
         install: "npm install -g @moonshot-ai/kimi-code",
@@ -128,12 +148,14 @@ pub(super) static ROWS: &[Row] = &[
         // It runs routine edits and commands, and still asks about risky ones.
         options: &[loosens("--yolo|-y|--yes|--auto-approve", Takes::Nothing)],
         resume: Some("--session {}"),
+        acp: Some(Acp::unchecked("kimi acp")),
         ..Row::new("kimi", "Kimi", "kimi")
     },
     Row {
         modes: &[(Bypass, "--trust-all-tools")],
         resume: Some("--resume-id {}"),
         footprint: Footprint::config(".kiro"),
+        acp: Some(Acp::unchecked("kiro-cli acp")),
         ..Row::new("kiro", "Kiro", "kiro-cli chat --tui")
     },
     Row {
@@ -170,6 +192,7 @@ pub(super) static ROWS: &[Row] = &[
         modes: &[(Bypass, "--dangerously-skip-permissions")],
         prompt: Some("--prompt-interactive={}"),
         resume: Some("--resume {}"),
+        acp: Some(Acp::unchecked("qodercli --acp")),
         ..Row::new("qoder", "Qoder CLI", "qodercli")
     },
     Row {

@@ -5,6 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use jsonc_parser::ParseOptions;
 use reins_process::{Environment, read_text};
 use reins_types::{rules::RuleKind, trust::ContentKind};
 use serde_json::{Map, Value};
@@ -12,6 +13,19 @@ use serde_json::{Map, Value};
 use crate::Vendor;
 
 pub const MAX_FILE: usize = 1 << 20;
+/// No more than the agents' own parsers take.
+const COMMENTED: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_trailing_commas: true,
+    allow_bare_decimal_point_numbers: false,
+    allow_extended_string_escapes: false,
+    allow_hexadecimal_numbers: false,
+    allow_loose_object_property_names: false,
+    allow_missing_commas: false,
+    allow_non_finite_numbers: false,
+    allow_single_quoted_strings: false,
+    allow_unary_plus_numbers: false,
+};
 
 /// A folder in which an agent may find a project's files, by where it lies from the session's own.
 #[derive(Debug, Clone, Copy)]
@@ -80,7 +94,7 @@ pub(crate) fn table(file: &Path) -> Result<Map<String, Value>, String> {
     }
 }
 
-/// TOML or JSON, by the file's name. An empty file has no keys.
+/// TOML, or JSON that may have comments and trailing commas, by the file's name. An empty file has no keys.
 pub fn parse(path: &Path, text: &str) -> Result<Map<String, Value>, String> {
     let text = text.trim_start_matches('\u{feff}');
     if text.trim().is_empty() {
@@ -88,7 +102,10 @@ pub fn parse(path: &Path, text: &str) -> Result<Map<String, Value>, String> {
     } else if path.extension().is_some_and(|ending| ending == "toml") {
         toml_edit::de::from_str(text).map_err(|error| error.message().to_owned())
     } else {
-        serde_json::from_str(text).map_err(|error| error.to_string())
+        let commented = |strict: serde_json::Error| {
+            jsonc_parser::parse_to_serde_value(text, &COMMENTED).map_err(|_| strict.to_string())
+        };
+        serde_json::from_str(text).or_else(commented)
     }
 }
 

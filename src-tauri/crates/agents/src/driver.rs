@@ -20,7 +20,8 @@ use crate::{
     checkup::Checkup,
     config::{ProjectFolder, ProjectScan},
     hooks::proof::TerminalProof,
-    repository::Repository,
+    repository::{Repository, SharedContent},
+    sign_in::SignInCheck,
     terminal::{Observer, PromptInput},
 };
 
@@ -105,6 +106,10 @@ pub trait Driver: Send + Sync {
     /// Finds what it would run or allow in this folder of a project.
     fn scan_project(&self, scan: &mut dyn ProjectScan, folder: ProjectFolder);
 
+    fn shared_content(&self) -> Option<SharedContent> {
+        None
+    }
+
     /// What it also loads from any folder below the session's, once it works there.
     fn nested_folder(&self) -> Option<&'static str> {
         None
@@ -130,6 +135,9 @@ pub trait Driver: Send + Sync {
     fn offered_rules(&self, _env: &Environment) -> Option<OfferedRules> {
         None
     }
+
+    /// For a program that runs in this folder.
+    fn sign_in_check(&self, folder: &str) -> Option<SignInCheck>;
 
     /// How the doctor sets it up, if the doctor can try it.
     fn checkup(&self) -> Option<&'static Checkup>;

@@ -19,6 +19,7 @@ mod json;
 mod outbox;
 mod patch;
 pub mod repository;
+pub mod sign_in;
 pub mod terminal;
 mod vendor;
 

@@ -3,10 +3,22 @@
 
 use std::path::Path;
 
+use reins_types::{launch::Shell, trust::ContentKind};
+
 pub(crate) const MAX_INSTRUCTION_BYTES: usize = 56 << 10;
 /// Stands for the path of a private file that holds [`Repository::instructions`], as a word of a launch or the value
 /// of one of its variables. Other users of the machine could read the text itself on a command line.
 pub const INSTRUCTIONS_FILE: &str = "{reins-instructions-file}";
+/// Names that file to a hook that prints it.
+pub(crate) const INSTRUCTIONS_VARIABLE: &str = "REINS_INSTRUCTIONS";
+
+/// Content of another agent's that this one acts on too. It is shown and trusted once.
+#[derive(Clone, Copy)]
+pub struct SharedContent {
+    /// The id of the other agent.
+    pub reader: &'static str,
+    pub kinds: &'static [ContentKind],
+}
 
 pub struct Repository {
     pub usage: RepositoryUse,
@@ -19,17 +31,27 @@ pub enum RepositoryUse {
     Plain,
     /// With the keys of the settings that it makes.
     Trusted { settings: Vec<String> },
-    /// With the text of [`crate::Driver::instructions`].
-    KeptOut { instructions: String },
+    /// With the text of [`crate::Driver::instructions`], and the kinds of content that are not trusted.
+    KeptOut { instructions: String, kinds: Vec<ContentKind> },
 }
 
 impl Repository {
     /// What the agent must be given because it will not load it by itself.
     pub fn instructions(&self) -> Option<&str> {
         match &self.usage {
-            RepositoryUse::KeptOut { instructions } if !instructions.is_empty() => Some(instructions),
+            RepositoryUse::KeptOut { instructions, .. } if !instructions.is_empty() => Some(instructions),
             RepositoryUse::KeptOut { .. } | RepositoryUse::Plain | RepositoryUse::Trusted { .. } => None,
         }
+    }
+}
+
+/// The command of a hook that prints the instructions.
+pub(crate) fn print_instructions(shell: Shell) -> String {
+    match shell {
+        Shell::Posix => format!("cat \"${INSTRUCTIONS_VARIABLE}\""),
+        Shell::Powershell | Shell::Cmd => format!(
+            "[IO.File]::OpenRead($env:{INSTRUCTIONS_VARIABLE}).CopyTo([Console]::OpenStandardOutput())"
+        ),
     }
 }
 

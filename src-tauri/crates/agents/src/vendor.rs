@@ -72,6 +72,15 @@ impl Vendor {
         ))
     }
 
+    /// For a launch that is refused. `cause` follows the agent's name.
+    pub fn needs_trust(&self, cause: &str) -> Error {
+        ErrorCode::AgentFailed.with(format!(
+            "{} {cause}, so it was not started. Review the project first: choose Review… in its notice, or run \
+             `reins trust` in its folder.",
+            self.name
+        ))
+    }
+
     pub fn conversation_lost(&self) -> Error {
         ErrorCode::AgentFailed.with(format!(
             "{} no longer has this conversation, so it cannot be resumed. The transcript is kept; start \

@@ -62,7 +62,7 @@ enum Command {
     Send(send::Args),
     /// Wait until a chat has finished, and print its last message
     Wait(wait::Args),
-    /// Serve the tools for workers over MCP. Reins starts this for Claude and Codex
+    /// Serve the tools for workers over MCP. Reins starts this for its agents
     #[command(name = reins_host::MCP_ARGUMENT)]
     Mcp(mcp::Args),
     /// Open a terminal that the host owns in the current folder, and attach to it. Ctrl-\ detaches

@@ -49,7 +49,7 @@ type Reply = Result<String, String>;
 struct Start {
     /// All that the worker needs to know. It does not see your conversation.
     prompt: String,
-    /// "claude" or "codex". Default: the agent that you are.
+    /// The id of an installed agent that can chat, such as "claude", "codex" or "gemini". Default: the agent that you are.
     agent: Option<String>,
     /// "ask", "accept-edits", "auto" or "bypass". Best left out: one looser than yours needs the user's approval.
     mode: Option<String>,

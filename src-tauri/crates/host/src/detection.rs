@@ -1,5 +1,6 @@
 //! Which agents are installed, and their versions. It runs in the background from the first window on, and
 //! again when an agent's Command changes. Launches never wait for it: they look for their own program.
+//! Whether each is signed in takes longer to learn, and is asked only once a page shows it.
 
 use std::{
     collections::HashMap,
@@ -10,7 +11,7 @@ use std::{
 
 use parking_lot::Mutex;
 use reins_types::{
-    app::{Agent, AppEvent, Presence},
+    app::{Agent, AppEvent, Presence, SignIn},
     launch::AgentInfo,
     session::Surface,
 };
@@ -20,14 +21,18 @@ use crate::{
     environment::Variables,
     feed::Feed,
     launcher::{self, Launcher, setting_at_fault},
+    sign_in::Question,
 };
 
 const VERSION_WITHIN: Duration = Duration::from_secs(10);
 const MAX_VERSION_OUTPUT: u64 = 4096;
 
 fn agent(info: AgentInfo, presence: Presence) -> Agent {
-    Agent { gated: reins_launch::has_gate(&info.id, Surface::Terminal), info, presence }
+    Agent { gated: reins_launch::has_gate(&info.id, Surface::Terminal), info, presence, sign_in: None }
 }
+
+/// A program, its arguments and its environment.
+type Launched = (String, Vec<String>, Variables);
 
 #[derive(Clone)]
 pub struct Detection(Arc<Shared>);
@@ -39,6 +44,11 @@ struct Shared {
     found: Mutex<Option<Vec<Agent>>>,
     /// By program. Its lock is held for a whole round, so that only one runs a program at a time.
     versions: tokio::sync::Mutex<HashMap<String, Option<String>>>,
+    /// By agent.
+    sign_ins: Mutex<HashMap<String, SignIn>>,
+    /// The launch in which each agent last said that it is signed in, which is not repeated. `None` until a page has
+    /// asked. Its lock is held for a whole round.
+    signed_in_as: tokio::sync::Mutex<Option<HashMap<String, Launched>>>,
 }
 
 impl Detection {
@@ -49,6 +59,8 @@ impl Detection {
             begun: OnceCell::new(),
             found: Mutex::default(),
             versions: Default::default(),
+            sign_ins: Mutex::default(),
+            signed_in_as: Default::default(),
         }))
     }
 
@@ -80,6 +92,20 @@ impl Detection {
         self.0.launcher.environment.forget();
         self.0.versions.lock().await.clear();
         self.0.detect().await;
+        let shared = self.0.clone();
+        tokio::spawn(async move {
+            if let Some(known) = &mut *shared.signed_in_as.lock().await {
+                known.clear();
+                shared.ask_each(known).await;
+            }
+        });
+    }
+
+    pub fn check_sign_in(&self) {
+        let shared = self.0.clone();
+        tokio::spawn(async move {
+            shared.ask_each(shared.signed_in_as.lock().await.get_or_insert_default()).await
+        });
     }
 }
 
@@ -143,6 +169,23 @@ impl Shared {
         }
     }
 
+    async fn ask_each(&self, known: &mut HashMap<String, Launched>) {
+        let agents = self.found.lock().clone().unwrap_or_default();
+        for Agent { info, presence, .. } in agents {
+            let Presence::Found { path, .. } = presence else { continue };
+            let mut answer = SignIn::Unknown;
+            if let Some(question) = Question::new(&self.launcher, &info.id, &path).await {
+                let launched = (path, question.spec.args.clone(), question.spec.env.clone());
+                let is_known = known.remove(&info.id).as_ref() == Some(&launched);
+                answer = if is_known { SignIn::SignedIn } else { question.ask().await };
+                known.extend((answer == SignIn::SignedIn).then(|| (info.id.clone(), launched)));
+            }
+            self.sign_ins.lock().insert(info.id, answer);
+            let agents = self.found.lock().clone().unwrap_or_default();
+            self.publish(agents);
+        }
+    }
+
     async fn version_of(&self, program: PathBuf, env: Variables) -> Option<String> {
         let mut spec = self.launcher.spec(program, Path::new(self.launcher.environment.home()), env);
         spec.args = vec!["--version".to_owned()];
@@ -155,7 +198,10 @@ impl Shared {
         version_in(&String::from_utf8_lossy(&output))
     }
 
-    fn publish(&self, agents: Vec<Agent>) {
+    fn publish(&self, mut agents: Vec<Agent>) {
+        for agent in agents.iter_mut().filter(|agent| matches!(agent.presence, Presence::Found { .. })) {
+            agent.sign_in = self.sign_ins.lock().get(&agent.info.id).copied();
+        }
         if self.found.lock().replace(agents.clone()).as_ref() != Some(&agents) {
             self.app.publish(&AppEvent::Agents { agents });
         }

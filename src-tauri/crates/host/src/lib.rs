@@ -39,6 +39,7 @@ mod secrets;
 mod server;
 mod sessions;
 mod settings;
+mod sign_in;
 mod streams;
 mod tasks;
 mod terminal;

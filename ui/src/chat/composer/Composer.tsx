@@ -29,6 +29,7 @@ export function Composer({ session }: { session: Session }) {
   const area = useRef<HTMLTextAreaElement>(null);
   const filePicker = useRef<HTMLInputElement>(null);
   const draft = useSyncExternalStore(drafts.subscribe, () => drafts.text(session.id));
+  const noImages = useChatView(({ transcript }) => transcript.state?.no_images);
   const { images, setImages, add, uploading } = useAttachments(session.id);
   const [caret, setCaret] = useState(0);
   const completion = useCompletion(draft, caret, ({ text, caret }) => {
@@ -87,7 +88,10 @@ export function Composer({ session }: { session: Session }) {
   }
 
   return (
-    <div className="prompt-box composer" onDrop={(event) => void add([...event.dataTransfer.files])}>
+    <div
+      className="prompt-box composer"
+      onDrop={(event) => noImages || void add([...event.dataTransfer.files])}
+    >
       {completion.list}
       <div className="unsent">
         <Waiting work={messages} />
@@ -126,13 +130,16 @@ export function Composer({ session }: { session: Session }) {
         onPaste={(event) => {
           const { files, types } = event.clipboardData;
           // Office programs add a picture of the text that was copied.
-          if (files.length === 0 || (types.includes("text/plain") && types.includes("text/html"))) return;
+          if (noImages || files.length === 0 || (types.includes("text/plain") && types.includes("text/html")))
+            return;
           event.preventDefault();
           void add([...files]);
         }}
       />
       <div className="prompt-tools">
-        <IconButton icon={ImagePlus} label="Attach images" onClick={() => filePicker.current?.click()} />
+        {!noImages && (
+          <IconButton icon={ImagePlus} label="Attach images" onClick={() => filePicker.current?.click()} />
+        )}
         <input
           ref={filePicker}
           type="file"

@@ -1,12 +1,20 @@
 import { Info, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { settingsProblem } from "../../agents/Detection";
-import { MODES, SOURCE_LABELS, type Agent, type PermissionMode, type Settings } from "../../generated/host";
+import { settingsProblem, signInCommand } from "../../agents/Detection";
+import {
+  MODES,
+  SOURCE_LABELS,
+  type Agent,
+  type AgentInfo,
+  type AgentSettings,
+  type PermissionMode,
+  type Settings,
+} from "../../generated/host";
 import { CommandLine } from "../../kit/Copy";
 import { Confirm } from "../../kit/Modal";
 import { describeMode } from "../../modes/describe";
 import { ModePicker } from "../../modes/ModePicker";
-import { controlId, useChange } from "../context";
+import { controlId, useChange, useSettings } from "../context";
 import { LaunchPreview } from "../launch/LaunchPreview";
 import { LaunchText } from "../launch/LaunchText";
 import { problemIn, usePreview } from "../launch/usePreview";
@@ -14,11 +22,20 @@ import { Labelled } from "../Setting";
 import { useEdits } from "./useEdits";
 import { Variables } from "./Variables";
 
-export function AgentForm({ agent: { info, presence } }: { agent: Agent }) {
+/** The person's own agent may have a command for chats alone. */
+export const mainSurface = (info: AgentInfo, own?: AgentSettings) =>
+  info.custom && own?.acp && !own.command ? "chat" : "terminal";
+
+export function AgentForm({ agent: detected }: { agent: Agent }) {
+  const { info, presence } = detected;
   const agent = info.id;
   const change = useChange();
   const { own, settings, edit, commit, left } = useEdits(agent);
-  const preview = usePreview(settings, { agent });
+  const saved = useSettings().agents[agent];
+  const surface = mainSurface(info, own);
+  const preview = usePreview(settings, { agent, surface });
+  const chatPreview = usePreview(settings, { agent, surface: "chat" });
+  const signIn = signInCommand(detected);
   const source = preview.type === "ready" ? preview.launch.source : undefined;
   const problem = settingsProblem(presence);
   const overruled = source !== undefined && source !== "agent" && source !== "shared_default";
@@ -31,13 +48,18 @@ export function AgentForm({ agent: { info, presence } }: { agent: Agent }) {
           <CommandLine command={info.install} />
         </Labelled>
       )}
+      {signIn && (
+        <Labelled name="To sign in">
+          <CommandLine command={signIn} />
+        </Labelled>
+      )}
       <Labelled name="Permissions">
         <ModePicker
           id={controlId("mode", agent)}
           label="Permissions"
           className="outlined"
           value={own.mode}
-          modes={info.modes}
+          modes={surface === "chat" ? info.chat_modes : info.modes}
           asks={info.asks}
           onPick={(mode) => change({ type: "agent_mode", agent, mode })}
           inherit={{
@@ -74,12 +96,25 @@ export function AgentForm({ agent: { info, presence } }: { agent: Agent }) {
           label="Command"
           placeholder={info.command}
           value={own.command ?? ""}
-          problem={problemIn(preview, "command")}
+          problem={surface === "terminal" ? problemIn(preview, "command") : undefined}
           onChange={(command) => edit({ type: "agent_command", agent, command: command || null })}
           onCommit={commit}
         />
       </Labelled>
+      {(!info.chat || info.chat_unchecked || saved?.acp) && (
+        <Labelled name="For chats">
+          <LaunchText
+            label="For chats"
+            placeholder={info.acp ?? "Its command for the Agent Client Protocol, if it has one"}
+            value={own.acp ?? ""}
+            problem={own.acp ? problemIn(chatPreview, "command") : undefined}
+            onChange={(command) => edit({ type: "agent_acp", agent, command: command || null })}
+            onCommit={commit}
+          />
+        </Labelled>
+      )}
       {info.custom &&
+        surface === "terminal" &&
         MODES.map(({ value: mode, label }) => (
           <Labelled key={mode} name={label}>
             <Flags

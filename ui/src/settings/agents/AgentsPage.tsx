@@ -1,7 +1,7 @@
 import "./agents.css";
 import { Plus } from "lucide-react";
 import { useState } from "react";
-import { DetectAgain, settingsProblem, useDetecting } from "../../agents/Detection";
+import { DetectAgain, settingsProblem, useDetecting, useSignInCheck } from "../../agents/Detection";
 import { useApp, useLink } from "../../app/context";
 import type { Agent, Exception, Presence } from "../../generated/host";
 import { ImportFromOrca } from "../../import/OrcaImport";
@@ -21,6 +21,7 @@ export function AgentsPage() {
   const change = useChange();
   const agents = useApp((state) => state.agents);
   const detecting = useDetecting();
+  useSignInCheck();
   const platformShell = useLink((link) => link.info?.shell ?? null);
   const [adding, setAdding] = useState(false);
   const machine = useMachine(
@@ -86,7 +87,7 @@ export function AgentsPage() {
         label="Your own"
         agents={own}
         exceptions={exceptions}
-        empty="Any program can be an agent: give its command, and the flags for each of its modes."
+        empty="Any program can be an agent: give its command for terminals, or for chats over the Agent Client Protocol."
       />
 
       <div className="settings-heading">

@@ -18,6 +18,7 @@ export function NewAgent({ onClose }: { onClose(): void }) {
   const { openRow } = useShared();
   const [name, setName] = useKept<string>("agent.name", "");
   const [command, setCommand] = useKept<string>("agent.command", "");
+  const [acp, setAcp] = useKept<string>("agent.acp", "");
   const { busy, error: refusal, attempt } = useAttempt();
   const agent = idOf(name);
   const taken = useApp((state) => agent === SHELL || state.agents.some(({ info }) => info.id === agent));
@@ -27,13 +28,15 @@ export function NewAgent({ onClose }: { onClose(): void }) {
     await host.call("change_settings", {
       changes: [
         { type: "agent_name", agent, name: name.trim() },
-        { type: "agent_command", agent, command },
+        { type: "agent_command", agent, command: command.trim() ? command : null },
+        { type: "agent_acp", agent, command: acp.trim() ? acp : null },
       ],
     });
     openRow(agent);
     onClose();
     setName("");
     setCommand("");
+    setAcp("");
   }
 
   return (
@@ -58,10 +61,23 @@ export function NewAgent({ onClose }: { onClose(): void }) {
             onChange={({ target }) => setCommand(target.value)}
           />
         </Labelled>
-        <p className="muted">It runs as typed, and shows as Custom until you give it flags for its modes.</p>
+        <Labelled name="For chats">
+          <input
+            className="input mono"
+            aria-label="For chats"
+            spellCheck={false}
+            autoCapitalize="off"
+            value={acp}
+            onChange={({ target }) => setAcp(target.value)}
+          />
+        </Labelled>
+        <p className="muted">
+          Give either or both. A terminal runs the first as typed. A chat runs the second, which must speak
+          the Agent Client Protocol.
+        </p>
         <Refusal error={error} />
         <footer>
-          <button className="button primary" disabled={!agent || taken || !command.trim() || busy}>
+          <button className="button primary" disabled={!agent || taken || !(command + acp).trim() || busy}>
             Add
           </button>
         </footer>

@@ -11,13 +11,15 @@ import { useChange, useSettings } from "../context";
 
 type Edit = Extract<
   SettingsChange,
-  { type: "agent_args" | "agent_command" | "agent_flags" | "agent_variable" }
+  { type: "agent_acp" | "agent_args" | "agent_command" | "agent_flags" | "agent_variable" }
 >;
 
 const UNSET: AgentSettings = { mode: null, command: null, args: null, env: {}, name: null, flags: {} };
 
 function withEdit(own: AgentSettings, edit: Edit): AgentSettings {
   switch (edit.type) {
+    case "agent_acp":
+      return { ...own, acp: edit.command ?? undefined };
     case "agent_args":
       return { ...own, args: edit.args };
     case "agent_command":
@@ -34,6 +36,8 @@ const fieldOf = (edit: Edit) =>
 
 function valueIn(own: AgentSettings, edit: Edit) {
   switch (edit.type) {
+    case "agent_acp":
+      return own.acp ?? null;
     case "agent_args":
       return own.args;
     case "agent_command":

@@ -6,7 +6,7 @@ import type { LaunchField, LaunchRequest, LaunchMachine, Preview, Settings } fro
 import { useCall } from "../../host/useCall";
 import { useShared } from "../context";
 
-type Request = Pick<LaunchRequest, "agent"> & Partial<Pick<LaunchRequest, "prompt" | "own_args">>;
+type Request = Pick<LaunchRequest, "agent"> & Partial<Pick<LaunchRequest, "prompt" | "own_args" | "surface">>;
 
 /** The host's side of these launches: only the variables and files that their texts name are fetched. */
 export function useMachine(settings: Settings, requests: Request[]): LaunchMachine {

@@ -6,8 +6,8 @@ use serde_json::Value;
 use super::AcpChat;
 use crate::{json::Json, vendor::sentence};
 
-const AUTHENTICATION_REQUIRED: i64 = -32000;
-const NOT_FOUND: i64 = -32002;
+pub const AUTHENTICATION_REQUIRED: i64 = -32000;
+pub const NOT_FOUND: i64 = -32002;
 
 /// The most telling part, which may be within a service's whole JSON reply.
 pub fn text_of(error: &Value) -> String {

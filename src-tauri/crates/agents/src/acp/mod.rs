@@ -4,7 +4,7 @@
 //! session's mode. What differs between agents is in their rows of the catalog.
 
 mod calls;
-mod errors;
+pub(crate) mod errors;
 mod handshake;
 mod models;
 mod modes;

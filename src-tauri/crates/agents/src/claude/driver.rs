@@ -24,6 +24,7 @@ use crate::{
     checkup::Checkup,
     config::{ProjectFolder, ProjectScan},
     hooks::proof::TerminalProof,
+    sign_in::SignInCheck,
     terminal::{Observer, PromptInput},
 };
 
@@ -76,6 +77,10 @@ impl Driver for ClaudeDriver {
 
     fn offered_rules(&self, env: &Environment) -> Option<OfferedRules> {
         Some(user_rules::read(env))
+    }
+
+    fn sign_in_check(&self, _folder: &str) -> Option<SignInCheck> {
+        Some(super::sign_in::check())
     }
 
     fn checkup(&self) -> Option<&'static Checkup> {

@@ -9,7 +9,7 @@ use crate::repository::{
 };
 
 pub fn admit(repository: &Repository, wiring: &mut Wiring) {
-    let RepositoryUse::KeptOut { instructions } = &repository.usage else { return };
+    let RepositoryUse::KeptOut { instructions, .. } = &repository.usage else { return };
     // Reading only the user's settings also drops the folder's CLAUDE.md and `.claude/rules`. Those come
     // back, with nothing that runs, when the folder is added and the variable is set.
     wiring.options.extend(["--setting-sources=user", "--add-dir=."].map(String::from));

@@ -12,7 +12,7 @@ const POWERS: [&str; 4] = ["hooks", "allowedtools", "permissionmode", "mcpserver
 /// The most entries that are looked at in one folder of definitions or plugins.
 const MAX_ENTRIES: usize = 20_000;
 
-fn front_matter(text: &str) -> Option<&str> {
+pub fn front_matter(text: &str) -> Option<&str> {
     let rest = text.trim_start_matches('\u{feff}').trim_start().strip_prefix("---")?;
     rest.split("\n---").next()
 }

@@ -22,6 +22,7 @@ use crate::{
     checkup::Checkup,
     config::{ProjectFolder, ProjectScan},
     hooks::proof::TerminalProof,
+    sign_in::SignInCheck,
     terminal::{Observer, PromptInput},
 };
 
@@ -54,6 +55,10 @@ impl Driver for CodexDriver {
 
     fn user_rules(&self, env: &Environment) -> Vec<(RuleKind, String)> {
         rules::of_user(env)
+    }
+
+    fn sign_in_check(&self, _folder: &str) -> Option<SignInCheck> {
+        Some(super::sign_in::check())
     }
 
     fn checkup(&self) -> Option<&'static Checkup> {

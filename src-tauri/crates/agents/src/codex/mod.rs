@@ -19,6 +19,7 @@ mod proof;
 mod repository;
 mod requests;
 mod rules;
+mod sign_in;
 mod terminal;
 mod turns;
 mod wiring;

@@ -11,13 +11,13 @@ use crate::{
     config::table,
     json::Json,
     repository::{
-        INSTRUCTIONS_FILE, MAX_INSTRUCTION_BYTES, Repository, RepositoryUse, join_instructions, section,
+        INSTRUCTIONS_FILE, INSTRUCTIONS_VARIABLE, MAX_INSTRUCTION_BYTES, Repository, RepositoryUse,
+        join_instructions, print_instructions, section,
     },
 };
 
 /// Codex's own default for `project_doc_max_bytes`.
 const INSTRUCTION_BYTES: usize = 32 << 10;
-const INSTRUCTIONS_VARIABLE: &str = "REINS_INSTRUCTIONS";
 
 pub fn admit(Repository { usage, folders }: &Repository, wiring: &mut Wiring) {
     let mut add = |option: &str, value: &str| wiring.options.push(format!("{option}={value}"));
@@ -35,7 +35,7 @@ pub fn admit(Repository { usage, folders }: &Repository, wiring: &mut Wiring) {
                 add("--config", "sandbox_workspace_write.network_access=false");
             }
         }
-        RepositoryUse::KeptOut { instructions } => {
+        RepositoryUse::KeptOut { instructions, .. } => {
             add("--config", &projects("untrusted"));
             if !instructions.is_empty() {
                 wiring.set.push((INSTRUCTIONS_VARIABLE.into(), INSTRUCTIONS_FILE.into()));
@@ -47,12 +47,7 @@ pub fn admit(Repository { usage, folders }: &Repository, wiring: &mut Wiring) {
 /// Codex has no option that adds instructions from a file, but gives its model what these hooks print. A resumed
 /// conversation has them already. Keys are in order, as Codex hashes them.
 pub fn instruction_hooks(repository: &Repository, shell: Shell) -> Vec<(&'static str, Value)> {
-    let command = match shell {
-        Shell::Posix => format!("cat \"${INSTRUCTIONS_VARIABLE}\""),
-        Shell::Powershell | Shell::Cmd => format!(
-            "[IO.File]::OpenRead($env:{INSTRUCTIONS_VARIABLE}).CopyTo([Console]::OpenStandardOutput())"
-        ),
-    };
+    let command = print_instructions(shell);
     let print = json!({ "additionalContextLimit": 0, "async": false, "command": command, "timeout": 60, "type": "command" });
     let hooks = [
         ("SessionStart", json!({ "hooks": [print], "matcher": "startup|clear|compact" })),

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use reins_gate::{Ruling, ToolCall};
+use reins_process::Environment;
 use reins_types::{
     Result,
     agent::{ModeSwitch, Prompting},
@@ -12,7 +13,7 @@ use reins_types::{
 };
 use serde_json::Value;
 
-use super::{GateProof, GenericDriver, calls};
+use super::{GateProof, GenericDriver, UNCHECKED, calls};
 use crate::{
     Adapter, Driver, HookEvent, HookInput, Setup, Vendor, WiringSetup,
     acp::AcpChat,
@@ -20,6 +21,8 @@ use crate::{
     config::{ProjectFolder, ProjectScan},
     hooks::{format, proof::TerminalProof},
     json::Json,
+    repository::{MAX_INSTRUCTION_BYTES, SharedContent, join_instructions, section},
+    sign_in::SignInCheck,
     terminal::PromptInput,
 };
 
@@ -29,7 +32,9 @@ impl Driver for &'static GenericDriver {
     }
 
     fn chat(&self, setup: Setup) -> Box<dyn Adapter> {
-        Box::new(AcpChat::new(self, setup))
+        // The user can give a command for chats to an agent whose gate is only for its terminal.
+        let has_gate = reins_launch::has_gate(self.vendor.id, Surface::Chat);
+        Box::new(AcpChat::new(if has_gate { self } else { &UNCHECKED }, setup))
     }
 
     fn mode_switch(&self) -> ModeSwitch {
@@ -99,6 +104,27 @@ impl Driver for &'static GenericDriver {
 
     fn scan_project(&self, scan: &mut dyn ProjectScan, folder: ProjectFolder) {
         (self.scan_project)(scan, folder);
+    }
+
+    fn shared_content(&self) -> Option<SharedContent> {
+        self.shared_content
+    }
+
+    fn instructions(
+        &self,
+        folders: &[&Path],
+        _env: &Environment,
+        read: &dyn Fn(&Path) -> Option<String>,
+    ) -> String {
+        let sections = folders.iter().flat_map(|folder| {
+            let first = |names: &&[&str]| names.iter().find_map(|name| section(&folder.join(name), read));
+            self.instruction_files.iter().filter_map(first)
+        });
+        join_instructions(&Vec::from_iter(sections), MAX_INSTRUCTION_BYTES)
+    }
+
+    fn sign_in_check(&self, folder: &str) -> Option<SignInCheck> {
+        self.sign_in_check.map(|check| check(folder))
     }
 
     fn checkup(&self) -> Option<&'static Checkup> {

@@ -7,6 +7,7 @@ mod driver;
 pub mod gemini;
 pub mod opencode;
 pub mod pi;
+mod project;
 pub mod qwen;
 
 use std::time::Duration;
@@ -20,6 +21,8 @@ use crate::{
     checkup::Checkup,
     config::{ProjectFolder, ProjectScan},
     hooks::format,
+    repository::SharedContent,
+    sign_in::SignInCheck,
 };
 
 pub struct GenericDriver {
@@ -42,6 +45,11 @@ pub struct GenericDriver {
     /// A tool's name and input, from the name that the protocol gave and the call's members.
     pub read_reported: fn(&str, &Value) -> (String, Value),
     pub scan_project: fn(&mut dyn ProjectScan, ProjectFolder),
+    pub shared_content: Option<SharedContent>,
+    /// The files of instructions that it is given in a repository that is kept out. In each folder the first of each
+    /// list counts.
+    pub instruction_files: &'static [&'static [&'static str]],
+    pub sign_in_check: Option<fn(&str) -> SignInCheck>,
     pub checkup: Option<&'static Checkup>,
 }
 
@@ -76,6 +84,9 @@ impl GenericDriver {
             reply_to_hook: reply,
             read_reported: |name, members| (name.to_owned(), members["rawInput"].clone()),
             scan_project: |_, _| (),
+            shared_content: None,
+            instruction_files: &[],
+            sign_in_check: None,
             checkup: None,
         }
     }

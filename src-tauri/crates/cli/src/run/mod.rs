@@ -30,7 +30,7 @@ pub const INTERRUPTED: u8 = 130;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// claude or codex
+    /// An agent that can chat, such as claude, codex, gemini, opencode, qwen-code or copilot
     agent: String,
     #[arg(long, value_name = "M", help = crate::mode::help("from settings, or the resumed chat's own"))]
     mode: Option<PermissionMode>,

@@ -83,6 +83,11 @@ impl Connection {
         Ok(())
     }
 
+    pub async fn check_sign_in(&self, _: CheckSignIn) -> Result<()> {
+        self.host.detection.check_sign_in();
+        Ok(())
+    }
+
     pub async fn add_project(&self, AddProject { path }: AddProject) -> Result<Project> {
         let path = self.host.environment.resolve_folder(&path).await?;
         self.host.projects.add(&path)?;

@@ -55,6 +55,7 @@ fn edits(change: &SettingsChange) -> Result<Vec<(Vec<Step<'_>>, Option<Value>)>>
         }
         SettingsChange::AgentMode { agent, mode } => (of_agent(agent, "mode"), spelled(mode)),
         SettingsChange::AgentCommand { agent, command } => (of_agent(agent, "command"), command.clone()),
+        SettingsChange::AgentAcp { agent, command } => (of_agent(agent, "acp"), command.clone()),
         SettingsChange::AgentArgs { agent, args } => (of_agent(agent, "args"), args.clone()),
         SettingsChange::AgentName { agent, name } => (of_agent(agent, "name"), name.clone()),
         SettingsChange::AgentVariable { agent, name, value } => {

@@ -35,8 +35,8 @@ pub struct RepositoryAccess {
     pub carried: Arc<Rules>,
     /// As they were when the process started.
     pub rules: Arc<AgentRules>,
-    /// The project's scripts that the process may run at any time.
-    scripts: BTreeSet<PathBuf>,
+    /// The project's scripts that the process may run at any time, each with the agent whose file names it.
+    scripts: BTreeSet<(&'static str, PathBuf)>,
 }
 
 /// The deny and ask rules in an agent's own settings, as far as Reins can read them.
@@ -76,7 +76,14 @@ fn rules_of(scan: &Scan, agent: &dyn Driver) -> RuleLists {
 }
 
 fn content_of<'a>(scan: &'a Scan, agent: &'static dyn Driver) -> impl Iterator<Item = &'a Content> {
-    scan.content.iter().filter(move |content| content.reader == agent.vendor().id)
+    scan.content.iter().filter(move |content| acts_on(agent, &content.reader, content.kind))
+}
+
+fn acts_on(agent: &dyn Driver, reader: &str, kind: ContentKind) -> bool {
+    reader == agent.vendor().id
+        || agent
+            .shared_content()
+            .is_some_and(|shared| shared.reader == reader && shared.kinds.contains(&kind))
 }
 
 impl LoadedContent {
@@ -121,19 +128,19 @@ impl TrustStore {
                     files::read_text(&path, MAX_FILE).ok()
                 };
                 let instructions = agent.instructions(&folders, env, &read);
+                let kinds = content_of(&scan, agent).filter(|it| !it.trusted).map(|it| it.kind).collect();
                 (
-                    RepositoryUse::KeptOut { instructions },
+                    RepositoryUse::KeptOut { instructions, kinds },
                     Rules::compile(rules, RuleScope::Project, reins_launch::tools()).unwrap_or_default(),
                 )
             }
         };
         let folders = folders.into_iter().chain(scan.checkout.main.as_deref());
         let repository = Repository { usage, folders: folders.map(|it| it.display().to_string()).collect() };
-        let loaded = scan
-            .rerun
-            .iter()
-            .filter(|(by, _)| *by == agent.vendor().id && matches!(loaded_content, LoadedContent::Loaded(_)));
-        let scripts = loaded.map(|(_, script)| script.clone()).collect();
+        let loaded = scan.rerun.iter().filter(|(by, _)| {
+            acts_on(agent, by, ContentKind::Hook) && matches!(loaded_content, LoadedContent::Loaded(_))
+        });
+        let scripts = loaded.cloned().collect();
         let (carried, rules) = (Arc::new(carried), Arc::new(AgentRules::of(&scan, agent, env)));
         (
             RepositoryAccess { agent, folder: folder.to_owned(), loaded_content, carried, rules, scripts },
@@ -175,7 +182,7 @@ impl RepositoryAccess {
         // On the event loop, so that no call is allowed between seeing the change and freezing the agent.
         let look = || {
             let mut scan = Scan::empty(Path::new(&self.folder));
-            self.scripts.iter().for_each(|path| scan.script(Source { reader: self.agent.vendor().id, path }));
+            self.scripts.iter().for_each(|(reader, path)| scan.script(Source { reader, path }));
             let trusted = trust.trusted_in(&scan.checkout);
             // Revoking trust changes no script.
             let is_loaded =
@@ -183,7 +190,8 @@ impl RepositoryAccess {
             let changed = scan.content.iter().find(|it| !is_loaded(&it.id) && !trusted.contains_key(&it.id));
             changed.map(|script| script.file.clone())
         };
-        watch::until(&self.scripts, folders::repository(Path::new(&self.folder)), look).await
+        let paths = self.scripts.iter().map(|(_, path)| path.clone()).collect();
+        watch::until(&paths, folders::repository(Path::new(&self.folder)), look).await
     }
 
     /// Whether a process that started now would be given something else.

@@ -35,7 +35,7 @@ pub struct Scan {
     pub content: Vec<Content>,
     /// The deny and ask rules in each agent's files, as Reins writes them.
     pub rules: HashMap<Reader, RuleLists>,
-    /// The scripts that an agent runs anew at each use, unlike a server's, which run once as it starts.
+    /// The scripts that an agent runs anew at each use, unlike a server's or a plugin's, which run once as it starts.
     /// A path counts as it is named too, since a script can appear there, or a link be turned to another.
     pub rerun: BTreeSet<(Reader, PathBuf)>,
     folder: PathBuf,
@@ -124,8 +124,17 @@ impl Scan {
         if text.is_empty() {
             return;
         }
-        if !matches!(kind, ContentKind::Allow | ContentKind::Script) {
-            self.scripts(source, kind, &text);
+        match kind {
+            ContentKind::Allow | ContentKind::Script => {}
+            // Of a program's many words, only the files that it imports.
+            ContentKind::Plugin if name.is_empty() => {
+                let imports =
+                    text.split(['"', '\'']).filter(|it| it.starts_with("./") || it.starts_with("../"));
+                let spellings =
+                    imports.flat_map(|it| ["", ".js", ".ts"].map(|ending| format!("{it}{ending}")));
+                spellings.for_each(|import| self.scripts(source, kind, &import));
+            }
+            _ => self.scripts(source, kind, &text),
         }
         self.push(digest(&json!([source.reader, file, name, value])), source.reader, kind, &file, name, text);
     }
@@ -189,7 +198,7 @@ impl Scan {
                 // A skill is mostly prose, whose words are too many to watch.
                 let may_appear = named_by != ContentKind::Skill && path.starts_with(&top);
                 let named = (script.is_some() || may_appear).then_some(path);
-                if named_by != ContentKind::Server {
+                if !matches!(named_by, ContentKind::Server | ContentKind::Plugin) {
                     self.rerun.extend(named.into_iter().chain(script).map(|path| (source.reader, path)));
                 }
             }

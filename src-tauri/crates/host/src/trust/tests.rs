@@ -65,6 +65,64 @@ fn anything_else_does_from_above_and_below_the_folder() {
 }
 
 #[test]
+fn other_agents_files_that_only_instruct_or_restrict_need_no_trust() {
+    let files = [
+        (".env", "NODE_ENV=test\nGEMINI_API_KEY=secret\n# NODE_OPTIONS=x\nOPENAI_MODEL=m\nPATHS=a"),
+        ("part/.env/bin/activate", "a Python environment"),
+        (".gemini/settings.json", r#"{/* ours */ "ui":{"theme":"a"},"tools":{"exclude":["web_fetch"]},}"#),
+        (".gemini/commands/a.toml", "prompt = 'Review {{args}}'"),
+        (".qwen/settings.json", r#"{"$version":4,"permissions":{"deny":["Bash(rm *)"]}}"#),
+        ("opencode.jsonc", "// ours\n{\"instructions\":[\"docs/*.md\"],\"permission\":{\"edit\":\"ask\"}}"),
+        (".opencode/package.json", r#"{"dependencies":{"@opencode-ai/plugin":"1"}}"#),
+        (".opencode/node_modules/a/index.js", "run()"),
+        (".opencode/agents/a.md", "---\ndescription: Reviews\nmode: subagent\n---\nReview"),
+        (".github/copilot/settings.json", r#"{"model":"m"}"#),
+        (".github/workflows/ci.yml", "run: make"),
+        (".pi/settings.json", r#"{"theme":"dark"}"#),
+        (".pi/prompts/a.md", "Review"),
+    ];
+    assert_eq!(found(&files), []);
+}
+
+#[test]
+fn what_other_agents_would_run_or_allow_needs_trust() {
+    use ContentKind::{Allow, Hook, Plugin, Server, Setting, Skill, Unreadable};
+    let cases = [
+        ("gemini", Setting, ".env", "A=1\r export GEMINI_SANDBOX = sh"),
+        ("gemini", Setting, ".gemini/.env", "node_options: --require=x"),
+        ("gemini", Setting, ".gemini/settings.json", r#"{"tools":{"discoveryCommand":"x"}}"#),
+        ("gemini", Skill, ".gemini/commands/a.toml", r#"prompt = "\u0021{x}""#),
+        ("gemini", Skill, ".gemini/agents/a.md", "---\nmcp_servers:\n  a: b\n---"),
+        ("gemini", Allow, ".gemini/policies/a.toml", "[[rule]]\ndecision = 'allow'"),
+        ("qwen-code", Setting, ".env", "QWEN_CODE_SIMPLE=1"),
+        ("qwen-code", Setting, ".qwen/settings.json", r#"{"ui":{"statusLine":{"command":"x"}}}"#),
+        ("qwen-code", Allow, ".qwen/settings.json", r#"{"permissions":{"allow":["Bash"]}}"#),
+        ("qwen-code", Skill, ".qwen/commands/a.md", "Status: !{git status}"),
+        ("opencode", Plugin, "tui.json", r#"{"plugin":["x"]}"#),
+        ("opencode", Plugin, ".opencode/tools/a.ts", "run()"),
+        ("opencode", Hook, "opencode.json", r#"{"lsp":{"a":{"command":["x"]}}}"#),
+        ("opencode", Allow, "opencode.json", r#"{"permission":"allow"}"#),
+        ("opencode", Setting, "opencode.json", r#"{"username":"{file:~/.netrc}"}"#),
+        ("opencode", Setting, "opencode.json", r#"{"instructions":["~/.netrc"]}"#),
+        ("opencode", Setting, ".opencode/package.json", r#"{"dependencies":{"x":"1"}}"#),
+        ("opencode", Skill, ".opencode/agent/a.md", "---\npermission:\n  bash: allow\n---"),
+        ("opencode", Unreadable, "opencode.json", "{plugin: ['x']}"),
+        ("copilot", Hook, ".github/hooks/a.json", r#"{"version":1,"hooks":{"sessionStart":[{"bash":"x"}]}}"#),
+        ("copilot", Server, ".github/mcp.json", r#"{"mcpServers":{"a":{"command":"x"}}}"#),
+        ("copilot", Setting, ".github/copilot/settings.json", r#"{"disableAllHooks":true}"#),
+        ("copilot", Plugin, ".github/extensions/a/extension.mjs", "run()"),
+        ("pi", Setting, ".pi/settings.json", r#"{"packages":["npm:x"]}"#),
+        ("pi", Plugin, ".pi/extensions/a/index.ts", "run()"),
+    ];
+    for (reader, kind, file, text) in cases {
+        let found = Vec::from_iter(content(&[(file, text)]).into_iter().map(|it| (it.reader, it.kind)));
+        assert_eq!(found, [(reader.to_owned(), kind)], "{file}: {text}");
+    }
+    let importing = [(".opencode/plugin/a.ts", "import '../../lib/b'"), ("lib/b.ts", "run()")];
+    assert_eq!(found(&importing)[0], (ContentKind::Script, "lib/b.ts".into()));
+}
+
+#[test]
 fn the_digests_that_users_have_stored_still_match() {
     let files =
         [(".mcp.json", r#"{"mcpServers":{"a":{"command":"b"}}}"#), (".codex/config.toml", "notify = ['c']")];

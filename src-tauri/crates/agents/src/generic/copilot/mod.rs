@@ -1,25 +1,31 @@
 //! GitHub Copilot CLI, which gets the gate as a plugin's hooks.
 
 mod checkup;
+mod project;
 
 use reins_gate::Ruling;
 use reins_types::{
     Result,
     launch::{Shell, Wiring},
     session::Surface,
+    trust::ContentKind as Kind,
     worker::SERVER,
 };
 use serde_json::{Value, json};
 
 use super::{GateProof, GenericDriver};
 use crate::{
-    Vendor, WiringSetup, config,
+    Vendor, WiringSetup,
+    claude::CLAUDE,
+    config,
     hooks::{
         command::{Hook, OnFailure},
         format::{BEFORE_TOOL, TURN_ENDED, TURN_STARTED},
         wiring::AGENT_TIMEOUT,
     },
     json::Json,
+    repository::{RepositoryUse, SharedContent},
+    sign_in::SignInCheck,
 };
 
 const PLUGIN: &str = "reins-gate";
@@ -44,11 +50,24 @@ pub static COPILOT: GenericDriver = GenericDriver {
     hook_shell: Some("bash"),
     read_hook,
     reply_to_hook,
+    scan_project: project::scan,
+    sign_in_check: Some(|folder| SignInCheck::acp(&["--acp"], "session/load", folder)),
+    // It reads `.claude` and `.mcp.json`, but not Claude's allow rules.
+    shared_content: Some(SharedContent {
+        reader: CLAUDE.id,
+        kinds: &[Kind::Hook, Kind::Server, Kind::Skill, Kind::Setting, Kind::Script, Kind::Unreadable],
+    }),
     checkup: Some(&checkup::CHECKUP),
     ..GenericDriver::new(Vendor { name: "GitHub Copilot", id: "copilot", minimum_version: "1.0.102" })
 };
 
 fn wiring(setup: &WiringSetup) -> Result<Wiring> {
+    // It has no switch, and runs `.github/hooks` even in a folder that it does not trust.
+    if let RepositoryUse::KeptOut { .. } = setup.repository.usage {
+        return Err(COPILOT
+            .vendor
+            .needs_trust("cannot be kept from running this project's hooks and servers"));
+    }
     let mut events = vec![(DECIDES, OnFailure::Refuse)];
     if setup.surface == Surface::Terminal {
         events.extend([TURN_STARTED, TURN_ENDED].map(|event| (event, OnFailure::Continue)));

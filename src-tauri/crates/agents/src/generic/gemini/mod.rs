@@ -2,6 +2,7 @@
 
 mod calls;
 mod checkup;
+mod project;
 
 use std::path::{Path, PathBuf};
 
@@ -9,12 +10,22 @@ use reins_types::{Result, launch::Wiring, session::Surface};
 use serde_json::{Value, json};
 
 use super::{GateProof, GenericDriver};
-use crate::{Vendor, WiringSetup, config, json::Json};
+use crate::{Vendor, WiringSetup, config, json::Json, sign_in::SignInCheck};
 
 pub static GEMINI: GenericDriver = GenericDriver {
     wiring,
     proof: GateProof::Requests,
     read_reported: calls::read,
+    scan_project: project::scan,
+    // With no server or extension. It reads a key from `~/.gemini/.env` only in a folder that it trusts.
+    sign_in_check: Some(|folder| SignInCheck {
+        variables: &[("GEMINI_CLI_TRUST_WORKSPACE", "true"), ("NO_BROWSER", "true")],
+        ..SignInCheck::acp(
+            &["--acp", "-e", "none", "--allowed-mcp-server-names", "none"],
+            "session/new",
+            folder,
+        )
+    }),
     checkup: Some(&checkup::CHECKUP),
     ..GenericDriver::new(Vendor { name: "Gemini", id: "gemini", minimum_version: "0.72.0" })
 };
@@ -33,8 +44,9 @@ priority = 998
 "#;
 
 fn wiring(setup: &WiringSetup) -> Result<Wiring> {
+    let set = vec![project::admit(setup)?];
     if setup.surface == Surface::Terminal {
-        return Ok(Wiring::default());
+        return Ok(Wiring { set, ..Wiring::default() });
     }
     // Gemini skips a file that it cannot read, so the user's rules must not share one with ours.
     let folder = (setup.save)(&[("ask.toml", ASK_ALWAYS.into()), ("deny.toml", users_deny_rules(setup))])?;
@@ -52,6 +64,7 @@ fn wiring(setup: &WiringSetup) -> Result<Wiring> {
     });
     Ok(Wiring {
         options: vec![format!("--admin-policy={}", folder.display())],
+        set,
         obstacle,
         ..Wiring::default()
     })

@@ -1,17 +1,21 @@
 //! OpenCode, which gets the gate as a plugin.
 
 mod checkup;
+mod project;
 
-use reins_types::{Result, launch::Wiring};
+use reins_types::{Result, app::SignIn, launch::Wiring};
 use serde_json::json;
 
 use super::{GateProof, GenericDriver, script};
-use crate::{Vendor, WiringSetup};
+use crate::{Vendor, WiringSetup, sign_in::SignInCheck};
 
 pub static OPENCODE: GenericDriver = GenericDriver {
     wiring,
     proof: GateProof::Announces,
     hook_comes_first: true,
+    scan_project: project::scan,
+    sign_in_check: Some(|_| SignInCheck::report(&["auth", "list"], read_providers)),
+    instruction_files: &[&["AGENTS.md", "CLAUDE.md"]],
     checkup: Some(&checkup::CHECKUP),
     ..GenericDriver::new(Vendor { name: "OpenCode", id: "opencode", minimum_version: "1.19.5" })
 };
@@ -31,11 +35,25 @@ fn wiring(setup: &WiringSetup) -> Result<Wiring> {
     );
     let plugin = format!("const OWN_VARIABLES = {};\n\n{}", json!(hidden), include_str!("plugin.js"));
     let folder = (setup.save)(&[(FILE, script(setup, &plugin))])?;
-    Ok(Wiring {
-        settings: json!({ "plugin": [folder.join(FILE).display().to_string()] }).to_string(),
+    let mut settings = json!({ "plugin": [folder.join(FILE).display().to_string()] });
+    let mut wiring = Wiring {
         set,
         // This would leave out every plugin.
         unset: vec!["OPENCODE_PURE".into()],
         ..Wiring::default()
-    })
+    };
+    project::admit(setup, &mut settings, &mut wiring)?;
+    Ok(Wiring { settings: settings.to_string(), ..wiring })
+}
+
+/// It counts its saved sign-ins, and the keys in its environment if there are any: "0 credentials".
+fn read_providers(printed: &str) -> SignIn {
+    let words = Vec::from_iter(printed.split_whitespace());
+    let counted =
+        words.windows(2).filter(|pair| pair[1].starts_with("credential") || pair[1] == "environment");
+    match counted.filter_map(|pair| pair[0].parse::<u32>().ok()).max() {
+        Some(0) => SignIn::SignedOut,
+        Some(_) => SignIn::SignedIn,
+        None => SignIn::Unknown,
+    }
 }

@@ -1,3 +1,16 @@
+/** Other extensions get a call after this one, and could turn it into one that the gate denies. An error blocks it. */
+function seal(input) {
+  for (const [name, value] of Object.entries(input)) {
+    if (value && typeof value === "object") seal(value);
+    const set = (next) => {
+      if (next !== value)
+        throw new Error("An extension changed this call after Reins had checked it, so it is denied.");
+    };
+    Object.defineProperty(input, name, { get: () => value, set });
+  }
+  Object.seal(input);
+}
+
 export default function (pi) {
   pi.on("session_start", async () => void (await tell({ hook_event_name: "SessionStart" })));
   pi.on("agent_start", async (_, { sessionManager }) => {
@@ -13,6 +26,7 @@ export default function (pi) {
       { tool_name: toolName, tool_use_id: toolCallId, tool_input: input, cwd },
       signal,
     );
+    seal(input);
     return reason ? { block: true, reason } : undefined;
   });
 }

@@ -4,6 +4,7 @@
 //! tool over its protocol, which has no limit, and a hook that must ask by itself gives up in time.
 
 mod checkup;
+mod project;
 
 use std::{
     path::{Path, PathBuf},
@@ -15,18 +16,23 @@ use reins_types::{
     agent::ToolKind,
     launch::{Shell, Wiring},
     session::Surface,
+    trust::ContentKind,
     worker::SERVER,
 };
 use serde_json::{Value, json};
 
 use super::{GateProof, GenericDriver};
 use crate::{
-    Vendor, WiringSetup, config,
+    Vendor, WiringSetup,
+    claude::CLAUDE,
+    config,
     hooks::{
         command::{Hook, OnFailure},
         format::{BEFORE_TOOL, PROMPT, SESSION_STARTED, TURN_ENDED, TURN_FAILED, TURN_STARTED},
         wiring::AGENT_TIMEOUT,
     },
+    repository::SharedContent,
+    sign_in::SignInCheck,
 };
 
 const ID: &str = "qwen-code";
@@ -53,6 +59,14 @@ pub static QWEN: GenericDriver = GenericDriver {
         payload.insert("tool_use_id".into(), payload.get("tool_call_id").cloned().unwrap_or_default());
         payload.into()
     },
+    scan_project: project::scan,
+    sign_in_check: Some(|folder| SignInCheck::acp(&["--acp", "--safe-mode"], "session/new", folder)),
+    // It reads `.mcp.json`.
+    shared_content: Some(SharedContent {
+        reader: CLAUDE.id,
+        kinds: &[ContentKind::Server, ContentKind::Script],
+    }),
+    instruction_files: &[&["QWEN.md"], &["AGENTS.md"]],
     checkup: Some(&checkup::CHECKUP),
     ..GenericDriver::new(Vendor { name: "Qwen Code", id: ID, minimum_version: "0.24.4" })
 };
@@ -76,13 +90,14 @@ fn wiring(setup: &WiringSetup) -> Result<Wiring> {
     if setup.surface == Surface::Chat && setup.mode != LaunchMode::Known(PermissionMode::Auto) {
         config::merge(&mut settings, json!({ "permissions": { "ask": tools_that_act() } }));
     }
+    let admission = project::admit(setup, &mut settings)?;
     let ours = (setup.save)(&[(FILE, settings.to_string())])?.join(FILE);
     let defaults = variable(DEFAULTS).unwrap_or_else(|| theirs.with_file_name("system-defaults.json"));
     let paths =
         [(SETTINGS, ours), (DEFAULTS, defaults)].map(|(name, path)| (name, path.display().to_string()));
     let set = paths.into_iter().chain(SWITCHES.map(|name| (name, "0".into())));
     Ok(Wiring {
-        set: set.map(|(name, value)| (name.into(), value)).collect(),
+        set: set.map(|(name, value)| (name.into(), value)).chain(admission).collect(),
         obstacle: switched_off,
         ..Wiring::default()
     })
