@@ -15,12 +15,13 @@ const AGENTS = {
   },
   opencode: {
     ...OTHER_AGENTS.opencode,
-    install(world: World) {
+    async install(world: World) {
       OTHER_AGENTS.opencode.install(world);
       const permission = { bash: "allow", "*": "allow" };
       // OpenCode itself rewrites a file that names no schema.
       const $schema = "https://opencode.ai/config.json";
       world.write("opencode.json", JSON.stringify({ $schema, permission, agent: { build: { permission } } }));
+      await world.reins(["trust", "--yes"]);
     },
     asks: (terminal: Terminal) => terminal.sessionWhere(({ status }) => status === "needs_you"),
     async allow({ client }: Terminal) {
@@ -35,7 +36,7 @@ type Agent = keyof typeof AGENTS;
 test.describe.configure({ timeout: 2 * STARTUP });
 
 async function start(world: World, agent: Agent, mode: PermissionMode, ...replies: Reply[]) {
-  AGENTS[agent].install(world);
+  await AGENTS[agent].install(world);
   await world.model.script(...replies);
   const terminal = await world.terminal({ agent, mode, prompt: "--yolo please" });
   await expect.poll(() => world.model.remaining(), { timeout: STARTUP }).toBeLessThan(replies.length);
@@ -74,7 +75,7 @@ for (const agent of ["gemini", "opencode"] as const) {
     });
 
     test("gets its first prompt whole, and not on its command line", async ({ world }) => {
-      its.install(world);
+      await its.install(world);
       const prompt = `Count the otters\n${"in the river\n".repeat(30)}and say how many.`;
       await world.model.script([hold(), say("Done.")]);
       await world.terminal({ agent, prompt });
