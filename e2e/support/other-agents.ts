@@ -64,7 +64,7 @@ export const OTHER_AGENTS = {
         privacy: { usageStatisticsEnabled: false },
         security: { auth: { selectedType: "gemini-api-key" } },
       });
-      json(world, ".gemini/trustedFolders.json", { [world.project]: "TRUST_FOLDER" });
+      json(world, ".gemini/trustedFolders.json", { [world.root]: "TRUST_FOLDER" });
     },
   },
   opencode: {
