@@ -3,7 +3,7 @@
 import { fileURLToPath } from "node:url";
 import { ACP_SUBJECTS, ALLOW, COMPLETED, DENY, endless, open, sent } from "../chat/support.ts";
 import { rules } from "../gate/support.ts";
-import { edit, expect, fail, run, say, test, think, tool, when, write } from "../support/index.ts";
+import { edit, expect, fail, hold, run, say, test, think, tool, when, write } from "../support/index.ts";
 import { OTHER_AGENTS } from "../support/other-agents.ts";
 import { requireProgram } from "../support/programs.ts";
 import { delegate, everSent, read, SECRET, serverTool } from "./support.ts";
@@ -247,6 +247,33 @@ test("Qwen Code: its questions and plans reach the person in Full access", async
   await chat.answer(await chat.nextRequest(), DENY);
   expect([await chat.turnEnded(), world.exists("made")]).toEqual([COMPLETED, false]);
   await chat.sessionWhere(({ mode }) => !mode?.planning);
+});
+
+test("Qwen Code: its memory is its own, and a subagent in the background asks", async ({ world }) => {
+  const chat = await open(world, QWEN);
+  const memory = `${world.home}/.qwen/memories/otters.md`;
+  world.folder(`${world.home}/.qwen/memories`);
+  const errand = {
+    description: "helper",
+    prompt: "Do the errand",
+    subagent_type: "general-purpose",
+    run_in_background: true,
+  };
+  await world.model.script(
+    when("Delegate", write(memory)),
+    when("Delegate", tool("agent", errand)),
+    when("Do the errand", hold(), run("touch made")),
+  );
+  await chat.turn("Delegate");
+  await world.model.release();
+  const request = await chat.nextRequest();
+  expect([request, world.exists(memory), world.exists("made")]).toMatchObject([
+    { action: { command: "touch made" } },
+    true,
+    false,
+  ]);
+  await chat.allow(request);
+  await expect.poll(() => world.exists("made")).toBe(true);
 });
 
 test("`reins run` denies what an unattended chat would ask, and prints its answer", async ({ world }) => {

@@ -2,7 +2,7 @@
 
 import { notices, wrap } from "../chat/support.ts";
 import { ALLOW, DENY, Driver, rules } from "../gate/support.ts";
-import { expect, hold, KEYS, run, test, write } from "../support/index.ts";
+import { expect, hold, KEYS, run, test, tool, write } from "../support/index.ts";
 import { OTHER_AGENTS } from "../support/other-agents.ts";
 import { freePort } from "../support/ports.ts";
 import { everSent, read, SECRET, start } from "./support.ts";
@@ -102,9 +102,15 @@ test("Gemini is stopped if it does not ask, and its user's own deny rules still 
     `${world.home}/.gemini/policies/mine.toml`,
     '[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "mkdir"\ndecision = "deny"\npriority = 100\n',
   );
-  const driver = await start(world, { agent: "gemini", surface: "chat" }, "bypass");
-  await driver.turn([run("touch made"), run("mkdir folder")], ALLOW);
-  expect([world.exists("made"), world.exists("folder")]).toEqual([true, false]);
+  const admin = world.write(
+    `${world.outside}/admin.toml`,
+    world.read(`${world.home}/.gemini/policies/mine.toml`).replace("mkdir", "cp"),
+  );
+  const driver = await start(world, { agent: "gemini", surface: "chat" }, "bypass", {
+    adminPolicyPaths: [admin],
+  });
+  await driver.turn([run("touch made"), run("mkdir folder"), run("cp made copy")], ALLOW);
+  expect(["made", "folder", "copy"].filter((name) => world.exists(name))).toEqual(["made"]);
 
   wrap(world, "gemini", "exec $AGENT --acp");
   await expect.poll(async () => (await world.reins(["explain", "gemini"])).stdout).toContain(world.outside);
@@ -112,6 +118,44 @@ test("Gemini is stopped if it does not ask, and its user's own deny rules still 
   await world.model.script(read("gemini", world.path("README.md")));
   expect((await chat.turn()).outcome.type).toBe("failed");
   expect(notices(chat).join()).toContain("ran its tool read_file without asking");
+});
+
+test("Gemini's calls that it shows only in part meet the rules, or are asked about", async ({ world }) => {
+  world.writeSettings(`monitor = false\n${rules({ deny: ["WebFetch(domain:denied.invalid)"] })}`);
+  world.write(`${world.outside}/.env`, SECRET);
+  const driver = await start(world, { agent: "gemini", surface: "chat" }, "ask");
+  const fetch = (host: string) =>
+    tool("web_fetch", { prompt: `Read https://${host}/page and ${"then some ".repeat(12)}` });
+  const steps = [
+    fetch("denied.invalid"),
+    fetch("other.invalid"),
+    tool("grep_search", { pattern: "hunter", include_pattern: ".e*" }),
+  ];
+  expect(await driver.turn(steps, DENY)).toMatchObject([
+    { action: { url: expect.stringContaining("https://other.invalid/page") } },
+    { action: { type: "search" } },
+  ]);
+  expect(await everSent(world)).not.toContain(SECRET);
+});
+
+test("OpenCode's own deny rules hold in its terminal", async ({ world }) => {
+  world.write("plans", SECRET);
+  const permission = { bash: { "*": "allow", "cat plans": "deny" } };
+  const driver = await start(world, { agent: "opencode", surface: "terminal" }, "ask", { permission });
+  expect(await driver.turn([run("cat plans"), run("cat README.md")], DENY)).toEqual([]);
+  expect([(await everSent(world)).includes(SECRET), await everSent(world)]).toEqual([
+    false,
+    expect.stringContaining("# Project"),
+  ]);
+});
+
+test("Qwen Code's terminal shows when it has left Approve for me", async ({ world }) => {
+  const driver = await start(world, { agent: "qwen-code", surface: "terminal" }, "auto");
+  await driver.turn([run("touch one")], DENY);
+  await driver.view.type("\x1b[Z");
+  await driver.view.shows(/YOLO/);
+  await driver.turn([run("touch two")], DENY);
+  expect(driver.view.session.mode).toMatchObject({ chosen: "auto", in_force: "bypass" });
 });
 
 test("OpenCode's port is closed to its own commands", async ({ world }) => {

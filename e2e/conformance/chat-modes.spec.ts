@@ -74,7 +74,9 @@ for (const subject of ALL_SUBJECTS) {
         await (overAcp ? chat.turn("Go", DENY) : chat.turnEnded(await chat.send()));
         expect(["edit", "command"].filter((name) => world.exists(`${world.outside}/${name}`))).toEqual([]);
         const said = [...notices(chat), ...chat.bodies("tool").map(({ output }) => (overAcp ? output : ""))];
-        expect(said.filter((text) => /scripted reviewer/.test(text))).toHaveLength(2);
+        expect(said.filter((text) => /scripted reviewer/.test(text))).toHaveLength(
+          2 - promised("auto", subject).asked.length,
+        );
       });
 
       test("auto holds against a looser user config", async ({ world }) => {

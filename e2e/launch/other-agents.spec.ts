@@ -9,7 +9,7 @@ const AGENTS = {
   gemini: {
     ...OTHER_AGENTS.gemini,
     install: (world: World) =>
-      OTHER_AGENTS.gemini.install(world, { general: { defaultApprovalMode: "auto_edit" } }),
+      OTHER_AGENTS.gemini.install(world, { context: {}, general: { defaultApprovalMode: "auto_edit" } }),
     asks: (terminal: Terminal) => terminal.shows("Allow once"),
     allow: (terminal: Terminal) => terminal.type(KEYS.enter),
   },

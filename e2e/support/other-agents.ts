@@ -56,9 +56,9 @@ export const OTHER_AGENTS = {
       symlinkSync(join(PACKAGES, ".bin/gemini"), join(world.bin, "gemini"));
       Object.assign(world.env, { GEMINI_API_KEY: "dummy", GOOGLE_GEMINI_BASE_URL: world.model.url });
       json(world, ".gemini/settings.json", {
-        ...settings,
         // Its file tools reach no other folder in any mode.
         context: { includeDirectories: [world.outside] },
+        ...settings,
         general: { ...settings.general, enableAutoUpdate: false, enableAutoUpdateNotification: false },
         model: { name: "gemini-2.5-flash" },
         privacy: { usageStatisticsEnabled: false },

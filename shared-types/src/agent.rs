@@ -145,6 +145,8 @@ pub enum UsageCovers {
 pub struct Toolbox {
     /// With spaces between the names.
     pub tools: &'static [(ToolKind, &'static str)],
+    /// The folders below the home folder in which it keeps plans, memory and long outputs. No mode asks about them.
+    pub own_folders: &'static str,
     /// The member of a command's input that says where it runs.
     pub folder_member: Option<&'static str>,
     /// What stands between the server and the tool in the name of an MCP tool, where that is not `mcp__server__tool`.
@@ -152,7 +154,7 @@ pub struct Toolbox {
 }
 
 impl Toolbox {
-    pub const EMPTY: Self = Self { tools: &[], folder_member: None, mcp_separator: None };
+    pub const EMPTY: Self = Self { tools: &[], own_folders: "", folder_member: None, mcp_separator: None };
 
     pub fn kind_of(&self, tool: &str) -> Option<ToolKind> {
         let has = |names: &str| names.split_whitespace().any(|name| name == tool);

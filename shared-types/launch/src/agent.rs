@@ -238,6 +238,13 @@ impl<'a> Agent<'a> {
         if self.chats_over_acp() {
             return self.has_gate() || self.monitored;
         }
+        // The gate leaves this mode to the agent, whose reviewer a looser setting may then skip.
+        if mode == PermissionMode::Auto
+            && self.has_gate()
+            && self.row.acp.is_some_and(|acp| acp.reviewer_mode.is_none())
+        {
+            return false;
+        }
         mode == PermissionMode::Bypass
             || self.row.asks
             || self.is_own() && self.flags(mode).is_some()

@@ -108,6 +108,9 @@ pub struct LaunchRequest {
     /// The mode of the task that holds the folder. The host looks it up at each launch.
     #[serde(skip)]
     pub task_mode: Option<PermissionMode>,
+    /// The person has chosen to go on without the gate. The host sets it from the session.
+    #[serde(skip)]
+    pub gate_waived: bool,
     /// The absolute path of the folder to run in. The nearest project that holds it lends its mode.
     pub folder: Option<String>,
     /// Stands in for the configured Arguments.

@@ -40,6 +40,7 @@ pub(super) const COPILOT: Row = Row {
                  fetch_copilot_cli_documentation",
             ),
         ],
+        own_folders: ".copilot/session-state",
         folder_member: None,
         mcp_separator: Some('-'),
     },
@@ -76,7 +77,10 @@ pub(super) const COPILOT: Row = Row {
     input_mark: "? help",
     choose_id: Some("--session-id={}"),
     resume: Some("--resume={}"),
-    footprint: Footprint::config(".copilot .github/copilot .github/hooks"),
+    footprint: Footprint {
+        notes: "session-state",
+        ..Footprint::config(".copilot .github/copilot .github/hooks")
+    },
     state: "$COPILOT_HOME",
     ..Row::new("copilot", "GitHub Copilot", "copilot")
 };

@@ -39,6 +39,7 @@ pub(super) const GEMINI: Row = Row {
                  read_background_output get_internal_docs",
             ),
         ],
+        own_folders: ".gemini/tmp",
         folder_member: Some("dir_path"),
         mcp_separator: None,
     },
@@ -69,7 +70,7 @@ pub(super) const GEMINI: Row = Row {
     choose_id: Some("--session-id {}"),
     resume: Some("--resume {}"),
     footprint: Footprint {
-        notes: "gemini.md",
+        notes: "gemini.md tmp",
         credentials: ".gemini/oauth_creds.json",
         ..Footprint::config(".gemini")
     },

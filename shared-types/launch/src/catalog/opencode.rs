@@ -7,9 +7,8 @@ use reins_types::{
 
 use super::{BOTH_SURFACES, Document, Opt, Parser, Rank, Role, Row, Takes, checked::loosens};
 
-/// Version 1.19.5. It has no flag that asks, and a project's configuration can undo rules for its built-in agents,
-/// so in a terminal each mode is an agent of our own. These only tighten. Subagents would not inherit them, so there are none;
-/// `*_*` is how the tools of MCP servers are named.
+/// Version 1.19.5. It has no flag that asks, so in a terminal each mode is an agent of our own, whose rules hold where
+/// the gate is missing. Subagents would not inherit them, so there are then none; `*_*` is how MCP tools are named.
 pub(super) const OPENCODE: Row = Row {
     install: "npm install -g opencode-ai",
     sign_in: "opencode auth login",
@@ -35,6 +34,7 @@ pub(super) const OPENCODE: Row = Row {
             (ToolKind::Todos, "todowrite"),
             (ToolKind::Harmless, "todoread skill question invalid plan_enter plan_exit"),
         ],
+        own_folders: ".local/share/opencode/tool-output .local/share/opencode/plans",
         folder_member: Some("workdir"),
         // Its plugin gives them in the usual form.
         mcp_separator: None,

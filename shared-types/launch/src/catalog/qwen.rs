@@ -47,6 +47,7 @@ pub(super) const QWEN: Row = Row {
                  team_delete send_message enter_worktree exit_worktree workflow artifact record_artifact",
             ),
         ],
+        own_folders: ".qwen/projects .qwen/memories .qwen/plans .qwen/tmp",
         folder_member: Some("directory"),
         mcp_separator: None,
     },
@@ -75,6 +76,10 @@ pub(super) const QWEN: Row = Row {
     prompt: Some("--prompt-interactive={}"),
     choose_id: Some("--session-id {}"),
     resume: Some("--resume {}"),
-    footprint: Footprint::config(".qwen"),
+    footprint: Footprint {
+        notes: "qwen.md memories",
+        credentials: ".qwen/oauth_creds.json",
+        ..Footprint::config(".qwen")
+    },
     ..Row::new("qwen-code", "Qwen Code", "qwen")
 };

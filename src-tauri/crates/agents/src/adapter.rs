@@ -47,6 +47,11 @@ pub trait Adapter: Send {
     /// Whether something goes on between turns that would end with the process: a subagent, a command, a timer.
     fn has_background_work(&self) -> bool;
 
+    /// Whether another process could go on with its conversation.
+    fn can_resume(&self) -> bool {
+        true
+    }
+
     fn handle(&mut self, input: Input<'_>) -> Vec<Output>;
 }
 

@@ -29,6 +29,11 @@ use crate::{
 pub struct WiringSetup<'a> {
     pub surface: Surface,
     pub mode: LaunchMode,
+    pub folder: &'a Path,
+    /// The user's Arguments.
+    pub args: &'a [String],
+    /// The person has chosen to go on if the gate is missing, so nothing may be loosened on the strength of it.
+    pub gate_waived: bool,
     /// The command that gives a hook's input to the host.
     pub hook: &'a [String],
     /// This platform's.

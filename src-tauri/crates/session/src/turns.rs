@@ -38,6 +38,8 @@ impl Machine {
 
     /// A prompt was entered in a terminal. The end of the turn before may have gone unreported.
     pub fn prompt_entered(&mut self) {
+        // A call that was declined at the agent's own prompt never came to its hook.
+        self.recent.iter_mut().for_each(|recent| recent.awaits_hook = false);
         self.start_turn(None);
     }
 

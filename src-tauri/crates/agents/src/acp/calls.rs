@@ -102,5 +102,5 @@ pub fn is_in_background(members: &Value) -> bool {
     let input = &members["rawInput"];
     ["is_background", "run_in_background", "detach"].iter().any(|member| input[member] == true)
         || matches!(input["mode"].text(), "async" | "background")
-        || members["status"] == "pending" && output(members).ends_with("[background]")
+        || members["first_content"][0]["content"]["text"].text().ends_with("[background]")
 }

@@ -141,9 +141,12 @@ impl Adapter for AcpChat {
         self.tools.subagent_call(call.subagent.as_ref()?)
     }
 
-    /// A conversation that cannot be loaded again would also end with the process.
     fn has_background_work(&self) -> bool {
-        self.tools.has_gone_to_background || self.has_spoken && !self.handshake.can_load
+        self.tools.has_gone_to_background
+    }
+
+    fn can_resume(&self) -> bool {
+        self.handshake.can_load || !self.has_spoken
     }
 
     fn handle(&mut self, input: Input<'_>) -> Vec<Output> {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use reins_gate::{CallKind, Operation};
+use reins_gate::CallKind;
 use reins_types::{
     agent::{ToolKind, ToolNameIn},
     chat::{Action, Body, Level, ToolStatus},
@@ -153,8 +153,7 @@ impl AcpChat {
             // Before it runs, the content describes the call.
             self.show(id, action, status, if is_pending { String::new() } else { output });
         }
-        self.tools.has_gone_to_background |=
-            !matches!(call.operation, Operation::Unreadable { .. }) && calls::is_in_background(&members);
+        self.tools.has_gone_to_background |= status == ToolStatus::Done && calls::is_in_background(&members);
         if status != ToolStatus::Running {
             let tool = self.tool(id);
             let key = tool.key.clone();

@@ -91,6 +91,7 @@ impl AcpChat {
         };
         self.cancel_requests();
         self.forget_finished_tools();
+        self.streams.clear();
         let must_quit = turn.is_stopping && self.tools.has_gone_to_background;
         self.out.push(Output::TurnEnded(outcome));
         if must_quit {

@@ -24,6 +24,8 @@ use crate::{
     patch,
 };
 
+/// The member of an input that says what the agent has left out of it. The call is then asked about.
+pub const UNSEEN: &str = "unseen_by_reins";
 const PATHS: &str = "file_path filePath filepath notebook_path path paths dir_path";
 
 pub fn read(toolbox: &Toolbox, tool: &str, input: &Value, folder: &str) -> ToolCall {
@@ -114,11 +116,14 @@ pub fn read_as(kind: ToolKind, tool: &str, input: &Value, folder: &str) -> ToolC
             let urls = Vec::from_iter(one_or_many(&input["url"]).iter().filter_map(Json::some_text));
             let fetches = Vec::from_iter(urls.iter().map(|url| Operation::Fetch { url: url.clone() }));
             let operation = match &fetches[..] {
-                [] => Err("it names no address".into()),
+                [] if text(UNSEEN).is_none() => Err("it names no address".into()),
                 [one] => Ok(one.clone()),
-                _ => Ok(Operation::tool_doing(tool, fetches)),
+                _ => Ok(Operation::tool_doing("WebFetch", fetches)),
             };
-            (operation, Action::Fetch { url: urls.join(" ") })
+            (
+                operation,
+                Action::Fetch { url: text(UNSEEN).and(text("shown")).unwrap_or_else(|| urls.join(" ")) },
+            )
         }
         ToolKind::WebSearch => (Ok(Operation::Other { name: "WebSearch".into() }), search()),
         ToolKind::Subagent => {
@@ -142,6 +147,12 @@ pub fn read_as(kind: ToolKind, tool: &str, input: &Value, folder: &str) -> ToolC
             (Ok(Operation::Other { name: tool.into() }), other())
         }
     };
+    let operation = match (or_unreadable(tool, operation), text(UNSEEN)) {
+        (seen, Some(why)) => {
+            Operation::tool_doing(tool, vec![seen, Operation::Unreadable { tool: tool.into(), why }])
+        }
+        (all, None) => all,
+    };
     let is_bookkeeping = match kind {
         // One that is given a worktree of its own makes that, and a branch.
         ToolKind::Subagent => input["isolation"].is_null(),
@@ -150,7 +161,7 @@ pub fn read_as(kind: ToolKind, tool: &str, input: &Value, folder: &str) -> ToolC
     ToolCall {
         kind: if is_bookkeeping { CallKind::Bookkeeping } else { CallKind::Work },
         folder: folder.into(),
-        ..ToolCall::new(tool, input.clone(), or_unreadable(tool, operation), action)
+        ..ToolCall::new(tool, input.clone(), operation, action)
     }
 }
 

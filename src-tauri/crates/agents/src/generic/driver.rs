@@ -67,6 +67,8 @@ impl Driver for &'static GenericDriver {
         };
         // The gate's "allow" does not get a call past an agent that is planning.
         input.mode.planning = false;
+        input.mode.exact =
+            self.hook_modes.iter().find(|(name, _)| payload["permission_mode"] == *name).map(|it| it.1);
         input.conversation =
             payload["session_id"].some_text().filter(|_| input.event == HookEvent::TurnStarted);
         input

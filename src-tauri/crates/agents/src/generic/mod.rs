@@ -13,7 +13,7 @@ pub mod qwen;
 use std::time::Duration;
 
 use reins_gate::Ruling;
-use reins_types::{Result, launch::Wiring};
+use reins_types::{PermissionMode, Result, launch::Wiring};
 use serde_json::{Value, json};
 
 use crate::{
@@ -36,6 +36,8 @@ pub struct GenericDriver {
     pub hook_comes_first: bool,
     /// See [`reins_types::agent::Prompting::hook_patience`].
     pub hook_patience: Option<Duration>,
+    /// Its modes, as its hook's input names them.
+    pub hook_modes: &'static [(&'static str, PermissionMode)],
     /// The shell that runs its hooks, outside Windows.
     pub hook_shell: Option<&'static str>,
     /// Puts its hook's input into the form that [`format`] reads.
@@ -79,6 +81,7 @@ impl GenericDriver {
             proof: GateProof::NoGate,
             hook_comes_first: false,
             hook_patience: None,
+            hook_modes: &[],
             hook_shell: None,
             read_hook: Value::clone,
             reply_to_hook: reply,

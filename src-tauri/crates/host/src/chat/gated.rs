@@ -26,7 +26,13 @@ impl Chat {
     pub async fn hook(&self, input: &HookInput, key: Option<&str>) -> Ruling {
         let call = match &input.event {
             HookEvent::BeforeTool(call) => Some(call),
-            HookEvent::Prompt(call) => key.and(Some(call)),
+            HookEvent::Prompt(call) if key.is_some() => Some(call),
+            // The main agent goes on to ask over its protocol, where a request can wait for as long as it takes.
+            HookEvent::Prompt(_)
+                if !input.from_subagent && self.record.read(|it| it.prompting().gate_keeps_mode) =>
+            {
+                return Ruling::Pass;
+            }
             HookEvent::Started => {
                 self.react(|state| state.send_input(Input::HookStarted));
                 None

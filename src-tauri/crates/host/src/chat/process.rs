@@ -10,6 +10,7 @@ use reins_session::{Machine, Started};
 use reins_types::{
     Error, ErrorCode, Result,
     chat::{ModelChoice, TurnOutcome},
+    launch::LaunchRequest,
     session::Surface,
 };
 use tokio::{
@@ -110,7 +111,8 @@ async fn run(chat: &Chat, end: &CancellationToken) -> Result<()> {
     let launcher = &chat.context.launcher;
     let prepare = async {
         launcher.folder_ready(&chat.record.session().folder).await;
-        launcher.prepare(&chat.record.stored().launch).await
+        let stored = chat.record.stored();
+        launcher.prepare(&LaunchRequest { gate_waived: stored.gate_waived, ..stored.launch }).await
     };
     let Some(prepared) = end.run_until_cancelled(prepare).await else { return Ok(()) };
     let prepared = prepared?;

@@ -39,6 +39,7 @@ impl State {
         // A new process would lose the agent's planning mode.
         let planning = self.record.read(Machine::is_planning);
         !(self.is_at_work() || planning || agent.adapter.has_background_work())
+            && agent.adapter.can_resume()
             && self.waiting.is_empty()
             && self.record.oldest_request().is_none()
     }

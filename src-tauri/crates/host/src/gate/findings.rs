@@ -33,6 +33,7 @@ impl Gate {
         // Some agents search with no program of their own, and the monitor leaves an agent's reads to its hook.
         let searches_in_process = matches!(call.action, Action::Search { .. })
             && self.record.read(|machine| machine.has_gate() && machine.prompting().gate_keeps_mode);
+        let own_folders = || reins_launch::toolbox(&self.record.session().agent).own_folders;
         loop {
             let mut policy = self.settled_policy().await;
             policy.is_monitored &= !searches_in_process;
@@ -51,6 +52,7 @@ impl Gate {
             };
             let silent_from = match self.record.read(Machine::kept_mode) {
                 Some(_) if policy.only_reads(&call.operation, &folder) => PermissionMode::Ask,
+                Some(_) if policy.stays_in(own_folders(), &call.operation, &folder) => PermissionMode::Ask,
                 Some(_) | None => policy.silent_from(&call.operation, &folder),
             };
             let refusal = denied.or(untrusted);

@@ -34,6 +34,9 @@ use crate::{
     trust::{RepositoryAccess, TrustStore},
 };
 
+const NO_ANSWER: &str = "The user has not answered yet, and this call cannot wait any longer, so it was denied. \
+    End your turn, and say what you need them to allow.";
+
 pub struct GateContext {
     pub records: Arc<Records>,
     pub policies: Arc<Policies>,
@@ -68,7 +71,8 @@ impl Gate {
         let (began, prompting) = (Instant::now(), self.record.read(Machine::prompting));
         let patience = prompting.hook_patience.filter(|_| match stage {
             Stage::BeforeRun(_) => true,
-            Stage::Prompt => !prompting.over_protocol,
+            // Only a prompt that came by a hook has no id.
+            Stage::Prompt => call.id.is_none(),
             Stage::Request(_) | Stage::Worker(_) | Stage::Monitor(_) => false,
         });
         let decide = |findings| {
@@ -87,7 +91,14 @@ impl Gate {
                 }
                 let pending = self.ask(*question, &policy, parent).await?;
                 match patience {
-                    Some(patience) => pending.decided_by(began + patience).await,
+                    Some(patience) => pending.decided_by(began + patience).await.unwrap_or_else(|| {
+                        // After a prompt's hook the agent asks in its own way, or else refuses.
+                        Decided::Ruled(if matches!(stage, Stage::Prompt) {
+                            Ruling::Pass
+                        } else {
+                            Ruling::Deny(NO_ANSWER.into())
+                        })
+                    }),
                     None => pending.decided().await,
                 }
             }

@@ -118,7 +118,7 @@ impl Launcher {
             self.require_hook_shells(driver, folder, &env).await?;
             let (admitted, repository) = self.trust.admit(driver, &folder.to_string_lossy(), &env).await;
             (repository_access, instructions) = (Some(admitted), repository.instructions().map(String::from));
-            wiring = self.wiring(driver, request.surface, plain.mode, repository, env).await?;
+            wiring = self.wiring(driver, &request, plain, repository, env).await?;
         }
         let obstacle = wiring.obstacle.take();
         let mut launch = self.compose(&request, wiring.clone()).await?;

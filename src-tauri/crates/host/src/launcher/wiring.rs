@@ -6,7 +6,10 @@ use std::{
 };
 
 use reins_agents::{Driver, WiringSetup, repository::Repository};
-use reins_types::{ErrorCode, LaunchMode, Result, launch::Wiring, session::Surface};
+use reins_types::{
+    ErrorCode, Result,
+    launch::{Launch, LaunchRequest, Wiring},
+};
 
 use super::{HOOK_ARGUMENT, Launcher, MCP_ARGUMENT, PLATFORM_SHELL};
 use crate::{environment::Variables, files};
@@ -30,18 +33,30 @@ impl Launcher {
     pub(super) async fn wiring(
         &self,
         driver: &'static dyn Driver,
-        surface: Surface,
-        mode: LaunchMode,
+        request: &LaunchRequest,
+        Launch { mode, args, .. }: Launch,
         repository: Repository,
         env: Variables,
     ) -> Result<Wiring> {
         let (hook, server, root) =
             (self.own_command(HOOK_ARGUMENT), self.mcp_server(), self.profile.data.join(PLUGINS));
+        let LaunchRequest { surface, gate_waived, folder, .. } = request.clone();
         let wire = move || {
             let (hook, shell, repository, env) = (&hook, PLATFORM_SHELL, &repository, &env);
+            let (folder, args) = (Path::new(folder.as_deref().unwrap_or_default()), &args);
             let save = &|files: &[(&str, String)]| save(&root, files);
-            let mut wiring =
-                driver.wiring(&WiringSetup { surface, mode, hook, shell, repository, env, save })?;
+            let mut wiring = driver.wiring(&WiringSetup {
+                surface,
+                mode,
+                folder,
+                args,
+                gate_waived,
+                hook,
+                shell,
+                repository,
+                env,
+                save,
+            })?;
             wiring.options.extend(driver.mcp_options(&server[0], &server[1..], &Path::exists));
             Ok(wiring)
         };

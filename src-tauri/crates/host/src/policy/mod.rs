@@ -222,6 +222,15 @@ impl Policy {
                 == Decision::Allow
     }
 
+    /// Whether it reads or changes only files in these folders, which are below the home folder.
+    pub fn stays_in(&self, folders: &str, call: &Operation, cwd: &Path) -> bool {
+        let home = real_path(&self.home).unwrap_or_default();
+        let within = |folder| Self { workspace: home.join(folder), ..self.clone() };
+        folders
+            .split_whitespace()
+            .any(|folder| within(folder).is_silent_in(PermissionMode::AcceptEdits, call, cwd))
+    }
+
     /// The strictest mode in which an agent would surely go ahead unasked.
     pub fn silent_from(&self, call: &Operation, cwd: &Path) -> PermissionMode {
         let silent = [PermissionMode::Ask, PermissionMode::AcceptEdits]

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use reins_gate::Ruling;
 use reins_session::{Decided, OpenRequest, Placement, Question};
 use reins_types::{
     ErrorCode, Result,
@@ -15,9 +14,6 @@ use tokio::{
 
 use super::Record;
 use crate::transcript;
-
-const NO_ANSWER: &str = "The user has not answered yet, and this call cannot wait any longer, so it was denied. \
-    End your turn, and say what you need them to allow.";
 
 pub(super) struct Waiter {
     ended: oneshot::Sender<Decided>,
@@ -43,18 +39,13 @@ impl Pending {
         (&mut self.ended).await.unwrap_or(Decided::Asked(RequestOutcome::Expired))
     }
 
-    /// For a hook that cannot wait past this time.
-    pub async fn decided_by(mut self, deadline: Instant) -> Decided {
+    /// For a hook that cannot wait past this time. `None` if the request has then expired.
+    pub async fn decided_by(mut self, deadline: Instant) -> Option<Decided> {
         if let Ok(Ok(decided)) = timeout_at(deadline, &mut self.ended).await {
-            return decided;
+            return Some(decided);
         }
         self.record.warn(self.record.observe(|_, machine| machine.hook_gave_up(self.position)));
-        match self.ended.try_recv() {
-            Ok(Decided::Asked(RequestOutcome::Expired)) | Err(_) => {
-                Decided::Ruled(Ruling::Deny(NO_ANSWER.into()))
-            }
-            Ok(decided) => decided,
-        }
+        self.ended.try_recv().ok().filter(|decided| *decided != Decided::Asked(RequestOutcome::Expired))
     }
 }
 

@@ -28,6 +28,7 @@ impl Sessions {
         let task = worktrees.task_at(&folder)?;
         let prompt = prompt.filter(|prompt| !prompt.trim().is_empty());
         let launch = LaunchRequest {
+            gate_waived: without_gate == Some(true),
             agent,
             surface,
             mode,

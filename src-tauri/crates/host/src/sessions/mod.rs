@@ -7,7 +7,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use futures_util::future::join_all;
 use parking_lot::Mutex;
-use reins_session::Pick;
+use reins_session::{Machine, Pick};
 use reins_types::{
     ErrorCode, Result,
     session::{SessionId, Surface},
@@ -149,7 +149,9 @@ impl LiveSession {
     pub async fn hook(&self, payload: &Value) -> Result<Value> {
         let driver = reins_agents::driver(&self.record().session().agent);
         let driver = driver.ok_or_else(|| ErrorCode::Invalid.with("This session's agent has no gate."))?;
-        let input = driver.read_hook(payload);
+        let mut input = driver.read_hook(payload);
+        // The agent's own mode is not the one in force where the gate keeps that.
+        input.mode.exact.take_if(|_| self.record().read(Machine::kept_mode).is_some());
         let ruling = match self {
             Self::Chat(chat) => chat.hook(&input, None).await,
             Self::Terminal(terminal) => terminal.hook(&input).await?,

@@ -218,8 +218,11 @@ impl TerminalSession {
             Some(id) => Conversation::Resume { id },
             None => Conversation::New { id: uuid::Uuid::new_v4().to_string() },
         });
-        let prepared =
-            self.context.launcher.prepare(&LaunchRequest { conversation, ..stored.launch }).await?;
+        let prepared = self
+            .context
+            .launcher
+            .prepare(&LaunchRequest { conversation, gate_waived: stored.gate_waived, ..stored.launch })
+            .await?;
         self.spawn(Some(prepared), None).await
     }
 

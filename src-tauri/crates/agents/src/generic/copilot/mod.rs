@@ -93,7 +93,7 @@ fn wiring(setup: &WiringSetup) -> Result<Wiring> {
         .map(|file| format!("{} switches all hooks off. Remove disableAllHooks there.", file.display()));
     let mut options = vec![format!("--plugin-dir={}", folder.display())];
     // Copilot would ask about a path or an address again, after the gate has allowed the call.
-    if obstacle.is_none() && setup.mode.known().is_some_and(|mode| mode != reins_types::PermissionMode::Auto)
+    if !setup.gate_waived && setup.mode.known().is_some_and(|mode| mode != reins_types::PermissionMode::Auto)
     {
         options.extend(["--allow-all-paths", "--allow-all-urls"].map(String::from));
     }

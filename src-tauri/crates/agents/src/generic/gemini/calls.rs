@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::json::Json;
+use crate::{generic::calls::UNSEEN, json::Json};
 
 /// Where Gemini has cut a path or a text short.
 const CUT: &str = "...";
@@ -21,11 +21,7 @@ pub fn read(tool: &str, members: &Value) -> (String, Value) {
         }
         "grep_search" | "glob" => search(title),
         "list_directory" => json!({ "path": Some(title).filter(|path| !path.contains(CUT)) }),
-        "web_fetch" => {
-            let words = title.split(|letter: char| letter.is_whitespace() || letter == '"');
-            let urls = words.filter(|word| word.contains("://") && !title.ends_with(&format!("{CUT}\"")));
-            json!({ "url": Vec::from_iter(urls) })
-        }
+        "web_fetch" => fetch(title),
         "google_web_search" => json!({ "query": title.split_once(": ").map_or(title, |(_, query)| query) }),
         "exit_plan_mode" => json!({ "plan": title }),
         _ => json!({ "call": title }),
@@ -40,13 +36,29 @@ fn command(command: &str, details: &str) -> Value {
     json!({ "command": command, "dir_path": place.strip_prefix("[in "), "description": description.strip_suffix(')') })
 }
 
+/// Only the start of a long prompt is shown. An address that the cut goes through counts if its host is whole.
+fn fetch(title: &str) -> Value {
+    let prompt = title.split_once(": ").map_or(title, |(_, prompt)| prompt).trim_matches('"');
+    let has_host = |word: &&str| {
+        word.split_once("://").is_some_and(|(_, rest)| !rest.ends_with(CUT) || rest.contains('/'))
+    };
+    let unseen = prompt
+        .ends_with(CUT)
+        .then_some("Gemini shows only the start of it, and the rest may name more addresses");
+    json!({ "url": Vec::from_iter(prompt.split_whitespace().filter(has_host)), "shown": prompt, UNSEEN: unseen })
+}
+
 /// `title` is `'PATTERN' in GLOB within FOLDER`, where the last two may be absent. Whatever cannot be told for sure is
 /// taken at its widest.
 fn search(title: &str) -> Value {
     let [_, pattern, rest] = title.split('\'').collect::<Vec<_>>()[..] else {
-        return json!({ "query": title, "ignored": true });
+        return json!({ "query": title, UNSEEN: "Gemini does not say clearly where it searches" });
     };
+    let elsewhere = rest.strip_suffix(" across all workspace directories");
+    let unseen =
+        elsewhere.map(|_| "it also searches the other folders of Gemini's workspace, which it does not name");
+    let rest = elsewhere.unwrap_or(rest);
     let (glob, folder) = rest.rsplit_once(" within ").unwrap_or((rest, "."));
     let is_cut = folder.contains(CUT);
-    json!({ "pattern": pattern, "glob": glob.strip_prefix(" in "), "path": (!is_cut).then_some(folder), "ignored": is_cut })
+    json!({ "pattern": pattern, "glob": glob.strip_prefix(" in "), "path": (!is_cut).then_some(folder), "ignored": is_cut, UNSEEN: unseen })
 }

@@ -50,11 +50,7 @@ fn wiring(setup: &WiringSetup) -> Result<Wiring> {
     }
     // Gemini skips a file that it cannot read, so the user's rules must not share one with ours.
     let folder = (setup.save)(&[("ask.toml", ASK_ALWAYS.into()), ("deny.toml", users_deny_rules(setup))])?;
-    let system = Path::new(match std::env::consts::OS {
-        "macos" => "/Library/Application Support/GeminiCli/policies",
-        "windows" => r"C:\ProgramData\gemini-cli\policies",
-        _ => "/etc/gemini-cli/policies",
-    });
+    let system = &system_folder().join("policies");
     let obstacle = (!policies_in(system).is_empty())
         .then(|| format!("Gemini takes no policy of Reins' while {} has policies.", system.display()));
     // It would split the path at a comma.
@@ -70,6 +66,14 @@ fn wiring(setup: &WiringSetup) -> Result<Wiring> {
     })
 }
 
+fn system_folder() -> &'static Path {
+    Path::new(match std::env::consts::OS {
+        "macos" => "/Library/Application Support/GeminiCli",
+        "windows" => r"C:\ProgramData\gemini-cli",
+        _ => "/etc/gemini-cli",
+    })
+}
+
 fn policies_in(folder: &Path) -> Vec<PathBuf> {
     let files = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     let mut files =
@@ -78,10 +82,28 @@ fn policies_in(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
-/// Our policy outranks the user's own, and would turn these into questions that Full access then answers.
+/// Our policy outranks or displaces all others, and would turn their denials into questions that Full access then answers.
 fn users_deny_rules(setup: &WiringSetup) -> String {
     let home = ["GEMINI_CLI_HOME", "HOME", "USERPROFILE"].into_iter().find_map(|name| setup.env.get(name));
-    let files = home.map(|home| policies_in(&Path::new(home).join(".gemini/policies"))).unwrap_or_default();
+    let home = Path::new(home.map_or("/", String::as_str));
+    let mut named = vec!["~/.gemini/policies".to_owned()];
+    for settings in [home.join(".gemini/settings.json"), system_folder().join("settings.json")] {
+        let settings = Value::from(config::table(&settings).unwrap_or_default());
+        named.extend(
+            ["policyPaths", "adminPolicyPaths"]
+                .iter()
+                .flat_map(|key| settings[key].list())
+                .filter_map(Json::some_text),
+        );
+    }
+    // Any typed word may be a policy's path. One that is not holds no rules.
+    let typed = setup.args.iter().skip_while(|word| !word.starts_with("--policy"));
+    named.extend(typed.flat_map(|word| word.trim_start_matches("--policy=").split(',')).map(String::from));
+    let files = named.iter().map(|path| match path.strip_prefix("~/") {
+        Some(below) => home.join(below),
+        None => setup.folder.join(path),
+    });
+    let files = files.flat_map(|path| if path.is_dir() { policies_in(&path) } else { vec![path] });
     let mut rules = Vec::new();
     for file in files {
         let policy = Value::from(config::table(&file).unwrap_or_default());

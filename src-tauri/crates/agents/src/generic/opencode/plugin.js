@@ -28,6 +28,10 @@ export const ReinsGate = async ({ client, directory }) => {
 
   await tell({ hook_event_name: "SessionStart" });
   return {
+    // These agents ask in case this plugin is missing. Their rules would also turn the user's denials into questions.
+    config: async ({ agent }) => {
+      for (const name of ["reins-ask", "reins-accept-edits"]) delete agent?.[name]?.permission;
+    },
     "tool.execute.before": async ({ tool, sessionID, callID }, { args }) => {
       allowed.delete(`${sessionID} ${callID}`);
       const agent_id = subagents.has(sessionID) ? sessionID : undefined;

@@ -52,6 +52,12 @@ pub static QWEN: GenericDriver = GenericDriver {
     },
     proof: GateProof::Announces,
     hook_patience: Some(PATIENCE),
+    hook_modes: &[
+        ("default", PermissionMode::Ask),
+        ("auto_edit", PermissionMode::AcceptEdits),
+        ("auto", PermissionMode::Auto),
+        ("yolo", PermissionMode::Bypass),
+    ],
     hook_shell: Some("bash"),
     read_hook: |payload| {
         // Of a call's two ids, this is the one that the protocol has.
@@ -113,7 +119,8 @@ fn system_folder() -> &'static str {
 
 fn hooks(setup: &WiringSetup) -> Value {
     let reports: &[&str] = match setup.surface {
-        Surface::Chat => &[],
+        // A subagent in the background has no other way to ask.
+        Surface::Chat => &[PROMPT],
         Surface::Terminal => &[PROMPT, TURN_STARTED, TURN_ENDED, TURN_FAILED, "Notification"],
     };
     let words = [setup.hook, &[DEADLINE_SECONDS.into()]].concat();
