@@ -13,8 +13,8 @@ use reins_types::{
 
 use super::{profile::Profile, words};
 
-/// Has Full access here, but Orca ships no flag for it.
-const SHIPPED_WITHOUT_FLAG: &str = "opencode";
+/// These have Full access here, but Orca ships no flag for it.
+const SHIPPED_WITHOUT_FLAG: [&str; 2] = ["opencode", "pi"];
 /// Orca ships this agent with this flag, which is less than Full access.
 const SHIPPED_WITH_LESS: (&str, &str) = ("kimi", "--yolo");
 
@@ -140,7 +140,7 @@ fn given<'a>(texts: &'a BTreeMap<String, String>, id: &str) -> Option<&'a str> {
 /// is removed from `typed`.
 fn take_default(profile: &Profile, trial: Trial, typed: &mut AgentSettings) -> bool {
     let AgentInfo { id, modes, .. } = trial.agent;
-    if !modes.contains(&Bypass) || id == SHIPPED_WITHOUT_FLAG {
+    if !modes.contains(&Bypass) || SHIPPED_WITHOUT_FLAG.contains(&id.as_str()) {
         return false;
     }
     if id == SHIPPED_WITH_LESS.0 {
