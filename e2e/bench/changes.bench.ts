@@ -1,9 +1,7 @@
 // A task's list of changes, beside the two commands that would tell a person the same.
 
 import { measure, time } from "./measure.ts";
-
-const FILES = 50_000;
-const pathOf = (index: number) => `package-${index % 50}/module-${index % 1000}/file-${index}.txt`;
+import { fill, pathOf } from "./repository.ts";
 
 measure(
   {
@@ -13,10 +11,7 @@ measure(
     samples: 11,
   },
   async (world) => {
-    for (let index = 0; index < FILES; index++) world.write(pathOf(index), `${index}\n`);
-    world.git("config", "gc.auto", "0");
-    world.git("add", "--all");
-    world.git("commit", "--quiet", "--message=Fill");
+    fill(world, 50_000);
     const client = await world.client();
     const { folder } = await client.call("create_task", { folder: world.project });
     for (let index = 0; index < 200; index++) world.write(`${folder}/${pathOf(index * 251)}`, "changed\n");

@@ -151,14 +151,14 @@ for (const subject of [CLAUDE, CODEX]) {
       expect((await chat.turn()).outcome).toEqual(COMPLETED);
     });
 
-    test("a conversation that the agent has lost says to start a new chat", async ({ world }) => {
+    test("a conversation that the agent has lost goes on from the transcript", async ({ world }) => {
       const chat = await open(world, subject);
-      await chat.turn();
+      await chat.turn("Remember the heron");
       await chat.stop();
       world.remove(`${world.home}/${agent === "claude" ? ".claude/projects" : ".codex/sessions"}`);
-      await chat.send();
-      const { error } = await chat.sessionWhere((session) => session.error);
-      expect(error?.message).toContain("start a new chat");
+      expect(await attempt(world, chat)).toEqual(promised("ask"));
+      expect((await world.model.lastRequest()).prompts.join()).toMatch(/<transcript>[^]*Remember the heron/);
+      expect(notices(chat)).toEqual([expect.stringContaining("no longer has this conversation")]);
     });
 
     test("garbage and unknown messages are shown, and are not fatal", async ({ world }) => {

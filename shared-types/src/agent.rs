@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{PermissionMode, rules::ToolNames};
 
 /// What rules and guards know of an agent, from its row of the catalog. Paths are in lower case, below the home folder
@@ -184,4 +186,21 @@ pub enum ToolKind {
     Harmless,
     /// Does something else, which every mode but Full access asks about.
     Other,
+}
+
+/// What a chat's next conversation starts from.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Origin {
+    Fork(ForkPoint),
+    /// Our own transcript, which goes ahead of the next message.
+    Transcript,
+}
+
+/// A place in the agent's own history, by its own ids.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ForkPoint {
+    pub conversation: String,
+    /// The last thing that is kept.
+    pub through: String,
 }

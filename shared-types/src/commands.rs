@@ -16,6 +16,7 @@ use crate::{
     launch::{Launch, LaunchRequest},
     log::{LogEntry, LogFilter, SuggestedRule},
     review::{Changes, FileDiff, Merge},
+    rewind::{Before, Rewind, RewindRequest},
     rules::{Checked, ProjectRules, RuleChange},
     search::Hit,
     session::{Session, SessionId, Surface},
@@ -23,7 +24,7 @@ use crate::{
     task::{Bases, ProjectFile, Task, TaskId},
     terminal::{TerminalColours, TerminalSize},
     trust::{OfferedRules, Trust},
-    turn::Turn,
+    turn::{Turn, TurnChanges},
     wire::{LinkId, StreamId},
     worker::ChatReport,
 };
@@ -243,8 +244,6 @@ macro_rules! command_table {
             /// The page of items that ends just before a position.
             View earlier_items: EarlierItems { session: SessionId, before: u32 } -> Vec<Item>;
             View whole_item: WholeItem { session: SessionId, position: u32 } -> Item;
-            /// Of a chat or a terminal, oldest first.
-            View list_turns: ListTurns { session: SessionId } -> Vec<Turn>;
             /// Items of any chat that hold all of the query's words, newest first.
             View search_chats: SearchChats { query: String, limit: u32 } -> Vec<Hit>;
             /// Queues a message, clears a draft that equals it, and returns its id. Starts the agent if need be.
@@ -252,7 +251,8 @@ macro_rules! command_table {
                 session: SessionId,
                 text: String,
                 images: Vec<String>,
-                unattended: bool
+                unattended: bool,
+                verbatim: Option<bool>
             } -> String;
             Control unqueue_message: UnqueueMessage { session: SessionId, message: String } -> ();
             Control resume_queue: ResumeQueue { session: SessionId } -> ();
@@ -264,6 +264,24 @@ macro_rules! command_table {
             /// Stores a PNG, JPEG, GIF or WebP for a message, and returns its id.
             Control add_image: AddImage { session: SessionId, image: Image } -> String;
             View read_image: ReadImage { session: SessionId, image: String } -> Image;
+
+            /// Of a chat or a terminal, oldest first.
+            View list_turns: ListTurns { session: SessionId } -> Vec<Turn>;
+            /// Streams `TurnsEvent`s.
+            View watch_turns: WatchTurns { stream: StreamId, session: SessionId } -> ();
+            Control list_turn_changes: ListTurnChanges { session: SessionId, turn: u32 } -> TurnChanges;
+            Control read_turn_diff: ReadTurnDiff { session: SessionId, turn: u32, path: String } -> FileDiff;
+            Control preview_rewind: PreviewRewind { session: SessionId, request: RewindRequest } -> Rewind;
+            /// Refused while the agent is at work.
+            Control rewind_session: RewindSession { session: SessionId, request: RewindRequest } -> Rewind;
+            /// A new chat with all of the ended turns, or those before a message. Its agent starts when it is needed.
+            Control fork_session: ForkSession {
+                session: SessionId,
+                before: Option<Before>,
+                agent: Option<String>,
+                mode: Option<PermissionMode>,
+                own_task: bool
+            } -> Session;
 
             /// Streams `TerminalEvent`s and bytes.
             View watch_terminal: WatchTerminal { stream: StreamId, session: SessionId } -> ();

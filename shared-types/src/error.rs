@@ -27,6 +27,8 @@ pub enum ErrorCode {
     UsageLimit,
     /// The agent crashed, refused to start or reported a failure.
     AgentFailed,
+    /// The agent cannot resume or fork the conversation.
+    ConversationLost,
     FolderGone,
     NotRepository,
     /// The first line says what was not done, and the rest is what git and its hooks wrote.

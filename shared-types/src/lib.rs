@@ -15,6 +15,7 @@ pub mod log;
 mod mode;
 pub mod monitor;
 pub mod review;
+pub mod rewind;
 pub mod rules;
 pub mod search;
 pub mod session;

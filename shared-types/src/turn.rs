@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     chat::{TurnOutcome, Usage},
+    review::{Change, LineCounts},
+    rewind::LastRewind,
     session::Timestamp,
 };
 
@@ -26,8 +28,47 @@ pub struct Turn {
     pub vendor_ids: VendorIds,
     /// The tokens and cost of this turn alone, and how full the context was after it.
     pub usage: Option<Usage>,
-    /// The commit that holds the folder's files as they were when it began, if one was made.
+    /// The name under which its files are kept, if they are.
     pub checkpoint: Option<String>,
+    /// Absent until a moment after it ends.
+    pub files: Option<TurnFiles>,
+    /// The agent's conversation that holds this turn and all before it.
+    pub conversation: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum TurnFiles {
+    Changed { count: u32, lines: LineCounts },
+    Unknown { why: String },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct TurnChanges {
+    pub files: Vec<Change>,
+    /// Paths that its checkpoint does not hold.
+    pub left_out: Vec<String>,
+    pub warning: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum TurnsEvent {
+    /// The turns that have ended, oldest first.
+    Snapshot {
+        turns: Vec<Turn>,
+        last_rewind: Option<LastRewind>,
+    },
+    /// Added or replaced.
+    Ended {
+        turn: Box<Turn>,
+    },
+    Rewound {
+        last_rewind: Option<LastRewind>,
+    },
 }
 
 /// Where a turn begins and ends in the agent's own history, by the agent's own ids.

@@ -80,6 +80,7 @@ fn generate() -> String {
     types.visit::<crate::inbox::InboxEvent>();
     types.visit::<crate::log::LogEvent>();
     types.visit::<crate::review::ChangesEvent>();
+    types.visit::<crate::turn::TurnsEvent>();
     types.visit::<terminal::TerminalEvent>();
     types.visit::<launch::LaunchMachine>();
     types.visit::<launch::Preview>();

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Item, Message};
-use crate::Error;
+use crate::{Error, rewind::Span};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -25,6 +25,8 @@ pub struct ChatState {
     pub usage: Option<Usage>,
     /// The agent has said that it takes no images.
     pub no_images: bool,
+    /// The items that are no longer part of the conversation. They are kept, so that a rewind can be undone.
+    pub rewound: Vec<Span>,
 }
 
 /// An absent part is left to the agent.

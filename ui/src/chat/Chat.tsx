@@ -11,6 +11,7 @@ import { Composer } from "./composer/Composer";
 import { Queue } from "./composer/Queue";
 import { ReadOnlyComposer } from "./composer/ReadOnlyComposer";
 import { ChatContext, createChat } from "./store";
+import { Timeline } from "./Timeline";
 import { TranscriptView } from "./TranscriptView";
 
 export function Chat({ session }: { session: Session }) {
@@ -28,6 +29,7 @@ export function Chat({ session }: { session: Session }) {
       <TranscriptView status={session.status} failure={session.error?.message} />
       <div className="chat-foot chat-column">
         <Notices session={session} />
+        <Timeline session={session} />
         <Queue />
         {writes ? <Composer session={session} /> : <ReadOnlyComposer session={session} />}
       </div>

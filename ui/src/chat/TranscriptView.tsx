@@ -11,6 +11,7 @@ import { useScrollToSearchTarget } from "../search/useScrollToSearchTarget";
 import { ItemView } from "./items/ItemView";
 import { OpenRequest } from "./requests/OpenRequest";
 import { useChat, useChatView } from "./store";
+import { TurnEnd } from "./Timeline";
 import { firstPosition, itemAt } from "./transcript";
 import { useFollow } from "./useFollow";
 
@@ -58,7 +59,8 @@ export const TranscriptView = memo(function TranscriptView({ status, failure }: 
   const found = useScrollToSearchTarget((index) => virtualizer.scrollToIndex(index, { align: "start" }));
 
   const visible = virtualizer.getVirtualItems();
-  const nearTop = (visible[0]?.index ?? Infinity) < PREFETCH_ROWS;
+  // All that is loaded may have been rewound.
+  const nearTop = rows.length === 0 || (visible[0]?.index ?? Infinity) < PREFETCH_ROWS;
   useEffect(() => {
     if (nearTop && first > 0 && online) chat.loadEarlier().catch(report);
   }, [chat, report, nearTop, first, online]);
@@ -89,10 +91,11 @@ export const TranscriptView = memo(function TranscriptView({ status, failure }: 
                   position={Number(key)}
                   streaming={status === "working" && index === rows.length - 1}
                 />
+                <TurnEnd row={index} />
               </div>
             ))}
           </div>
-          {rows.length === 0 && !waiting && !failure && (
+          {rows.length === 0 && first === 0 && !waiting && !failure && (
             <Empty
               icon={MessageSquare}
               title={`A new chat with ${agent}`}

@@ -3,7 +3,7 @@
 import { createContext, use } from "react";
 import { createStore, useStore } from "zustand";
 import { useLink } from "../app/context";
-import type { ChatEvent, HostError, Session } from "../generated/host";
+import type { Before, ChatEvent, HostError, Session, Turn } from "../generated/host";
 import type { Connection } from "../host/connection";
 import { shortPath } from "../kit/paths";
 import type { Drafts } from "./composer/drafts";
@@ -24,13 +24,20 @@ interface ChatView {
   /** Whether the view keeps to the end of the transcript as it grows. */
   following: boolean;
   error?: HostError;
+  /** By the position after each one's last item. */
+  turnsByEnd: Map<number | null, Turn>;
+  /** Here, and not in the row that opened it, which may scroll away. */
+  dialog?:
+    | { type: "changes"; turn: number }
+    | { type: "rewind" | "fork"; before: Before }
+    | { type: "undo"; number: number };
 }
 
 /** However fast an agent streams, the transcript is drawn no more often than this. */
 const REDRAW_MS = 30;
 
 export function createChat(host: Connection, drafts: Drafts, { id: session, folder, agent }: Session) {
-  const store = createStore<ChatView>(() => ({ transcript: NO_TRANSCRIPT, unfolded: {}, following: true }));
+  const store = createStore<ChatView>(() => ({ transcript: NO_TRANSCRIPT, unfolded: {}, following: true, turnsByEnd: new Map() }));
   const update = (change: (transcript: Transcript) => Transcript) =>
     store.setState(({ transcript }) => ({ transcript: change(transcript) }));
 

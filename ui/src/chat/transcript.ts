@@ -1,6 +1,6 @@
 /** A chat's items as the host's events keep them current, and how they are arranged on screen. */
 
-import type { Action, Body, ChatEvent, ChatState, Item } from "../generated/host";
+import type { Action, Body, ChatEvent, ChatState, Item, Turn } from "../generated/host";
 
 export interface Transcript {
   /** An unbroken run that ends at the newest item. */
@@ -39,20 +39,35 @@ export function allows(item: Item | undefined, call: Item | undefined): boolean 
   return once && request.type === "approval" && subjectOf(request.action) === subjectOf(call.body.action);
 }
 
+const isRewound = (state: ChatState | undefined, position: number) =>
+  state?.rewound.some(({ first, end }) => first <= position && position < end);
+
+/** The turn whose last row has this index. */
+export function turnEndingAfter(transcript: Transcript, byEnd: Map<number | null, Turn>, row: number) {
+  const { rows, items, state } = transcript;
+  const next = rows[row + 1] ?? firstPosition(transcript) + items.length;
+  for (let end = (rows[row] ?? next) + 1; end <= next; end++) {
+    const turn = byEnd.get(end);
+    if (turn && !isRewound(state, turn.first_item)) return turn;
+  }
+  return undefined;
+}
+
 /** An item whose subagent's call is not loaded yet gets a row of its own until it is. */
-function arrange(items: Item[]) {
+function arrange(items: Item[], state: ChatState | undefined): Transcript {
   const first = items[0]?.position ?? 0;
   const rows: number[] = [];
   const waiting: number[] = [];
   const nested = new Map<number, number[]>();
   for (const [index, item] of items.entries()) {
     const { position, parent, body } = item;
+    if (isRewound(state, position)) continue;
     if (body.type === "request" && !body.outcome) waiting.push(position);
     else if ((body.type === "thinking" && body.text === "") || allows(item, items[index - 1])) continue;
     else if (parent === null || parent < first) rows.push(position);
     else if (!nested.get(parent)?.push(position)) nested.set(parent, [position]);
   }
-  return { items, rows, nested, waiting };
+  return { items, rows, nested, waiting, state };
 }
 
 function appended(body: Body, text: string): Body {
@@ -64,7 +79,7 @@ export function withItem(transcript: Transcript, item: Item): Transcript {
   const { items } = transcript;
   const index = item.position - firstPosition(transcript);
   if (index < 0) return transcript;
-  return { ...transcript, ...arrange(index < items.length ? items.with(index, item) : [...items, item]) };
+  return arrange(index < items.length ? items.with(index, item) : [...items, item], transcript.state);
 }
 
 /**
@@ -72,14 +87,19 @@ export function withItem(transcript: Transcript, item: Item): Transcript {
  */
 export function withEarlier(transcript: Transcript, page: Item[]): Transcript {
   if (page.at(-1)?.position !== firstPosition(transcript) - 1) return transcript;
-  return { ...transcript, ...arrange([...page, ...transcript.items]) };
+  return arrange([...page, ...transcript.items], transcript.state);
+}
+
+function withState(transcript: Transcript, state: ChatState): Transcript {
+  const same = JSON.stringify(state.rewound) === JSON.stringify(transcript.state?.rewound);
+  return same ? { ...transcript, state } : arrange(transcript.items, state);
 }
 
 export function applyChatEvent(transcript: Transcript, event: ChatEvent): Transcript {
   switch (event.type) {
     case "snapshot":
-      if (event.resumed) return { ...event.items.reduce(withItem, transcript), state: event.state };
-      return { ...arrange(event.items), state: event.state };
+      if (event.resumed) return withState(event.items.reduce(withItem, transcript), event.state);
+      return arrange(event.items, event.state);
     case "item":
       return withItem(transcript, event.item);
     case "append": {
@@ -93,7 +113,7 @@ export function applyChatEvent(transcript: Transcript, event: ChatEvent): Transc
       };
     }
     case "state":
-      return { ...transcript, state: event.state };
+      return withState(transcript, event.state);
     default:
       return transcript;
   }

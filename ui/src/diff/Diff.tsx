@@ -3,6 +3,7 @@ import { memo } from "react";
 import { RenderWhenNear } from "../kit/RenderWhenNear";
 import { hasHidden, Visible } from "../kit/Visible";
 import { Highlighted } from "../markdown/Highlighted";
+import { LineCount } from "./LineCount";
 import { languageOf, readDiff, SIGNS, type DiffLine } from "./lines";
 
 /** A longer diff scrolls in a box of its own, in one colour. */
@@ -13,13 +14,7 @@ const ROW_PX = 20;
 
 export function DiffCount({ diffs }: { diffs: string[] }) {
   const count = (sign: RegExp) => diffs.reduce((sum, diff) => sum + (diff.match(sign)?.length ?? 0), 0);
-  const [added, removed] = [count(/^\+/gm), count(/^-/gm)];
-  return (
-    <span className="diff-count">
-      {added > 0 && <ins>+{added}</ins>}
-      {removed > 0 && <del>−{removed}</del>}
-    </span>
-  );
+  return <LineCount lines={{ added: count(/^\+/gm), removed: count(/^-/gm) }} />;
 }
 
 interface Props {

@@ -31,11 +31,7 @@ export type Agent = { info: AgentInfo, presence: Presence,
 /**
  * Whether it has a hook through which rules and guards reach its calls.
  */
-gated: boolean, 
-/**
- * Absent until an installed agent has been asked.
- */
-sign_in: SignIn | null, };
+gated: boolean, };
 
 /**
  * An agent of the catalog, or one of the user's own.
@@ -60,19 +56,7 @@ asks: boolean,
 /**
  * Whether it can run as a chat.
  */
-chat: boolean, 
-/**
- * The modes that its chats have.
- */
-chat_modes: Array<PermissionMode>, 
-/**
- * Its chats have no gate, and were never tried on the real program.
- */
-chat_unchecked: boolean, 
-/**
- * The catalog's command for chats over the Agent Client Protocol, which the user's `acp` replaces.
- */
-acp: string | null, custom: boolean, 
+chat: boolean, custom: boolean, 
 /**
  * A command that installs it.
  */
@@ -92,11 +76,7 @@ command: Array<string>, version: string | null,
  */
 missing: string | null, checks: Array<DoctorCheck>, };
 
-export type AgentSettings = { mode: PermissionMode | null, command: string | null, 
-/**
- * The command that runs it as a chat, over the Agent Client Protocol.
- */
-acp?: string, args: string | null, env: { [key in string]: string }, 
+export type AgentSettings = { mode: PermissionMode | null, command: string | null, args: string | null, env: { [key in string]: string }, 
 /**
  * For the user's own agent: the name to show.
  */
@@ -154,6 +134,11 @@ current: string,
  * Local branches, the most recently changed first.
  */
 branches: Array<string>, };
+
+/**
+ * The moment before one of the person's messages.
+ */
+export type Before = { "type": "message", number: number, } | { "type": "item", position: number, };
 
 export type Body = { "type": "user", message: Message, } | { "type": "text", text: string, } | { "type": "thinking", text: string, } | { "type": "tool", action: Action, status: ToolStatus, output: string, } | { "type": "todos", todos: Array<Todo>, } | { "type": "plan", text: string, } | { "type": "request", request: Request, outcome: RequestOutcome | null, } | { "type": "notice", level: Level, text: string, } | { "type": "unknown", label: string, fields: Array<Field>, };
 
@@ -272,19 +257,14 @@ choice: ModelChoice,
  */
 model: string | null, models: Array<Model>, commands: Array<SlashCommand>, usage: Usage | null, 
 /**
- * The agent has said that it takes no images.
+ * The items that are no longer part of the conversation. They are kept, so that a rewind can be undone.
  */
-no_images: boolean, };
+rewound: Array<Span>, };
 
 /**
  * What the gate would decide. No mode: the one that a new session in the folder would get.
  */
 export type CheckCall = { folder: string, mode?: PermissionMode | null, tool: string, subject: string, };
-
-/**
- * Has each installed agent asked whether it is signed in. The answers follow in the list of agents.
- */
-export type CheckSignIn = Record<symbol, never>;
 
 export type Checked = { verdict: Verdict, 
 /**
@@ -336,7 +316,7 @@ export type ContentGroup = { title: string, effect: string, content: Array<Conte
 /**
  * In the order in which they are shown.
  */
-export type ContentKind = "hook" | "plugin" | "server" | "setup" | "skill" | "allow" | "setting" | "script" | "unreadable";
+export type ContentKind = "hook" | "server" | "setup" | "skill" | "allow" | "setting" | "script" | "unreadable";
 
 export type Conversation = { "type": "new", id: string, } | { "type": "resume", id: string, };
 
@@ -495,7 +475,7 @@ export type Enforcement = {
  */
 missing: string | null, sentence: string, time_limits: TimeLimits, };
 
-export type ErrorCode = "invalid" | "not_found" | "forbidden" | "too_large" | "agent_missing" | "signed_out" | "usage_limit" | "agent_failed" | "folder_gone" | "not_repository" | "git_failed" | "unmerged" | "unconfirmed" | "gate_missing" | "settings_broken" | "already_answered" | "disconnected" | "system";
+export type ErrorCode = "invalid" | "not_found" | "forbidden" | "too_large" | "agent_missing" | "signed_out" | "usage_limit" | "agent_failed" | "conversation_lost" | "folder_gone" | "not_repository" | "git_failed" | "unmerged" | "unconfirmed" | "gate_missing" | "settings_broken" | "already_answered" | "disconnected" | "system";
 
 /**
  * Something that will not follow the shared default.
@@ -542,6 +522,11 @@ export type FinishOnboarding = Record<symbol, never>;
  * One level of the host's file system, for choosing a folder from a browser.
  */
 export type FolderListing = { path: string, parent: string | null, folders: Array<Project>, };
+
+/**
+ * A new chat with all of the ended turns, or those before a message. Its agent starts when it is needed.
+ */
+export type ForkSession = { session: string, before?: Before | null, agent?: string | null, mode?: PermissionMode | null, own_task: boolean, };
 
 /**
  * Whether rules and guards reach a session's tool calls.
@@ -743,6 +728,15 @@ parent: number | null, body: Body,
  */
 clipped: boolean, };
 
+/**
+ * The rewind that can be undone.
+ */
+export type LastRewind = { number: number, 
+/**
+ * The number of the session's last turn at the time.
+ */
+after_turn: number, summary: string, };
+
 export type Launch = { mode: LaunchMode, source: ModeSource, 
 /**
  * False where the mode is only the agent's own default.
@@ -913,6 +907,8 @@ export type ListOfferedRules = Record<symbol, never>;
 export type ListSessions = Record<symbol, never>;
 
 export type ListTasks = Record<symbol, never>;
+
+export type ListTurnChanges = { session: string, turn: number, };
 
 /**
  * Of a chat or a terminal, oldest first.
@@ -1172,6 +1168,8 @@ commands: Renderings, } | { "type": "refused", problem: LaunchProblem, };
  */
 export type PreviewOrca = { request: ImportRequest, };
 
+export type PreviewRewind = { session: string, request: RewindRequest, };
+
 export type Progress = "working" | "needs_you" | "completed" | "interrupted" | "failed";
 
 export type Project = { 
@@ -1244,6 +1242,8 @@ export type ReadLog = { filter: LogFilter, };
  */
 export type ReadMemory = Record<symbol, never>;
 
+export type ReadTurnDiff = { session: string, turn: number, path: string, };
+
 /**
  * Those of the named variables that agents inherit, for previews.
  */
@@ -1311,6 +1311,44 @@ export type RevokeDevice = { device: string, };
 export type RevokeTrust = { folder: string, };
 
 /**
+ * What a rewind, or the undoing of one, does.
+ */
+export type Rewind = { 
+/**
+ * What happens to each file, from how it is now.
+ */
+files: Array<Change>, 
+/**
+ * Files that stay as they are, because a later edit is in the way.
+ */
+kept: Array<string>, 
+/**
+ * Paths that no checkpoint holds.
+ */
+left_out: Array<string>, 
+/**
+ * How many of the person's messages leave the conversation, with their turns.
+ */
+dropped: number, 
+/**
+ * How many come back.
+ */
+restored: number, 
+/**
+ * What returns to the composer.
+ */
+message: Message | null, warnings: Array<string>, };
+
+export type RewindParts = "both" | "files" | "chat";
+
+export type RewindRequest = { "type": "to", before: Before, parts: RewindParts, } | { "type": "undo", number: number | null, };
+
+/**
+ * Refused while the agent is at work.
+ */
+export type RewindSession = { session: string, request: RewindRequest, };
+
+/**
  * An edit to the user's or a project's rules.
  */
 export type RuleChange = { "type": "add", kind: RuleKind, rule: string, } | { "type": "remove", kind: RuleKind, rule: string, };
@@ -1355,7 +1393,7 @@ export type SearchChats = { query: string, limit: number, };
 /**
  * Queues a message, clears a draft that equals it, and returns its id. Starts the agent if need be.
  */
-export type SendMessage = { session: string, text: string, images: Array<string>, unattended: boolean, };
+export type SendMessage = { session: string, text: string, images: Array<string>, unattended: boolean, verbatim?: boolean | null, };
 
 /**
  * Opens the web UI on loopback and returns its link. No port: any free one.
@@ -1477,7 +1515,7 @@ permission: RuleLists, devices?: DeviceSettings, };
 /**
  * A write that touches only what it names. `None` removes the key.
  */
-export type SettingsChange = { "type": "mode", mode: PermissionMode, } | { "type": "chat_mode", mode: PermissionMode | null, } | { "type": "shell", shell: Shell | null, } | { "type": "project_mode", project: string, mode: PermissionMode | null, } | { "type": "monitor", project: string | null, on: boolean | null, } | { "type": "agent_mode", agent: string, mode: PermissionMode | null, } | { "type": "agent_command", agent: string, command: string | null, } | { "type": "agent_acp", agent: string, command: string | null, } | { "type": "agent_args", agent: string, args: string | null, } | { "type": "agent_variable", agent: string, name: string, value: string | null, } | { "type": "agent_name", agent: string, name: string | null, } | { "type": "agent_flags", agent: string, mode: PermissionMode, flags: string | null, } | { "type": "remove_agent", agent: string, } | { "type": "action", name: string, action: SavedAction | null, } | { "type": "rule", change: RuleChange, };
+export type SettingsChange = { "type": "mode", mode: PermissionMode, } | { "type": "chat_mode", mode: PermissionMode | null, } | { "type": "shell", shell: Shell | null, } | { "type": "project_mode", project: string, mode: PermissionMode | null, } | { "type": "monitor", project: string | null, on: boolean | null, } | { "type": "agent_mode", agent: string, mode: PermissionMode | null, } | { "type": "agent_command", agent: string, command: string | null, } | { "type": "agent_args", agent: string, args: string | null, } | { "type": "agent_variable", agent: string, name: string, value: string | null, } | { "type": "agent_name", agent: string, name: string | null, } | { "type": "agent_flags", agent: string, mode: PermissionMode, flags: string | null, } | { "type": "remove_agent", agent: string, } | { "type": "action", name: string, action: SavedAction | null, } | { "type": "rule", change: RuleChange, };
 
 /**
  * The settings in force, and what is wrong with the file, if anything.
@@ -1509,13 +1547,16 @@ export type SetupStatus = "running" | "failed" | "untrusted" | "incomplete";
  */
 export type Shell = "posix" | "powershell" | "cmd";
 
-export type SignIn = "signed_in" | "signed_out" | "unknown";
-
 export type SlashCommand = { 
 /**
  * Without the slash.
  */
 name: string, description: string, hint: string | null, };
+
+/**
+ * The items from `first` up to, but without, `end`.
+ */
+export type Span = { first: number, end: number, };
 
 /**
  * Opens a code, which ends the one before. Fails, and says why, if the host cannot listen.
@@ -1687,11 +1728,29 @@ outcome: TurnOutcome | null, vendor_ids: VendorIds,
  */
 usage: Usage | null, 
 /**
- * The commit that holds the folder's files as they were when it began, if one was made.
+ * The name under which its files are kept, if they are.
  */
-checkpoint: string | null, };
+checkpoint: string | null, 
+/**
+ * Absent until a moment after it ends.
+ */
+files: TurnFiles | null, 
+/**
+ * The agent's conversation that holds this turn and all before it.
+ */
+conversation: string | null, };
+
+export type TurnChanges = { files: Array<Change>, 
+/**
+ * Paths that its checkpoint does not hold.
+ */
+left_out: Array<string>, warning: string | null, };
+
+export type TurnFiles = { "type": "changed", count: number, lines: LineCounts, } | { "type": "unknown", why: string, };
 
 export type TurnOutcome = { "type": "completed" } | { "type": "interrupted" } | { "type": "failed", error: HostError, };
+
+export type TurnsEvent = { "type": "snapshot", turns: Array<Turn>, last_rewind: LastRewind | null, } | { "type": "ended", turn: Turn, } | { "type": "rewound", last_rewind: LastRewind | null, };
 
 /**
  * Here and below, `accepted` is the message of an `unconfirmed` error that the person has agreed to.
@@ -1768,6 +1827,11 @@ export type WatchLog = { stream: number, };
  */
 export type WatchTerminal = { stream: number, session: string, };
 
+/**
+ * Streams `TurnsEvent`s.
+ */
+export type WatchTurns = { stream: number, session: string, };
+
 export type WholeItem = { session: string, position: number, };
 
 /**
@@ -1785,7 +1849,6 @@ export type Commands = {
   stop_host: { params: StopHost, result: null },
   finish_onboarding: { params: FinishOnboarding, result: null },
   detect_agents: { params: DetectAgents, result: null },
-  check_sign_in: { params: CheckSignIn, result: null },
   run_doctor: { params: RunDoctor, result: DoctorReport },
   start_pairing: { params: StartPairing, result: Pairing },
   cancel_pairing: { params: CancelPairing, result: null },
@@ -1867,7 +1930,6 @@ export type Commands = {
   watch_chat: { params: WatchChat, result: null },
   earlier_items: { params: EarlierItems, result: Array<Item> },
   whole_item: { params: WholeItem, result: Item },
-  list_turns: { params: ListTurns, result: Array<Turn> },
   search_chats: { params: SearchChats, result: Array<Hit> },
   send_message: { params: SendMessage, result: string },
   unqueue_message: { params: UnqueueMessage, result: null },
@@ -1877,6 +1939,13 @@ export type Commands = {
   save_draft: { params: SaveDraft, result: string | null },
   add_image: { params: AddImage, result: string },
   read_image: { params: ReadImage, result: Image },
+  list_turns: { params: ListTurns, result: Array<Turn> },
+  watch_turns: { params: WatchTurns, result: null },
+  list_turn_changes: { params: ListTurnChanges, result: TurnChanges },
+  read_turn_diff: { params: ReadTurnDiff, result: FileDiff },
+  preview_rewind: { params: PreviewRewind, result: Rewind },
+  rewind_session: { params: RewindSession, result: Rewind },
+  fork_session: { params: ForkSession, result: Session },
   watch_terminal: { params: WatchTerminal, result: null },
   ack_terminal: { params: AckTerminal, result: null },
   write_terminal: { params: WriteTerminal, result: null },
@@ -1969,7 +2038,6 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "change_project_rules": "control",
   "change_settings": "control",
   "check_call": "agent",
-  "check_sign_in": "control",
   "claim_notification": "view",
   "commit_changes": "control",
   "create_session": "control",
@@ -1983,6 +2051,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "find_files": "control",
   "find_repository": "control",
   "finish_onboarding": "control",
+  "fork_session": "control",
   "get_own_device": "view",
   "get_project_file": "control",
   "get_project_rules": "control",
@@ -2001,18 +2070,21 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "list_offered_rules": "control",
   "list_sessions": "view",
   "list_tasks": "view",
+  "list_turn_changes": "control",
   "list_turns": "view",
   "list_workers": "agent",
   "mark_read": "approve",
   "merge_task": "control",
   "message_chat": "agent",
   "preview_orca": "control",
+  "preview_rewind": "control",
   "push_branch": "control",
   "read_diff": "control",
   "read_image": "view",
   "read_launch_files": "control",
   "read_log": "view",
   "read_memory": "view",
+  "read_turn_diff": "control",
   "read_variables": "control",
   "read_worker_diff": "agent",
   "remove_project": "control",
@@ -2025,6 +2097,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "resume_queue": "control",
   "revoke_device": "owner",
   "revoke_trust": "control",
+  "rewind_session": "control",
   "run_doctor": "control",
   "run_setup": "control",
   "save_draft": "control",
@@ -2058,6 +2131,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "watch_inbox": "view",
   "watch_log": "view",
   "watch_terminal": "view",
+  "watch_turns": "view",
   "whole_item": "view",
   "would_allow": "control",
   "write_terminal": "control"

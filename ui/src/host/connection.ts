@@ -30,6 +30,8 @@ const LONGEST_RETRY_MS = 5000;
 const REPEATED: CommandName[] = [
   "answer_request",
   "send_message",
+  "rewind_session",
+  "fork_session",
   "tell_agent",
   "add_image",
   "create_session",

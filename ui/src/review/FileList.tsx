@@ -4,7 +4,8 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { MessageSquare } from "lucide-react";
 import { useId, useRef, type KeyboardEvent } from "react";
 import { isNarrow } from "../app/media";
-import type { FileStatus, Changes, LineCounts } from "../generated/host";
+import { LineCount } from "../diff/LineCount";
+import type { FileStatus, Changes } from "../generated/host";
 import { splitPath } from "../kit/paths";
 import { Visible } from "../kit/Visible";
 import type { Comment } from "./comments";
@@ -76,7 +77,7 @@ export function FileList({ changes: { files, unlisted }, chosen, comments, onCho
                 {comments.some(({ path }) => path === file.path) && (
                   <MessageSquare aria-hidden={false} role="img" aria-label="has comments" />
                 )}
-                {file.lines && <Lines lines={file.lines} />}
+                {file.lines && <LineCount className="push-right" lines={file.lines} />}
               </div>
             );
           })}
@@ -95,15 +96,6 @@ function Kind({ kind }: { kind: FileStatus }) {
   return (
     <span className="review-kind" data-change={kind} role="img" aria-label={kind} title={kind}>
       {kind === "conflicted" ? "!" : kind.charAt(0).toUpperCase()}
-    </span>
-  );
-}
-
-export function Lines({ lines: { added, removed } }: { lines: LineCounts }) {
-  return (
-    <span className="diff-count push-right">
-      {added > 0 && <ins>+{added}</ins>}
-      {removed > 0 && <del>−{removed}</del>}
     </span>
   );
 }

@@ -4,7 +4,8 @@ import { CircleX, Columns2, File, Rows2, Undo2 } from "lucide-react";
 import { useState } from "react";
 import { useReins } from "../app/context";
 import { useNarrow } from "../app/media";
-import type { Change, FileDiff } from "../generated/host";
+import { whyNoDiff } from "../diff/whyNoDiff";
+import type { Change } from "../generated/host";
 import { useCall } from "../host/useCall";
 import { Empty } from "../kit/Empty";
 import { IconButton } from "../kit/IconButton";
@@ -49,27 +50,8 @@ export function FileView({ folder, file: { path, from, stamp, kind }, comments, 
       {diff?.type === "text" ? (
         <DiffRows path={path} hunks={diff.hunks} split={split && !narrow} comments={comments} />
       ) : (
-        diff && <Empty icon={File} {...instead(diff)} />
+        diff && <Empty icon={File} {...whyNoDiff(diff)} />
       )}
     </div>
   );
-}
-
-function instead(diff: Exclude<FileDiff, { type: "text" }>) {
-  switch (diff.type) {
-    case "binary":
-      return { title: "Binary file", text: "It has no lines to compare." };
-    case "too_large":
-      return {
-        title: "Too large to show",
-        text: `The file or its diff is over ${diff.limit_mb} MB. Open it in your editor.`,
-      };
-    case "no_lines":
-      return {
-        title: "No lines changed",
-        text: "The file is empty, or only its name or permissions differ.",
-      };
-    case "repository":
-      return { title: "A repository of its own", text: "Git does not look at the files inside it." };
-  }
 }

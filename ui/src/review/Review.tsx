@@ -13,7 +13,8 @@ import { Waiting } from "../pending/Waiting";
 import { count } from "../tasks/words";
 import { Actions } from "./Actions";
 import { bringBack, Discards } from "./Discards";
-import { FileList, Lines } from "./FileList";
+import { LineCount } from "../diff/LineCount";
+import { FileList } from "./FileList";
 import { FileView } from "./FileView";
 import { OutcomeNote } from "./Outcome";
 import { SendComments } from "./SendComments";
@@ -114,7 +115,7 @@ function Summary({ changes, task }: { changes: Changes; task?: Task }) {
         {against}
         {behind > 0 && ` · ${count(behind, "commit")} behind`}
       </span>
-      <Lines lines={{ added: sum("added"), removed: sum("removed") }} />
+      <LineCount className="push-right" lines={{ added: sum("added"), removed: sum("removed") }} />
     </header>
   );
 }

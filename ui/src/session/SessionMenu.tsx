@@ -1,4 +1,4 @@
-import { CircleStop, Pencil, Play, Trash2 } from "lucide-react";
+import { CircleStop, GitFork, History, Pencil, Play, Trash2, Undo2 } from "lucide-react";
 import { useState } from "react";
 import { useReins } from "../app/context";
 import type { Session } from "../generated/host";
@@ -7,11 +7,13 @@ import { Form } from "../kit/Form";
 import { ActionMenu } from "../kit/Menu";
 import { Confirm, Modal } from "../kit/Modal";
 import { useKept } from "../pending/hooks";
+import { ForkDialog, TurnsDialog, UndoDialog } from "../timeline/dialogs";
 import { titleOf } from "./describe";
 
 export function SessionMenu({ session, label }: { session: Session; label: string }) {
   const { run } = useReins();
-  const [dialog, setDialog] = useState<"rename" | "remove">();
+  const [dialog, setDialog] = useState<"rename" | "remove" | "fork" | "turns" | "undo">();
+  const rewinds = useCan("rewind_session") && session.mode !== null && session.mode.gate.type !== "absent";
   if (!useCan("stop_session")) return null;
   const close = () => setDialog(undefined);
   const stop = { label: "Stop", icon: CircleStop, run: () => run("stop_session", { session: session.id }) };
@@ -20,6 +22,12 @@ export function SessionMenu({ session, label }: { session: Session; label: strin
     icon: Play,
     run: () => run("start_session", { session: session.id }),
   };
+  const timeline = [
+    session.surface === "chat"
+      ? { label: "Fork or hand over…", icon: GitFork, run: () => setDialog("fork") }
+      : { label: "Turns…", icon: History, run: () => setDialog("turns") },
+    { label: "Undo last rewind…", icon: Undo2, run: () => setDialog("undo") },
+  ];
   return (
     <>
       <ActionMenu
@@ -27,10 +35,14 @@ export function SessionMenu({ session, label }: { session: Session; label: strin
         actions={[
           { label: "Rename…", icon: Pencil, run: () => setDialog("rename") },
           session.running ? stop : resume,
+          ...(rewinds ? timeline : []),
           { label: "Remove…", icon: Trash2, run: () => setDialog("remove") },
         ]}
       />
       {dialog === "rename" && <Rename session={session} onClose={close} />}
+      {dialog === "fork" && <ForkDialog session={session} onClose={close} />}
+      {dialog === "turns" && <TurnsDialog session={session} onClose={close} />}
+      {dialog === "undo" && <UndoDialog session={session} onClose={close} />}
       {dialog === "remove" && (
         <Confirm
           title={`Remove “${titleOf(session)}”?`}

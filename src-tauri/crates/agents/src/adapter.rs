@@ -6,7 +6,7 @@ use reins_types::{
 };
 
 use reins_gate::{Ruling, ToolCall};
-pub use reins_types::agent::ModeReport;
+pub use reins_types::agent::{ForkPoint, ModeReport};
 
 use crate::{HookInput, hooks::proof::Proof};
 
@@ -24,6 +24,8 @@ pub struct Setup {
     pub choice: ModelChoice,
     /// The conversation to resume.
     pub conversation: Option<String>,
+    /// With no `conversation`, the place to start a new one from. Only for a driver that can fork.
+    pub fork: Option<ForkPoint>,
     /// The chat's usage before this process.
     pub usage: Usage,
     /// The program of Reins' MCP server, and its arguments.
@@ -159,6 +161,7 @@ pub enum Output {
         id: String,
     },
     /// The agent's own ids for where the turn starts and ends, to rewind or fork at. Comes before `TurnEnded`.
+    /// An empty `end` says that the turn cleared the conversation.
     TurnIds {
         start: Option<String>,
         end: Option<String>,

@@ -58,6 +58,11 @@ pub trait Driver: Send + Sync {
     /// When a chat's process can take up another mode.
     fn mode_switch(&self) -> ModeSwitch;
 
+    /// Whether its adapter takes [`Setup::fork`]. If not, a rewound or forked chat is given our transcript.
+    fn can_fork(&self) -> bool {
+        false
+    }
+
     /// The folders that must exist before the agent can carry out an action that has been allowed.
     fn folders_needed(&self, _action: &Action) -> Vec<PathBuf> {
         Vec::new()

@@ -82,11 +82,7 @@ impl Vendor {
     }
 
     pub fn conversation_lost(&self) -> Error {
-        ErrorCode::AgentFailed.with(format!(
-            "{} no longer has this conversation, so it cannot be resumed. The transcript is kept; start \
-             a new chat to go on.",
-            self.name
-        ))
+        ErrorCode::ConversationLost.with(format!("{} no longer has this conversation.", self.name))
     }
 
     pub fn cannot_ask(&self, detail: &str) -> Error {

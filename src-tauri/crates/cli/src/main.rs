@@ -19,10 +19,13 @@ mod mode;
 mod output;
 mod pair;
 mod relay;
+mod rewind;
 mod run;
 mod search;
 mod send;
 mod serve;
+mod session;
+mod show;
 mod target;
 mod task;
 mod term;
@@ -50,8 +53,8 @@ struct Cli {
 enum Command {
     /// Run the host in the foreground with the web UI on loopback, and print its link
     Serve(serve::Args),
-    /// Stop the host and its agents
-    Stop,
+    /// Stop one session, or with no id the host and all of its agents
+    Stop(session::Stop),
     /// Pair a phone or another browser: show a QR code, and wait for it
     Pair(pair::Args),
     /// List, limit and revoke paired devices
@@ -71,6 +74,16 @@ enum Command {
     Attach(term::AttachArgs),
     /// List sessions, newest first
     Ls(ls::Args),
+    /// Print a chat's transcript as Markdown
+    Show(show::Args),
+    /// Take a session's files, conversation or both back to before one of your messages
+    Rewind(rewind::Args),
+    /// Start a new chat from a point in another, or hand it over to another agent
+    Fork(session::Fork),
+    /// Give a session a title
+    Rename(session::Rename),
+    /// Stop a session, and delete it with its transcript and checkpoints
+    Rm(session::Remove),
     /// Make, remove and restore tasks: branches with worktrees of their own
     Task(task::Args),
     /// Search the transcripts of all chats
@@ -111,7 +124,7 @@ impl Command {
     /// The others use this machine's own files, ports or processes.
     fn works_remotely(&self) -> bool {
         match self {
-            Self::Stop
+            Self::Stop(_)
             | Self::Pair(_)
             | Self::Devices(_)
             | Self::Run(_)
@@ -120,6 +133,11 @@ impl Command {
             | Self::Term(_)
             | Self::Attach(_)
             | Self::Ls(_)
+            | Self::Show(_)
+            | Self::Rewind(_)
+            | Self::Fork(_)
+            | Self::Rename(_)
+            | Self::Rm(_)
             | Self::Task(_)
             | Self::Search(_)
             | Self::Explain(_)
@@ -147,7 +165,7 @@ impl Command {
         }
         match self {
             Self::Serve(args) => serve::foreground(args).await,
-            Self::Stop => target.stop().await,
+            Self::Stop(args) => session::stop(args, target).await,
             Self::Pair(args) => pair::run(args, target).await,
             Self::Devices(args) => devices::run(args, target).await,
             Self::Run(args) => run::run(args, target).await,
@@ -157,6 +175,11 @@ impl Command {
             Self::Term(args) => term::term(args, target).await,
             Self::Attach(args) => term::attach(args, target).await,
             Self::Ls(args) => ls::run(args, target).await,
+            Self::Show(args) => show::run(args, target).await,
+            Self::Rewind(args) => rewind::run(args, target).await,
+            Self::Fork(args) => session::fork(args, target).await,
+            Self::Rename(args) => session::rename(args, target).await,
+            Self::Rm(args) => session::remove(args, target).await,
             Self::Task(args) => task::run(args, target).await,
             Self::Search(args) => search::run(args, target).await,
             Self::Explain(args) => explain::run(args, target).await,

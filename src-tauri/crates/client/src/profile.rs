@@ -51,6 +51,10 @@ impl Profile {
         self.data.join("reins.db")
     }
 
+    pub fn checkpoints(&self) -> PathBuf {
+        self.data.join("checkpoints")
+    }
+
     pub fn lock(&self) -> PathBuf {
         self.data.join("host.lock")
     }

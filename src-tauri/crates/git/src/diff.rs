@@ -4,7 +4,7 @@ use reins_types::{Result, review::FileDiff};
 
 use crate::{Git, files, paths::on_disk};
 
-const LIMIT_MB: u32 = 8;
+pub(crate) const LIMIT_MB: u32 = 8;
 const LIMIT: u64 = (LIMIT_MB as u64) << 20;
 const PLAIN: [&str; 4] = ["--patch", "--unified=3", "--no-color", "--no-ext-diff"];
 

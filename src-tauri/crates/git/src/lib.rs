@@ -3,6 +3,7 @@
 
 mod archive;
 mod changes;
+pub mod checkpoint;
 mod commit;
 mod conflicts;
 mod diff;

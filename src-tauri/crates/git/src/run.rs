@@ -95,6 +95,12 @@ impl Invocation {
         paths.into_iter().fold(self.arg("--"), |call, path| call.arg(on_disk(&format!(":(literal){path}"))))
     }
 
+    /// Has it work on an index of our own, and not the checkout's.
+    pub fn index(mut self, file: &Path) -> Self {
+        self.0.env("GIT_INDEX_FILE", file);
+        self
+    }
+
     pub fn input(mut self, bytes: &[u8]) -> Result<Self> {
         let mut file = temporary_file()?;
         file.write_all(bytes).and_then(|()| file.rewind()).map_err(cannot_run)?;

@@ -12,6 +12,7 @@ use crate::{
     activity::Activity,
     callers::Callers,
     chat::ChatContext,
+    checkpoints::Checkpoints,
     clock::Clock,
     decision_log::DecisionLog,
     detection::Detection,
@@ -34,6 +35,7 @@ use crate::{
     settings::SettingsStore,
     tasks::Tasks,
     terminal::TerminalContext,
+    timeline::Timeline,
     trust::TrustStore,
     web::{DevicePort, NewClient, Sockets, WebLinks},
     workers::Workers,
@@ -72,6 +74,7 @@ pub struct Host {
     pub sessions: Arc<Sessions>,
     pub tasks: Arc<Tasks>,
     pub workers: Workers,
+    pub timeline: Arc<Timeline>,
     pub masking: Arc<Masking>,
     pub devices: Arc<Devices>,
     pub device_port: Arc<DevicePort>,
@@ -105,8 +108,15 @@ impl Host {
         let policies = shared!(Policies { profile, settings, environment, rule_files, trust, worktrees });
         let launcher = shared!(Launcher { profile, executable, settings, environment, worktrees, trust });
         let log = shared!(DecisionLog { db, secrets, now; feed: Feed::default() });
+        let checkpoints = Arc::new(Checkpoints::new(
+            profile.checkpoints(),
+            db.clone(),
+            environment.clone(),
+            activity.clone(),
+            now,
+        ));
 
-        let records = shared!(Records { db, app, log, worktrees, activity, now; inbox: Feed::default(), loaded: Default::default() });
+        let records = shared!(Records { db, app, log, checkpoints, worktrees, activity, now; inbox: Feed::default(), loaded: Default::default() });
         let gates = shared!(GateContext { records, policies, trust, callers, secrets });
         let chats = shared!(ChatContext { db, launcher, settings, callers, secrets, activity });
         let terminals = shared!(TerminalContext { db, launcher, callers, secrets, activity, now; colours: Default::default() });
@@ -115,6 +125,7 @@ impl Host {
             profile, db, environment, settings, projects, worktrees, trust, launcher, sessions, callers, activity, now;
             locks: Default::default(), discards_changed: Default::default()
         });
+        let timeline = shared!(Timeline { db, checkpoints, sessions, tasks, activity });
 
         let masking = shared!(Masking { secrets, environment, settings });
         let devices = Devices::new(db.clone(), now);
@@ -127,7 +138,7 @@ impl Host {
 
         Ok(shared!(Self {
             now, db, app, activity, environment, settings, secrets, callers, projects, worktrees, rule_files, trust,
-            policies, launcher, records, sessions, tasks, masking, devices, device_port, push;
+            policies, launcher, records, sessions, tasks, timeline, masking, devices, device_port, push;
             run: new_id(),
             detection: Detection::new(launcher.clone(), app.clone()),
             workers: Workers::new(sessions.clone(), tasks.clone()),

@@ -44,6 +44,7 @@ pub async fn start(options: Options) -> Result<Option<Started>> {
     // for the person.
     let left = host.db.running_sessions()?.into_iter().filter_map(|stored| stored.supervisor);
     futures_util::future::join_all(left.map(reins_process::outlast)).await;
+    host.timeline.recover().await?;
     host.sessions.recover()?;
     host.tasks.recover_all().await?;
     let listener = Listener::open(&data).map_err(|error| {

@@ -7,8 +7,8 @@ use std::{collections::BTreeSet, fs, path::Path};
 const LAYERS: [&str; 7] = [
     "activity callers clock feed files folders ids page_connections refusals idempotent_calls revisions environment secrets streams",
     "transcript search decision_log settings projects worktrees checkout rule_files trust policy launcher detection orca",
-    "records gate chat terminal sessions",
-    "tasks workers",
+    "checkpoints records gate chat terminal sessions",
+    "tasks workers timeline",
     "masking devices web push",
     "host commands dispatch connection",
     "server",

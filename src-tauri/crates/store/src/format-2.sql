@@ -17,6 +17,8 @@ CREATE TABLE turns (
     vendor_end TEXT,
     usage TEXT,
     checkpoint TEXT,
+    files TEXT,
+    conversation TEXT,
     PRIMARY KEY (session, number)
 ) STRICT, WITHOUT ROWID;
 
@@ -57,6 +59,13 @@ SELECT session, number, message, first_item,
     iif(open, NULL, coalesce(next, (SELECT max(position) + 1 FROM items WHERE session = turn.session))),
     iif(open, NULL, coalesce(cut_short, json_object('type', 'completed')))
 FROM (SELECT *, running AND cut_short IS NULL AS open FROM endings) AS turn;
+
+CREATE TABLE rewinds (
+    session TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    record TEXT NOT NULL,
+    PRIMARY KEY (session, number)
+) STRICT, WITHOUT ROWID;
 
 CREATE INDEX sessions_parent ON sessions (record ->> '$.session.parent');
 CREATE INDEX sessions_task ON sessions (record ->> '$.session.task');

@@ -9,6 +9,7 @@ mod devices;
 mod log;
 mod open;
 mod removal;
+mod rewinds;
 mod screens;
 mod search;
 mod sessions;
@@ -33,6 +34,7 @@ use rusqlite::{
 };
 use serde::{Serialize, de::DeserializeOwned};
 
+pub use rewinds::{ChatPlace, StoredRewind};
 pub use screens::LastScreen;
 pub use search::Words;
 pub use sessions::StoredSession;
@@ -80,6 +82,9 @@ pub enum Fact<'a> {
     PushKey,
     /// The tasks whose worktrees are being made.
     UnfinishedTasks,
+    /// Those whose files are being changed.
+    UnfinishedRewinds,
+    CheckpointsPruned,
 }
 
 impl Fact<'_> {
@@ -95,6 +100,8 @@ impl Fact<'_> {
             Self::Certificate => "certificate",
             Self::PushKey => "push_key",
             Self::UnfinishedTasks => "unfinished_tasks",
+            Self::UnfinishedRewinds => "unfinished_rewinds",
+            Self::CheckpointsPruned => "checkpoints_pruned",
         };
         name.to_owned()
     }

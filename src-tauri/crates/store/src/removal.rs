@@ -5,11 +5,12 @@ use reins_types::Result;
 use super::Db;
 
 /// Each deletes one row. A table that is missing here would keep a removed session's rows for ever.
-pub(super) const DELETE_ONE_ROW: [&str; 7] = [
+pub(super) const DELETE_ONE_ROW: [&str; 8] = [
     "DELETE FROM items WHERE id = (SELECT id FROM items WHERE session = ?1 ORDER BY position DESC LIMIT 1)",
     "DELETE FROM images WHERE rowid = (SELECT rowid FROM images WHERE session = ?1 LIMIT 1)",
     "DELETE FROM screen_parts WHERE rowid = (SELECT rowid FROM screen_parts WHERE session = ?1 LIMIT 1)",
     "DELETE FROM turns WHERE session = ?1 AND number = (SELECT max(number) FROM turns WHERE session = ?1)",
+    "DELETE FROM rewinds WHERE session = ?1",
     "DELETE FROM screens WHERE session = ?1",
     "DELETE FROM chats WHERE session = ?1",
     "DELETE FROM drafts WHERE session = ?1",

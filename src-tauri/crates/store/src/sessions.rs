@@ -1,7 +1,7 @@
 //! Stored projects and sessions.
 
 use reins_gate::Grants;
-use reins_types::{ErrorCode, Result, launch::LaunchRequest, session::Session};
+use reins_types::{ErrorCode, Result, agent::Origin, launch::LaunchRequest, session::Session};
 use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +30,9 @@ pub struct StoredSession {
     pub gate_waived: bool,
     /// The process id of its agent's last supervisor.
     pub supervisor: Option<u32>,
+    /// Set from a rewind, a fork or a loss until the agent has the conversation so far.
+    #[serde(default)]
+    pub origin: Option<Origin>,
 }
 
 impl Db {

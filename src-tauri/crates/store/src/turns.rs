@@ -1,10 +1,10 @@
 //! Stored turns, of chats and terminals alike.
 
 use reins_types::{
-    Result,
+    ErrorCode, Result,
     chat::{TurnOutcome, Usage},
     session::Timestamp,
-    turn::{Turn, VendorIds},
+    turn::{Turn, TurnFiles, VendorIds},
 };
 use rusqlite::Row;
 
@@ -62,6 +62,57 @@ impl Db {
         )
     }
 
+    pub fn set_turn_conversation(&self, session: &str, number: u32, conversation: &str) -> Result<()> {
+        self.execute(
+            "UPDATE turns SET conversation = ? WHERE session = ? AND number = ?",
+            (conversation, session, number),
+        )
+    }
+
+    pub fn set_turn_checkpoint(&self, session: &str, number: u32, name: &str) -> Result<()> {
+        self.execute(
+            "UPDATE turns SET checkpoint = ? WHERE session = ? AND number = ?",
+            (name, session, number),
+        )
+    }
+
+    pub fn set_turn_files(&self, session: &str, number: u32, files: &TurnFiles) -> Result<()> {
+        self.execute(
+            "UPDATE turns SET files = ? WHERE session = ? AND number = ?",
+            (Json(files), session, number),
+        )
+    }
+
+    /// For a turn that was taken elsewhere.
+    pub fn put_turn(&self, session: &str, turn: &Turn) -> Result<()> {
+        let (outcome, usage, files) =
+            (turn.outcome.as_ref().map(Json), turn.usage.as_ref().map(Json), turn.files.as_ref().map(Json));
+        self.execute(
+            "INSERT INTO turns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                session,
+                turn.number,
+                &turn.message,
+                turn.first_item,
+                turn.end_item,
+                turn.started,
+                turn.ended,
+                outcome,
+                &turn.vendor_ids.start,
+                &turn.vendor_ids.end,
+                usage,
+                &turn.checkpoint,
+                files,
+                &turn.conversation,
+            ),
+        )
+    }
+
+    pub fn turn(&self, session: &str, number: u32) -> Result<Turn> {
+        self.one("SELECT * FROM turns WHERE session = ? AND number = ?", (session, number), read_turn)?
+            .ok_or_else(|| ErrorCode::NotFound.with(format!("This session has no turn {number}.")))
+    }
+
     pub fn last_turn(&self, session: &str) -> Result<Option<Turn>> {
         self.one("SELECT * FROM turns WHERE session = ? ORDER BY number DESC LIMIT 1", [session], read_turn)
     }
@@ -84,5 +135,7 @@ fn read_turn(row: &Row) -> rusqlite::Result<Turn> {
         vendor_ids: VendorIds { start: row.get("vendor_start")?, end: row.get("vendor_end")? },
         usage: row.get::<_, Option<Json<_>>>("usage")?.map(|json| json.0),
         checkpoint: row.get("checkpoint")?,
+        files: row.get::<_, Option<Json<_>>>("files")?.map(|json| json.0),
+        conversation: row.get("conversation")?,
     })
 }

@@ -1,8 +1,6 @@
 import { Popover } from "@base-ui/react/popover";
 import type { Usage } from "../../generated/host";
-
-const tokens = (count: number) =>
-  count.toLocaleString("en", { notation: "compact", maximumFractionDigits: 1 });
+import { tokens } from "../../timeline/describe";
 
 export function UsageMeter({ usage }: { usage: Usage }) {
   const { input_tokens, output_tokens, cost_usd, context_tokens: used, context_window: room } = usage;

@@ -66,6 +66,11 @@ export class Drafts {
     const join = (...parts: string[]) => parts.filter(Boolean).join("\n");
     this.#returned.set(session, join(earlier, message));
     this.change(session, join(earlier, message, text.slice(earlier.length).replace(/^\n/, "")));
+    this.attach(session, images);
+  }
+
+  /** Puts images that the host has ahead of those for the next message. */
+  attach(session: string, images: string[]) {
     this.#kept.set<string>(imagesKey(session), "", (added) =>
       [...new Set([...images, ...added.split(" ")])].join(" ").trim(),
     );

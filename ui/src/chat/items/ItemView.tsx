@@ -39,7 +39,7 @@ function Body({ item, streaming }: { item: Item; streaming: boolean }) {
   const nested = useChatView((view) => view.transcript.nested.get(position));
   switch (body.type) {
     case "user":
-      return <UserMessage message={body.message} />;
+      return <UserMessage position={position} message={body.message} />;
     case "text":
       return (
         <div className="answer reveals">

@@ -1,12 +1,31 @@
-import { ImageOff } from "lucide-react";
+import { GitFork, History, ImageOff } from "lucide-react";
 import { useState } from "react";
 import type { Message } from "../../generated/host";
 import { useCall } from "../../host/useCall";
+import { useCan } from "../../host/useCan";
+import { ActionMenu } from "../../kit/Menu";
 import { Modal } from "../../kit/Modal";
 import { useChat } from "../store";
 
-export function UserMessage({ message }: { message: Message }) {
+export function UserMessage({ position, message }: { position: number; message: Message }) {
+  const { store } = useChat();
+  const rewinds = useCan("rewind_session");
+  const open = (type: "rewind" | "fork") => () =>
+    store.setState({ dialog: { type, before: { type: "item", position } } });
   return (
+    <div className="user-row reveals">
+      {rewinds && (
+        <span className="revealed">
+          <ActionMenu
+            label="Rewind or fork"
+            icon={History}
+            actions={[
+              { label: "Rewind to before this…", icon: History, run: open("rewind") },
+              { label: "Fork from before this…", icon: GitFork, run: open("fork") },
+            ]}
+          />
+        </span>
+      )}
     <div className="user-message">
       {message.images.length > 0 && (
         <div className="thumbnails">
@@ -16,7 +35,7 @@ export function UserMessage({ message }: { message: Message }) {
         </div>
       )}
       {message.text && <p dir="auto">{message.text}</p>}
-    </div>
+    </div></div>
   );
 }
 

@@ -39,6 +39,10 @@ impl Driver for ClaudeDriver {
         Box::new(ClaudeChat::new(setup))
     }
 
+    fn can_fork(&self) -> bool {
+        true
+    }
+
     fn read_hook(&self, payload: &Value) -> HookInput {
         hook::read(payload)
     }

@@ -3,7 +3,7 @@
 use reins_launch::mode_arguments;
 use serde_json::{Value, json};
 
-use crate::Setup;
+use crate::{ForkPoint, Setup};
 
 const PROTOCOL: [&str; 5] = [
     "--output-format=stream-json",
@@ -29,6 +29,13 @@ pub fn arguments(setup: &Setup) -> Vec<String> {
         [("model", &setup.choice.model), ("effort", &setup.choice.effort), ("resume", &setup.conversation)];
     words
         .extend(chosen.into_iter().filter_map(|(name, value)| Some(format!("--{name}={}", value.as_ref()?))));
+    if let Some(ForkPoint { conversation, through }) = &setup.fork {
+        words.extend([
+            format!("--resume={conversation}"),
+            "--fork-session".into(),
+            format!("--resume-session-at={through}"),
+        ]);
+    }
     words.extend(mode_arguments("claude", setup.mode));
     words
 }

@@ -195,7 +195,7 @@ impl ClaudeChat {
         let taken = proof::handshake(response);
         self.send_request(ControlRequest::ListHooks(taken), json!({ "subtype": proof::LISTING }));
         self.read_model();
-        if self.conversation.is_some() {
+        if self.meter.awaits_totals() {
             self.send_request(
                 ControlRequest::ReadUsage,
                 json!({ "subtype": "get_usage", "skip_behaviors": true }),

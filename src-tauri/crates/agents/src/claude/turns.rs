@@ -124,16 +124,19 @@ impl ClaudeChat {
             return self.turn.iter_mut().for_each(|turn| turn.begun = false);
         }
         if !self.ready {
-            let lost = detail.contains("No conversation found");
+            let lost = ["No conversation found", "No message found"].iter().any(|it| detail.contains(it));
             let error = if lost { CLAUDE.conversation_lost() } else { CLAUDE.start_failed(&detail) };
             return self.out.push(Output::Fatal(error));
         }
         self.out.push(Output::Usage(self.meter.turn_ended(result, &self.models.current)));
-        let Some(turn) = self.turn.take() else { return };
+        let Some(mut turn) = self.turn.take() else { return };
         self.transcript.turn_ended();
         self.todos.turn_ended();
         match result["local_command"].text() {
-            "clear" => self.conversation_seen(result),
+            "clear" => {
+                turn.last_row = Some(String::new());
+                self.conversation_seen(result);
+            }
             "model" => self.read_choice(Typed::Model(turn.argument)),
             "effort" => self.read_choice(Typed::Effort(turn.argument)),
             // A turn that was refused before any request, as for want of a key, has saved its prompt too.

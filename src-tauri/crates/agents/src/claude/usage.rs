@@ -43,7 +43,14 @@ fn prompt_tokens(usage: &Value) -> u64 {
 
 impl Meter {
     pub fn new(setup: &crate::Setup) -> Self {
-        Self { usage: setup.usage.clone(), counted: setup.conversation.is_none().then(Totals::default) }
+        Self {
+            usage: setup.usage.clone(),
+            counted: (setup.conversation.is_none() && setup.fork.is_none()).then(Totals::default),
+        }
+    }
+
+    pub fn awaits_totals(&self) -> bool {
+        self.counted.is_none()
     }
 
     pub fn restored(&mut self, session: &Value) {

@@ -37,6 +37,10 @@ impl Driver for CodexDriver {
         Box::new(CodexChat::new(setup))
     }
 
+    fn can_fork(&self) -> bool {
+        true
+    }
+
     fn read_hook(&self, payload: &Value) -> HookInput {
         hook::read(payload)
     }

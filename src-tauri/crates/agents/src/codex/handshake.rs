@@ -11,7 +11,7 @@ use super::{
     policy::{self, Policy},
     proof,
 };
-use crate::{Output, json::Json};
+use crate::{ForkPoint, Output, json::Json};
 
 /// Early answers, which are acted on once Codex has listed its hooks.
 #[derive(Default)]
@@ -69,7 +69,29 @@ impl CodexChat {
 
     pub(super) fn config_read(&mut self, read: &Value) {
         self.config = read["config"].clone();
-        self.open(self.modes.wanted());
+        let Some(ForkPoint { conversation, through }) = self.fork.take() else {
+            return self.open(self.modes.wanted());
+        };
+        // A fork keeps its source's folder unless it is given one, and only a read-only one leaves that untrusted.
+        let [approval, sandbox, _] = policy::fields(Ask);
+        let params = json!({
+            "threadId": conversation,
+            "lastTurnId": through,
+            "cwd": self.folder,
+            "approvalPolicy": approval,
+            "sandbox": sandbox,
+            "excludeTurns": true,
+        });
+        self.send_request(RpcRequest::Fork, "thread/fork", params);
+    }
+
+    pub(super) fn forked(&mut self, thread: &str) {
+        if thread.is_empty() {
+            return self.out.push(Output::Fatal(CODEX.conversation_lost()));
+        }
+        self.conversation = Some(thread.to_owned());
+        self.out.push(Output::Conversation(thread.to_owned()));
+        self.send_request(RpcRequest::LeaveFork, "thread/unsubscribe", json!({ "threadId": thread }));
     }
 
     /// No `cwd` is given, since with one Codex writes the folder into config.toml as trusted. The process is

@@ -30,7 +30,7 @@ use reins_gate::ToolCall;
 use reins_types::{PermissionMode, chat::Usage};
 use serde_json::{Value, json};
 
-use crate::{Adapter, Input, Output, Setup, json::Json, outbox::Outbox, vendor::Vendor};
+use crate::{Adapter, ForkPoint, Input, Output, Setup, json::Json, outbox::Outbox, vendor::Vendor};
 
 pub use driver::CodexDriver;
 
@@ -52,6 +52,8 @@ pub struct CodexChat {
     /// Empty until the chat's thread is open.
     thread: String,
     conversation: Option<String>,
+    /// Until the fork has been asked for.
+    fork: Option<ForkPoint>,
     /// The chat's thread and its subagents'.
     threads: BTreeMap<String, Thread>,
     turn: Option<turns::Turn>,
@@ -85,6 +87,9 @@ enum RpcRequest {
     Account,
     Hooks,
     Config,
+    Fork,
+    /// Lets go of a new fork, to open it as any other thread.
+    LeaveFork,
     Open(PermissionMode),
     /// Lets go of a thread that was opened under the wrong policy.
     Close,
@@ -113,6 +118,7 @@ impl CodexChat {
             handshake: Default::default(),
             thread: String::new(),
             conversation: setup.conversation,
+            fork: setup.fork,
             threads: BTreeMap::new(),
             turn: None,
             stopped: false,
@@ -156,6 +162,9 @@ impl CodexChat {
                 self.out.push(Output::Fatal(CODEX.start_failed(error)))
             }
 
+            (RpcRequest::Fork, Ok(forked)) => self.forked(forked["thread"]["id"].text()),
+            (RpcRequest::Fork, Err(_)) => self.out.push(Output::Fatal(CODEX.conversation_lost())),
+            (RpcRequest::LeaveFork, _) => self.open(self.modes.wanted()),
             (RpcRequest::Open(mode), Ok(opened)) => self.opened(mode, opened),
             (RpcRequest::Open(mode), Err(error)) => self.not_opened(mode, error),
             (RpcRequest::Close, _) => self.open(PermissionMode::Ask),

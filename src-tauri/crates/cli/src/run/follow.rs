@@ -13,7 +13,7 @@ use reins_types::{
 };
 use tokio::io::{AsyncBufReadExt, BufReader, Lines, Stdin};
 
-use super::{rejoin::rejoin, show::Turn};
+use super::{prompt::Prompt, rejoin::rejoin, show::Turn};
 use crate::{
     connect,
     dialog::Dialog,
@@ -41,7 +41,7 @@ pub async fn take_turn(
     client: &mut Client,
     incoming: Incoming,
     session: &str,
-    text: String,
+    Prompt { text, verbatim }: Prompt,
     turn: &mut Turn,
 ) -> Result<TurnOutcome> {
     let mut signals = Signals::listen(&[Signal::Interrupt, Signal::Terminate, Signal::Hangup])
@@ -62,7 +62,13 @@ pub async fn take_turn(
     let hello = |client: &Client| client.call(Hello { protocol: PROTOCOL, link: None });
     let host = hello(client).await?;
     client.call(WatchChat { stream: 0, session: session.to_owned(), since: None }).await?;
-    let send = SendMessage { session: session.to_owned(), text, images: vec![], unattended: !attended };
+    let send = SendMessage {
+        session: session.to_owned(),
+        text,
+        images: vec![],
+        unattended: !attended,
+        verbatim: Some(verbatim),
+    };
     let key = format!("{session} {} {}", std::process::id(), serve::now());
     let mut incoming = Some(incoming);
     let message = loop {

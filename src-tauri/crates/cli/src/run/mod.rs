@@ -1,6 +1,7 @@
 //! `reins run`: one chat turn. The agent's words go to standard output, and all else to standard error.
 
 mod follow;
+mod prompt;
 mod rejoin;
 mod show;
 mod worker;
@@ -10,7 +11,7 @@ use std::process::ExitCode;
 use reins_client::Client;
 use reins_types::{
     ErrorCode, PermissionMode, Result,
-    chat::TurnOutcome,
+    chat::{ModelChoice, TurnOutcome},
     commands::*,
     session::{Session, Surface},
     worker::ChatReport,
@@ -40,6 +41,15 @@ pub struct Args {
     /// Work in a new task, with a branch and a worktree of its own
     #[arg(long, conflicts_with = "resume")]
     task: bool,
+    /// The chat's title, and with --task the task's name [default: from the prompt]
+    #[arg(long)]
+    name: Option<String>,
+    /// The model, by the agent's own name for it. The chat keeps it
+    #[arg(long, value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    model: Option<String>,
+    /// How hard the model thinks, such as low or high. The chat keeps it
+    #[arg(long, value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    effort: Option<String>,
     /// Print the chat's id and return at once. Its requests wait in the inbox
     #[arg(long)]
     detach: bool,
@@ -49,34 +59,35 @@ pub struct Args {
     /// Print only {session, mode, status, text}
     #[arg(long, action = clap::ArgAction::SetTrue, value_parser = output::json_flag())]
     json: Format,
-    /// The message. With no terminal to ask on, whatever the agent would ask is denied
-    #[arg(required = true)]
+    /// The message, to which piped input is added. With no terminal to ask on, whatever the agent would ask is denied
     prompt: Vec<String>,
 }
 
 pub async fn run(args: Args, target: &Target) -> Result<ExitCode> {
-    let text = args.prompt.join(" ");
-    if text.trim().is_empty() {
-        return Err(ErrorCode::Invalid.with("The prompt is empty. Give it after `--`."));
-    }
+    let prompt = prompt::read(&args.prompt).await?;
     let (mut client, incoming) = target.connect().await?;
     if wait::is_agent(&client).await? {
-        return worker::run(&client, args, text, target).await;
+        return worker::run(&client, args, prompt.text, target).await;
     }
     connect::warn_about_settings(&client).await?;
-    let (session, was_running) = open(&client, &args, target).await?;
+    let (session, was_running) = open(&client, &args, &prompt.text, target).await?;
     let id = session.id.clone();
+    if let Some(title) = args.name.clone() {
+        client.call(RenameSession { session: id.clone(), title }).await?;
+    }
+    choose_model(&client, &args, &id).await?;
     crate::trust::note_left_out(target, &client, &session.folder, &session.agent).await;
 
     if args.detach {
-        return Ok(detached(
-            &client.call(MessageChat { session: id, text, unattended: false }).await?,
-            args.json,
-        ));
+        let (text, verbatim) = (prompt.text, Some(prompt.verbatim));
+        client
+            .call(SendMessage { session: id.clone(), text, images: vec![], unattended: false, verbatim })
+            .await?;
+        return Ok(detached(&client.call(AwaitChat { session: id, seconds: Some(0) }).await?, args.json));
     }
 
     let mut turn = Turn::new(args.json);
-    let outcome = follow::take_turn(target, &mut client, incoming, &id, text, &mut turn).await;
+    let outcome = follow::take_turn(target, &mut client, incoming, &id, prompt, &mut turn).await;
     let outcome = outcome.unwrap_or_else(|error| TurnOutcome::Failed { error });
     turn.finish();
     let session = connect::session(&client, &id).await.unwrap_or(session);
@@ -85,6 +96,9 @@ pub async fn run(args: Args, target: &Target) -> Result<ExitCode> {
     }
     if !was_running && !turn.others_wait {
         client.call(StopSession { session: id.clone() }).await.ok();
+    } else {
+        // This too waits for the turn's checkpoint, so that what a script edits next is no part of the turn.
+        client.call(AwaitChat { session: id.clone(), seconds: Some(0) }).await.ok();
     }
 
     if args.json == Format::Json {
@@ -111,19 +125,31 @@ fn detached(report: &ChatReport, format: Format) -> ExitCode {
     ExitCode::SUCCESS
 }
 
-async fn new_task(client: &Client, args: &Args, folder: String) -> Result<String> {
-    let prompt = Some(args.prompt.join(" "));
-    let task = client.call(CreateTask { folder, name: None, prompt, base: None, mode: None }).await?;
+/// An option that is not given stays as the chat has it.
+async fn choose_model(client: &Client, args: &Args, session: &str) -> Result<()> {
+    if args.model.is_none() && args.effort.is_none() {
+        return Ok(());
+    }
+    let had = crate::show::snapshot(client, session).await?.1.choice;
+    let choice =
+        ModelChoice { model: args.model.clone().or(had.model), effort: args.effort.clone().or(had.effort) };
+    client.call(SetChatModel { session: session.to_owned(), choice }).await
+}
+
+async fn new_task(client: &Client, args: &Args, prompt: &str, folder: String) -> Result<String> {
+    let prompt = Some(prompt.to_owned());
+    let task =
+        client.call(CreateTask { folder, name: args.name.clone(), prompt, base: None, mode: None }).await?;
     output::note(&format!("On the branch {}, in {}.", task.branch, task.folder));
     Ok(task.id)
 }
 
 /// The chat, and whether somebody else already had its agent running.
-async fn open(client: &Client, args: &Args, target: &Target) -> Result<(Session, bool)> {
+async fn open(client: &Client, args: &Args, prompt: &str, target: &Target) -> Result<(Session, bool)> {
     let Some(id) = &args.resume else {
         let folder = target.folder(client).await?;
         let create = CreateSession {
-            task: if args.task { Some(new_task(client, args, folder.clone()).await?) } else { None },
+            task: if args.task { Some(new_task(client, args, prompt, folder.clone()).await?) } else { None },
             folder,
             agent: args.agent.clone(),
             surface: Surface::Chat,

@@ -15,6 +15,9 @@ pub async fn run(client: &Client, args: Args, text: String, target: &Target) -> 
     if args.without_gate || (args.resume.is_some() && args.mode.is_some()) {
         return Err(ErrorCode::Forbidden.with("Only the person can lift a worker's gate or change its mode."));
     }
+    if args.model.is_some() || args.effort.is_some() || args.name.is_some() {
+        return Err(ErrorCode::Forbidden.with("Only the person can choose a worker's model, effort or name."));
+    }
     let report = match args.resume {
         Some(session) => client.call(MessageChat { session, text, unattended: false }).await?,
         None => {

@@ -1,8 +1,9 @@
-//! Discarding, committing, merging and pushing, on real repositories with no configuration but their own.
+//! Discarding, committing, merging, pushing and checkpoints, on real repositories with no configuration but their own.
 
 #![cfg(unix)]
 #![allow(clippy::unwrap_used)]
 
+mod checkpoints;
 mod conflicts;
 mod discard;
 mod merge;

@@ -44,8 +44,13 @@ impl Chat {
             let agent = state.process.as_ref()?.agent.as_ref()?;
             agent.position(agent.adapter.parent_of(call).as_deref())
         });
+        if let Some(call) = call {
+            self.record.before_call(call).await;
+        }
         let ruling = self.gate.hook(input, parent).await;
         if let Some(call) = call {
+            // Another session may have acted while the person was asked.
+            self.record.before_call(call).await;
             self.react(|state| {
                 key.map(|key| state.waiting.remove(key));
                 state.send_input(Input::Ruled { key, call, ruling: &ruling })
@@ -67,8 +72,13 @@ impl State {
         let known = call.and_then(|id| self.record.read(|machine| machine.call(id)));
         let call = known.unwrap_or_else(|| Arc::new(ToolCall::of_request(&request)));
         let (gate, own_key, asked) = (self.gate.clone(), key.clone(), call.clone());
-        let answered =
-            async move { gate.check(asked, Stage::Request(request), parent).await.map(Decided::answer) };
+        let record = self.record.clone();
+        let answered = async move {
+            let answer =
+                gate.check(asked.clone(), Stage::Request(request), parent).await.map(Decided::answer);
+            record.before_call(&asked).await;
+            answer
+        };
         let task =
             self.when(answered, move |state, answer: Result<Answer>| match state.waiting.remove(&own_key) {
                 Some(_) => state.send_input(Input::Answer { key: &own_key, answer: &answer? }),

@@ -6,12 +6,14 @@
 
 mod draft;
 mod gated;
+mod handover;
 pub mod images;
 mod outputs;
 mod process;
 pub mod progress;
 mod queue;
 mod rest;
+pub mod rewinding;
 mod saving;
 mod state;
 mod trust_check;

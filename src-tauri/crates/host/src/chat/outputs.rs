@@ -4,6 +4,7 @@ use reins_agents::{Input, Output};
 use reins_session::Machine;
 use reins_types::{
     ErrorCode, Result,
+    agent::Origin,
     chat::{Action, Body, Item, TurnOutcome},
 };
 
@@ -35,9 +36,10 @@ impl State {
                     self.fail(error);
                 }
             }
-            Output::Conversation(id) => {
-                self.record.observe(|stored, _| stored.session.conversation = Some(id))?
-            }
+            Output::Conversation(id) => self.record.observe(|stored, _| {
+                stored.session.conversation = Some(id);
+                stored.origin.take_if(|origin| matches!(origin, Origin::Fork(_)));
+            })?,
             Output::Models(models) => self.shared.models = models,
             Output::Model(model) => self.shared.model = Some(model),
             Output::Chosen(choice) => {
@@ -107,6 +109,7 @@ impl State {
                 self.end_turn(outcome, Machine::end_turn)?;
             }
             Output::Quit => self.end_process(),
+            Output::Fatal(error) if error.code == ErrorCode::ConversationLost => self.rescue(error)?,
             Output::Fatal(error) => self.fail(error),
         }
         Ok(())

@@ -7,8 +7,10 @@ use futures_util::StreamExt;
 use reins_agents::{Adapter, Input, Setup};
 use reins_process::{Piped, Spec};
 use reins_session::{Machine, Started};
+use reins_store::StoredSession;
 use reins_types::{
     Error, ErrorCode, Result,
+    agent::Origin,
     chat::{ModelChoice, TurnOutcome},
     launch::LaunchRequest,
     session::Surface,
@@ -211,7 +213,7 @@ impl State {
         prepared: Prepared,
         input: mpsc::UnboundedSender<String>,
     ) -> Result<(Agent, Started, Spec)> {
-        let session = self.record.session();
+        let StoredSession { session, origin, .. } = self.record.stored();
         let (mode, choice) =
             (self.record.read(Machine::target).unwrap_or_default(), self.shared.choice.clone());
         let setup = Setup {
@@ -222,6 +224,10 @@ impl State {
             folder: session.folder,
             mode,
             choice: choice.clone(),
+            fork: match origin {
+                Some(Origin::Fork(point)) if session.conversation.is_none() => Some(point),
+                _ => None,
+            },
             conversation: session.conversation,
             usage: self.shared.usage.clone().unwrap_or_default(),
         };

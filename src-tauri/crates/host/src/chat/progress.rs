@@ -21,7 +21,7 @@ impl Chat {
 
     /// Also gives the agent's last words since the last message.
     pub async fn progress(&self) -> Result<(Progress, String)> {
-        let (progress, unanswered) = {
+        let (progress, unanswered, rewound) = {
             let state = self.state.lock();
             let unanswered =
                 state.shared.ahead() > 0 || !state.shared.queue.is_empty() && !state.spoken_since_stop;
@@ -33,13 +33,13 @@ impl Chat {
                 false if unanswered => Progress::Interrupted,
                 false => Progress::Completed,
             };
-            (progress, unanswered)
+            (progress, unanswered, state.shared.rewound.clone())
         };
         // What was said before a message that is still queued is no answer to it.
         if unanswered {
             return Ok((progress, String::new()));
         }
-        let turn = self.record.transcript().since_last_message().await?;
+        let turn = self.record.transcript().since_last_message(rewound).await?;
         let said =
             turn.iter().find_map(|body| if let Body::Text { text } = body { Some(text) } else { None });
         let ends_it =

@@ -44,6 +44,9 @@ pub struct State {
     pub recent_ends: VecDeque<ChatEvent>,
     /// The timer that will put the process to rest.
     pub rest: Option<AbortHandle>,
+    pub rewinding: bool,
+    /// The open turn's message carried the transcript.
+    pub handing_over: bool,
 }
 
 impl State {
@@ -67,6 +70,8 @@ impl State {
             waiting: HashMap::new(),
             recent_ends: VecDeque::new(),
             rest: None,
+            rewinding: false,
+            handing_over: false,
             chat,
             record,
             gate,
@@ -80,7 +85,7 @@ impl State {
     }
 
     fn has_work(&self) -> bool {
-        !self.shared.paused && !self.shared.queue.is_empty()
+        !self.rewinding && !self.shared.paused && !self.shared.queue.is_empty()
     }
 
     pub fn is_at_work(&self) -> bool {
@@ -90,7 +95,7 @@ impl State {
     pub fn advance(&mut self) -> Result<()> {
         let checked = self.take_trust_check();
         let Some(process) = &self.process else {
-            if (self.wanted || self.has_work())
+            if (self.wanted && !self.rewinding || self.has_work())
                 && let Some(chat) = self.chat.upgrade()
             {
                 (self.wanted, self.error) = (false, None);
@@ -173,7 +178,7 @@ impl State {
         self.process.iter().for_each(Process::end);
     }
 
-    fn restart_process(&mut self) {
+    pub fn restart_process(&mut self) {
         self.end_process();
         self.wanted = true;
     }

@@ -22,15 +22,18 @@ impl State {
         let message = rest.dequeue(0);
         let images: Vec<_> =
             message.images.iter().map(|image| images::read(&db, &id, image)).collect::<Result<_>>()?;
+        let with_transcript = self.with_transcript(&message)?;
         let said = Body::User { message: message.clone() };
         self.transcript().push_with(None, said, || db.put_chat_state(&id, &rest))?;
         (self.shared, self.spoken_since_stop) = (rest, true);
         let attendance = if message.unattended { Attendance::Unattended } else { Attendance::Attended };
         self.record.observe(|_, machine| machine.deliver(message.id, attendance))?;
+        self.handing_over = with_transcript.is_some();
         self.send_input(Input::Send(reins_agents::Outgoing {
-            text: &message.text,
+            text: with_transcript.as_ref().unwrap_or(&message.text),
             images: &images,
-            verbatim: message.verbatim,
+            // A path in a tool's result must attach no file.
+            verbatim: message.verbatim || self.handing_over,
         }))
     }
 
@@ -41,7 +44,10 @@ impl State {
         end: impl FnOnce(&mut Machine, TurnOutcome),
     ) -> Result<()> {
         let turn = self.turn();
-        let noted = turn.as_ref().map_or(Ok(()), |turn| self.note_end(&outcome).and(self.store_usage(turn)));
+        let noted = turn.as_ref().map_or(Ok(()), |turn| {
+            let noted = self.note_end(&outcome).and(self.end_handover(&outcome));
+            noted.and(self.store_usage(turn)).and(self.store_conversation(turn))
+        });
         let ended = self.record.observe(|_, machine| end(machine, outcome.clone()));
         if let Some(message) = turn.and_then(|turn| turn.message) {
             // Whoever waits for this event finds the session's status already final.
@@ -71,6 +77,13 @@ impl State {
             item.parent.is_none() && matches!(item.body, Body::Tool { .. })
         })?;
         self.notice(level, text)
+    }
+
+    /// One that still lacks the transcript is no place to fork from.
+    fn store_conversation(&self, turn: &Turn) -> Result<()> {
+        let stored = self.record.stored();
+        let whole = stored.session.conversation.filter(|_| stored.origin.is_none());
+        whole.map_or(Ok(()), |id| self.context.db.set_turn_conversation(self.record.id(), turn.number, &id))
     }
 
     /// The agent gives totals, so a turn has what was added since the last one ended.

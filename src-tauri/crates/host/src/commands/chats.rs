@@ -6,7 +6,6 @@ use reins_types::{
     chat::{Image, Item, Message},
     commands::*,
     search::Hit,
-    turn::Turn,
 };
 
 use super::Connection;
@@ -45,10 +44,6 @@ impl Connection {
         Ok(self.shown(self.host.sessions.chat(&session)?.whole_item(position).await?))
     }
 
-    pub async fn list_turns(&self, ListTurns { session }: ListTurns) -> Result<Vec<Turn>> {
-        self.host.db.in_background(move |db| db.session(&session).and_then(|_| db.turns(&session))).await
-    }
-
     fn shown(&self, mut item: Item) -> Item {
         if self.caller.device.is_some() {
             hide_in_item(&self.host.secrets, &mut item);
@@ -62,7 +57,7 @@ impl Connection {
     }
 
     pub async fn send_message(&self, params: SendMessage) -> Result<String> {
-        let SendMessage { session, text, images, unattended } = params;
+        let SendMessage { session, text, images, unattended, verbatim } = params;
         refuse_mask(self.caller.access, &text)?;
         let id = new_id();
         self.host.sessions.chat(&session)?.send(Message {
@@ -70,7 +65,7 @@ impl Connection {
             text,
             images,
             unattended,
-            verbatim: false,
+            verbatim: verbatim == Some(true),
         })?;
         Ok(id)
     }

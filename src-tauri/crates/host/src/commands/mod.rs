@@ -9,6 +9,7 @@ mod import;
 mod sessions;
 mod settings;
 mod tasks;
+mod timeline;
 mod trust;
 mod workers;
 

@@ -39,6 +39,7 @@ impl Connection {
         let chat = self.reachable(&session)?;
         let patience = seconds.map_or(Duration::MAX, |seconds| Duration::from_secs(seconds.into()));
         self.left.run_until_cancelled(tokio::time::timeout(patience, self.host.workers.settled(&chat))).await;
+        self.host.records.checkpoints.settled(&chat.record.session().folder).await;
         self.host.workers.report(&chat).await
     }
 

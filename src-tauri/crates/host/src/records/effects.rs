@@ -113,6 +113,14 @@ impl<'a> Batch<'a> {
                         records.inbox.publish(&InboxEvent::Ended { session, position });
                     }
                 }
+                Effect::TurnBegan(turn) => records.checkpoints.turn_began(&state.stored.session, turn.number),
+                Effect::TurnEnded(turn, _) => {
+                    records.checkpoints.turn_ended(
+                        &state.stored.session,
+                        turn.number,
+                        self.record.turn_events().clone(),
+                    );
+                }
                 _ => {}
             }
         }

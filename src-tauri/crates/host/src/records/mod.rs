@@ -11,6 +11,7 @@ mod requests;
 use std::{collections::HashMap, sync::Arc};
 
 use parking_lot::Mutex;
+use reins_gate::ToolCall;
 use reins_session::{Machine, Stored, Turn};
 use reins_store::{Db, StoredSession};
 use reins_types::{
@@ -18,12 +19,13 @@ use reins_types::{
     app::AppEvent,
     inbox::{InboxEvent, InboxItem},
     session::{Session, SessionId, Status},
+    turn::TurnsEvent,
 };
 use tokio::sync::{Notify, watch};
 
 use crate::{
-    activity::Activity, clock::Clock, decision_log::DecisionLog, feed::Feed, transcript::Transcript,
-    worktrees::Worktrees,
+    activity::Activity, checkpoints::Checkpoints, clock::Clock, decision_log::DecisionLog, feed::Feed,
+    transcript::Transcript, worktrees::Worktrees,
 };
 pub use family::is_at_work;
 pub use requests::Pending;
@@ -33,6 +35,7 @@ pub struct Records {
     pub app: Feed<AppEvent>,
     pub inbox: Feed<InboxEvent>,
     pub log: Arc<DecisionLog>,
+    pub checkpoints: Arc<Checkpoints>,
     pub worktrees: Arc<Worktrees>,
     pub activity: Activity,
     pub now: Clock,
@@ -52,6 +55,7 @@ pub struct Record {
 struct Shared {
     id: SessionId,
     transcript: Transcript,
+    turn_events: Feed<TurnsEvent>,
     mode_changed: Notify,
     changed: watch::Sender<()>,
     state: Mutex<State>,
@@ -103,6 +107,7 @@ impl Records {
         let shared = Arc::new(Shared {
             id: id.clone(),
             transcript,
+            turn_events: Feed::default(),
             mode_changed: Notify::new(),
             changed: Default::default(),
             state: state.into(),
@@ -161,6 +166,15 @@ impl Record {
         &self.shared.transcript
     }
 
+    pub fn turn_events(&self) -> &Feed<TurnsEvent> {
+        &self.shared.turn_events
+    }
+
+    /// See [`Checkpoints::before_call`].
+    pub async fn before_call(&self, call: &ToolCall) {
+        self.records.checkpoints.before_call(self.id(), call).await;
+    }
+
     pub fn stored(&self) -> StoredSession {
         self.shared.state.lock().stored.clone()
     }
@@ -191,6 +205,7 @@ impl Record {
         self.records.db.remove_session(self.id())?;
         let state = &mut *self.shared.state.lock();
         (state.removed, state.timer) = (true, None);
+        self.records.checkpoints.session_removed();
         self.records.app.publish(&AppEvent::SessionRemoved { session: self.id().clone() });
         Ok(())
     }

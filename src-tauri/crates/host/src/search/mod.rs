@@ -5,12 +5,13 @@
 mod tests;
 mod words;
 
-use std::borrow::Cow;
+use std::{borrow::Cow, collections::HashMap};
 
 use reins_store::Db;
 use reins_types::{
     ErrorCode, Result,
     chat::{Action, Body, Item},
+    rewind::is_within,
     search::{Author, Hit},
 };
 
@@ -27,7 +28,12 @@ pub fn find(db: &Db, secrets: &Secrets, query: &str, limit: u32) -> Result<Vec<H
     }
     let Some(expression) = words::expression(query) else { return Ok(vec![]) };
     let matches = db.matching_items(indexed_words, &expression, limit.min(MOST_HITS))?;
+    let mut rewound = HashMap::new();
     let hit = |(session, position): (String, u32)| {
+        let spans = || db.chat_state(&session).map(|state| state.rewound).unwrap_or_default();
+        if is_within(rewound.entry(session.clone()).or_insert_with(spans), position) {
+            return None;
+        }
         // Its chat may have been removed since.
         let item = clip(db.item(&session, position).ok()?);
         let (author, text) = text_of(&item.body)?;

@@ -13,14 +13,38 @@ use reins_types::{
 use super::{LiveSession, Sessions};
 use crate::{chat, ids::new_id, launcher::Prepared};
 
+/// A session that can be launched, and has not been stored yet.
+pub struct NewSession {
+    pub stored: StoredSession,
+    prepared: Option<Prepared>,
+    message: Option<Message>,
+}
+
 impl Sessions {
     pub async fn create(&self, params: CreateSession) -> Result<Session> {
         self.create_under(None, params).await
     }
 
     pub async fn create_under(&self, parent: Option<SessionId>, params: CreateSession) -> Result<Session> {
-        let CreateSession { folder, task, agent, surface, mode, prompt, own_args, size, without_gate } =
-            params;
+        let size = params.size.unwrap_or_default();
+        let NewSession { stored, prepared, message } = self.prepare(parent, params).await?;
+        self.projects.add(&stored.session.project)?;
+        let live = self.load(self.records.create(stored)?)?;
+        let started = match &live {
+            LiveSession::Chat(chat) => message.map_or_else(|| chat.start(), |message| chat.send(message)),
+            LiveSession::Terminal(terminal) => {
+                terminal.begin(prepared, message.map(|message| message.text), size).await
+            }
+        };
+        if let Err(error) = started {
+            self.remove(live.record().id()).await?;
+            return Err(error);
+        }
+        Ok(live.record().session())
+    }
+
+    pub async fn prepare(&self, parent: Option<SessionId>, params: CreateSession) -> Result<NewSession> {
+        let CreateSession { folder, task, agent, surface, mode, prompt, own_args, without_gate, .. } = params;
         let (worktrees, launcher) = (&self.worktrees, &self.launcher);
         let folder = task.map_or(Ok(folder), |task| worktrees.get(&task).map(|task| task.folder))?;
         worktrees.task_at(&folder)?.map_or(Ok(()), |task| worktrees.require_worktree(&task))?;
@@ -64,7 +88,7 @@ impl Sessions {
 
         let now = (self.records.now)();
         let session = Session {
-            id: id.clone(),
+            id,
             parent,
             agent: prepared.as_ref().map_or(SHELL, |prepared| &prepared.agent.id).to_owned(),
             title: title_from(&self.gates.secrets.hide(prompt.clone().unwrap_or_default())),
@@ -92,22 +116,11 @@ impl Sessions {
             grants: Default::default(),
             known_rules: Default::default(),
             supervisor: None,
+            origin: None,
             gate_waived: without_gate == Some(true),
             session,
         };
-        self.projects.add(&stored.session.project)?;
-        let live = self.load(self.records.create(stored)?)?;
-        let started = match &live {
-            LiveSession::Chat(chat) => message.map_or_else(|| chat.start(), |message| chat.send(message)),
-            LiveSession::Terminal(terminal) => {
-                terminal.begin(prepared, prompt, size.unwrap_or_default()).await
-            }
-        };
-        if let Err(error) = started {
-            self.remove(&id).await?;
-            return Err(error);
-        }
-        Ok(live.record().session())
+        Ok(NewSession { stored, prepared, message })
     }
 }
 

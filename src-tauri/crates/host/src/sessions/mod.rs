@@ -87,6 +87,7 @@ impl Sessions {
         let running = workers.unwrap_or_default().into_iter().filter(|worker| worker.running);
         let running: Vec<_> = running.filter_map(|worker| self.get(&worker.id).ok()).collect();
         join_all(running.iter().map(LiveSession::stop)).await;
+        self.records.checkpoints.settled(&live.record().session().folder).await;
     }
 
     /// Stops a chat's turn, and those of its workers.

@@ -37,9 +37,18 @@ impl Tasks {
 
     /// It branches from what the folder has checked out, and has no mode of its own, which would outlast the parent's.
     pub async fn create_worker_task(self: &Arc<Self>, folder: &str, prompt: &str) -> Result<Task> {
+        self.branch_off(folder, prompt, MadeBy::Agent).await
+    }
+
+    /// As a worker's, but on the person's word.
+    pub async fn create_fork_task(self: &Arc<Self>, folder: &str, title: &str) -> Result<Task> {
+        self.branch_off(folder, title, MadeBy::Person).await
+    }
+
+    async fn branch_off(self: &Arc<Self>, folder: &str, prompt: &str, made_by: MadeBy) -> Result<Task> {
         let base = Some(self.reviewed(folder).await?.git.bases().await?.current);
         let (folder, prompt) = (folder.to_owned(), Some(prompt.to_owned()));
-        self.make_task(CreateTask { folder, name: None, prompt, base, mode: None }, MadeBy::Agent).await
+        self.make_task(CreateTask { folder, name: None, prompt, base, mode: None }, made_by).await
     }
 
     async fn make_task(self: &Arc<Self>, params: CreateTask, made_by: MadeBy) -> Result<Task> {

@@ -31,6 +31,9 @@ impl TerminalSession {
         {
             self.current.borrow().iter().for_each(|run| run.fail(fault.clone()));
         }
+        if let HookEvent::BeforeTool(call) = &input.event {
+            self.record.before_call(call).await;
+        }
         Ok(self.gate.hook(input, None).await)
     }
 

@@ -18,6 +18,7 @@ use reins_store::Db;
 use reins_types::{
     Result,
     chat::{Body, ChatEvent, Item, RequestOutcome, ToolStatus},
+    rewind::Span,
 };
 
 use crate::{feed::Feed, revisions::Revisions};
@@ -149,9 +150,9 @@ impl Transcript {
     }
 
     /// What the agent and Reins have added since the last message, newest first. It looks back one page at most.
-    pub async fn since_last_message(&self) -> Result<Vec<Body>> {
+    pub async fn since_last_message(&self, rewound: Vec<Span>) -> Result<Vec<Body>> {
         let count = self.count();
-        self.read(move |reader| reader.since_last_message(count)).await
+        self.read(move |reader| reader.since_last_message(count, &rewound)).await
     }
 
     pub fn revision(&self) -> u64 {

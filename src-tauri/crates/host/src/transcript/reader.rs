@@ -6,6 +6,7 @@ use reins_store::Db;
 use reins_types::{
     Result,
     chat::{Body, Item},
+    rewind::{Span, is_within},
 };
 
 use super::{clip, sent_size};
@@ -53,10 +54,10 @@ impl TranscriptReader<'_> {
         Ok(items)
     }
 
-    pub fn since_last_message(&self, count: u32) -> Result<Vec<Body>> {
+    pub fn since_last_message(&self, count: u32, rewound: &[Span]) -> Result<Vec<Body>> {
         let (mut bodies, mut seen) = (Vec::new(), 0);
-        self.items_before(count, |Item { parent, body, .. }| {
-            if parent.is_none() {
+        self.items_before(count, |Item { parent, body, position, .. }| {
+            if parent.is_none() && !is_within(rewound, position) {
                 if matches!(body, Body::User { .. }) {
                     return false;
                 }

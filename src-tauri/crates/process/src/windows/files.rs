@@ -29,6 +29,20 @@ pub fn copy_link(from: &Path, to: &Path) -> io::Result<()> {
     if kind.is_symlink_dir() { symlink_dir(target, to) } else { symlink_file(target, to) }
 }
 
+pub fn make_link(target: &Path, link: &Path) -> io::Result<()> {
+    let is_folder = link.parent().is_some_and(|folder| folder.join(target).is_dir());
+    if is_folder { symlink_dir(target, link) } else { symlink_file(target, link) }
+}
+
+/// Windows has no such permissions.
+pub fn mode_of(_: &Metadata) -> u32 {
+    0o644
+}
+
+pub fn create_with_mode(path: &Path, _mode: u32) -> io::Result<File> {
+    File::create_new(path)
+}
+
 /// It differs after a write.
 pub fn stamp(file: &Metadata) -> String {
     format!("{} {} {}", file.len(), file.creation_time(), file.last_write_time())

@@ -133,6 +133,7 @@ impl World {
             known_rules: Default::default(),
             gate_waived: false,
             supervisor: None,
+            origin: None,
         };
         let record = self.host.records.create(stored).unwrap();
         let started = Started {

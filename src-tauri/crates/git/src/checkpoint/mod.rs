@@ -1,0 +1,113 @@
+//! Checkpoints: what a checkout's files were at a moment, what changed since, and putting that back.
+//!
+//! A [`Snapshot`] is the commit that is checked out, and a copy of each file that `git status` says differs from it.
+//! So it costs one `git status`, and writes nothing to the repository: no object, ref or index. The copies are exact
+//! bytes in a [`Store`] of our own, as are both sides of every [`Step`], which therefore outlives `git gc`.
+
+mod capture;
+mod compare;
+mod restore;
+mod store;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use serde::{Deserialize, Serialize};
+
+pub use compare::net;
+pub use restore::{IfChanged, Plan};
+pub use store::Store;
+
+/// A larger file is left out.
+pub const MAX_FILE_MB: u64 = 20;
+/// Once one snapshot has copied so many bytes, further files are left out.
+const MAX_BYTES: u64 = 512 << 20;
+/// With more changed files than this there is no checkpoint.
+const MAX_FILES: usize = 20_000;
+
+/// One file's content and kind.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Version {
+    /// Of its bytes, or of a link's target.
+    digest: String,
+    kind: Kind,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Kind {
+    File { mode: u32 },
+    Link,
+}
+
+/// As for git, the only permission that makes a difference is the one to run the file.
+impl PartialEq for Kind {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::File { mode }, Self::File { mode: other }) => (mode ^ other) & 0o100 == 0,
+            (Self::Link, Self::Link) => true,
+            _ => false,
+        }
+    }
+}
+
+impl PartialEq for Version {
+    fn eq(&self, other: &Self) -> bool {
+        self.digest == other.digest && self.kind == other.kind
+    }
+}
+
+/// One change of one file. An absent side means that there was no file.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    pub path: String,
+    before: Option<Version>,
+    after: Option<Version>,
+}
+
+impl Step {
+    pub fn reversed(&self) -> Self {
+        Self { path: self.path.clone(), before: self.after.clone(), after: self.before.clone() }
+    }
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Snapshot {
+    /// Absent before the first commit.
+    pub head: Option<String>,
+    /// The paths that differ from `head`.
+    files: BTreeMap<String, Option<Version>>,
+    /// Here and below, a folder ends in a slash.
+    ignored: BTreeSet<String>,
+    /// Too large, unreadable, or a repository of its own.
+    left_out: BTreeSet<String>,
+    /// Of the files whose copies need not be made again while these stay the same.
+    #[serde(skip)]
+    stamps: HashMap<String, String>,
+}
+
+impl Snapshot {
+    /// Whether the snapshot knows what was at this path. If not, the path is never changed on its account.
+    pub fn covers(&self, path: &str) -> bool {
+        let folders = path.match_indices('/').map(|(at, _)| &path[..=at]);
+        !folders.chain([path]).any(|it| self.ignored.contains(it) || self.left_out.contains(it))
+    }
+}
+
+/// What is kept of a turn or a rewind.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Checkpoint {
+    /// The files as a turn found them.
+    pub start: Snapshot,
+    /// Oldest first. A file has several if another session worked in between.
+    pub steps: Vec<Step>,
+    pub left_out: BTreeSet<String>,
+    /// Why the steps may be more or less than what the turn did.
+    pub warning: Option<String>,
+}
+
+impl Checkpoint {
+    fn digests(&self) -> impl Iterator<Item = &String> {
+        let stepped = self.steps.iter().flat_map(|step| [&step.before, &step.after]);
+        self.start.files.values().chain(stepped).flatten().map(|version| &version.digest)
+    }
+}

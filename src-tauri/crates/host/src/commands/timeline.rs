@@ -1,0 +1,55 @@
+//! Turns, rewinds and forks.
+
+use reins_types::{
+    Result,
+    commands::*,
+    review::FileDiff,
+    rewind::Rewind,
+    session::Session,
+    turn::{Turn, TurnChanges},
+};
+
+use super::Connection;
+
+impl Connection {
+    pub async fn list_turns(&self, ListTurns { session }: ListTurns) -> Result<Vec<Turn>> {
+        self.host.timeline.checkpoints.settled(&self.host.db.session(&session)?.session.folder).await;
+        self.host.db.in_background(move |db| db.turns(&session)).await
+    }
+
+    pub async fn watch_turns(&self, WatchTurns { stream, session }: WatchTurns) -> Result<()> {
+        let (timeline, record) = (self.host.timeline.clone(), self.host.records.get(&session)?);
+        let join = move || timeline.clone().join(record.clone());
+        self.streams
+            .open_after(stream, join(), |stream_sender, joined| stream_sender.follow(joined, join))
+            .await
+    }
+
+    pub async fn list_turn_changes(
+        &self,
+        ListTurnChanges { session, turn }: ListTurnChanges,
+    ) -> Result<TurnChanges> {
+        self.host.timeline.changes(&session, turn).await
+    }
+
+    pub async fn read_turn_diff(
+        &self,
+        ReadTurnDiff { session, turn, path }: ReadTurnDiff,
+    ) -> Result<FileDiff> {
+        self.host.timeline.diff(&session, turn, &path).await
+    }
+
+    pub async fn preview_rewind(&self, PreviewRewind { session, request }: PreviewRewind) -> Result<Rewind> {
+        self.host.timeline.preview(&session, request).await
+    }
+
+    pub async fn rewind_session(&self, RewindSession { session, request }: RewindSession) -> Result<Rewind> {
+        self.host.timeline.rewind(&session, request).await
+    }
+
+    pub async fn fork_session(&self, params: ForkSession) -> Result<Session> {
+        let session = self.host.timeline.fork(params).await?;
+        self.host.callers.note_use(&session.id, &self.caller);
+        Ok(session)
+    }
+}

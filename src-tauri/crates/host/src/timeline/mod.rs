@@ -1,0 +1,64 @@
+//! Going back in a session, and branching off from it: [`rewind`] and [`fork`]. [`history`] finds the place in the
+//! conversation, and [`files`] moves the files there.
+//!
+//! Neither changes the agent's own history. A rewound chat goes on in a fork of it, so undoing is only a matter of
+//! resuming the conversation that it left.
+
+mod files;
+mod fork;
+mod history;
+mod rewind;
+
+use std::sync::Arc;
+
+use reins_git::{checkpoint::net, off_thread};
+use reins_store::Db;
+use reins_types::{
+    ErrorCode, Result,
+    review::FileDiff,
+    turn::{TurnChanges, TurnsEvent},
+};
+
+use crate::{
+    activity::Activity, checkpoints::Checkpoints, records::Record, sessions::Sessions, streams::Joined,
+    tasks::Tasks,
+};
+
+pub struct Timeline {
+    pub db: Arc<Db>,
+    pub checkpoints: Arc<Checkpoints>,
+    pub sessions: Arc<Sessions>,
+    pub tasks: Arc<Tasks>,
+    pub activity: Activity,
+}
+
+impl Timeline {
+    pub async fn join(self: Arc<Self>, record: Record) -> Result<Joined<TurnsEvent>> {
+        let (id, subscription) = (record.id().clone(), record.turn_events().subscribe());
+        let read = move |db: &Db| {
+            let turns = db.turns(&id)?.into_iter().filter(|turn| turn.outcome.is_some()).collect();
+            Ok(TurnsEvent::Snapshot { turns, last_rewind: rewind::last_of(&db.rewinds(&id)?) })
+        };
+        Ok((vec![self.db.read_as_of_now(read).await?], subscription))
+    }
+
+    pub async fn changes(&self, session: &str, turn: u32) -> Result<TurnChanges> {
+        let checkpoint = self.checkpoints.load(self.db.turn(session, turn)?.checkpoint).await?;
+        let store = self.checkpoints.store.clone();
+        off_thread(move || TurnChanges {
+            files: store.describe(&net(&checkpoint.steps)),
+            left_out: checkpoint.left_out.into_iter().collect(),
+            warning: checkpoint.warning,
+        })
+        .await
+    }
+
+    pub async fn diff(&self, session: &str, turn: u32, path: &str) -> Result<FileDiff> {
+        let checkpoint = self.checkpoints.load(self.db.turn(session, turn)?.checkpoint).await?;
+        let step = net(&checkpoint.steps).into_iter().find(|step| step.path == path);
+        let step =
+            step.ok_or_else(|| ErrorCode::NotFound.with(format!("That turn did not change {path:?}.")))?;
+        let store = self.checkpoints.store.clone();
+        off_thread(move || store.diff(&step)).await?
+    }
+}

@@ -1,0 +1,37 @@
+import "./timeline.css";
+import { FileDiff } from "lucide-react";
+import type { Turn } from "../generated/host";
+import { useCan } from "../host/useCan";
+import { LineCount } from "../diff/LineCount";
+import { cost, counted, duration, tokens } from "./describe";
+
+/** What a turn changed, took and cost. Its files open their diff. */
+export function TurnLine({ turn, onOpen }: { turn: Turn; onOpen(): void }) {
+  const { files, started, ended, usage } = turn;
+  const opens = useCan("list_turn_changes");
+  const used = usage ? usage.input_tokens + usage.output_tokens : 0;
+  const facts = [
+    files?.type === "changed" && files.count === 0 && "No files changed",
+    started !== null && ended !== null && duration(ended - started),
+    usage?.cost_usd ? cost(usage.cost_usd) : used > 0 && `${tokens(used)} tokens`,
+  ];
+  const changed = files?.type === "changed" && files.count > 0 && (
+    <>
+      <FileDiff />
+      {counted(files.count, "file")}
+      <LineCount lines={files.lines} />
+    </>
+  );
+  return (
+    <p className="turn-line">
+      {changed && opens && (
+        <button type="button" className="turn-files" onClick={onOpen}>
+          {changed}
+        </button>
+      )}
+      {changed && !opens && <span className="turn-files">{changed}</span>}
+      {files?.type === "unknown" && <span title={files.why}>No checkpoint ·</span>}
+      <span>{facts.filter(Boolean).join(" · ")}</span>
+    </p>
+  );
+}
