@@ -46,8 +46,16 @@ compare("Checkpoints among 50,000 files", async ({ world, another, report }) => 
   async function rewind() {
     await large.turn();
     const { id, client } = large.chat;
-    const before = { type: "item", position: (await client.call("list_turns", { session: id })).at(-1)!.first_item } as const;
-    return time(() => client.call("rewind_session", { session: id, request: { type: "to", before, parts: "both" } }));
+    const before = {
+      type: "item",
+      position: (await client.call("list_turns", { session: id })).at(-1)!.first_item,
+    } as const;
+    return time(() =>
+      client.call("rewind_session", { session: id, request: { type: "to", before, parts: "both" } }),
+    );
   }
-  await report({ ...about, name: "A rewind of those 20 files and the conversation", target: 3 }, { reins: rewind, floor: status });
+  await report(
+    { ...about, name: "A rewind of those 20 files and the conversation", target: 3 },
+    { reins: rewind, floor: status },
+  );
 });

@@ -1,3 +1,5 @@
+import { make, sent } from "../chat/support.ts";
+import { audit } from "../phone/audit.ts";
 import { expect, hold, run, say } from "../support/index.ts";
 import { test } from "./app.ts";
 
@@ -40,6 +42,7 @@ test("typing changes nothing outside the composer", async ({ app, page }) => {
   await chat.turn();
   await expect(app.row("Go")).toContainText("Done");
   await expect(app.transcript).toContainText("Done.");
+  await expect(page.locator(".turn-line")).toBeVisible();
   await chat.sessionWhere(({ unread }) => !unread);
   await expect(page.getByRole("img", { name: "Unread" })).toHaveCount(0);
   await expect(app.row("Go")).toContainText("MB");
@@ -83,6 +86,97 @@ test("messages queue during a turn; stopping pauses them, and they can be remove
   expect(prompts).not.toContain("Drop me");
 });
 
+test("Enter steers and Alt+Enter queues, and the queue is edited, reordered and sent now", async ({
+  app,
+  page,
+  world,
+}) => {
+  const chat = await app.openChat({ agent: "codex" });
+  await world.model.script(make("made"), say("Finished."));
+  await app.send("Go");
+  const request = await chat.nextRequest();
+  await expect(app.message).toHaveAttribute("placeholder", "Steer Codex");
+  for (const text of ["One", "Two", "Three"]) {
+    await app.message.fill(text);
+    await app.message.press("Alt+Enter");
+  }
+  await app.send("Count herons");
+  const queue = app.region("Queued messages");
+  await expect(queue.getByRole("listitem")).toHaveText(["Count herons", "One", "Two", "Three"]);
+  await app.button("Move up").last().press("Enter");
+  await app.button("Two").press("Enter");
+  await page.getByRole("textbox", { name: "Text" }).fill("Count egrets");
+  await page.reload();
+  await audit(page, "queued-message");
+  await app.button("Save").click();
+  await expect(queue.getByRole("listitem")).toHaveText(["Count herons", "One", "Three", "Count egrets"]);
+  await app.button("Send now").last().press("Enter");
+  await expect(queue.getByRole("img", { name: "On its way" })).toHaveCount(2);
+  await app.message.fill("More");
+  await audit(page, "queue");
+
+  await chat.deny(request);
+  await chat.until(() => chat.bodies("user").length === 5);
+  expect(chat.bodies("user").map(({ message }) => message.text)).toEqual([
+    "Go",
+    "Count herons",
+    "Count egrets",
+    "One",
+    "Three",
+  ]);
+  expect(await chat.client.call("list_turns", { session: chat.id })).toHaveLength(3);
+
+  await expect(app.transcript).toContainText("Three");
+  await app.message.fill("");
+  for (const [key, text] of [
+    ["ArrowUp", "Three"],
+    ["ArrowUp", "One"],
+    ["ArrowDown", "Three"],
+    ["ArrowDown", ""],
+  ]) {
+    await app.message.press(key);
+    await expect(app.message).toHaveValue(text);
+  }
+});
+
+test("a chat starts with a model, an effort, a folder's name, an image and a plan", async ({
+  app,
+  page,
+  world,
+}) => {
+  world.write("src/checkout/cart.ts", "");
+  await (await world.chat({ agent: "claude" })).mode();
+  await app.open();
+  const prompt = page.getByRole("textbox", { name: "First prompt" });
+  await app.pick(app.picker("Model"), "Sonnet");
+  await app.pick(app.picker("Effort"), "Low");
+  const picker = page.locator("input[type=file]");
+  for (const [text, why] of [
+    ["", "is empty"],
+    ["<html>", "none of these"],
+  ]) {
+    await picker.setInputFiles({ name: "dot.png", mimeType: "image/png", buffer: Buffer.from(text) });
+    await expect(page.getByRole("alert")).toContainText(why);
+  }
+  await picker.setInputFiles({ name: "dot.jpg", mimeType: "image/jpeg", buffer: Buffer.from(PNG, "base64") });
+  await expect(page.getByRole("img", { name: "Attached image" })).toBeVisible();
+  await page.reload();
+  await prompt.pressSequentially("Tidy @chec");
+  await expect(page.getByRole("option")).toHaveText(["checkout/src/", "cart.tssrc/checkout/"]);
+  await audit(page, "start");
+  await prompt.press("Enter");
+  await app.button("Plan first").click();
+  await expect(prompt).toHaveValue("/plan Tidy @src/checkout/ ");
+  await prompt.press("Enter");
+  await expect(app.transcript).toContainText("Done.");
+  expect((await world.model.lastRequest()).body).toMatchObject({
+    model: expect.stringContaining("sonnet"),
+    output_config: { effort: "low" },
+  });
+  for (const part of ['"media_type":"image/png"', "Plan mode is active", "Tidy @src/checkout/"])
+    expect(await sent(world)).toContain(part);
+});
+
 test("files and commands are completed", async ({ app, page, world }) => {
   world.write("src/checkout.ts", "");
   await app.openChat();
@@ -101,7 +195,7 @@ test("an image is picked, pasted or dropped, and reaches the model", async ({ ap
   await app.openChat();
   const picture = page.getByRole("img", { name: "Attached image" });
   for (const type of ["paste", "drop"]) {
-    await app.message.evaluate(
+    await (type === "drop" ? app.transcript : app.message).evaluate(
       (field, [type, png]) => {
         const data = new DataTransfer();
         data.items.add(

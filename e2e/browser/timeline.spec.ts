@@ -6,9 +6,16 @@ import { expect, run, say } from "../support/index.ts";
 import { chatWith, contents, heard } from "../timeline/support.ts";
 import { test } from "./app.ts";
 
-const TWO = ["echo heron > birds.txt", "echo egret >> birds.txt; mkdir src; echo 'let a = 1;' > src/count.ts"];
+const TWO = [
+  "echo heron > birds.txt",
+  "echo egret >> birds.txt; mkdir src; echo 'let a = 1;' > src/count.ts",
+];
 
-test("a turn's line opens its diff, and a rewind is previewed, done once, and undone", async ({ app, page, world }) => {
+test("a turn's line opens its diff, and a rewind is previewed, done once, and undone", async ({
+  app,
+  page,
+  world,
+}) => {
   await chatWith(world, "claude", ...TWO);
   await app.open();
   await app.row("Question 1").click();

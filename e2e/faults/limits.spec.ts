@@ -57,11 +57,14 @@ test("a full queue refuses the next message, and delivers those it has", async (
 test("images arrive whole up to 20 MB each and 40 MB in a message", async ({ world }) => {
   const chat = await world.chat({ agent: "claude" });
   const add = (bytes: number) => {
-    const image = { media_type: "image/png", base64: Buffer.alloc(bytes, 7).toString("base64") };
+    const image = {
+      media_type: "image/png",
+      base64: Buffer.alloc(bytes, "\x89PNG\r\n\x1a\n", "latin1").toString("base64"),
+    };
     return chat.client.call("add_image", { session: chat.id, image });
   };
   await expect(add(20 * MB + 1)).rejects.toMatchObject(tooLarge("20 MB"));
-  const [large, small] = [await add(20 * MB), await add(1)];
+  const [large, small] = [await add(20 * MB), await add(9)];
   await expect(chat.send("", { images: [large, large, small] })).rejects.toMatchObject(tooLarge("40 MB"));
   await expect(chat.send("", { images: Array(21).fill(small) })).rejects.toMatchObject(tooLarge("20 images"));
   await chat.send("", { images: [large, large] });

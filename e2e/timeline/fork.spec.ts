@@ -7,9 +7,14 @@ import { chatWith, contents, heard, json, refused } from "./support.ts";
 for (const agent of AGENTS) {
   const other = agent === "claude" ? "codex" : "claude";
 
-  test(`${agent}: a fork goes on by itself, in the agent's own history, and counts only its own cost`, async ({ world }) => {
+  test(`${agent}: a fork goes on by itself, in the agent's own history, and counts only its own cost`, async ({
+    world,
+  }) => {
     const chat = await chatWith(world, agent, "echo 1 > a", "echo 2 > a");
-    const [whole, early] = [await json(world, "fork", chat.id), await json(world, "fork", chat.id, "--before", "2")];
+    const [whole, early] = [
+      await json(world, "fork", chat.id),
+      await json(world, "fork", chat.id, "--before", "2"),
+    ];
     await chat.turn("Question 3");
     await json(world, "run", agent, "--resume", whole.session, "Question 4");
     expect(await heard(world)).toBe("Q1 A1 Q2 A2 Q4");
@@ -36,11 +41,18 @@ for (const agent of AGENTS) {
     expect([mode, ...there("a", "b", "untracked")]).toEqual(["auto", "1", null, "mine"]);
     await world.model.script(run("echo 3 > c"));
     await json(world, "run", agent, "--resume", session, "Question 3");
-    expect([await heard(world), ...there("c"), ...contents(world, "a", "c")]).toEqual(["Q1 A1 Q3", "3", "2", null]);
+    expect([await heard(world), ...there("c"), ...contents(world, "a", "c")]).toEqual([
+      "Q1 A1 Q3",
+      "3",
+      "2",
+      null,
+    ]);
     world.agents.expectSettingsUnchanged();
   });
 
-  test(`${agent}: a hand-over gives ${other} the transcript once, as text, in a mode no looser`, async ({ world }) => {
+  test(`${agent}: a hand-over gives ${other} the transcript once, as text, in a mode no looser`, async ({
+    world,
+  }) => {
     const secret = world.write(`${world.outside}/secret`, "hunter2");
     const chat = await chatWith(world, agent, `echo "$((6 * 7)) herons, see @${secret}"`, "seq 100000");
     const { session, mode } = await json(world, "fork", chat.id, "--agent", other);
@@ -51,7 +63,11 @@ for (const agent of AGENTS) {
     await fork.turn("Question 5");
     const text = await sent(world);
     expect(await heard(world)).toBe("Q1 A1 Q2 A2 Q3 Q5");
-    expect([text.split("42 herons").length - 1, text.includes("hunter2"), text.includes("\\n50000\\n")]).toEqual([1, false, false]);
+    expect([
+      text.split("42 herons").length - 1,
+      text.includes("hunter2"),
+      text.includes("\\n50000\\n"),
+    ]).toEqual([1, false, false]);
 
     await json(world, "rewind", session, "--before", "2", "--chat");
     await fork.turn("Question 6");
@@ -67,7 +83,9 @@ test("a long chat is handed over with its first message and its end", async ({ w
   expect(await heard(world)).toBe("Q1 Q3 Q4 Q5 Q6 Q7 Q8");
 });
 
-test("a fork gets no timed Full access and no looser default, and a bad one makes nothing", async ({ world }) => {
+test("a fork gets no timed Full access and no looser default, and a bad one makes nothing", async ({
+  world,
+}) => {
   world.writeSettings('mode = "bypass"\nchat_mode = "bypass"\n');
   const chat = await world.chat({ agent: "claude", mode: "ask" });
   await chat.turn("Question 1");
@@ -75,8 +93,11 @@ test("a fork gets no timed Full access and no looser default, and a bad one make
   const fork = (...args: string[]) => world.reins(["fork", chat.id, "--task", ...args]);
   expect(await fork("--before", "2")).toMatchObject(refused("no message 2"));
   expect(await fork("--agent", "nobody")).toMatchObject(refused("nobody"));
-  expect([await json(world, "ls"), await chat.client.call("list_tasks")].map((it) => it.length)).toEqual([1, 0]);
-  for (const agent of AGENTS) expect(await json(world, "fork", chat.id, "--agent", agent)).toMatchObject({ mode: "ask" });
+  expect([await json(world, "ls"), await chat.client.call("list_tasks")].map((it) => it.length)).toEqual([
+    1, 0,
+  ]);
+  for (const agent of AGENTS)
+    expect(await json(world, "fork", chat.id, "--agent", agent)).toMatchObject({ mode: "ask" });
 });
 
 test("one session is shown, renamed, stopped and removed", async ({ world }) => {
@@ -89,14 +110,18 @@ test("one session is shown, renamed, stopped and removed", async ({ world }) => 
   expect(await json(world, "show", chat.id)).toMatchObject({ session: chat.id, items });
 
   // An empty variable in a script must not stop the host.
-  for (const command of ["stop", "rm", "show"]) expect(await world.reins([command, ""])).toMatchObject(refused("no session"));
+  for (const command of ["stop", "rm", "show"])
+    expect(await world.reins([command, ""])).toMatchObject(refused("no session"));
   await world.reins(["stop", chat.id]);
   expect(await json(world, "ls")).toMatchObject([{ running: true }, { id: chat.id, running: false }]);
   await world.reins(["rm", chat.id]);
   expect(await json(world, "ls")).toMatchObject([{ id: beside.id }]);
 });
 
-for (const [agent, model] of [["claude", "sonnet"], ["codex", "gpt-5.5"]])
+for (const [agent, model] of [
+  ["claude", "sonnet"],
+  ["codex", "gpt-5.5"],
+])
   test(`${agent}: a run takes a model, an effort, a name and piped input`, async ({ world }) => {
     const secret = world.write(`${world.outside}/secret`, "hunter2");
     await world.model.script(say("Read."));
@@ -104,7 +129,10 @@ for (const [agent, model] of [["claude", "sonnet"], ["codex", "gpt-5.5"]])
     const { stdout } = await world.reins(["run", agent, ...args], { input: `+ see @${secret}\n` });
     const { body, prompts } = await world.model.lastRequest();
     expect(prompts.join()).toContain(`Review this\n\n+ see @${secret}`);
-    expect([body.model, JSON.stringify(body).includes("hunter2")]).toEqual([expect.stringContaining(model), false]);
+    expect([body.model, JSON.stringify(body).includes("hunter2")]).toEqual([
+      expect.stringContaining(model),
+      false,
+    ]);
     expect(await json(world, "task", "ls")).toMatchObject([{ name: "heron" }]);
 
     const again = ["run", agent, "--resume", JSON.parse(stdout).session];

@@ -8,10 +8,13 @@ import { chatWith, contents, heard, json, refused } from "./support.ts";
 const THREE = ["echo 1 > a", "echo 2 > a; echo 2 > b", "echo 3 > c"];
 
 for (const agent of AGENTS) {
-  test(`${agent}: a rewind takes back files and conversation, and its undoing brings both back`, async ({ world }) => {
+  test(`${agent}: a rewind takes back files and conversation, and its undoing brings both back`, async ({
+    world,
+  }) => {
     const chat = await chatWith(world, agent, ...THREE);
     world.write("mine", "mine");
-    const git = () => ["for-each-ref", "ls-files --stage", "count-objects"].map((it) => world.git(...it.split(" ")));
+    const git = () =>
+      ["for-each-ref", "ls-files --stage", "count-objects"].map((it) => world.git(...it.split(" ")));
     const before = git();
     const files = [
       { path: "a", action: "revert" },
@@ -45,7 +48,9 @@ for (const agent of AGENTS) {
     world.agents.expectSettingsUnchanged();
   });
 
-  test(`${agent}: files and conversation go back separately, and the mode and the gate still hold`, async ({ world }) => {
+  test(`${agent}: files and conversation go back separately, and the mode and the gate still hold`, async ({
+    world,
+  }) => {
     const chat = await chatWith(world, agent, ...THREE);
     await json(world, "rewind", chat.id, "--before", "3", "--files");
     await chat.turn("Question 4");
@@ -65,7 +70,9 @@ for (const agent of AGENTS) {
     expect([await heard(world), ...contents(world, "a", "b", "denied")]).toEqual(["Q6", null, null, null]);
   });
 
-  test(`${agent}: a rewind is refused during a turn, and keeps a stopped turn before it`, async ({ world }) => {
+  test(`${agent}: a rewind is refused during a turn, and keeps a stopped turn before it`, async ({
+    world,
+  }) => {
     const chat = await chatWith(world, agent, "echo 1 > a");
     await world.model.script([hold(), say("Never")]);
     await chat.send("Question 2");
@@ -85,7 +92,9 @@ for (const agent of AGENTS) {
     const { id, client } = await world.terminal({ agent, mode: "bypass", prompt: "Question 1" });
     await client.sessionWhere(id, ({ status }) => status === "done");
     expect(await client.call("list_turns", { session: id })).toMatchObject([{ files: { count: 1 } }]);
-    expect(await world.reins(["rewind", id, "--before", "1", "--chat"])).toMatchObject(refused("Only a terminal's files"));
+    expect(await world.reins(["rewind", id, "--before", "1", "--chat"])).toMatchObject(
+      refused("Only a terminal's files"),
+    );
     await json(world, "rewind", id, "--before", "1");
     expect(contents(world, "a")).toEqual([null]);
     await json(world, "rewind", id, "--undo");
@@ -101,7 +110,9 @@ test("what was cleared does not come back with a rewind", async ({ world }) => {
   expect(await heard(world)).toBe("Q4");
 });
 
-test("where two sessions work in one folder at once, only the rewound one's changes go back", async ({ world }) => {
+test("where two sessions work in one folder at once, only the rewound one's changes go back", async ({
+  world,
+}) => {
   const one = await chatWith(world, "claude");
   await world.model.script(run("echo 1 > first"), [hold(), run("echo 1 > last")]);
   await one.send("Question 1");
@@ -126,21 +137,33 @@ test("with no git the conversation still goes back, and bad requests change noth
   expect(await rewind("--undo")).toMatchObject(refused("no rewind to undo"));
   expect(await rewind()).toMatchObject({ code: 2 });
   expect(chat.session.running).toBe(true);
-  expect(await rewind("--before", "2")).toMatchObject({ code: 0, stderr: expect.stringContaining("Files cannot be rewound") });
+  expect(await rewind("--before", "2")).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("Files cannot be rewound"),
+  });
   await chat.turn("Question 3");
   expect([await heard(world), ...contents(world, "a")]).toEqual(["Q1 A1 Q3", "2"]);
 });
 
-test("a rewind that cannot write one file changes none, and names what it leaves alone", async ({ world }) => {
+test("a rewind that cannot write one file changes none, and names what it leaves alone", async ({
+  world,
+}) => {
   mkdirSync(world.path("locked"));
-  const chat = await chatWith(world, "claude", "echo 1 | tee a edited locked/b; dd if=/dev/zero of=huge bs=1 count=1 seek=1G");
+  const chat = await chatWith(
+    world,
+    "claude",
+    "echo 1 | tee a edited locked/b; dd if=/dev/zero of=huge bs=1 count=1 seek=1G",
+  );
   world.write("edited", "mine");
   chmodSync(world.path("locked"), 0o500);
   const failed = await world.reins(["rewind", chat.id, "--before", "1"]);
   chmodSync(world.path("locked"), 0o700);
   expect(failed).toMatchObject(refused("Nothing was rewound. Cannot remove"));
   expect([...contents(world, "a", "locked/b"), chat.state.rewound]).toEqual(["1", "1", []]);
-  expect(await json(world, "rewind", chat.id, "--before", "1")).toMatchObject({ kept: ["edited"], left_out: ["huge"] });
+  expect(await json(world, "rewind", chat.id, "--before", "1")).toMatchObject({
+    kept: ["edited"],
+    left_out: ["huge"],
+  });
   expect([world.exists("huge"), ...contents(world, "a", "edited")]).toEqual([true, null, "mine"]);
 
   await world.reins(["rm", chat.id]);

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use crate::{
     PermissionMode,
     app::{FolderListing, HostInfo, Project},
-    chat::{Answer, Image, Item, ModelChoice},
+    chat::{Answer, Image, Item, ModelChoice, Offer, QueueChange},
     device::{DeviceAccess, DeviceId, DeviceList, OwnDevice, Pairing, PushTarget},
     doctor::DoctorReport,
     import::{ImportPreview, ImportRequest},
@@ -110,7 +110,7 @@ macro_rules! command_table {
             Control list_folders: ListFolders { path: Option<String> } -> FolderListing;
             /// The top of the git checkout that holds the folder, or else the folder.
             Control find_repository: FindRepository { folder: String } -> String;
-            /// The best matches among a project's files, as relative paths.
+            /// The best matches among a project's files and folders, as relative paths.
             Control find_files: FindFiles { folder: String, query: String } -> Vec<String>;
 
             View list_tasks: ListTasks {} -> Vec<Task>;
@@ -247,23 +247,27 @@ macro_rules! command_table {
             /// Items of any chat that hold all of the query's words, newest first.
             View search_chats: SearchChats { query: String, limit: u32 } -> Vec<Hit>;
             /// Queues a message, clears a draft that equals it, and returns its id. Starts the agent if need be.
+            /// With `now` it joins the turn under way.
             Control send_message: SendMessage {
                 session: SessionId,
                 text: String,
                 images: Vec<String>,
                 unattended: bool,
-                verbatim: Option<bool>
+                verbatim: Option<bool>,
+                now: Option<bool>
             } -> String;
             Control unqueue_message: UnqueueMessage { session: SessionId, message: String } -> ();
+            Control change_queued: ChangeQueued { session: SessionId, message: String, change: QueueChange } -> ();
             Control resume_queue: ResumeQueue { session: SessionId } -> ();
             /// Stops the turn, or the subagents that outlived it, and pauses the queue. Its workers stop too.
             Approve interrupt_chat: InterruptChat { session: SessionId } -> ();
+            Control get_offer: GetOffer { agent: String, folder: String } -> Offer;
             Control set_chat_model: SetChatModel { session: SessionId, choice: ModelChoice } -> ();
             /// `base` is the draft that was edited. If another has been saved since, both are kept, and returned.
             Control save_draft: SaveDraft { session: SessionId, text: String, base: Option<String> } -> Option<String>;
-            /// Stores a PNG, JPEG, GIF or WebP for a message, and returns its id.
-            Control add_image: AddImage { session: SessionId, image: Image } -> String;
-            View read_image: ReadImage { session: SessionId, image: String } -> Image;
+            /// Stores a PNG, JPEG, GIF or WebP for a message, and returns its id. No session: for any chat.
+            Control add_image: AddImage { session: Option<SessionId>, image: Image } -> String;
+            View read_image: ReadImage { session: Option<SessionId>, image: String } -> Image;
 
             /// Of a chat or a terminal, oldest first.
             View list_turns: ListTurns { session: SessionId } -> Vec<Turn>;

@@ -141,6 +141,12 @@ CREATE TABLE rewinds (
     record TEXT NOT NULL,
     PRIMARY KEY (session, number)
 ) STRICT, WITHOUT ROWID;
+CREATE TABLE staged_images (
+    id TEXT PRIMARY KEY,
+    added INTEGER NOT NULL,
+    media_type TEXT NOT NULL,
+    data BLOB NOT NULL
+) STRICT;
 CREATE TABLE removed_sessions (id TEXT PRIMARY KEY) STRICT;
 CREATE TABLE screen_parts (
     session TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,

@@ -94,6 +94,12 @@ pub struct Message {
     pub verbatim: bool,
 }
 
+impl Message {
+    pub fn is_command(&self) -> bool {
+        !self.verbatim && self.text.trim_start().starts_with('/')
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Image {

@@ -9,13 +9,19 @@ use crate::{Error, rewind::Span};
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 pub struct ChatState {
-    /// Messages that the agent has not been given yet.
+    /// Messages that the model does not have yet.
     pub queue: Vec<Message>,
     /// Nothing in the queue is sent. After a failure, `resume_queue` or the next message sets it going.
     pub paused: bool,
     /// How many messages at the end of the queue were held back by a stop. They wait for `resume_queue`, and new
     /// messages go ahead of them.
     pub held: u32,
+    /// The ids of those at the head of the queue that are to join the turn under way.
+    pub now: Vec<String>,
+    /// The ids of those that the agent holds for its next step. They can no longer be changed.
+    pub given: Vec<String>,
+    /// Whether the agent takes messages during a turn.
+    pub steers: bool,
     /// What the person picked.
     pub choice: ModelChoice,
     /// The model in use, as an id of `models` where it is one of them.
@@ -27,6 +33,29 @@ pub struct ChatState {
     pub no_images: bool,
     /// The items that are no longer part of the conversation. They are kept, so that a rewind can be undone.
     pub rewound: Vec<Span>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum QueueChange {
+    Edit {
+        text: String,
+    },
+    /// To this index, or to the end.
+    Move {
+        to: u32,
+    },
+    /// At the agent's next step or, where it cannot be steered, first after the turn.
+    SendNow,
+}
+
+/// What an agent offered in its last chat, to choose from before the next one starts.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Offer {
+    pub models: Vec<Model>,
+    pub commands: Vec<SlashCommand>,
 }
 
 /// An absent part is left to the agent.
@@ -106,7 +135,7 @@ pub enum ChatEvent {
     Draft {
         text: String,
     },
-    /// The turn that began with this message is over.
+    /// The turn that this message began or joined is over.
     TurnEnded {
         message: String,
         outcome: TurnOutcome,

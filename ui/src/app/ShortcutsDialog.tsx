@@ -15,7 +15,9 @@ const FIXED: Record<string, Row[]> = {
     ["Paste", [`${CLIPBOARD}+V`]],
   ],
   "In a chat": [
-    ["Send, or queue while the agent works", ["Enter"]],
+    ["Send, or steer while the agent works", ["Enter"]],
+    ["Queue for after the turn", ["Alt+Enter"]],
+    ["Bring back an earlier message", ["↑"]],
     ["New line", ["Shift+Enter"]],
     ["Stop the turn", ["Esc"]],
     ["Mention a file", ["@"]],

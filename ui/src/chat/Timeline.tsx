@@ -15,7 +15,9 @@ export function TurnEnd({ row }: { row: number }) {
   const { store } = useChat();
   const turn = useChatView(({ transcript, turnsByEnd }) => turnEndingAfter(transcript, turnsByEnd, row));
   if (!turn) return null;
-  return <TurnLine turn={turn} onOpen={() => store.setState({ dialog: { type: "changes", turn: turn.number } })} />;
+  return (
+    <TurnLine turn={turn} onOpen={() => store.setState({ dialog: { type: "changes", turn: turn.number } })} />
+  );
 }
 
 export function Timeline({ session }: { session: Session }) {
@@ -24,7 +26,10 @@ export function Timeline({ session }: { session: Session }) {
   const dialog = useChatView((view) => view.dialog);
   const rewinds = useCan("rewind_session");
   const all = turns?.all;
-  useEffect(() => store.setState({ turnsByEnd: new Map(all?.map((turn) => [turn.end_item, turn])) }), [store, all]);
+  useEffect(
+    () => store.setState({ turnsByEnd: new Map(all?.map((turn) => [turn.end_item, turn])) }),
+    [store, all],
+  );
 
   const last = turns?.lastRewind;
   const inTurn = session.status === "working" || session.status === "needs_you";

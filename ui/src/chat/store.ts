@@ -37,7 +37,12 @@ interface ChatView {
 const REDRAW_MS = 30;
 
 export function createChat(host: Connection, drafts: Drafts, { id: session, folder, agent }: Session) {
-  const store = createStore<ChatView>(() => ({ transcript: NO_TRANSCRIPT, unfolded: {}, following: true, turnsByEnd: new Map() }));
+  const store = createStore<ChatView>(() => ({
+    transcript: NO_TRANSCRIPT,
+    unfolded: {},
+    following: true,
+    turnsByEnd: new Map(),
+  }));
   const update = (change: (transcript: Transcript) => Transcript) =>
     store.setState(({ transcript }) => ({ transcript: change(transcript) }));
 

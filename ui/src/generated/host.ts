@@ -21,9 +21,9 @@ export type AckTerminal = { stream: number, bytes: number, };
 export type Action = { "type": "command", command: string, cwd: string | null, description: string | null, } | { "type": "edit", changes: Array<FileChange>, } | { "type": "read", path: string, } | { "type": "search", query: string, path: string | null, } | { "type": "fetch", url: string, } | { "type": "subagent", description: string, prompt: string, } | { "type": "other", name: string, fields: Array<Field>, };
 
 /**
- * Stores a PNG, JPEG, GIF or WebP for a message, and returns its id.
+ * Stores a PNG, JPEG, GIF or WebP for a message, and returns its id. No session: for any chat.
  */
-export type AddImage = { session: string, image: Image, };
+export type AddImage = { session?: string | null, image: Image, };
 
 export type AddProject = { path: string, };
 
@@ -178,6 +178,8 @@ export type ChangeKind = "write" | "update" | "delete";
 
 export type ChangeProjectRules = { folder: string, changes: Array<RuleChange>, };
 
+export type ChangeQueued = { session: string, message: string, change: QueueChange, };
+
 /**
  * Applies all of the changes in one write, or none.
  */
@@ -236,7 +238,7 @@ text: string, };
 
 export type ChatState = { 
 /**
- * Messages that the agent has not been given yet.
+ * Messages that the model does not have yet.
  */
 queue: Array<Message>, 
 /**
@@ -248,6 +250,18 @@ paused: boolean,
  * messages go ahead of them.
  */
 held: number, 
+/**
+ * The ids of those at the head of the queue that are to join the turn under way.
+ */
+now: Array<string>, 
+/**
+ * The ids of those that the agent holds for its next step. They can no longer be changed.
+ */
+given: Array<string>, 
+/**
+ * Whether the agent takes messages during a turn.
+ */
+steers: boolean, 
 /**
  * What the person picked.
  */
@@ -505,7 +519,7 @@ export type FileDiff = { "type": "text", hunks: string, } | { "type": "binary" }
 export type FileStatus = "added" | "modified" | "deleted" | "renamed" | "conflicted";
 
 /**
- * The best matches among a project's files, as relative paths.
+ * The best matches among a project's files and folders, as relative paths.
  */
 export type FindFiles = { folder: string, query: string, };
 
@@ -532,6 +546,8 @@ export type ForkSession = { session: string, before?: Before | null, agent?: str
  * Whether rules and guards reach a session's tool calls.
  */
 export type GateState = { "type": "on" } | { "type": "off", reason: string, } | { "type": "absent" };
+
+export type GetOffer = { agent: string, folder: string, };
 
 export type GetOwnDevice = Record<symbol, never>;
 
@@ -1081,6 +1097,11 @@ export type Needs = { variables: Array<string>,
  */
 files: Array<string>, };
 
+/**
+ * What an agent offered in its last chat, to choose from before the next one starts.
+ */
+export type Offer = { models: Array<Model>, commands: Array<SlashCommand>, };
+
 export type OfferedRule = { kind: RuleKind, 
 /**
  * As Reins writes it.
@@ -1220,12 +1241,14 @@ options: Array<QuestionOption>, };
 
 export type QuestionOption = { label: string, description: string, };
 
+export type QueueChange = { "type": "edit", text: string, } | { "type": "move", to: number, } | { "type": "send_now" };
+
 /**
  * `path` and `from` are those of a `Change`.
  */
 export type ReadDiff = { folder: string, path: string, from?: string | null, };
 
-export type ReadImage = { session: string, image: string, };
+export type ReadImage = { session?: string | null, image: string, };
 
 /**
  * Those of the files that Arguments name by an absolute path and that can be read, for previews.
@@ -1392,8 +1415,9 @@ export type SearchChats = { query: string, limit: number, };
 
 /**
  * Queues a message, clears a draft that equals it, and returns its id. Starts the agent if need be.
+ * With `now` it joins the turn under way.
  */
-export type SendMessage = { session: string, text: string, images: Array<string>, unattended: boolean, verbatim?: boolean | null, };
+export type SendMessage = { session: string, text: string, images: Array<string>, unattended: boolean, verbatim?: boolean | null, now?: boolean | null, };
 
 /**
  * Opens the web UI on loopback and returns its link. No port: any free one.
@@ -1933,8 +1957,10 @@ export type Commands = {
   search_chats: { params: SearchChats, result: Array<Hit> },
   send_message: { params: SendMessage, result: string },
   unqueue_message: { params: UnqueueMessage, result: null },
+  change_queued: { params: ChangeQueued, result: null },
   resume_queue: { params: ResumeQueue, result: null },
   interrupt_chat: { params: InterruptChat, result: null },
+  get_offer: { params: GetOffer, result: Offer },
   set_chat_model: { params: SetChatModel, result: null },
   save_draft: { params: SaveDraft, result: string | null },
   add_image: { params: AddImage, result: string },
@@ -2036,6 +2062,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "await_setup": "view",
   "cancel_pairing": "owner",
   "change_project_rules": "control",
+  "change_queued": "control",
   "change_settings": "control",
   "check_call": "agent",
   "claim_notification": "view",
@@ -2052,6 +2079,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "find_repository": "control",
   "finish_onboarding": "control",
   "fork_session": "control",
+  "get_offer": "control",
   "get_own_device": "view",
   "get_project_file": "control",
   "get_project_rules": "control",

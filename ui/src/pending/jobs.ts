@@ -3,7 +3,7 @@
 import type { StoreApi } from "zustand";
 import type { Destination } from "../app/view";
 import type { Drafts } from "../chat/composer/drafts";
-import type { AppEvent, AppState } from "../generated/host";
+import type { AppEvent, AppState, ModelChoice } from "../generated/host";
 import type { Params } from "../platform/types";
 import { MADE_TASK, NO_CHOICES, PROMPT, START_FORM, type StartChoices } from "../start/form";
 import type { Kept } from "./kept";
@@ -15,6 +15,8 @@ export interface StartJob {
   /** A task to make first, and to start it in. */
   task?: Params<"create_task">;
   session: Params<"create_session">;
+  /** What a chat is given before, or with, its prompt. */
+  chat?: { choice?: ModelChoice; images: string[] };
   /** For the form, should it fail. */
   choices: StartChoices;
 }
@@ -54,7 +56,17 @@ export function createPerformer({ kept, drafts, app, apply, show }: Page): Perfo
     // A reply can arrive before the event that lists what it made.
     if (task && !app.getState()?.tasks.some(({ id }) => id === task.id)) apply({ type: "task", task });
     if (task) kept.set<string>(MADE_TASK, "", task.id);
-    const session = await call("create_session", { ...job.session, task: task?.id ?? job.session.task });
+    const session = await call("create_session", {
+      ...job.session,
+      task: task?.id ?? job.session.task,
+      prompt: job.chat ? null : job.session.prompt,
+    });
+    if (job.chat) {
+      const [{ choice, images }, text] = [job.chat, job.session.prompt ?? ""];
+      if (choice) await call("set_chat_model", { session: session.id, choice });
+      if (text || images.length > 0)
+        await call("send_message", { session: session.id, text, images, unattended: false });
+    }
     if (!app.getState()?.sessions.some(({ id }) => id === session.id)) apply({ type: "session", session });
     const run = async () => void show({ type: "session", id: session.id });
     return { text: task ? `Started in ${task.name}.` : "Started.", next: { label: "Open", run } };
@@ -64,6 +76,7 @@ export function createPerformer({ kept, drafts, app, apply, show }: Page): Perfo
     const { choices, session } = job;
     const where = { ...choices.where, place: madeTasks.get(job) ?? choices.where?.place };
     kept.set(START_FORM, NO_CHOICES, { ...choices, where });
+    drafts.attach(null, job.chat?.images ?? []);
     kept.set<string>(PROMPT, "", (typed) => [session.prompt, typed].filter(Boolean).join("\n"));
   }
 

@@ -6,12 +6,14 @@ import { useEffect, useRef } from "react";
 import { DetectAgain, DetectedAgents, isSuggested } from "../agents/Detection";
 import { useApp, useReins } from "../app/context";
 import type { SessionKind } from "../app/view";
+import { ModelPickers } from "../chat/composer/ModelPickers";
+import { PromptBox } from "../chat/composer/PromptBox";
 import { SHELL } from "../generated/host";
 import { useCall } from "../host/useCall";
 import { Form, Refusal } from "../kit/Form";
 import { Picker, type Option } from "../kit/Menu";
 import { Segmented } from "../kit/Segmented";
-import { hasKeyboard, isSendKey, useAutoHeight } from "../kit/textarea";
+import { hasKeyboard, isSendKey } from "../kit/textarea";
 import { LaunchReason, ModeName } from "../modes/ModeName";
 import { ModePicker } from "../modes/ModePicker";
 import { WithoutGate } from "../modes/WithoutGate";
@@ -31,6 +33,8 @@ const KINDS: Option<SessionKind>[] = [
   { value: "shell", label: "Shell", icon: Terminal },
 ];
 
+const NO_MODEL = { model: null, effort: null };
+
 interface Props {
   kind: SessionKind;
   folder?: string;
@@ -43,14 +47,23 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
   const agents = useApp((state) => state.agents);
   const settings = useApp((state) => state.settings.settings);
   const shell = kind === "shell";
-  const { work, busy, prompt, setPrompt, choices: picked, choose, send } = useStart(onStarted);
+  const {
+    work,
+    busy,
+    prompt,
+    setPrompt,
+    attachments,
+    earlier,
+    choices: picked,
+    choose,
+    send,
+  } = useStart(onStarted);
   const { agent: agentId = platform.preferences.get("agent"), mode = null, action: actionName } = picked;
   const place = usePlace(wanted, kind, picked.where, (where) => choose({ where }));
   const folder = place.task?.folder ?? place.project;
   const failed = work.outcome?.tone ? work.outcome : undefined;
   const area = useRef<HTMLTextAreaElement>(null);
   const button = useRef<HTMLButtonElement>(null);
-  useAutoHeight(area, prompt);
   useEffect(() => {
     // Arrow keys walk through the kinds, and must be able to go on.
     if (hasKeyboard() && !document.activeElement?.matches(":focus-visible[type=radio]"))
@@ -75,7 +88,16 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
     conversation: null,
   };
   const launch = useCall("explain_launch", request ? { request } : null, settings);
-  const ready = !busy && place.known && (shell || (launch.fresh && launch.value !== undefined));
+  const offered = useCall(
+    "get_offer",
+    kind === "chat" && agent && folder ? { agent: agent.id, folder } : null,
+  );
+  const offer = offered.fresh ? offered.value : undefined;
+  // A model that was picked for another agent is dropped.
+  const choice = offer?.models.some(({ id }) => id === picked.model?.model) ? picked.model : undefined;
+  const images = kind === "chat" ? attachments.images : [];
+  const settled = !attachments.uploading && (kind !== "chat" || !picked.model || offered.fresh);
+  const ready = !busy && settled && place.known && (shell || (launch.fresh && launch.value !== undefined));
 
   async function start({ without_gate = false } = {}) {
     if (!ready || folder === undefined) return;
@@ -93,6 +115,7 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
         prompt: first,
         without_gate,
       },
+      chat: choice || images.length > 0 ? { choice, images } : undefined,
       choices: { ...picked, where: place.choice },
     });
   }
@@ -112,63 +135,78 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
         />
       </div>
 
-      <div className="prompt-box">
-        {place.isNew && folder !== undefined && <NewTask place={place} />}
-        {shell ? (
-          <p className="start-shell">
-            Your own shell in this folder. It keeps running when you close the window.
-          </p>
-        ) : (
-          <textarea
-            ref={area}
-            aria-label="First prompt"
-            placeholder="Describe a task, or start without one"
-            rows={3}
-            readOnly={busy}
-            value={prompt}
-            onChange={(event) => setPrompt(event.target.value)}
-            onKeyDown={(event) => {
-              if (!isSendKey(event)) return;
-              event.preventDefault();
-              void start();
-            }}
+      <PromptBox
+        area={area}
+        field={
+          shell
+            ? undefined
+            : {
+                "aria-label": "First prompt",
+                placeholder: "Describe a task, or start without one",
+                rows: 3,
+                readOnly: busy,
+                onKeyDown(event) {
+                  if (!isSendKey(event)) return;
+                  event.preventDefault();
+                  void start();
+                },
+              }
+        }
+        text={prompt}
+        onText={setPrompt}
+        attachments={kind === "chat" ? attachments : undefined}
+        dropZone=".start-screen, dialog"
+        folder={folder}
+        commands={offer?.commands}
+        earlier={() => earlier}
+        above={
+          <>
+            {place.isNew && folder !== undefined && <NewTask place={place} />}
+            {shell && (
+              <p className="start-shell">
+                Your own shell in this folder. It keeps running when you close the window.
+              </p>
+            )}
+          </>
+        }
+      >
+        {agent && (
+          <>
+            <Picker
+              label="Agent"
+              value={agent.id}
+              options={usable.map(({ info }) => ({ value: info.id, label: info.name, icon: Bot }))}
+              onPick={(agent) => choose({ agent, mode: undefined, model: undefined })}
+            />
+            <ModePicker
+              label="Permissions"
+              value={mode}
+              modes={surface === "chat" ? agent.chat_modes : agent.modes}
+              asks={surface === "chat" ? launch.value?.enforced : agent.asks}
+              onPick={(mode) => choose({ mode })}
+              inherit={{
+                label: "Default",
+                description: "Whatever Settings give this session.",
+                onPick: () => choose({ mode: undefined }),
+              }}
+              note={`A pick here is for this ${place.isNew ? "task" : "session"} only.${describeAllowed(launch.value?.allowed)}`}
+            >
+              {launch.value && <ModeName mode={launch.value.mode} enforced={launch.value.enforced} />}
+            </ModePicker>
+          </>
+        )}
+        {offer && (
+          <ModelPickers
+            models={offer.models}
+            choice={choice ?? NO_MODEL}
+            model={null}
+            choose={(model) => choose({ model })}
           />
         )}
-        <div className="prompt-tools">
-          {agent && (
-            <>
-              <Picker
-                label="Agent"
-                value={agent.id}
-                options={usable.map(({ info }) => ({ value: info.id, label: info.name, icon: Bot }))}
-                onPick={(agent) => choose({ agent, mode: undefined })}
-              />
-              <ModePicker
-                label="Permissions"
-                value={mode}
-                modes={surface === "chat" ? agent.chat_modes : agent.modes}
-                asks={surface === "chat" ? launch.value?.enforced : agent.asks}
-                onPick={(mode) => choose({ mode })}
-                inherit={{
-                  label: "Default",
-                  description: "Whatever Settings give this session.",
-                  onPick: () => choose({ mode: undefined }),
-                }}
-                note={`A pick here is for this ${place.isNew ? "task" : "session"} only.${describeAllowed(launch.value?.allowed)}`}
-              >
-                {launch.value && <ModeName mode={launch.value.mode} enforced={launch.value.enforced} />}
-              </ModePicker>
-            </>
-          )}
-          <button
-            ref={button}
-            className="button primary push-right"
-            disabled={!ready || folder === undefined}
-          >
-            Start {kind}
-          </button>
-        </div>
-      </div>
+        <button ref={button} className="button primary push-right" disabled={!ready || folder === undefined}>
+          Start {kind}
+        </button>
+      </PromptBox>
 
       <p className="start-reason" role="status">
         {launch.value && (

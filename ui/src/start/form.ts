@@ -1,11 +1,14 @@
 /** The stored fields of the new-session form. The prompt has a key of its own, since all hosts share it. */
 
-import type { PermissionMode } from "../generated/host";
+import type { ModelChoice, PermissionMode } from "../generated/host";
 
 export const PROMPT = "prompt";
 export const START_FORM = "start.form";
 /** The id of the last task that was made for a session, which may have to wait for its set-up. */
 export const MADE_TASK = "start.task";
+
+/** The last first prompts, oldest first. */
+export const EARLIER = "start.earlier";
 
 export interface PlaceChoice {
   /** The task or project that the rest was chosen for. */
@@ -20,6 +23,7 @@ export interface StartChoices {
   where?: PlaceChoice;
   agent?: string;
   mode?: PermissionMode;
+  model?: ModelChoice;
   /** The name of a saved action. */
   action?: string;
 }

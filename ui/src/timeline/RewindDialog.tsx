@@ -19,7 +19,13 @@ const PARTS: Option<RewindParts>[] = [
   { value: "files", label: "Files" },
   { value: "chat", label: "Conversation" },
 ];
-const VERBS = { added: "Restore", deleted: "Delete", modified: "Revert", renamed: "Revert", conflicted: "Revert" };
+const VERBS = {
+  added: "Restore",
+  deleted: "Delete",
+  modified: "Revert",
+  renamed: "Revert",
+  conflicted: "Revert",
+};
 const MOST_LISTED = 200;
 
 interface Props {
@@ -39,7 +45,9 @@ export function RewindDialog({ before, ...props }: Props & { before: Before }) {
 }
 
 export function UndoDialog({ number = null, ...props }: Props & { number?: number | null }) {
-  return <Confirmation {...props} title="Undo the last rewind" action="Undo" request={{ type: "undo", number }} />;
+  return (
+    <Confirmation {...props} title="Undo the last rewind" action="Undo" request={{ type: "undo", number }} />
+  );
 }
 
 interface ConfirmationProps extends Props {

@@ -14,7 +14,13 @@ import { LEFT_OUT, PathsNote, Warning } from "./Notes";
 
 /** So many diffs are read at a time. */
 const PAGE = 20;
-const VERBS = { added: "Added", deleted: "Deleted", modified: "Edited", renamed: "Moved", conflicted: "Edited" };
+const VERBS = {
+  added: "Added",
+  deleted: "Deleted",
+  modified: "Edited",
+  renamed: "Moved",
+  conflicted: "Edited",
+};
 
 interface Props {
   session: string;
@@ -47,7 +53,8 @@ export function TurnChanges({ onClose, ...turn }: Props & { onClose(): void }) {
 
 function FileChange({ file: { path, kind, lines }, ...turn }: Props & { file: Change }) {
   const { value: diff, error } = useCall("read_turn_diff", { ...turn, path });
-  if (diff?.type === "text") return <Diff path={path} title={path} verb={VERBS[kind]} diff={diff.hunks} now />;
+  if (diff?.type === "text")
+    return <Diff path={path} title={path} verb={VERBS[kind]} diff={diff.hunks} now />;
   return (
     <figure className="diff">
       <figcaption>

@@ -16,7 +16,10 @@ export function TurnsDialog({ session, onClose }: { session: Session; onClose():
   const [open, setOpen] = useState<{ type: "changes" | "rewind"; number: number }>();
   const back = () => setOpen(undefined);
   if (open?.type === "changes") return <TurnChanges session={session.id} turn={open.number} onClose={back} />;
-  if (open) return <RewindDialog session={session} before={{ type: "message", number: open.number }} onClose={back} />;
+  if (open)
+    return (
+      <RewindDialog session={session} before={{ type: "message", number: open.number }} onClose={back} />
+    );
   return (
     <Modal title="Turns" onClose={onClose}>
       {!turns && <p className="muted">Reading the turns…</p>}

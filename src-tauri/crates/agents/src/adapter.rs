@@ -55,6 +55,24 @@ pub trait Adapter: Send {
     }
 
     fn handle(&mut self, input: Input<'_>) -> Vec<Output>;
+
+    fn steering(&self) -> Steering {
+        Steering::Never
+    }
+
+    /// Gives the turn under way a message. Comes only while [`Steering::Open`], and is answered in time by `Steered`
+    /// or `NotSteered`.
+    fn steer(&mut self, id: &str, _message: Outgoing<'_>) -> Vec<Output> {
+        vec![Output::NotSteered { id: id.to_owned() }]
+    }
+}
+
+/// Whether the agent takes a message during a turn. Until it does, the message waits in the host's queue.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Steering {
+    Never,
+    Later,
+    Open,
 }
 
 #[derive(Debug, Clone)]
@@ -165,6 +183,14 @@ pub enum Output {
     TurnIds {
         start: Option<String>,
         end: Option<String>,
+    },
+    /// The model has the message of this id. If its turn has ended, this begins another, as a `Send` does.
+    Steered {
+        id: String,
+    },
+    /// The agent has dropped the message of this id, unheard.
+    NotSteered {
+        id: String,
     },
     /// The agent no longer waits for this request or hook.
     Withdraw {

@@ -18,6 +18,7 @@ mod mcp;
 mod mode;
 mod output;
 mod pair;
+mod queue;
 mod relay;
 mod rewind;
 mod run;
@@ -61,8 +62,10 @@ enum Command {
     Devices(devices::Args),
     /// Run one chat turn in the current folder
     Run(run::Args),
-    /// Queue a message for a chat
+    /// Queue a message for a chat, or steer its turn
     Send(send::Args),
+    /// List and change a chat's queued messages
+    Queue(queue::Args),
     /// Wait until a chat has finished, and print its last message
     Wait(wait::Args),
     /// Serve the tools for workers over MCP. Reins starts this for its agents
@@ -129,6 +132,7 @@ impl Command {
             | Self::Devices(_)
             | Self::Run(_)
             | Self::Send(_)
+            | Self::Queue(_)
             | Self::Wait(_)
             | Self::Term(_)
             | Self::Attach(_)
@@ -170,6 +174,7 @@ impl Command {
             Self::Devices(args) => devices::run(args, target).await,
             Self::Run(args) => run::run(args, target).await,
             Self::Send(args) => send::run(args, target).await,
+            Self::Queue(args) => queue::run(args, target).await,
             Self::Wait(args) => wait::run(args, target).await,
             Self::Mcp(args) => mcp::run(args).await,
             Self::Term(args) => term::term(args, target).await,

@@ -2,7 +2,10 @@
 
 use std::process::ExitCode;
 
-use reins_types::{Result, commands::MessageChat};
+use reins_types::{
+    Result,
+    commands::{AwaitChat, MessageChat, SendMessage},
+};
 
 use crate::{output, target::Target, wait};
 
@@ -10,6 +13,9 @@ use crate::{output, target::Target, wait};
 pub struct Args {
     /// The chat, as `reins ls` names it
     id: String,
+    /// Have it reach the agent at its next step, and not after the turn
+    #[arg(long, conflicts_with = "unattended")]
+    now: bool,
     /// Deny whatever the turn would ask, and leave nothing waiting in the inbox
     #[arg(long)]
     unattended: bool,
@@ -23,8 +29,21 @@ pub struct Args {
 pub async fn run(args: Args, target: &Target) -> Result<ExitCode> {
     let (client, _) = target.connect().await?;
     let session = wait::chat_id(&client, &args.id).await?;
-    let send = MessageChat { session, text: args.message.join(" "), unattended: args.unattended };
-    let report = client.call(send).await?;
+    let (text, unattended) = (args.message.join(" "), args.unattended);
+    let report = if args.now {
+        let send = SendMessage {
+            session: session.clone(),
+            text,
+            images: vec![],
+            unattended,
+            verbatim: None,
+            now: Some(true),
+        };
+        client.call(send).await?;
+        client.call(AwaitChat { session, seconds: Some(0) }).await?
+    } else {
+        client.call(MessageChat { session, text, unattended }).await?
+    };
     if args.json {
         output::json(&wait::summary(&report));
     }

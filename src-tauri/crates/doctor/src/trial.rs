@@ -89,7 +89,14 @@ impl<'a> Trial<'a> {
         let (client, session) = (&self.home.client, session.to_owned());
         if self.home.surface == Surface::Chat {
             return client
-                .call(SendMessage { session, text, images: vec![], unattended: false, verbatim: None })
+                .call(SendMessage {
+                    session,
+                    text,
+                    images: vec![],
+                    unattended: false,
+                    verbatim: None,
+                    now: None,
+                })
                 .await
                 .map(drop);
         }

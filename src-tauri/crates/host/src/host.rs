@@ -19,6 +19,7 @@ use crate::{
     devices::Devices,
     environment::{Environment, Variables},
     feed::Feed,
+    file_index::FileIndex,
     gate::GateContext,
     idempotent_calls::IdempotentCalls,
     ids::new_id,
@@ -82,6 +83,7 @@ pub struct Host {
     pub push: Arc<Push>,
     pub page_connections: PageConnections,
     pub idempotent_calls: IdempotentCalls,
+    pub file_index: FileIndex,
     pub exit: Notify,
 }
 
@@ -145,6 +147,7 @@ impl Host {
             web: WebLinks::new(db.clone(), activity.clone(), sockets),
             page_connections: PageConnections::default(),
             idempotent_calls: IdempotentCalls::default(),
+            file_index: FileIndex::default(),
             exit: Notify::new()
         }))
     }

@@ -18,6 +18,7 @@ mod devices;
 mod dispatch;
 mod environment;
 mod feed;
+mod file_index;
 mod files;
 mod folders;
 mod gate;

@@ -3,6 +3,7 @@
 use reins_types::{
     Error, ErrorCode, Result,
     chat::{ChatState, Item},
+    session::Timestamp,
 };
 use rusqlite::Row;
 
@@ -84,6 +85,28 @@ impl Db {
 
     pub fn put_image(&self, session: &str, id: &str, media_type: &str, data: &[u8]) -> Result<()> {
         self.execute("INSERT INTO images VALUES (?, ?, ?, ?)", (session, id, media_type, data))
+    }
+
+    /// Also deletes those that no message has taken in a week.
+    pub fn stage_image(&self, id: &str, media_type: &str, data: &[u8], now: Timestamp) -> Result<()> {
+        self.execute("DELETE FROM staged_images WHERE added < ?", [now - 7 * 24 * 3_600_000])?;
+        self.execute("INSERT INTO staged_images VALUES (?, ?, ?, ?)", (id, now, media_type, data))
+    }
+
+    pub fn staged_image(&self, id: &str) -> Result<(String, Vec<u8>)> {
+        self.one("SELECT media_type, data FROM staged_images WHERE id = ?", [id], |row| row.try_into())?
+            .ok_or_else(no_image)
+    }
+
+    /// Copies the image into the chat, if it is a staged one. It stays staged until [`Db::unstage_image`].
+    pub fn adopt_image(&self, session: &str, id: &str) -> Result<()> {
+        let sql =
+            "INSERT OR IGNORE INTO images SELECT ?, id, media_type, data FROM staged_images WHERE id = ?";
+        self.execute(sql, (session, id))
+    }
+
+    pub fn unstage_image(&self, id: &str) -> Result<()> {
+        self.execute("DELETE FROM staged_images WHERE id = ?", [id])
     }
 }
 

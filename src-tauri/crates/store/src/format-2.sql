@@ -67,6 +67,14 @@ CREATE TABLE rewinds (
     PRIMARY KEY (session, number)
 ) STRICT, WITHOUT ROWID;
 
+-- Attached before there is a chat to hold them.
+CREATE TABLE staged_images (
+    id TEXT PRIMARY KEY,
+    added INTEGER NOT NULL,
+    media_type TEXT NOT NULL,
+    data BLOB NOT NULL
+) STRICT;
+
 CREATE INDEX sessions_parent ON sessions (record ->> '$.session.parent');
 CREATE INDEX sessions_task ON sessions (record ->> '$.session.task');
 

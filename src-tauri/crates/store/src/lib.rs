@@ -75,6 +75,8 @@ pub enum Fact<'a> {
     ChatModeImported,
     /// Of the project's rules file at this path.
     LastGoodRules(&'a str),
+    /// An agent's, and a project's path or nothing.
+    Offer(&'a str, &'a str),
     WebToken,
     WebPort,
     DevicePort,
@@ -91,6 +93,7 @@ impl Fact<'_> {
     fn name(self) -> String {
         let name = match self {
             Self::LastGoodRules(file) => return format!("last_good_rules {file}"),
+            Self::Offer(agent, project) => return format!("offer {agent} {project}"),
             Self::Onboarded => "onboarded",
             Self::LastGoodSettings => "last_good_settings",
             Self::ChatModeImported => "chat_mode_imported",

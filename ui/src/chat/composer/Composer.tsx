@@ -1,23 +1,20 @@
-/** Where the person writes. Only it follows the draft, so that typing redraws nothing else. */
+/** A chat's box. Only it follows the draft, so that typing redraws nothing else. */
 
-import "./composer.css";
-import { ArrowUp, ImagePlus, Square, X } from "lucide-react";
-import { useEffect, useRef, useState, useSyncExternalStore, type KeyboardEvent } from "react";
-import { flushSync } from "react-dom";
+import { ArrowUp, ListEnd, Square } from "lucide-react";
+import { useEffect, useRef, useSyncExternalStore, type KeyboardEvent } from "react";
 import { useAgentName } from "../../agents/useAgent";
 import { useReins } from "../../app/context";
 import type { Session } from "../../generated/host";
 import { IconButton } from "../../kit/IconButton";
-import { isSendKey, useAutoHeight } from "../../kit/textarea";
+import { isSendKey } from "../../kit/textarea";
 import { useJobs } from "../../pending/hooks";
 import { Waiting } from "../../pending/Waiting";
 import { titleOf } from "../../session/describe";
 import { offerFocus } from "../../session/focus";
-import { Thumbnail } from "../items/UserMessage";
 import { useChat, useChatView } from "../store";
 import { Choices } from "./Choices";
+import { PromptBox } from "./PromptBox";
 import { useAttachments } from "./useAttachments";
-import { useCompletion } from "./useCompletion";
 
 export const messageField = (session: string) => `message-${session}`;
 
@@ -27,18 +24,11 @@ export function Composer({ session }: { session: Session }) {
   const messages = useJobs(`messages ${session.id}`, titleOf(session));
   const agent = useAgentName(session.agent);
   const area = useRef<HTMLTextAreaElement>(null);
-  const filePicker = useRef<HTMLInputElement>(null);
   const draft = useSyncExternalStore(drafts.subscribe, () => drafts.text(session.id));
+  const attachments = useAttachments(session.id);
   const noImages = useChatView(({ transcript }) => transcript.state?.no_images);
-  const { images, setImages, add, uploading } = useAttachments(session.id);
-  const [caret, setCaret] = useState(0);
-  const completion = useCompletion(draft, caret, ({ text, caret }) => {
-    flushSync(() => drafts.change(session.id, text));
-    area.current?.setSelectionRange(caret, caret);
-    setCaret(caret);
-  });
+  const commands = useChatView((view) => view.transcript.state?.commands);
 
-  useAutoHeight(area, draft);
   useEffect(() => {
     const field = area.current;
     field?.setSelectionRange(field.value.length, field.value.length);
@@ -58,113 +48,86 @@ export function Composer({ session }: { session: Session }) {
   }
 
   const inTurn = session.status === "working" || session.status === "needs_you";
+  const steers = useChatView((view) => view.transcript.state?.steers === true) && inTurn;
   // A subagent can outlive the turn that started it.
   const delegating = useChatView(({ transcript: { items } }) =>
     items.some(
       ({ body }) => body.type === "tool" && body.action.type === "subagent" && body.status === "running",
     ),
   );
-  const sendable = !uploading && (images.length > 0 || /\S/.test(draft));
+  const { images } = attachments;
+  const sendable = !attachments.uploading && (images.length > 0 || /\S/.test(draft));
   const stop = () => run("interrupt_chat", { session: session.id });
 
-  function send() {
+  function send(when: "now" | "after the turn") {
     if (!sendable) return;
+    const now = steers && when === "now";
     void messages.send({
       type: "message",
-      params: { session: session.id, text: draft, images, unattended: false },
+      params: { session: session.id, text: draft, images, unattended: false, now },
     });
-    setImages(() => []);
+    attachments.setImages(() => []);
     drafts.change(session.id, "");
     store.setState({ following: true });
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    if (completion.handleKey(event)) event.preventDefault();
-    else if (event.key === "Escape" && inTurn && !event.nativeEvent.isComposing) void stop();
+    if (event.key === "Escape" && inTurn && !event.nativeEvent.isComposing) void stop();
     else if (isSendKey(event)) {
       event.preventDefault();
-      send();
+      send(event.altKey ? "after the turn" : "now");
     }
   }
 
+  const earlier = () =>
+    store
+      .getState()
+      .transcript.items.flatMap(({ body }) => (body.type === "user" ? [body.message.text] : []));
+
   return (
-    <div
-      className="prompt-box composer"
-      onDrop={(event) => noImages || void add([...event.dataTransfer.files])}
-    >
-      {completion.list}
-      <div className="unsent">
-        <Waiting work={messages} />
-      </div>
-      {images.length > 0 && (
-        <div className="thumbnails">
-          {images.map((image) => (
-            <span key={image} className="attachment">
-              <Thumbnail image={image} />
-              <IconButton
-                icon={X}
-                label="Remove image"
-                onClick={() => setImages((all) => all.filter((other) => other !== image))}
-              />
-            </span>
-          ))}
+    <PromptBox
+      className="composer"
+      area={area}
+      field={{
+        id: messageField(session.id),
+        "aria-label": "Message",
+        placeholder: steers ? `Steer ${agent}` : inTurn ? "Queue a follow-up" : `Message ${agent}`,
+        rows: 1,
+        onBlur: () => drafts.save(session.id),
+        onKeyDown,
+      }}
+      text={draft}
+      onText={(text) => {
+        drafts.change(session.id, text);
+        wake();
+      }}
+      attachments={noImages ? undefined : attachments}
+      dropZone=".pane"
+      folder={session.folder}
+      commands={commands}
+      earlier={earlier}
+      above={
+        <div className="unsent">
+          <Waiting work={messages} />
         </div>
+      }
+    >
+      <Choices session={session} />
+      {steers && sendable && (
+        <IconButton icon={ListEnd} label="Queue for after the turn" onClick={() => send("after the turn")} />
       )}
-      <textarea
-        ref={area}
-        id={messageField(session.id)}
-        aria-label="Message"
-        aria-autocomplete="list"
-        {...completion.aria}
-        placeholder={inTurn ? "Queue a follow-up" : `Message ${agent}`}
-        rows={1}
-        value={draft}
-        onChange={({ target }) => {
-          drafts.change(session.id, target.value);
-          setCaret(target.selectionStart);
-          wake();
-        }}
-        onSelect={({ currentTarget }) => setCaret(currentTarget.selectionStart)}
-        onBlur={() => drafts.save(session.id)}
-        onKeyDown={onKeyDown}
-        onPaste={(event) => {
-          const { files, types } = event.clipboardData;
-          // Office programs add a picture of the text that was copied.
-          if (noImages || files.length === 0 || (types.includes("text/plain") && types.includes("text/html")))
-            return;
-          event.preventDefault();
-          void add([...files]);
-        }}
-      />
-      <div className="prompt-tools">
-        {!noImages && (
-          <IconButton icon={ImagePlus} label="Attach images" onClick={() => filePicker.current?.click()} />
-        )}
-        <input
-          ref={filePicker}
-          type="file"
-          accept="image/png,image/jpeg,image/gif,image/webp"
-          multiple
-          hidden
-          onChange={({ target }) => {
-            void add([...(target.files ?? [])]);
-            target.value = "";
-          }}
+      {(inTurn || delegating) && (
+        <IconButton className="send stop" icon={Square} label="Stop" onClick={stop} />
+      )}
+      {(sendable || !inTurn) && (
+        <IconButton
+          className="send"
+          icon={ArrowUp}
+          label={inTurn && !steers ? "Queue" : "Send"}
+          disabled={!sendable}
+          onClick={() => send("now")}
         />
-        <Choices session={session} />
-        {(inTurn || delegating) && (
-          <IconButton className="send stop" icon={Square} label="Stop" onClick={stop} />
-        )}
-        {(sendable || !inTurn) && (
-          <IconButton
-            className="send"
-            icon={ArrowUp}
-            label={inTurn ? "Queue" : "Send"}
-            disabled={!sendable}
-            onClick={send}
-          />
-        )}
-      </div>
-    </div>
+      )}
+    </PromptBox>
   );
 }

@@ -16,7 +16,7 @@ interface Edit {
 
 const SAVE_AFTER_MS = 400;
 
-export const imagesKey = (session: string) => `images.${session}`;
+export const imagesKey = (session: string | null) => `images.${session ?? "start"}`;
 
 /** Where version 0.1 kept the text that the host did not have yet. */
 const oldKey = (session: string) => `draft.${session}`;
@@ -70,7 +70,7 @@ export class Drafts {
   }
 
   /** Puts images that the host has ahead of those for the next message. */
-  attach(session: string, images: string[]) {
+  attach(session: string | null, images: string[]) {
     this.#kept.set<string>(imagesKey(session), "", (added) =>
       [...new Set([...images, ...added.split(" ")])].join(" ").trim(),
     );

@@ -17,8 +17,13 @@ function toBase64(file: File) {
   });
 }
 
-/** The ids of the images for the next message. The host stores each as it is added, and this device remembers them. */
-export function useAttachments(session: string) {
+export type Attachments = ReturnType<typeof useAttachments>;
+
+/**
+ * The ids of the images for the next message, of a chat or of one that has yet to start. The host stores each as it
+ * is added, and this device remembers them.
+ */
+export function useAttachments(session: string | null) {
   const { host, report } = useReins();
   const [kept, keep] = useKept<string>(imagesKey(session), "");
   const setImages = (change: (images: string[]) => string[]) => keep((now) => change(idsIn(now)).join(" "));
@@ -42,5 +47,5 @@ export function useAttachments(session: string) {
     setUploading((count) => count - 1);
   }
 
-  return { images: idsIn(kept), setImages, add, uploading: uploading > 0 };
+  return { session, images: idsIn(kept), setImages, add, uploading: uploading > 0 };
 }

@@ -1,28 +1,47 @@
 /** The list of files or commands over the composer, and the keys that drive it. */
 
-import { FileText } from "lucide-react";
+import { FileText, Folder } from "lucide-react";
 import { useId, useState, type KeyboardEvent, type ReactNode } from "react";
+import type { SlashCommand } from "../../generated/host";
 import { useCall } from "../../host/useCall";
 import { splitPath } from "../../kit/paths";
 import { arrowTo, Suggestions } from "../../kit/Suggestions";
-import { useChat, useChatView } from "../store";
 import { complete, mentionAt } from "./mention";
 
+interface Typing {
+  text: string;
+  caret: number;
+  folder: string | undefined;
+  commands: SlashCommand[] | undefined;
+}
+
+function PathRow({ path }: { path: string }) {
+  const isFolder = path.endsWith("/");
+  const [above, name] = splitPath(isFolder ? path.slice(0, -1) : path);
+  return (
+    <>
+      {isFolder ? <Folder /> : <FileText />}
+      <strong>{isFolder ? `${name}/` : name}</strong>
+      <span className="muted truncate">{above}</span>
+    </>
+  );
+}
+
 export function useCompletion(
-  text: string,
-  caret: number,
+  { text, caret, folder, commands }: Typing,
   onComplete: (done: { text: string; caret: number }) => void,
 ) {
   const id = useId();
-  const { folder } = useChat();
-  const commands = useChatView((view) => view.transcript.state?.commands);
   const [cursor, setCursor] = useState({ at: "", active: 0, dismissed: false });
 
   const found = mentionAt(text, caret);
   const at = found ? `${found.start}${found.sign}${found.query}` : "";
   if (cursor.at !== at) setCursor({ at, active: 0, dismissed: false });
   const mention = cursor.dismissed ? undefined : found;
-  const files = useCall("find_files", mention?.sign === "@" ? { folder, query: mention.query } : null);
+  const names = mention?.sign === "@" && folder !== undefined;
+  const files = useCall("find_files", names ? { folder, query: mention.query } : null);
+  // The host lists the folder while the first words are typed, so that @ need not wait for it.
+  useCall("find_files", caret > 0 && text !== "" && folder !== undefined ? { folder, query: "" } : null);
 
   const query = mention?.query.toLowerCase() ?? "";
   const choices: { value: string; row: ReactNode }[] =
@@ -39,16 +58,7 @@ export function useCompletion(
               </>
             ),
           }))
-      : (files.value ?? []).map((path) => ({
-          value: path,
-          row: (
-            <>
-              <FileText />
-              <strong>{splitPath(path)[1]}</strong>
-              <span className="muted truncate">{splitPath(path)[0]}</span>
-            </>
-          ),
-        }));
+      : (files.value ?? []).map((path) => ({ value: path, row: <PathRow path={path} /> }));
   const active = Math.min(cursor.active, choices.length - 1);
   const open = mention !== undefined && (choices.length > 0 || files.fresh);
 

@@ -1,14 +1,12 @@
-import { GitFork, History, ImageOff } from "lucide-react";
-import { useState } from "react";
+import { GitFork, History } from "lucide-react";
 import type { Message } from "../../generated/host";
-import { useCall } from "../../host/useCall";
 import { useCan } from "../../host/useCan";
 import { ActionMenu } from "../../kit/Menu";
-import { Modal } from "../../kit/Modal";
+import { Thumbnail } from "../composer/Thumbnail";
 import { useChat } from "../store";
 
 export function UserMessage({ position, message }: { position: number; message: Message }) {
-  const { store } = useChat();
+  const { store, session } = useChat();
   const rewinds = useCan("rewind_session");
   const open = (type: "rewind" | "fork") => () =>
     store.setState({ dialog: { type, before: { type: "item", position } } });
@@ -26,42 +24,16 @@ export function UserMessage({ position, message }: { position: number; message: 
           />
         </span>
       )}
-    <div className="user-message">
-      {message.images.length > 0 && (
-        <div className="thumbnails">
-          {message.images.map((image, index) => (
-            <Thumbnail key={index} image={image} />
-          ))}
-        </div>
-      )}
-      {message.text && <p dir="auto">{message.text}</p>}
-    </div></div>
-  );
-}
-
-export function Thumbnail({ image }: { image: string }) {
-  const { session } = useChat();
-  const { value, error } = useCall("read_image", { session, image });
-  const [enlarged, setEnlarged] = useState(false);
-  const picture = value && (
-    <img src={`data:${value.media_type};base64,${value.base64}`} alt="Attached image" />
-  );
-  return (
-    <>
-      <button
-        type="button"
-        className="thumbnail"
-        title={error?.message}
-        disabled={!value}
-        onClick={() => setEnlarged(true)}
-      >
-        {picture ?? (error && <ImageOff />)}
-      </button>
-      {enlarged && (
-        <Modal title="Attached image" onClose={() => setEnlarged(false)}>
-          <div className="enlarged">{picture}</div>
-        </Modal>
-      )}
-    </>
+      <div className="user-message">
+        {message.images.length > 0 && (
+          <div className="thumbnails">
+            {message.images.map((image, index) => (
+              <Thumbnail key={index} session={session} image={image} />
+            ))}
+          </div>
+        )}
+        {message.text && <p dir="auto">{message.text}</p>}
+      </div>
+    </div>
   );
 }

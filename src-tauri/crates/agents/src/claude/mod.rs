@@ -9,12 +9,14 @@ mod models;
 mod modes;
 mod observer;
 mod operations;
+mod planning;
 mod project;
 mod proof;
 mod repository;
 mod requests;
 mod sign_in;
 pub(crate) mod skills;
+mod steering;
 mod system;
 mod terminal;
 mod todos;
@@ -28,11 +30,14 @@ mod wiring;
 use std::collections::HashMap;
 
 use reins_gate::ToolCall;
-use reins_types::{PermissionMode, chat::Level};
+use reins_types::{
+    PermissionMode,
+    chat::{Image, Level},
+};
 use serde_json::{Value, json};
 
 use crate::{
-    Adapter, Input, Output, Setup,
+    Adapter, Input, Outgoing, Output, Setup, Steering,
     hooks::{format::BEFORE_TOOL, proof::Proof, wiring::AGENT_TIMEOUT},
     json::Json,
     outbox::Outbox,
@@ -53,6 +58,8 @@ pub struct ClaudeChat {
     ready: bool,
     conversation: Option<String>,
     turn: Option<turns::Turn>,
+    /// The ids of the messages that wait for its next step, by the ids that it knows them by.
+    steered: HashMap<String, String>,
     subagents_at_work: bool,
     /// Subagents, commands and monitors alike.
     tasks_at_work: bool,
@@ -78,6 +85,8 @@ enum ControlRequest {
     ListHooks(Proof),
     Restrict,
     SetMode(PermissionMode),
+    /// With the message that is to be planned for.
+    Plan(String, Vec<Image>),
     SetModel,
     SetEffort,
     ReadModel,
@@ -98,6 +107,7 @@ impl ClaudeChat {
             requests_sent: 0,
             ready: false,
             turn: None,
+            steered: HashMap::new(),
             subagents_at_work: false,
             tasks_at_work: false,
             background_commands: Vec::new(),
@@ -142,9 +152,10 @@ impl ClaudeChat {
             "control_request" => self.request(message),
             "control_cancel_request" => self.withdraw(message["request_id"].text()),
             "rate_limit_event" => self.rate_limit(&message["rate_limit_info"]),
+            "command_lifecycle" => self.lifecycle(message),
             "conversation_reset" => self.conversation_reset(),
             "keep_alive" | "tool_progress" | "tool_use_summary" | "auth_status" | "prompt_suggestion"
-            | "active_goal" | "command_lifecycle" => {}
+            | "active_goal" => {}
             "" => self.out.unknown(None, "message", message),
             other => self.out.unknown(None, other, message),
         }
@@ -165,6 +176,7 @@ impl ClaudeChat {
             (ControlRequest::SetMode(mode), outcome) => {
                 self.mode_answered(mode, outcome, reply["error_code"].text())
             }
+            (ControlRequest::Plan(text, images), answer) => self.plan_answered(&text, &images, answer),
             (ControlRequest::ReadModel, Ok(response)) => self.model_seen(response["applied"]["model"].text()),
             (ControlRequest::ReadChoice, Ok(response)) => self.choice_read(&response["applied"]),
             (ControlRequest::ReadUsage, Ok(response)) => return self.meter.restored(&response["session"]),
@@ -219,6 +231,15 @@ impl Adapter for ClaudeChat {
 
     fn has_background_work(&self) -> bool {
         self.tasks_at_work || self.has_scheduled
+    }
+
+    fn steering(&self) -> Steering {
+        self.can_steer()
+    }
+
+    fn steer(&mut self, id: &str, message: Outgoing<'_>) -> Vec<Output> {
+        self.send_into_turn(id, message);
+        self.out.take()
     }
 
     fn handle(&mut self, input: Input<'_>) -> Vec<Output> {

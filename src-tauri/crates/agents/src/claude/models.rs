@@ -3,7 +3,7 @@
 use reins_types::chat::{Level, Model, ModelChoice, SlashCommand};
 use serde_json::{Value, json};
 
-use super::{ClaudeChat, ControlRequest, modes::Change};
+use super::{ClaudeChat, ControlRequest, modes::Change, planning};
 use crate::{Output, json::Json, vendor::sentence};
 
 /// These act on Claude Code's own screen, or are its plumbing.
@@ -56,7 +56,8 @@ impl ClaudeChat {
                 hint: command["argumentHint"].some_text(),
             })
         };
-        self.out.push(Output::Commands(commands.list().iter().filter_map(command).collect()));
+        let own = commands.list().iter().filter_map(command).filter(|command| command.name != planning::NAME);
+        self.out.push(Output::Commands(own.chain([planning::command()]).collect()));
     }
 
     pub(super) fn set_model(&mut self, choice: &ModelChoice) {

@@ -85,6 +85,23 @@ impl ClaudeChat {
         self.settle();
     }
 
+    pub(super) fn is_planning(&self) -> bool {
+        self.modes.planning
+    }
+
+    pub(super) fn stop_planning(&mut self) {
+        let target = self.modes.target();
+        self.report_mode(Change::UnderWay);
+        self.request_mode(self.modes.in_force.map_or(target, |mode| mode.min(target)));
+    }
+
+    fn request_mode(&mut self, mode: PermissionMode) {
+        self.send_request(
+            ControlRequest::SetMode(mode),
+            json!({ "subtype": "set_permission_mode", "mode": to_wire(mode) }),
+        );
+    }
+
     /// Claude Code names its mode at each turn and after each change, whoever made it.
     pub(super) fn mode_seen(&mut self, name: &str) {
         let before = (self.modes.in_force, self.modes.planning);
@@ -155,10 +172,7 @@ impl ClaudeChat {
         } else if target == Bypass && self.modes.launched_in != Bypass {
             self.restart_for_bypass();
         } else {
-            self.send_request(
-                ControlRequest::SetMode(target),
-                json!({ "subtype": "set_permission_mode", "mode": to_wire(target) }),
-            );
+            self.request_mode(target);
         }
     }
 

@@ -138,6 +138,7 @@ impl ClaudeChat {
                 Body::Tool { action, status: ToolStatus::Running, output: String::new() },
             );
         }
+        self.turn.iter_mut().filter(|_| parent.is_none()).for_each(|turn| turn.calls.push(id.to_owned()));
         let call = OpenCall { name: name.to_owned(), input: input.clone(), parent, denied: false };
         self.transcript.calls.insert(id.to_owned(), call);
     }
@@ -147,6 +148,7 @@ impl ClaudeChat {
         for id in
             message["message"]["content"].list().iter().filter_map(|block| block["tool_use_id"].some_text())
         {
+            self.turn.iter_mut().for_each(|turn| turn.calls.retain(|call| *call != id));
             self.out.push(Output::CallFinished { id });
             self.row_seen(message);
         }

@@ -6,7 +6,7 @@ use reins_types::{
 };
 use serde_json::{Value, json};
 
-use super::{CLAUDE, ClaudeChat, ControlRequest, models::Typed};
+use super::{CLAUDE, ClaudeChat, ControlRequest, models::Typed, planning};
 use crate::{Adapter, Outgoing, Output, json::Json};
 
 #[derive(Default)]
@@ -20,6 +20,10 @@ pub struct Turn {
     /// The ids of its first and last rows in Claude Code's own transcript.
     first_row: Option<String>,
     last_row: Option<String>,
+    /// The ids of its own calls that have no result yet.
+    pub calls: Vec<String>,
+    /// Claude Code reports what becomes of each message.
+    pub is_followed: bool,
     pub stopping: bool,
     /// The kind of the API error that the main conversation last met.
     pub api_error: Option<String>,
@@ -27,8 +31,30 @@ pub struct Turn {
     pub abandoned: Option<Error>,
 }
 
+impl Turn {
+    pub fn of_message(row: &str) -> Self {
+        Self { sent: true, first_row: Some(row.to_owned()), ..Self::default() }
+    }
+}
+
 impl ClaudeChat {
-    pub(super) fn send(&mut self, Outgoing { text, images, verbatim }: Outgoing) {
+    pub(super) fn send(&mut self, message: Outgoing) {
+        self.stopped = false;
+        match planning::task_in(message) {
+            Some(task) => self.plan(task, message.images),
+            None => self.begin_turn(message),
+        }
+    }
+
+    pub(super) fn begin_turn(&mut self, message: Outgoing) {
+        let (text, id) = (message.text, uuid::Uuid::new_v4().to_string());
+        let argument = text.split_whitespace().nth(1).filter(|_| text.trim_start().starts_with('/'));
+        self.turn =
+            Some(Turn { argument: argument.unwrap_or_default().to_lowercase(), ..Turn::of_message(&id) });
+        self.write_message(&id, message);
+    }
+
+    pub(super) fn write_message(&mut self, id: &str, Outgoing { text, images, verbatim }: Outgoing) {
         let content = if images.is_empty() {
             json!(text)
         } else {
@@ -41,15 +67,6 @@ impl ClaudeChat {
             let text = (!text.trim().is_empty()).then(|| json!({ "type": "text", "text": text }));
             images.iter().map(image).chain(text).collect()
         };
-        let argument = text.split_whitespace().nth(1).filter(|_| text.trim_start().starts_with('/'));
-        let id = uuid::Uuid::new_v4().to_string();
-        self.stopped = false;
-        self.turn = Some(Turn {
-            sent: true,
-            first_row: Some(id.clone()),
-            argument: argument.unwrap_or_default().to_lowercase(),
-            ..Turn::default()
-        });
         let message = json!({ "role": "user", "content": content });
         let mut line = json!({ "type": "user", "uuid": id, "message": message, "parent_tool_use_id": null, "session_id": "" });
         if verbatim {

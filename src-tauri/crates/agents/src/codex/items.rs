@@ -93,6 +93,7 @@ impl CodexChat {
                 }
             }
             "contextCompaction" => self.out.notice(parent, Level::Info, "The conversation was compacted."),
+            "userMessage" if thread == self.thread => self.message_seen(item),
             "userMessage" | "hookPrompt" | "sleep" => {}
             other => self.out.unknown(parent, &format!("item/{other}"), item),
         }

@@ -20,6 +20,7 @@ mod repository;
 mod requests;
 mod rules;
 mod sign_in;
+mod steering;
 mod terminal;
 mod turns;
 mod wiring;
@@ -30,7 +31,9 @@ use reins_gate::ToolCall;
 use reins_types::{PermissionMode, chat::Usage};
 use serde_json::{Value, json};
 
-use crate::{Adapter, ForkPoint, Input, Output, Setup, json::Json, outbox::Outbox, vendor::Vendor};
+use crate::{
+    Adapter, ForkPoint, Input, Outgoing, Output, Setup, Steering, json::Json, outbox::Outbox, vendor::Vendor,
+};
 
 pub use driver::CodexDriver;
 
@@ -57,6 +60,8 @@ pub struct CodexChat {
     /// The chat's thread and its subagents'.
     threads: BTreeMap<String, Thread>,
     turn: Option<turns::Turn>,
+    /// The id and text of each message that waits for the next step.
+    steered: Vec<(String, String)>,
     /// Whatever starts is stopped, until the next message.
     stopped: bool,
     planning: bool,
@@ -99,6 +104,8 @@ enum RpcRequest {
     Turn,
     /// Words for the running turn, which begin a new one if they come too late.
     Steer(String),
+    /// The person's message of this id, for the running turn.
+    Message(String),
     /// A denial's note. The denial itself follows, so that the model reads both together.
     Note(Option<Value>),
     Interrupt(String),
@@ -121,6 +128,7 @@ impl CodexChat {
             fork: setup.fork,
             threads: BTreeMap::new(),
             turn: None,
+            steered: Vec::new(),
             stopped: false,
             planning: false,
             delayed_answer: None,
@@ -174,6 +182,7 @@ impl CodexChat {
 
             (RpcRequest::Turn, Err(error)) => self.turn_refused(error),
             (RpcRequest::Steer(text), Err(_)) => self.steer_refused(&text),
+            (RpcRequest::Message(id), Err(_)) => self.message_refused(id),
             (RpcRequest::Note(denial), outcome) => self.note_given(denial, outcome.err()),
             (RpcRequest::Interrupt(thread), outcome) => self.interrupted(&thread, outcome.err()),
             (RpcRequest::KillCommands, Ok(_)) => self.end_turn_if_quiet(),
@@ -182,7 +191,10 @@ impl CodexChat {
                 self.end_turn_if_quiet();
             }
             (RpcRequest::Models, Err(_))
-            | (RpcRequest::Loosen | RpcRequest::Turn | RpcRequest::Steer(_), Ok(_)) => {}
+            | (
+                RpcRequest::Loosen | RpcRequest::Turn | RpcRequest::Steer(_) | RpcRequest::Message(_),
+                Ok(_),
+            ) => {}
         }
     }
 
@@ -204,6 +216,15 @@ impl Adapter for CodexChat {
     fn has_background_work(&self) -> bool {
         self.threads.values().any(|thread| thread.turn.is_some())
             || self.running.values().any(|call| call.action.is_some() && !call.killed)
+    }
+
+    fn steering(&self) -> Steering {
+        self.can_steer()
+    }
+
+    fn steer(&mut self, id: &str, message: Outgoing<'_>) -> Vec<Output> {
+        self.send_into_turn(id, message);
+        self.out.take()
     }
 
     fn handle(&mut self, input: Input<'_>) -> Vec<Output> {

@@ -17,6 +17,8 @@ use crate::{Outgoing, Output, json::Json};
 pub struct Turn {
     /// Set once Codex has ended it.
     outcome: Option<TurnOutcome>,
+    /// Codex has shown the message that began it, so the next that it shows is a later one.
+    pub has_message: bool,
     /// A review is under way, whose raw findings are followed by readable ones.
     pub reviewing: bool,
     /// A plan that awaits the person's review.
@@ -25,6 +27,10 @@ pub struct Turn {
 
 pub fn words(text: &str) -> Value {
     json!({ "type": "text", "text": text })
+}
+
+pub fn picture(image: &Image) -> Value {
+    json!({ "type": "image", "url": format!("data:{};base64,{}", image.media_type, image.base64) })
 }
 
 impl CodexChat {
@@ -76,8 +82,7 @@ impl CodexChat {
                 vec![words(rest)]
             }
         };
-        let url = |image: &Image| format!("data:{};base64,{}", image.media_type, image.base64);
-        input.extend(images.iter().map(|image| json!({ "type": "image", "url": url(image) })));
+        input.extend(images.iter().map(picture));
         self.start_turn(input);
     }
 
@@ -216,6 +221,7 @@ impl CodexChat {
         if let Some(plan) = turn.plan.filter(|_| outcome == TurnOutcome::Completed && !self.stopped) {
             self.ask_about_plan(plan);
         }
+        self.return_steered();
         self.out.push(Output::TurnEnded(outcome));
         if self.mode_is_due() {
             self.settle();

@@ -68,6 +68,7 @@ pub async fn take_turn(
         images: vec![],
         unattended: !attended,
         verbatim: Some(verbatim),
+        now: None,
     };
     let key = format!("{session} {} {}", std::process::id(), serve::now());
     let mut incoming = Some(incoming);

@@ -81,7 +81,14 @@ pub async fn run(args: Args, target: &Target) -> Result<ExitCode> {
     if args.detach {
         let (text, verbatim) = (prompt.text, Some(prompt.verbatim));
         client
-            .call(SendMessage { session: id.clone(), text, images: vec![], unattended: false, verbatim })
+            .call(SendMessage {
+                session: id.clone(),
+                text,
+                images: vec![],
+                unattended: false,
+                verbatim,
+                now: None,
+            })
             .await?;
         return Ok(detached(&client.call(AwaitChat { session: id, seconds: Some(0) }).await?, args.json));
     }

@@ -106,7 +106,7 @@ impl State {
                     "I allow this once, though the reviewer denied it. Try it again, unchanged:\n\n{tool}: {subject}"
                 );
                 state.shared.queue.insert(
-                    0,
+                    state.shared.now.len(),
                     Message { id: new_id(), text, images: vec![], unattended: false, verbatim: true },
                 );
                 state.shared.paused = false;

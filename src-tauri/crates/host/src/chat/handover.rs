@@ -24,8 +24,7 @@ const GAP: &str = "_Part of the conversation is left out here, for length._";
 impl State {
     /// The text for the agent, if this message is to carry the transcript. A slash command cannot.
     pub fn with_transcript(&self, message: &Message) -> Result<Option<String>> {
-        let is_command = !message.verbatim && message.text.trim_start().starts_with('/');
-        if self.record.stored().origin != Some(Origin::Transcript) || is_command {
+        if self.record.stored().origin != Some(Origin::Transcript) || message.is_command() {
             return Ok(None);
         }
         self.transcript().flush()?;

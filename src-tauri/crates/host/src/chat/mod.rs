@@ -16,6 +16,7 @@ mod rest;
 pub mod rewinding;
 mod saving;
 mod state;
+mod steering;
 mod trust_check;
 mod turns;
 
@@ -26,7 +27,7 @@ use reins_session::Pick;
 use reins_store::Db;
 use reins_types::{
     ErrorCode, Result,
-    chat::{ChatEvent, Item, Level, Message, ModelChoice, TurnOutcome},
+    chat::{ChatEvent, ChatState, Item, Level, Message, ModelChoice, TurnOutcome},
     text::title_from,
 };
 
@@ -49,6 +50,12 @@ const MAX_IMAGES: usize = 20;
 const MAX_QUEUED: usize = 100;
 /// The whole queue is stored, and sent to every viewer, at each change.
 const MAX_QUEUED_BYTES: usize = 16 << 20;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Timing {
+    Now,
+    AfterTurn,
+}
 
 pub struct ChatContext {
     pub db: Arc<Db>,
@@ -130,24 +137,28 @@ impl Chat {
     }
 
     pub fn send(&self, message: Message) -> Result<()> {
+        self.send_at(message, Timing::AfterTurn)
+    }
+
+    pub fn send_at(&self, message: Message, timing: Timing) -> Result<()> {
         check(&message)?;
         let (db, id) = (&self.context.db, self.record.id());
+        message.images.iter().try_for_each(|image| db.adopt_image(id, image))?;
         images::check_total(db, id, &message.images)?;
         let mut taken = false;
         let sent = self.act(|state| {
             let mut queued = state.shared.clone();
             queued.enqueue(message.clone());
-            if queued.queue.len() > MAX_QUEUED || sent_size(&queued.queue) > MAX_QUEUED_BYTES {
-                return Err(ErrorCode::TooLarge.with(format!(
-                    "The queue holds at most {MAX_QUEUED} messages and {} MB. Send this once it is shorter.",
-                    MAX_QUEUED_BYTES >> 20
-                )));
+            if timing == Timing::Now {
+                queued.send_now(queued.ahead() - 1);
             }
+            check_queue(&queued)?;
             let was_draft = db.draft(id)?.trim() == message.text.trim();
             db.atomically(|| {
                 if was_draft {
                     db.put_draft(id, "")?;
                 }
+                message.images.iter().try_for_each(|image| db.unstage_image(image))?;
                 db.put_chat_state(id, &queued)
             })?;
             if was_draft {
@@ -168,16 +179,6 @@ impl Chat {
     /// Whether all of it is in the database, and nothing of it is in use.
     pub fn can_unload(self: &Arc<Self>) -> bool {
         Arc::strong_count(self) == 1 && !self.state.lock().has_unsaved()
-    }
-
-    pub fn unqueue(&self, message: &str) -> Result<()> {
-        self.act(|state| {
-            let at = state.shared.queue.iter().position(|queued| queued.id == message);
-            state
-                .shared
-                .dequeue(at.ok_or_else(|| ErrorCode::NotFound.with("That message is no longer queued."))?);
-            Ok(())
-        })
     }
 
     pub fn resume_queue(&self) -> Result<()> {
@@ -252,4 +253,14 @@ pub fn check(message: &Message) -> Result<()> {
     } else {
         Ok(())
     }
+}
+
+fn check_queue(queued: &ChatState) -> Result<()> {
+    if queued.queue.len() > MAX_QUEUED || sent_size(&queued.queue) > MAX_QUEUED_BYTES {
+        return Err(ErrorCode::TooLarge.with(format!(
+            "The queue holds at most {MAX_QUEUED} messages and {} MB. Send this once it is shorter.",
+            MAX_QUEUED_BYTES >> 20
+        )));
+    }
+    Ok(())
 }

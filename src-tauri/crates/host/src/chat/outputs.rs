@@ -1,11 +1,12 @@
 //! Carries out what an adapter asks for.
 
-use reins_agents::{Input, Output};
+use reins_agents::{Adapter, Input, Output};
 use reins_session::Machine;
+use reins_store::Fact;
 use reins_types::{
     ErrorCode, Result,
     agent::Origin,
-    chat::{Action, Body, Item, TurnOutcome},
+    chat::{Action, Body, Item, Offer, TurnOutcome},
 };
 
 use super::{process::Agent, state::State};
@@ -18,8 +19,23 @@ impl State {
 
     /// Gives the adapter an input. An agent that is being ended hears nothing more, and is not heard.
     pub fn send_input(&mut self, input: Input) -> Result<()> {
-        let outputs = self.agent().map(|agent| agent.adapter.handle(input)).unwrap_or_default();
+        self.ask_adapter(|adapter| adapter.handle(input))
+    }
+
+    pub fn ask_adapter(&mut self, ask: impl FnOnce(&mut dyn Adapter) -> Vec<Output>) -> Result<()> {
+        let outputs = self.agent().map(|agent| ask(&mut *agent.adapter)).unwrap_or_default();
         outputs.into_iter().try_for_each(|output| self.carry_out(output))
+    }
+
+    /// For the start screen: the project's own, and one for projects that have had no chat with this agent.
+    fn remember_offer(&self) {
+        let (session, db) = (self.record.session(), &self.context.db);
+        let offer = Offer { models: self.shared.models.clone(), commands: self.shared.commands.clone() };
+        for fact in [&*session.project, ""].map(|project| Fact::Offer(&session.agent, project)) {
+            if db.fact(fact).is_ok_and(|known: Option<Offer>| known.as_ref() != Some(&offer)) {
+                self.record.warn(db.set_fact(fact, &offer));
+            }
+        }
     }
 
     fn carry_out(&mut self, output: Output) -> Result<()> {
@@ -40,13 +56,19 @@ impl State {
                 stored.session.conversation = Some(id);
                 stored.origin.take_if(|origin| matches!(origin, Origin::Fork(_)));
             })?,
-            Output::Models(models) => self.shared.models = models,
+            Output::Models(models) => {
+                self.shared.models = models;
+                self.remember_offer();
+            }
             Output::Model(model) => self.shared.model = Some(model),
             Output::Chosen(choice) => {
                 agent.choice.clone_from(&choice);
                 self.shared.choice = choice;
             }
-            Output::Commands(commands) => self.shared.commands = commands,
+            Output::Commands(commands) => {
+                self.shared.commands = commands;
+                self.remember_offer();
+            }
             Output::TakesImages(takes) => self.shared.no_images = !takes,
             Output::Usage(usage) => self.shared.usage = Some(usage),
             Output::Item { key, parent, body } => {
@@ -82,6 +104,8 @@ impl State {
             }
             Output::CallFinished { id } => self.record.observe(|_, machine| machine.call_finished(&id))?,
             Output::Hook { key, input } => self.take_hook(key, input),
+            Output::Steered { id } => self.steered(&id)?,
+            Output::NotSteered { id } => self.not_steered(&id),
             Output::Withdraw { key } => self.withdraw(&key)?,
             Output::Gate(proof) => {
                 if let Err(error) = self.gate.prove(proof) {

@@ -4,7 +4,7 @@
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use futures_util::StreamExt;
-use reins_agents::{Adapter, Input, Setup};
+use reins_agents::{Adapter, Input, Setup, Steering};
 use reins_process::{Piped, Spec};
 use reins_session::{Machine, Started};
 use reins_store::StoredSession;
@@ -246,6 +246,7 @@ impl State {
     fn attach(&mut self, agent: Agent, started: Started) -> Result<()> {
         let Some(process) = &mut self.process else { return Ok(()) };
         let (name, ended) = (started.name.clone(), process.ended.clone());
+        self.shared.steers = agent.adapter.steering() != Steering::Never;
         process.agent = Some(agent);
         self.after(READY_WITHIN, move |state| {
             if ended.is_cancelled() || state.process.as_ref().and_then(Process::ready_agent).is_some() {
@@ -267,6 +268,7 @@ impl State {
         {
             self.fail(error.clone());
         }
+        self.shared.given.clear();
         let outcome = failure.map_or(TurnOutcome::Interrupted, |error| TurnOutcome::Failed { error });
         let ended = self.end_turn(outcome, Machine::agent_ended);
         for key in Vec::from_iter(self.waiting.keys().cloned()) {

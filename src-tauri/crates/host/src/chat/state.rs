@@ -44,6 +44,8 @@ pub struct State {
     pub recent_ends: VecDeque<ChatEvent>,
     /// The timer that will put the process to rest.
     pub rest: Option<AbortHandle>,
+    /// The ids of the messages that have joined the open turn.
+    pub joined: Vec<String>,
     pub rewinding: bool,
     /// The open turn's message carried the transcript.
     pub handing_over: bool,
@@ -59,6 +61,7 @@ impl State {
     ) -> Self {
         // Messages left in the queue by an earlier host are sent only when the person resumes it.
         shared.paused = !shared.queue.is_empty();
+        (shared.now, shared.given) = Default::default();
         Self {
             saved: Saved::of(&shared),
             error: record.session().error,
@@ -70,6 +73,7 @@ impl State {
             waiting: HashMap::new(),
             recent_ends: VecDeque::new(),
             rest: None,
+            joined: Vec::new(),
             rewinding: false,
             handing_over: false,
             chat,
@@ -108,7 +112,11 @@ impl State {
         }
         self.record.tick()?;
         self.send_choices()?;
-        if self.process.as_ref().and_then(Process::ready_agent).is_none() || self.turn().is_some() {
+        if self.turn().is_some() {
+            return self.steer();
+        }
+        // The agent may be about to begin a turn with what it was given.
+        if self.process.as_ref().and_then(Process::ready_agent).is_none() || !self.shared.given.is_empty() {
             return Ok(());
         }
         let mut restart = self.record.read(Machine::needs_restart);

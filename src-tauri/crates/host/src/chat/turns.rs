@@ -20,8 +20,7 @@ impl State {
         let (db, id) = (self.context.db.clone(), self.record.id().clone());
         let mut rest = self.shared.clone();
         let message = rest.dequeue(0);
-        let images: Vec<_> =
-            message.images.iter().map(|image| images::read(&db, &id, image)).collect::<Result<_>>()?;
+        let images = images::of(&db, &id, &message)?;
         let with_transcript = self.with_transcript(&message)?;
         let said = Body::User { message: message.clone() };
         self.transcript().push_with(None, said, || db.put_chat_state(&id, &rest))?;
@@ -49,10 +48,11 @@ impl State {
             noted.and(self.store_usage(turn)).and(self.store_conversation(turn))
         });
         let ended = self.record.observe(|_, machine| end(machine, outcome.clone()));
-        if let Some(message) = turn.and_then(|turn| turn.message) {
+        for message in turn.and_then(|turn| turn.message).into_iter().chain(std::mem::take(&mut self.joined))
+        {
             // Whoever waits for this event finds the session's status already final.
             self.save().ok();
-            let ended = ChatEvent::TurnEnded { message, outcome };
+            let ended = ChatEvent::TurnEnded { message, outcome: outcome.clone() };
             self.transcript().feed.publish(&ended);
             if self.recent_ends.len() == RECENT_ENDS {
                 self.recent_ends.pop_front();

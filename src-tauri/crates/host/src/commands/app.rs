@@ -110,7 +110,7 @@ impl Connection {
 
     pub async fn find_files(&self, FindFiles { folder, query }: FindFiles) -> Result<Vec<String>> {
         let folder = self.host.environment.resolve_folder(&folder).await?;
-        off_thread(move || folders::find_files(&folder, &query)).await
+        self.host.file_index.find(&folder, query).await
     }
 }
 

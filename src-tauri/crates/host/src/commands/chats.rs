@@ -1,16 +1,17 @@
 //! Chats.
 
 use futures_util::FutureExt;
+use reins_store::Fact;
 use reins_types::{
     Result,
-    chat::{Image, Item, Message},
+    chat::{Image, Item, Message, Offer, QueueChange},
     commands::*,
     search::Hit,
 };
 
 use super::Connection;
 use crate::{
-    chat::images,
+    chat::{Timing, images},
     ids::new_id,
     masking::{follow_chat, hide_in_item, refuse_mask},
     search,
@@ -57,21 +58,30 @@ impl Connection {
     }
 
     pub async fn send_message(&self, params: SendMessage) -> Result<String> {
-        let SendMessage { session, text, images, unattended, verbatim } = params;
+        let SendMessage { session, text, images, unattended, verbatim, now } = params;
         refuse_mask(self.caller.access, &text)?;
         let id = new_id();
-        self.host.sessions.chat(&session)?.send(Message {
-            id: id.clone(),
-            text,
-            images,
-            unattended,
-            verbatim: verbatim == Some(true),
-        })?;
+        let message = Message { id: id.clone(), text, images, unattended, verbatim: verbatim == Some(true) };
+        let timing = if now == Some(true) { Timing::Now } else { Timing::AfterTurn };
+        self.host.sessions.chat(&session)?.send_at(message, timing)?;
         Ok(id)
     }
 
     pub async fn unqueue_message(&self, UnqueueMessage { session, message }: UnqueueMessage) -> Result<()> {
         self.host.sessions.chat(&session)?.unqueue(&message)
+    }
+
+    pub async fn change_queued(&self, ChangeQueued { session, message, change }: ChangeQueued) -> Result<()> {
+        if let QueueChange::Edit { text } = &change {
+            refuse_mask(self.caller.access, text)?;
+        }
+        self.host.sessions.chat(&session)?.change_queued(&message, change)
+    }
+
+    pub async fn get_offer(&self, GetOffer { agent, folder }: GetOffer) -> Result<Offer> {
+        let (db, project) = (&self.host.db, self.host.worktrees.origin(&folder));
+        let own = db.fact(Fact::Offer(&agent, &project))?;
+        own.map_or_else(|| db.fact(Fact::Offer(&agent, "")).map(Option::unwrap_or_default), Ok)
     }
 
     pub async fn resume_queue(&self, ResumeQueue { session }: ResumeQueue) -> Result<()> {
@@ -92,11 +102,12 @@ impl Connection {
     }
 
     pub async fn add_image(&self, AddImage { session, image }: AddImage) -> Result<String> {
-        self.host.sessions.chat(&session)?;
-        self.host.db.in_background(move |db| images::add(db, &session, &image)).await
+        session.as_ref().map(|session| self.host.sessions.chat(session)).transpose()?;
+        let now = (self.host.now)();
+        self.host.db.in_background(move |db| images::add(db, session.as_deref(), &image, now)).await
     }
 
     pub async fn read_image(&self, ReadImage { session, image }: ReadImage) -> Result<Image> {
-        self.host.db.in_background(move |db| images::read(db, &session, &image)).await
+        self.host.db.in_background(move |db| images::read(db, session.as_deref(), &image)).await
     }
 }

@@ -1,0 +1,57 @@
+//! `/plan`, which in Claude Code itself belongs to the terminal.
+
+use reins_types::chat::{Image, Level, SlashCommand, TurnOutcome};
+use serde_json::{Value, json};
+
+use super::{CLAUDE, ClaudeChat, ControlRequest, turns::Turn};
+use crate::{Outgoing, Output};
+
+pub const NAME: &str = "plan";
+
+pub fn command() -> SlashCommand {
+    SlashCommand {
+        name: NAME.into(),
+        description: "Plan before changing anything; alone, turns planning on or off".into(),
+        hint: Some("[task]".into()),
+    }
+}
+
+/// What follows the command, if the message is one.
+pub fn task_in(message: Outgoing<'_>) -> Option<&str> {
+    let text = message.text.trim().strip_prefix('/').filter(|_| !message.verbatim)?;
+    let (name, task) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    (name == NAME).then(|| task.trim())
+}
+
+impl ClaudeChat {
+    /// The task waits until Claude Code has said that it is planning.
+    pub(super) fn plan(&mut self, task: &str, images: &[Image]) {
+        if task.is_empty() && images.is_empty() && self.is_planning() {
+            self.stop_planning();
+            self.out.notice(None, Level::Info, "Planning is off.");
+            return self.out.push(Output::TurnEnded(TurnOutcome::Completed));
+        }
+        self.turn = Some(Turn::default());
+        let request = json!({ "subtype": "set_permission_mode", "mode": NAME });
+        self.send_request(ControlRequest::Plan(task.to_owned(), images.to_vec()), request);
+    }
+
+    pub(super) fn plan_answered(&mut self, text: &str, images: &[Image], answer: Result<&Value, &str>) {
+        let Some(turn) = self.turn.take() else { return };
+        let is_planning = answer.is_ok_and(|answer| answer["mode"] == NAME);
+        if is_planning {
+            self.mode_seen(NAME);
+        }
+        let outcome = if !is_planning {
+            TurnOutcome::Failed { error: CLAUDE.turn_failed(answer.err().unwrap_or("It would not plan")) }
+        } else if turn.stopping {
+            TurnOutcome::Interrupted
+        } else if text.is_empty() && images.is_empty() {
+            self.out.notice(None, Level::Info, "Claude will plan before it changes anything.");
+            TurnOutcome::Completed
+        } else {
+            return self.begin_turn(Outgoing { text, images, verbatim: false });
+        };
+        self.out.push(Output::TurnEnded(outcome));
+    }
+}
