@@ -19,7 +19,7 @@ import { standIn, transcript } from "./support.ts";
 
 const HEADER = '# Mine\nlater = "kept"\n';
 const OWN_FILES =
-  /^((settings|rules)\.toml|host\.(lock|sock)|reins\.db(-wal|-shm)?|search\.db(-journal)?|launch-\w+\.(json|md))$/;
+  /^((settings|rules)\.toml|checkpoints|host\.(lock|sock)|reins\.db(-wal|-shm)?|search\.db(-journal)?|launch-\w+\.(json|md))$/;
 
 const fileOf = (request: Request | string) => /made-\d+/.exec(JSON.stringify(request))![0];
 

@@ -47,7 +47,7 @@ const SET: [(&str, &str); 6] = [
 pub struct Git {
     pub(crate) folder: PathBuf,
     pub(crate) runs_hooks: bool,
-    variables: Arc<BTreeMap<String, String>>,
+    pub(crate) variables: Arc<BTreeMap<String, String>>,
 }
 
 /// One call of git.

@@ -8,7 +8,9 @@ use std::{
 
 use reins_types::{ErrorCode, Result};
 
-use super::{MAX_BYTES, MAX_FILE_MB, MAX_FILES, Snapshot, Step, Store, Version, store::Found};
+use super::{
+    MAX_BYTES, MAX_FILE_MB, MAX_FILES, Snapshot, Step, Store, Version, filters::Unfiltered, store::Found,
+};
 use crate::{
     Git, off_thread,
     paths::{on_disk, path_of},
@@ -27,8 +29,7 @@ const STATUS: [&str; 9] = [
     "--ignore-submodules=all",
 ];
 /// Keeps an index of our own from leaving anything in the repository, or from skipping files.
-const OWN_INDEX: [&str; 6] =
-    ["-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "-c", "core.hooksPath=/dev/null"];
+const OWN_INDEX: [&str; 4] = ["-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false"];
 /// So many fit on any platform's command line.
 const PATHS_AT_ONCE: usize = 100;
 /// A file that was written more recently could be written again within the same tick of the clock.
@@ -60,7 +61,7 @@ impl Copies {
 impl Git {
     /// `earlier` spares reading the files that have not been written since.
     pub async fn snapshot(&self, store: &Store, earlier: &Snapshot) -> Result<Snapshot> {
-        let status = self.call(STATUS).bytes().await?;
+        let status = Unfiltered::of(self).await?.git.call(STATUS).bytes().await?;
         let (store, top, earlier) = (store.clone(), self.folder.clone(), earlier.clone());
         off_thread(move || {
             let (mut snapshot, mut dirty) = read_status(&status);
@@ -98,7 +99,11 @@ impl Git {
         then: &Snapshot,
         now: &Snapshot,
     ) -> Result<(Vec<Step>, BTreeSet<String>)> {
-        let mut paths = self.differing_paths(then.head.as_deref(), now.head.as_deref()).await?;
+        if then.head == now.head && then.files == now.files {
+            return Ok((Vec::new(), then.left_out.union(&now.left_out).cloned().collect()));
+        }
+        let unfiltered = Unfiltered::of(self).await?;
+        let mut paths = unfiltered.git.differing_paths(then.head.as_deref(), now.head.as_deref()).await?;
         paths.extend(then.files.keys().chain(now.files.keys()).cloned());
         paths.retain(|path| then.covers(path) && now.covers(path));
         require_few(paths.len())?;
@@ -106,7 +111,7 @@ impl Git {
             paths.iter().filter(|path| !snapshot.files.contains_key(*path)).cloned().collect()
         };
         let committed = match &then.head {
-            Some(head) => self.committed(store, head, &clean_in(then)).await?,
+            Some(head) => unfiltered.committed(store, head, &clean_in(then)).await?,
             None => Copies::default(),
         };
         let present = copy_all(store, &self.folder, clean_in(now)).await?;
@@ -136,13 +141,16 @@ impl Git {
         };
         Ok(records(&call.bytes().await?).map(path_of).collect())
     }
+}
 
-    /// The files as git would check them out, with its line endings and filters.
+impl Unfiltered {
+    /// The files as git would check them out, with its line endings.
     async fn committed(&self, store: &Store, commit: &str, paths: &[String]) -> Result<Copies> {
-        let (mut entries, mut found, mut too_large, mut bytes) = (Vec::new(), Vec::new(), Vec::new(), 0);
+        let (mut entries, mut found, mut left_out, mut bytes) = (Vec::new(), Vec::new(), Vec::new(), 0);
+        let filtered = self.filtered(paths).await?;
         for some in paths.chunks(PATHS_AT_ONCE) {
             let listing =
-                self.call(["ls-tree", "-z", "--long", commit]).paths(some.iter().map(String::as_str));
+                self.git.call(["ls-tree", "-z", "--long", commit]).paths(some.iter().map(String::as_str));
             for record in records(&listing.bytes().await?) {
                 let Some(tab) = record.iter().position(|byte| *byte == b'\t') else { continue };
                 let (about, path) = (text(&record[..tab]), path_of(&record[tab + 1..]));
@@ -150,8 +158,8 @@ impl Git {
                     continue;
                 };
                 let size = size.parse().unwrap_or(u64::MAX);
-                if size > MAX_FILE_MB << 20 || bytes > MAX_BYTES {
-                    too_large.push(path);
+                if size > MAX_FILE_MB << 20 || bytes > MAX_BYTES || filtered.contains(&path) {
+                    left_out.push(path);
                     continue;
                 }
                 bytes += size;
@@ -163,7 +171,8 @@ impl Git {
         if !found.is_empty() {
             let scratch = store.scratch()?;
             let (index, files) = (scratch.path().join("index"), scratch.path().join("files"));
-            let call = |words: [&'static str; 3]| self.call(OWN_INDEX.into_iter().chain(words)).index(&index);
+            let call =
+                |words: [&'static str; 3]| self.git.call(OWN_INDEX.into_iter().chain(words)).index(&index);
             call(["update-index", "-z", "--index-info"]).input(&entries)?.bytes().await?;
             let mut prefix = files.clone().into_os_string();
             prefix.push("/");
@@ -171,7 +180,7 @@ impl Git {
             copies = copy_all(store, &files, found).await?;
             off_thread(move || drop(scratch)).await?;
         }
-        copies.left_out.extend(too_large);
+        copies.left_out.extend(left_out);
         Ok(copies)
     }
 }

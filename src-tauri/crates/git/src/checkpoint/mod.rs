@@ -6,6 +6,7 @@
 
 mod capture;
 mod compare;
+mod filters;
 mod restore;
 mod store;
 

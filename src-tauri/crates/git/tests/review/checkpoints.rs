@@ -129,6 +129,22 @@ async fn a_huge_file_and_a_nested_repository_are_left_out_by_name() {
 }
 
 #[tokio::test]
+async fn no_filter_is_run_and_a_file_that_needs_one_is_left_out() {
+    let repository = Repository::new(FILES);
+    let set_up = "for key in clean smudge; do git config filter.x=y.$key 'touch ../ran; cat'; done";
+    let turn = repository
+        .turn(&format!("{set_up}; echo 'b filter=x=y' > .gitattributes; echo c > b; echo n >> a"))
+        .await;
+    repository.rewind(&turn.steps).await;
+    assert!(!repository.path("ran").exists());
+    assert_eq!(
+        (Vec::from_iter(turn.left_out), repository.sh("project", "cat b; tail -1 a")),
+        (vec!["b".into()], "c\n20".into())
+    );
+    repository.sh("project", "echo 'b filter=x=y' > .gitattributes; git diff; test -e ../ran");
+}
+
+#[tokio::test]
 async fn line_endings_and_private_permissions_come_back_exactly() {
     let repository = Repository::new(
         "printf '* text=auto\\n*.bat eol=crlf\\n' > .gitattributes; printf 'a\\r\\n' > run.bat",
