@@ -15,6 +15,7 @@ use crate::{
     inbox::InboxItem,
     launch::{Launch, LaunchRequest},
     log::{LogEntry, LogFilter, SuggestedRule},
+    past::PastSessions,
     review::{Changes, FileDiff, Merge},
     rewind::{Before, Rewind, RewindRequest},
     rules::{Checked, ProjectRules, RuleChange},
@@ -25,6 +26,7 @@ use crate::{
     terminal::{TerminalColours, TerminalSize},
     trust::{OfferedRules, Trust},
     turn::{Turn, TurnChanges},
+    usage::UsageReport,
     wire::{LinkId, StreamId},
     worker::ChatReport,
 };
@@ -259,6 +261,10 @@ macro_rules! command_table {
             Control unqueue_message: UnqueueMessage { session: SessionId, message: String } -> ();
             Control change_queued: ChangeQueued { session: SessionId, message: String, change: QueueChange } -> ();
             Control resume_queue: ResumeQueue { session: SessionId } -> ();
+            /// At a usage limit: tells the agent to go on once that has been reset. A stop calls it off.
+            Control resume_at_reset: ResumeAtReset { session: SessionId } -> ();
+            /// Of so many days, in a time zone that is so far ahead of UTC.
+            Control read_usage: ReadUsage { days: u32, ahead_minutes: i32 } -> UsageReport;
             /// Stops the turn, or the subagents that outlived it, and pauses the queue. Its workers stop too.
             Approve interrupt_chat: InterruptChat { session: SessionId } -> ();
             Control get_offer: GetOffer { agent: String, folder: String } -> Offer;
@@ -286,6 +292,12 @@ macro_rules! command_table {
                 mode: Option<PermissionMode>,
                 own_task: bool
             } -> Session;
+            /// A terminal that goes on from a chat, or a chat from a terminal. The first one's agent is stopped.
+            Control switch_surface: SwitchSurface { session: SessionId } -> Session;
+            /// What agents have done in the folder's project and its worktrees, outside Reins.
+            Control list_past_sessions: ListPastSessions { folder: String, words: String } -> PastSessions;
+            /// As a chat with its history, in the mode of a new chat.
+            Control open_past_session: OpenPastSession { folder: String, agent: String, id: String } -> Session;
 
             /// Streams `TerminalEvent`s and bytes.
             View watch_terminal: WatchTerminal { stream: StreamId, session: SessionId } -> ();

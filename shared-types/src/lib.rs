@@ -14,6 +14,7 @@ pub mod launch;
 pub mod log;
 mod mode;
 pub mod monitor;
+pub mod past;
 pub mod review;
 pub mod rewind;
 pub mod rules;
@@ -28,6 +29,7 @@ pub mod trust;
 pub mod turn;
 #[cfg(test)]
 mod typescript;
+pub mod usage;
 pub mod wire;
 pub mod worker;
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Item, Message};
-use crate::{Error, rewind::Span};
+use crate::{Error, rewind::Span, session::Timestamp, usage::LimitWindow};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -31,6 +31,12 @@ pub struct ChatState {
     pub usage: Option<Usage>,
     /// The agent has said that it takes no images.
     pub no_images: bool,
+    /// The plan's, the fullest first.
+    pub limits: Vec<LimitWindow>,
+    /// When all that are used up will have been reset.
+    pub resets: Option<Timestamp>,
+    /// The chat goes on by itself then.
+    pub awaits_reset: bool,
     /// The items that are no longer part of the conversation. They are kept, so that a rewind can be undone.
     pub rewound: Vec<Span>,
 }

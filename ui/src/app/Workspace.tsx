@@ -9,6 +9,7 @@ import { lazyView } from "../kit/lazy";
 import { Palette } from "../palette/Palette";
 import { Navigation } from "../phone/Navigation";
 import { Search } from "../search/Search";
+import { PastSessions } from "../start/PastSessions";
 import { Space } from "../session/Space";
 import { Sidebar } from "../sidebar/Sidebar";
 import { StartScreen } from "../start/StartScreen";
@@ -95,6 +96,7 @@ function Shown({ screen }: { screen: Screen }) {
 /** The palette and the search are not loaded late, or the first keys typed into them would land elsewhere. */
 function Dialog() {
   const dialog = useView((view) => view.dialog);
+  if (dialog?.type === "past") return <PastSessions folder={dialog.folder} />;
   if (dialog?.type === "search") return <Search initial={dialog.query} />;
   return dialog && (dialog.type === "palette" ? <Palette /> : <ShortcutsDialog />);
 }

@@ -9,7 +9,16 @@ import { isRecord, parseSaved } from "./saved";
 
 export type SessionKind = Surface | "shell";
 export type SettingsPage =
-  "agents" | "rules" | "chat" | "projects" | "actions" | "general" | "keyboard" | "hosts" | "devices";
+  | "agents"
+  | "rules"
+  | "chat"
+  | "projects"
+  | "usage"
+  | "actions"
+  | "general"
+  | "keyboard"
+  | "hosts"
+  | "devices";
 
 /** A space is what has tabs: a task, by its id, or a project's own folder, by its path. */
 export const spaceOf = ({ task, project }: Session) => task ?? project;
@@ -37,7 +46,8 @@ interface SavedView {
 export interface View extends SavedView {
   /** In one column, the list of sessions or the changes can cover the screen. */
   cover?: "list" | "changes";
-  dialog?: { type: "palette" | "shortcuts" } | { type: "search"; query: string };
+  dialog?:
+    { type: "palette" | "shortcuts" } | { type: "search"; query: string } | { type: "past"; folder: string };
   /** Goes up whenever the person asks for a tab or pane, which then takes the keyboard. */
   focusRequests: number;
   /** Goes up whenever a screen is shown, which brings this host to the front. */

@@ -7,6 +7,7 @@ import type { Session } from "../generated/host";
 import { useCan } from "../host/useCan";
 import { Empty } from "../kit/Empty";
 import { Notices } from "../session/Notices";
+import { AtLimit } from "./AtLimit";
 import { Composer } from "./composer/Composer";
 import { Queue } from "./composer/Queue";
 import { ReadOnlyComposer } from "./composer/ReadOnlyComposer";
@@ -29,6 +30,7 @@ export function Chat({ session }: { session: Session }) {
       <TranscriptView status={session.status} failure={session.error?.message} />
       <div className="chat-foot chat-column">
         <Notices session={session} />
+        {session.error?.code === "usage_limit" && <AtLimit />}
         <Timeline session={session} />
         <Queue />
         {writes ? <Composer session={session} /> : <ReadOnlyComposer session={session} />}

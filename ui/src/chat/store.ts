@@ -29,7 +29,8 @@ interface ChatView {
   /** Here, and not in the row that opened it, which may scroll away. */
   dialog?:
     | { type: "changes"; turn: number }
-    | { type: "rewind" | "fork"; before: Before }
+    | { type: "rewind"; before: Before }
+    | { type: "fork"; before?: Before }
     | { type: "undo"; number: number };
 }
 

@@ -66,6 +66,12 @@ install: string | null,
  */
 sign_in: string | null, };
 
+export type AgentLimits = { agent: string, reported: number, 
+/**
+ * The fullest first.
+ */
+windows: Array<LimitWindow>, };
+
 export type AgentReport = { agent: string, name: string, 
 /**
  * The program that a launch runs, and the words that belong to it.
@@ -270,6 +276,18 @@ choice: ModelChoice,
  * The model in use, as an id of `models` where it is one of them.
  */
 model: string | null, models: Array<Model>, commands: Array<SlashCommand>, usage: Usage | null, 
+/**
+ * The plan's, the fullest first.
+ */
+limits: Array<LimitWindow>, 
+/**
+ * When all that are used up will have been reset.
+ */
+resets: number | null, 
+/**
+ * The chat goes on by itself then.
+ */
+awaits_reset: boolean, 
 /**
  * The items that are no longer part of the conversation. They are kept, so that a rewind can be undone.
  */
@@ -883,6 +901,12 @@ custom_options?: CustomOptions, };
 
 export type Level = "info" | "warning" | "error";
 
+export type LimitWindow = { 
+/**
+ * Its length, such as "5 hours".
+ */
+name: string, used_percent: number, resets: number | null, };
+
 export type LineCounts = { added: number, removed: number, };
 
 /**
@@ -919,6 +943,11 @@ export type ListFolders = { path?: string | null, };
 export type ListInbox = Record<symbol, never>;
 
 export type ListOfferedRules = Record<symbol, never>;
+
+/**
+ * What agents have done in the folder's project and its worktrees, outside Reins.
+ */
+export type ListPastSessions = { folder: string, words: string, };
 
 export type ListSessions = Record<symbol, never>;
 
@@ -1126,6 +1155,11 @@ agent: string, file: string,
 problem: string | null, rules: Array<OfferedRule>, };
 
 /**
+ * As a chat with its history, in the mode of a new chat.
+ */
+export type OpenPastSession = { folder: string, agent: string, id: string, };
+
+/**
  * What a device may know of itself.
  */
 export type OwnDevice = { device: Device, 
@@ -1158,6 +1192,26 @@ link: string,
  * The link as a QR code, with no margin: a row to a string, and `1` for dark.
  */
 qr: Array<string>, expires: number, entrance: DeviceEndpoint, };
+
+export type PastSession = { 
+/**
+ * The agent's own.
+ */
+id: string, agent: string, folder: string, title: string, updated: number, };
+
+export type PastSessions = { 
+/**
+ * Newest first.
+ */
+sessions: Array<PastSession>, 
+/**
+ * How many files were damaged, or of an unknown format.
+ */
+skipped: number, 
+/**
+ * Why an agent's are missing.
+ */
+problems: Array<string>, };
 
 /**
  * Ordered from strictest to loosest, so `a > b` reads "a is looser than b".
@@ -1268,6 +1322,11 @@ export type ReadMemory = Record<symbol, never>;
 export type ReadTurnDiff = { session: string, turn: number, path: string, };
 
 /**
+ * Of so many days, in a time zone that is so far ahead of UTC.
+ */
+export type ReadUsage = { days: number, ahead_minutes: number, };
+
+/**
  * Those of the named variables that agents inherit, for previews.
  */
 export type ReadVariables = { names: Array<string>, };
@@ -1326,6 +1385,11 @@ export type ResizeTerminal = { session: string, size: TerminalSize, };
  * Brings back a task that is removed or missing.
  */
 export type RestoreTask = { task: string, };
+
+/**
+ * At a usage limit: tells the agent to go on once that has been reset. A stop calls it off.
+ */
+export type ResumeAtReset = { session: string, };
 
 export type ResumeQueue = { session: string, };
 
@@ -1618,6 +1682,11 @@ export type SuggestedRule = { rule: string, approvals: number, example: string, 
 
 export type Surface = "chat" | "terminal";
 
+/**
+ * A terminal that goes on from a chat, or a chat from a terminal. The first one's agent is stopped.
+ */
+export type SwitchSurface = { session: string, };
+
 export type Task = { id: string, 
 /**
  * The absolute path of its project.
@@ -1795,6 +1864,30 @@ export type UpdateFromBase = { task: string, };
  */
 export type Usage = { input_tokens: number, output_tokens: number, cost_usd: number | null, context_tokens: number | null, context_window: number | null, };
 
+export type UsageReport = { 
+/**
+ * Without the windows that have been reset since. The agent with the fullest comes first.
+ */
+limits: Array<AgentLimits>, 
+/**
+ * Named as 2027-01-31, oldest first. A day without turns is absent.
+ */
+days: Array<UsageTotal>, 
+/**
+ * Here and below, the most tokens first.
+ */
+agents: Array<UsageTotal>, 
+/**
+ * Work in place is named after its project's folder.
+ */
+tasks: Array<UsageTotal>, };
+
+export type UsageTotal = { name: string, turns: number, input_tokens: number, output_tokens: number, 
+/**
+ * Of the turns whose agent gave one.
+ */
+cost_usd: number | null, };
+
 /**
  * Where a turn begins and ends in the agent's own history, by the agent's own ids.
  */
@@ -1959,6 +2052,8 @@ export type Commands = {
   unqueue_message: { params: UnqueueMessage, result: null },
   change_queued: { params: ChangeQueued, result: null },
   resume_queue: { params: ResumeQueue, result: null },
+  resume_at_reset: { params: ResumeAtReset, result: null },
+  read_usage: { params: ReadUsage, result: UsageReport },
   interrupt_chat: { params: InterruptChat, result: null },
   get_offer: { params: GetOffer, result: Offer },
   set_chat_model: { params: SetChatModel, result: null },
@@ -1972,6 +2067,9 @@ export type Commands = {
   preview_rewind: { params: PreviewRewind, result: Rewind },
   rewind_session: { params: RewindSession, result: Rewind },
   fork_session: { params: ForkSession, result: Session },
+  switch_surface: { params: SwitchSurface, result: Session },
+  list_past_sessions: { params: ListPastSessions, result: PastSessions },
+  open_past_session: { params: OpenPastSession, result: Session },
   watch_terminal: { params: WatchTerminal, result: null },
   ack_terminal: { params: AckTerminal, result: null },
   write_terminal: { params: WriteTerminal, result: null },
@@ -2096,6 +2194,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "list_folders": "control",
   "list_inbox": "view",
   "list_offered_rules": "control",
+  "list_past_sessions": "control",
   "list_sessions": "view",
   "list_tasks": "view",
   "list_turn_changes": "control",
@@ -2104,6 +2203,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "mark_read": "approve",
   "merge_task": "control",
   "message_chat": "agent",
+  "open_past_session": "control",
   "preview_orca": "control",
   "preview_rewind": "control",
   "push_branch": "control",
@@ -2113,6 +2213,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "read_log": "view",
   "read_memory": "view",
   "read_turn_diff": "control",
+  "read_usage": "control",
   "read_variables": "control",
   "read_worker_diff": "agent",
   "remove_project": "control",
@@ -2122,6 +2223,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "report_presence": "owner",
   "resize_terminal": "control",
   "restore_task": "control",
+  "resume_at_reset": "control",
   "resume_queue": "control",
   "revoke_device": "owner",
   "revoke_trust": "control",
@@ -2145,6 +2247,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "stop_host": "owner",
   "stop_session": "control",
   "suggest_rules": "control",
+  "switch_surface": "control",
   "tell_agent": "control",
   "trust_project": "control",
   "undo_discard": "control",

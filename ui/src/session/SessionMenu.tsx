@@ -1,4 +1,14 @@
-import { CircleStop, GitFork, History, Pencil, Play, Trash2, Undo2 } from "lucide-react";
+import {
+  CircleStop,
+  GitFork,
+  History,
+  MessageSquare,
+  Pencil,
+  Play,
+  SquareTerminal,
+  Trash2,
+  Undo2,
+} from "lucide-react";
 import { useState } from "react";
 import { useReins } from "../app/context";
 import type { Session } from "../generated/host";
@@ -11,7 +21,7 @@ import { ForkDialog, TurnsDialog, UndoDialog } from "../timeline/dialogs";
 import { titleOf } from "./describe";
 
 export function SessionMenu({ session, label }: { session: Session; label: string }) {
-  const { run } = useReins();
+  const { run, host, show, work } = useReins();
   const [dialog, setDialog] = useState<"rename" | "remove" | "fork" | "turns" | "undo">();
   const rewinds = useCan("rewind_session") && session.mode !== null && session.mode.gate.type !== "absent";
   if (!useCan("stop_session")) return null;
@@ -22,7 +32,15 @@ export function SessionMenu({ session, label }: { session: Session; label: strin
     icon: Play,
     run: () => run("start_session", { session: session.id }),
   };
+  const switchSurface = () =>
+    work.run({ key: `switch ${session.id}`, about: titleOf(session) }, "Switching", async () => {
+      const { id } = await host.call("switch_surface", { session: session.id });
+      return void show({ type: "session", id });
+    });
   const timeline = [
+    session.surface === "chat"
+      ? { label: "Go on as a terminal", icon: SquareTerminal, run: switchSurface }
+      : { label: "Go on as a chat", icon: MessageSquare, run: switchSurface },
     session.surface === "chat"
       ? { label: "Fork or hand over…", icon: GitFork, run: () => setDialog("fork") }
       : { label: "Turns…", icon: History, run: () => setDialog("turns") },

@@ -14,6 +14,7 @@ import { lazyValue } from "../kit/lazy";
 import { Limited } from "../kit/Limited";
 import { hasKeyboard } from "../kit/textarea";
 import { RulesPage } from "../rules/RulesPage";
+import { UsagePage } from "../usage/UsagePage";
 import { loadLogic } from "../wasm";
 import { ActionsPage } from "./ActionsPage";
 import { AgentsPage } from "./agents/AgentsPage";
@@ -29,6 +30,7 @@ const PAGES: Record<SettingsPage, { label: string; Page: ComponentType }> = {
   chat: { label: "Chat", Page: ChatPage },
   projects: { label: "Projects", Page: ProjectsPage },
   actions: { label: "Saved actions", Page: ActionsPage },
+  usage: { label: "Usage", Page: UsagePage },
   devices: { label: "Devices", Page: DevicesPage },
   hosts: { label: "Hosts", Page: HostsPage },
   general: { label: "General", Page: GeneralPage },

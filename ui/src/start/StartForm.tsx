@@ -1,7 +1,7 @@
 /** Starts a session. It says which mode the session will get, and why, and starts nothing until it knows. */
 
 import "./start.css";
-import { Bot, MessageSquare, SquareTerminal, Terminal } from "lucide-react";
+import { Bot, History, MessageSquare, SquareTerminal, Terminal } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { DetectAgain, DetectedAgents, isSuggested } from "../agents/Detection";
 import { useApp, useReins } from "../app/context";
@@ -40,9 +40,11 @@ interface Props {
   folder?: string;
   onChange(choice: { kind: SessionKind; folder?: string }): void;
   onStarted?(): void;
+  /** Absent where past sessions are not offered. */
+  onPast?(folder: string): void;
 }
 
-export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) {
+export function StartForm({ kind, folder: wanted, onChange, onStarted, onPast }: Props) {
   const { platform } = useReins();
   const agents = useApp((state) => state.agents);
   const settings = useApp((state) => state.settings.settings);
@@ -246,6 +248,12 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted }: Props) 
             area.current?.focus();
           }}
         />
+      )}
+      {onPast && kind === "chat" && folder !== undefined && (
+        <button type="button" className="picker start-past" onClick={() => onPast(folder)}>
+          <History />
+          Past sessions…
+        </button>
       )}
     </Form>
   );

@@ -8,8 +8,9 @@ import { useLimit } from "../kit/Limited";
 import { StartForm } from "./StartForm";
 
 export function StartScreen({ kind, folder }: { kind: SessionKind; folder?: string }) {
-  const { show } = useReins();
+  const { show, view } = useReins();
   const starts = useCan("create_session");
+  const lists = useCan("list_past_sessions");
   const limit = useLimit();
   if (!starts)
     return (
@@ -27,7 +28,12 @@ export function StartScreen({ kind, folder }: { kind: SessionKind; folder?: stri
       <TitleBar title={`New ${kind}`} />
       <div className="start-screen">
         <h2>{kind === "shell" ? "Open a shell" : "What shall we work on?"}</h2>
-        <StartForm kind={kind} folder={folder} onChange={(choice) => show({ type: "start", ...choice })} />
+        <StartForm
+          kind={kind}
+          folder={folder}
+          onChange={(choice) => show({ type: "start", ...choice })}
+          onPast={lists ? (folder) => view.setState({ dialog: { type: "past", folder } }) : undefined}
+        />
       </div>
     </>
   );

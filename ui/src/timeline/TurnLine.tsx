@@ -15,6 +15,8 @@ export function TurnLine({ turn, onOpen }: { turn: Turn; onOpen(): void }) {
     started !== null && ended !== null && duration(ended - started),
     usage?.cost_usd ? cost(usage.cost_usd) : used > 0 && `${tokens(used)} tokens`,
   ];
+  // Nothing is known of a turn that was taken outside Reins.
+  if (started === null) return null;
   const changed = files?.type === "changed" && files.count > 0 && (
     <>
       <FileDiff />

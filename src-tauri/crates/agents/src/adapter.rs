@@ -3,6 +3,7 @@
 use reins_types::{
     Error, PermissionMode,
     chat::{Answer, Body, Image, Model, ModelChoice, Request, SlashCommand, TurnOutcome, Usage},
+    usage::LimitWindow,
 };
 
 use reins_gate::{Ruling, ToolCall};
@@ -134,6 +135,8 @@ pub enum Output {
     TakesImages(bool),
     /// Totals for the chat, `Setup::usage` included.
     Usage(Usage),
+    /// All of the plan's windows, in any order.
+    Limits(Vec<LimitWindow>),
     /// Adds an item, or replaces the one of this key. `parent` is the key of a subagent's call.
     Item {
         key: String,

@@ -20,6 +20,7 @@ use crate::{
     checkup::Checkup,
     config::{ProjectFolder, ProjectScan},
     hooks::proof::TerminalProof,
+    past::History,
     repository::{Repository, SharedContent},
     sign_in::SignInCheck,
     terminal::{Observer, PromptInput},
@@ -61,6 +62,11 @@ pub trait Driver: Send + Sync {
     /// Whether its adapter takes [`Setup::fork`]. If not, a rewound or forked chat is given our transcript.
     fn can_fork(&self) -> bool {
         false
+    }
+
+    /// The conversations that it has stored, if they can be read. Only for a driver that can fork.
+    fn history(&self) -> Option<&'static dyn History> {
+        None
     }
 
     /// The folders that must exist before the agent can carry out an action that has been allowed.

@@ -17,6 +17,7 @@ mod generic;
 pub mod hooks;
 mod json;
 mod outbox;
+pub mod past;
 mod patch;
 pub mod repository;
 pub mod sign_in;

@@ -8,6 +8,7 @@ mod devices;
 mod dialog;
 mod doctor;
 mod explain;
+mod history;
 mod hook;
 mod import;
 mod inbox;
@@ -31,6 +32,7 @@ mod target;
 mod task;
 mod term;
 mod trust;
+mod usage;
 mod wait;
 
 use std::process::ExitCode;
@@ -83,6 +85,10 @@ enum Command {
     Rewind(rewind::Args),
     /// Start a new chat from a point in another, or hand it over to another agent
     Fork(session::Fork),
+    /// List or search the sessions that agents have had in this project outside Reins
+    History(history::Args),
+    /// Show each plan's limits, and what chats have used
+    Usage(usage::Args),
     /// Give a session a title
     Rename(session::Rename),
     /// Stop a session, and delete it with its transcript and checkpoints
@@ -140,6 +146,8 @@ impl Command {
             | Self::Show(_)
             | Self::Rewind(_)
             | Self::Fork(_)
+            | Self::History(_)
+            | Self::Usage(_)
             | Self::Rename(_)
             | Self::Rm(_)
             | Self::Task(_)
@@ -183,6 +191,8 @@ impl Command {
             Self::Show(args) => show::run(args, target).await,
             Self::Rewind(args) => rewind::run(args, target).await,
             Self::Fork(args) => session::fork(args, target).await,
+            Self::History(args) => history::run(args, target).await,
+            Self::Usage(args) => usage::run(args, target).await,
             Self::Rename(args) => session::rename(args, target).await,
             Self::Rm(args) => session::remove(args, target).await,
             Self::Task(args) => task::run(args, target).await,

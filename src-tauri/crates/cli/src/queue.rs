@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use reins_types::{
     ErrorCode, Result,
     chat::{ChatState, QueueChange},
-    commands::{ChangeQueued, ResumeQueue, UnqueueMessage},
+    commands::{ChangeQueued, ResumeAtReset, ResumeQueue, UnqueueMessage},
 };
 use serde_json::json;
 
@@ -47,7 +47,11 @@ enum Command {
     /// Take a message out
     Rm { message: String },
     /// Let a paused queue go on
-    Resume,
+    Resume {
+        /// Once the usage limit that stopped the chat has been reset
+        #[arg(long)]
+        at_reset: bool,
+    },
 }
 
 pub async fn run(args: Args, target: &Target) -> Result<ExitCode> {
@@ -69,7 +73,8 @@ pub async fn run(args: Args, target: &Target) -> Result<ExitCode> {
         Some(Command::Rm { message }) => {
             client.call(UnqueueMessage { session, message: named(&state, &message)? }).await?
         }
-        Some(Command::Resume) => client.call(ResumeQueue { session }).await?,
+        Some(Command::Resume { at_reset: true }) => client.call(ResumeAtReset { session }).await?,
+        Some(Command::Resume { at_reset: false }) => client.call(ResumeQueue { session }).await?,
     }
     Ok(ExitCode::SUCCESS)
 }

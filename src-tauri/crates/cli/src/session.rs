@@ -4,8 +4,9 @@ use std::process::ExitCode;
 
 use reins_types::{
     ErrorCode, PermissionMode, Result,
-    commands::{ForkSession, RemoveSession, RenameSession, StopSession},
+    commands::{ForkSession, RemoveSession, RenameSession, StopSession, SwitchSurface},
     rewind::Before,
+    session::Surface,
 };
 use serde_json::json;
 
@@ -30,6 +31,12 @@ pub struct Fork {
     task: bool,
     #[arg(long, value_name = "M", help = crate::mode::help("no looser than the chat's own"))]
     mode: Option<PermissionMode>,
+    /// Have a chat go on as a terminal
+    #[arg(long, conflicts_with_all = ["before", "agent", "task", "mode", "chat"])]
+    terminal: bool,
+    /// Have a terminal go on as a chat
+    #[arg(long, conflicts_with_all = ["before", "agent", "task", "mode"])]
+    chat: bool,
     /// Print {session, agent, mode, folder}
     #[arg(long, action = clap::ArgAction::SetTrue, value_parser = output::json_flag())]
     json: Format,
@@ -57,18 +64,28 @@ pub struct Remove {
 
 pub async fn fork(args: Fork, target: &Target) -> Result<ExitCode> {
     let (client, _) = target.connect().await?;
+    let source = connect::session(&client, &args.id).await?;
+    let switches = if source.surface == Surface::Chat { args.terminal } else { args.chat };
     let fork = ForkSession {
-        session: connect::session(&client, &args.id).await?.id,
+        session: source.id.clone(),
         before: args.before.map(|number| Before::Message { number }),
         agent: args.agent,
         mode: args.mode,
         own_task: args.task,
     };
-    let new = client.call(fork).await?;
+    let new = if switches {
+        client.call(SwitchSurface { session: source.id }).await?
+    } else {
+        client.call(fork).await?
+    };
     match args.json {
         Format::Json => {
             let mode = new.mode.map(|mode| mode.in_force);
             output::json(&json!({"session": new.id, "agent": new.agent, "mode": mode, "folder": new.folder}));
+        }
+        Format::Text if new.surface == Surface::Terminal => {
+            output::line(&new.id);
+            target.note(&format!("`reins attach {}` opens it.", new.id));
         }
         Format::Text => {
             output::line(&new.id);

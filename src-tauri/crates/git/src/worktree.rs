@@ -63,6 +63,12 @@ impl Git {
         Ok(self)
     }
 
+    /// The main one, and every linked worktree.
+    pub async fn checkouts(&self) -> Result<Vec<PathBuf>> {
+        let list = self.call(["worktree", "list", "--porcelain", "-z"]).text().await?;
+        Ok(list.split('\0').filter_map(|line| Some(line.strip_prefix("worktree ")?.into())).collect())
+    }
+
     pub(crate) async fn checkouts_of(&self, branch: &str) -> Result<Vec<PathBuf>> {
         let list = self.call(["worktree", "list", "--porcelain", "-z"]).text().await?;
         let wanted = format!("branch {}", head_ref(branch));

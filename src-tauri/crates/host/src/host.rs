@@ -120,14 +120,15 @@ impl Host {
 
         let records = shared!(Records { db, app, log, checkpoints, worktrees, activity, now; inbox: Feed::default(), loaded: Default::default() });
         let gates = shared!(GateContext { records, policies, trust, callers, secrets });
-        let chats = shared!(ChatContext { db, launcher, settings, callers, secrets, activity });
+        let chats = shared!(ChatContext { db, launcher, settings, callers, secrets, activity, now });
         let terminals = shared!(TerminalContext { db, launcher, callers, secrets, activity, now; colours: Default::default() });
         let sessions = shared!(Sessions { records, launcher, projects, worktrees, gates, chats, terminals; live: Default::default() });
         let tasks = shared!(Tasks {
             profile, db, environment, settings, projects, worktrees, trust, launcher, sessions, callers, activity, now;
             locks: Default::default(), discards_changed: Default::default()
         });
-        let timeline = shared!(Timeline { db, checkpoints, sessions, tasks, activity });
+        let timeline =
+            shared!(Timeline { db, checkpoints, sessions, tasks, activity; opening: Default::default() });
 
         let masking = shared!(Masking { secrets, environment, settings });
         let devices = Devices::new(db.clone(), now);

@@ -19,6 +19,7 @@ mod tests;
 mod trust;
 mod turns;
 mod upkeep;
+mod usage;
 
 use std::{
     path::{Path, PathBuf},
@@ -77,6 +78,10 @@ pub enum Fact<'a> {
     LastGoodRules(&'a str),
     /// An agent's, and a project's path or nothing.
     Offer(&'a str, &'a str),
+    /// The chat that the past session of this id was opened as.
+    Opened(&'a str),
+    /// Of this agent's plan.
+    Limits(&'a str),
     WebToken,
     WebPort,
     DevicePort,
@@ -94,6 +99,8 @@ impl Fact<'_> {
         let name = match self {
             Self::LastGoodRules(file) => return format!("last_good_rules {file}"),
             Self::Offer(agent, project) => return format!("offer {agent} {project}"),
+            Self::Opened(id) => return format!("opened {id}"),
+            Self::Limits(agent) => return format!("limits {agent}"),
             Self::Onboarded => "onboarded",
             Self::LastGoodSettings => "last_good_settings",
             Self::ChatModeImported => "chat_mode_imported",

@@ -56,6 +56,15 @@ impl Db {
         Ok(self.all(sql, [], |row| row.get(0))?.into_iter().collect())
     }
 
+    /// The agents' ids of the conversations that sessions have had in Reins. For [`Db::in_background`].
+    pub fn conversations(&self) -> Result<HashSet<String>> {
+        let sql = "SELECT id FROM (
+                       SELECT record ->> '$.session.conversation' AS id FROM sessions
+                       UNION SELECT conversation FROM turns WHERE started IS NOT NULL
+                   ) WHERE id IS NOT NULL";
+        Ok(self.all(sql, [], |row| row.get(0))?.into_iter().collect())
+    }
+
     /// The positions of the person's messages, in order. For [`Db::in_background`].
     pub fn message_positions(&self, session: &str) -> Result<Vec<u32>> {
         let sql = r#"SELECT position FROM items WHERE session = ? AND parent IS NULL AND body GLOB '{"type":"user",*'

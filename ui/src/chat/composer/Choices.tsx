@@ -20,7 +20,7 @@ export const Choices = memo(function Choices({ session }: { session: Session }) 
           choose={(choice) => run("set_chat_model", { session: session.id, choice })}
         />
       )}
-      {state?.usage && <UsageMeter usage={state.usage} />}
+      {state?.usage && <UsageMeter usage={state.usage} limits={state.limits} />}
     </div>
   );
 });

@@ -1,8 +1,9 @@
 import { Popover } from "@base-ui/react/popover";
-import type { Usage } from "../../generated/host";
+import type { LimitWindow, Usage } from "../../generated/host";
 import { tokens } from "../../timeline/describe";
+import { describeWindow } from "../../usage/describe";
 
-export function UsageMeter({ usage }: { usage: Usage }) {
+export function UsageMeter({ usage, limits }: { usage: Usage; limits: LimitWindow[] }) {
   const { input_tokens, output_tokens, cost_usd, context_tokens: used, context_window: room } = usage;
   const percent = used !== null && room ? Math.min(100, Math.round((100 * used) / room)) : undefined;
   const rows = {
@@ -10,6 +11,7 @@ export function UsageMeter({ usage }: { usage: Usage }) {
     "Tokens in": tokens(input_tokens),
     "Tokens out": tokens(output_tokens),
     "Estimated cost": cost_usd !== null && `$${cost_usd.toFixed(2)}`,
+    ...Object.fromEntries(limits.map((window) => [`Limit for ${window.name}`, describeWindow(window)])),
   };
   return (
     <Popover.Root>

@@ -24,6 +24,7 @@ use crate::{
     checkup::Checkup,
     config::{ProjectFolder, ProjectScan},
     hooks::proof::TerminalProof,
+    past::History,
     sign_in::SignInCheck,
     terminal::{Observer, PromptInput},
 };
@@ -37,6 +38,10 @@ impl Driver for ClaudeDriver {
 
     fn chat(&self, setup: Setup) -> Box<dyn Adapter> {
         Box::new(ClaudeChat::new(setup))
+    }
+
+    fn history(&self) -> Option<&'static dyn History> {
+        Some(&super::past::ClaudeHistory)
     }
 
     fn can_fork(&self) -> bool {

@@ -9,6 +9,7 @@ mod models;
 mod modes;
 mod observer;
 mod operations;
+mod past;
 mod planning;
 mod project;
 mod proof;

@@ -3,8 +3,8 @@
 use reins_types::chat::{Body, Level};
 use serde_json::Value;
 
-use super::{CLAUDE, ClaudeChat};
-use crate::{json::Json, vendor::sentence};
+use super::{CLAUDE, ClaudeChat, usage};
+use crate::{Output, json::Json, vendor::sentence};
 
 /// A refreshed token cures a refusal at the first retry. Claude Code would go on trying for minutes.
 const SIGN_IN_ATTEMPTS: u64 = 2;
@@ -151,6 +151,10 @@ impl ClaudeChat {
     }
 
     pub(super) fn rate_limit(&mut self, limit: &Value) {
+        let windows = usage::windows(limit);
+        if !windows.is_empty() {
+            self.out.push(Output::Limits(windows));
+        }
         if limit["status"] == "allowed_warning" {
             let text = "This account is close to one of its usage limits. /usage shows which.".to_owned();
             self.out.item("#usage-limit", None, Body::Notice { level: Level::Warning, text });

@@ -1,7 +1,7 @@
 //! The chat's totals. Claude Code's own start again at `/clear`, and may or may not survive a resume, so only
 //! their growth is counted.
 
-use reins_types::chat::Usage;
+use reins_types::{chat::Usage, usage::LimitWindow};
 use serde_json::Value;
 
 use crate::json::Json;
@@ -35,6 +35,29 @@ impl Totals {
 
 fn sum(counts: &Value, members: &[&str]) -> u64 {
     members.iter().map(|member| counts[member].count()).fold(0, u64::saturating_add)
+}
+
+/// Those of a `rate_limit_info`. The one that has refused a request is used up, whatever its own figure says.
+pub fn windows(limit: &Value) -> Vec<LimitWindow> {
+    let refusing = limit["rateLimitType"].as_str().filter(|_| limit["status"] == "rejected");
+    let window = |key: &str, used: f64, about: &Value| {
+        let length = [("five_hour", 5 * 60), ("seven_day", 7 * 24 * 60)]
+            .into_iter()
+            .find(|(it, _)| key.starts_with(it));
+        let name = length.map_or_else(
+            || key.to_owned(),
+            |(it, minutes)| key.replacen(it, &LimitWindow::name_of(minutes), 1),
+        );
+        let resets = about["resetsAt"].as_i64().map(|seconds| seconds.saturating_mul(1000));
+        LimitWindow { name: name.replace('_', " "), used_percent: (used * 1000.0).round() / 10.0, resets }
+    };
+    let others = limit["unifiedWindows"]
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(key, _)| Some(key.as_str()) != refusing);
+    let others = others.filter_map(|(key, about)| Some(window(key, about["utilization"].as_f64()?, about)));
+    others.chain(refusing.map(|key| window(key, 1.0, limit))).collect()
 }
 
 fn prompt_tokens(usage: &Value) -> u64 {

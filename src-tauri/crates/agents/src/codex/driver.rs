@@ -22,6 +22,7 @@ use crate::{
     checkup::Checkup,
     config::{ProjectFolder, ProjectScan},
     hooks::proof::TerminalProof,
+    past::History,
     sign_in::SignInCheck,
     terminal::{Observer, PromptInput},
 };
@@ -35,6 +36,10 @@ impl Driver for CodexDriver {
 
     fn chat(&self, setup: Setup) -> Box<dyn Adapter> {
         Box::new(CodexChat::new(setup))
+    }
+
+    fn history(&self) -> Option<&'static dyn History> {
+        Some(&super::past::CodexHistory)
     }
 
     fn can_fork(&self) -> bool {

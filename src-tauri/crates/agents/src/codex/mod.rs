@@ -13,6 +13,7 @@ mod models;
 mod modes;
 mod notifications;
 mod observer;
+mod past;
 mod policy;
 mod project;
 mod proof;

@@ -1,6 +1,9 @@
 //! Codex's notifications: which change our state, which become items, and which are routine.
 
-use reins_types::chat::{Body, Level, Todo, TodoStatus};
+use reins_types::{
+    chat::{Body, Level, Todo, TodoStatus},
+    usage::LimitWindow,
+};
 use serde_json::Value;
 
 use super::{CodexChat, actions, items::Phase};
@@ -89,6 +92,7 @@ impl CodexChat {
             }
             "serverRequest/resolved" => self.withdraw(&params["requestId"]),
             "hook/completed" if self.stop_if_hook_broke(&params["run"]) => {}
+            "account/rateLimits/updated" => self.limits_updated(&params["rateLimits"]),
             "skills/changed" => self.read_skills(),
             // One that is not retried comes again with the end of its turn.
             "error" if params["willRetry"] == true => {
@@ -113,6 +117,21 @@ impl CodexChat {
                 None if ROUTINE.iter().any(|routine| method.starts_with(routine)) => {}
                 None => self.out.unknown(parent, method, params),
             },
+        }
+    }
+
+    fn limits_updated(&mut self, limits: &Value) {
+        let window = |window: &Value| {
+            Some(LimitWindow {
+                name: LimitWindow::name_of(window["windowDurationMins"].count()),
+                used_percent: window["usedPercent"].as_f64()?,
+                resets: window["resetsAt"].as_i64().map(|seconds| seconds.saturating_mul(1000)),
+            })
+        };
+        let windows: Vec<_> =
+            [&limits["primary"], &limits["secondary"]].into_iter().filter_map(window).collect();
+        if !windows.is_empty() {
+            self.out.push(Output::Limits(windows));
         }
     }
 

@@ -35,7 +35,7 @@ pub struct Args {
     agent: String,
     #[arg(long, value_name = "M", help = crate::mode::help("from settings, or the resumed chat's own"))]
     mode: Option<PermissionMode>,
-    /// Continue this chat, in its own folder
+    /// Continue this chat, or this session of `reins history`, in its own folder
     #[arg(long, value_name = "ID")]
     resume: Option<String>,
     /// Work in a new task, with a branch and a worktree of its own
@@ -169,8 +169,13 @@ async fn open(client: &Client, args: &Args, prompt: &str, target: &Target) -> Re
         return Ok((client.call(create).await?, false));
     };
 
-    let session = connect::session(client, id).await?;
     let agent = reins_launch::agent(&client.call(GetSettings {}).await?.settings, &args.agent)?;
+    let session = match connect::session(client, id).await {
+        Err(error) if error.code == ErrorCode::NotFound => {
+            crate::history::open(client, target, &agent.id, id).await?.ok_or(error)?
+        }
+        found => found?,
+    };
     if session.surface != Surface::Chat || session.agent != agent.id {
         return Err(
             ErrorCode::Invalid.with(format!("{id} is not a {} chat. `reins ls` lists sessions.", agent.name))

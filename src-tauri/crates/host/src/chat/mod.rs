@@ -8,6 +8,7 @@ mod draft;
 mod gated;
 mod handover;
 pub mod images;
+mod limits;
 mod outputs;
 mod process;
 pub mod progress;
@@ -34,6 +35,7 @@ use reins_types::{
 use crate::{
     activity::Activity,
     callers::Callers,
+    clock::Clock,
     gate::Gate,
     launcher::Launcher,
     records::Record,
@@ -64,6 +66,7 @@ pub struct ChatContext {
     pub callers: Arc<Callers>,
     pub secrets: Arc<Secrets>,
     pub activity: Activity,
+    pub now: Clock,
 }
 
 pub struct Chat {

@@ -70,6 +70,7 @@ impl State {
                 self.remember_offer();
             }
             Output::TakesImages(takes) => self.shared.no_images = !takes,
+            Output::Limits(windows) => self.limits_reported(windows),
             Output::Usage(usage) => self.shared.usage = Some(usage),
             Output::Item { key, parent, body } => {
                 let parent = agent.position(parent.as_deref());

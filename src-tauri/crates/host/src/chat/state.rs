@@ -46,6 +46,7 @@ pub struct State {
     pub rest: Option<AbortHandle>,
     /// The ids of the messages that have joined the open turn.
     pub joined: Vec<String>,
+    pub reset_timer: Option<AbortHandle>,
     pub rewinding: bool,
     /// The open turn's message carried the transcript.
     pub handing_over: bool,
@@ -61,7 +62,7 @@ impl State {
     ) -> Self {
         // Messages left in the queue by an earlier host are sent only when the person resumes it.
         shared.paused = !shared.queue.is_empty();
-        (shared.now, shared.given) = Default::default();
+        (shared.now, shared.given, shared.awaits_reset) = Default::default();
         Self {
             saved: Saved::of(&shared),
             error: record.session().error,
@@ -74,6 +75,7 @@ impl State {
             recent_ends: VecDeque::new(),
             rest: None,
             joined: Vec::new(),
+            reset_timer: None,
             rewinding: false,
             handing_over: false,
             chat,
@@ -173,6 +175,7 @@ impl State {
     }
 
     pub fn hold_queue(&mut self) {
+        self.stop_awaiting_reset();
         self.shared.hold();
         self.spoken_since_stop = false;
     }

@@ -17,6 +17,7 @@ impl State {
     }
 
     pub fn deliver(&mut self) -> Result<()> {
+        self.stop_awaiting_reset();
         let (db, id) = (self.context.db.clone(), self.record.id().clone());
         let mut rest = self.shared.clone();
         let message = rest.dequeue(0);

@@ -7,6 +7,7 @@ use reins_types::{
     chat::{Image, Item, Message, Offer, QueueChange},
     commands::*,
     search::Hit,
+    usage::UsageReport,
 };
 
 use super::Connection;
@@ -86,6 +87,15 @@ impl Connection {
 
     pub async fn resume_queue(&self, ResumeQueue { session }: ResumeQueue) -> Result<()> {
         self.host.sessions.chat(&session)?.resume_queue()
+    }
+
+    pub async fn resume_at_reset(&self, ResumeAtReset { session }: ResumeAtReset) -> Result<()> {
+        self.host.sessions.chat(&session)?.resume_at_reset()
+    }
+
+    pub async fn read_usage(&self, ReadUsage { days, ahead_minutes }: ReadUsage) -> Result<UsageReport> {
+        let now = (self.host.now)();
+        self.host.db.in_background(move |db| db.usage(days, ahead_minutes, now)).await
     }
 
     pub async fn interrupt_chat(&self, InterruptChat { session }: InterruptChat) -> Result<()> {

@@ -1,8 +1,9 @@
-//! Turns, rewinds and forks.
+//! Turns, rewinds, forks and past sessions.
 
 use reins_types::{
     Result,
     commands::*,
+    past::PastSessions,
     review::FileDiff,
     rewind::Rewind,
     session::Session,
@@ -45,6 +46,23 @@ impl Connection {
 
     pub async fn rewind_session(&self, RewindSession { session, request }: RewindSession) -> Result<Rewind> {
         self.host.timeline.rewind(&session, request).await
+    }
+
+    pub async fn list_past_sessions(
+        &self,
+        ListPastSessions { folder, words }: ListPastSessions,
+    ) -> Result<PastSessions> {
+        self.host.timeline.past_sessions(&folder, &words).await
+    }
+
+    pub async fn open_past_session(&self, params: OpenPastSession) -> Result<Session> {
+        self.host.timeline.open_past(params).await
+    }
+
+    pub async fn switch_surface(&self, params: SwitchSurface) -> Result<Session> {
+        let session = self.host.timeline.switch_surface(params).await?;
+        self.host.callers.note_use(&session.id, &self.caller);
+        Ok(session)
     }
 
     pub async fn fork_session(&self, params: ForkSession) -> Result<Session> {

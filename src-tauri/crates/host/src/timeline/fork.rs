@@ -7,7 +7,7 @@ use reins_git::{
 };
 use reins_store::{Db, StoredSession};
 use reins_types::{
-    ErrorCode, Result,
+    ErrorCode, PermissionMode, Result,
     agent::Origin,
     chat::{Body, ChatState, Level},
     commands::{CreateSession, ForkSession},
@@ -25,7 +25,8 @@ impl Timeline {
         let source = self.sessions.records.get(&params.session)?;
         let stored = source.stored();
         if stored.session.surface != Surface::Chat {
-            return Err(ErrorCode::Invalid.with("Only a chat can be forked."));
+            return Err(ErrorCode::Invalid
+                .with("Only a chat can be forked. `reins fork ID --chat` makes one of a terminal."));
         }
         self.checkpoints.settled(&stored.session.folder).await;
         source.transcript().flush()?;
@@ -72,16 +73,13 @@ impl Timeline {
             _ => String::new(),
         };
 
-        self.sessions.projects.add(&fork.session.project)?;
-        self.db.put_session(&fork)?;
         let (from, id) = (source.id().clone(), fork.session.id.clone());
         let copy = move |db: &Db| {
             db.copy_items(&from, &id, end)?;
             turns.iter().try_for_each(|turn| db.put_turn(&id, turn))?;
             db.put_chat_state(&id, &state).and_then(|()| db.put_draft(&id, &draft))
         };
-        self.db.in_background(copy).await.inspect_err(|_| drop(self.db.remove_session(&fork.session.id)))?;
-        let record = self.sessions.records.create(fork)?;
+        let record = self.create_with(fork, copy).await?;
         record.expire_stored()?;
         record.transcript().push(None, Body::Notice { level: Level::Info, text: notes.join(" ") })?;
         Ok(record.session())
@@ -94,10 +92,6 @@ impl Timeline {
         params: &ForkSession,
         folder: &str,
     ) -> Result<StoredSession> {
-        let mode_of = |session: &Session| {
-            let mode = session.mode.as_ref()?;
-            mode.timed.map(|timed| timed.then).or(mode.chosen.known())
-        };
         let prepare = async |mode, own_args| {
             let new = CreateSession {
                 folder: folder.to_owned(),
@@ -113,10 +107,10 @@ impl Timeline {
             self.sessions.prepare(None, new).await.map(|new| new.stored)
         };
         let (fresh, lasting) =
-            (prepare(params.mode, None).await?, mode_of(&source.session).unwrap_or_default());
+            (prepare(params.mode, None).await?, lasting_mode(&source.session).unwrap_or_default());
         if fresh.session.agent == source.session.agent {
             prepare(params.mode.or(Some(lasting)), source.launch.own_args.clone()).await
-        } else if params.mode.is_none() && mode_of(&fresh.session) > Some(lasting) {
+        } else if params.mode.is_none() && lasting_mode(&fresh.session) > Some(lasting) {
             prepare(Some(lasting), None).await
         } else {
             Ok(fresh)
@@ -145,4 +139,10 @@ impl Timeline {
         .await??;
         Ok((task, left_out.into_iter().collect()))
     }
+}
+
+/// Without Full access that is only for a time. `None` for a Custom mode.
+pub fn lasting_mode(session: &Session) -> Option<PermissionMode> {
+    let mode = session.mode.as_ref()?;
+    mode.timed.map(|timed| timed.then).or(mode.chosen.known())
 }

@@ -7,12 +7,14 @@
 mod files;
 mod fork;
 mod history;
+mod past;
 mod rewind;
+mod surface;
 
 use std::sync::Arc;
 
 use reins_git::{checkpoint::net, off_thread};
-use reins_store::Db;
+use reins_store::{Db, StoredSession};
 use reins_types::{
     ErrorCode, Result,
     review::FileDiff,
@@ -30,6 +32,8 @@ pub struct Timeline {
     pub sessions: Arc<Sessions>,
     pub tasks: Arc<Tasks>,
     pub activity: Activity,
+    /// Held while a conversation is opened as a new session, so that a second click makes no second one.
+    pub opening: tokio::sync::Mutex<()>,
 }
 
 impl Timeline {
@@ -40,6 +44,18 @@ impl Timeline {
             Ok(TurnsEvent::Snapshot { turns, last_rewind: rewind::last_of(&db.rewinds(&id)?) })
         };
         Ok((vec![self.db.read_as_of_now(read).await?], subscription))
+    }
+
+    /// Stores a new chat, and tells the windows of it once `fill` has given it its history.
+    async fn create_with(
+        &self,
+        chat: StoredSession,
+        fill: impl FnOnce(&Db) -> Result<()> + Send + 'static,
+    ) -> Result<Record> {
+        self.sessions.projects.add(&chat.session.project)?;
+        self.db.put_session(&chat)?;
+        self.db.in_background(fill).await.inspect_err(|_| drop(self.db.remove_session(&chat.session.id)))?;
+        self.sessions.records.create(chat)
     }
 
     pub async fn changes(&self, session: &str, turn: u32) -> Result<TurnChanges> {

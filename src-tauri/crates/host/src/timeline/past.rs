@@ -1,0 +1,183 @@
+//! The conversations that agents have had outside Reins. One opens as a chat that goes on in a fork of it, so the
+//! original stays as it is, and may still be open elsewhere.
+
+use std::{path::PathBuf, time::Duration};
+
+use futures_util::future::join_all;
+use reins_agents::{
+    DRIVERS,
+    past::{Exchange, History, PastTurn, Reading, Wanted},
+};
+use reins_git::{Git, off_thread};
+use reins_store::{Db, Fact, StoredSession};
+use reins_types::{
+    ErrorCode, Result,
+    agent::{ForkPoint, Origin},
+    chat::{Body, Item, TurnOutcome},
+    commands::{CreateSession, OpenPastSession},
+    launch::LaunchRequest,
+    past::{PastSession, PastSessions},
+    session::{Session, SessionId, Surface, Timestamp},
+    turn::{Turn, VendorIds},
+};
+use tokio::{
+    io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
+    time::timeout,
+};
+
+use super::Timeline;
+use crate::{environment::Variables, folders, ids::new_id, launcher::stderr_tail};
+
+/// One agent's store may be on a disk that does not answer, and the others must still be listed.
+const LIST_WITHIN: Duration = Duration::from_secs(20);
+const READ_WITHIN: Duration = Duration::from_secs(60);
+
+impl Timeline {
+    /// Those of the folder's project and its worktrees, without the conversations of Reins' own sessions.
+    pub async fn past_sessions(&self, folder: &str, words: &str) -> Result<PastSessions> {
+        let environment = &self.sessions.launcher.environment;
+        let top = folders::repository(environment.resolve_folder(folder).await?.as_ref()).to_owned();
+        let mut folders: Vec<PathBuf> =
+            Git::new(&top, environment.login().await).checkouts().await.unwrap_or_default();
+        folders.push(top);
+        let words: Vec<_> = words.split_whitespace().map(str::to_lowercase).collect();
+        let listings = DRIVERS.iter().filter_map(|driver| Some((driver.vendor(), driver.history()?)));
+        let listings = listings.map(|(vendor, history)| {
+            let wanted = Wanted { folders: folders.clone(), words: words.clone() };
+            async move {
+                let env = self.variables_of(vendor.id).await;
+                let listed = timeout(LIST_WITHIN, off_thread(move || history.list(&env, &wanted))).await;
+                let late = || format!("{}'s sessions could not be read in time.", vendor.name);
+                listed
+                    .ok()
+                    .and_then(Result::ok)
+                    .unwrap_or_else(|| PastSessions { problems: vec![late()], ..Default::default() })
+            }
+        });
+        let (mut all, own) = (PastSessions::default(), self.db.in_background(Db::conversations).await?);
+        for listed in join_all(listings).await {
+            all.sessions.extend(listed.sessions.into_iter().filter(|session| !own.contains(&session.id)));
+            all.skipped += listed.skipped;
+            all.problems.extend(listed.problems);
+        }
+        all.sessions.sort_by_key(|session| std::cmp::Reverse(session.updated));
+        Ok(all)
+    }
+
+    /// The agent's Environment may move its folder.
+    async fn variables_of(&self, agent: &str) -> Variables {
+        let launcher = &self.sessions.launcher;
+        let request = LaunchRequest { agent: agent.into(), surface: Surface::Chat, ..Default::default() };
+        match launcher.compose(&request, Default::default()).await {
+            Ok(launch) => launcher.variables_of(&launch).await,
+            Err(_) => (*launcher.environment.login().await).clone(),
+        }
+    }
+
+    /// Opening one again gives the same chat, unless it has gone on outside Reins since.
+    pub async fn open_past(&self, OpenPastSession { folder, agent, id }: OpenPastSession) -> Result<Session> {
+        let _alone = self.opening.lock().await;
+        let mut listed = self.past_sessions(&folder, "").await?.sessions.into_iter();
+        let past = listed.find(|past| past.agent == agent && past.id == id).ok_or_else(|| {
+            ErrorCode::NotFound
+                .with(format!("This project has no past session {id:?}. `reins history` lists them."))
+        })?;
+        let PastSession { title, updated, folder, .. } = past;
+        let opened: Option<(SessionId, Timestamp)> = self.db.fact(Fact::Opened(&id))?;
+        if let Some(Ok(known)) =
+            opened.filter(|(_, then)| *then == updated).map(|(chat, _)| self.db.session(&chat))
+        {
+            return Ok(known.session);
+        }
+        let new = CreateSession {
+            folder,
+            task: None,
+            agent,
+            surface: Surface::Chat,
+            mode: None,
+            prompt: None,
+            own_args: None,
+            size: None,
+            without_gate: None,
+        };
+        let mut chat = self.sessions.prepare(None, new).await?.stored;
+        chat.session.title = self.sessions.gates.secrets.hide(title);
+        let session = self.import(chat, &id).await?;
+        self.db.set_fact(Fact::Opened(&id), &(&session.id, updated))?;
+        Ok(session)
+    }
+
+    /// Stores a new chat, with the turns of one of its agent's conversations.
+    pub(super) async fn import(&self, mut chat: StoredSession, conversation: &str) -> Result<Session> {
+        let history: &dyn History =
+            reins_agents::driver(&chat.session.agent).and_then(|it| it.history()).ok_or_else(|| {
+                ErrorCode::Invalid.with(format!("The history of {} cannot be read.", chat.session.agent))
+            })?;
+        let (env, conversation) = (self.variables_of(&chat.session.agent).await, conversation.to_owned());
+        let id = conversation.clone();
+        let turns = match off_thread(move || history.read(&env, &id)).await? {
+            Reading::Read(turns) => turns?,
+            Reading::Ask(exchange) => self.ask(&chat, exchange).await?,
+        };
+        let through = turns.last().and_then(|turn| turn.end.clone());
+        chat.origin =
+            through.map(|through| Origin::Fork(ForkPoint { conversation: conversation.clone(), through }));
+        let id = chat.session.id.clone();
+        Ok(self.create_with(chat, move |db| store(db, &id, &conversation, turns)).await?.session())
+    }
+
+    /// The process is given no prompt, and opens no conversation.
+    async fn ask(&self, chat: &StoredSession, mut exchange: Box<dyn Exchange>) -> Result<Vec<PastTurn>> {
+        let (launcher, id) = (&self.sessions.launcher, new_id());
+        let prepared = launcher.prepare(&chat.launch).await?;
+        let failed = |why: String| {
+            ErrorCode::AgentFailed.with(format!("{} did not give its history. {why}", prepared.agent.name))
+        };
+        let spec = prepared.spec(&id, [prepared.launch.command.clone(), exchange.arguments()].concat())?;
+        launcher.remove_private_files(&id);
+        let mut piped = reins_process::spawn_piped(&spec).map_err(|error| failed(error.to_string()))?;
+        let complaints = tokio::spawn(stderr_tail(piped.stderr));
+        let talk = async {
+            let mut lines = BufReader::new(&mut piped.stdout).lines();
+            loop {
+                piped.stdin.write_all(exchange.take_input().as_bytes()).await.ok()?;
+                if let Some(turns) = exchange.read(&lines.next_line().await.ok()??) {
+                    return Some(turns);
+                }
+            }
+        };
+        let turns = timeout(READ_WITHIN, talk).await.ok().flatten();
+        piped.tree.stop().await;
+        match turns {
+            Some(turns) => turns,
+            None => Err(failed(self.sessions.gates.secrets.hide(complaints.await.unwrap_or_default()))),
+        }
+    }
+}
+
+fn store(db: &Db, session: &str, conversation: &str, turns: Vec<PastTurn>) -> Result<()> {
+    let mut position = 0;
+    for (number, PastTurn { items, end }) in (1..).zip(turns) {
+        let (first_item, mut began_with) = (position, None);
+        for mut body in items {
+            if let Body::User { message } = &mut body {
+                message.id = new_id();
+                began_with.get_or_insert_with(|| message.id.clone());
+            }
+            db.put_item(session, &Item { position, parent: None, body, clipped: false })?;
+            position += 1;
+        }
+        let turn = Turn {
+            number,
+            message: began_with,
+            first_item,
+            end_item: Some(position),
+            outcome: Some(TurnOutcome::Completed),
+            vendor_ids: VendorIds { start: None, end },
+            conversation: Some(conversation.to_owned()),
+            ..Turn::default()
+        };
+        db.put_turn(session, &turn)?;
+    }
+    Ok(())
+}
