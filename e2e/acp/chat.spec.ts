@@ -160,7 +160,9 @@ for (const subject of ACP_SUBJECTS) {
       });
     }
 
-    test("a refused key, a lost conversation and a missing key each say what to do", async ({ world }) => {
+    test("a refused key and a missing key each say what to do, and a lost conversation goes on", async ({
+      world,
+    }) => {
       const chat = await open(world, subject);
       await chat.turn();
       await world.model.script(...Array(4).fill(fail(401, "Invalid API key")));
@@ -170,9 +172,9 @@ for (const subject of ACP_SUBJECTS) {
 
       await chat.stop();
       world.remove(`${world.home}/${STORES[agent]}`);
-      await chat.send("Kept");
-      await chat.sessionWhere(({ error }) => error?.message.includes("no longer has this conversation"));
-      await chat.until(() => chat.state.paused && chat.state.queue[0].text === "Kept");
+      expect((await chat.turn("Kept")).outcome).toEqual(COMPLETED);
+      expect(await sent(world)).toMatch(/<transcript>.*Go.*Kept/);
+      await chat.stop();
 
       KEYS[agent].forEach((name) => delete world.env[name]);
       await world.restart();

@@ -1,7 +1,7 @@
 // Rewinds on the real agents, judged by the disk and by what the model is sent next.
 
 import { chmodSync, mkdirSync, readdirSync } from "node:fs";
-import { attempt, promised, sent } from "../chat/support.ts";
+import { ACP_SUBJECTS, attempt, open, promised, sent } from "../chat/support.ts";
 import { AGENTS, expect, hold, run, say, test } from "../support/index.ts";
 import { chatWith, contents, heard, json, refused } from "./support.ts";
 
@@ -101,6 +101,15 @@ for (const agent of AGENTS) {
     expect(contents(world, "a")).toEqual(["1"]);
   });
 }
+
+test("an agent with no fork of its own goes on from the transcript", async ({ world }) => {
+  const chat = await open(world, ACP_SUBJECTS[1], "bypass");
+  await world.model.script(run("echo 1 > a"), say("Answer 1"), run("echo 2 > a"), say("Answer 2"));
+  for (const text of ["Question 1", "Question 2"]) await chat.turn(text);
+  await json(world, "rewind", chat.id, "--before", "2");
+  await chat.turn("Question 3");
+  expect([await heard(world), ...contents(world, "a")]).toEqual(["Q1 A1 Q3", "1"]);
+});
 
 test("what was cleared does not come back with a rewind", async ({ world }) => {
   const chat = await chatWith(world, "claude", "true");

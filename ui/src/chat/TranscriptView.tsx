@@ -95,6 +95,7 @@ export const TranscriptView = memo(function TranscriptView({ status, failure }: 
               </div>
             ))}
           </div>
+          {repeats && <TurnEnd row={rows.length - 1} />}
           {rows.length === 0 && first === 0 && !waiting && !failure && (
             <Empty
               icon={MessageSquare}

@@ -7,7 +7,8 @@ const item = (position, body = { type: "text", text: "" }, parent = null) => ({
   body,
   clipped: false,
 });
-const opened = (...items) => applyChatEvent(NO_TRANSCRIPT, { type: "snapshot", items, state: {}, draft: "" });
+const opened = (...items) =>
+  applyChatEvent(NO_TRANSCRIPT, { type: "snapshot", items, state: { rewound: [] }, draft: "" });
 
 test("a subagent's item moves under its call once that is loaded", () => {
   const tail = opened(item(1, undefined, 0), item(2));

@@ -31,7 +31,11 @@ export type Agent = { info: AgentInfo, presence: Presence,
 /**
  * Whether it has a hook through which rules and guards reach its calls.
  */
-gated: boolean, };
+gated: boolean, 
+/**
+ * Absent until an installed agent has been asked.
+ */
+sign_in: SignIn | null, };
 
 /**
  * An agent of the catalog, or one of the user's own.
@@ -56,7 +60,19 @@ asks: boolean,
 /**
  * Whether it can run as a chat.
  */
-chat: boolean, custom: boolean, 
+chat: boolean, 
+/**
+ * The modes that its chats have.
+ */
+chat_modes: Array<PermissionMode>, 
+/**
+ * Its chats have no gate, and were never tried on the real program.
+ */
+chat_unchecked: boolean, 
+/**
+ * The catalog's command for chats over the Agent Client Protocol, which the user's `acp` replaces.
+ */
+acp: string | null, custom: boolean, 
 /**
  * A command that installs it.
  */
@@ -82,7 +98,11 @@ command: Array<string>, version: string | null,
  */
 missing: string | null, checks: Array<DoctorCheck>, };
 
-export type AgentSettings = { mode: PermissionMode | null, command: string | null, args: string | null, env: { [key in string]: string }, 
+export type AgentSettings = { mode: PermissionMode | null, command: string | null, 
+/**
+ * The command that runs it as a chat, over the Agent Client Protocol.
+ */
+acp?: string, args: string | null, env: { [key in string]: string }, 
 /**
  * For the user's own agent: the name to show.
  */
@@ -277,6 +297,10 @@ choice: ModelChoice,
  */
 model: string | null, models: Array<Model>, commands: Array<SlashCommand>, usage: Usage | null, 
 /**
+ * The agent has said that it takes no images.
+ */
+no_images: boolean, 
+/**
  * The plan's, the fullest first.
  */
 limits: Array<LimitWindow>, 
@@ -297,6 +321,11 @@ rewound: Array<Span>, };
  * What the gate would decide. No mode: the one that a new session in the folder would get.
  */
 export type CheckCall = { folder: string, mode?: PermissionMode | null, tool: string, subject: string, };
+
+/**
+ * Has each installed agent asked whether it is signed in. The answers follow in the list of agents.
+ */
+export type CheckSignIn = Record<symbol, never>;
 
 export type Checked = { verdict: Verdict, 
 /**
@@ -348,7 +377,7 @@ export type ContentGroup = { title: string, effect: string, content: Array<Conte
 /**
  * In the order in which they are shown.
  */
-export type ContentKind = "hook" | "server" | "setup" | "skill" | "allow" | "setting" | "script" | "unreadable";
+export type ContentKind = "hook" | "plugin" | "server" | "setup" | "skill" | "allow" | "setting" | "script" | "unreadable";
 
 export type Conversation = { "type": "new", id: string, } | { "type": "resume", id: string, };
 
@@ -1603,7 +1632,7 @@ permission: RuleLists, devices?: DeviceSettings, };
 /**
  * A write that touches only what it names. `None` removes the key.
  */
-export type SettingsChange = { "type": "mode", mode: PermissionMode, } | { "type": "chat_mode", mode: PermissionMode | null, } | { "type": "shell", shell: Shell | null, } | { "type": "project_mode", project: string, mode: PermissionMode | null, } | { "type": "monitor", project: string | null, on: boolean | null, } | { "type": "agent_mode", agent: string, mode: PermissionMode | null, } | { "type": "agent_command", agent: string, command: string | null, } | { "type": "agent_args", agent: string, args: string | null, } | { "type": "agent_variable", agent: string, name: string, value: string | null, } | { "type": "agent_name", agent: string, name: string | null, } | { "type": "agent_flags", agent: string, mode: PermissionMode, flags: string | null, } | { "type": "remove_agent", agent: string, } | { "type": "action", name: string, action: SavedAction | null, } | { "type": "rule", change: RuleChange, };
+export type SettingsChange = { "type": "mode", mode: PermissionMode, } | { "type": "chat_mode", mode: PermissionMode | null, } | { "type": "shell", shell: Shell | null, } | { "type": "project_mode", project: string, mode: PermissionMode | null, } | { "type": "monitor", project: string | null, on: boolean | null, } | { "type": "agent_mode", agent: string, mode: PermissionMode | null, } | { "type": "agent_command", agent: string, command: string | null, } | { "type": "agent_acp", agent: string, command: string | null, } | { "type": "agent_args", agent: string, args: string | null, } | { "type": "agent_variable", agent: string, name: string, value: string | null, } | { "type": "agent_name", agent: string, name: string | null, } | { "type": "agent_flags", agent: string, mode: PermissionMode, flags: string | null, } | { "type": "remove_agent", agent: string, } | { "type": "action", name: string, action: SavedAction | null, } | { "type": "rule", change: RuleChange, };
 
 /**
  * The settings in force, and what is wrong with the file, if anything.
@@ -1634,6 +1663,8 @@ export type SetupStatus = "running" | "failed" | "untrusted" | "incomplete";
  * The grammar in which typed arguments are read.
  */
 export type Shell = "posix" | "powershell" | "cmd";
+
+export type SignIn = "signed_in" | "signed_out" | "unknown";
 
 export type SlashCommand = { 
 /**
@@ -1966,6 +1997,7 @@ export type Commands = {
   stop_host: { params: StopHost, result: null },
   finish_onboarding: { params: FinishOnboarding, result: null },
   detect_agents: { params: DetectAgents, result: null },
+  check_sign_in: { params: CheckSignIn, result: null },
   run_doctor: { params: RunDoctor, result: DoctorReport },
   start_pairing: { params: StartPairing, result: Pairing },
   cancel_pairing: { params: CancelPairing, result: null },
@@ -2163,6 +2195,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "change_queued": "control",
   "change_settings": "control",
   "check_call": "agent",
+  "check_sign_in": "control",
   "claim_notification": "view",
   "commit_changes": "control",
   "create_session": "control",

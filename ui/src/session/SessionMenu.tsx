@@ -23,7 +23,10 @@ import { titleOf } from "./describe";
 export function SessionMenu({ session, label }: { session: Session; label: string }) {
   const { run, host, show, work } = useReins();
   const [dialog, setDialog] = useState<"rename" | "remove" | "fork" | "turns" | "undo">();
-  const rewinds = useCan("rewind_session") && session.mode !== null && session.mode.gate.type !== "absent";
+  // A terminal's turns are known only through its gate.
+  const hasTurns =
+    session.surface === "chat" || (session.mode !== null && session.mode.gate.type !== "absent");
+  const rewinds = useCan("rewind_session") && hasTurns;
   if (!useCan("stop_session")) return null;
   const close = () => setDialog(undefined);
   const stop = { label: "Stop", icon: CircleStop, run: () => run("stop_session", { session: session.id }) };

@@ -79,7 +79,7 @@ impl Wanted {
         self.folders.iter().any(|wanted| Path::new(folder).starts_with(wanted))
     }
 
-    /// `said` gives the text of a row that is a message. Only rows that hold a word and `marker` are parsed.
+    /// `said` gives the text of a row that is a message. Only rows that hold one of the `markers` are parsed.
     pub(crate) fn is_in(
         &self,
         title: &str,

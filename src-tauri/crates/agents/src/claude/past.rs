@@ -235,7 +235,10 @@ mod tests {
         for _ in 0..2000 {
             let damaged = tree().into_iter().map(|line| match random.u8(..6) {
                 0 => line[..random.usize(..line.len())].to_owned(),
-                1 | 2 => line.replace(ids[random.usize(..ids.len())], ids[random.usize(..ids.len())]),
+                1 | 2 => {
+                    let [old, new] = [(); 2].map(|()| ids[random.usize(..ids.len())]);
+                    line.replace(old, new)
+                }
                 _ => line,
             });
             assert!(turns(&branch(damaged)).iter().all(|turn| matches!(turn.items[0], Body::User { .. })));

@@ -125,7 +125,10 @@ impl Exchange for Asking {
                 (Vec::from_iter(turn["items"].list().iter().filter_map(body)), turn["id"].some_text());
             match self.turns.last_mut().filter(|_| !matches!(items.first(), Some(Body::User { .. }))) {
                 // As a compaction, which no message began.
-                Some(last) => (last.end, _) = (end, last.items.extend(items)),
+                Some(last) => {
+                    last.end = end;
+                    last.items.extend(items);
+                }
                 None => self.turns.push(PastTurn { items, end }),
             }
         }

@@ -37,7 +37,10 @@ impl State {
         db.items_before(id, self.transcript().count(), |item| {
             let Some(part) = part_of(&item.body).filter(|_| counts(&item)) else { return true };
             match room.checked_sub(part.len()) {
-                Some(left) => (room, _) = (left, parts.push(part)),
+                Some(left) => {
+                    room = left;
+                    parts.push(part);
+                }
                 None => cut_at = Some(item.position),
             }
             cut_at.is_none()
