@@ -158,8 +158,11 @@ test("Qwen Code's terminal shows when it has left Approve for me", async ({ worl
   expect(driver.view.session.mode).toMatchObject({ chosen: "auto", in_force: "bypass" });
 });
 
-test("OpenCode's port is closed to its own commands", async ({ world }) => {
+test("OpenCode starts offline for the first time, with its port closed to its own commands", async ({
+  world,
+}) => {
   OTHER_AGENTS.opencode.install(world);
+  world.remove(`${world.home}/.config/opencode/node_modules`);
   const port = await freePort();
   const chat = await world.chat({ agent: "opencode", mode: "bypass", own_args: `--port ${port}` });
   const script = `const password = process.env.OPENCODE_SERVER_PASSWORD;

@@ -46,14 +46,17 @@ async function pack(world: World) {
   return Object.fromEntries(names.map((name) => [name, `file:${world.outside}/${name}.tgz`]));
 }
 
-/** Sixteen files of C to build, and eight of tests. They are small, so that starting and opening weigh the more. */
+/** Eight files of C of a usual length, sixteen small ones, in which starting and opening weigh more, and eight of tests. */
 function writeSources(world: World) {
-  const functions = Array.from(
-    { length: 30 },
-    (_, n) => `int f${n}(int x) { return printf("%d", x * ${n}); }`,
-  );
-  for (let n = 0; n < 16; n++) world.write(`c/${n}.c`, `#include <stdio.h>\n${functions.join("\n")}\n`);
-  world.write("c/Makefile", "CFLAGS = -O2\nall: $(patsubst %.c,%.o,$(wildcard *.c))\n");
+  for (const [folder, files, length] of [
+    ["c", 8, 150],
+    ["small", 16, 30],
+  ] as const) {
+    const functions = Array.from({ length }, (_, n) => `int f${n}(int x) { return printf("%d", x * ${n}); }`);
+    for (let n = 0; n < files; n++)
+      world.write(`${folder}/${n}.c`, `#include <stdio.h>\n${functions.join("\n")}\n`);
+    world.write(`${folder}/Makefile`, "CFLAGS = -O2\nall: $(patsubst %.c,%.o,$(wildcard *.c))\n");
+  }
   const check = `require("node:assert").ok(require("${PACKAGES}/semver").gt("2.0.0", "1.0.0"))`;
   for (let n = 0; n < 8; n++) world.write(`test/${n}.js`, `require("node:test")("order", () => ${check});`);
 }
@@ -62,6 +65,7 @@ const SEARCH = `{ grep -rc reins ${PACKAGES} || [ $? = 1 ]; }`;
 const WORK = [
   { name: "a build, one job at a time", command: "make -BsC c", target: 1.05 },
   { name: "the same build, in eight jobs", command: "make -BsC c -j8", target: 1.05 },
+  { name: "a build of small files", command: "make -BsC small", target: 1.05 },
   { name: "a test run", command: "node --test", target: 1.05 },
   { name: "grep -r of the UI's packages", command: SEARCH, target: 2 },
   // A monitor that served them in turn would show here, where a build's own work could hide it.

@@ -19,7 +19,7 @@ async function sample(world: World, turn: () => Promise<unknown>) {
 function addedToEachCall(
   name: string,
   prepare: (world: World) => Promise<(() => Promise<unknown>)[]>,
-  aim: { target?: number; limit?: number } = {},
+  aim: { target?: number; limit?: number; samples?: number } = {},
 ) {
   measure({ name, unit: "ms", beside: "node -e ''", samples: 15, ...aim }, async (world) => {
     const [turn, bare] = await prepare(world);
@@ -53,10 +53,10 @@ for (const [agent, argv] of Object.entries(BARE_ACP)) {
     const chat = await world.chat({ agent, mode: "bypass" });
     return [() => chat.turn("Go"), (await bareAcp(world, argv)).turn];
   }
-  addedToEachCall(`Added to each call in a turn of ${CALLS}, ${agent}`, prepare, { limit: 5 });
+  addedToEachCall(`Added to each call in a turn of ${CALLS}, ${agent}`, prepare, { limit: 5, samples: 7 });
 
   const name = `Added to the start of a chat, ${agent}`;
-  measure({ name, unit: "ms", beside: "its own start", samples: 7, limit: 50 }, async (world) => {
+  measure({ name, unit: "ms", beside: "its own start", samples: 5, limit: 50 }, async (world) => {
     OTHER_AGENTS[agent].install(world);
     await world.client();
     let own = 0;

@@ -71,6 +71,11 @@ export const OTHER_AGENTS = {
     install(world: World, settings: Settings = {}) {
       symlinkSync(join(PACKAGES, `opencode-${PLATFORM}/bin/opencode`), join(world.bin, "opencode"));
       Object.assign(world.env, { OPENCODE_DISABLE_MODELS_FETCH: "1", OPENCODE_DISABLE_AUTOUPDATE: "1" });
+      // It would try to install this package, under a lock that outlasts a process which is stopped meanwhile.
+      world.folder(`${world.home}/.config/opencode/node_modules`);
+      json(world, ".config/opencode/package-lock.json", {
+        packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } },
+      });
       const provider = { anthropic: { options: { baseURL: `${world.model.url}/v1` } } };
       json(world, ".config/opencode/opencode.json", {
         $schema: "https://opencode.ai/config.json",

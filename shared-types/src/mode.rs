@@ -45,7 +45,7 @@ impl PermissionMode {
             Self::Ask => "Nothing is changed unless you, or a rule of yours, allowed it.",
             Self::AcceptEdits => "Changes inside the workspace go ahead. The rest asks.",
             Self::Auto => "The agent's own reviewer decides what may run.",
-            Self::Bypass => "Everything runs unasked. Codex also loses its sandbox.",
+            Self::Bypass => "Everything runs unasked, but for your rules. Codex also loses its sandbox.",
         }
     }
 }

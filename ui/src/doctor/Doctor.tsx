@@ -34,7 +34,7 @@ export function Doctor() {
     <section className="card rows doctor" aria-label="Doctor">
       <Setting
         name="Doctor"
-        text="Tries the modes and the gate on your installed Claude and Codex, in a throwaway home. It costs no tokens."
+        text="Tries the modes and the gate on your installed agents, in a throwaway home. It costs no tokens."
       >
         <button className="button" disabled={running} onClick={start}>
           <Stethoscope />

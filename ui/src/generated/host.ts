@@ -2142,7 +2142,7 @@ export const MODES: readonly { value: PermissionMode, label: string, description
   {
     "value": "bypass",
     "label": "Full access",
-    "description": "Everything runs unasked. Codex also loses its sandbox."
+    "description": "Everything runs unasked, but for your rules. Codex also loses its sandbox."
   }
 ];
 

@@ -115,7 +115,7 @@ enum Command {
     Trust(trust::Args),
     /// Show the decision log
     Log(log::Args),
-    /// Check that the modes and the gate hold on your installed Claude and Codex, at no token cost
+    /// Check that the modes and the gate hold on your installed agents, at no token cost
     Doctor(doctor::Args),
     /// Print the script that completes these commands in a shell
     Completions(manual::Completions),
