@@ -41,6 +41,9 @@ pub struct Agent {
     pub presence: Presence,
     /// Whether it has a hook through which rules and guards reach its calls.
     pub gated: bool,
+    /// Whether its chat can go on as a terminal, and back.
+    #[serde(default)]
+    pub switches_surface: bool,
     /// Absent until an installed agent has been asked.
     #[serde(default)]
     pub sign_in: Option<SignIn>,

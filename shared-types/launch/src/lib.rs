@@ -7,6 +7,7 @@
 
 mod additions;
 mod agent;
+mod agent_modes;
 mod catalog;
 mod compose;
 mod fault;

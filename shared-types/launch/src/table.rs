@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{
-    agent::Statement,
+    agent_modes::Statement,
     catalog::{Opt, Parser, Role, Row, Takes},
 };
 

@@ -9,7 +9,7 @@ use reins_types::{
 };
 
 use super::{
-    agent::Statement,
+    agent_modes::Statement,
     catalog::{Rank, Takes},
     fault::Fault,
     item::Item,

@@ -33,6 +33,10 @@ export type Agent = { info: AgentInfo, presence: Presence,
  */
 gated: boolean, 
 /**
+ * Whether its chat can go on as a terminal, and back.
+ */
+switches_surface: boolean, 
+/**
  * Absent until an installed agent has been asked.
  */
 sign_in: SignIn | null, };

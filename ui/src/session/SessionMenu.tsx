@@ -10,6 +10,7 @@ import {
   Undo2,
 } from "lucide-react";
 import { useState } from "react";
+import { useAgent } from "../agents/useAgent";
 import { useReins } from "../app/context";
 import type { Session } from "../generated/host";
 import { useCan } from "../host/useCan";
@@ -27,6 +28,7 @@ export function SessionMenu({ session, label }: { session: Session; label: strin
   const hasTurns =
     session.surface === "chat" || (session.mode !== null && session.mode.gate.type !== "absent");
   const rewinds = useCan("rewind_session") && hasTurns;
+  const agent = useAgent(session.agent);
   if (!useCan("stop_session")) return null;
   const close = () => setDialog(undefined);
   const stop = { label: "Stop", icon: CircleStop, run: () => run("stop_session", { session: session.id }) };
@@ -40,10 +42,12 @@ export function SessionMenu({ session, label }: { session: Session; label: strin
       const { id } = await host.call("switch_surface", { session: session.id });
       return void show({ type: "session", id });
     });
-  const timeline = [
+  const otherSurface =
     session.surface === "chat"
       ? { label: "Go on as a terminal", icon: SquareTerminal, run: switchSurface }
-      : { label: "Go on as a chat", icon: MessageSquare, run: switchSurface },
+      : { label: "Go on as a chat", icon: MessageSquare, run: switchSurface };
+  const timeline = [
+    ...(agent?.switches_surface ? [otherSurface] : []),
     session.surface === "chat"
       ? { label: "Fork or hand over…", icon: GitFork, run: () => setDialog("fork") }
       : { label: "Turns…", icon: History, run: () => setDialog("turns") },

@@ -28,7 +28,14 @@ const VERSION_WITHIN: Duration = Duration::from_secs(10);
 const MAX_VERSION_OUTPUT: u64 = 4096;
 
 fn agent(info: AgentInfo, presence: Presence) -> Agent {
-    Agent { gated: reins_launch::has_gate(&info.id, Surface::Terminal), info, presence, sign_in: None }
+    let switches_surface = reins_agents::driver(&info.id).is_some_and(|driver| driver.history().is_some());
+    Agent {
+        gated: reins_launch::has_gate(&info.id, Surface::Terminal),
+        switches_surface,
+        info,
+        presence,
+        sign_in: None,
+    }
 }
 
 /// A program, its arguments and its environment.
