@@ -9,7 +9,7 @@ test("rules are checked as they are typed, tried, and reach a running chat", asy
   await chat.turn("Go", ALLOW);
   await app.openSettings();
   await app.button("Rules").click();
-  await expect(app.region("What is enforced")).toContainText("Claude and Codex");
+  await expect(app.region("What is enforced")).toContainText("Claude, Codex, Gemini in chats, OpenCode");
 
   const field = page.getByRole("textbox", { name: "New rule" });
   await field.fill("Bsah(deploy b)");

@@ -40,7 +40,13 @@ export function Guards() {
   );
 }
 
-const names = (agents: Agent[]) => new Intl.ListFormat("en").format(agents.map(({ info }) => info.name));
+const hasGatedChats = ({ info }: Agent) => info.chat && !info.chat_unchecked;
+
+/** An agent that has the gate only in chats is in both lists, each time with these words after its name. */
+const names = (agents: Agent[], where: string) =>
+  new Intl.ListFormat("en").format(
+    agents.map((agent) => agent.info.name + (hasGatedChats(agent) && !agent.gated ? ` ${where}` : "")),
+  );
 
 export function Coverage() {
   const agents = useApp((state) => state.agents);
@@ -70,17 +76,22 @@ export function Coverage() {
           )}
         </Setting>
         <Setting
-          name={names(agents.filter(({ gated }) => gated))}
+          name={names(
+            agents.filter((agent) => agent.gated || hasGatedChats(agent)),
+            "in chats",
+          )}
           text={`Every tool call, in chats, terminals and subagents, ${monitored ? "and" : "but not"} what their scripts go on to do.`}
         >
           <InForce />
         </Setting>
         <Setting
-          name={others.length > 0 ? `${names(others)}, and all other agents` : "All other agents"}
+          name={
+            others.length > 0 ? `${names(others, "in terminals")}, and all other agents` : "All other agents"
+          }
           text={
             monitored
               ? "The commands that they run and the files that they read or change. Rules for fetches and MCP tools need a hook, which they lack."
-              : "They have no hook, so rules and guards do not reach their calls."
+              : "They have no hook, so rules and guards reach only the calls that they ask about in a chat."
           }
         >
           {monitored ? (
