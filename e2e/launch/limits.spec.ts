@@ -17,7 +17,7 @@ test("a prompt that cmd.exe could not pass to a batch file is pasted", async ({ 
   // As an agent does, it turns bracketed paste on.
   const script = String.raw`stty -icanon; printf '\033[?2004h'; echo "given $#."; cat`;
   const wrapper = world.writeScript(`${world.bin}/wrapper.bat`, script);
-  world.writeSettings(`[agents.pi]\ncommand = "${wrapper}"\n`);
-  await (await world.terminal({ agent: "pi", prompt: "short" })).shows(/given [1-9]/);
-  await (await world.terminal({ agent: "pi", prompt: "two\nlines" })).shows(/given 0.*lines/s);
+  world.writeSettings(`[agents.prime-agent]\ncommand = "${wrapper}"\n`);
+  await (await world.terminal({ agent: "prime-agent", prompt: "short" })).shows(/given [1-9]/);
+  await (await world.terminal({ agent: "prime-agent", prompt: "two\nlines" })).shows(/given 0.*lines/s);
 });
