@@ -1,6 +1,7 @@
 // The real Gemini CLI and OpenCode in a Reins terminal, each configured to be looser than the chosen mode.
 
 import type { PermissionMode } from "../../ui/src/generated/host.ts";
+import { wrap } from "../chat/support.ts";
 import { expect, hold, KEYS, run, say, test, type Terminal, type World, write } from "../support/index.ts";
 import type { Reply } from "../support/model.ts";
 import { OTHER_AGENTS, STARTUP } from "../support/other-agents.ts";
@@ -122,6 +123,8 @@ test("OpenCode asks in Ask when it continues a conversation that had Full access
 test("Gemini gets its first prompt once the person has trusted the folder", async ({ world }) => {
   AGENTS.gemini.install(world);
   world.write(`${world.home}/.gemini/trustedFolders.json`, "{}");
+  // Otherwise Reins tells it to trust a folder that has nothing to review.
+  wrap(world, "gemini", 'unset GEMINI_CLI_TRUST_WORKSPACE\nexec $AGENT "$@"');
   const terminal = await world.terminal({ agent: "gemini", prompt: "Count the otters" });
   await expect.poll(() => terminal.screen(), { timeout: STARTUP }).toContain("Trust folder");
   await terminal.resize({ cols: 90, rows: 30 });
