@@ -9,11 +9,14 @@ use reins_types::{
     Result,
     app::AppEvent,
     chat::ChatEvent,
-    commands::{Command, Unwatch, WatchApp, WatchChanges, WatchChat, WatchInbox, WatchLog, WatchTerminal},
+    commands::{
+        Command, Unwatch, WatchApp, WatchChanges, WatchChat, WatchInbox, WatchLog, WatchTerminal, WatchTurns,
+    },
     inbox::InboxEvent,
     log::LogEvent,
     review::ChangesEvent,
     terminal::TerminalEvent,
+    turn::TurnsEvent,
     wire::{HostFrame, StreamId},
 };
 use serde::{Serialize, de::DeserializeOwned};
@@ -36,6 +39,7 @@ impl Streams {
             WatchInbox::NAME => rewrite::<InboxEvent>,
             WatchLog::NAME => rewrite::<LogEvent>,
             WatchTerminal::NAME => rewrite::<TerminalEvent>,
+            WatchTurns::NAME => rewrite::<TurnsEvent>,
             Unwatch::NAME => {
                 self.0.lock().remove(&stream);
                 return;
