@@ -1,7 +1,7 @@
 // The pinned agent CLIs, and the files that point them at the scripted model and past their first-run screens.
 
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { expect } from "@playwright/test";
 import { stringify } from "smol-toml";
 import { REPOSITORY } from "./programs.ts";
@@ -58,6 +58,14 @@ export class Agents {
   trustOnly(...folders: string[]) {
     this.#trusted = folders;
     this.#seed();
+  }
+
+  /** Copies the agent's settings, as they are now, to the folder of a named account, and gives its path. */
+  addAccount(agent: AgentId, name: string) {
+    const folder = join(this.home, "accounts", `${agent}-${name}`);
+    const files = agent === "claude" ? [".claude.json", ".claude/settings.json"] : [".codex/config.toml"];
+    for (const file of files) cpSync(join(this.home, file), join(folder, basename(file)));
+    return folder;
   }
 
   /** Takes the settings files as they are now to be the test's own doing. */

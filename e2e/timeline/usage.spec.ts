@@ -97,6 +97,7 @@ for (const agent of AGENTS)
   });
 
 test("the page shows limits and totals, and the ways on from a limit", async ({ plan, app, page, world }) => {
+  world.writeSettings(`[agents.claude.accounts]\nwork = "${world.agents.addAccount("claude", "work")}"`);
   const chat = await chatWith(world, "claude", "true");
   plan.week = 100;
   await chat.turn("Question 2");
@@ -117,4 +118,15 @@ test("the page shows limits and totals, and the ways on from a limit", async ({ 
   await expect(page.getByText("Goes on by itself")).toBeHidden();
   await app.button("Go on with another agent…").press("Enter");
   await expect(page.getByRole("dialog", { name: "Fork or hand over" })).toBeVisible();
+  await page.keyboard.press("Escape");
+
+  plan.week = 5;
+  await app.button("Go on with the work account").press("Enter");
+  await chat.until(() => chat.texts().length === 2, "the chat to go on");
+  expect(await heard(world)).toBe("Q1 A1 Q2");
+  const { limits } = await json(world, "usage");
+  expect(limits).toMatchObject([
+    { windows: [{ used_percent: 100 }, {}] },
+    { account: "work", windows: [{ used_percent: 10 }, { used_percent: 5 }] },
+  ]);
 });

@@ -47,6 +47,19 @@ pub struct Agent {
     /// Absent until an installed agent has been asked.
     #[serde(default)]
     pub sign_in: Option<SignIn>,
+    /// Its named accounts. Absent for an agent that cannot have any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub accounts: Option<Vec<Account>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Account {
+    pub name: String,
+    pub sign_in: Option<SignIn>,
+    /// A command that signs in to it.
+    pub sign_in_command: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -175,6 +175,7 @@ macro_rules! command_table {
                 folder: String,
                 task: Option<TaskId>,
                 agent: String,
+                account: Option<String>,
                 surface: Surface,
                 mode: Option<PermissionMode>,
                 prompt: Option<String>,
@@ -269,6 +270,9 @@ macro_rules! command_table {
             Approve interrupt_chat: InterruptChat { session: SessionId } -> ();
             Control get_offer: GetOffer { agent: String, folder: String } -> Offer;
             Control set_chat_model: SetChatModel { session: SessionId, choice: ModelChoice } -> ();
+            /// The agent goes on from the transcript, since the conversation stays in the other account's folder.
+            /// With `resume`, a chat at a usage limit is told to go on.
+            Control set_chat_account: SetChatAccount { session: SessionId, account: String, resume: Option<bool> } -> ();
             /// `base` is the draft that was edited. If another has been saved since, both are kept, and returned.
             Control save_draft: SaveDraft { session: SessionId, text: String, base: Option<String> } -> Option<String>;
             /// Stores a PNG, JPEG, GIF or WebP for a message, and returns its id. No session: for any chat.

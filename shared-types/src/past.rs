@@ -10,6 +10,10 @@ pub struct PastSession {
     /// The agent's own.
     pub id: String,
     pub agent: String,
+    /// The named account in whose folder it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub account: Option<String>,
     pub folder: String,
     pub title: String,
     pub updated: Timestamp,

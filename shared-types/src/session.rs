@@ -5,6 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::{
     Error, LaunchMode, ModeSource, PermissionMode,
     monitor::{Enforcement, MonitorState},
+    settings::DEFAULT_ACCOUNT,
     task::TaskId,
 };
 
@@ -37,6 +38,10 @@ pub struct Session {
     /// The session whose agent started this one as its worker.
     pub parent: Option<SessionId>,
     pub agent: String,
+    /// The named account that its agent runs with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub account: Option<String>,
     pub surface: Surface,
     /// Empty until the first prompt or the person names it.
     pub title: String,
@@ -53,6 +58,13 @@ pub struct Session {
     pub conversation: Option<String>,
     pub created: Timestamp,
     pub updated: Timestamp,
+}
+
+impl Session {
+    /// What a launch asks for to get the same account, whatever the project has chosen since.
+    pub fn same_account(&self) -> Option<String> {
+        self.account.clone().or_else(|| Some(DEFAULT_ACCOUNT.to_owned()))
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -12,6 +12,9 @@ use crate::{
     rules::{RuleChange, RuleLists},
 };
 
+/// Stands where an account's name would, for the folder that the agent uses by itself.
+pub const DEFAULT_ACCOUNT: &str = "default";
+
 /// A stored mode that this build does not know is read as Ask.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -63,6 +66,10 @@ pub struct AgentSettings {
     /// For the user's own agent: the arguments that put it in each mode it has.
     #[serde(deserialize_with = "crate::tolerant::flags")]
     pub flags: BTreeMap<PermissionMode, String>,
+    /// The config folder of each named account, as it was typed.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
+    pub accounts: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -73,6 +80,10 @@ pub struct ProjectSettings {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub monitor: Option<bool>,
+    /// The account of new sessions, by agent id.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
+    pub accounts: BTreeMap<String, String>,
 }
 
 impl Settings {
@@ -167,6 +178,16 @@ pub enum SettingsChange {
         #[serde(deserialize_with = "crate::tolerant::mode_of_flags")]
         mode: PermissionMode,
         flags: Option<String>,
+    },
+    AgentAccount {
+        agent: String,
+        name: String,
+        folder: Option<String>,
+    },
+    ProjectAccount {
+        project: String,
+        agent: String,
+        account: Option<String>,
     },
     RemoveAgent {
         agent: String,

@@ -53,6 +53,7 @@ fn constants() -> Vec<(&'static str, &'static str, serde_json::Value)> {
         ("LATE", "string", json!(wire::LATE)),
         ("LOG_RETENTION_DAYS", "number", json!(crate::log::RETENTION_DAYS)),
         ("SHELL", "string", json!(session::SHELL)),
+        ("DEFAULT_ACCOUNT", "string", json!(crate::settings::DEFAULT_ACCOUNT)),
         ("MODES", "readonly { value: PermissionMode, label: string, description: string }[]", json!(modes)),
         ("CUSTOM_LABEL", "string", json!(LaunchMode::Custom.label())),
         ("SOURCE_LABELS", "Record<ModeSource, string>", json!(sources)),

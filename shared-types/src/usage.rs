@@ -29,6 +29,9 @@ impl LimitWindow {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct AgentLimits {
     pub agent: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub account: Option<String>,
     pub reported: Timestamp,
     /// The fullest first.
     pub windows: Vec<LimitWindow>,

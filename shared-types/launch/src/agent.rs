@@ -23,6 +23,7 @@ static UNSET: AgentSettings = AgentSettings {
     env: BTreeMap::new(),
     name: None,
     flags: BTreeMap::new(),
+    accounts: BTreeMap::new(),
 };
 
 /// The catalog, Claude and Codex first, and then the user's own.

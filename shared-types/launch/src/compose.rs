@@ -92,6 +92,8 @@ pub(super) fn try_compose(
 
     let mut env = variables(&kept);
     env.extend(variables(&front));
+    let account = agent.account_for(settings, &machine.variables, request)?;
+    env.extend(account.iter().map(|account| (account.variable.to_owned(), account.folder.clone())));
     let sets_mode = |name: &&str| stated && !env.contains_key(*name);
     let unset = table.variables().filter(|entry| entry.role != Role::Document).map(|entry| entry.names);
     let unset = unset.filter(sets_mode).map(String::from).collect();
@@ -121,6 +123,7 @@ pub(super) fn try_compose(
     let gate = if agent.has_gate() { GateState::On } else { GateState::Absent };
     Ok(Launch {
         offered: agent.modes(),
+        account: account.map(|account| account.name),
         held,
         enforcement: monitor.enforcement(&gate),
         monitor,

@@ -5,6 +5,7 @@
 //! and `compose` writes the command. A launch is never looser than the mode that it reports.
 //! Nothing here does I/O, so the page runs the same code as wasm.
 
+mod accounts;
 mod additions;
 mod agent;
 mod agent_modes;
@@ -23,6 +24,7 @@ mod table;
 mod typed;
 mod verdict;
 
+pub use accounts::{Account, account, accounts, agent_folders, check_account, sign_in_command};
 pub use agent::{agent, agents, driver_name, has_gate, mode_arguments};
 pub use catalog::{acp, footprint, footprints, input_mark, toolbox, tools};
 pub use compose::compose;

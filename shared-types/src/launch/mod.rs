@@ -103,6 +103,9 @@ pub struct Wiring {
 pub struct LaunchRequest {
     pub agent: String,
     pub surface: Surface,
+    /// A named account, or `default`. Absent: the one that the folder's project has chosen.
+    #[cfg_attr(test, ts(optional))]
+    pub account: Option<String>,
     /// The session's own choice.
     pub mode: Option<PermissionMode>,
     /// The mode of the task that holds the folder. The host looks it up at each launch.
@@ -164,6 +167,10 @@ pub struct Launch {
     pub monitor: MonitorState,
     #[serde(default)]
     pub enforcement: Enforcement,
+    /// The named account, whose folder is in `env`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub account: Option<String>,
     /// Why the mode is not the one that `source` asked for.
     pub note: Option<String>,
     /// The grammar that its texts were read in.

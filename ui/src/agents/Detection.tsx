@@ -13,7 +13,7 @@ function presenceText(presence: Presence) {
   return presence.problem ? "Check its settings" : "Not installed";
 }
 
-const SIGN_IN = { signed_in: "Signed in", signed_out: "Not signed in", unknown: undefined };
+export const SIGN_IN = { signed_in: "Signed in", signed_out: "Not signed in", unknown: undefined };
 
 export const statusText = ({ presence, sign_in }: Agent) =>
   [presenceText(presence), sign_in && SIGN_IN[sign_in]].filter(Boolean).join(" · ");

@@ -6,3 +6,6 @@ export const useAgent = (id: string) => useApp((state) => state.agents.find(({ i
 export function useAgentName(id: string) {
   return useAgent(id)?.info.name ?? (id === SHELL ? "Shell" : id);
 }
+
+/** As "Claude (work)". */
+export const withAccount = (name: string, account?: string) => (account ? `${name} (${account})` : name);

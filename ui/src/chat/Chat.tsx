@@ -30,7 +30,7 @@ export function Chat({ session }: { session: Session }) {
       <TranscriptView status={session.status} failure={session.error?.message} />
       <div className="chat-foot chat-column">
         <Notices session={session} />
-        {session.error?.code === "usage_limit" && <AtLimit />}
+        {session.error?.code === "usage_limit" && <AtLimit account={session.account} />}
         <Timeline session={session} />
         <Queue />
         {writes ? <Composer session={session} /> : <ReadOnlyComposer session={session} />}

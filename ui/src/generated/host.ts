@@ -10,6 +10,12 @@ export type AbortMerge = { folder: string, };
  */
 export type Access = "agent" | "view" | "approve" | "control" | "owner";
 
+export type Account = { name: string, sign_in: SignIn | null, 
+/**
+ * A command that signs in to it.
+ */
+sign_in_command: string | null, };
+
 /**
  * Says that so many more of a stream's bytes have been drawn. Output waits for this.
  */
@@ -39,7 +45,11 @@ switches_surface: boolean,
 /**
  * Absent until an installed agent has been asked.
  */
-sign_in: SignIn | null, };
+sign_in: SignIn | null, 
+/**
+ * Its named accounts. Absent for an agent that cannot have any.
+ */
+accounts?: Array<Account>, };
 
 /**
  * An agent of the catalog, or one of the user's own.
@@ -86,7 +96,7 @@ install: string | null,
  */
 sign_in: string | null, };
 
-export type AgentLimits = { agent: string, reported: number, 
+export type AgentLimits = { agent: string, account?: string, reported: number, 
 /**
  * The fullest first.
  */
@@ -114,7 +124,11 @@ name: string | null,
 /**
  * For the user's own agent: the arguments that put it in each mode it has.
  */
-flags: { [key in PermissionMode]?: string }, };
+flags: { [key in PermissionMode]?: string }, 
+/**
+ * The config folder of each named account, as it was typed.
+ */
+accounts?: { [key in string]: string }, };
 
 /**
  * Full access for so many minutes or, with none, until the end of the next turn.
@@ -389,7 +403,7 @@ export type Conversation = { "type": "new", id: string, } | { "type": "resume", 
  * Adds the folder as a project, records the session's mode and starts its process.
  * With a task, it runs in that task's folder instead. A folder inside a task joins that task.
  */
-export type CreateSession = { folder: string, task?: string | null, agent: string, surface: Surface, mode?: PermissionMode | null, prompt?: string | null, own_args?: string | null, size?: TerminalSize | null, without_gate?: boolean | null, };
+export type CreateSession = { folder: string, task?: string | null, agent: string, account?: string | null, surface: Surface, mode?: PermissionMode | null, prompt?: string | null, own_args?: string | null, size?: TerminalSize | null, without_gate?: boolean | null, };
 
 /**
  * Makes a branch and a worktree in the folder's project. With no name, the prompt gives one.
@@ -814,6 +828,10 @@ enforced: boolean,
  */
 offered: Array<PermissionMode>, held: Array<PermissionMode>, monitor: MonitorState, enforcement: Enforcement, 
 /**
+ * The named account, whose folder is in `env`.
+ */
+account?: string, 
+/**
  * Why the mode is not the one that `source` asked for.
  */
 note: string | null, 
@@ -906,6 +924,10 @@ start: number, end: number,
 message: string, };
 
 export type LaunchRequest = { agent: string, surface: Surface, 
+/**
+ * A named account, or `default`. Absent: the one that the folder's project has chosen.
+ */
+account?: string, 
 /**
  * The session's own choice.
  */
@@ -1230,7 +1252,11 @@ export type PastSession = {
 /**
  * The agent's own.
  */
-id: string, agent: string, folder: string, title: string, updated: number, };
+id: string, agent: string, 
+/**
+ * The named account in whose folder it is.
+ */
+account?: string, folder: string, title: string, updated: number, };
 
 export type PastSessions = { 
 /**
@@ -1308,7 +1334,11 @@ export type ProjectRules = { file: string, rules: RuleLists,
  */
 broken: string | null, };
 
-export type ProjectSettings = { mode: PermissionMode | null, monitor?: boolean, };
+export type ProjectSettings = { mode: PermissionMode | null, monitor?: boolean, 
+/**
+ * The account of new sessions, by agent id.
+ */
+accounts?: { [key in string]: string }, };
 
 /**
  * Returns the remote branch.
@@ -1533,7 +1563,11 @@ folder: string,
 /**
  * The session whose agent started this one as its worker.
  */
-parent: string | null, agent: string, surface: Surface, 
+parent: string | null, agent: string, 
+/**
+ * The named account that its agent runs with.
+ */
+account?: string, surface: Surface, 
 /**
  * Empty until the first prompt or the person names it.
  */
@@ -1558,6 +1592,12 @@ mode: ModeState | null,
  * The agent's own id for the conversation, once there is one to resume.
  */
 conversation: string | null, created: number, updated: number, };
+
+/**
+ * The agent goes on from the transcript, since the conversation stays in the other account's folder.
+ * With `resume`, a chat at a usage limit is told to go on.
+ */
+export type SetChatAccount = { session: string, account: string, resume?: boolean | null, };
 
 export type SetChatModel = { session: string, choice: ModelChoice, };
 
@@ -1636,7 +1676,7 @@ permission: RuleLists, devices?: DeviceSettings, };
 /**
  * A write that touches only what it names. `None` removes the key.
  */
-export type SettingsChange = { "type": "mode", mode: PermissionMode, } | { "type": "chat_mode", mode: PermissionMode | null, } | { "type": "shell", shell: Shell | null, } | { "type": "project_mode", project: string, mode: PermissionMode | null, } | { "type": "monitor", project: string | null, on: boolean | null, } | { "type": "agent_mode", agent: string, mode: PermissionMode | null, } | { "type": "agent_command", agent: string, command: string | null, } | { "type": "agent_acp", agent: string, command: string | null, } | { "type": "agent_args", agent: string, args: string | null, } | { "type": "agent_variable", agent: string, name: string, value: string | null, } | { "type": "agent_name", agent: string, name: string | null, } | { "type": "agent_flags", agent: string, mode: PermissionMode, flags: string | null, } | { "type": "remove_agent", agent: string, } | { "type": "action", name: string, action: SavedAction | null, } | { "type": "rule", change: RuleChange, };
+export type SettingsChange = { "type": "mode", mode: PermissionMode, } | { "type": "chat_mode", mode: PermissionMode | null, } | { "type": "shell", shell: Shell | null, } | { "type": "project_mode", project: string, mode: PermissionMode | null, } | { "type": "monitor", project: string | null, on: boolean | null, } | { "type": "agent_mode", agent: string, mode: PermissionMode | null, } | { "type": "agent_command", agent: string, command: string | null, } | { "type": "agent_acp", agent: string, command: string | null, } | { "type": "agent_args", agent: string, args: string | null, } | { "type": "agent_variable", agent: string, name: string, value: string | null, } | { "type": "agent_name", agent: string, name: string | null, } | { "type": "agent_flags", agent: string, mode: PermissionMode, flags: string | null, } | { "type": "agent_account", agent: string, name: string, folder: string | null, } | { "type": "project_account", project: string, agent: string, account: string | null, } | { "type": "remove_agent", agent: string, } | { "type": "action", name: string, action: SavedAction | null, } | { "type": "rule", change: RuleChange, };
 
 /**
  * The settings in force, and what is wrong with the file, if anything.
@@ -2093,6 +2133,7 @@ export type Commands = {
   interrupt_chat: { params: InterruptChat, result: null },
   get_offer: { params: GetOffer, result: Offer },
   set_chat_model: { params: SetChatModel, result: null },
+  set_chat_account: { params: SetChatAccount, result: null },
   save_draft: { params: SaveDraft, result: string | null },
   add_image: { params: AddImage, result: string },
   read_image: { params: ReadImage, result: Image },
@@ -2126,6 +2167,8 @@ export const LATE: string = "?";
 export const LOG_RETENTION_DAYS: number = 90;
 
 export const SHELL: string = "shell";
+
+export const DEFAULT_ACCOUNT: string = "default";
 
 export const MODES: readonly { value: PermissionMode, label: string, description: string }[] = [
   {
@@ -2271,6 +2314,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "search_chats": "view",
   "send_message": "control",
   "serve_web": "owner",
+  "set_chat_account": "control",
   "set_chat_model": "control",
   "set_device_access": "owner",
   "set_project_file": "control",

@@ -8,6 +8,7 @@ import { useFolderChooser } from "../start/useFolderChooser";
 import { ProjectSetup } from "../tasks/ProjectSetup";
 import { ProjectTrust } from "../trust/ProjectTrust";
 import { controlId, useChange, useSettings, useShared } from "./context";
+import { ProjectAccounts } from "./ProjectAccounts";
 import { ProjectMonitor } from "./ProjectMonitor";
 import { Setting } from "./Setting";
 
@@ -47,6 +48,7 @@ export function ProjectsPage() {
           </Empty>
         )}
       </div>
+      <ProjectAccounts projects={paths} />
       {chooser.dialog}
     </>
   );

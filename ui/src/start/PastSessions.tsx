@@ -3,7 +3,7 @@
 import "../search/search.css";
 import { History } from "lucide-react";
 import { useState } from "react";
-import { useAgentName } from "../agents/useAgent";
+import { useAgentName, withAccount } from "../agents/useAgent";
 import { useLink, useReins } from "../app/context";
 import type { PastSession } from "../generated/host";
 import { DISCONNECTED } from "../host/errors";
@@ -59,7 +59,7 @@ export function PastSessions({ folder }: { folder: string }) {
   );
 }
 
-function Row({ past: { agent, folder, title, updated } }: { past: PastSession }) {
+function Row({ past: { agent, account, folder, title, updated } }: { past: PastSession }) {
   const when = new Date(updated).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   return (
     <>
@@ -67,7 +67,7 @@ function Row({ past: { agent, folder, title, updated } }: { past: PastSession })
       <span className="hit">
         <span className="truncate">{title}</span>
         <span className="finder-context truncate">
-          {useAgentName(agent)} · {splitPath(folder)[1]} · {when}
+          {withAccount(useAgentName(agent), account)} · {splitPath(folder)[1]} · {when}
         </span>
       </span>
     </>

@@ -3,6 +3,7 @@
 import "./start.css";
 import { Bot, History, MessageSquare, SquareTerminal, Terminal } from "lucide-react";
 import { useEffect, useRef } from "react";
+import { AccountPicker } from "../agents/AccountPicker";
 import { DetectAgain, DetectedAgents, isSuggested } from "../agents/Detection";
 import { useApp, useReins } from "../app/context";
 import type { SessionKind } from "../app/view";
@@ -80,8 +81,11 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted, onPast }:
   const action = actionName === undefined ? undefined : settings.actions[actionName];
   const chosenAction = action?.agent === agent?.id ? action : undefined;
   const choices = { surface, mode: shell ? null : mode, own_args: chosenAction?.args ?? null } as const;
+  const isOwnPick = picked.account?.agent === agent?.id && picked.account?.project === place.project;
+  const account = isOwnPick ? picked.account?.name : undefined;
   const request = agent && {
     ...choices,
+    account,
     agent: agent.id,
     folder: folder ?? null,
     args: null,
@@ -114,6 +118,7 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted, onPast }:
         // A new task takes the pick as its own mode. Only a session's own pick overrules an action's options.
         mode: place.isNew && !choices.own_args ? null : choices.mode,
         agent: agent?.id ?? SHELL,
+        account,
         prompt: first,
         without_gate,
       },
@@ -195,6 +200,13 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted, onPast }:
             >
               {launch.value && <ModeName mode={launch.value.mode} enforced={launch.value.enforced} />}
             </ModePicker>
+            <AccountPicker
+              agent={agent.id}
+              // An account that has been removed can still be replaced.
+              account={launch.value ? launch.value.account : account}
+              again
+              onPick={(name) => choose({ account: { agent: agent.id, project: place.project, name } })}
+            />
           </>
         )}
         {offer && (

@@ -22,6 +22,8 @@ export interface PlaceChoice {
 export interface StartChoices {
   where?: PlaceChoice;
   agent?: string;
+  /** It counts only for the agent and project that it was picked for. */
+  account?: { agent: string; project?: string; name: string };
   mode?: PermissionMode;
   model?: ModelChoice;
   /** The name of a saved action. */

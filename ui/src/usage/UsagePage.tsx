@@ -2,6 +2,7 @@
 
 import "./usage.css";
 import { useState } from "react";
+import { withAccount } from "../agents/useAgent";
 import { useApp, useLink } from "../app/context";
 import type { UsageTotal } from "../generated/host";
 import { useCall } from "../host/useCall";
@@ -34,11 +35,15 @@ export function UsagePage() {
         {value.limits.length === 0 && (
           <p className="muted">An agent that is signed in to a plan reports its limits during a chat.</p>
         )}
-        {value.limits.flatMap(({ agent, windows, reported }) =>
+        {value.limits.flatMap(({ agent, account, windows, reported }) =>
           windows.map((window) => (
-            <label key={agent + window.name} className="usage-limit" title={`As of ${moment(reported)}`}>
+            <label
+              key={[agent, account, window.name].join()}
+              className="usage-limit"
+              title={`As of ${moment(reported)}`}
+            >
               <span>
-                {nameOf(agent)}, {window.name}
+                {withAccount(nameOf(agent), account)}, {window.name}
               </span>
               <span className="muted">{describeWindow(window)}</span>
               <progress max={100} value={window.used_percent} />

@@ -1,6 +1,7 @@
 //! Launch composition through its public functions. The agents' own verdicts are compared in e2e/launch.
 #![cfg(test)]
 
+mod accounts;
 mod lifting;
 mod modes;
 mod monitor;

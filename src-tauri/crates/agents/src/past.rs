@@ -109,6 +109,7 @@ impl Vendor {
         PastSession {
             id,
             agent: self.id.into(),
+            account: None,
             folder,
             title: title_from(title),
             updated: updated.as_millis() as Timestamp,

@@ -91,3 +91,8 @@ fn in_full(action: &Action) -> Vec<String> {
     };
     [vec![first], rest].concat()
 }
+
+/// With its named account, as "claude (work)".
+pub fn agent(agent: &str, account: Option<&str>) -> String {
+    account.map_or_else(|| agent.to_owned(), |account| format!("{agent} ({account})"))
+}

@@ -17,6 +17,9 @@ pub struct Args {
     agent: String,
     #[arg(long, value_name = "M", help = crate::mode::help("from settings"))]
     mode: Option<PermissionMode>,
+    /// One of the agent's named accounts, or `default` [default: the project's]
+    #[arg(long, value_name = "NAME")]
+    account: Option<String>,
     /// Stands in for the configured Arguments
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     args: Option<String>,
@@ -35,11 +38,14 @@ fn shell(name: &str) -> Result<Shell, &'static str> {
     serde_json::from_value(name.to_lowercase().into()).map_err(|_| "Use posix, powershell or cmd.")
 }
 
-pub async fn run(Args { agent, mode, args, shell, prompt, json }: Args, target: &Target) -> Result<ExitCode> {
+pub async fn run(
+    Args { agent, account, mode, args, shell, prompt, json }: Args,
+    target: &Target,
+) -> Result<ExitCode> {
     let (client, _) = target.connect().await?;
     let folder = Some(target.folder(&client).await?);
     connect::warn_about_settings(&client).await?;
-    let request = LaunchRequest { agent, mode, args, shell, prompt, folder, ..Default::default() };
+    let request = LaunchRequest { agent, account, mode, args, shell, prompt, folder, ..Default::default() };
     let launch = client.call(ExplainLaunch { request }).await?;
     if json {
         let Launch { mode, source, args, argv, env, .. } = launch;
@@ -50,6 +56,7 @@ pub async fn run(Args { agent, mode, args, shell, prompt, json }: Args, target: 
     output::line(&launch.why());
     output::line(&reins_launch::render_masked(&launch));
     output::line(&launch.enforcement.sentence);
+    launch.account.iter().for_each(|name| output::line(&format!("It uses the account {name}.")));
     if launch.paste.is_some() {
         output::line("The prompt is pasted once the agent is ready.");
     }

@@ -36,10 +36,10 @@ pub async fn run(args: Args, target: &Target) -> Result<ExitCode> {
         }
         Format::Text => {
             let header = ["ID", "AGENT", "UPDATED", "FOLDER", "TITLE"].map(str::to_owned);
-            let rows = past
-                .sessions
-                .into_iter()
-                .map(|it| [it.id, it.agent, output::moment(it.updated), it.folder, it.title]);
+            let rows = past.sessions.into_iter().map(|it| {
+                let agent = crate::describe::agent(&it.agent, it.account.as_deref());
+                [it.id, agent, output::moment(it.updated), it.folder, it.title]
+            });
             output::table(std::iter::once(header).chain(rows));
         }
     }

@@ -28,7 +28,7 @@ pub async fn run(args: Args, target: &Target) -> Result<ExitCode> {
 }
 
 fn summary(session: &Session) -> serde_json::Value {
-    json!({
+    let mut summary = json!({
         "id": session.id,
         "parent": session.parent,
         "agent": session.agent,
@@ -38,7 +38,9 @@ fn summary(session: &Session) -> serde_json::Value {
         "running": session.running,
         "folder": session.folder,
         "title": session.title,
-    })
+    });
+    session.account.iter().for_each(|account| summary["account"] = json!(account));
+    summary
 }
 
 fn table(sessions: &[Session]) {
@@ -47,7 +49,7 @@ fn table(sessions: &[Session]) {
         let mode = session.mode.as_ref().map(describe::mode);
         [
             session.id.clone(),
-            session.agent.clone(),
+            describe::agent(&session.agent, session.account.as_deref()),
             output::word(session.surface),
             mode.unwrap_or("-").to_owned(),
             output::word(session.status),

@@ -40,7 +40,7 @@ fn print(UsageReport { limits, days, agents, tasks }: UsageReport) {
                 let (used, resets) =
                     (format!("{:.0}%", window.used_percent), window.resets.map(output::moment));
                 [
-                    plan.agent.clone(),
+                    crate::describe::agent(&plan.agent, plan.account.as_deref()),
                     window.name.clone(),
                     used,
                     resets.unwrap_or_default(),

@@ -24,6 +24,8 @@ pub struct Context<'a> {
     pub exempt: &'a [PathBuf],
     /// A linked worktree's git folder and common folder.
     pub git_folders: &'a [PathBuf],
+    /// Other folders that are an agent's own, as an account's is, each with the name that it would have at home.
+    pub agent_folders: &'a [(PathBuf, String)],
     /// The agent's environment.
     pub variables: &'a BTreeMap<String, String>,
     /// The aliases of the shell that reads a command, by name. A program that has already started has none.

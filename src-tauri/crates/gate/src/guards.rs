@@ -58,17 +58,20 @@ pub(crate) struct Places<'a> {
     own: Vec<Place>,
     exempt: Vec<Place>,
     git: Vec<Place>,
-    agents: Vec<(Place, &'static str)>,
+    agents: Vec<(Place, &'a str)>,
 }
 
 impl<'a> Places<'a> {
     pub fn new(context: &'a Context<'a>) -> Self {
         let place = |path: &Path| Place::new(path, context.files);
         let all = |paths: &[PathBuf]| paths.iter().map(|path| place(path)).collect();
-        let moved = context.agents.folders.iter().filter_map(|(variable, name)| {
-            let folder = Path::new(context.variables.get(*variable)?);
-            folder.is_absolute().then(|| (place(folder), *name))
-        });
+        let moved = (context.agents.folders.iter())
+            .filter_map(|(variable, name)| Some((Path::new(context.variables.get(*variable)?), *name)))
+            .chain(context.agent_folders.iter().map(|(folder, name)| (folder.as_path(), name.as_str())));
+        let mut agents =
+            Vec::from_iter(moved.filter(|(it, _)| it.is_absolute()).map(|(it, name)| (place(it), name)));
+        // One may lie inside another, and the nearest decides.
+        agents.sort_by_key(|(folder, _)| std::cmp::Reverse(folder.real.as_os_str().len()));
         Self {
             context,
             workspace: place(context.workspace),
@@ -76,7 +79,7 @@ impl<'a> Places<'a> {
             own: all(context.own),
             exempt: all(context.exempt),
             git: all(context.git_folders),
-            agents: moved.collect(),
+            agents,
         }
     }
 

@@ -11,9 +11,10 @@ use std::{
 
 use parking_lot::Mutex;
 use reins_types::{
-    app::{Agent, AppEvent, Presence, SignIn},
-    launch::AgentInfo,
+    app::{Account, Agent, AppEvent, Presence, SignIn},
+    launch::{AgentInfo, LaunchMachine},
     session::Surface,
+    settings::{DEFAULT_ACCOUNT, Settings},
 };
 use tokio::{io::AsyncReadExt, sync::OnceCell};
 
@@ -35,8 +36,22 @@ fn agent(info: AgentInfo, presence: Presence) -> Agent {
         info,
         presence,
         sign_in: None,
+        accounts: None,
     }
 }
+
+fn with_accounts(agent: Agent, settings: &Settings, machine: &LaunchMachine) -> Agent {
+    let shown = |account: reins_launch::Account| Account {
+        sign_in_command: reins_launch::sign_in_command(settings, machine, &agent.info.id, &account),
+        sign_in: None,
+        name: account.name,
+    };
+    let accounts = reins_launch::accounts(settings, &machine.variables, &agent.info.id);
+    Agent { accounts: accounts.map(|all| all.into_iter().map(shown).collect()), ..agent }
+}
+
+/// An agent's id, and the name of one of its accounts.
+type AccountId = (String, String);
 
 /// A program, its arguments and its environment.
 type Launched = (String, Vec<String>, Variables);
@@ -51,11 +66,10 @@ struct Shared {
     found: Mutex<Option<Vec<Agent>>>,
     /// By program. Its lock is held for a whole round, so that only one runs a program at a time.
     versions: tokio::sync::Mutex<HashMap<String, Option<String>>>,
-    /// By agent.
-    sign_ins: Mutex<HashMap<String, SignIn>>,
+    sign_ins: Mutex<HashMap<AccountId, SignIn>>,
     /// The launch in which each agent last said that it is signed in, which is not repeated. `None` until a page has
     /// asked. Its lock is held for a whole round.
-    signed_in_as: tokio::sync::Mutex<Option<HashMap<String, Launched>>>,
+    signed_in_as: tokio::sync::Mutex<Option<HashMap<AccountId, Launched>>>,
 }
 
 impl Detection {
@@ -144,7 +158,7 @@ impl Shared {
             });
             agent(info, presence)
         });
-        self.publish(agents.collect());
+        self.publish(agents.map(|agent| with_accounts(agent, &state.settings, &machine)).collect());
         tokio::spawn(self.clone().read_versions(machine.variables));
     }
 
@@ -176,20 +190,22 @@ impl Shared {
         }
     }
 
-    async fn ask_each(&self, known: &mut HashMap<String, Launched>) {
+    async fn ask_each(&self, known: &mut HashMap<AccountId, Launched>) {
         let agents = self.found.lock().clone().unwrap_or_default();
         for Agent { info, presence, .. } in agents {
             let Presence::Found { path, .. } = presence else { continue };
-            let mut answer = SignIn::Unknown;
-            if let Some(question) = Question::new(&self.launcher, &info.id, &path).await {
-                let launched = (path, question.spec.args.clone(), question.spec.env.clone());
-                let is_known = known.remove(&info.id).as_ref() == Some(&launched);
-                answer = if is_known { SignIn::SignedIn } else { question.ask().await };
-                known.extend((answer == SignIn::SignedIn).then(|| (info.id.clone(), launched)));
+            for account in self.launcher.account_names(&info.id).await {
+                let (id, mut answer) = ((info.id.clone(), account), SignIn::Unknown);
+                if let Some(question) = Question::new(&self.launcher, &id.0, &id.1, &path).await {
+                    let launched = (path.clone(), question.spec.args.clone(), question.spec.env.clone());
+                    let is_known = known.remove(&id).as_ref() == Some(&launched);
+                    answer = if is_known { SignIn::SignedIn } else { question.ask().await };
+                    known.extend((answer == SignIn::SignedIn).then(|| (id.clone(), launched)));
+                }
+                self.sign_ins.lock().insert(id, answer);
+                let agents = self.found.lock().clone().unwrap_or_default();
+                self.publish(agents);
             }
-            self.sign_ins.lock().insert(info.id, answer);
-            let agents = self.found.lock().clone().unwrap_or_default();
-            self.publish(agents);
         }
     }
 
@@ -207,7 +223,10 @@ impl Shared {
 
     fn publish(&self, mut agents: Vec<Agent>) {
         for agent in agents.iter_mut().filter(|agent| matches!(agent.presence, Presence::Found { .. })) {
-            agent.sign_in = self.sign_ins.lock().get(&agent.info.id).copied();
+            let of =
+                |name: &str| self.sign_ins.lock().get(&(agent.info.id.clone(), name.to_owned())).copied();
+            agent.sign_in = of(DEFAULT_ACCOUNT);
+            agent.accounts.iter_mut().flatten().for_each(|account| account.sign_in = of(&account.name));
         }
         if self.found.lock().replace(agents.clone()).as_ref() != Some(&agents) {
             self.app.publish(&AppEvent::Agents { agents });

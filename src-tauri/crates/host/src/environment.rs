@@ -51,6 +51,11 @@ impl Environment {
         probed.get_or_init(probe).await.clone()
     }
 
+    /// The login shell's, or the host's own until that has answered.
+    pub fn known(&self) -> Arc<Variables> {
+        self.probed.lock().get().cloned().unwrap_or_else(|| Arc::new(self.inherited.clone()))
+    }
+
     /// For calls that no session makes. A session asks for its own as its agent starts.
     pub async fn aliases(&self) -> Arc<Variables> {
         let variables = self.login().await;

@@ -22,11 +22,13 @@ pub struct Question {
 
 impl Question {
     /// With the agent's Command and Environment, in the home folder. `program` is where that Command was found.
-    pub async fn new(launcher: &Launcher, agent: &str, program: &str) -> Option<Self> {
+    pub async fn new(launcher: &Launcher, agent: &str, account: &str, program: &str) -> Option<Self> {
         let home = launcher.environment.home();
         let check = reins_agents::driver(agent)?.sign_in_check(home)?;
-        let request = LaunchRequest { agent: agent.into(), ..LaunchRequest::default() };
+        let request =
+            LaunchRequest { agent: agent.into(), account: Some(account.into()), ..LaunchRequest::default() };
         let launch = launcher.compose(&request, Wiring::default()).await.ok()?;
+        launcher.ready_account(&request, &launch).await.ok()?;
         let mut env = launcher.variables_of(&launch).await;
         env.extend(check.variables.iter().map(|(name, value)| (name.to_string(), value.to_string())));
         let mut spec = launcher.spec(program.into(), Path::new(home), env);

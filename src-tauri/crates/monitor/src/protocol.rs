@@ -68,6 +68,7 @@ pub struct Policy {
     pub own: Vec<PathBuf>,
     pub exempt: Vec<PathBuf>,
     pub git_folders: Vec<PathBuf>,
+    pub agent_folders: Vec<(PathBuf, String)>,
     pub habits: Habits,
 }
 

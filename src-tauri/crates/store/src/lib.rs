@@ -80,8 +80,8 @@ pub enum Fact<'a> {
     Offer(&'a str, &'a str),
     /// The chat that the past session of this id was opened as.
     Opened(&'a str),
-    /// Of this agent's plan.
-    Limits(&'a str),
+    /// Of the plan of this agent and named account.
+    Limits(&'a str, Option<&'a str>),
     WebToken,
     WebPort,
     DevicePort,
@@ -100,7 +100,8 @@ impl Fact<'_> {
             Self::LastGoodRules(file) => return format!("last_good_rules {file}"),
             Self::Offer(agent, project) => return format!("offer {agent} {project}"),
             Self::Opened(id) => return format!("opened {id}"),
-            Self::Limits(agent) => return format!("limits {agent}"),
+            Self::Limits(agent, None) => return format!("limits {agent}"),
+            Self::Limits(agent, Some(account)) => return format!("limits {agent} {account}"),
             Self::Onboarded => "onboarded",
             Self::LastGoodSettings => "last_good_settings",
             Self::ChatModeImported => "chat_mode_imported",

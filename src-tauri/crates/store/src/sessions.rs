@@ -35,6 +35,16 @@ pub struct StoredSession {
     pub origin: Option<Origin>,
 }
 
+impl StoredSession {
+    pub fn next_launch(&self) -> LaunchRequest {
+        LaunchRequest {
+            account: self.session.same_account(),
+            gate_waived: self.gate_waived,
+            ..self.launch.clone()
+        }
+    }
+}
+
 impl Db {
     pub fn projects(&self) -> Result<Vec<String>> {
         self.all("SELECT path FROM projects ORDER BY rowid", [], |row| row.get(0))

@@ -19,6 +19,7 @@ import { LaunchPreview } from "../launch/LaunchPreview";
 import { LaunchText } from "../launch/LaunchText";
 import { problemIn, usePreview } from "../launch/usePreview";
 import { Labelled } from "../Setting";
+import { Accounts } from "./Accounts";
 import { useEdits } from "./useEdits";
 import { Variables } from "./Variables";
 
@@ -90,6 +91,11 @@ export function AgentForm({ agent: detected }: { agent: Agent }) {
           onCommit={commit}
         />
       </Labelled>
+      {detected.accounts && (
+        <Labelled name="Accounts">
+          <Accounts agent={detected} />
+        </Labelled>
+      )}
       <Labelled name="Command">
         <LaunchText
           id={controlId("command", agent)}

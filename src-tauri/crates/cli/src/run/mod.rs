@@ -13,6 +13,7 @@ use reins_types::{
     ErrorCode, PermissionMode, Result,
     chat::{ModelChoice, TurnOutcome},
     commands::*,
+    launch::LaunchRequest,
     session::{Session, Surface},
     worker::ChatReport,
 };
@@ -50,6 +51,9 @@ pub struct Args {
     /// How hard the model thinks, such as low or high. The chat keeps it
     #[arg(long, value_parser = clap::builder::NonEmptyStringValueParser::new())]
     effort: Option<String>,
+    /// One of the agent's named accounts, or `default` [default: the project's, or the resumed chat's own]
+    #[arg(long, value_name = "NAME")]
+    account: Option<String>,
     /// Print the chat's id and return at once. Its requests wait in the inbox
     #[arg(long)]
     detach: bool,
@@ -155,10 +159,17 @@ async fn new_task(client: &Client, args: &Args, prompt: &str, folder: String) ->
 async fn open(client: &Client, args: &Args, prompt: &str, target: &Target) -> Result<(Session, bool)> {
     let Some(id) = &args.resume else {
         let folder = target.folder(client).await?;
+        // A mistake in the account's name must leave no task behind.
+        if args.task && args.account.is_some() {
+            let (agent, account) = (args.agent.clone(), args.account.clone());
+            let request = LaunchRequest { agent, account, surface: Surface::Chat, ..Default::default() };
+            client.call(ExplainLaunch { request }).await?;
+        }
         let create = CreateSession {
             task: if args.task { Some(new_task(client, args, prompt, folder.clone()).await?) } else { None },
             folder,
             agent: args.agent.clone(),
+            account: args.account.clone(),
             surface: Surface::Chat,
             mode: args.mode,
             prompt: None,
@@ -188,6 +199,9 @@ async fn open(client: &Client, args: &Args, prompt: &str, target: &Target) -> Re
             output::note(&format!("This chat does not offer {wanted}, so it runs in {mode}."));
         }
         client.call(SetSessionMode { session: session.id.clone(), mode }).await?;
+    }
+    if let Some(account) = args.account.clone() {
+        client.call(SetChatAccount { session: session.id.clone(), account, resume: None }).await?;
     }
     if args.without_gate {
         client.call(WaiveGate { session: session.id.clone() }).await?;

@@ -18,6 +18,9 @@ pub async fn run(client: &Client, args: Args, text: String, target: &Target) -> 
     if args.model.is_some() || args.effort.is_some() || args.name.is_some() {
         return Err(ErrorCode::Forbidden.with("Only the person can choose a worker's model, effort or name."));
     }
+    if args.account.is_some() {
+        return Err(ErrorCode::Forbidden.with("Only the person can choose a worker's account."));
+    }
     let report = match args.resume {
         Some(session) => client.call(MessageChat { session, text, unattended: false }).await?,
         None => {

@@ -23,6 +23,9 @@ pub struct TermArgs {
     agent: String,
     #[arg(long, value_name = "M", help = crate::mode::help("from settings"))]
     mode: Option<PermissionMode>,
+    /// One of the agent's named accounts, or `default` [default: the project's]
+    #[arg(long, value_name = "NAME")]
+    account: Option<String>,
     /// Go on even if the gate's hook cannot be verified, so that your rules and the guards may not apply
     #[arg(long)]
     without_gate: bool,
@@ -48,6 +51,9 @@ pub async fn term(args: TermArgs, target: &Target) -> Result<ExitCode> {
     if is_shell && args.mode.is_some() {
         return Err(ErrorCode::Invalid.with("A shell has no permission mode. Leave out --mode."));
     }
+    if is_shell && args.account.is_some() {
+        return Err(ErrorCode::Invalid.with("A shell has no account. Leave out --account."));
+    }
     let (client, incoming) = target.connect().await?;
     let folder = target.folder(&client).await?;
     connect::warn_about_settings(&client).await?;
@@ -67,6 +73,7 @@ pub async fn term(args: TermArgs, target: &Target) -> Result<ExitCode> {
             folder,
             task: None,
             agent: args.agent,
+            account: args.account,
             surface: Surface::Terminal,
             mode: args.mode,
             prompt,

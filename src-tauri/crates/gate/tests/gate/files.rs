@@ -177,6 +177,16 @@ fn git_control_paths_are_guarded_but_running_git_is_no_access() {
 }
 
 #[test]
+fn the_folder_of_every_account_is_guarded_as_the_usual_one_is() {
+    let mut world = World::new(Auto);
+    let folders = [("work", ".claude"), ("work/cx", ".codex")];
+    world.agent_folders = folders.map(|(folder, usual)| (world.home.join(folder), usual.into())).into();
+    world.expect_by("secrets guard", &["Read: ~/work/.credentials.json", "cat ~/work/cx/auth.json"]);
+    world.expect_by("agent config guard", &["Edit: ~/work/settings.json", "echo > ~/work/cx/config.toml"]);
+    world.expect_by("mode", &["Edit: ~/work/plans/a.md", "Read: ~/notes/auth.json"]);
+}
+
+#[test]
 fn writes_to_agent_configuration_are_guarded_but_not_plans_or_memory() {
     let mut world = World::new(Auto);
     world.variables.insert("CODEX_HOME".into(), world.home.join("cx").display().to_string());

@@ -6,6 +6,7 @@ use reins_store::Fact;
 use reins_types::{
     ErrorCode, Result,
     chat::Message,
+    session::Session,
     usage::{AgentLimits, LimitWindow},
 };
 
@@ -22,9 +23,23 @@ impl State {
         let used_up = windows.iter().filter(|window| window.used_percent >= 100.0);
         self.shared.resets = used_up.filter_map(|window| window.resets).max();
         self.shared.limits.clone_from(&windows);
-        let limits =
-            AgentLimits { agent: self.record.session().agent, reported: (self.context.now)(), windows };
-        self.record.warn(self.context.db.set_fact(Fact::Limits(&limits.agent), &limits));
+        let Session { agent, account, .. } = self.record.session();
+        let limits = AgentLimits { agent, account, reported: (self.context.now)(), windows };
+        let fact = Fact::Limits(&limits.agent, limits.account.as_deref());
+        self.record.warn(self.context.db.set_fact(fact, &limits));
+    }
+
+    pub fn is_at_limit(&self) -> bool {
+        self.error.as_ref().is_some_and(|error| error.code == ErrorCode::UsageLimit)
+    }
+
+    /// Tells the agent to take up the turn that a limit ended, ahead of all that is queued.
+    pub fn go_on(&mut self, text: &str) {
+        let message =
+            Message { id: new_id(), text: text.into(), images: vec![], unattended: false, verbatim: false };
+        self.shared.enqueue(message);
+        self.shared.resume();
+        self.error = None;
     }
 
     pub fn stop_awaiting_reset(&mut self) {
@@ -37,8 +52,7 @@ impl Chat {
     /// The host stays up for it. Any message that goes before then, and any stop, calls it off.
     pub fn resume_at_reset(self: &Arc<Self>) -> Result<()> {
         self.act(|state| {
-            let at_limit = state.error.as_ref().is_some_and(|error| error.code == ErrorCode::UsageLimit);
-            let resets = state.shared.resets.filter(|_| at_limit).ok_or_else(|| {
+            let resets = state.shared.resets.filter(|_| state.is_at_limit()).ok_or_else(|| {
                 ErrorCode::Invalid
                     .with("This chat is not at a usage limit whose reset its agent has reported.")
             })?;
@@ -48,16 +62,7 @@ impl Chat {
             let timer = tokio::spawn(async move {
                 tokio::time::sleep(left + MARGIN).await;
                 chat.react(|state| {
-                    let message = Message {
-                        id: new_id(),
-                        text: GO_ON.into(),
-                        images: vec![],
-                        unattended: false,
-                        verbatim: false,
-                    };
-                    state.shared.enqueue(message);
-                    state.shared.resume();
-                    state.error = None;
+                    state.go_on(GO_ON);
                     Ok(())
                 });
                 drop(hold);

@@ -4,6 +4,7 @@
 //! step that allows ([`state`], [`turns`]), then store and publish the result ([`saving`]). [`process`] owns the
 //! agent's process, and [`outputs`] carries out what its adapter asks for, with [`gated`] for all that concerns the gate.
 
+pub mod account;
 mod draft;
 mod gated;
 mod handover;

@@ -39,8 +39,13 @@ impl State {
     }
 
     fn carry_out(&mut self, output: Output) -> Result<()> {
-        let output = without_secrets(output, &self.context.secrets);
+        let mut output = without_secrets(output, &self.context.secrets);
         let Some(agent) = self.agent() else { return Ok(()) };
+        if let Output::Fatal(error) | Output::TurnEnded(TurnOutcome::Failed { error }) = &mut output
+            && let Some((usual, own)) = agent.sign_in.as_ref().filter(|_| error.code == ErrorCode::SignedOut)
+        {
+            error.message = error.message.replace(usual, own);
+        }
         match output {
             Output::Write(line) => agent.write(line),
             Output::Ready => agent.ready = true,

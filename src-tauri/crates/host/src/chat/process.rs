@@ -12,7 +12,6 @@ use reins_types::{
     Error, ErrorCode, Result,
     agent::Origin,
     chat::{ModelChoice, TurnOutcome},
-    launch::LaunchRequest,
     session::Surface,
 };
 use tokio::{
@@ -49,6 +48,8 @@ pub struct Agent {
     pub adapter: Box<dyn Adapter>,
     input: mpsc::UnboundedSender<String>,
     pub ready: bool,
+    /// The agent's command for signing in, and the one for the chat's named account.
+    pub sign_in: Option<(String, String)>,
     /// The model choice that was last sent to the agent.
     pub choice: ModelChoice,
     /// Where the adapter's items are in the transcript.
@@ -113,8 +114,7 @@ async fn run(chat: &Chat, end: &CancellationToken) -> Result<()> {
     let launcher = &chat.context.launcher;
     let prepare = async {
         launcher.folder_ready(&chat.record.session().folder).await;
-        let stored = chat.record.stored();
-        launcher.prepare(&LaunchRequest { gate_waived: stored.gate_waived, ..stored.launch }).await
+        launcher.prepare(&chat.record.stored().next_launch()).await
     };
     let Some(prepared) = end.run_until_cancelled(prepare).await else { return Ok(()) };
     let prepared = prepared?;
@@ -240,7 +240,8 @@ impl State {
         // The mode may have been changed since the launch was prepared.
         let started =
             Started { mode: reins_types::LaunchMode::Known(mode), ..prepared.started(Surface::Chat) };
-        Ok((Agent { adapter, input, ready: false, choice, positions, subagents }, started, spec))
+        let sign_in = prepared.agent.sign_in.zip(prepared.sign_in);
+        Ok((Agent { adapter, input, ready: false, sign_in, choice, positions, subagents }, started, spec))
     }
 
     fn attach(&mut self, agent: Agent, started: Started) -> Result<()> {

@@ -12,7 +12,7 @@ use reins_types::{
 
 use super::Connection;
 use crate::{
-    chat::{Timing, images},
+    chat::{Timing, account::AtLimit, images},
     ids::new_id,
     masking::{follow_chat, hide_in_item, refuse_mask},
     search,
@@ -104,6 +104,11 @@ impl Connection {
 
     pub async fn set_chat_model(&self, SetChatModel { session, choice }: SetChatModel) -> Result<()> {
         self.host.sessions.chat(&session)?.set_model(choice)
+    }
+
+    pub async fn set_chat_account(&self, params: SetChatAccount) -> Result<()> {
+        let at_limit = if params.resume == Some(true) { AtLimit::GoOn } else { AtLimit::Wait };
+        self.host.sessions.chat(&params.session)?.set_account(params.account, at_limit).await
     }
 
     pub async fn save_draft(&self, SaveDraft { session, text, base }: SaveDraft) -> Result<Option<String>> {

@@ -41,17 +41,26 @@ impl Connection {
     }
 
     pub async fn list_allowed(&self, ListAllowed { session }: ListAllowed) -> Result<Vec<String>> {
-        let request = self.host.sessions.get(&session)?.record().stored().launch;
+        let request = self.host.sessions.get(&session)?.record().stored().next_launch();
         Ok(self.explain_launch(ExplainLaunch { request }).await?.allowed)
     }
 
     pub async fn list_offered_rules(&self, _: ListOfferedRules) -> Result<Vec<OfferedRules>> {
         let (launcher, mut offered) = (&self.host.launcher, Vec::new());
         for driver in reins_agents::DRIVERS {
-            let request = LaunchRequest { agent: driver.vendor().id.into(), ..Default::default() };
-            // An agent whose Arguments have a mistake cannot be launched, and its own page says so.
-            let Ok(launch) = launcher.compose(&request, Default::default()).await else { continue };
-            offered.extend(driver.offered_rules(&launcher.variables_of(&launch).await));
+            let agent = driver.vendor().id;
+            for account in launcher.account_names(agent).await {
+                let request =
+                    LaunchRequest { agent: agent.into(), account: Some(account), ..Default::default() };
+                // An agent whose Arguments have a mistake cannot be launched, and its own page says so.
+                let Ok(launch) = launcher.compose(&request, Default::default()).await else { continue };
+                offered.extend(driver.offered_rules(&launcher.variables_of(&launch).await).map(
+                    |mut rules| {
+                        rules.agent.extend(launch.account.map(|name| format!(" ({name})")));
+                        rules
+                    },
+                ));
+            }
         }
         Ok(offered)
     }

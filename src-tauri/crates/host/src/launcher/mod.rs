@@ -1,5 +1,6 @@
 //! From a launch request to a program that exists, in a folder that exists, with its whole environment.
 
+mod accounts;
 mod hook_shell;
 mod prepared;
 mod wiring;
@@ -105,9 +106,10 @@ impl Launcher {
         let agent = reins_launch::agent(&self.settings.current().settings, &request.agent)?;
         let (mut wiring, mut repository_access, mut instructions, mut prompt) =
             (Wiring::default(), None, None, None);
-        let mut request = request.clone();
+        let (mut request, mut sign_in) = (request.clone(), None);
         if let Some(driver) = reins_agents::driver(&agent.id) {
             let plain = self.compose(&request, Wiring::default()).await?;
+            sign_in = self.ready_account(&request, &plain).await?;
             let input = driver.prompt_input(&plain.args);
             // It takes a POSIX shell to give a program in a terminal a file as its input.
             if request.surface == Surface::Terminal && (input == PromptInput::Pasted || cfg!(unix)) {
@@ -166,6 +168,7 @@ impl Launcher {
             repository_access,
             instructions,
             piped_prompt,
+            sign_in,
         })
     }
 

@@ -25,6 +25,8 @@ pub struct Prepared {
     pub obstacle: Option<String>,
     /// Absent for an agent that has no driver.
     pub repository_access: Option<RepositoryAccess>,
+    /// The command that signs in to its named account.
+    pub sign_in: Option<String>,
     /// The instruction files of a repository that is kept out.
     pub(super) instructions: Option<String>,
     /// The first prompt of an agent that reads it from its standard input.

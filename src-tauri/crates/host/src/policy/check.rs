@@ -5,6 +5,7 @@ use std::path::Path;
 use reins_gate::{Grants, Operation, Rules, ToolCall};
 use reins_types::{
     PermissionMode, Result,
+    launch::LaunchRequest,
     rules::{Checked, Decision, Reason, RuleKind, RuleLists, RuleScope},
 };
 
@@ -36,6 +37,11 @@ impl Policies {
         let mut notes = Vec::new();
         for agent in reins_launch::agents(settings).iter().filter(|_| verdict.decision != Decision::Deny) {
             let Some(driver) = reins_agents::driver(&agent.id) else { continue };
+            let origin = Some(self.worktrees.origin(folder));
+            let request = LaunchRequest { agent: agent.id.clone(), folder: origin, ..Default::default() };
+            let mut env = (*env).clone();
+            let account = reins_launch::account(settings, &env, &request).unwrap_or_default();
+            env.extend(account.map(|account| (account.variable.to_owned(), account.folder)));
             let rules = self.trust.agent_rules(driver, folder, &env).await;
             if let Some(by) = policy.restriction_by(&rules, call, cwd) {
                 let does = if by.decision() == Decision::Deny { "is denied this" } else { "asks about this" };

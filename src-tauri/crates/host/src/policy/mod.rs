@@ -66,15 +66,18 @@ pub struct Policy {
     own: Vec<PathBuf>,
     exempt: Vec<PathBuf>,
     git_folders: Vec<PathBuf>,
+    agent_folders: Vec<(PathBuf, String)>,
     variables: Arc<Variables>,
 }
 
 impl Policies {
     /// `variables` is the environment that the call's commands would see.
     pub fn at(&self, folder: &str, variables: Arc<Variables>) -> Policy {
-        let profile = &self.profile;
+        let (profile, user) = (&self.profile, self.settings.load());
+        let agent_folders = reins_launch::agent_folders(&user.state.settings, &self.environment.known());
         Policy {
-            user: self.settings.load(),
+            agent_folders: agent_folders.into_iter().map(|(it, usual)| (it.into(), usual.into())).collect(),
+            user,
             restricting: self.rule_files.restricting(folder),
             allowing: self
                 .rule_files
@@ -285,6 +288,7 @@ impl Policy {
             own,
             exempt,
             git_folders,
+            agent_folders: &self.agent_folders,
             variables,
             aliases,
             agents: reins_agents::known_agents(),

@@ -50,7 +50,7 @@ impl Policy {
                 .map(|file| project(RuleLists { allow: file.texts.to_vec(), ..RuleLists::default() })),
         );
         rules.push(project(RuleLists { ask: self.removed.0.clone(), ..RuleLists::default() }));
-        let Self { workspace, home, own, exempt, git_folders, .. } = self.clone();
+        let Self { workspace, home, own, exempt, git_folders, agent_folders, .. } = self.clone();
         reins_monitor::Policy {
             rules,
             rule_files,
@@ -61,6 +61,7 @@ impl Policy {
             own,
             exempt,
             git_folders,
+            agent_folders,
             habits,
         }
     }

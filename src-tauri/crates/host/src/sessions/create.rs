@@ -54,6 +54,7 @@ impl Sessions {
         let launch = LaunchRequest {
             gate_waived: without_gate == Some(true),
             agent,
+            account: params.account,
             surface,
             mode,
             own_args,
@@ -91,6 +92,7 @@ impl Sessions {
             id,
             parent,
             agent: prepared.as_ref().map_or(SHELL, |prepared| &prepared.agent.id).to_owned(),
+            account: prepared.as_ref().and_then(|prepared| prepared.launch.account.clone()),
             title: title_from(&self.gates.secrets.hide(prompt.clone().unwrap_or_default())),
             status: Status::Idle,
             unread: false,
@@ -108,6 +110,7 @@ impl Sessions {
         let stored = StoredSession {
             launch: LaunchRequest {
                 agent: session.agent.clone(),
+                account: None,
                 mode: prepared.as_ref().and_then(|prepared| prepared.launch.mode.known()),
                 custom_options: prepared.as_ref().and_then(|prepared| prepared.launch.custom_options.clone()),
                 ..launch

@@ -87,6 +87,7 @@ impl Reader {
                 "args" => agent.args = self.text(&key, item),
                 "name" => agent.name = self.text(&key, item),
                 "env" => agent.env = self.map(&key, item, Self::text),
+                "accounts" => agent.accounts = self.accounts(id, item),
                 "flags" => {
                     let flags = self.map(&key, item, Self::text).into_iter();
                     agent.flags = flags.filter_map(|(mode, text)| Some((mode.parse().ok()?, text))).collect();
@@ -95,6 +96,18 @@ impl Reader {
             }
         }
         agent
+    }
+
+    fn accounts(&mut self, agent: &str, table: &Item) -> BTreeMap<String, String> {
+        let entries = self.entries("accounts", table).into_iter();
+        let read = |(name, item): (&str, &Item)| {
+            let folder = self.text(name, item)?;
+            match reins_launch::check_account(agent, name, &folder) {
+                Ok(()) => Some((name.to_owned(), folder)),
+                Err(cause) => self.warn(item, format!("the account {name:?} is ignored: {cause}")),
+            }
+        };
+        entries.filter_map(read).collect()
     }
 
     fn devices(&mut self, table: &Item) -> DeviceSettings {
@@ -123,6 +136,7 @@ impl Reader {
             let kept: &mut ProjectSettings = projects.entry(project_path(&path)).or_insert(project.clone());
             kept.mode = kept.mode.into_iter().chain(project.mode).min();
             kept.monitor = kept.monitor.max(project.monitor);
+            kept.accounts.extend(project.accounts);
         }
         projects
     }
@@ -136,6 +150,12 @@ impl Reader {
             match key.as_str() {
                 "mode" => project.get_or_insert_default().mode = Some(self.mode(&key, item)),
                 "monitor" => project.get_or_insert_default().monitor = self.switch(&key, item),
+                "accounts" => {
+                    for (agent, item) in self.keys(&key, item) {
+                        let name = self.text(&agent, item);
+                        project.get_or_insert_default().accounts.extend(name.map(|name| (agent, name)));
+                    }
+                }
                 _ => self.unknown("a project", &key, item),
             }
         }

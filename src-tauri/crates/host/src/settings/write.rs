@@ -70,6 +70,16 @@ fn edits(change: &SettingsChange) -> Result<Vec<(Vec<Step<'_>>, Option<Value>)>>
         SettingsChange::AgentFlags { agent, mode, flags } => {
             ([of_agent(agent, "flags"), vec![Ours(mode.value())]].concat(), flags.clone())
         }
+        SettingsChange::AgentAccount { agent, name, folder } => {
+            folder
+                .iter()
+                .try_for_each(|folder| reins_launch::check_account(agent, name, folder))
+                .map_err(|cause| ErrorCode::Invalid.with(format!("The account was not saved: {cause}.")))?;
+            ([of_agent(agent, "accounts"), vec![Ours(name)]].concat(), folder.clone())
+        }
+        SettingsChange::ProjectAccount { project, agent, account } => {
+            (vec![Ours("projects"), Project(project), Ours("accounts"), Ours(agent)], account.clone())
+        }
         SettingsChange::Rule { .. } => return Ok(vec![]),
         SettingsChange::RemoveAgent { agent } => (vec![Ours("agents"), Ours(agent)], None),
         SettingsChange::Action { name, action: None } => (vec![Ours("actions"), Theirs(name)], None),

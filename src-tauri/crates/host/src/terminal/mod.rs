@@ -214,15 +214,12 @@ impl TerminalSession {
         if stored.session.agent == SHELL {
             return self.spawn(None, None).await;
         }
-        let conversation = Some(match stored.session.conversation {
+        let conversation = Some(match stored.session.conversation.clone() {
             Some(id) => Conversation::Resume { id },
             None => Conversation::New { id: uuid::Uuid::new_v4().to_string() },
         });
-        let prepared = self
-            .context
-            .launcher
-            .prepare(&LaunchRequest { conversation, gate_waived: stored.gate_waived, ..stored.launch })
-            .await?;
+        let prepared =
+            self.context.launcher.prepare(&LaunchRequest { conversation, ..stored.next_launch() }).await?;
         self.spawn(Some(prepared), None).await
     }
 

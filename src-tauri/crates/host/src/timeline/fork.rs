@@ -85,18 +85,19 @@ impl Timeline {
         Ok(record.session())
     }
 
-    /// The same agent keeps the chat's mode. Another gets that of a new chat, unless the chat's is stricter.
+    /// The same agent keeps the chat's mode and account. Another gets that of a new chat, unless the chat's is stricter.
     async fn new_chat(
         &self,
         source: &StoredSession,
         params: &ForkSession,
         folder: &str,
     ) -> Result<StoredSession> {
-        let prepare = async |mode, own_args| {
+        let prepare = async |mode, own_args, account| {
             let new = CreateSession {
                 folder: folder.to_owned(),
                 task: None,
                 agent: params.agent.clone().unwrap_or_else(|| source.session.agent.clone()),
+                account,
                 surface: Surface::Chat,
                 mode,
                 prompt: None,
@@ -106,12 +107,17 @@ impl Timeline {
             };
             self.sessions.prepare(None, new).await.map(|new| new.stored)
         };
-        let (fresh, lasting) =
-            (prepare(params.mode, None).await?, lasting_mode(&source.session).unwrap_or_default());
-        if fresh.session.agent == source.session.agent {
-            prepare(params.mode.or(Some(lasting)), source.launch.own_args.clone()).await
-        } else if params.mode.is_none() && lasting_mode(&fresh.session) > Some(lasting) {
-            prepare(Some(lasting), None).await
+        let (lasting, settings) =
+            (lasting_mode(&source.session).unwrap_or_default(), self.sessions.launcher.settings.current());
+        let agent =
+            params.agent.as_ref().map(|it| reins_launch::agent(&settings.settings, it)).transpose()?;
+        if agent.is_none_or(|agent| agent.id == source.session.agent) {
+            let (own_args, account) = (source.launch.own_args.clone(), source.session.same_account());
+            return prepare(params.mode.or(Some(lasting)), own_args, account).await;
+        }
+        let fresh = prepare(params.mode, None, None).await?;
+        if params.mode.is_none() && lasting_mode(&fresh.session) > Some(lasting) {
+            prepare(Some(lasting), None, None).await
         } else {
             Ok(fresh)
         }

@@ -18,6 +18,7 @@ use reins_types::{
     launch::LaunchRequest,
     past::{PastSession, PastSessions},
     session::{Session, SessionId, Surface, Timestamp},
+    settings::DEFAULT_ACCOUNT,
     turn::{Turn, VendorIds},
 };
 use tokio::{
@@ -41,22 +42,32 @@ impl Timeline {
             Git::new(&top, environment.login().await).checkouts().await.unwrap_or_default();
         folders.push(top);
         let words: Vec<_> = words.split_whitespace().map(str::to_lowercase).collect();
-        let listings = DRIVERS.iter().filter_map(|driver| Some((driver.vendor(), driver.history()?)));
-        let listings = listings.map(|(vendor, history)| {
+        let mut stores = Vec::new();
+        for driver in DRIVERS {
+            let (vendor, Some(history)) = (driver.vendor(), driver.history()) else { continue };
+            let accounts = self.sessions.launcher.account_names(vendor.id).await;
+            stores.extend(accounts.into_iter().map(|account| (vendor, history, account)));
+        }
+        let listings = stores.into_iter().map(|(vendor, history, account)| {
             let wanted = Wanted { folders: folders.clone(), words: words.clone() };
             async move {
-                let env = self.variables_of(vendor.id).await;
+                let env = self.variables_of(vendor.id, Some(account.clone())).await;
                 let listed = timeout(LIST_WITHIN, off_thread(move || history.list(&env, &wanted))).await;
                 let late = || format!("{}'s sessions could not be read in time.", vendor.name);
-                listed
+                let mut listed = listed
                     .ok()
                     .and_then(Result::ok)
-                    .unwrap_or_else(|| PastSessions { problems: vec![late()], ..Default::default() })
+                    .unwrap_or_else(|| PastSessions { problems: vec![late()], ..Default::default() });
+                let account = Some(account).filter(|name| name != DEFAULT_ACCOUNT);
+                listed.sessions.iter_mut().for_each(|session| session.account.clone_from(&account));
+                listed
             }
         });
-        let (mut all, own) = (PastSessions::default(), self.db.in_background(Db::conversations).await?);
+        let (mut all, mut known) = (PastSessions::default(), self.db.in_background(Db::conversations).await?);
         for listed in join_all(listings).await {
-            all.sessions.extend(listed.sessions.into_iter().filter(|session| !own.contains(&session.id)));
+            // Accounts can share their history through a link.
+            all.sessions
+                .extend(listed.sessions.into_iter().filter(|session| known.insert(session.id.clone())));
             all.skipped += listed.skipped;
             all.problems.extend(listed.problems);
         }
@@ -64,14 +75,18 @@ impl Timeline {
         Ok(all)
     }
 
-    /// The agent's Environment may move its folder.
-    async fn variables_of(&self, agent: &str) -> Variables {
+    /// The agent's Environment or the account may move its folder.
+    async fn variables_of(&self, agent: &str, account: Option<String>) -> Variables {
         let launcher = &self.sessions.launcher;
-        let request = LaunchRequest { agent: agent.into(), surface: Surface::Chat, ..Default::default() };
-        match launcher.compose(&request, Default::default()).await {
-            Ok(launch) => launcher.variables_of(&launch).await,
-            Err(_) => (*launcher.environment.login().await).clone(),
+        let request =
+            LaunchRequest { agent: agent.into(), account, surface: Surface::Chat, ..Default::default() };
+        if let Ok(launch) = launcher.compose(&request, Default::default()).await {
+            return launcher.variables_of(&launch).await;
         }
+        let mut env = (*launcher.environment.login().await).clone();
+        let account = reins_launch::account(&launcher.settings.current().settings, &env, &request);
+        env.extend(account.unwrap_or_default().map(|account| (account.variable.to_owned(), account.folder)));
+        env
     }
 
     /// Opening one again gives the same chat, unless it has gone on outside Reins since.
@@ -82,7 +97,7 @@ impl Timeline {
             ErrorCode::NotFound
                 .with(format!("This project has no past session {id:?}. `reins history` lists them."))
         })?;
-        let PastSession { title, updated, folder, .. } = past;
+        let PastSession { title, updated, folder, account, .. } = past;
         let opened: Option<(SessionId, Timestamp)> = self.db.fact(Fact::Opened(&id))?;
         if let Some(Ok(known)) =
             opened.filter(|(_, then)| *then == updated).map(|(chat, _)| self.db.session(&chat))
@@ -93,6 +108,7 @@ impl Timeline {
             folder,
             task: None,
             agent,
+            account: account.or_else(|| Some(DEFAULT_ACCOUNT.to_owned())),
             surface: Surface::Chat,
             mode: None,
             prompt: None,
@@ -113,7 +129,10 @@ impl Timeline {
             reins_agents::driver(&chat.session.agent).and_then(|it| it.history()).ok_or_else(|| {
                 ErrorCode::Invalid.with(format!("The history of {} cannot be read.", chat.session.agent))
             })?;
-        let (env, conversation) = (self.variables_of(&chat.session.agent).await, conversation.to_owned());
+        let (env, conversation) = (
+            self.variables_of(&chat.session.agent, chat.session.same_account()).await,
+            conversation.to_owned(),
+        );
         let id = conversation.clone();
         let turns = match off_thread(move || history.read(&env, &id)).await? {
             Reading::Read(turns) => turns?,
@@ -129,7 +148,7 @@ impl Timeline {
     /// The process is given no prompt, and opens no conversation.
     async fn ask(&self, chat: &StoredSession, mut exchange: Box<dyn Exchange>) -> Result<Vec<PastTurn>> {
         let (launcher, id) = (&self.sessions.launcher, new_id());
-        let prepared = launcher.prepare(&chat.launch).await?;
+        let prepared = launcher.prepare(&chat.next_launch()).await?;
         let failed = |why: String| {
             ErrorCode::AgentFailed.with(format!("{} did not give its history. {why}", prepared.agent.name))
         };

@@ -36,6 +36,7 @@ impl Timeline {
             folder: source.folder.clone(),
             task: None,
             agent: source.agent.clone(),
+            account: source.same_account(),
             surface: if source.surface == Surface::Chat { Surface::Terminal } else { Surface::Chat },
             mode: Some(lasting_mode(source).unwrap_or_default()),
             prompt: None,

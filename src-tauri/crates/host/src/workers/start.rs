@@ -37,8 +37,11 @@ impl Workers {
             (message(parent, prompt)?, parent.record().session(), ceiling(parent)?);
         let _slot = self.reserve_slot(&session, Worker::New)?;
 
+        let agent = agent.unwrap_or_else(|| session.agent.clone());
+        let agent = reins_launch::agent(&self.launcher.settings.current().settings, &agent)?.id;
         let mut request = LaunchRequest {
-            agent: agent.unwrap_or_else(|| session.agent.clone()),
+            account: session.same_account().filter(|_| agent == session.agent),
+            agent,
             surface: Surface::Chat,
             mode: wanted,
             folder: Some(session.folder.clone()),
@@ -73,6 +76,7 @@ impl Workers {
             folder: session.folder,
             task,
             agent: request.agent,
+            account: request.account,
             surface: Surface::Chat,
             mode: request.mode,
             prompt: None,

@@ -226,6 +226,7 @@ mod tests {
             own: &[],
             exempt: &[],
             git_folders: &[],
+            agent_folders: &[],
             variables: &variables,
             aliases: &variables,
             agents: reins_agents::known_agents(),

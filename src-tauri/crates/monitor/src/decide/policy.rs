@@ -252,7 +252,7 @@ impl Compiled {
     }
 
     pub(super) fn judge(&self, call: &Operation, rules: &[&Rules], cwd: &Path, files: &dyn Files) -> Verdict {
-        let Policy { mode, workspace, home, own, exempt, git_folders, .. } = &self.given;
+        let Policy { mode, workspace, home, own, exempt, git_folders, agent_folders, .. } = &self.given;
         // The supervisor was started with the agent's environment.
         let variables = self.variables.get_or_init(|| {
             let text = |(name, value): (std::ffi::OsString, std::ffi::OsString)| {
@@ -269,6 +269,7 @@ impl Compiled {
             own,
             exempt,
             git_folders,
+            agent_folders,
             variables,
             aliases: &BTreeMap::new(),
             agents,

@@ -48,6 +48,7 @@ impl World {
             own: vec![root.join("home/.config/reins")],
             exempt: vec![],
             git_folders: vec![],
+            agent_folders: vec![],
             habits: Habits { state: vec!["~/.agent*".into()], ..Habits::default() },
         };
         let world =

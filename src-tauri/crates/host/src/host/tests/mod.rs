@@ -106,6 +106,7 @@ impl World {
         let (project, launched) = (self.project.display().to_string(), LaunchMode::Known(mode));
         let state = ModeState::new(launched, ModeSource::Session);
         let mut session = Session {
+            account: None,
             id: new_id(),
             folder: project.clone(),
             project,
