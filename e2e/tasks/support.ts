@@ -34,3 +34,25 @@ export const CART = `export function total(items: Item[]): number {
   return sum;
 }
 `;
+
+/** Gives the project a bare `origin`. Returns its folder, and that of a colleague's clone. */
+export function withOrigin(world: World) {
+  const [origin, colleague] = [`${world.outside}/origin.git`, `${world.outside}/colleague`];
+  world.git("init", "--bare", "--initial-branch=main", origin);
+  world.git("remote", "add", "origin", origin);
+  world.git("push", "--set-upstream", "origin", "main");
+  world.git("clone", origin, colleague);
+  /** The colleague commits to the branch that they are on, and pushes it. */
+  function push(files: Record<string, string>) {
+    commit(world, colleague, files);
+    world.git("-C", colleague, "push", "origin", "HEAD");
+  }
+  /** As a forge does it, after which it deletes the branch. */
+  function squash(branch: string) {
+    world.git("-C", colleague, "fetch");
+    world.git("-C", colleague, "merge", "--squash", `origin/${branch}`);
+    push({});
+    world.git("-C", colleague, "push", "origin", `:${branch}`);
+  }
+  return { origin, colleague, push, squash };
+}

@@ -16,7 +16,7 @@ use crate::{
     launch::{Launch, LaunchRequest},
     log::{LogEntry, LogFilter, SuggestedRule},
     past::PastSessions,
-    review::{Changes, FileDiff, Merge},
+    review::{Changes, FileDiff, Merge, Update},
     rewind::{Before, Rewind, RewindRequest},
     rules::{Checked, ProjectRules, RuleChange},
     search::Hit,
@@ -105,9 +105,12 @@ macro_rules! command_table {
             /// Refused unless the preview is still the one that was shown.
             Control import_orca: ImportOrca { request: ImportRequest, shown: ImportPreview } -> ();
 
+            Control list_projects: ListProjects {} -> Vec<Project>;
             Control add_project: AddProject { path: String } -> Project;
-            /// Refused while the project has sessions. Its folder is not touched.
-            Control remove_project: RemoveProject { path: String } -> ();
+            /// Deletes its sessions and tasks too, once the warning of that is `accepted`. Its folder is not touched.
+            Control remove_project: RemoveProject { path: String, accepted: Option<String> } -> ();
+            /// An empty name gives it its folder's again.
+            Control rename_project: RenameProject { path: String, name: String } -> ();
             /// No path: the home folder.
             Control list_folders: ListFolders { path: Option<String> } -> FolderListing;
             /// The top of the git checkout that holds the folder, or else the folder.
@@ -119,14 +122,20 @@ macro_rules! command_table {
             /// Fails, and says why, where no task can be made.
             Control list_bases: ListBases { folder: String } -> Bases;
             /// Makes a branch and a worktree in the folder's project. With no name, the prompt gives one.
-            /// No base: what the project has checked out.
+            /// No base: what the project has checked out. With `branch`, it works on that one, which may be a remote's.
             Control create_task: CreateTask {
                 folder: String,
                 name: Option<String>,
                 prompt: Option<String>,
                 base: Option<String>,
+                branch: Option<String>,
                 mode: Option<PermissionMode>
             } -> Task;
+            /// Its branch follows, if that was named after it and has not been pushed.
+            Control rename_task: RenameTask { task: TaskId, name: String } -> Task;
+            /// Fetches, removes the project's merged tasks with their branches, and returns them.
+            Control clear_merged: ClearMerged { folder: String } -> Vec<Task>;
+            Control dismiss_notice: DismissNotice { task: TaskId } -> ();
             /// Changes the mode of all of its sessions too. With no mode, they keep theirs.
             Control set_task_mode: SetTaskMode { task: TaskId, mode: Option<PermissionMode> } -> ();
             /// Unforced, it fails with `unmerged` where the task has work that its base lacks.
@@ -155,12 +164,28 @@ macro_rules! command_table {
             Control undo_discard: UndoDiscard { folder: String, discard: String, accepted: Option<String> } -> ();
             /// Commits everything, untracked files too.
             Control commit_changes: CommitChanges { folder: String, message: String, accepted: Option<String> } -> ();
-            /// Returns the remote branch.
+            /// Commits these files and folders alone. Their paths are from the top of the checkout.
+            Control commit_files: CommitFiles {
+                folder: String,
+                paths: Vec<String>,
+                message: String,
+                accepted: Option<String>
+            } -> ();
+            /// Has an agent write the message for these uncommitted files, or for all. No agent: the folder's latest.
+            Control draft_commit: DraftCommit { folder: String, paths: Option<Vec<String>>, agent: Option<String> } -> String;
+            /// As `draft_commit`, for all of a task's changes.
+            Control draft_squash: DraftSquash { task: TaskId, agent: Option<String> } -> String;
+            /// Returns the remote branch. A task keeps the link that the remote prints.
             Control push_branch: PushBranch { folder: String, accepted: Option<String> } -> String;
             /// Into its base. With a message, it commits first. With conflicts, the base is not changed.
             Control merge_task: MergeTask { task: TaskId, message: Option<String>, accepted: Option<String> } -> Merge;
-            /// Merges its base into the task. Conflicts are left in its files. During a merge, it reports that one's.
-            Control update_from_base: UpdateFromBase { task: TaskId } -> Merge;
+            /// As `merge_task`, but the base gets one commit, with this message.
+            Control squash_task: SquashTask { task: TaskId, message: String, accepted: Option<String> } -> Merge;
+            /// Fetches, and merges the base into the task. Conflicts are left in its files. During a merge, it reports
+            /// that one's.
+            Control update_from_base: UpdateFromBase { task: TaskId } -> Update;
+            /// Fetches, and rebases the task on its base. With conflicts, nothing is changed.
+            Control rebase_task: RebaseTask { task: TaskId, accepted: Option<String> } -> Update;
             /// Gives up the merge under way. The files that were edited for it are kept as `Discard`s.
             Control abort_merge: AbortMerge { folder: String } -> ();
             /// One message to the agent of a chat or a terminal, which is started if need be.

@@ -102,3 +102,17 @@ pub enum Merge {
         prompt: String,
     },
 }
+
+/// How updating a task went.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Update {
+    #[serde(flatten)]
+    pub merge: Merge,
+    /// What was done, in a sentence or two.
+    #[serde(default)]
+    pub summary: String,
+    /// Why nothing was fetched, followed by git's output. The update went on with what was here.
+    #[serde(default)]
+    pub offline: Option<String>,
+}

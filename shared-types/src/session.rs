@@ -43,6 +43,10 @@ pub struct Session {
     #[cfg_attr(test, ts(optional))]
     pub account: Option<String>,
     pub surface: Surface,
+    /// Absent for one that the person or an agent started.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub purpose: Option<Purpose>,
     /// Empty until the first prompt or the person names it.
     pub title: String,
     pub status: Status,
@@ -65,6 +69,22 @@ impl Session {
     pub fn same_account(&self) -> Option<String> {
         self.account.clone().or_else(|| Some(DEFAULT_ACCOUNT.to_owned()))
     }
+
+    /// Whether lists and windows show it.
+    pub fn is_listed(&self) -> bool {
+        self.purpose != Some(Purpose::Draft)
+    }
+}
+
+/// Why Reins started a session.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Purpose {
+    /// A terminal that runs one of the project's scripts.
+    Script { name: String },
+    /// A chat that writes one text, and is then removed.
+    Draft,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

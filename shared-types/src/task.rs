@@ -19,10 +19,31 @@ pub struct Task {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub left_branch: Option<String>,
+    /// Its branch was there before it, and outlasts it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(as = "Option<bool>", optional))]
+    pub keeps_branch: bool,
     /// What it is compared with, and merged into.
     pub base: String,
     /// The commit that it began at.
     pub start: String,
+    /// The last of its commits whose changes are known to have reached the base, if only as part of a squash.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub landed: Option<String>,
+    /// The link that the remote last printed for a push, which usually leads to a pull request.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub push_link: Option<String>,
+    /// Its `$REINS_PORT`. The nine ports that follow are its own too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub port: Option<u16>,
+    /// What the person should know of its making or removal, such as that the remote could not be reached. The first
+    /// line says what happened, and the rest is a program's output.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub notice: Option<String>,
     /// The top of the checkout that holds its project.
     pub repository: String,
     /// The top of its own checkout.
@@ -100,4 +121,7 @@ pub struct Bases {
     pub current: String,
     /// Local branches, the most recently changed first.
     pub branches: Vec<String>,
+    /// The branches that a task could work on, remote ones too.
+    #[serde(default)]
+    pub existing: Vec<String>,
 }

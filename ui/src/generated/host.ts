@@ -177,7 +177,11 @@ current: string,
 /**
  * Local branches, the most recently changed first.
  */
-branches: Array<string>, };
+branches: Array<string>, 
+/**
+ * The branches that a task could work on, remote ones too.
+ */
+existing: Array<string>, };
 
 /**
  * The moment before one of the person's messages.
@@ -365,9 +369,19 @@ notes: Array<string>, };
 export type ClaimNotification = { session: string, position: number, };
 
 /**
+ * Fetches, removes the project's merged tasks with their branches, and returns them.
+ */
+export type ClearMerged = { folder: string, };
+
+/**
  * Commits everything, untracked files too.
  */
 export type CommitChanges = { folder: string, message: string, accepted?: string | null, };
+
+/**
+ * Commits these files and folders alone. Their paths are from the top of the checkout.
+ */
+export type CommitFiles = { folder: string, paths: Array<string>, message: string, accepted?: string | null, };
 
 /**
  * One thing that a repository would run or allow.
@@ -407,9 +421,9 @@ export type CreateSession = { folder: string, task?: string | null, agent: strin
 
 /**
  * Makes a branch and a worktree in the folder's project. With no name, the prompt gives one.
- * No base: what the project has checked out.
+ * No base: what the project has checked out. With `branch`, it works on that one, which may be a remote's.
  */
-export type CreateTask = { folder: string, name?: string | null, prompt?: string | null, base?: string | null, mode?: PermissionMode | null, };
+export type CreateTask = { folder: string, name?: string | null, prompt?: string | null, base?: string | null, branch?: string | null, mode?: PermissionMode | null, };
 
 /**
  * The permission options that make a terminal Custom. The session keeps them, whatever is typed later.
@@ -527,6 +541,8 @@ export type Discard = { id: string, path: string, at: number, };
  */
 export type DiscardFile = { folder: string, path: string, };
 
+export type DismissNotice = { task: string, };
+
 /**
  * Stops a set-up that is running, and forgets how it went.
  */
@@ -539,6 +555,16 @@ export type DoctorReport = {
  * False if any check fails. A missing agent fails none.
  */
 holds: boolean, agents: Array<AgentReport>, };
+
+/**
+ * Has an agent write the message for these uncommitted files, or for all. No agent: the folder's latest.
+ */
+export type DraftCommit = { folder: string, paths?: Array<string> | null, agent?: string | null, };
+
+/**
+ * As `draft_commit`, for all of a task's changes.
+ */
+export type DraftSquash = { task: string, agent?: string | null, };
 
 /**
  * The page of items that ends just before a position.
@@ -1004,6 +1030,8 @@ export type ListOfferedRules = Record<symbol, never>;
  */
 export type ListPastSessions = { folder: string, words: string, };
 
+export type ListProjects = Record<symbol, never>;
+
 export type ListSessions = Record<symbol, never>;
 
 export type ListTasks = Record<symbol, never>;
@@ -1341,7 +1369,12 @@ export type ProjectSettings = { mode: PermissionMode | null, monitor?: boolean,
 accounts?: { [key in string]: string }, };
 
 /**
- * Returns the remote branch.
+ * Why Reins started a session.
+ */
+export type Purpose = { "type": "script", name: string, } | { "type": "draft" };
+
+/**
+ * Returns the remote branch. A task keeps the link that the remote prints.
  */
 export type PushBranch = { folder: string, accepted?: string | null, };
 
@@ -1403,9 +1436,14 @@ export type Reason = { "type": "rule", text: string, kind: RuleKind, scope: Rule
 path: string, } | { "type": "unreadable", why: string, } | { "type": "too_large", why: string, } | { "type": "harmless" } | { "type": "mode" };
 
 /**
- * Refused while the project has sessions. Its folder is not touched.
+ * Fetches, and rebases the task on its base. With conflicts, nothing is changed.
  */
-export type RemoveProject = { path: string, };
+export type RebaseTask = { task: string, accepted?: string | null, };
+
+/**
+ * Deletes its sessions and tasks too, once the warning of that is `accepted`. Its folder is not touched.
+ */
+export type RemoveProject = { path: string, accepted?: string | null, };
 
 /**
  * Stops it, and deletes it with its transcript.
@@ -1417,7 +1455,17 @@ export type RemoveSession = { session: string, };
  */
 export type RemoveTask = { task: string, force: boolean, };
 
+/**
+ * An empty name gives it its folder's again.
+ */
+export type RenameProject = { path: string, name: string, };
+
 export type RenameSession = { session: string, title: string, };
+
+/**
+ * Its branch follows, if that was named after it and has not been pushed.
+ */
+export type RenameTask = { task: string, name: string, };
 
 export type Renderings = { posix: string, powershell: string, cmd: string, };
 
@@ -1568,6 +1616,10 @@ parent: string | null, agent: string,
  * The named account that its agent runs with.
  */
 account?: string, surface: Surface, 
+/**
+ * Absent for one that the person or an agent started.
+ */
+purpose?: Purpose, 
 /**
  * Empty until the first prompt or the person names it.
  */
@@ -1722,6 +1774,11 @@ name: string, description: string, hint: string | null, };
 export type Span = { first: number, end: number, };
 
 /**
+ * As `merge_task`, but the base gets one commit, with this message.
+ */
+export type SquashTask = { task: string, message: string, accepted?: string | null, };
+
+/**
  * Opens a code, which ends the one before. Fails, and says why, if the host cannot listen.
  */
 export type StartPairing = { access: DeviceAccess, seconds?: number | null, };
@@ -1776,6 +1833,10 @@ branch: string,
  */
 left_branch?: string, 
 /**
+ * Its branch was there before it, and outlasts it.
+ */
+keeps_branch?: boolean, 
+/**
  * What it is compared with, and merged into.
  */
 base: string, 
@@ -1783,6 +1844,23 @@ base: string,
  * The commit that it began at.
  */
 start: string, 
+/**
+ * The last of its commits whose changes are known to have reached the base, if only as part of a squash.
+ */
+landed?: string, 
+/**
+ * The link that the remote last printed for a push, which usually leads to a pull request.
+ */
+push_link?: string, 
+/**
+ * Its `$REINS_PORT`. The nine ports that follow are its own too.
+ */
+port?: number, 
+/**
+ * What the person should know of its making or removal, such as that the remote could not be reached. The first
+ * line says what happened, and the rest is a program's output.
+ */
+notice?: string, 
 /**
  * The top of the checkout that holds its project.
  */
@@ -1930,7 +2008,21 @@ export type UnqueueMessage = { session: string, message: string, };
 export type Unwatch = { stream: number, };
 
 /**
- * Merges its base into the task. Conflicts are left in its files. During a merge, it reports that one's.
+ * How updating a task went.
+ */
+export type Update = { 
+/**
+ * What was done, in a sentence or two.
+ */
+summary: string, 
+/**
+ * Why nothing was fetched, followed by git's output. The update went on with what was here.
+ */
+offline: string | null, } & ({ "type": "merged" } | { "type": "conflicts", files: Array<string>, prompt: string, });
+
+/**
+ * Fetches, and merges the base into the task. Conflicts are left in its files. During a merge, it reports
+ * that one's.
  */
 export type UpdateFromBase = { task: string, };
 
@@ -2059,14 +2151,19 @@ export type Commands = {
   read_launch_files: { params: ReadLaunchFiles, result: { [key in string]: string } },
   preview_orca: { params: PreviewOrca, result: ImportPreview },
   import_orca: { params: ImportOrca, result: null },
+  list_projects: { params: ListProjects, result: Array<Project> },
   add_project: { params: AddProject, result: Project },
   remove_project: { params: RemoveProject, result: null },
+  rename_project: { params: RenameProject, result: null },
   list_folders: { params: ListFolders, result: FolderListing },
   find_repository: { params: FindRepository, result: string },
   find_files: { params: FindFiles, result: Array<string> },
   list_tasks: { params: ListTasks, result: Array<Task> },
   list_bases: { params: ListBases, result: Bases },
   create_task: { params: CreateTask, result: Task },
+  rename_task: { params: RenameTask, result: Task },
+  clear_merged: { params: ClearMerged, result: Array<Task> },
+  dismiss_notice: { params: DismissNotice, result: null },
   set_task_mode: { params: SetTaskMode, result: null },
   remove_task: { params: RemoveTask, result: Task },
   restore_task: { params: RestoreTask, result: Task },
@@ -2082,9 +2179,14 @@ export type Commands = {
   discard_file: { params: DiscardFile, result: string },
   undo_discard: { params: UndoDiscard, result: null },
   commit_changes: { params: CommitChanges, result: null },
+  commit_files: { params: CommitFiles, result: null },
+  draft_commit: { params: DraftCommit, result: string },
+  draft_squash: { params: DraftSquash, result: string },
   push_branch: { params: PushBranch, result: string },
   merge_task: { params: MergeTask, result: Merge },
-  update_from_base: { params: UpdateFromBase, result: Merge },
+  squash_task: { params: SquashTask, result: Merge },
+  update_from_base: { params: UpdateFromBase, result: Update },
+  rebase_task: { params: RebaseTask, result: Update },
   abort_merge: { params: AbortMerge, result: null },
   tell_agent: { params: TellAgent, result: null },
   list_sessions: { params: ListSessions, result: Array<Session> },
@@ -2244,13 +2346,18 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "check_call": "agent",
   "check_sign_in": "control",
   "claim_notification": "view",
+  "clear_merged": "control",
   "commit_changes": "control",
+  "commit_files": "control",
   "create_session": "control",
   "create_task": "control",
   "delete_task": "control",
   "detect_agents": "control",
   "discard_file": "control",
+  "dismiss_notice": "control",
   "dismiss_setup": "control",
+  "draft_commit": "control",
+  "draft_squash": "control",
   "earlier_items": "view",
   "explain_launch": "control",
   "find_files": "control",
@@ -2275,6 +2382,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "list_inbox": "view",
   "list_offered_rules": "control",
   "list_past_sessions": "control",
+  "list_projects": "control",
   "list_sessions": "view",
   "list_tasks": "view",
   "list_turn_changes": "control",
@@ -2296,10 +2404,13 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "read_usage": "control",
   "read_variables": "control",
   "read_worker_diff": "agent",
+  "rebase_task": "control",
   "remove_project": "control",
   "remove_session": "control",
   "remove_task": "control",
+  "rename_project": "control",
   "rename_session": "control",
+  "rename_task": "control",
   "report_presence": "owner",
   "resize_terminal": "control",
   "restore_task": "control",
@@ -2322,6 +2433,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "set_session_mode": "control",
   "set_task_mode": "control",
   "set_terminal_colours": "control",
+  "squash_task": "control",
   "start_pairing": "owner",
   "start_session": "control",
   "start_worker": "agent",

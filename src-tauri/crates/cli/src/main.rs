@@ -19,6 +19,7 @@ mod mcp;
 mod mode;
 mod output;
 mod pair;
+mod project;
 mod queue;
 mod relay;
 mod rewind;
@@ -34,6 +35,7 @@ mod term;
 mod trust;
 mod usage;
 mod wait;
+mod warnings;
 
 use std::process::ExitCode;
 
@@ -95,6 +97,8 @@ enum Command {
     Rm(session::Remove),
     /// Make, remove and restore tasks: branches with worktrees of their own
     Task(task::Args),
+    /// List, rename and remove projects
+    Project(project::Args),
     /// Search the transcripts of all chats
     Search(search::Args),
     /// Show what a terminal launch would be, and why it has its mode
@@ -151,6 +155,7 @@ impl Command {
             | Self::Rename(_)
             | Self::Rm(_)
             | Self::Task(_)
+            | Self::Project(_)
             | Self::Search(_)
             | Self::Explain(_)
             | Self::Mode(_)
@@ -196,6 +201,7 @@ impl Command {
             Self::Rename(args) => session::rename(args, target).await,
             Self::Rm(args) => session::remove(args, target).await,
             Self::Task(args) => task::run(args, target).await,
+            Self::Project(args) => project::run(args, target).await,
             Self::Search(args) => search::run(args, target).await,
             Self::Explain(args) => explain::run(args, target).await,
             Self::Import(args) => import::run(args).await,

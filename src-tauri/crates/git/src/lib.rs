@@ -2,6 +2,7 @@
 //! Nothing here blocks the calling thread or waits for a person, and looking takes none of git's locks.
 
 mod archive;
+mod base;
 mod changes;
 pub mod checkpoint;
 mod commit;
@@ -15,16 +16,20 @@ mod names;
 mod nested;
 mod paths;
 mod push;
+mod rebase;
 mod reclaimable;
 mod refs;
+mod remote;
 mod rollback;
 mod run;
 mod worktree;
 
 pub use archive::{Restored, WorktreeArchive};
 pub use discard::Saved;
+pub use merge::MergeStyle;
 pub use names::{branch_name, first_free, name_from};
 pub use nested::Unshared;
-pub use push::Destination;
+pub use push::{Destination, Pushed};
+pub use remote::Upstream;
 pub use run::{Git, off_thread};
 pub use worktree::{git_folder, is_checked_out, is_worktree};

@@ -24,23 +24,44 @@ pub(crate) struct MergedTree {
     pub conflicts: Vec<String>,
 }
 
+#[derive(Clone, Copy)]
+pub enum MergeStyle<'a> {
+    /// Keeps the commits. It is a fast-forward where the base has not moved.
+    Commits,
+    /// Makes one commit with this message.
+    Squash(&'a str),
+}
+
 impl Git {
     /// Returns the files in conflict. If there are any, nothing was changed.
-    pub async fn merge_into(&self, base: &str) -> Result<Vec<String>> {
+    pub async fn merge_into(&self, base: &str, style: MergeStyle<'_>) -> Result<Vec<String>> {
         self.require_committed().await?;
         let tip = self.branch_commit(base).await?.ok_or_else(|| {
             ErrorCode::Invalid
                 .with(format!("There is no local branch {base} to merge into. Push the task instead."))
         })?;
         let head = self.call(["rev-parse", "HEAD"]).text().await?;
-        let commit = match self.divergence(&tip, &head).await? {
-            (_, 0) => {
-                return Err(ErrorCode::Invalid.with(format!("There is nothing to merge: {base} has it all.")));
-            }
-            (0, _) => head,
-            _ => match self.merged_tree(&tip, &head).await? {
-                MergedTree { conflicts, .. } if !conflicts.is_empty() => return Ok(conflicts),
-                MergedTree { tree, .. } => self.merge_commit(&tree, base, [&tip, &head]).await?,
+        let nothing = || ErrorCode::Invalid.with(format!("There is nothing to merge: {base} has it all."));
+        let onto = match style {
+            MergeStyle::Commits => tip.clone(),
+            MergeStyle::Squash(_) => self.squash_parent(base, &tip).await?,
+        };
+        let commit = match (self.divergence(&onto, &head).await?, style) {
+            ((_, 0), _) => return Err(nothing()),
+            ((0, _), MergeStyle::Commits) => head,
+            _ => match (self.merged_tree(&onto, &head).await?, style) {
+                (MergedTree { conflicts, .. }, _) if !conflicts.is_empty() => return Ok(conflicts),
+                (MergedTree { tree, .. }, MergeStyle::Commits) => {
+                    let branch = self.current_branch().await?.unwrap_or_else(|| head.clone());
+                    self.merge_commit(&tree, &format!("Merge branch '{branch}' into {base}"), &[&onto, &head])
+                        .await?
+                }
+                (MergedTree { tree, .. }, MergeStyle::Squash(message)) => {
+                    if self.paths_between(&onto, &tree).await?.is_empty() {
+                        return Err(nothing());
+                    }
+                    self.merge_commit(&tree, message.trim(), &[&onto]).await?
+                }
             },
         };
         match self.checkouts_of(base).await?.into_iter().find(|folder| folder.is_dir()) {
@@ -70,6 +91,18 @@ impl Git {
             }
         }
         Ok(vec![])
+    }
+
+    /// The task may hold commits of the base's upstream that the base lacks. They must not be squashed with its own.
+    async fn squash_parent(&self, base: &str, tip: &str) -> Result<String> {
+        let newest = self.base_tip(base, "HEAD").await?.unwrap_or_else(|| tip.to_owned());
+        match self.merge_base(&newest, "HEAD").await? {
+            Some(fork) if self.is_ancestor(tip, &fork).await? => Ok(fork),
+            Some(fork) if !self.is_ancestor(&fork, tip).await? => Err(ErrorCode::Invalid.with(format!(
+                "{NOT_MERGED}: {base} has diverged from its upstream, whose commits the task holds. Pull {base} first."
+            ))),
+            _ => Ok(tip.to_owned()),
+        }
     }
 
     /// Copies the commits that the submodules were moved to into another checkout's. A worktree has clones of its
@@ -136,19 +169,6 @@ impl Git {
             .await
     }
 
-    /// How many commits of `head` the base lacks. None, if it got their changes by a squash or rebase.
-    pub async fn unmerged(&self, base: &str, head: &str) -> Result<u32> {
-        let (_, ahead) = self.divergence(base, head).await?;
-        if ahead > 0
-            && let Ok(MergedTree { tree, conflicts }) = self.merged_tree(base, head).await
-            && conflicts.is_empty()
-            && tree == self.call(["rev-parse", &format!("{base}^{{tree}}")]).text().await?
-        {
-            return Ok(0);
-        }
-        Ok(ahead)
-    }
-
     pub async fn uncommitted(&self) -> Result<usize> {
         Ok(self.dirty_paths().await?.len())
     }
@@ -193,10 +213,9 @@ impl Git {
     }
 
     /// Runs the hooks, and signs, as `git merge` would.
-    async fn merge_commit(&self, tree: &str, base: &str, [ours, theirs]: [&str; 2]) -> Result<String> {
-        let branch = self.current_branch().await?.unwrap_or_else(|| theirs.to_owned());
-        let written = tempfile::NamedTempFile::new()
-            .and_then(|mut file| writeln!(file, "Merge branch '{branch}' into {base}").map(|()| file));
+    async fn merge_commit(&self, tree: &str, message: &str, parents: &[&str]) -> Result<String> {
+        let written =
+            tempfile::NamedTempFile::new().and_then(|mut file| writeln!(file, "{message}").map(|()| file));
         let file = written.map_err(files::cannot("write", "a temporary file".as_ref()))?;
         let hook = |name| self.call(["hook", "run", "--ignore-missing", name, "--"]);
         hook("pre-merge-commit")
@@ -209,6 +228,7 @@ impl Git {
         let message = fs::read(file.path()).map_err(files::cannot("read", file.path()))?;
         let signs = self.call(["config", "--type=bool", "commit.gpgSign"]).maybe().await?;
         let sign = if signs.as_deref() == Some("true") { "--gpg-sign" } else { "--no-gpg-sign" };
-        self.call(["commit-tree", sign, "-p", ours, "-p", theirs, tree]).input(&message)?.text().await
+        let parents = parents.iter().flat_map(|parent| ["-p", parent]);
+        self.call(["commit-tree", sign, tree].into_iter().chain(parents)).input(&message)?.text().await
     }
 }

@@ -2,15 +2,35 @@
 
 /// At four bytes a letter, this leaves room for a suffix within a file name's 255.
 const MAX_LETTERS: usize = 48;
-const MAX_WORDS: usize = 5;
+const MAX_WORDS: usize = 4;
+/// A name takes no further word once it would be longer than this.
+const SHORT: usize = 30;
 const FALLBACK: &str = "task";
+/// English words that say nothing of the work.
+const FILLER: &str = "a about all also an and any are as at be been but by can could do does for from have hello help \
+    hey hi i id ill im in into is it its just let lets like me my need now of ok okay on or our please should so some \
+    sure thanks that the their then there these this those to us want was we when where which will with would you your";
 
-/// A short name for the work that a prompt asks for.
+/// A short name for the work that a prompt asks for, from the telling words of its first sentence that has any.
 pub fn name_from(prompt: &str) -> String {
-    let line = prompt.lines().find(|line| line.chars().any(char::is_alphanumeric)).unwrap_or_default();
-    let line: String = line.chars().filter(|letter| !matches!(letter, '\'' | '’')).take(400).collect();
-    let words: Vec<_> = words(&line).take(MAX_WORDS).collect();
-    branch_name(&words.join("-").to_lowercase())
+    let start: String = prompt.chars().filter(|letter| !matches!(letter, '\'' | '’')).take(2000).collect();
+    let start = start.to_lowercase();
+    let sentences =
+        || start.lines().flat_map(|line| line.split(". ").flat_map(|part| part.split(['!', '?'])));
+    let telling = sentences().map(|sentence| {
+        let parts = sentence.split_whitespace().filter(|part| !part.contains("://"));
+        // Of a path, the file's name is enough.
+        let words =
+            parts.flat_map(|part| words(part.trim_end_matches('/').rsplit('/').next().unwrap_or(part)));
+        Vec::from_iter(words.filter(|word| !FILLER.split(' ').any(|filler| filler == *word)))
+    });
+    let any = sentences().map(|sentence| Vec::from_iter(words(sentence)));
+    let mut chosen = telling.chain(any).find(|words| !words.is_empty()).unwrap_or_default();
+    chosen.truncate(MAX_WORDS);
+    while chosen.len() > 1 && chosen.join("-").chars().count() > SHORT {
+        chosen.pop();
+    }
+    branch_name(&chosen.join("-"))
 }
 
 /// Slashes stay, and whatever else git would refuse becomes a hyphen.
@@ -68,7 +88,22 @@ mod tests {
         ] {
             assert_eq!(branch_name(typed), branch);
         }
-        assert_eq!(name_from("\n---\nDon't crash on an empty cart, please"), "dont-crash-on-an-empty");
+    }
+
+    #[test]
+    fn a_prompt_gives_its_telling_words() {
+        for (prompt, name) in [
+            ("\n---\nDon't crash on an empty cart, please", "dont-crash-empty-cart"),
+            ("Hi! Can you please fix the login? It breaks on Mondays.", "fix-login"),
+            ("I'd like you to speed up src/shop/cart.ts", "speed-up-cart-ts"),
+            ("https://example.com/a/b\nUpgrade React. Then test it", "upgrade-react"),
+            ("Internationalise authentication configuration", "internationalise"),
+            ("ログインを修正", "ログインを修正"),
+            ("Do it", "do-it"),
+            ("…", "task"),
+        ] {
+            assert_eq!(name_from(prompt), name);
+        }
     }
 
     #[test]

@@ -1,10 +1,13 @@
 //! Branches and commits, by name.
 
+use std::collections::HashSet;
+
 use reins_types::{ErrorCode, Result, task::Bases};
 
-use crate::Git;
+use crate::{Git, remote::REMOTES};
 
 const HEADS: &str = "refs/heads/";
+const MAX_OFFERED: usize = 200;
 
 pub(crate) fn head_ref(branch: &str) -> String {
     format!("{HEADS}{branch}")
@@ -36,14 +39,27 @@ impl Git {
         Ok(full.splitn(3, '/').nth(2).map_or_else(|| short(commit), str::to_owned))
     }
 
-    /// Git itself refuses to delete a branch that is checked out.
+    /// `base` is a commit. Git itself refuses to delete a branch that is checked out.
     pub async fn delete_if_merged(&self, branch: &str, base: &str) -> Result<()> {
-        if let (Some(tip), Some(base)) = (self.branch_commit(branch).await?, self.base_commit(base).await?)
-            && self.divergence(&base, &tip).await?.1 == 0
+        if let Some(tip) = self.branch_commit(branch).await?
+            && self.unmerged(base, &tip).await? == 0
         {
             self.call(["branch", "--delete", "--force", "--", branch]).bytes().await?;
         }
         Ok(())
+    }
+
+    pub async fn rename_branch(&self, old: &str, new: &str) -> Result<()> {
+        self.call(["branch", "--move", "--", old, new]).bytes().await.map(drop)
+    }
+
+    /// A commit is its own ancestor.
+    pub async fn is_ancestor(&self, older: &str, newer: &str) -> Result<bool> {
+        Ok(self.call(["merge-base", "--is-ancestor", older, newer]).maybe().await?.is_some())
+    }
+
+    pub async fn merge_base(&self, one: &str, other: &str) -> Result<Option<String>> {
+        self.call(["merge-base", one, other]).maybe().await
     }
 
     pub(crate) async fn is_merging(&self) -> Result<bool> {
@@ -77,19 +93,38 @@ impl Git {
     }
 
     pub async fn bases(&self) -> Result<Bases> {
-        let (head, branch, branches) =
-            tokio::try_join!(self.commit_of("HEAD"), self.current_branch(), self.branches())?;
+        let (head, branch, branches, existing) = tokio::try_join!(
+            self.commit_of("HEAD"),
+            self.current_branch(),
+            self.branches(),
+            self.free_branches()
+        )?;
         let head = head.ok_or_else(|| {
             ErrorCode::Invalid.with(format!(
                 "{} has no commit yet for a task to start from. Make a first commit, or work in place.",
                 self.folder.display()
             ))
         })?;
-        Ok(Bases { current: branch.unwrap_or_else(|| short(&head)), branches })
+        Ok(Bases { current: branch.unwrap_or_else(|| short(&head)), branches, existing })
+    }
+
+    /// The branches that no checkout has, with those that only a remote has. The most recently changed come first.
+    async fn free_branches(&self) -> Result<Vec<String>> {
+        let format = "--format=%(refname) %(symref)%(worktreepath)";
+        let listed =
+            self.call(["for-each-ref", "--sort=-committerdate", format, HEADS, REMOTES]).text().await?;
+        let rows = || listed.lines().filter_map(|row| row.split_once(' '));
+        let local: HashSet<_> = rows().filter_map(|(name, _)| name.strip_prefix(HEADS)).collect();
+        let is_only_remote =
+            |name: &&str| name.split_once('/').is_some_and(|(_, name)| !local.contains(name));
+        let free = rows().filter(|(_, held)| held.is_empty()).filter_map(|(name, _)| {
+            name.strip_prefix(HEADS).or_else(|| name.strip_prefix(REMOTES).filter(is_only_remote))
+        });
+        Ok(free.take(MAX_OFFERED).map(str::to_owned).collect())
     }
 
     /// The commits that only `base` has, and those that only `head` has.
-    pub(crate) async fn divergence(&self, base: &str, head: &str) -> Result<(u32, u32)> {
+    pub async fn divergence(&self, base: &str, head: &str) -> Result<(u32, u32)> {
         let counts = self
             .call(["rev-list", "--left-right", "--count", &format!("{base}...{head}"), "--"])
             .text()

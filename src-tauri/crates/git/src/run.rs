@@ -15,8 +15,8 @@ use tokio::io::AsyncReadExt;
 
 use crate::paths::on_disk;
 
-/// How long hooks and the network may take.
-const TIMEOUT_MINUTES: u64 = 30;
+/// How long hooks and an upload may take.
+const TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
 const MAX_SAID: u64 = 16 << 10;
 
 /// Each would lead git to another repository, read paths another way, or open a dialog.
@@ -162,18 +162,26 @@ impl Invocation {
     }
 
     /// As [`Self::run_with_hooks`], and returns the end of standard output and standard error.
-    pub async fn run_with_hooks_and_read(mut self, failure: &str) -> Result<String> {
+    pub async fn run_with_hooks_and_read(self, failure: &str) -> Result<String> {
+        self.run_within(TIME_LIMIT, failure).await
+    }
+
+    /// As [`Self::run_with_hooks_and_read`], with a time limit of its own.
+    pub async fn run_within(mut self, limit: Duration, failure: &str) -> Result<String> {
         // A pipe would stay open for as long as anything that a hook left running.
         let mut log = temporary_file()?;
         self.0.stdout(log.try_clone().map_err(cannot_run)?).stderr(log.try_clone().map_err(cannot_run)?);
         let mut child = self.command()?.spawn().map_err(cannot_run)?;
-        let waited = tokio::time::timeout(Duration::from_secs(TIMEOUT_MINUTES * 60), child.wait()).await;
+        let waited = tokio::time::timeout(limit, child.wait()).await;
         let succeeded = matches!(waited, Ok(Ok(status)) if status.success());
-        let late = match waited {
-            Ok(_) => String::new(),
-            Err(_) => {
+        let late = match (waited, limit.as_secs()) {
+            (Ok(_), _) => String::new(),
+            (Err(_), seconds) => {
                 reins_process::end_detached(&child);
-                format!(" It was stopped after {TIMEOUT_MINUTES} minutes.")
+                match seconds {
+                    ..120 => format!(" There was no answer within {seconds} seconds."),
+                    _ => format!(" It was stopped after {} minutes.", seconds / 60),
+                }
             }
         };
         let mut said = Vec::new();

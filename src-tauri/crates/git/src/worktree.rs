@@ -82,7 +82,7 @@ impl Git {
     pub async fn unused_branch(&self, wanted: &str) -> Result<String> {
         let mut taken = self.branches().await?;
         // A branch named `origin/main` would hide the remote's from every git command.
-        taken.extend(self.call(["remote"]).text().await?.lines().map(str::to_owned));
+        taken.extend(self.remotes().await?);
         Ok(free_branch(wanted, &taken))
     }
 
@@ -98,11 +98,26 @@ impl Git {
         made
     }
 
-    /// Removes however much of a new worktree was made. The branch stays if it has moved, or is in use.
-    pub async fn undo_add_worktree(&self, folder: &Path, branch: &str, commit: &str) -> Result<()> {
+    /// As [`Self::add_worktree`], for a branch that exists. It stays, whatever happens.
+    pub async fn open_worktree(&self, folder: &Path, branch: &str) -> Result<()> {
+        let commit = self.branch_commit(branch).await?.unwrap_or_default();
+        let made = self.check_out(folder, branch, &commit).await;
+        if made.is_err() {
+            self.undo_open_worktree(folder).await?;
+        }
+        made
+    }
+
+    /// Removes however much of a new worktree was made.
+    pub async fn undo_open_worktree(&self, folder: &Path) -> Result<()> {
         let own = registered(&self.common_folder().await?, folder);
         let made: Vec<_> = [folder.to_owned()].into_iter().chain(own).collect();
-        off_thread(move || made.iter().try_for_each(|folder| files::remove(folder))).await??;
+        off_thread(move || made.iter().try_for_each(|folder| files::remove(folder))).await?
+    }
+
+    /// Removes its new branch too, unless that has moved or is in use.
+    pub async fn undo_add_worktree(&self, folder: &Path, branch: &str, commit: &str) -> Result<()> {
+        self.undo_open_worktree(folder).await?;
         if self.checkouts_of(branch).await?.is_empty() {
             self.call(["update-ref", "-d", &head_ref(branch), commit]).output().await?;
         }

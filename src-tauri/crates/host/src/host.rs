@@ -125,7 +125,7 @@ impl Host {
         let sessions = shared!(Sessions { records, launcher, projects, worktrees, gates, chats, terminals; live: Default::default() });
         let tasks = shared!(Tasks {
             profile, db, environment, settings, projects, worktrees, trust, launcher, sessions, callers, activity, now;
-            locks: Default::default(), discards_changed: Default::default()
+            locks: Default::default(), discards_changed: Default::default(), compared: Default::default()
         });
         let timeline =
             shared!(Timeline { db, checkpoints, sessions, tasks, activity; opening: Default::default() });

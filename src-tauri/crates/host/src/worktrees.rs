@@ -20,7 +20,7 @@ use reins_types::{
     app::AppEvent,
     task::{Setup, SetupStatus, Task, TaskId, TaskState},
 };
-use tokio::sync::Notify;
+use tokio::sync::{Notify, watch};
 use tokio_util::sync::CancellationToken;
 
 use crate::{feed::Feed, folders};
@@ -33,6 +33,8 @@ pub struct Worktrees {
     pub setups: Mutex<HashMap<TaskId, RunningSetup>>,
     /// Fires when a task's record has been written.
     pub changed: Notify,
+    /// Fires when a merged task's has been.
+    pub merged: watch::Sender<()>,
     /// Held during [`Self::check_all`], so that a disk that does not answer ties up one thread at most.
     checking: tokio::sync::Mutex<()>,
 }
@@ -47,7 +49,15 @@ impl Worktrees {
     pub fn new(profile: &Profile, db: Arc<Db>, app: Feed<AppEvent>) -> Self {
         let real = |path: PathBuf| real_path(&path).unwrap_or(path);
         let root = real(real(profile.data.clone()).join("worktrees"));
-        Self { db, app, root, setups: Mutex::default(), changed: Notify::new(), checking: Default::default() }
+        Self {
+            db,
+            app,
+            root,
+            setups: Mutex::default(),
+            changed: Notify::new(),
+            merged: Default::default(),
+            checking: Default::default(),
+        }
     }
 
     pub fn get(&self, id: &str) -> Result<Task> {
@@ -136,6 +146,7 @@ impl Worktrees {
     pub fn put(&self, task: &Task) -> Result<()> {
         self.db.put_task(task)?;
         self.changed.notify_one();
+        self.merged.send_if_modified(|()| task.state == TaskState::Merged);
         self.app.publish(&AppEvent::Task { task: task.clone() });
         Ok(())
     }

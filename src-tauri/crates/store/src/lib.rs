@@ -82,6 +82,8 @@ pub enum Fact<'a> {
     Opened(&'a str),
     /// Of the plan of this agent and named account.
     Limits(&'a str, Option<&'a str>),
+    /// What the person calls the project at this path.
+    ProjectName(&'a str),
     WebToken,
     WebPort,
     DevicePort,
@@ -99,6 +101,7 @@ impl Fact<'_> {
         let name = match self {
             Self::LastGoodRules(file) => return format!("last_good_rules {file}"),
             Self::Offer(agent, project) => return format!("offer {agent} {project}"),
+            Self::ProjectName(path) => return format!("project_name {path}"),
             Self::Opened(id) => return format!("opened {id}"),
             Self::Limits(agent, None) => return format!("limits {agent}"),
             Self::Limits(agent, Some(account)) => return format!("limits {agent} {account}"),

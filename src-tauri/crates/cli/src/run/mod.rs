@@ -149,8 +149,10 @@ async fn choose_model(client: &Client, args: &Args, session: &str) -> Result<()>
 
 async fn new_task(client: &Client, args: &Args, prompt: &str, folder: String) -> Result<String> {
     let prompt = Some(prompt.to_owned());
-    let task =
-        client.call(CreateTask { folder, name: args.name.clone(), prompt, base: None, mode: None }).await?;
+    let task = client
+        .call(CreateTask { folder, name: args.name.clone(), prompt, base: None, branch: None, mode: None })
+        .await?;
+    crate::task::print_notice(&task);
     output::note(&format!("On the branch {}, in {}.", task.branch, task.folder));
     Ok(task.id)
 }

@@ -3,11 +3,14 @@
 #![cfg(unix)]
 #![allow(clippy::unwrap_used)]
 
+mod base;
 mod checkpoints;
+mod commit;
 mod conflicts;
 mod discard;
 mod merge;
 mod push;
+mod remote;
 
 use std::{collections::BTreeMap, fs, path::PathBuf, process::Command, sync::Arc};
 
@@ -36,6 +39,23 @@ impl Repository {
         repository.commit("project", files);
         repository.sh("project", "git worktree add -b task ../task");
         repository
+    }
+
+    /// With a bare `remote` as its origin, and a colleague's clone of that, `other`.
+    fn with_origin(files: &str) -> Self {
+        let repository = Self::new(files);
+        repository.sh(".", "git init --bare -b main remote");
+        repository.sh(
+            "project",
+            "git remote add origin \"$HOME/remote\"; git push -u origin main; git clone ../remote ../other",
+        );
+        repository
+    }
+
+    /// The colleague commits and pushes, and the project fetches.
+    fn push_from_other(&self, script: &str) {
+        self.commit("other", script);
+        self.sh("other", "git push origin HEAD; git -C ../project fetch");
     }
 
     fn path(&self, path: &str) -> PathBuf {

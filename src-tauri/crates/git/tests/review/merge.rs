@@ -1,3 +1,5 @@
+use reins_git::MergeStyle;
+
 use crate::Repository;
 
 pub const BREAK_FILTER: &str = "git config filter.broken.clean cat; git config filter.broken.smudge false; \
@@ -17,12 +19,18 @@ async fn a_merge_that_stops_part_way_is_rolled_back_and_can_be_tried_again() {
         repository.commit("task", CHANGES);
         repository.sh("project", &format!("echo mine > staged; git add staged; {fault}"));
         let (git, before) = (repository.git("task"), repository.state("project"));
-        assert!(git.merge_into("main").await.unwrap_err().message.contains("are as they were"));
+        assert!(
+            git.merge_into("main", MergeStyle::Commits)
+                .await
+                .unwrap_err()
+                .message
+                .contains("are as they were")
+        );
         assert_eq!(repository.state("project"), before);
         assert!(!repository.sh("project", "ls .git").contains("reins"));
 
         repository.sh("project", mend);
-        assert_eq!(git.merge_into("main").await.unwrap(), [""; 0]);
+        assert_eq!(git.merge_into("main", MergeStyle::Commits).await.unwrap(), [""; 0]);
         assert_eq!(repository.sh("project", "git status --porcelain; cat x"), "A  staged\n2");
     }
 }

@@ -88,14 +88,22 @@ impl Connection {
         Ok(())
     }
 
+    pub async fn list_projects(&self, _: ListProjects) -> Result<Vec<Project>> {
+        self.host.projects.list()
+    }
+
     pub async fn add_project(&self, AddProject { path }: AddProject) -> Result<Project> {
         let path = self.host.environment.resolve_folder(&path).await?;
         self.host.projects.add(&path)?;
         Ok(folders::named(path))
     }
 
-    pub async fn remove_project(&self, RemoveProject { path }: RemoveProject) -> Result<()> {
-        self.host.projects.remove(&path)
+    pub async fn remove_project(&self, RemoveProject { path, accepted }: RemoveProject) -> Result<()> {
+        self.host.tasks.remove_project(&path, accepted.as_deref()).await
+    }
+
+    pub async fn rename_project(&self, RenameProject { path, name }: RenameProject) -> Result<()> {
+        self.host.projects.rename(&path, &name)
     }
 
     pub async fn list_folders(&self, ListFolders { path }: ListFolders) -> Result<FolderListing> {

@@ -1,6 +1,7 @@
 //! A handler for each row of the command table, under the row's name.
 
 mod app;
+mod branches;
 mod chats;
 mod devices;
 mod doctor;

@@ -4,7 +4,7 @@ use reins_types::{
     Result,
     chat::Message,
     commands::*,
-    review::{Changes, FileDiff, Merge},
+    review::{Changes, FileDiff},
     task::{Bases, ProjectFile, Task, TaskState},
 };
 
@@ -49,6 +49,18 @@ impl Connection {
     pub async fn remove_task(&self, RemoveTask { task, force }: RemoveTask) -> Result<Task> {
         let unmerged = if force { UnmergedWork::Archive } else { UnmergedWork::Refuse };
         self.host.tasks.remove_task(&task, unmerged).await
+    }
+
+    pub async fn rename_task(&self, RenameTask { task, name }: RenameTask) -> Result<Task> {
+        self.host.tasks.rename_task(&task, &name).await
+    }
+
+    pub async fn clear_merged(&self, ClearMerged { folder }: ClearMerged) -> Result<Vec<Task>> {
+        self.host.tasks.clear_merged(&folder).await
+    }
+
+    pub async fn dismiss_notice(&self, DismissNotice { task }: DismissNotice) -> Result<()> {
+        self.host.worktrees.update(&task, |task| task.notice = None).map(drop)
     }
 
     pub async fn restore_task(&self, RestoreTask { task }: RestoreTask) -> Result<Task> {
@@ -102,24 +114,8 @@ impl Connection {
         self.host.tasks.undo_discard(&folder, &discard, accepted.as_deref()).await
     }
 
-    pub async fn commit_changes(&self, params: CommitChanges) -> Result<()> {
-        self.host.tasks.commit(params).await
-    }
-
-    pub async fn push_branch(&self, params: PushBranch) -> Result<String> {
-        self.host.tasks.push(params).await
-    }
-
-    pub async fn merge_task(&self, params: MergeTask) -> Result<Merge> {
-        self.host.tasks.merge_task(params).await
-    }
-
     pub async fn abort_merge(&self, AbortMerge { folder }: AbortMerge) -> Result<()> {
         self.host.tasks.abort_merge(&folder).await
-    }
-
-    pub async fn update_from_base(&self, UpdateFromBase { task }: UpdateFromBase) -> Result<Merge> {
-        self.host.tasks.update_from_base(&task).await
     }
 
     pub async fn tell_agent(&self, TellAgent { session, text }: TellAgent) -> Result<()> {

@@ -8,7 +8,6 @@ use reins_session::{Effect, Machine, Pick};
 use reins_store::StoredSession;
 use reins_types::{
     ErrorCode, Result,
-    app::AppEvent,
     session::{Status, Timestamp},
 };
 use tokio::task::AbortHandle;
@@ -112,7 +111,7 @@ impl Record {
         (state.stored, state.status, state.unsaved) = (stored, status, saved.is_err());
         batch.publish(state, &saved);
         if differs {
-            self.records.app.publish(&AppEvent::Session { session: state.stored.session.clone() });
+            self.records.announce(&state.stored.session);
         }
         self.set_timer(state);
         self.shared.changed.send_replace(());
@@ -120,7 +119,9 @@ impl Record {
             self.shared.mode_changed.notify_one();
         }
         let began = effects.iter().any(|effect| matches!(effect, Effect::TurnBegan(_)));
-        if let Some(task) = state.stored.session.task.as_ref().filter(|_| began) {
+        if let Some(task) =
+            state.stored.session.task.as_ref().filter(|_| began && state.stored.session.is_listed())
+        {
             self.warn(self.records.worktrees.reopen(task).map(drop));
         }
         saved

@@ -78,8 +78,14 @@ struct State {
 impl Records {
     pub fn create(self: &Arc<Self>, stored: StoredSession) -> Result<Record> {
         self.db.put_session(&stored)?;
-        self.app.publish(&AppEvent::Session { session: stored.session.clone() });
+        self.announce(&stored.session);
         self.load(stored)
+    }
+
+    fn announce(&self, session: &Session) {
+        if session.is_listed() {
+            self.app.publish(&AppEvent::Session { session: session.clone() });
+        }
     }
 
     pub fn get(self: &Arc<Self>, id: &str) -> Result<Record> {
@@ -125,8 +131,8 @@ impl Records {
             state.unsaved.then(|| (shared.id.clone(), state.stored.session.clone()))
         };
         let mut unsaved: HashMap<_, _> = self.loaded.0.lock().values().filter_map(if_unsaved).collect();
-        let stored = self.db.read_as_of_now(Db::sessions).await?;
-        Ok(stored.into_iter().map(|session| unsaved.remove(&session.id).unwrap_or(session)).collect())
+        let stored = self.db.read_as_of_now(Db::sessions).await?.into_iter().filter(Session::is_listed);
+        Ok(stored.map(|session| unsaved.remove(&session.id).unwrap_or(session)).collect())
     }
 
     /// Every open request, oldest first.

@@ -6,7 +6,7 @@ use reins_types::{
     chat::Message,
     commands::CreateSession,
     launch::{Conversation, LaunchRequest},
-    session::{GateState, ModeState, SHELL, Session, SessionId, Status, Surface},
+    session::{GateState, ModeState, Purpose, SHELL, Session, SessionId, Status, Surface},
     text::title_from,
 };
 
@@ -41,6 +41,17 @@ impl Sessions {
             return Err(error);
         }
         Ok(live.record().session())
+    }
+
+    /// A session of Reins' own. Its process has not been started.
+    pub async fn create_for(&self, purpose: Purpose, params: CreateSession) -> Result<LiveSession> {
+        let mut stored = self.prepare(None, params).await?.stored;
+        if let Purpose::Script { name } = &purpose {
+            stored.session.title = title_from(name);
+        }
+        stored.session.purpose = Some(purpose);
+        self.projects.add(&stored.session.project)?;
+        self.load(self.records.create(stored)?)
     }
 
     pub async fn prepare(&self, parent: Option<SessionId>, params: CreateSession) -> Result<NewSession> {
@@ -91,6 +102,7 @@ impl Sessions {
         let session = Session {
             id,
             parent,
+            purpose: None,
             agent: prepared.as_ref().map_or(SHELL, |prepared| &prepared.agent.id).to_owned(),
             account: prepared.as_ref().and_then(|prepared| prepared.launch.account.clone()),
             title: title_from(&self.gates.secrets.hide(prompt.clone().unwrap_or_default())),

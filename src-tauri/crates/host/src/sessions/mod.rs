@@ -45,6 +45,10 @@ impl Sessions {
     /// Ends the turns, requests and timed Full access of sessions whose host was killed under them.
     pub fn recover(&self) -> Result<()> {
         for stored in self.records.db.running_sessions()? {
+            if !stored.session.is_listed() {
+                self.records.get(&stored.session.id)?.remove()?;
+                continue;
+            }
             let live = self.get(&stored.session.id)?;
             live.record().expire_stored()?;
             match &live {

@@ -5,23 +5,30 @@ use std::{
     sync::Arc,
 };
 
-use reins_git::{branch_name, first_free, is_checked_out, name_from};
+use futures_util::future::try_join_all;
+use reins_git::{Git, Upstream, branch_name, first_free, is_checked_out, name_from};
 use reins_store::Fact;
 use reins_types::{
-    ErrorCode, Result,
+    Error, ErrorCode, Result,
     commands::CreateTask,
     task::{Bases, Task, TaskState},
 };
 
-use super::{Tasks, checkout, is_named};
+use super::{
+    Tasks, checkout, is_named,
+    rename::checked,
+    update::{BRIEF_FETCH, FULL_FETCH, fetch_upstream, went_on},
+};
 use crate::{ids::new_id, worktrees::moved};
 
-const MAX_NAME: usize = 100;
-
-#[derive(PartialEq)]
-enum MadeBy {
-    Person,
-    Agent,
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    /// The person starts from the newest that the remote has.
+    Remote,
+    /// The person goes on from exactly what a folder has checked out.
+    Fork,
+    /// As a fork, on an agent's word.
+    Worker,
 }
 
 impl Tasks {
@@ -32,50 +39,78 @@ impl Tasks {
 
     /// Returns once the worktree is there. Its set-up may still be running, and agents wait for that.
     pub async fn create_task(self: &Arc<Self>, params: CreateTask) -> Result<Task> {
-        self.make_task(params, MadeBy::Person).await
+        self.make_task(params, Origin::Remote).await
     }
 
     /// It branches from what the folder has checked out, and has no mode of its own, which would outlast the parent's.
     pub async fn create_worker_task(self: &Arc<Self>, folder: &str, prompt: &str) -> Result<Task> {
-        self.branch_off(folder, prompt, MadeBy::Agent).await
+        self.branch_off(folder, prompt, Origin::Worker).await
     }
 
     /// As a worker's, but on the person's word.
     pub async fn create_fork_task(self: &Arc<Self>, folder: &str, title: &str) -> Result<Task> {
-        self.branch_off(folder, title, MadeBy::Person).await
+        self.branch_off(folder, title, Origin::Fork).await
     }
 
-    async fn branch_off(self: &Arc<Self>, folder: &str, prompt: &str, made_by: MadeBy) -> Result<Task> {
+    async fn branch_off(self: &Arc<Self>, folder: &str, prompt: &str, origin: Origin) -> Result<Task> {
         let base = Some(self.reviewed(folder).await?.git.bases().await?.current);
         let (folder, prompt) = (folder.to_owned(), Some(prompt.to_owned()));
-        self.make_task(CreateTask { folder, name: None, prompt, base, mode: None }, made_by).await
+        self.make_task(CreateTask { folder, name: None, prompt, base, branch: None, mode: None }, origin)
+            .await
     }
 
-    async fn make_task(self: &Arc<Self>, params: CreateTask, made_by: MadeBy) -> Result<Task> {
-        let CreateTask { folder, name, prompt, base, mode } = params;
+    async fn make_task(self: &Arc<Self>, params: CreateTask, origin: Origin) -> Result<Task> {
+        let CreateTask { folder, name, prompt, base, branch: existing, mode } = params;
         let (project, repository) =
             self.project_for(&self.worktrees.origin(&self.environment.resolve_folder(&folder).await?))?;
-        let git = self.git(&repository).await;
-        // Hooks run outside the agent's sandbox, and meet no rule.
-        let git = if made_by == MadeBy::Agent { git.without_editable_hooks().await? } else { git };
-        let _lock = self.lock_repository(&repository).await;
-
+        let git = match origin {
+            Origin::Remote | Origin::Fork => self.git_with_hooks(Path::new(&repository)).await,
+            // Hooks run outside the agent's sandbox, and meet no rule.
+            Origin::Worker => self.git(&repository).await.without_editable_hooks().await?,
+        };
         let base = match base {
             Some(base) => base,
             None => git.bases().await?.current,
         };
-        let start = git.base_commit(&base).await?.ok_or_else(|| {
+        let existing = existing.as_deref().map(str::trim);
+        let (upstream, offline) = match origin {
+            Origin::Remote => fetch(&git, &base, existing).await?,
+            Origin::Fork | Origin::Worker => (None, None),
+        };
+
+        let _lock = self.lock_repository(&repository).await;
+        let mut start = git.base_commit(&base).await?.ok_or_else(|| {
             ErrorCode::NotFound.with(format!("{repository} has no branch or commit {base:?} to start from."))
         })?;
         let base = git.lasting_name(&base, &start).await?;
+        if origin == Origin::Remote {
+            start = git.base_tip(&base, &start).await?.unwrap_or(start);
+        }
         let others = self.worktrees.list().await?;
         let taken = |name: &str| others.iter().any(|task| is_named(task, &repository, name));
-        let name = match name {
-            Some(name) => checked(name.trim(), taken)?,
-            None => first_free(&name_from(&prompt.unwrap_or_default()), taken),
+        let name = name.map(|name| checked(&name, taken)).transpose()?;
+        let (name, branch, keeps_branch) = match existing {
+            Some(wanted) if wanted == base => {
+                return Err(
+                    ErrorCode::Invalid.with(format!("{base} cannot be its own base. Choose another base."))
+                );
+            }
+            Some(wanted) => {
+                let local = upstream.iter().map(|upstream| &*upstream.branch).chain([wanted]);
+                let was_here = try_join_all(local.map(|name| git.branch_commit(name))).await?;
+                let branch = git.track(wanted, upstream.as_ref()).await?;
+                let tip = git.branch_commit(&branch).await?.unwrap_or_default();
+                start = git.merge_base(&start, &tip).await?.unwrap_or(tip);
+                let name = name.unwrap_or_else(|| first_free(&branch, taken));
+                (name, branch, was_here.iter().any(Option::is_some))
+            }
+            None => {
+                let name = name.unwrap_or_else(|| first_free(&name_from(&prompt.unwrap_or_default()), taken));
+                let branch = git.unused_branch(&branch_name(&name)).await?;
+                (name, branch, false)
+            }
         };
         let worktree = self.free_worktree(&repository, &name, &others);
-        let branch = git.unused_branch(&branch_name(&name)).await?;
 
         let worktree = worktree.display().to_string();
         let task = Task {
@@ -89,6 +124,11 @@ impl Tasks {
             name,
             branch,
             left_branch: None,
+            keeps_branch,
+            landed: None,
+            push_link: None,
+            port: None,
+            notice: offline.map(|error| went_on(&error, "The task starts from what was fetched earlier.")),
             base,
             start,
             repository,
@@ -96,7 +136,10 @@ impl Tasks {
             mode,
         };
         self.change_unfinished(|tasks| tasks.push(task.clone()))?;
-        let made = git.add_worktree(Path::new(&task.worktree), &task.branch, &task.start).await;
+        let made = match existing {
+            Some(_) => git.open_worktree(Path::new(&task.worktree), &task.branch).await,
+            None => git.add_worktree(Path::new(&task.worktree), &task.branch, &task.start).await,
+        };
         if made.is_ok() {
             self.record_task(&task)?;
         }
@@ -122,6 +165,8 @@ impl Tasks {
         } else if is_checked_out(worktree) {
             // A set-up that no host is running shows as cut short, and can be tried again.
             self.record_task(&Task { state: TaskState::SettingUp, ..task.clone() })
+        } else if task.keeps_branch {
+            self.git(&task.repository).await.undo_open_worktree(worktree).await
         } else {
             self.git(&task.repository).await.undo_add_worktree(worktree, &task.branch, &task.start).await
         }
@@ -172,13 +217,22 @@ impl Tasks {
     }
 }
 
-fn checked(name: &str, taken: impl Fn(&str) -> bool) -> Result<String> {
-    if name.is_empty() || name.chars().count() > MAX_NAME || name.contains(char::is_control) {
-        Err(ErrorCode::Invalid
-            .with(format!("Give the task a name of 1 to {MAX_NAME} characters, on one line.")))
-    } else if taken(name) {
-        Err(ErrorCode::Invalid.with(format!("There is already a task named {name}. Choose another name.")))
-    } else {
-        Ok(name.to_owned())
+/// Fetches the base, and the branch to work on if there is one. Returns that one's upstream, and why the remote
+/// could not be asked.
+async fn fetch(git: &Git, base: &str, branch: Option<&str>) -> Result<(Option<Upstream>, Option<Error>)> {
+    let Some(branch) = branch else { return Ok((None, fetch_upstream(git, base, BRIEF_FETCH).await.err())) };
+    let is_local = git.branch_commit(branch).await?.is_some();
+    let upstream = match git.upstream_of(branch).await? {
+        None if !is_local => git.default_remote().await?.map(|remote| Upstream::new(&remote, branch)),
+        upstream => upstream,
+    };
+    let is_known =
+        is_local || git.commit_of(upstream.as_ref().map_or(branch, Upstream::name)).await?.is_some();
+    let limit = if is_known { BRIEF_FETCH } else { FULL_FETCH };
+    let fetch_own = async { git.fetch_branch(upstream.as_ref()?, limit).await.err() };
+    match tokio::join!(fetch_upstream(git, base, BRIEF_FETCH), fetch_own) {
+        (base, Some(error)) if error.code == ErrorCode::NotFound => Ok((upstream, base.err())),
+        (_, Some(error)) if !is_known => Err(error),
+        (base, own) => Ok((upstream, own.or(base.err()))),
     }
 }

@@ -1,13 +1,18 @@
 //! Tasks: branches with worktrees of their own, kept in the profile's data folder.
 
 mod branches;
+mod clear;
 mod create;
 mod discards;
+mod finish;
+mod landing;
 pub mod project_file;
 pub mod remove;
-mod review;
+mod rename;
+pub mod review;
 mod sessions;
 mod setup;
+pub mod update;
 mod watch;
 mod writers;
 
@@ -23,7 +28,7 @@ use reins_git::Git;
 use reins_store::Db;
 use reins_types::{
     ErrorCode, Result,
-    task::{Task, TaskState},
+    task::{Task, TaskId, TaskState},
 };
 use tokio::sync::{OwnedMutexGuard, watch::Sender};
 
@@ -49,6 +54,8 @@ pub struct Tasks {
     pub locks: Mutex<HashMap<PathBuf, Arc<tokio::sync::Mutex<()>>>>,
     /// Wakes the streams that list discards.
     pub discards_changed: Sender<()>,
+    /// For each task, its base's commit and its own when they were last compared for work that has landed.
+    pub compared: Mutex<HashMap<TaskId, [String; 2]>>,
 }
 
 impl Tasks {
@@ -70,6 +77,11 @@ impl Tasks {
     async fn git(&self, checkout: impl Into<PathBuf>) -> Git {
         Git::new(checkout, self.environment.login().await)
     }
+
+    /// For what the person asks for and may run hooks or reach a remote.
+    async fn git_with_hooks(&self, checkout: &Path) -> Git {
+        self.git(checkout).await
+    }
 }
 
 fn is_named(task: &Task, repository: &str, name: &str) -> bool {
@@ -83,4 +95,8 @@ fn checkout(folder: &str) -> Result<&Path> {
             "{folder} is not in a git repository, which tasks and reviews need. Run `git init` there, or work in place."
         ))
     })
+}
+
+fn count(count: usize, what: &str) -> String {
+    format!("{count} {what}{}", if count == 1 { "" } else { "s" })
 }

@@ -9,7 +9,7 @@ use reins_types::{
     task::{Task, TaskState},
 };
 
-use super::{Tasks, review::base_of};
+use super::{Tasks, count, landing::base_for};
 
 /// What removing a task does if it has work that its base lacks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,7 +30,7 @@ impl Tasks {
         let archive = self.archive(&task).await;
         let require_merged = async || match unmerged {
             UnmergedWork::Archive => Ok(()),
-            UnmergedWork::Refuse => require_merged(&task, &archive).await,
+            UnmergedWork::Refuse => self.require_merged(&task).await,
         };
         require_merged().await?;
 
@@ -51,7 +51,13 @@ impl Tasks {
             return Err(error);
         }
         let branch = task.own_branch();
-        if let Err(error) = archive.git.delete_if_merged(branch, &task.base).await {
+        let delete_branch = async {
+            let Some(tip) = archive.git.branch_commit(branch).await?.filter(|_| !task.keeps_branch) else {
+                return Ok(());
+            };
+            archive.git.delete_if_merged(branch, &base_for(&archive.git, &task, &tip).await?).await
+        };
+        if let Err(error) = delete_branch.await {
             tracing::warn!("The branch {branch} stays: {error}");
         }
         if let Ok(None) = archive.git.branch_commit(branch).await {
@@ -96,6 +102,10 @@ impl Tasks {
         self.worktrees.delete(id)
     }
 
+    pub(super) async fn require_merged(&self, task: &Task) -> Result<()> {
+        require_merged(task, &self.archive(task).await).await
+    }
+
     async fn archive(&self, task: &Task) -> WorktreeArchive {
         WorktreeArchive {
             git: self.git(&task.repository).await,
@@ -107,7 +117,6 @@ impl Tasks {
 }
 
 async fn require_merged(task: &Task, archive: &WorktreeArchive) -> Result<()> {
-    let count = |count: usize, what: &str| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
     let (git, mut work) = (&archive.git, Vec::new());
     if is_worktree(&archive.worktree) {
         let files = git.at(&archive.worktree).uncommitted().await?;
@@ -116,9 +125,9 @@ async fn require_merged(task: &Task, archive: &WorktreeArchive) -> Result<()> {
         work.push("files that git no longer knows".to_owned());
     }
     if archive.has_repository() {
-        let (base, mut commits) = (base_of(git, task).await?, 0);
+        let mut commits = 0;
         for head in [archive.head().await?, git.branch_commit(task.own_branch()).await?].iter().flatten() {
-            commits = commits.max(git.unmerged(&base, head).await?);
+            commits = commits.max(git.unmerged(&base_for(git, task, head).await?, head).await?);
         }
         work.extend(
             (commits > 0).then(|| format!("{} not in {}", count(commits as usize, "commit"), task.base)),

@@ -13,7 +13,9 @@ impl Tasks {
         self.worktrees.update(id, |task| task.mode = mode)?;
         let Some(mode) = mode else { return Ok(()) };
         // One that fails must not leave the others in a looser mode.
-        join_all(self.sessions_of(id)?.iter().map(|live| follow(live, mode))).await.into_iter().collect()
+        let mut sessions = self.sessions_of(id)?;
+        sessions.retain(|live| live.record().session().is_listed());
+        join_all(sessions.iter().map(|live| follow(live, mode))).await.into_iter().collect()
     }
 
     pub(super) fn sessions_of(&self, task: &str) -> Result<Vec<LiveSession>> {

@@ -1,7 +1,7 @@
 //! Keeps a client's list of changes current. Git is asked again only after the file system has reported something.
 
 use std::{
-    collections::HashSet,
+    collections::{HashMap, HashSet},
     path::{Path, PathBuf},
     sync::Arc,
     time::Duration,
@@ -13,8 +13,12 @@ use notify::{
 };
 use parking_lot::Mutex;
 use reins_git::off_thread;
-use reins_types::{ErrorCode, Result, review::ChangesEvent, task::TaskState};
-use tokio::{sync::Notify, time::Instant};
+use reins_types::{
+    ErrorCode, Result,
+    review::ChangesEvent,
+    task::{Task, TaskState},
+};
+use tokio::{sync::Notify, task::JoinHandle, time::Instant};
 
 use super::Tasks;
 use crate::streams::StreamSender;
@@ -70,7 +74,7 @@ impl Tasks {
     }
 
     /// Work can reach a merged task from an editor or a shell while nobody reviews it. Listing its changes reopens it.
-    pub async fn watch_merged(self: Arc<Self>, id: String) -> Option<()> {
+    async fn watch_merged(self: Arc<Self>, id: String) -> Option<()> {
         let merged = || self.db.task(&id).ok().filter(|task| task.state == TaskState::Merged);
         let mut watch = None;
         loop {
@@ -84,12 +88,17 @@ impl Tasks {
         }
     }
 
-    /// Watches the tasks that an earlier host merged, in case they get new work.
+    /// Watches each merged task, in case it gets new work. Runs for as long as the host does.
     pub async fn watch_merged_tasks(self: Arc<Self>) {
-        for task in
-            self.worktrees.list().await.into_iter().flatten().filter(|task| task.state == TaskState::Merged)
-        {
-            tokio::spawn(self.clone().watch_merged(task.id));
+        let (mut watches, mut merged) =
+            (HashMap::<_, JoinHandle<_>>::new(), self.worktrees.merged.subscribe());
+        loop {
+            watches.retain(|_, watch| !watch.is_finished());
+            let tasks = self.worktrees.list().await.into_iter().flatten();
+            for Task { id, .. } in tasks.filter(|task| task.state == TaskState::Merged) {
+                watches.entry(id.clone()).or_insert_with(|| tokio::spawn(self.clone().watch_merged(id)));
+            }
+            merged.changed().await.ok();
         }
     }
 

@@ -6,7 +6,7 @@ use reins_git::Git;
 use reins_session::Machine;
 use reins_types::{
     Result,
-    session::{SHELL, Status},
+    session::{SHELL, Session, Status},
     task::{Task, TaskState},
 };
 
@@ -19,7 +19,7 @@ const QUIET: Duration = Duration::from_secs(2);
 impl Tasks {
     /// For the set-up, and for each agent that has said that it is at work.
     pub(super) fn writers(&self, task: &Task) -> Result<Vec<String>> {
-        let sessions = self.db.sessions_in_task(&task.id)?.into_iter();
+        let sessions = self.db.sessions_in_task(&task.id)?.into_iter().filter(Session::is_listed);
         let working = sessions.filter(|session| matches!(session.status, Status::Working | Status::NeedsYou));
         let setup =
             (task.state == TaskState::SettingUp).then(|| "The task is still being set up.".to_owned());

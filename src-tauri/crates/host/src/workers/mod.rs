@@ -1,8 +1,10 @@
 //! Workers: the chats that an agent starts. The host knows the parent from the caller's process, and no worker is
 //! looser than its parent without the person's word.
 //!
-//! [`start`] decides a new worker's mode, and [`report`] is what a parent may read.
+//! [`start`] decides a new worker's mode, and [`report`] is what a parent may read. [`draft`] is a chat that works
+//! for Reins itself.
 
+pub mod draft;
 mod report;
 mod start;
 

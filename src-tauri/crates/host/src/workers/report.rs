@@ -23,10 +23,12 @@ impl Workers {
     /// Returns once the chat has nothing left to do.
     pub async fn settled(&self, chat: &Chat) {
         // A turn can end without a change of status, and a chat can fail without a turn.
-        let (mut sessions, mut turns) = (self.records.app.subscribe(), chat.events());
+        let (mut own, mut turns) = (chat.record.changes(), chat.events());
+        let mut others = self.records.app.subscribe();
         while chat.is_at_work() {
             tokio::select! {
-                _ = sessions.recv() => {}
+                _ = others.recv() => {}
+                _ = own.changed() => {}
                 _ = turns.recv() => {}
             }
         }

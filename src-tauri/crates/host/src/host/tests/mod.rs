@@ -107,6 +107,7 @@ impl World {
         let state = ModeState::new(launched, ModeSource::Session);
         let mut session = Session {
             account: None,
+            purpose: None,
             id: new_id(),
             folder: project.clone(),
             project,

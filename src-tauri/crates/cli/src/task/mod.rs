@@ -1,4 +1,7 @@
-//! `reins task`: the tasks of the current folder's repository. Each command prints the worktree's path, for `cd`.
+//! `reins task`: the tasks of the current folder's repository. Most commands print the worktree's path, for `cd`.
+
+mod branch;
+mod diff;
 
 use std::{path::Path, process::ExitCode};
 
@@ -6,10 +9,9 @@ use reins_client::Client;
 use reins_types::{
     ErrorCode, PermissionMode, Result,
     commands::{
-        self, AwaitSetup, CommitChanges, CreateTask, DeleteTask, FindRepository, ListTasks, MergeTask,
-        RemoveTask, RestoreTask,
+        AwaitSetup, ClearMerged, CreateTask, DeleteTask, FindRepository, ListTasks, RemoveTask, RenameTask,
+        RestoreTask,
     },
-    review::Merge,
     task::{Task, TaskState},
 };
 use serde_json::json;
@@ -36,23 +38,26 @@ enum Command {
         /// The branch to start from and merge into [default: the one that is checked out]
         #[arg(long)]
         base: Option<String>,
+        /// Work on this existing branch, which may be one that only the remote has
+        #[arg(long)]
+        branch: Option<String>,
         #[arg(long, help = format!("The mode of its sessions: {}", crate::mode::values()))]
         mode: Option<PermissionMode>,
     },
-    /// Commit all of a task's changes, untracked files too
-    Commit {
-        name: String,
-        #[arg(long, short, allow_hyphen_values = true)]
-        message: String,
-        #[command(flatten)]
-        warnings: Warnings,
-    },
+    /// Print all that a task has changed, committed or not
+    Diff(diff::Args),
+    /// Commit a task's changes, untracked files too
+    Commit(branch::Commit),
+    /// Fetch, and merge a task's base into it or rebase it
+    Update(branch::Update),
+    /// Push a task's branch. After a rebase, this replaces the task's own earlier commits there
+    Push(branch::Push),
     /// Merge a task's commits into its base
-    Merge {
-        name: String,
-        #[command(flatten)]
-        warnings: Warnings,
-    },
+    Merge(branch::Merge),
+    /// Give a task another name, and its branch too if that has not been pushed
+    Rename { name: String, new_name: String },
+    /// Fetch, and remove every merged task with its branch
+    Clear,
     /// Stop a task's sessions and put its worktree away
     Rm {
         name: String,
@@ -68,67 +73,34 @@ enum Command {
     Ls,
 }
 
-#[derive(clap::Args)]
-struct Warnings {
-    /// Go ahead despite warnings, such as that an agent is still at work
-    #[arg(long, short)]
-    force: bool,
-}
-
-impl Warnings {
-    /// `command` takes the warnings that have been accepted.
-    async fn call<C: commands::Command>(
-        &self,
-        client: &Client,
-        command: impl Fn(Option<String>) -> C,
-    ) -> Result<C::Result> {
-        match client.call(command(None)).await {
-            Err(error) if error.code == ErrorCode::Unconfirmed && self.force => {
-                output::note(&format!("reins: {error}"));
-                client.call(command(Some(error.message))).await
-            }
-            Err(error) if error.code == ErrorCode::Unconfirmed => {
-                Err(error.code.with(format!("{error}\nNothing was done. Add --force to go ahead.")))
-            }
-            outcome => outcome,
-        }
-    }
-}
-
 pub async fn run(Args { command, json: format }: Args, target: &Target) -> Result<ExitCode> {
     let (client, _) = target.connect().await?;
     let folder = target.folder(&client).await?;
     let top = client.call(FindRepository { folder: folder.clone() }).await?;
     let tasks = of_repository(client.call(ListTasks {}).await?, Path::new(&folder), top);
     let task = match command {
-        Command::New { name, base, mode } => {
-            let create = CreateTask { folder, name: Some(name), prompt: None, base, mode };
-            set_up(&client, client.call(create).await?).await?
+        Command::New { name, base, branch, mode } => {
+            let create = CreateTask { folder, name: Some(name), prompt: None, base, branch, mode };
+            set_up(&client, client.call(create).await.inspect(print_notice)?).await?
         }
-        Command::Commit { name, message, warnings } => {
-            let task = named(tasks, &name, "task", |state| state != TaskState::Removed)?;
-            let commit = |accepted| CommitChanges {
-                folder: task.worktree.clone(),
-                message: message.clone(),
-                accepted,
-            };
-            warnings.call(&client, commit).await?;
-            task
+        Command::Diff(args) => return diff::run(&client, tasks, args, format).await,
+        Command::Commit(args) => branch::commit(&client, tasks, args).await?,
+        Command::Update(args) => branch::update(&client, tasks, args).await?,
+        Command::Push(args) => return branch::push(&client, tasks, args, format).await,
+        Command::Merge(args) => branch::merge(&client, tasks, args).await?,
+        Command::Rename { name, new_name } => {
+            client.call(RenameTask { task: present(tasks, &name)?.id, name: new_name }).await?
         }
-        Command::Merge { name, warnings } => {
-            let task = named(tasks, &name, "task", |state| state != TaskState::Removed)?;
-            let merge = |accepted| MergeTask { task: task.id.clone(), message: None, accepted };
-            if let Merge::Conflicts { files, .. } = warnings.call(&client, merge).await? {
-                let (base, files) = (&task.base, files.join("\n"));
-                return Err(ErrorCode::GitFailed.with(format!(
-                    "Nothing was merged. Merge {base} into the task, and resolve the conflicts in:\n{files}"
-                )));
-            }
-            task
+        Command::Clear => {
+            let removed = client
+                .call(ClearMerged { folder: tasks.first().map_or(folder, |task| task.repository.clone()) })
+                .await?;
+            removed.iter().for_each(print_notice);
+            return Ok(list(&removed, format, || output::note("No task is merged.")));
         }
         Command::Rm { name, force } => {
-            let task = named(tasks, &name, "task", |state| state != TaskState::Removed)?.id;
-            client.call(RemoveTask { task, force }).await.map_err(|mut error| {
+            let task = present(tasks, &name)?.id;
+            client.call(RemoveTask { task, force }).await.inspect(print_notice).map_err(|mut error| {
                 if error.code == ErrorCode::Unmerged {
                     error.message +=
                         " Merge that work, or add --force, which keeps it for `reins task restore`.";
@@ -146,7 +118,11 @@ pub async fn run(Args { command, json: format }: Args, target: &Target) -> Resul
             client.call(DeleteTask { task: task.id.clone() }).await?;
             task
         }
-        Command::Ls => return Ok(list(&tasks, format, target)),
+        Command::Ls => {
+            return Ok(list(&tasks, format, || {
+                target.note("No tasks here yet. Make one with `reins task new NAME`.")
+            }));
+        }
     };
     if format == Format::Json {
         output::json(&json!({ "path": task.worktree, "branch": task.branch }));
@@ -162,6 +138,15 @@ fn of_repository(mut tasks: Vec<Task>, folder: &Path, top: String) -> Vec<Task> 
     let repository = own.unwrap_or(top);
     tasks.retain(|task| task.repository == repository);
     tasks
+}
+
+/// A task that has not been removed.
+fn present(tasks: Vec<Task>, name: &str) -> Result<Task> {
+    named(tasks, name, "task", |state| state != TaskState::Removed)
+}
+
+pub fn print_notice(task: &Task) {
+    task.notice.iter().for_each(|notice| output::note(&format!("reins: {notice}")));
 }
 
 /// By name, or else by branch or id. Among removed namesakes, the one that was removed last.
@@ -186,12 +171,12 @@ async fn set_up(client: &Client, task: Task) -> Result<Task> {
     Ok(task)
 }
 
-fn list(tasks: &[Task], format: Format, target: &Target) -> ExitCode {
+fn list(tasks: &[Task], format: Format, if_empty: impl Fn()) -> ExitCode {
     if format == Format::Json {
         let summary = |Task { id, name, worktree, branch, base, state, mode, .. }: &Task| json!({ "id": id, "name": name, "path": worktree, "branch": branch, "base": base, "state": state, "mode": mode });
         output::json(&tasks.iter().map(summary).collect());
     } else if tasks.is_empty() {
-        target.note("No tasks here yet. Make one with `reins task new NAME`.");
+        if_empty();
     } else {
         let header = ["NAME", "BRANCH", "BASE", "STATE", "PATH"].map(str::to_owned);
         let rows = tasks

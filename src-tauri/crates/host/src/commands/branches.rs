@@ -1,0 +1,48 @@
+//! Committing, pushing, updating and merging.
+
+use reins_types::{
+    Result,
+    commands::*,
+    review::{Merge, Update},
+};
+
+use super::Connection;
+use crate::workers::draft::Subject;
+
+impl Connection {
+    pub async fn commit_changes(&self, params: CommitChanges) -> Result<()> {
+        self.host.tasks.commit(params).await
+    }
+
+    pub async fn commit_files(&self, params: CommitFiles) -> Result<()> {
+        self.host.tasks.commit_files(params).await
+    }
+
+    pub async fn draft_commit(&self, DraftCommit { folder, paths, agent }: DraftCommit) -> Result<String> {
+        self.host.workers.draft_commit_message(&folder, agent, Subject::Uncommitted(paths.as_deref())).await
+    }
+
+    pub async fn draft_squash(&self, DraftSquash { task, agent }: DraftSquash) -> Result<String> {
+        self.host.workers.draft_commit_message(&self.host.db.task(&task)?.folder, agent, Subject::Task).await
+    }
+
+    pub async fn push_branch(&self, params: PushBranch) -> Result<String> {
+        self.host.tasks.push(params).await
+    }
+
+    pub async fn merge_task(&self, params: MergeTask) -> Result<Merge> {
+        self.host.tasks.merge_task(params).await
+    }
+
+    pub async fn squash_task(&self, params: SquashTask) -> Result<Merge> {
+        self.host.tasks.squash_task(params).await
+    }
+
+    pub async fn update_from_base(&self, UpdateFromBase { task }: UpdateFromBase) -> Result<Update> {
+        self.host.tasks.update_from_base(&task).await
+    }
+
+    pub async fn rebase_task(&self, params: RebaseTask) -> Result<Update> {
+        self.host.tasks.rebase_task(params).await
+    }
+}

@@ -1,0 +1,130 @@
+//! Fetching, and bringing a task up to date. No lock is held while a remote is waited for.
+
+use std::time::Duration;
+
+use reins_git::Git;
+use reins_types::{
+    Error, ErrorCode, Result,
+    commands::RebaseTask,
+    review::{Merge, Update},
+    task::Task,
+};
+
+use super::{
+    Tasks,
+    finish::outcome,
+    landing::{base_of, tip_of},
+    review::require_accepted,
+};
+
+/// Where the person waits for something else, such as a new task.
+pub const BRIEF_FETCH: Duration = Duration::from_secs(4);
+/// Where fetching is what they asked for.
+pub const FULL_FETCH: Duration = Duration::from_secs(30);
+
+#[derive(Clone, Copy)]
+enum Method<'a> {
+    Merge,
+    /// With the warnings that the person has accepted.
+    Rebase(Option<&'a str>),
+}
+
+impl Tasks {
+    /// Reins starts the merge, since an agent's sandbox may let it edit files but not write to git's own.
+    pub async fn update_from_base(&self, id: &str) -> Result<Update> {
+        self.update(id, Method::Merge).await
+    }
+
+    pub async fn rebase_task(&self, RebaseTask { task, accepted }: RebaseTask) -> Result<Update> {
+        self.update(&task, Method::Rebase(accepted.as_deref())).await
+    }
+
+    async fn update(&self, id: &str, method: Method<'_>) -> Result<Update> {
+        let task = self.follow_branch(id).await?;
+        let git = self.acting_in(&task.worktree).await?.git;
+        let own = git.upstream_of(&task.branch).await?.filter(|upstream| upstream.branch == task.branch);
+        // The remote may have deleted the task's branch, which is no fault.
+        let fetch_own = async { Some(git.fetch_branch(own.as_ref()?, FULL_FETCH).await) };
+        let (offline, fetched_own) = tokio::join!(fetch_upstream(&git, &task.base, FULL_FETCH), fetch_own);
+        let offline = offline.err().map(|error| went_on(&error, "The update used what was fetched earlier."));
+        // The base may now have the task's work.
+        self.changes(&task.worktree).await?;
+
+        let _lock = self.lock_checkout(&task.worktree).await;
+        let task = self.db.task(id)?;
+        if let Method::Rebase(accepted) = method {
+            require_accepted(&self.all_writers(&task, &git).await?, accepted)?;
+        }
+        let mut done = Vec::new();
+        if let Some(own) = own.filter(|_| matches!(fetched_own, Some(Ok(()))))
+            && let Some(tip) = git.unseen_work(&task.branch, &own).await?
+            && is_task_branch(&git, &task, &tip).await?
+        {
+            match take(&git, method, own.name(), [&tip, &tip]).await? {
+                (Merge::Merged, summary) => done.push(summary),
+                (merge, summary) => return Ok(Update { merge, summary, offline }),
+            }
+        }
+        let (tip, since) = (tip_of(&git, &task, "HEAD").await?, base_of(&git, &task).await?);
+        let (name, caveat) = source(&git, &task, &tip).await?;
+        let (merge, summary) = take(&git, method, &name, [&tip, &since]).await?;
+        done.extend([summary].into_iter().chain(caveat));
+        Ok(Update { merge, summary: done.join(" "), offline })
+    }
+}
+
+/// Fetches what the branch follows, if anything. That the remote no longer has it is no failure.
+pub async fn fetch_upstream(git: &Git, branch: &str, limit: Duration) -> Result<()> {
+    let Some(upstream) = git.upstream_of(branch).await? else { return Ok(()) };
+    match git.fetch_branch(&upstream, limit).await {
+        Err(error) if error.code == ErrorCode::NotFound => Ok(()),
+        fetched => fetched,
+    }
+}
+
+/// The error, with what was done despite it at the end of its first line.
+pub(super) fn went_on(error: &Error, instead: &str) -> String {
+    let (first, output) = error.message.split_once('\n').unwrap_or((&error.message, ""));
+    format!("{first} {instead}\n{output}").trim_end().to_owned()
+}
+
+/// A remote branch that merely has the same name shares none of the task's commits.
+async fn is_task_branch(git: &Git, task: &Task, tip: &str) -> Result<bool> {
+    let Some(shared) = git.merge_base(tip, "HEAD").await? else { return Ok(false) };
+    let follows = git.commit_of("@{upstream}").await.ok().flatten().as_deref() == Some(tip);
+    Ok(follows || !git.is_ancestor(&shared, &tip_of(git, task, "HEAD").await?).await?)
+}
+
+/// The name of the branch that is at `tip`, and a word on the other one if the base and its upstream have diverged.
+async fn source(git: &Git, task: &Task, tip: &str) -> Result<(String, Option<String>)> {
+    let (base, ours) = (&task.base, git.branch_commit(&task.base).await?);
+    let Some((ours, upstream)) = ours.zip(git.upstream_of(base).await?) else {
+        return Ok((base.clone(), None));
+    };
+    let Some(theirs) = git.commit_of(upstream.name()).await? else { return Ok((base.clone(), None)) };
+    let (taken, other, commit) =
+        if theirs == tip { (upstream.name(), &**base, ours) } else { (&**base, upstream.name(), theirs) };
+    let caveat = (!git.is_ancestor(&commit, tip).await?)
+        .then(|| format!("{other} has diverged from {taken}, and was left out. Pull {base} to get both."));
+    Ok((taken.to_owned(), caveat))
+}
+
+/// Brings in `tip`, which is the branch `name`. A rebase moves the commits that follow `since`.
+async fn take(git: &Git, method: Method<'_>, name: &str, [tip, since]: [&str; 2]) -> Result<(Merge, String)> {
+    let (behind, _) = git.divergence(tip, "HEAD").await?;
+    if behind == 0 && git.commit_of("MERGE_HEAD").await?.is_none() {
+        return Ok((Merge::Merged, format!("The task already has all of {name}.")));
+    }
+    let files = match method {
+        Method::Merge => git.update_from(name, tip).await?,
+        Method::Rebase(_) => git.rebase(tip, since).await?,
+    };
+    let commits = super::count(behind as usize, "commit");
+    let summary = match (method, files.is_empty()) {
+        (Method::Merge, true) => format!("Merged {commits} of {name} into the task."),
+        (Method::Rebase(_), true) => format!("Rebased the task on {name}, which had {commits} more."),
+        (Method::Merge, false) => format!("Updating from {name} left conflicts in the task's files."),
+        (Method::Rebase(_), false) => format!("Rebasing on {name} met conflicts, so nothing was changed."),
+    };
+    Ok((outcome(name, files), summary))
+}
