@@ -45,3 +45,20 @@ test("without the monitor its requests meet the mode and the rules, and Ask is n
   expect((await chat.turn("Go", DENY)).requests).toMatchObject([{ action: { command: "touch asked" } }]);
   expect(["written", "denied", "asked"].filter((name) => world.exists(name))).toEqual(["written"]);
 });
+
+test("with no gate to hold its first write, the message waits for the turn's checkpoint", async ({
+  world,
+}) => {
+  const chat = await add(world, { "*": "allow" }, 'mode = "bypass"\nmonitor = false');
+  await chat.mode();
+  // The first look at the files is slow, and ends at once if the write gets ahead of it.
+  const slowly = `mkdir ${world.outside}/looked 2>/dev/null && for _ in 1 2 3 4 5 6; do [ -e made ] || sleep 0.5; done`;
+  world.writeScript(
+    `${world.bin}/git`,
+    `case "$*" in *status*) ${slowly};; esac\nexec ${world.root}/tools/git "$@"`,
+  );
+  await world.model.script(write(world.path("made")));
+  await chat.turn();
+  expect(await chat.client.call("list_turns", { session: chat.id })).toMatchObject([{ files: { count: 1 } }]);
+  expect(world.exists(`${world.outside}/looked`)).toBe(true);
+});

@@ -145,7 +145,6 @@ test("a chat starts with a model, an effort, a folder's name, an image and a pla
   world,
 }) => {
   world.write("src/checkout/cart.ts", "");
-  await (await world.chat({ agent: "claude" })).mode();
   await app.open();
   const prompt = page.getByRole("textbox", { name: "First prompt" });
   await app.pick(app.picker("Model"), "Sonnet");
@@ -221,6 +220,29 @@ test("an image is picked, pasted or dropped, and reaches the model", async ({ ap
   await expect(app.transcript).toContainText("Done.");
   await expect(app.transcript.locator(picture)).toBeVisible();
   expect(JSON.stringify((await world.model.lastRequest()).body)).toContain('"type":"image"');
+});
+
+test("any other file that is dropped is named in the message, and the agent may read it", async ({
+  app,
+  world,
+}) => {
+  const chat = await app.openChat({ agent: "codex", mode: "ask" });
+  await app.message.fill("Read");
+  await app.transcript.evaluate((pane) => {
+    const dataTransfer = new DataTransfer();
+    for (const name of ["my notes.txt", "more.csv"])
+      dataTransfer.items.add(new File([`heron in ${name}`], name));
+    pane.dispatchEvent(new DragEvent("drop", { bubbles: true, cancelable: true, dataTransfer }));
+  });
+  await expect(app.message).toHaveValue(/^Read @\S+my_notes.txt @\S+more.csv $/);
+  const text = await app.message.inputValue();
+  await world.model.script(run(text.replace("Read", "cat").replaceAll("@", "")));
+  await chat.turn(text, { type: "allow_once" });
+  expect((await world.model.lastRequest()).results.join()).toContain(
+    "heron in my notes.txtheron in more.csv",
+  );
+  await (await world.chat({ agent: "claude" })).turn(text);
+  expect(await sent(world)).toContain("heron in more.csv");
 });
 
 test("the model and effort that are picked are the ones asked", async ({ app, world }) => {

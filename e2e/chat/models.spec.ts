@@ -121,3 +121,15 @@ test("Codex: Arguments that a chat cannot use are named", async ({ world }) => {
     "A Codex chat cannot use these Arguments, so they were left out: --worktree",
   ]);
 });
+
+test("an agent that has had no chat is asked for its models, and sent nothing", async ({ world }) => {
+  const client = await world.client();
+  const offer = await client.call("ask_for_offer", { agent: "codex" });
+  expect([offer.models.length > 1, offer.commands.map(({ name }) => name)]).toEqual([
+    true,
+    expect.arrayContaining(["plan"]),
+  ]);
+  expect(await client.call("get_offer", { agent: "codex", folder: world.project })).toEqual(offer);
+  expect([await world.model.requests("all"), await client.call("list_sessions", {})]).toEqual([[], []]);
+  world.agents.expectSettingsUnchanged();
+});

@@ -5,7 +5,7 @@ import { createServer, request } from "node:http";
 import type { AddressInfo } from "node:net";
 import { test as inBrowser } from "../browser/app.ts";
 import { audit } from "../phone/audit.ts";
-import { AGENTS, expect } from "../support/index.ts";
+import { AGENTS, expect, run, say } from "../support/index.ts";
 import { chatWith, heard, json, refused } from "./support.ts";
 
 interface Plan {
@@ -92,8 +92,35 @@ for (const agent of AGENTS)
     expect((await chat.turn("Question 2")).outcome).toMatchObject({ error: { code: "usage_limit" } });
     plan.week = 0;
     expect(await resume()).toMatchObject({ code: 0 });
-    await chat.until(() => chat.texts().length === 2, "the chat to go on");
-    expect([Date.now() >= plan.resets * 1000, await heard(world)]).toEqual([true, "Q1 A1 Q2"]);
+    await world.restart(agent === "claude" ? "stop" : "kill");
+    const again = await world.openChat(chat.id);
+    await again.until(() => again.texts().length === 2, "the chat to go on");
+    // It waits five seconds longer, for the service's clock.
+    const [, , last] = await again.client.call("list_turns", { session: chat.id });
+    expect([last.started! >= (plan.resets + 5) * 1000, await heard(world)]).toEqual([true, "Q1 A1 Q2"]);
+
+    await again.sessionWhere(({ status }) => status === "done");
+    const before = await json(world, "usage");
+    await world.reins(["rm", chat.id]);
+    expect(await json(world, "usage")).toEqual(before);
+  });
+
+for (const agent of AGENTS)
+  test(`${agent}: a terminal's tokens count as a chat's do, once`, async ({ world }) => {
+    const tokens = async () => {
+      const [total] = (await json(world, "usage")).agents;
+      return [total?.turns, total?.output_tokens];
+    };
+    const perTurn = (await chatWith(world, agent, "true")).state.usage!.output_tokens;
+    await world.model.script(run("true"), say("Answer 1"));
+    const terminal = await world.terminal({ agent, mode: "bypass", prompt: "Question 1" });
+    await expect.poll(tokens).toEqual([2, 2 * perTurn]);
+    await terminal.sessionWhere(({ status }) => status === "done");
+    for (const command of ["stop_session", "start_session"] as const)
+      await terminal.client.call(command, { session: terminal.id });
+    await (await world.openTerminal(terminal.id)).shows("Answer 1");
+    await terminal.client.call("stop_session", { session: terminal.id });
+    expect(await tokens()).toEqual([2, 2 * perTurn]);
   });
 
 test("the page shows limits and totals, and the ways on from a limit", async ({ plan, app, page, world }) => {

@@ -293,7 +293,13 @@ macro_rules! command_table {
             Control read_usage: ReadUsage { days: u32, ahead_minutes: i32 } -> UsageReport;
             /// Stops the turn, or the subagents that outlived it, and pauses the queue. Its workers stop too.
             Approve interrupt_chat: InterruptChat { session: SessionId } -> ();
+            /// The end of what a `Background` has printed, or of a subagent's steps.
+            View read_background: ReadBackground { session: SessionId, position: u32 } -> String;
+            /// Stops that one alone. The turn, the queue and the others go on.
+            Approve stop_background: StopBackground { session: SessionId, position: u32 } -> ();
             Control get_offer: GetOffer { agent: String, folder: String } -> Offer;
+            /// Starts the agent to ask, with no prompt and outside any project. For an agent that has had no chat.
+            Control ask_for_offer: AskForOffer { agent: String, account: Option<String> } -> Offer;
             Control set_chat_model: SetChatModel { session: SessionId, choice: ModelChoice } -> ();
             /// The agent goes on from the transcript, since the conversation stays in the other account's folder.
             /// With `resume`, a chat at a usage limit is told to go on.
@@ -302,6 +308,8 @@ macro_rules! command_table {
             Control save_draft: SaveDraft { session: SessionId, text: String, base: Option<String> } -> Option<String>;
             /// Stores a PNG, JPEG, GIF or WebP for a message, and returns its id. No session: for any chat.
             Control add_image: AddImage { session: Option<SessionId>, image: Image } -> String;
+            /// Keeps a copy of a dropped file where agents may read it, and returns its path.
+            Control add_file: AddFile { name: String, base64: String } -> String;
             View read_image: ReadImage { session: Option<SessionId>, image: String } -> Image;
 
             /// Of a chat or a terminal, oldest first.

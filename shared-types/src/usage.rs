@@ -1,4 +1,4 @@
-//! What the turns of chats have used, and how much of each plan is left, as the agents report it.
+//! What the turns of sessions have used, and how much of each plan is left, as the agents report it.
 
 use serde::{Deserialize, Serialize};
 

@@ -37,6 +37,8 @@ pub struct ChatState {
     pub resets: Option<Timestamp>,
     /// The chat goes on by itself then.
     pub awaits_reset: bool,
+    /// What the agent has running apart from its turn, oldest first.
+    pub background: Vec<Background>,
     /// The items that are no longer part of the conversation. They are kept, so that a rewind can be undone.
     pub rewound: Vec<Span>,
 }
@@ -54,6 +56,26 @@ pub enum QueueChange {
     },
     /// At the agent's next step or, where it cannot be steered, first after the turn.
     SendNow,
+}
+
+/// A command or a subagent that goes on after its call has returned.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Background {
+    /// Of the call that started it.
+    pub position: u32,
+    pub kind: BackgroundKind,
+    /// One line: the command, or what the subagent is called.
+    pub title: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum BackgroundKind {
+    Subagent,
+    #[serde(other)]
+    Command,
 }
 
 /// What an agent offered in its last chat, to choose from before the next one starts.

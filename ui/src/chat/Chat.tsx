@@ -8,6 +8,7 @@ import { useCan } from "../host/useCan";
 import { Empty } from "../kit/Empty";
 import { Notices } from "../session/Notices";
 import { AtLimit } from "./AtLimit";
+import { Background } from "./Background";
 import { Composer } from "./composer/Composer";
 import { Queue } from "./composer/Queue";
 import { ReadOnlyComposer } from "./composer/ReadOnlyComposer";
@@ -32,6 +33,7 @@ export function Chat({ session }: { session: Session }) {
         <Notices session={session} />
         {session.error?.code === "usage_limit" && <AtLimit account={session.account} />}
         <Timeline session={session} />
+        <Background />
         <Queue />
         {writes ? <Composer session={session} /> : <ReadOnlyComposer session={session} />}
       </div>

@@ -27,6 +27,11 @@ export type AckTerminal = { stream: number, bytes: number, };
 export type Action = { "type": "command", command: string, cwd: string | null, description: string | null, } | { "type": "edit", changes: Array<FileChange>, } | { "type": "read", path: string, } | { "type": "search", query: string, path: string | null, } | { "type": "fetch", url: string, } | { "type": "subagent", description: string, prompt: string, } | { "type": "other", name: string, fields: Array<Field>, };
 
 /**
+ * Keeps a copy of a dropped file where agents may read it, and returns its path.
+ */
+export type AddFile = { name: string, base64: string, };
+
+/**
  * Stores a PNG, JPEG, GIF or WebP for a message, and returns its id. No session: for any chat.
  */
 export type AddImage = { session?: string | null, image: Image, };
@@ -154,6 +159,11 @@ tasks: Array<Task>,
  */
 sessions: Array<Session>, };
 
+/**
+ * Starts the agent to ask, with no prompt and outside any project. For an agent that has had no chat.
+ */
+export type AskForOffer = { agent: string, account?: string | null, };
+
 export type Author = "person" | "agent" | "tool";
 
 /**
@@ -165,6 +175,21 @@ export type AwaitChat = { session: string, seconds?: number | null, };
  * Returns once the task's set-up has ended.
  */
 export type AwaitSetup = { task: string, };
+
+/**
+ * A command or a subagent that goes on after its call has returned.
+ */
+export type Background = { 
+/**
+ * Of the call that started it.
+ */
+position: number, kind: BackgroundKind, 
+/**
+ * One line: the command, or what the subagent is called.
+ */
+title: string, };
+
+export type BackgroundKind = "subagent" | "command";
 
 /**
  * What a new task in a folder can start from.
@@ -334,6 +359,10 @@ resets: number | null,
  * The chat goes on by itself then.
  */
 awaits_reset: boolean, 
+/**
+ * What the agent has running apart from its turn, oldest first.
+ */
+background: Array<Background>, 
 /**
  * The items that are no longer part of the conversation. They are kept, so that a rewind can be undone.
  */
@@ -1394,6 +1423,11 @@ export type QuestionOption = { label: string, description: string, };
 export type QueueChange = { "type": "edit", text: string, } | { "type": "move", to: number, } | { "type": "send_now" };
 
 /**
+ * The end of what a `Background` has printed, or of a subagent's steps.
+ */
+export type ReadBackground = { session: string, position: number, };
+
+/**
  * `path` and `from` are those of a `Change`.
  */
 export type ReadDiff = { folder: string, path: string, from?: string | null, };
@@ -1794,6 +1828,11 @@ export type StartSession = { session: string, };
 export type StartWorker = { agent?: string | null, prompt: string, mode?: PermissionMode | null, own_task: boolean, };
 
 export type Status = "starting" | "working" | "needs_you" | "done" | "failed" | "idle";
+
+/**
+ * Stops that one alone. The turn, the queue and the others go on.
+ */
+export type StopBackground = { session: string, position: number, };
 
 /**
  * Returns once every agent has ended; the host then exits.
@@ -2233,11 +2272,15 @@ export type Commands = {
   resume_at_reset: { params: ResumeAtReset, result: null },
   read_usage: { params: ReadUsage, result: UsageReport },
   interrupt_chat: { params: InterruptChat, result: null },
+  read_background: { params: ReadBackground, result: string },
+  stop_background: { params: StopBackground, result: null },
   get_offer: { params: GetOffer, result: Offer },
+  ask_for_offer: { params: AskForOffer, result: Offer },
   set_chat_model: { params: SetChatModel, result: null },
   set_chat_account: { params: SetChatAccount, result: null },
   save_draft: { params: SaveDraft, result: string | null },
   add_image: { params: AddImage, result: string },
+  add_file: { params: AddFile, result: string },
   read_image: { params: ReadImage, result: Image },
   list_turns: { params: ListTurns, result: Array<Turn> },
   watch_turns: { params: WatchTurns, result: null },
@@ -2333,10 +2376,12 @@ export const CLOSE_REVOKED: number = 4401;
 export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "abort_merge": "control",
   "ack_terminal": "view",
+  "add_file": "control",
   "add_image": "control",
   "add_project": "control",
   "allow_full_access": "control",
   "answer_request": "approve",
+  "ask_for_offer": "control",
   "await_chat": "agent",
   "await_setup": "view",
   "cancel_pairing": "owner",
@@ -2395,6 +2440,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "preview_orca": "control",
   "preview_rewind": "control",
   "push_branch": "control",
+  "read_background": "view",
   "read_diff": "control",
   "read_image": "view",
   "read_launch_files": "control",
@@ -2437,6 +2483,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "start_pairing": "owner",
   "start_session": "control",
   "start_worker": "agent",
+  "stop_background": "approve",
   "stop_host": "owner",
   "stop_session": "control",
   "suggest_rules": "control",

@@ -49,6 +49,7 @@ export interface PickerProps<Value> extends Omit<ComponentProps<"button">, "valu
   /** Whether picking the present value counts as a pick. */
   again?: boolean;
   note?: ReactNode;
+  onOpen?(): void;
   actions?: Action[];
   align?: "start" | "end";
   /** Shows the value, and offers no choice. */
@@ -63,6 +64,7 @@ export function Picker<Value>(props: PickerProps<Value>) {
     onPick: take,
     again,
     note,
+    onOpen,
     actions,
     align = "start",
     className = "",
@@ -95,9 +97,9 @@ export function Picker<Value>(props: PickerProps<Value>) {
         {trigger.children}
       </span>
     );
-  if (narrow) return <MenuSheet {...{ label, trigger, value, options, onPick, actions, note }} />;
+  if (narrow) return <MenuSheet {...{ label, trigger, value, options, onPick, actions, note, onOpen }} />;
   return (
-    <Menu.Root modal={false}>
+    <Menu.Root modal={false} onOpenChange={(open) => open && onOpen?.()}>
       <Menu.Trigger {...trigger} />
       <Popup align={align}>
         <Menu.RadioGroup value={value} onValueChange={onPick}>

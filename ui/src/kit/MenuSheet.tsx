@@ -14,6 +14,7 @@ interface Props<Value> {
   onPick?(value: Value): void;
   actions?: Action[];
   note?: ReactNode;
+  onOpen?(): void;
 }
 
 export function MenuSheet<Value>(props: Props<Value>) {
@@ -33,7 +34,10 @@ export function MenuSheet<Value>(props: Props<Value>) {
         type="button"
         aria-haspopup="dialog"
         aria-expanded={open}
-        onClick={() => setOpen(true)}
+        onClick={() => {
+          setOpen(true);
+          props.onOpen?.();
+        }}
       />
       {drawer && (
         <drawer.Sheet title={label} open={open} opener={opener} onClose={() => setOpen(false)}>

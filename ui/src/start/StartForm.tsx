@@ -25,6 +25,7 @@ import { FolderPicker } from "./FolderPicker";
 import { NewTask, PlacePicker } from "./PlacePicker";
 import { SavedActions } from "./SavedActions";
 import { Started } from "./Started";
+import { useOffer } from "./useOffer";
 import { usePlace } from "./usePlace";
 import { useStart } from "./useStart";
 
@@ -94,11 +95,12 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted, onPast }:
     conversation: null,
   };
   const launch = useCall("explain_launch", request ? { request } : null, settings);
-  const offered = useCall(
-    "get_offer",
-    kind === "chat" && agent && folder ? { agent: agent.id, folder } : null,
+  const { offer, ...offered } = useOffer(
+    kind === "chat" && agent && folder
+      ? { agent: agent.id, account: launch.value?.account, folder }
+      : undefined,
+    prompt,
   );
-  const offer = offered.fresh ? offered.value : undefined;
   // A model that was picked for another agent is dropped.
   const choice = offer?.models.some(({ id }) => id === picked.model?.model) ? picked.model : undefined;
   const images = kind === "chat" ? attachments.images : [];
@@ -162,6 +164,7 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted, onPast }:
         text={prompt}
         onText={setPrompt}
         attachments={kind === "chat" ? attachments : undefined}
+        upload={shell ? undefined : attachments.upload}
         dropZone=".start-screen, dialog"
         folder={folder}
         commands={offer?.commands}
@@ -214,6 +217,7 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted, onPast }:
             models={offer.models}
             choice={choice ?? NO_MODEL}
             model={null}
+            asking={offered.asking}
             choose={(model) => choose({ model })}
           />
         )}

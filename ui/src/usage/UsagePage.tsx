@@ -1,4 +1,4 @@
-/** Each plan's limits, and what chats have used by day, agent and task. */
+/** Each plan's limits, and what sessions have used by day, agent and task. */
 
 import "./usage.css";
 import { useState } from "react";
@@ -54,7 +54,7 @@ export function UsagePage() {
       <section className="card usage-card" aria-label="Totals">
         <h3>The last {DAYS} days</h3>
         {value.days.length === 0 ? (
-          <p className="muted">No chat has used anything.</p>
+          <p className="muted">No session has used anything.</p>
         ) : (
           <>
             <Chart days={value.days} today={today} />

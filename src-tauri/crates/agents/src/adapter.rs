@@ -50,6 +50,20 @@ pub trait Adapter: Send {
     /// Whether something goes on between turns that would end with the process: a subagent, a command, a timer.
     fn has_background_work(&self) -> bool;
 
+    /// The keys of the calls whose commands or subagents go on by themselves.
+    fn background(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Brings the output of one of those up to date. Answered in time by `Refreshed`.
+    fn refresh_background(&mut self, key: &str) -> Vec<Output> {
+        vec![Output::Refreshed { key: key.to_owned() }]
+    }
+
+    fn stop_background(&mut self, _key: &str) -> Vec<Output> {
+        Vec::new()
+    }
+
     /// Whether another process could go on with its conversation.
     fn can_resume(&self) -> bool {
         true
@@ -194,6 +208,10 @@ pub enum Output {
     /// The agent has dropped the message of this id, unheard.
     NotSteered {
         id: String,
+    },
+    /// The item of this key has all of its output so far.
+    Refreshed {
+        key: String,
     },
     /// The agent no longer waits for this request or hook.
     Withdraw {

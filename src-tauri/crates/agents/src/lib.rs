@@ -16,6 +16,7 @@ mod form;
 mod generic;
 pub mod hooks;
 mod json;
+mod log_meter;
 mod outbox;
 pub mod past;
 mod patch;

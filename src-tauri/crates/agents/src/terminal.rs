@@ -1,7 +1,7 @@
 //! An agent in its own interface: what can be seen of it from outside, and how it gets its first prompt. That is never
 //! on its command line, which every user of the machine can read.
 
-use reins_types::{Error, PermissionMode, session::Timestamp};
+use reins_types::{Error, PermissionMode, chat::Usage, session::Timestamp};
 
 /// Follows one run of an agent. It reads the agent's files, so it is called off the event loop.
 pub trait Observer: Send {
@@ -18,6 +18,8 @@ pub struct Observation {
     pub turn_failure: Option<Error>,
     /// Since when it has waited for a prompt. A turn that began earlier is over, though no hook may have said so.
     pub idle_since: Option<Timestamp>,
+    /// The tokens that it has used since the last look.
+    pub used: Option<Usage>,
     /// Why the agent must be stopped.
     pub fault: Option<Error>,
 }

@@ -1,6 +1,7 @@
 //! `reins`: the host, and the command line to it. Every failure is one message on standard error and a
 //! non-zero exit.
 
+mod background;
 mod check;
 mod connect;
 mod describe;
@@ -70,6 +71,8 @@ enum Command {
     Send(send::Args),
     /// List and change a chat's queued messages
     Queue(queue::Args),
+    /// List, read and stop the commands and subagents that a chat has running in the background
+    Background(background::Args),
     /// Wait until a chat has finished, and print its last message
     Wait(wait::Args),
     /// Serve the tools for workers over MCP. Reins starts this for its agents
@@ -89,7 +92,7 @@ enum Command {
     Fork(session::Fork),
     /// List or search the sessions that agents have had in this project outside Reins
     History(history::Args),
-    /// Show each plan's limits, and what chats have used
+    /// Show each plan's limits, and what sessions have used
     Usage(usage::Args),
     /// Give a session a title
     Rename(session::Rename),
@@ -143,6 +146,7 @@ impl Command {
             | Self::Run(_)
             | Self::Send(_)
             | Self::Queue(_)
+            | Self::Background(_)
             | Self::Wait(_)
             | Self::Term(_)
             | Self::Attach(_)
@@ -188,6 +192,7 @@ impl Command {
             Self::Run(args) => run::run(args, target).await,
             Self::Send(args) => send::run(args, target).await,
             Self::Queue(args) => queue::run(args, target).await,
+            Self::Background(args) => background::run(args, target).await,
             Self::Wait(args) => wait::run(args, target).await,
             Self::Mcp(args) => mcp::run(args).await,
             Self::Term(args) => term::term(args, target).await,

@@ -26,7 +26,7 @@ pub async fn run(args: Args, target: &Target) -> Result<ExitCode> {
     match args.json {
         Format::Json => output::json(&serde_json::json!(report)),
         Format::Text if report.limits.is_empty() && report.days.is_empty() => {
-            output::note("No chat has used anything yet.")
+            output::note("No session has used anything yet.")
         }
         Format::Text => print(report),
     }

@@ -55,6 +55,10 @@ impl Profile {
         self.data.join("checkpoints")
     }
 
+    pub fn dropped_files(&self) -> PathBuf {
+        self.data.join("dropped")
+    }
+
     pub fn lock(&self) -> PathBuf {
         self.data.join("host.lock")
     }

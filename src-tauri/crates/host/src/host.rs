@@ -120,7 +120,8 @@ impl Host {
 
         let records = shared!(Records { db, app, log, checkpoints, worktrees, activity, now; inbox: Feed::default(), loaded: Default::default() });
         let gates = shared!(GateContext { records, policies, trust, callers, secrets });
-        let chats = shared!(ChatContext { db, launcher, settings, callers, secrets, activity, now });
+        let chats =
+            shared!(ChatContext { db, launcher, checkpoints, settings, callers, secrets, activity, now });
         let terminals = shared!(TerminalContext { db, launcher, callers, secrets, activity, now; colours: Default::default() });
         let sessions = shared!(Sessions { records, launcher, projects, worktrees, gates, chats, terminals; live: Default::default() });
         let tasks = shared!(Tasks {

@@ -47,6 +47,9 @@ pub async fn start(options: Options) -> Result<Option<Started>> {
     host.timeline.recover().await?;
     host.sessions.recover()?;
     host.tasks.recover_all().await?;
+    if let Err(error) = host.sessions.take_up_resets() {
+        tracing::warn!("{error}");
+    }
     let listener = Listener::open(&data).map_err(|error| {
         ErrorCode::System.with(format!("Cannot open a socket in {}: {error}.", data.display()))
     })?;

@@ -60,6 +60,18 @@ SELECT session, number, message, first_item,
     iif(open, NULL, coalesce(cut_short, json_object('type', 'completed')))
 FROM (SELECT *, running AND cut_short IS NULL AS open FROM endings) AS turn;
 
+-- What each turn used. Rows outlive their sessions. `name` is the task's at the time, or else the project's path.
+CREATE TABLE spending (
+    session TEXT NOT NULL,
+    turn INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    agent TEXT NOT NULL,
+    task TEXT,
+    name TEXT NOT NULL,
+    usage TEXT NOT NULL,
+    PRIMARY KEY (session, turn)
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE rewinds (
     session TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
     number INTEGER NOT NULL,

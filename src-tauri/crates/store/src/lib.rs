@@ -94,6 +94,8 @@ pub enum Fact<'a> {
     /// Those whose files are being changed.
     UnfinishedRewinds,
     CheckpointsPruned,
+    /// The chats that go on once a usage limit has been reset.
+    AwaitingReset,
 }
 
 impl Fact<'_> {
@@ -115,6 +117,7 @@ impl Fact<'_> {
             Self::PushKey => "push_key",
             Self::UnfinishedTasks => "unfinished_tasks",
             Self::UnfinishedRewinds => "unfinished_rewinds",
+            Self::AwaitingReset => "awaiting_reset",
             Self::CheckpointsPruned => "checkpoints_pruned",
         };
         name.to_owned()

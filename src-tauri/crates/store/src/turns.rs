@@ -56,10 +56,31 @@ impl Db {
     }
 
     pub fn set_turn_usage(&self, session: &str, number: u32, usage: &Usage) -> Result<()> {
-        self.execute(
-            "UPDATE turns SET usage = ? WHERE session = ? AND number = ?",
-            (Json(usage), session, number),
-        )
+        let values = (Json(usage), session, number);
+        self.atomically(|| {
+            self.execute(
+                "UPDATE turns SET usage = ? WHERE session = ? AND number = ?",
+                (&values.0, session, number),
+            )?;
+            self.execute(
+                "INSERT OR REPLACE INTO spending
+                 SELECT session, number, started, record ->> '$.session.agent', tasks.id,
+                        coalesce(task ->> 'name', sessions.project), ?
+                 FROM turns JOIN sessions ON sessions.id = session
+                 LEFT JOIN tasks ON tasks.id = record ->> '$.session.task'
+                 WHERE session = ? AND number = ? AND started IS NOT NULL",
+                values,
+            )
+        })
+    }
+
+    /// Adds tokens to the session's latest turn, if it has had one.
+    pub fn add_to_last_turn(&self, session: &str, more: &Usage) -> Result<()> {
+        let Some(turn) = self.last_turn(session)? else { return Ok(()) };
+        let mut usage = turn.usage.unwrap_or_default();
+        usage.input_tokens = usage.input_tokens.saturating_add(more.input_tokens);
+        usage.output_tokens = usage.output_tokens.saturating_add(more.output_tokens);
+        self.set_turn_usage(session, turn.number, &usage)
     }
 
     pub fn set_turn_conversation(&self, session: &str, number: u32, conversation: &str) -> Result<()> {

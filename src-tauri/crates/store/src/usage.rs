@@ -1,4 +1,4 @@
-//! Totals of what turns have used. A fork's inherited turns have no usage, so each is counted once.
+//! Totals of what turns have used, in removed sessions too. A fork's inherited turns have no usage, so each is counted once.
 
 use reins_types::{
     Result,
@@ -19,9 +19,8 @@ impl Db {
             let sql = format!(
                 "SELECT {name} AS label, count(*), sum(usage ->> 'input_tokens') AS input,
                         sum(usage ->> 'output_tokens') AS output, sum(usage ->> 'cost_usd')
-                 FROM turns JOIN sessions ON sessions.id = session
-                 LEFT JOIN tasks ON tasks.id = record ->> '$.session.task'
-                 WHERE usage IS NOT NULL AND started >= ? GROUP BY {group} ORDER BY {order}"
+                 FROM spending LEFT JOIN tasks ON tasks.id = spending.task
+                 WHERE at >= ? GROUP BY {group} ORDER BY {order}"
             );
             self.all(&sql, [since], |row| {
                 let count = |column| row.get(column).map(i64::unsigned_abs);
@@ -39,9 +38,9 @@ impl Db {
         let most = "input + output DESC";
         Ok(UsageReport {
             limits,
-            days: totals(&format!("date((started + {ahead}) / 1000, 'unixepoch')"), "label", "label")?,
-            agents: totals("record ->> '$.session.agent'", "label", most)?,
-            tasks: totals("coalesce(task ->> 'name', sessions.project)", "tasks.id, label", most)?,
+            days: totals(&format!("date((at + {ahead}) / 1000, 'unixepoch')"), "label", "label")?,
+            agents: totals("agent", "label", most)?,
+            tasks: totals("coalesce(tasks.task ->> 'name', name)", "coalesce(spending.task, name)", most)?,
         })
     }
 }

@@ -23,6 +23,7 @@ export const Choices = memo(function Choices({ session }: { session: Session }) 
         />
       )}
       <AccountPicker
+        className="account"
         agent={session.agent}
         account={session.account}
         fixed={!useCan("set_chat_account")}

@@ -102,6 +102,7 @@ export function Composer({ session }: { session: Session }) {
         wake();
       }}
       attachments={noImages ? undefined : attachments}
+      upload={attachments.upload}
       dropZone=".pane"
       folder={session.folder}
       commands={commands}

@@ -11,18 +11,21 @@ interface Props {
   /** The one in use, where none is picked. */
   model: string | null;
   choose(choice: ModelChoice): void;
+  /** Where the models may not be known yet: asks for them, and says how that is going. */
+  asking?: { onOpen(): void; note?: string };
 }
 
-export function ModelPickers({ models, choice, model, choose }: Props) {
+export function ModelPickers({ models, choice, model, choose, asking }: Props) {
   const fixed = !useCan("set_chat_model");
   const narrow = useNarrow();
-  if (models.length === 0) return null;
+  if (models.length === 0 && !asking) return null;
   const effortsOf = (id: string | null) => models.find((model) => model.id === id)?.efforts ?? [];
   const current = choice.model ?? model;
   const efforts = effortsOf(current);
   return (
     <>
       <Picker
+        {...asking}
         label="Model"
         fixed={fixed}
         value={current}

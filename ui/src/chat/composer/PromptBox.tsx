@@ -16,11 +16,13 @@ import { flushSync } from "react-dom";
 import type { SlashCommand } from "../../generated/host";
 import { IconButton } from "../../kit/IconButton";
 import { useAutoHeight } from "../../kit/textarea";
+import { complete } from "./mention";
 import { Thumbnail } from "./Thumbnail";
 import type { Attachments } from "./useAttachments";
 import { useCompletion } from "./useCompletion";
 import { useRecall } from "./useRecall";
 
+const IMAGE_TYPES = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 const PLAN = /^\/plan(\s+|$)/;
 
 interface Props {
@@ -32,6 +34,8 @@ interface Props {
   onText(text: string): void;
   /** Absent where images cannot be sent. */
   attachments?: Attachments;
+  /** Takes every other file, which is then named in the text. */
+  upload?: Attachments["upload"];
   /** The closest element around the box that takes a dropped file. */
   dropZone: string;
   folder: string | undefined;
@@ -59,9 +63,26 @@ export function PromptBox({ className = "", area, field, text, onText, attachmen
   const recall = useRecall(text, props.earlier, (text) => replace({ text, caret: 0 }));
   useAutoHeight(area, text);
 
-  const drop = useEffectEvent(
-    (event: DragEvent) => void attachments?.add([...(event.dataTransfer?.files ?? [])]),
-  );
+  // The person goes on typing during an upload.
+  const latest = useRef(text);
+  useEffect(() => void (latest.current = text), [text]);
+  function mention(path: string) {
+    const head = latest.current.replace(/\S$/, "$& ");
+    const named = complete(head, { sign: "@", query: "", start: head.length, end: head.length }, path);
+    latest.current = named.text;
+    replace(named);
+  }
+  function take(files: FileList | undefined) {
+    const all = [...(files ?? [])];
+    const images = all.filter(({ type }) => attachments && IMAGE_TYPES.includes(type));
+    void attachments?.add(images);
+    void props.upload?.(
+      all.filter((file) => !images.includes(file)),
+      mention,
+    );
+  }
+
+  const drop = useEffectEvent((event: DragEvent) => take(event.dataTransfer?.files));
   useEffect(() => {
     const zone = box.current?.closest<HTMLElement>(props.dropZone) ?? box.current;
     const listening = new AbortController();
@@ -117,9 +138,9 @@ export function PromptBox({ className = "", area, field, text, onText, attachmen
             // Office programs add a picture of the text that was copied.
             const isText =
               files.length === 0 || (types.includes("text/plain") && types.includes("text/html"));
-            if (isText || !attachments) return;
+            if (isText) return;
             event.preventDefault();
-            void attachments.add([...files]);
+            take(files);
           }}
         />
       )}
@@ -130,7 +151,7 @@ export function PromptBox({ className = "", area, field, text, onText, attachmen
             <input
               ref={filePicker}
               type="file"
-              accept="image/png,image/jpeg,image/gif,image/webp"
+              accept={IMAGE_TYPES.join()}
               multiple
               hidden
               onChange={({ target }) => {

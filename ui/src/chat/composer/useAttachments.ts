@@ -10,9 +10,11 @@ const idsIn = (text: string): string[] => text.match(/\S+/g) ?? [];
 
 function toBase64(file: File) {
   return new Promise<string>((resolve, reject) => {
+    if (file.size > LARGEST_READ)
+      return reject(new Error(`${file.name} is too large to attach. Mention it with @ instead.`));
     const reader = new FileReader();
     reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
-    reader.onerror = () => reject(reader.error);
+    reader.onerror = () => reject(new Error(`${file.name} cannot be read. Name a folder with @ instead.`));
     reader.readAsDataURL(file);
   });
 }
@@ -29,23 +31,24 @@ export function useAttachments(session: string | null) {
   const setImages = (change: (images: string[]) => string[]) => keep((now) => change(idsIn(now)).join(" "));
   const [uploading, setUploading] = useState(0);
 
-  async function add(files: File[]) {
+  async function sendEach(files: File[], send: (file: File, base64: string) => Promise<void>) {
     setUploading((count) => count + 1);
-    for (const file of files) {
-      try {
-        if (file.size > LARGEST_READ)
-          throw new Error(`${file.name} is too large to attach. Mention it with @ instead.`);
-        const id = await host.call("add_image", {
-          session,
-          image: { media_type: file.type, base64: await toBase64(file) },
-        });
-        setImages((images) => (images.includes(id) ? images : [...images, id]));
-      } catch (thrown) {
-        report(thrown);
-      }
-    }
+    for (const file of files)
+      await toBase64(file)
+        .then((base64) => send(file, base64))
+        .catch(report);
     setUploading((count) => count - 1);
   }
 
-  return { session, images: idsIn(kept), setImages, add, uploading: uploading > 0 };
+  const add = (files: File[]) =>
+    sendEach(files, async ({ type }, base64) => {
+      const id = await host.call("add_image", { session, image: { media_type: type, base64 } });
+      setImages((images) => (images.includes(id) ? images : [...images, id]));
+    });
+
+  /** For any other file. `onPath` is told where the host keeps each. */
+  const upload = (files: File[], onPath: (path: string) => void) =>
+    sendEach(files, async ({ name }, base64) => onPath(await host.call("add_file", { name, base64 })));
+
+  return { session, images: idsIn(kept), setImages, add, upload, uploading: uploading > 0 };
 }

@@ -7,6 +7,7 @@ import { CopyButton } from "../../kit/Copy";
 import { Markdown } from "../../markdown/Markdown";
 import { useChat, useChatView, useShortPath } from "../store";
 import { allows, itemAt } from "../transcript";
+import { useBackgroundOutput } from "../useBackgroundOutput";
 import { ActionDetail } from "./ActionDetail";
 import { describeAction } from "./actions";
 import { Fold } from "./Fold";
@@ -29,6 +30,9 @@ interface Props {
 export function ToolCall({ item, tool: { action, status, output }, steps, children }: Props) {
   const { icon, label, subject, prose } = describeAction(action, useShortPath());
   const allowed = useChatView(({ transcript }) => allows(itemAt(transcript, item.position + 1), item));
+  const inBackground = useChatView(({ transcript }) =>
+    transcript.state?.background.some(({ position }) => position === item.position),
+  );
   const aside = (
     <>
       {action.type === "edit" && <DiffCount diffs={action.changes.map(({ diff }) => diff)} />}
@@ -39,7 +43,7 @@ export function ToolCall({ item, tool: { action, status, output }, steps, childr
           Allowed
         </span>
       )}
-      <StatusMark status={status} />
+      {inBackground ? <span className="fold-aside">In the background</span> : <StatusMark status={status} />}
     </>
   );
   // The diff says all that an edit's own report would.
@@ -47,11 +51,17 @@ export function ToolCall({ item, tool: { action, status, output }, steps, childr
   return (
     <Fold position={item.position} icon={icon} label={label} subject={subject} mono={!prose} aside={aside}>
       <ActionDetail action={action} />
+      {inBackground && action.type !== "subagent" && <KeepCurrent position={item.position} />}
       {children && <div>{children}</div>}
       {reports && (action.type === "subagent" ? <Markdown text={output} /> : <Output output={output} />)}
       {item.clipped && <ShowAll position={item.position} />}
     </Fold>
   );
+}
+
+function KeepCurrent({ position }: { position: number }) {
+  useBackgroundOutput(position);
+  return null;
 }
 
 function StatusMark({ status }: { status: ToolStatus }) {

@@ -1,5 +1,6 @@
 //! Claude Code's stream-json protocol: the state of one process, its handshake, and where each input goes.
 
+mod background;
 mod calls;
 mod checkup;
 mod driver;
@@ -33,7 +34,7 @@ use std::collections::HashMap;
 use reins_gate::ToolCall;
 use reins_types::{
     PermissionMode,
-    chat::{Image, Level},
+    chat::{Image, Level, ToolStatus},
 };
 use serde_json::{Value, json};
 
@@ -70,6 +71,7 @@ pub struct ClaudeChat {
     stopped: bool,
     /// It may have set itself a time to wake, and does not say when none is left.
     has_scheduled: bool,
+    background: background::Background,
     modes: modes::Modes,
     models: models::Models,
     transcript: transcript::Transcript,
@@ -96,6 +98,10 @@ enum ControlRequest {
     ReadUsage,
     Interrupt,
     StopTask,
+    /// The person's own stop of the task of this id.
+    StopOne(String),
+    /// Of the call of this id, which had this status.
+    ReadOutput(String, ToolStatus),
 }
 
 impl ClaudeChat {
@@ -114,6 +120,7 @@ impl ClaudeChat {
             background_commands: Vec::new(),
             stopped: false,
             has_scheduled: false,
+            background: Default::default(),
             modes: modes::Modes::new(setup.mode),
             models: models::Models::new(setup.choice),
             transcript: Default::default(),
@@ -188,7 +195,9 @@ impl ClaudeChat {
                 let text = format!("Claude Code did not stop ({error}). Stop the session to end it.");
                 return self.out.notice(None, Level::Error, text);
             }
-            (ControlRequest::Interrupt, Ok(_))
+            (ControlRequest::ReadOutput(call, status), read) => return self.output_read(call, status, read),
+            (ControlRequest::StopOne(task), Err(error)) => return self.task_not_stopped(&task, error),
+            (ControlRequest::Interrupt | ControlRequest::StopOne(_), Ok(_))
             | (ControlRequest::StopTask, _)
             | (ControlRequest::ReadUsage, Err(_)) => return,
             (ControlRequest::Restrict | ControlRequest::SetModel | ControlRequest::SetEffort, Ok(_))
@@ -232,6 +241,20 @@ impl Adapter for ClaudeChat {
 
     fn has_background_work(&self) -> bool {
         self.tasks_at_work || self.has_scheduled
+    }
+
+    fn background(&self) -> Vec<String> {
+        self.background_calls()
+    }
+
+    fn refresh_background(&mut self, key: &str) -> Vec<Output> {
+        self.read_output(key);
+        self.out.take()
+    }
+
+    fn stop_background(&mut self, key: &str) -> Vec<Output> {
+        self.stop_task(key);
+        self.out.take()
     }
 
     fn steering(&self) -> Steering {

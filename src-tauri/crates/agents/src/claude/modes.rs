@@ -198,6 +198,7 @@ impl ClaudeChat {
     fn changing(&self) -> bool {
         self.unanswered.values().any(|call| {
             !matches!(call, ControlRequest::Interrupt | ControlRequest::StopTask | ControlRequest::ReadUsage)
+                && !matches!(call, ControlRequest::StopOne(_) | ControlRequest::ReadOutput(..))
         })
     }
 

@@ -11,9 +11,11 @@ use reins_process::Spec;
 use reins_types::{PermissionMode, session::Timestamp};
 use serde_json::Value;
 
-use super::CLAUDE;
+use super::{CLAUDE, usage::prompt_tokens};
 use crate::{
     json::Json,
+    log_meter::{LogMeter, Request},
+    past::{entries, is_log},
     terminal::{Observation, Observer, ShownMode},
 };
 
@@ -33,7 +35,9 @@ pub struct ClaudeObserver {
     started: Timestamp,
     /// `/clear` and `/resume` move it on from the one that we chose.
     conversation: Option<String>,
-    resumable: bool,
+    /// That conversation's transcript, once it has a message.
+    transcript: Option<PathBuf>,
+    meter: LogMeter,
 }
 
 impl Observer for ClaudeObserver {
@@ -43,11 +47,15 @@ impl Observer for ClaudeObserver {
         let current = record["sessionId"].some_text();
         let idle_since = record["statusUpdatedAt"].as_i64().filter(|_| record["status"] == "idle");
         if current.is_some() && current != self.conversation {
-            (self.conversation, self.resumable) = (current, false);
+            (self.conversation, self.transcript) = (current, None);
         }
-        self.resumable = self.resumable || self.conversation.as_ref().is_some_and(|id| self.has_messages(id));
-        let conversation = self.conversation.as_ref().map(|id| self.resumable.then(|| id.clone()));
-        Observation { conversation, idle_since, mode: footer(screen), ..Observation::default() }
+        self.transcript = self.transcript.take().or_else(|| self.transcript_of(self.conversation.as_ref()?));
+        let conversation = self.conversation.as_ref().map(|id| self.transcript.as_ref().map(|_| id.clone()));
+        let logs = self.transcript.iter().flat_map(|own| {
+            entries(&own.with_extension("").join("subagents")).filter(|it| is_log(it)).chain([own.clone()])
+        });
+        let used = self.meter.read(logs);
+        Observation { conversation, idle_since, used, mode: footer(screen), ..Observation::default() }
     }
 }
 
@@ -57,7 +65,8 @@ impl ClaudeObserver {
             config: spec.cwd.join(CLAUDE.config_folder(&spec.env)),
             started,
             conversation,
-            resumable: false,
+            transcript: None,
+            meter: LogMeter::new(started, r#""usage":"#, request_in),
         }
     }
 
@@ -68,15 +77,20 @@ impl ClaudeObserver {
         (record["startedAt"].as_i64()? >= self.started).then_some(record)
     }
 
-    fn has_messages(&self, id: &str) -> bool {
-        let projects = fs::read_dir(self.config.join("projects")).into_iter().flatten().flatten();
-        projects.filter_map(|project| File::open(project.path().join(format!("{id}.jsonl"))).ok()).any(
-            |file| {
+    fn transcript_of(&self, id: &str) -> Option<PathBuf> {
+        entries(&self.config.join("projects")).map(|project| project.join(format!("{id}.jsonl"))).find(
+            |path| {
+                let Ok(file) = File::open(path) else { return false };
                 let mut lines = BufReader::new(file.take(TRANSCRIPT_HEAD)).lines().map_while(Result::ok);
                 lines.any(|line| line.contains(r#""type":"user""#))
             },
         )
     }
+}
+
+fn request_in(row: &Value) -> Option<Request> {
+    let (id, usage) = (row["message"]["id"].some_text()?, &row["message"]["usage"]);
+    Some(Request { id, input: prompt_tokens(usage), output: usage["output_tokens"].count() })
 }
 
 /// Only what is under the prompt box counts: above it, the model can write anything.

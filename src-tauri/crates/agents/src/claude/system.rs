@@ -57,6 +57,7 @@ impl ClaudeChat {
             "task_started" => self.task_started(message),
             "task_notification" => self.task_ended(message),
             "background_tasks_changed" => {
+                self.background.listed(message["tasks"].list());
                 self.tasks_at_work = !message["tasks"].list().is_empty();
                 let commands =
                     message["tasks"].list().iter().filter(|task| task["task_type"] == "local_bash");

@@ -25,7 +25,7 @@ pub struct Transcript {
     seen: VecDeque<u64>,
     calls: HashMap<String, OpenCall>,
     /// The call that started each task, by the task's id.
-    tasks: HashMap<String, String>,
+    pub tasks: HashMap<String, String>,
     /// The key of the notice about retries.
     pub retry: Option<String>,
 }
@@ -173,6 +173,9 @@ impl ClaudeChat {
                 continue;
             }
             let action = tools::as_done(tools::action(&call.name, &call.input), details);
+            if status == ToolStatus::Done && self.keep_running(id, &call.parent, &action) {
+                continue;
+            }
             let output = tools::output(&action, status, &block["content"], details);
             self.out.item(id, call.parent, Body::Tool { action, status, output });
         }
@@ -192,6 +195,7 @@ impl ClaudeChat {
             "stopped" => ToolStatus::Stopped,
             _ => ToolStatus::Failed,
         };
+        let was_kept = self.background_ended(task, status);
         match self.transcript.calls.get(id) {
             Some(call) => {
                 let action = tools::action(&call.name, &call.input);
@@ -201,6 +205,8 @@ impl ClaudeChat {
                     self.out.item(id, call.parent.clone(), Body::Tool { action, status, output });
                 }
             }
+            // The summary of a stopped one only names it.
+            None if was_kept && status == ToolStatus::Stopped => {}
             None if task["skip_transcript"] == true || task["ambient"] == true => {}
             None => self.out.notice(None, Level::Info, task["summary"].text()),
         }

@@ -60,7 +60,7 @@ pub fn windows(limit: &Value) -> Vec<LimitWindow> {
     others.chain(refusing.map(|key| window(key, 1.0, limit))).collect()
 }
 
-fn prompt_tokens(usage: &Value) -> u64 {
+pub fn prompt_tokens(usage: &Value) -> u64 {
     sum(usage, &["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"])
 }
 

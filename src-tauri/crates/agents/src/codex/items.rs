@@ -8,12 +8,17 @@ use super::{CodexChat, actions};
 use crate::{Adapter, Output, json::Json};
 
 /// An item that has been shown and is not finished.
+#[derive(Default)]
 pub struct Running {
     pub thread: String,
     /// `None` for streamed text.
     pub action: Option<Action>,
     /// Codex reports a killed command as failed, and may do so during the next turn.
     pub killed: bool,
+    /// Codex's id for a command's process.
+    pub process: Option<String>,
+    /// The model no longer waits for it.
+    pub is_left: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,7 +59,13 @@ impl CodexChat {
             } else {
                 self.running.insert(
                     id.to_owned(),
-                    Running { thread: thread.to_owned(), action: Some(action.clone()), killed: self.stopped },
+                    Running {
+                        thread: thread.to_owned(),
+                        action: Some(action.clone()),
+                        killed: self.stopped,
+                        process: item["processId"].some_text(),
+                        is_left: false,
+                    },
                 );
             }
             return self.out.item(id, parent, Body::Tool { action, status, output });
@@ -136,8 +147,7 @@ impl CodexChat {
         }
         let body = body(text.to_owned());
         if !(self.is_reviewing() && matches!(body, Body::Text { .. })) {
-            self.running
-                .insert(key.to_owned(), Running { thread: thread.to_owned(), action: None, killed: false });
+            self.running.insert(key.to_owned(), Running { thread: thread.to_owned(), ..Running::default() });
             self.out.item(key, self.parent(thread), body);
         }
     }

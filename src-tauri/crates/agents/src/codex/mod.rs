@@ -1,6 +1,7 @@
 //! Codex's app-server protocol: the state of one process, and where each input goes.
 
 mod actions;
+mod background;
 mod calls;
 mod checkup;
 mod commands;
@@ -111,6 +112,8 @@ enum RpcRequest {
     Note(Option<Value>),
     Interrupt(String),
     KillCommands,
+    /// The command of the item of this key.
+    KillOne(String),
 }
 
 impl CodexChat {
@@ -191,7 +194,9 @@ impl CodexChat {
                 self.restart_to_stop();
                 self.end_turn_if_quiet();
             }
+            (RpcRequest::KillOne(key), Err(error)) => self.not_killed(&key, error),
             (RpcRequest::Models, Err(_))
+            | (RpcRequest::KillOne(_), Ok(_))
             | (
                 RpcRequest::Loosen | RpcRequest::Turn | RpcRequest::Steer(_) | RpcRequest::Message(_),
                 Ok(_),
@@ -217,6 +222,15 @@ impl Adapter for CodexChat {
     fn has_background_work(&self) -> bool {
         self.threads.values().any(|thread| thread.turn.is_some())
             || self.running.values().any(|call| call.action.is_some() && !call.killed)
+    }
+
+    fn background(&self) -> Vec<String> {
+        self.background_calls()
+    }
+
+    fn stop_background(&mut self, key: &str) -> Vec<Output> {
+        self.stop_one(key);
+        self.out.take()
     }
 
     fn steering(&self) -> Steering {

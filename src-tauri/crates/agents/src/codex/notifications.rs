@@ -85,6 +85,7 @@ impl CodexChat {
             // It comes once the calls of a model's reply have given their results.
             "thread/tokenUsage/updated" => {
                 self.show_unreported(thread);
+                self.leave_running(thread);
                 self.count_tokens(thread, &params["tokenUsage"]);
             }
             "thread/settings/updated" if thread == self.thread => {

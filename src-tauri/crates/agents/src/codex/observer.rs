@@ -3,7 +3,7 @@
 
 use std::{
     fs::File,
-    io::{BufRead, BufReader, Read, Seek, SeekFrom},
+    io::{BufRead, BufReader, Read},
     path::{Path, PathBuf},
 };
 
@@ -14,17 +14,18 @@ use serde_json::Value;
 use super::CODEX;
 use crate::{
     json::Json,
+    log_meter::{LogMeter, MAX_READ, Request, lines_after},
     terminal::{Observation, Observer, ShownMode},
 };
-
-/// The most that is read of a log at a time, from its end.
-const MAX_READ: u64 = 4 << 20;
 
 pub struct CodexObserver {
     folder: PathBuf,
     started: Timestamp,
     /// The log in use, and how much of it has been read.
     log: Option<(PathBuf, u64)>,
+    /// Those that it had open when last seen, its subagents' too.
+    open_logs: Vec<PathBuf>,
+    meter: LogMeter,
 }
 
 impl Observer for CodexObserver {
@@ -32,30 +33,32 @@ impl Observer for CodexObserver {
         // Codex starts its hooks in this folder, and without them blocks every call.
         let fault = self.folder.read_dir().err().map(|error| self.hook_broke(&error.to_string()));
         // Parents come first, so a Codex that this one has started is never taken for it.
-        let Some((path, id)) = processes.iter().copied().find_map(newest_log) else {
-            return Observation { fault, ..Observation::default() };
-        };
+        let found = processes.iter().map(|pid| logs_of(*pid)).find_map(|logs| Some((newest(&logs)?, logs)));
+        let (newest, logs) = found.unzip();
+        // A log that has been closed since may have gained its last rows.
+        let closed = std::mem::replace(&mut self.open_logs, logs.unwrap_or_default());
+        let used = self.meter.read(closed.into_iter().chain(self.open_logs.clone()));
+        let Some((path, id)) = newest else { return Observation { fault, used, ..Observation::default() } };
         let read = self.log.take().filter(|(known, _)| *known == path).map_or(0, |(_, read)| read);
         let (read, seen) = self.read_on(&path, read).unwrap_or((read, Observation::default()));
         self.log = Some((path, read));
-        Observation { conversation: Some(Some(id)), fault: fault.or(seen.fault), ..seen }
+        Observation { conversation: Some(Some(id)), fault: fault.or(seen.fault), used, ..seen }
     }
 }
 
 impl CodexObserver {
     pub fn new(folder: PathBuf, started: Timestamp) -> Self {
-        Self { folder, started, log: None }
+        Self {
+            folder,
+            started,
+            log: None,
+            open_logs: Vec::new(),
+            meter: LogMeter::new(started, "token_count", request_in),
+        }
     }
 
     fn read_on(&self, path: &Path, from: u64) -> Option<(u64, Observation)> {
-        let mut file = File::open(path).ok()?;
-        let from = from.max(file.metadata().ok()?.len().saturating_sub(MAX_READ));
-        file.seek(SeekFrom::Start(from)).ok()?;
-        let mut added = Vec::new();
-        file.take(MAX_READ).read_to_end(&mut added).ok()?;
-        added.truncate(added.iter().rposition(|byte| *byte == b'\n')? + 1);
-
-        let text = String::from_utf8_lossy(&added);
+        let (end, text) = lines_after(path, from)?;
         let last = |kinds: &[&str]| {
             let mentions = |line: &&str| kinds.iter().any(|kind| line.contains(kind));
             let is_kind = |kind: &Value| kinds.iter().any(|wanted| kind == wanted);
@@ -75,7 +78,7 @@ impl CodexObserver {
                 self.is_of_this_run(&entry["payload"]["internal_chat_message_metadata_passthrough"])
             })
             .map(|_| self.hook_broke("The hook failed to start or to answer"));
-        Some((from + added.len() as u64, Observation { mode, turn_failure, fault, ..Observation::default() }))
+        Some((end, Observation { mode, turn_failure, fault, ..Observation::default() }))
     }
 
     /// A resumed log also holds the turns of earlier runs, in other modes.
@@ -100,19 +103,31 @@ fn is_hook_failure(item: &Value) -> bool {
     item["output"].content().lines().any(is_notice)
 }
 
-/// The log that this process wrote to last, with its conversation's id.
-fn newest_log(pid: u32) -> Option<(PathBuf, String)> {
+/// Codex repeats a count when only its limits have changed, so the total so far tells requests apart.
+fn request_in(row: &Value) -> Option<Request> {
+    let info = &row["payload"]["info"];
+    let last = Some(&info["last_token_usage"]).filter(|_| row["payload"]["type"] == "token_count")?;
+    let (input, output) = (last["input_tokens"].as_u64()?, last["output_tokens"].count());
+    Some(Request { id: info["total_token_usage"].to_string(), input, output })
+}
+
+fn logs_of(pid: u32) -> Vec<PathBuf> {
     let is_log = |path: &PathBuf| {
         path.file_name().and_then(|name| name.to_str()).is_some_and(|name| name.starts_with("rollout-"))
     };
-    let logs = open_files(pid).into_iter().filter(is_log).filter_map(|path| {
-        let file = File::open(&path).ok()?;
+    open_files(pid).into_iter().filter(is_log).collect()
+}
+
+/// The conversation's log that was written to last, with its id.
+fn newest(logs: &[PathBuf]) -> Option<(PathBuf, String)> {
+    let logs = logs.iter().filter_map(|path| {
+        let file = File::open(path).ok()?;
         let written = file.metadata().ok()?.modified().ok()?;
         let first = BufReader::new(file.take(MAX_READ)).lines().next()?.ok()?;
         let about = serde_json::from_str::<Value>(&first).ok()?["payload"].take();
         // A subagent's or reviewer's source is an object that names its parent.
         let id = about["id"].as_str().filter(|_| about["source"].is_string())?;
-        Some((written, path, id.to_owned()))
+        Some((written, path.clone(), id.to_owned()))
     });
     logs.max().map(|(_, path, id)| (path, id))
 }

@@ -146,6 +146,7 @@ impl CodexChat {
     pub(super) fn turn_completed(&mut self, thread: &str, turn: &Value) {
         self.threads.entry(thread.to_owned()).or_default().turn = None;
         self.show_unreported(thread);
+        self.leave_running(thread);
         self.commands.retain(|command| command.thread != thread);
         let id = turn["id"].some_text();
         let outcome = match turn["status"].text() {
@@ -173,7 +174,7 @@ impl CodexChat {
         }
     }
 
-    fn stop_thread(&mut self, thread: &str) {
+    pub(super) fn stop_thread(&mut self, thread: &str) {
         match self.threads.get(thread).and_then(|thread| thread.turn.as_ref()) {
             Some(turn) => {
                 let params = json!({ "threadId": thread, "turnId": turn });

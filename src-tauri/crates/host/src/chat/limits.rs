@@ -1,12 +1,12 @@
 //! A plan's limits as the agent reports them, and going on by itself once a used-up one has been reset.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use reins_store::Fact;
 use reins_types::{
     ErrorCode, Result,
-    chat::Message,
-    session::Session,
+    chat::{Level, Message},
+    session::{Session, SessionId},
     usage::{AgentLimits, LimitWindow},
 };
 
@@ -14,7 +14,12 @@ use super::{Chat, queue::Queue, state::State};
 use crate::ids::new_id;
 
 /// The service's clock may be behind ours.
-const MARGIN: Duration = Duration::from_secs(5);
+const MARGIN_MS: i64 = 5_000;
+/// A timer stands still while the machine sleeps, so the clock is read again after this long.
+const LONGEST_SLEEP: Duration = Duration::from_secs(60);
+const FORGOTTEN_AFTER_MS: i64 = 24 * 3_600_000;
+const NOT_RESUMED: &str =
+    "This chat did not go on by itself: Reins was not running for over a day after the reset.";
 const GO_ON: &str = "The usage limit has been reset. Go on.";
 
 impl State {
@@ -44,24 +49,36 @@ impl State {
 
     pub fn stop_awaiting_reset(&mut self) {
         self.shared.awaits_reset = false;
-        self.reset_timer.take().inspect(|timer| timer.abort());
+        if let Some(timer) = self.reset_timer.take() {
+            timer.abort();
+            self.record.warn(self.change_awaiting(BTreeSet::remove));
+        }
+    }
+
+    fn change_awaiting(&self, change: fn(&mut BTreeSet<SessionId>, &SessionId) -> bool) -> Result<()> {
+        let mut awaiting = self.context.db.fact(Fact::AwaitingReset)?.unwrap_or_default();
+        change(&mut awaiting, self.record.id());
+        self.context.db.set_fact(Fact::AwaitingReset, &awaiting)
     }
 }
 
 impl Chat {
-    /// The host stays up for it. Any message that goes before then, and any stop, calls it off.
+    /// The host stays up for it. Any message that goes before then, and any stop of the chat, calls it off.
     pub fn resume_at_reset(self: &Arc<Self>) -> Result<()> {
         self.act(|state| {
             let resets = state.shared.resets.filter(|_| state.is_at_limit()).ok_or_else(|| {
                 ErrorCode::Invalid
                     .with("This chat is not at a usage limit whose reset its agent has reported.")
             })?;
-            let left = Duration::from_millis(u64::try_from(resets - (self.context.now)()).unwrap_or(0));
-            let (chat, hold) = (self.clone(), self.context.activity.hold());
             state.stop_awaiting_reset();
+            state.change_awaiting(|all, id| all.insert(id.clone()))?;
+            let (chat, hold) = (self.clone(), self.context.activity.hold());
             let timer = tokio::spawn(async move {
-                tokio::time::sleep(left + MARGIN).await;
+                while let Ok(left @ 1..) = u64::try_from(resets + MARGIN_MS - (chat.context.now)()) {
+                    tokio::time::sleep(Duration::from_millis(left).min(LONGEST_SLEEP)).await;
+                }
                 chat.react(|state| {
+                    state.stop_awaiting_reset();
                     state.go_on(GO_ON);
                     Ok(())
                 });
@@ -70,5 +87,19 @@ impl Chat {
             (state.reset_timer, state.shared.awaits_reset) = (Some(timer.abort_handle()), true);
             Ok(())
         })
+    }
+
+    /// For a host that is about to stop: the wait is left to the next one.
+    pub fn hand_on_reset(&self) {
+        self.state.lock().reset_timer.take().inspect(|timer| timer.abort());
+    }
+
+    /// Takes up the wait of an earlier host, unless the person can no longer be expecting it.
+    pub fn take_up_reset(self: &Arc<Self>) -> Result<()> {
+        let resets = self.state.lock().shared.resets;
+        if resets.is_some_and(|resets| (self.context.now)() - resets > FORGOTTEN_AFTER_MS) {
+            return self.act(|state| state.notice(Level::Info, NOT_RESUMED));
+        }
+        self.resume_at_reset()
     }
 }

@@ -5,11 +5,14 @@
 //! agent's process, and [`outputs`] carries out what its adapter asks for, with [`gated`] for all that concerns the gate.
 
 pub mod account;
+mod background;
 mod draft;
+pub mod dropped;
 mod gated;
 mod handover;
 pub mod images;
 mod limits;
+mod offer;
 mod outputs;
 mod process;
 pub mod progress;
@@ -36,6 +39,7 @@ use reins_types::{
 use crate::{
     activity::Activity,
     callers::Callers,
+    checkpoints::Checkpoints,
     clock::Clock,
     gate::Gate,
     launcher::Launcher,
@@ -63,6 +67,7 @@ pub enum Timing {
 pub struct ChatContext {
     pub db: Arc<Db>,
     pub launcher: Arc<Launcher>,
+    pub checkpoints: Arc<Checkpoints>,
     pub settings: Arc<SettingsStore>,
     pub callers: Arc<Callers>,
     pub secrets: Arc<Secrets>,
@@ -93,6 +98,7 @@ impl Chat {
             state.fail(error);
         }
         state.schedule_rest();
+        state.list_background();
         let saved = state.save();
         changed.and_then(|value| saved.map(|()| value))
     }

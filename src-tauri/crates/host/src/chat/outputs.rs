@@ -112,6 +112,7 @@ impl State {
             Output::Hook { key, input } => self.take_hook(key, input),
             Output::Steered { id } => self.steered(&id)?,
             Output::NotSteered { id } => self.not_steered(&id),
+            Output::Refreshed { key } => self.readers.retain(|(wanted, _)| *wanted != key),
             Output::Withdraw { key } => self.withdraw(&key)?,
             Output::Gate(proof) => {
                 if let Err(error) = self.gate.prove(proof) {

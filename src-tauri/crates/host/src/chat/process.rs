@@ -3,7 +3,7 @@
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use futures_util::StreamExt;
+use futures_util::{FutureExt, StreamExt, future::BoxFuture};
 use reins_agents::{Adapter, Input, Setup, Steering};
 use reins_process::{Piped, Spec};
 use reins_session::{Machine, Started};
@@ -46,7 +46,7 @@ pub struct Process {
 
 pub struct Agent {
     pub adapter: Box<dyn Adapter>,
-    input: mpsc::UnboundedSender<String>,
+    input: mpsc::UnboundedSender<ToWrite>,
     pub ready: bool,
     /// The agent's command for signing in, and the one for the chat's named account.
     pub sign_in: Option<(String, String)>,
@@ -58,9 +58,19 @@ pub struct Agent {
     pub subagents: HashMap<String, u32>,
 }
 
+enum ToWrite {
+    Line(String),
+    After(BoxFuture<'static, ()>),
+}
+
 impl Agent {
     pub fn write(&self, line: String) {
-        self.input.send(line).ok();
+        self.input.send(ToWrite::Line(line)).ok();
+    }
+
+    /// What is written from now on reaches the agent only after this.
+    pub fn hold_input(&self, until: impl Future<Output = ()> + Send + 'static) {
+        self.input.send(ToWrite::After(until.boxed())).ok();
     }
 
     pub fn position(&self, key: Option<&str>) -> Option<u32> {
@@ -199,8 +209,15 @@ async fn report_silence<T>(chat: &Chat) -> T {
     std::future::pending().await
 }
 
-async fn write_lines(mut lines: mpsc::UnboundedReceiver<String>, mut input: impl AsyncWrite + Unpin) {
-    while let Some(line) = lines.recv().await {
+async fn write_lines(mut lines: mpsc::UnboundedReceiver<ToWrite>, mut input: impl AsyncWrite + Unpin) {
+    while let Some(next) = lines.recv().await {
+        let line = match next {
+            ToWrite::Line(line) => line,
+            ToWrite::After(event) => {
+                event.await;
+                continue;
+            }
+        };
         if input.write_all((line + "\n").as_bytes()).await.is_err() {
             return;
         }
@@ -211,7 +228,7 @@ impl State {
     fn set_up(
         &self,
         prepared: Prepared,
-        input: mpsc::UnboundedSender<String>,
+        input: mpsc::UnboundedSender<ToWrite>,
     ) -> Result<(Agent, Started, Spec)> {
         let StoredSession { session, origin, .. } = self.record.stored();
         let (mode, choice) =

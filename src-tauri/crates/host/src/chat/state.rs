@@ -13,7 +13,7 @@ use reins_types::{
     Error, Result,
     chat::{Body, ChatEvent, ChatState, Level, Usage},
 };
-use tokio::task::AbortHandle;
+use tokio::{sync::oneshot, task::AbortHandle};
 
 use super::{Chat, ChatContext, gated::PendingCheck, process::Process, queue::Queue, saving::Saved};
 use crate::{gate::Gate, records::Record, transcript::Transcript};
@@ -48,6 +48,8 @@ pub struct State {
     pub joined: Vec<String>,
     pub reset_timer: Option<AbortHandle>,
     pub rewinding: bool,
+    /// Who waits for the output of the background call of each key.
+    pub readers: Vec<(String, oneshot::Sender<()>)>,
     /// The open turn's message carried the transcript.
     pub handing_over: bool,
 }
@@ -62,7 +64,7 @@ impl State {
     ) -> Self {
         // Messages left in the queue by an earlier host are sent only when the person resumes it.
         shared.paused = !shared.queue.is_empty();
-        (shared.now, shared.given, shared.awaits_reset) = Default::default();
+        (shared.now, shared.given, shared.awaits_reset, shared.background) = Default::default();
         Self {
             saved: Saved::of(&shared),
             error: record.session().error,
@@ -77,6 +79,7 @@ impl State {
             joined: Vec::new(),
             reset_timer: None,
             rewinding: false,
+            readers: Vec::new(),
             handing_over: false,
             chat,
             record,

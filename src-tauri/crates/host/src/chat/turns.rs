@@ -29,6 +29,13 @@ impl State {
         let attendance = if message.unattended { Attendance::Unattended } else { Attendance::Attended };
         self.record.observe(|_, machine| machine.deliver(message.id, attendance))?;
         self.handing_over = with_transcript.is_some();
+        // With no gate nothing can hold the turn's first call for its checkpoint, so the message waits instead.
+        if !self.record.read(Machine::has_gate)
+            && let Some(agent) = self.process.as_ref().and_then(Process::ready_agent)
+        {
+            let (checkpoints, folder) = (self.context.checkpoints.clone(), self.record.session().folder);
+            agent.hold_input(async move { checkpoints.settled(&folder).await });
+        }
         self.send_input(Input::Send(reins_agents::Outgoing {
             text: with_transcript.as_ref().unwrap_or(&message.text),
             images: &images,
@@ -73,9 +80,12 @@ impl State {
                 (Level::Error, error.message.clone())
             }
         };
-        // A subagent can outlive the turn.
+        // A subagent or a command can outlive the turn.
+        let outliving = self.background_calls();
         self.transcript().close_open(&RequestOutcome::Cancelled, |item| {
-            item.parent.is_none() && matches!(item.body, Body::Tool { .. })
+            item.parent.is_none()
+                && matches!(item.body, Body::Tool { .. })
+                && outliving.iter().all(|(at, _)| *at != item.position)
         })?;
         self.notice(level, text)
     }

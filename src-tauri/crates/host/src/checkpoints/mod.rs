@@ -1,5 +1,5 @@
 //! A checkpoint for every turn. The snapshot is taken while the message is on its way to the model, and the turn's
-//! first call waits for it, so no message does.
+//! first call waits for it. Only where no gate sees that call does the message wait.
 //!
 //! All that happens to one checkout goes through one queue, in the order in which it was asked for. [`checkout`] is
 //! what waits there.

@@ -1,5 +1,7 @@
 //! Chats.
 
+use std::time::{Duration, UNIX_EPOCH};
+
 use futures_util::FutureExt;
 use reins_store::Fact;
 use reins_types::{
@@ -12,7 +14,7 @@ use reins_types::{
 
 use super::Connection;
 use crate::{
-    chat::{Timing, account::AtLimit, images},
+    chat::{Timing, account::AtLimit, dropped, images},
     ids::new_id,
     masking::{follow_chat, hide_in_item, refuse_mask},
     search,
@@ -79,10 +81,29 @@ impl Connection {
         self.host.sessions.chat(&session)?.change_queued(&message, change)
     }
 
+    pub async fn read_background(
+        &self,
+        ReadBackground { session, position }: ReadBackground,
+    ) -> Result<String> {
+        let mut text = self.host.sessions.chat(&session)?.read_background(position).await?;
+        if self.caller.device.is_some() {
+            self.host.secrets.hide_in_streamed_text(&mut Default::default(), &mut text);
+        }
+        Ok(text)
+    }
+
+    pub async fn stop_background(&self, StopBackground { session, position }: StopBackground) -> Result<()> {
+        self.host.sessions.chat(&session)?.stop_background(position)
+    }
+
     pub async fn get_offer(&self, GetOffer { agent, folder }: GetOffer) -> Result<Offer> {
         let (db, project) = (&self.host.db, self.host.worktrees.origin(&folder));
         let own = db.fact(Fact::Offer(&agent, &project))?;
         own.map_or_else(|| db.fact(Fact::Offer(&agent, "")).map(Option::unwrap_or_default), Ok)
+    }
+
+    pub async fn ask_for_offer(&self, AskForOffer { agent, account }: AskForOffer) -> Result<Offer> {
+        self.host.sessions.chats.ask_for_offer(agent, account).await
     }
 
     pub async fn resume_queue(&self, ResumeQueue { session }: ResumeQueue) -> Result<()> {
@@ -120,6 +141,12 @@ impl Connection {
         session.as_ref().map(|session| self.host.sessions.chat(session)).transpose()?;
         let now = (self.host.now)();
         self.host.db.in_background(move |db| images::add(db, session.as_deref(), &image, now)).await
+    }
+
+    pub async fn add_file(&self, AddFile { name, base64 }: AddFile) -> Result<String> {
+        let root = self.host.launcher.profile.dropped_files();
+        let now = UNIX_EPOCH + Duration::from_millis((self.host.now)().unsigned_abs());
+        reins_git::off_thread(move || dropped::keep(&root, &name, &base64, now)).await?
     }
 
     pub async fn read_image(&self, ReadImage { session, image }: ReadImage) -> Result<Image> {

@@ -92,7 +92,7 @@ impl Policies {
             workspace: folder.into(),
             home: self.environment.home().into(),
             own: vec![profile.config.clone(), profile.settings(), profile.data.clone()],
-            exempt: vec![self.worktrees.root.clone()],
+            exempt: vec![self.worktrees.root.clone(), profile.dropped_files()],
             git_folders: git_folders(folders::repository(Path::new(folder))),
             variables,
         }

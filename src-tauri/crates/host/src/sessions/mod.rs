@@ -8,6 +8,7 @@ use std::{collections::HashMap, sync::Arc};
 use futures_util::future::join_all;
 use parking_lot::Mutex;
 use reins_session::{Machine, Pick};
+use reins_store::Fact;
 use reins_types::{
     ErrorCode, Result,
     session::{SessionId, Surface},
@@ -56,6 +57,22 @@ impl Sessions {
                 LiveSession::Terminal(terminal) => terminal.recover()?,
             }
             live.record().observe(|_, machine| machine.end_full_access())?;
+        }
+        Ok(())
+    }
+
+    /// Chats that were to go on at the reset of a usage limit still do.
+    pub fn take_up_resets(&self) -> Result<()> {
+        let db = &self.records.db;
+        let Some(awaiting) = db.fact::<Vec<SessionId>>(Fact::AwaitingReset)?.filter(|all| !all.is_empty())
+        else {
+            return Ok(());
+        };
+        db.set_fact(Fact::AwaitingReset, &Vec::<SessionId>::new())?;
+        for id in awaiting {
+            if let Err(error) = self.chat(&id).and_then(|chat| chat.take_up_reset()) {
+                tracing::warn!("{id} does not go on at its reset: {error}");
+            }
         }
         Ok(())
     }
@@ -113,6 +130,11 @@ impl Sessions {
     }
 
     pub async fn stop_all(&self) {
+        for live in self.loaded() {
+            if let LiveSession::Chat(chat) = live {
+                chat.hand_on_reset();
+            }
+        }
         join_all(self.loaded().iter().map(|live| self.stop(live))).await;
         self.records.end_all_full_access();
     }

@@ -197,8 +197,10 @@ impl TerminalSession {
     /// Brings the record up to date with what the agent shows of itself.
     pub(super) async fn look(&self, run: &Run) {
         let Some(observer) = &run.observer else { return };
-        let Observation { conversation, mode, turn_failure, idle_since, fault } =
+        let Observation { conversation, mode, turn_failure, idle_since, used, fault } =
             observer.look(&run.terminal).await;
+        self.record
+            .warn(used.map_or(Ok(()), |used| self.context.db.add_to_last_turn(self.record.id(), &used)));
         if let Some(error) = turn_failure {
             self.record.warn(self.end_turn(TurnOutcome::Failed { error }));
         } else if idle_since > Some(run.last_at_work.load(Relaxed))

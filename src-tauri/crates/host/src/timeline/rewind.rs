@@ -161,7 +161,7 @@ fn plan_rewind(record: &Record, history: &History, before: Before, parts: Rewind
         (Surface::Terminal, RewindParts::Both | RewindParts::Files) => (RewindParts::Files, "turn"),
         (Surface::Terminal, RewindParts::Chat) => {
             return Err(ErrorCode::Invalid
-                .with("Only a terminal's files can be rewound. Its conversation is the agent's own."));
+                .with("Only a terminal's files can be rewound. Its conversation is the agent's own: use its command for that, or go on as a chat."));
         }
     };
     let (turn, number) = history.turn_of(before)?;
