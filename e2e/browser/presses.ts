@@ -17,10 +17,12 @@ export async function pressTwice(control: Locator, pointer: Pointer, changed: ()
   await page.evaluate(`{ const now = performance.now(); performance.now = () => now; }`);
   await press();
   await changed();
-  // The second guard, for what the host moves, must not be what saves it.
-  await page.locator("[data-unsteady]").first().waitFor({ state: "detached" });
+  // The second guard, for what the host moves, must not be what saves it. It notices a move at the next frame.
   const met = await page.evaluate(
-    ([x, y]) => {
+    async ([x, y]) => {
+      const frame = () => new Promise(requestAnimationFrame);
+      do await frame().then(frame);
+      while (document.querySelector("[data-unsteady]"));
       const button = document.elementsFromPoint(x, y).find((it) => it.matches("button"));
       return button?.ariaLabel ?? button?.textContent;
     },

@@ -84,6 +84,14 @@ for (const subject of [CLAUDE, CODEX]) {
       const before = agentProcess(world, agent);
       await world.model.script(hold());
       const [message] = await Promise.all([chat.send(), chat.interrupt()]);
+      await chat.until(() => chat.bodies("user").length > 0 || chat.state.paused);
+      // It can catch the message in the queue, and holds it there. The next stop then meets a turn.
+      if (chat.state.paused) {
+        expect(chat.state.queue.map(({ id }) => id)).toEqual([message]);
+        await chat.client.call("resume_queue", { session: chat.id });
+        await chat.until(() => chat.bodies("user").length > 0);
+        await chat.interrupt();
+      }
       expect(await chat.turnEnded(message)).toEqual({ type: "interrupted" });
       await world.model.clear();
       await chat.turn();

@@ -42,7 +42,7 @@ test("the mode menu and Settings say what is enforced, and Settings turns the mo
   await expect(coverage).toContainText("every program");
   await coverage.getByRole("radiogroup", { name: "The monitor" }).getByText("Off").click();
   await expect.poll(() => desk.saved()).toEqual({ monitor: false });
-  await expect(coverage).toContainText("do not reach");
+  await expect(coverage).toContainText("but not what their scripts go on to do");
 
   await world.chat({ agent: "codex", prompt: "Second" });
   await desk.row("Second").click();

@@ -2,14 +2,27 @@
 //! with many skills that takes a while, so the message waits in the queue and the event loop goes on.
 
 use futures_util::FutureExt;
+use tokio_util::sync::CancellationToken;
 
-use super::state::State;
+use super::{Chat, state::State};
 
-#[derive(Clone, Copy, PartialEq)]
 pub enum TrustCheck {
     Due,
-    Running,
+    Running { over: CancellationToken },
     Done { behind: bool },
+}
+
+impl Chat {
+    /// Returns once no message is waiting for a check, so that what its sender does next finds the turn begun.
+    pub async fn trust_checked(&self) {
+        let running = self.state.lock().process.as_ref().and_then(|process| match &process.trust_check {
+            TrustCheck::Running { over } => Some(over.clone()),
+            TrustCheck::Due | TrustCheck::Done { .. } => None,
+        });
+        if let Some(over) = running {
+            over.cancelled().await;
+        }
+    }
 }
 
 impl State {
@@ -23,13 +36,15 @@ impl State {
 
     /// Whether the agent is behind, if that is known at once. If not, the chat advances again when it is.
     pub fn check_trust(&mut self) -> Option<bool> {
-        let process = self.process.as_mut().filter(|process| process.trust_check == TrustCheck::Due)?;
+        let process = self.process.as_mut().filter(|process| matches!(process.trust_check, TrustCheck::Due))?;
         let gate = self.gate.clone();
         let mut check = Box::pin(async move { gate.is_behind().await });
         if let Some(behind) = (&mut check).now_or_never() {
             return Some(behind);
         }
-        process.trust_check = TrustCheck::Running;
+        let over = CancellationToken::new();
+        process.trust_check = TrustCheck::Running { over: over.clone() };
+        let over = over.drop_guard();
         let (chat, ended) = (self.chat.upgrade()?, process.ended.clone());
         tokio::spawn(async move {
             let behind = check.await;
@@ -40,6 +55,7 @@ impl State {
                     Ok(())
                 });
             }
+            drop(over);
         });
         None
     }

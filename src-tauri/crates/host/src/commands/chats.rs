@@ -66,7 +66,9 @@ impl Connection {
         let id = new_id();
         let message = Message { id: id.clone(), text, images, unattended, verbatim: verbatim == Some(true) };
         let timing = if now == Some(true) { Timing::Now } else { Timing::AfterTurn };
-        self.host.sessions.chat(&session)?.send_at(message, timing)?;
+        let chat = self.host.sessions.chat(&session)?;
+        chat.send_at(message, timing)?;
+        chat.trust_checked().await;
         Ok(id)
     }
 
