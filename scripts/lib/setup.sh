@@ -111,6 +111,7 @@ need_test_tools() {
     lacks tcsh tcsh
     lacks fish fish
     lacks zsh zsh
+    lacks direnv direnv
     lacks dunst dunst
     lacks dbus-daemon dbus
   fi
@@ -152,6 +153,12 @@ need_powershell() {
   PATH=$PATH:$cache/powershell/bin
   have pwsh || from_conda powershell powershell ||
     fail "The tests need PowerShell. Install pwsh (https://aka.ms/powershell) or micromamba, and run this again."
+}
+
+# A project's environment is tested against the real one, which Debian does not have.
+need_mise() {
+  [ -x "$cache/mise/bin/mise" ] || from_conda mise mise=2026.4.3 ||
+    fail "The tests take mise from conda-forge. Install micromamba, and run this again."
 }
 
 # What the terminal is measured beside.

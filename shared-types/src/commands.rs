@@ -22,7 +22,7 @@ use crate::{
     search::Hit,
     session::{Session, SessionId, Surface},
     settings::{SettingsChange, SettingsState},
-    task::{Bases, ProjectFile, Task, TaskId},
+    task::{Bases, Port, ProjectFile, Task, TaskId},
     terminal::{TerminalColours, TerminalSize},
     trust::{OfferedRules, Trust},
     turn::{Turn, TurnChanges},
@@ -66,6 +66,8 @@ macro_rules! command_table {
             Owner serve_web: ServeWeb { port: Option<u16> } -> String;
             /// Returns once every agent has ended; the host then exits.
             Owner stop_host: StopHost {} -> ();
+            /// From `reins relay`: the socket of the agent that ssh forwards, for as long as this connection lasts.
+            Owner offer_ssh_agent: OfferSshAgent { socket: String } -> ();
             Control finish_onboarding: FinishOnboarding {} -> ();
             /// Reads the login shell's environment again, and looks for agents in it.
             Control detect_agents: DetectAgents {} -> ();
@@ -149,6 +151,12 @@ macro_rules! command_table {
             View await_setup: AwaitSetup { task: TaskId } -> Task;
             /// Stops a set-up that is running, and forgets how it went.
             Control dismiss_setup: DismissSetup { task: TaskId } -> ();
+            /// Runs a script of the folder's project in a terminal there. One that is running already is returned.
+            Control run_script: RunScript { folder: String, name: String, size: Option<TerminalSize> } -> Session;
+            /// Those that the sessions in the folder, or below it, listen on.
+            Control list_ports: ListPorts { folder: String } -> Vec<Port>;
+            /// Streams that list.
+            Control watch_ports: WatchPorts { stream: StreamId, folder: String } -> ();
             Control get_project_file: GetProjectFile { project: String } -> ProjectFile;
             Control set_project_file: SetProjectFile { project: String, file: ProjectFile } -> ProjectFile;
 

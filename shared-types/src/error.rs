@@ -37,6 +37,8 @@ pub enum ErrorCode {
     Unmerged,
     /// Nothing was done, and each line of the message is a warning. To go ahead, call again with it as `accepted`.
     Unconfirmed,
+    /// A project's script was not run, because the person has not trusted it as it is now.
+    Untrusted,
     /// The gate's hook is not verifiably in place. `waive_gate` lets the session go on without it.
     GateMissing,
     SettingsBroken,

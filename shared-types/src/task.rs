@@ -1,8 +1,13 @@
 //! A task: a branch with a worktree of its own, which holds any number of sessions.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
-use crate::{PermissionMode, session::Timestamp};
+use crate::{
+    PermissionMode,
+    session::{SessionId, Timestamp},
+};
 
 pub type TaskId = String;
 
@@ -111,6 +116,26 @@ pub struct ProjectFile {
     pub setup: Option<String>,
     /// Paths or globs, from the project's folder, of the ignored files to copy into each new task.
     pub copy: Vec<String>,
+    /// Shell commands by name, [`RUN`] and [`TEARDOWN`] among them. Saving changes only those that are given, and an
+    /// empty command removes one.
+    #[serde(default)]
+    #[cfg_attr(test, ts(as = "Option<BTreeMap<String, String>>", optional))]
+    pub scripts: BTreeMap<String, String>,
+}
+
+/// The script that starts the project's app.
+pub const RUN: &str = "run";
+/// The script that runs before a task is removed.
+pub const TEARDOWN: &str = "teardown";
+
+/// A TCP port that a session listens on.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Port {
+    pub port: u16,
+    /// Other machines can reach it, since it is not bound to loopback alone.
+    pub exposed: bool,
+    pub session: SessionId,
 }
 
 /// What a new task in a folder can start from.

@@ -31,7 +31,7 @@ impl ContentKind {
             Self::Hook => ("Hooks", "Run unasked as the agent works, and can approve its requests."),
             Self::Plugin => ("Plugins, extensions and tools", "Code that the agent runs as it starts."),
             Self::Server => ("MCP servers", "Started or contacted when a session starts."),
-            Self::Setup => ("Setup command", "Runs in each new task's worktree."),
+            Self::Setup => ("Set-up and scripts", "Run as a task is made or removed, or when you ask."),
             Self::Skill => {
                 ("Skills, commands and subagents", "These bring hooks, commands or allowed tools.")
             }

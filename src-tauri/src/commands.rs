@@ -27,7 +27,8 @@ macro_rules! relay_all {
             tauri::generate_handler![
                 connect, pick_folder, open_link, notify, unnotify, read_preferences, write_preference,
                 read_layout, write_layout, open_window, raise_window, quit,
-                hosts::read_hosts, hosts::add_host, hosts::remove_host, hosts::suggest_hosts, $($name),*
+                hosts::read_hosts, hosts::add_host, hosts::remove_host, hosts::suggest_hosts,
+                crate::forwards::forward_port, $($name),*
             ]
         }
     };

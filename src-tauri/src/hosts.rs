@@ -7,7 +7,7 @@ use reins_types::{ErrorCode, Result};
 use serde_json::json;
 use tauri::{AppHandle, Manager, State};
 
-use crate::{connection::Connections, preferences::Preferences, window};
+use crate::{connection::Connections, forwards::Forwards, preferences::Preferences, window};
 
 #[tauri::command]
 pub fn read_hosts(preferences: State<'_, Preferences>) -> Vec<Remote> {
@@ -30,6 +30,8 @@ pub fn remove_host(app: AppHandle, name: &str) {
     hosts.retain(|host| host.name() != name);
     app.state::<Arc<Connections>>().close_host(name);
     save(&app, &hosts);
+    let name = name.to_owned();
+    tauri::async_runtime::spawn(async move { app.state::<Forwards>().close_host(&name).await });
 }
 
 #[tauri::command]

@@ -4,6 +4,7 @@
 
 mod commands;
 mod connection;
+mod forwards;
 mod hosts;
 mod notify;
 mod preferences;
@@ -41,6 +42,7 @@ fn run() -> Result<(), Box<dyn Error>> {
     tauri::Builder::default()
         .manage(Connections::start(profile.clone()))
         .manage(Quit::new(profile.clone()))
+        .manage(forwards::Forwards::default())
         .manage(profile.clone())
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())

@@ -10,11 +10,13 @@ use reins_types::{
     app::AppEvent,
     chat::ChatEvent,
     commands::{
-        Command, Unwatch, WatchApp, WatchChanges, WatchChat, WatchInbox, WatchLog, WatchTerminal, WatchTurns,
+        Command, Unwatch, WatchApp, WatchChanges, WatchChat, WatchInbox, WatchLog, WatchPorts, WatchTerminal,
+        WatchTurns,
     },
     inbox::InboxEvent,
     log::LogEvent,
     review::ChangesEvent,
+    task::Port,
     terminal::TerminalEvent,
     turn::TurnsEvent,
     wire::{HostFrame, StreamId},
@@ -38,6 +40,7 @@ impl Streams {
             WatchChat::NAME => rewrite::<ChatEvent>,
             WatchInbox::NAME => rewrite::<InboxEvent>,
             WatchLog::NAME => rewrite::<LogEvent>,
+            WatchPorts::NAME => rewrite::<Vec<Port>>,
             WatchTerminal::NAME => rewrite::<TerminalEvent>,
             WatchTurns::NAME => rewrite::<TurnsEvent>,
             Unwatch::NAME => {

@@ -10,7 +10,7 @@ import { Palette } from "../palette/Palette";
 import { Navigation } from "../phone/Navigation";
 import { Search } from "../search/Search";
 import { PastSessions } from "../start/PastSessions";
-import { Space } from "../session/Space";
+import "../session/session.css";
 import { Sidebar } from "../sidebar/Sidebar";
 import { StartScreen } from "../start/StartScreen";
 import { useKeyboard } from "./commands";
@@ -22,6 +22,7 @@ import type { Screen } from "./view";
 const Inbox = lazyView(async () => (await import("../inbox/Inbox")).Inbox);
 const Log = lazyView(async () => (await import("../log/Log")).Log);
 const Settings = lazyView(async () => (await import("../settings/Settings")).Settings);
+const Space = lazyView(async () => (await import("../session/Space")).Space);
 const ShortcutsDialog = lazyView(async () => (await import("./ShortcutsDialog")).ShortcutsDialog);
 
 /** Commands act on the host in front, or on the window's own while that one has yet to answer. */

@@ -609,7 +609,7 @@ export type Enforcement = {
  */
 missing: string | null, sentence: string, time_limits: TimeLimits, };
 
-export type ErrorCode = "invalid" | "not_found" | "forbidden" | "too_large" | "agent_missing" | "signed_out" | "usage_limit" | "agent_failed" | "conversation_lost" | "folder_gone" | "not_repository" | "git_failed" | "unmerged" | "unconfirmed" | "gate_missing" | "settings_broken" | "already_answered" | "disconnected" | "system";
+export type ErrorCode = "invalid" | "not_found" | "forbidden" | "too_large" | "agent_missing" | "signed_out" | "usage_limit" | "agent_failed" | "conversation_lost" | "folder_gone" | "not_repository" | "git_failed" | "unmerged" | "unconfirmed" | "untrusted" | "gate_missing" | "settings_broken" | "already_answered" | "disconnected" | "system";
 
 /**
  * Something that will not follow the shared default.
@@ -1059,6 +1059,11 @@ export type ListOfferedRules = Record<symbol, never>;
  */
 export type ListPastSessions = { folder: string, words: string, };
 
+/**
+ * Those that the sessions in the folder, or below it, listen on.
+ */
+export type ListPorts = { folder: string, };
+
 export type ListProjects = Record<symbol, never>;
 
 export type ListSessions = Record<symbol, never>;
@@ -1243,6 +1248,11 @@ files: Array<string>, };
  */
 export type Offer = { models: Array<Model>, commands: Array<SlashCommand>, };
 
+/**
+ * From `reins relay`: the socket of the agent that ssh forwards, for as long as this connection lasts.
+ */
+export type OfferSshAgent = { socket: string, };
+
 export type OfferedRule = { kind: RuleKind, 
 /**
  * As Reins writes it.
@@ -1334,6 +1344,15 @@ problems: Array<string>, };
  */
 export type PermissionMode = "ask" | "accept-edits" | "auto" | "bypass";
 
+/**
+ * A TCP port that a session listens on.
+ */
+export type Port = { port: number, 
+/**
+ * Other machines can reach it, since it is not bound to loopback alone.
+ */
+exposed: boolean, session: string, };
+
 export type Presence = { "type": "detecting" } | { "type": "missing", 
 /**
  * Set where the agent's own settings are the cause, so that installing it would not help.
@@ -1380,7 +1399,12 @@ setup: string | null,
 /**
  * Paths or globs, from the project's folder, of the ignored files to copy into each new task.
  */
-copy: Array<string>, };
+copy: Array<string>, 
+/**
+ * Shell commands by name, [`RUN`] and [`TEARDOWN`] among them. Saving changes only those that are given, and an
+ * empty command removes one.
+ */
+scripts?: { [key in string]: string }, };
 
 /**
  * A project's `.reins/rules.toml`, which need not exist yet.
@@ -1600,6 +1624,11 @@ export type RuleScope = "user" | "project";
  * Tries the modes and the gate on the installed agents, in a throwaway home. Takes some seconds.
  */
 export type RunDoctor = Record<symbol, never>;
+
+/**
+ * Runs a script of the folder's project in a terminal there. One that is running already is returned.
+ */
+export type RunScript = { folder: string, name: string, size?: TerminalSize | null, };
 
 export type RunSetup = { task: string, };
 
@@ -2146,6 +2175,11 @@ export type WatchInbox = { stream: number, };
 export type WatchLog = { stream: number, };
 
 /**
+ * Streams that list.
+ */
+export type WatchPorts = { stream: number, folder: string, };
+
+/**
  * Streams `TerminalEvent`s and bytes.
  */
 export type WatchTerminal = { stream: number, session: string, };
@@ -2170,6 +2204,7 @@ export type Commands = {
   unwatch: { params: Unwatch, result: null },
   serve_web: { params: ServeWeb, result: string },
   stop_host: { params: StopHost, result: null },
+  offer_ssh_agent: { params: OfferSshAgent, result: null },
   finish_onboarding: { params: FinishOnboarding, result: null },
   detect_agents: { params: DetectAgents, result: null },
   check_sign_in: { params: CheckSignIn, result: null },
@@ -2210,6 +2245,9 @@ export type Commands = {
   run_setup: { params: RunSetup, result: null },
   await_setup: { params: AwaitSetup, result: Task },
   dismiss_setup: { params: DismissSetup, result: null },
+  run_script: { params: RunScript, result: Session },
+  list_ports: { params: ListPorts, result: Array<Port> },
+  watch_ports: { params: WatchPorts, result: null },
   get_project_file: { params: GetProjectFile, result: ProjectFile },
   set_project_file: { params: SetProjectFile, result: ProjectFile },
   list_changes: { params: ListChanges, result: Changes },
@@ -2427,6 +2465,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "list_inbox": "view",
   "list_offered_rules": "control",
   "list_past_sessions": "control",
+  "list_ports": "control",
   "list_projects": "control",
   "list_sessions": "view",
   "list_tasks": "view",
@@ -2436,6 +2475,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "mark_read": "approve",
   "merge_task": "control",
   "message_chat": "agent",
+  "offer_ssh_agent": "owner",
   "open_past_session": "control",
   "preview_orca": "control",
   "preview_rewind": "control",
@@ -2466,6 +2506,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "revoke_trust": "control",
   "rewind_session": "control",
   "run_doctor": "control",
+  "run_script": "control",
   "run_setup": "control",
   "save_draft": "control",
   "search_chats": "view",
@@ -2501,6 +2542,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "watch_devices": "owner",
   "watch_inbox": "view",
   "watch_log": "view",
+  "watch_ports": "control",
   "watch_terminal": "view",
   "watch_turns": "view",
   "whole_item": "view",

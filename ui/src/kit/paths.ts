@@ -22,3 +22,7 @@ export function splitPath(path: string): [string, string] {
   const cut = Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1;
   return [path.slice(0, cut), path.slice(cut)];
 }
+
+/** The name of the project at this path, or else of the folder. */
+export const projectName = (projects: { path: string; name: string }[], path: string) =>
+  projects.find((project) => project.path === path)?.name ?? (splitPath(path)[1] || path);

@@ -7,7 +7,7 @@ import { shortcutsOf, COMMAND_IDS, COMMANDS } from "../app/commands";
 import { useReins, useLocalSettings, type Reins } from "../app/context";
 import { NEW_CHAT } from "../app/view";
 import { useHosts } from "../hosts/context";
-import { splitPath } from "../kit/paths";
+import { projectName } from "../kit/paths";
 import { describeStatus, titleOf } from "../session/describe";
 import { StatusIcon, Unread } from "../session/Status";
 import { Finder } from "./Finder";
@@ -87,7 +87,7 @@ function entriesOf({ app, show, name: host }: Reins) {
       updated: session.updated,
       icon: <StatusIcon session={session} />,
       name: titleOf(session),
-      context: within(splitPath(session.project)[1], tasks.get(session.task ?? "")?.name),
+      context: within(projectName(listed.projects, session.project), tasks.get(session.task ?? "")?.name),
       end: (
         <>
           {session.unread && <Unread />}
@@ -100,7 +100,7 @@ function entriesOf({ app, show, name: host }: Reins) {
     ...[...tasks.values()].map(({ id, name, project, branch }) => ({
       icon: <GitBranch />,
       name,
-      context: within(splitPath(project)[1], branch),
+      context: within(projectName(listed.projects, project), branch),
       end: "Task",
       run: () => show({ type: "space", id }),
     })),

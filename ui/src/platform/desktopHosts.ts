@@ -47,7 +47,8 @@ export function knownHosts(first: SavedHost[]): KnownHosts {
         trying.setState(false);
       }
     };
-    const host = { ...saved, trying, transport: { ...link, connect, pauses: SSH_PAUSES } };
+    const forward = (port: number) => invoke<number>("forward_port", { host: saved.name, port });
+    const host = { ...saved, trying, forward, transport: { ...link, connect, pauses: SSH_PAUSES } };
     return host;
   }
 

@@ -55,6 +55,8 @@ export interface RemoteHost {
   transport: Transport;
   /** True while an attempt to connect is under way. */
   trying: StoreApi<boolean>;
+  /** Makes one of its ports reachable on this machine's loopback, and gives the port here. */
+  forward(port: number): Promise<number>;
 }
 
 export interface KnownHosts {

@@ -1,16 +1,22 @@
-/** Commit, merge and push. */
+/** Push, update, commit and merge. */
 
-import { ArrowDownToLine, ArrowUpFromLine, GitCommitHorizontal, GitMerge } from "lucide-react";
+import {
+  ArrowDownToLine,
+  ArrowUpFromLine,
+  GitCommitHorizontal,
+  GitMerge,
+  GitPullRequestArrow,
+} from "lucide-react";
 import { useState } from "react";
-import { useApp, useReins } from "../app/context";
-import type { Changes, Task } from "../generated/host";
-import { Form } from "../kit/Form";
-import { IconButton } from "../kit/IconButton";
-import { Modal } from "../kit/Modal";
-import { isSendKey } from "../kit/textarea";
-import { useKept, type Work } from "../pending/hooks";
+import { useReins } from "../app/context";
+import type { Changes, Merge, Task, Update } from "../generated/host";
+import { useCan } from "../host/useCan";
+import { ActionMenu } from "../kit/Menu";
+import type { Work } from "../pending/hooks";
 import type { Outcome } from "../pending/work";
+import { removalProblems } from "../tasks/removal";
 import { count } from "../tasks/words";
+import { CommitDialog, type Wish } from "./CommitDialog";
 import { MergeUnderWay } from "./MergeUnderWay";
 import { unlessWarned } from "./Outcome";
 import { useRecipient } from "./useRecipient";
@@ -25,59 +31,54 @@ interface Props {
 export function Actions({ folder, task, changes, work }: Props) {
   const { host } = useReins();
   const { address } = useRecipient(folder, task);
-  const title = useApp(
-    ({ sessions }) => task && sessions.findLast((it) => it.task === task.id && it.title)?.title,
-  );
   const [dialog, setDialog] = useState<"commit" | "merge">();
-  const [typed, setTyped] = useKept<string | undefined>(`commit ${folder}`, undefined);
-  const suggested = changes.merging
-    ? `Merge branch '${task?.base ?? changes.branch}'`
-    : changes.ahead === 0 && title;
-  const message = typed ?? (suggested || "");
+  const rebases = useCan("rebase_task");
   const dirty = changes.uncommitted > 0 || changes.merging;
   const busy = !!work.doing;
 
-  const commit = () =>
+  const commit = ({ message, paths, onCommitted }: Wish) =>
     unlessWarned("Commit anyway", async (accepted) => {
-      await host.call("commit_changes", { folder, message, accepted });
-      setTyped(undefined);
+      if (paths) await host.call("commit_files", { folder, paths, message, accepted });
+      else await host.call("commit_changes", { folder, message, accepted });
+      onCommitted();
       return { text: "Committed." };
     });
 
-  async function update({ id, base }: Task): Promise<Outcome> {
-    const merge = await host.call("update_from_base", { task: id });
-    if (merge.type === "merged") return { text: `The task now has all of ${base}.` };
-    return { tone: "conflict", text: `Updating from ${base} left conflicts in the task's files.` };
-  }
-
   /** The job reports how it went. */
-  async function handOver({ id, base }: Task) {
-    const merge = await host.call("update_from_base", { task: id });
-    if (merge.type === "merged") return { text: `The task now has all of ${base}.` };
+  async function handOver(task: Task) {
+    const update = await host.call("update_from_base", { task: task.id });
+    if (update.type === "merged") return updated(task, update);
     const done = "The agent has the conflicts. Review its work, then commit and merge.";
-    void work.send({ type: "tell", to: address(), text: merge.prompt, done });
+    void work.send({ type: "tell", to: address(), text: update.prompt, done });
     return undefined;
   }
 
-  const merge = (task: Task) =>
+  /** For conflicts that are not in the task's files yet. */
+  const refused = (task: Task, text: string, { files }: Merge & { type: "conflicts" }): Outcome => ({
+    tone: "conflict",
+    text,
+    output: files.join("\n"),
+    next: { label: "Hand to the agent", run: () => handOver(task) },
+  });
+
+  const update = async (task: Task) => updated(task, await host.call("update_from_base", { task: task.id }));
+
+  const rebase = (task: Task) =>
+    unlessWarned("Rebase anyway", async (accepted) => {
+      const update = await host.call("rebase_task", { task: task.id, accepted });
+      return update.type === "merged" ? updated(task, update) : refused(task, update.summary, update);
+    });
+
+  const merge = (task: Task, { message, squash, onCommitted }: Wish) =>
     unlessWarned("Merge anyway", async (accepted): Promise<Outcome> => {
-      const merge = await host.call("merge_task", {
-        task: task.id,
-        message: dirty ? message : null,
-        accepted,
-      });
-      if (dirty) setTyped(undefined);
+      const merge = await (squash
+        ? host.call("squash_task", { task: task.id, message, accepted })
+        : host.call("merge_task", { task: task.id, message: dirty ? message : null, accepted }));
+      if (squash ? merge.type === "merged" : dirty) onCommitted();
       if (merge.type === "conflicts")
-        return {
-          tone: "conflict",
-          text: `Conflicts in ${count(merge.files.length, "file")}. Nothing was merged.`,
-          output: merge.files.join("\n"),
-          next: { label: "Hand to the agent", run: () => handOver(task) },
-        };
-      async function remove() {
-        await host.call("remove_task", { task: task.id, force: false });
-        return undefined;
-      }
+        return refused(task, `Conflicts in ${count(merge.files.length, "file")}. Nothing was merged.`, merge);
+      const remove = async () =>
+        removalProblems([await host.call("remove_task", { task: task.id, force: false })]);
       return { text: `Merged into ${task.base}.`, next: { label: "Remove task", run: remove } };
     });
 
@@ -86,12 +87,11 @@ export function Actions({ folder, task, changes, work }: Props) {
       text: `Pushed to ${await host.call("push_branch", { folder, accepted })}.`,
     }));
 
-  function submit() {
-    if (dirty && !message.trim()) return;
+  function submit(wish: Wish) {
     setDialog(undefined);
     void (task && dialog === "merge"
-      ? work.run("Merging", () => merge(task))
-      : work.run("Committing", commit));
+      ? work.run("Merging", () => merge(task, wish))
+      : work.run("Committing", () => commit(wish)));
   }
 
   return (
@@ -113,12 +113,23 @@ export function Actions({ folder, task, changes, work }: Props) {
         <ArrowUpFromLine />
         Push
       </button>
-      {task && changes.behind > 0 && !changes.merging && (
-        <IconButton
-          icon={ArrowDownToLine}
+      {task && !changes.merging && (
+        <ActionMenu
           label={`Update from ${task.base}`}
-          disabled={busy}
-          onClick={() => work.run("Updating", () => update(task))}
+          icon={ArrowDownToLine}
+          align="start"
+          actions={[
+            {
+              label: `Fetch, and merge ${task.base} in`,
+              icon: GitMerge,
+              run: () => work.run("Updating", () => update(task)),
+            },
+            {
+              label: `Fetch, and rebase on ${task.base}`,
+              icon: GitPullRequestArrow,
+              run: () => work.run("Rebasing", () => rebase(task)),
+            },
+          ].slice(0, rebases ? 2 : 1)}
         />
       )}
       <button
@@ -142,41 +153,25 @@ export function Actions({ folder, task, changes, work }: Props) {
         </button>
       )}
       {dialog && (
-        <Modal
-          title={dialog === "merge" ? `Merge into ${task?.base}` : "Commit"}
+        <CommitDialog
+          kind={dialog}
+          {...{ folder, task, changes }}
+          onSubmit={submit}
           onClose={() => setDialog(undefined)}
-        >
-          <Form onSubmit={submit}>
-            <p className="muted">
-              {dirty
-                ? `Commits ${count(changes.uncommitted, "file")}, untracked ones included${dialog === "merge" ? ", then merges" : ""}.`
-                : `Merges ${count(changes.ahead, "commit")}. With a conflict, nothing is changed.`}
-            </p>
-            {dirty && (
-              <textarea
-                className="input"
-                aria-label="Commit message"
-                placeholder="Commit message"
-                rows={4}
-                data-autofocus
-                value={message}
-                onFocus={(event) => typed === undefined && event.target.select()}
-                onChange={(event) => setTyped(event.target.value)}
-                onKeyDown={(event) => isSendKey(event) && (event.metaKey || event.ctrlKey) && submit()}
-              />
-            )}
-            <footer>
-              <button
-                className="button primary"
-                data-autofocus={!dirty || undefined}
-                disabled={dirty && !message.trim()}
-              >
-                {dialog === "commit" ? "Commit" : dirty ? "Commit and merge" : "Merge"}
-              </button>
-            </footer>
-          </Form>
-        </Modal>
+        />
       )}
     </div>
   );
+}
+
+function updated({ base }: Task, { type, summary, offline }: Update): Outcome {
+  const [cause, ...output] = offline?.split("\n") ?? [];
+  // An older host gives no summary.
+  const done =
+    summary || (type === "merged" ? `Updated from ${base}.` : `Updating from ${base} left conflicts.`);
+  return {
+    tone: type === "conflicts" || cause ? "conflict" : undefined,
+    text: [cause, done].join(" ").trim(),
+    output: output.join("\n"),
+  };
 }

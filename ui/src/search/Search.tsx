@@ -8,7 +8,7 @@ import { useApp, useLink, useReins } from "../app/context";
 import type { Author, Hit } from "../generated/host";
 import { DISCONNECTED } from "../host/errors";
 import { useCall } from "../host/useCall";
-import { splitPath } from "../kit/paths";
+import { projectName } from "../kit/paths";
 import { Finder } from "../palette/Finder";
 import { titleOf, useSession } from "../session/describe";
 
@@ -61,7 +61,8 @@ function HitRow({ hit: { session: id, author, excerpt } }: { hit: Hit }) {
   const task = useApp((state) => state.tasks.find(({ id }) => id === session?.task));
   const agent = useAgentName(session?.agent ?? "");
   const { icon: Icon, label = agent } = AUTHORS[author];
-  const where = session && [splitPath(session.project)[1], task?.name, titleOf(session)].filter(Boolean);
+  const project = useApp(({ projects }) => projectName(projects, session?.project ?? ""));
+  const where = session && [project, task?.name, titleOf(session)].filter(Boolean);
   return (
     <>
       <Icon />

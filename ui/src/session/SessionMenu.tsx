@@ -14,10 +14,9 @@ import { useAgent } from "../agents/useAgent";
 import { useReins } from "../app/context";
 import type { Session } from "../generated/host";
 import { useCan } from "../host/useCan";
-import { Form } from "../kit/Form";
 import { ActionMenu } from "../kit/Menu";
-import { Confirm, Modal } from "../kit/Modal";
-import { useKept } from "../pending/hooks";
+import { Confirm } from "../kit/Modal";
+import { RenameDialog } from "../kit/RenameDialog";
 import { ForkDialog, TurnsDialog, UndoDialog } from "../timeline/dialogs";
 import { titleOf } from "./describe";
 
@@ -64,7 +63,16 @@ export function SessionMenu({ session, label }: { session: Session; label: strin
           { label: "Remove…", icon: Trash2, run: () => setDialog("remove") },
         ]}
       />
-      {dialog === "rename" && <Rename session={session} onClose={close} />}
+      {dialog === "rename" && (
+        <RenameDialog
+          title="Rename session"
+          label="Title"
+          kept={`title.${session.id}`}
+          name={session.title}
+          onRename={(title) => run("rename_session", { session: session.id, title })}
+          onClose={close}
+        />
+      )}
       {dialog === "fork" && <ForkDialog session={session} onClose={close} />}
       {dialog === "turns" && <TurnsDialog session={session} onClose={close} />}
       {dialog === "undo" && <UndoDialog session={session} onClose={close} />}
@@ -81,39 +89,5 @@ export function SessionMenu({ session, label }: { session: Session; label: strin
         </Confirm>
       )}
     </>
-  );
-}
-
-function Rename({ session, onClose }: { session: Session; onClose(): void }) {
-  const { run } = useReins();
-  const [typed, setTitle] = useKept<string | undefined>(`title.${session.id}`, undefined);
-  const title = typed ?? session.title;
-  function close() {
-    setTitle(undefined);
-    onClose();
-  }
-  return (
-    <Modal title="Rename session" onClose={close}>
-      <Form
-        onSubmit={() => {
-          close();
-          void run("rename_session", { session: session.id, title: title.trim() });
-        }}
-      >
-        <input
-          className="input"
-          aria-label="Title"
-          data-autofocus
-          value={title}
-          onFocus={(event) => event.target.select()}
-          onChange={(event) => setTitle(event.target.value)}
-        />
-        <footer>
-          <button className="button primary" disabled={!title.trim()}>
-            Rename
-          </button>
-        </footer>
-      </Form>
-    </Modal>
   );
 }

@@ -1,6 +1,5 @@
 /** A task, or a project's own folder: its title bar, its panes of sessions, and its changes. */
 
-import "./session.css";
 import { FileDiff, GitBranch } from "lucide-react";
 import { useCommand, useHint } from "../app/commands";
 import { useApp, useLink, useReins, useView } from "../app/context";
@@ -13,11 +12,13 @@ import { useCan } from "../host/useCan";
 import { Boundary } from "../kit/Boundary";
 import { IconButton } from "../kit/IconButton";
 import { lazyView } from "../kit/lazy";
-import { splitPath, withTilde } from "../kit/paths";
+import { projectName, withTilde } from "../kit/paths";
 import { goBack } from "../phone/history";
+import { RunControls } from "../running/RunControls";
 import { StartScreen } from "../start/StartScreen";
 import { TaskMenu } from "../tasks/TaskMenu";
 import { TaskMode } from "../tasks/TaskMode";
+import { TaskNews } from "../tasks/TaskNews";
 import { TaskNotice } from "../tasks/TaskNotice";
 import { titleOf, useSession } from "./describe";
 import { Panes } from "./Panes";
@@ -33,11 +34,13 @@ export function Space({ id }: { id: string }) {
   const roomy = useMedia("(min-width: 1100px)");
   const home = useLink((link) => link.info?.home);
   const task = useApp((state) => state.tasks.find((task) => task.id === id));
+  const project = useApp(({ projects }) => projectName(projects, task?.project ?? id));
   const layout = useView((view) => view.layouts[id] ?? NO_TABS);
   const session = useSession(focusedPane(layout).active);
   const covered = useView((view) => view.cover === "changes");
   const reviews = useCan("watch_changes");
   const changes = reviews && (narrow ? covered : (layout.changes ?? (roomy && task !== undefined)));
+  const runs = useCan("run_script") && task?.state !== "removed" && task?.state !== "missing";
   const changesKey = useHint("changes");
   const divided = panesOf(layout).length > 1;
   const blank = !task && !session && (narrow || !divided);
@@ -51,7 +54,6 @@ export function Space({ id }: { id: string }) {
 
   if (blank) return <StartScreen kind="chat" folder={id} />;
 
-  const [, project] = splitPath(task?.project ?? id);
   const folder = task?.folder ?? id;
   const name = task?.name ?? (session ? titleOf(session) : project);
   // A task's title bar holds the task's mode, and with several panes each shows its own session's.
@@ -71,6 +73,7 @@ export function Space({ id }: { id: string }) {
               badge={!narrow || session.surface === "terminal"}
             />
           )}
+          {runs && <RunControls key={folder} folder={folder} task={task} />}
           {task && <TaskMode task={task} />}
           {task && <TaskMenu task={task} />}
           {reviews && (
@@ -83,6 +86,7 @@ export function Space({ id }: { id: string }) {
             />
           )}
         </TitleBar>
+        {task && <TaskNews task={task} />}
         {task && <TaskNotice task={task} />}
         {narrow && changes ? (
           <Changes folder={folder} task={task} />

@@ -1,7 +1,7 @@
 import { Folder } from "lucide-react";
 import { useApp, useLink } from "../app/context";
 import { Empty } from "../kit/Empty";
-import { splitPath, withTilde } from "../kit/paths";
+import { projectName, splitPath, withTilde } from "../kit/paths";
 import { ModeName } from "../modes/ModeName";
 import { ModePicker } from "../modes/ModePicker";
 import { useFolderChooser } from "../start/useFolderChooser";
@@ -26,7 +26,7 @@ export function ProjectsPage() {
       </p>
       <div className="card rows">
         {paths.map((project) => {
-          const name = splitPath(project)[1] || project;
+          const name = projectName(projects, project);
           return (
             <Setting key={project} name={name} text={withTilde(project, home)}>
               <ProjectTrust folder={project} name={name} />

@@ -1,18 +1,20 @@
 /** A project with its tasks and sessions. What is open, at work or waiting for the person is never folded away. */
 
-import { ChevronRight, FolderMinus, Plus, SquareTerminal, Terminal } from "lucide-react";
+import { ChevronRight, Plus } from "lucide-react";
 import { Fragment, useState } from "react";
 import { useReins, useView } from "../app/context";
 import { sessionInFocus, type SessionKind } from "../app/view";
 import { useCan } from "../host/useCan";
 import { useHosts } from "../hosts/context";
 import { IconButton } from "../kit/IconButton";
-import { ActionMenu, type Action } from "../kit/Menu";
+import { lazyView } from "../kit/lazy";
 import { Unread } from "../session/Status";
 import { RemovedTasks } from "../tasks/RemovedTasks";
 import type { OutlineGroup, Outline, Row } from "./outline";
 import { SessionRow } from "./SessionRow";
 import { TaskRow } from "./TaskRow";
+
+const ProjectMenu = lazyView(async () => (await import("./ProjectMenu")).ProjectMenu);
 
 const FIRST_PAGE = 8;
 const NEXT_PAGE = 40;
@@ -20,7 +22,7 @@ const NEXT_PAGE = 40;
 type Props = Outline & { memory: Record<string, number | undefined> };
 
 export function ProjectGroup({ project, entries, memory }: Props) {
-  const { show, run, platform, name } = useReins();
+  const { show, platform, name } = useReins();
   const inFront = useHosts(({ active }) => active.name === name);
   const selected = useView((view) => (inFront ? sessionInFocus(view) : undefined));
   const space = useView(({ screen }) => (inFront && screen.type === "space" ? screen.id : undefined));
@@ -39,17 +41,6 @@ export function ProjectGroup({ project, entries, memory }: Props) {
   );
 
   const start = (kind: SessionKind) => show({ type: "start", kind, folder: project.path });
-  const actions: Action[] = [
-    { label: "New agent terminal", icon: SquareTerminal, run: () => start("terminal") },
-    { label: "New shell", icon: Terminal, run: () => start("shell") },
-  ];
-  if (entries.length === 0) {
-    actions.push({
-      label: "Remove from the list",
-      icon: FolderMinus,
-      run: () => run("remove_project", { path: project.path }),
-    });
-  }
 
   function toggle() {
     setFolded(!folded);
@@ -76,7 +67,7 @@ export function ProjectGroup({ project, entries, memory }: Props) {
         </button>
         {starts && (
           <span className="revealed">
-            <ActionMenu label={`Actions for ${project.name}`} actions={actions} />
+            <ProjectMenu project={project} onStart={start} />
             <IconButton icon={Plus} label={`Start a chat in ${project.name}`} onClick={() => start("chat")} />
           </span>
         )}

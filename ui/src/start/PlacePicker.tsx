@@ -25,9 +25,9 @@ export function PlacePicker({ place: { tasks, task, isNew, bases, change } }: { 
   );
 }
 
-/** A new task's name and base. */
-export function NewTask({ place: { name, base, bases, change } }: { place: Place }) {
-  const { current, branches = [] } = bases.value ?? {};
+/** A new task's name, branch and base. */
+export function NewTask({ place: { name, base, branch, bases, change } }: { place: Place }) {
+  const { current, branches = [], existing = [] } = bases.value ?? {};
   const names = current === undefined ? [] : [...new Set([current, ...branches])];
   return (
     <div className="start-task">
@@ -39,7 +39,19 @@ export function NewTask({ place: { name, base, bases, change } }: { place: Place
         value={name}
         onChange={(event) => change({ name: event.target.value })}
       />
-      <span className="muted">from</span>
+      {existing.length > 0 && (
+        <Picker
+          label="Branch"
+          align="end"
+          value={branch ?? ""}
+          options={[
+            { value: "", label: "New branch" },
+            ...existing.map((name) => ({ value: name, label: name })),
+          ]}
+          onPick={(branch) => change({ branch })}
+        />
+      )}
+      <span className="muted">{branch ? "into" : "from"}</span>
       <Picker
         label="Base"
         align="end"

@@ -16,6 +16,8 @@ export interface PlaceChoice {
   /** A new task, the project's own folder, or a task's id. */
   place?: string;
   base?: string;
+  /** An existing branch to work on, in place of a new one. */
+  branch?: string;
   name?: string;
 }
 

@@ -38,6 +38,8 @@ export function usePlace(
   const task = tasks.find(({ id }) => id === picked);
   const isNew = !task && picked !== IN_PLACE && !bases.error;
   const base = choice.base ?? bases.value?.current;
+  // A branch that a task has taken since is no longer offered.
+  const branch = bases.value?.existing.find((name) => name === choice.branch);
 
   function change(next: PlaceChoice) {
     if (!shell && (next.place === NEW_TASK || next.place === IN_PLACE))
@@ -48,7 +50,7 @@ export function usePlace(
   /** The task to make first, if any. */
   function newTask(prompt: string | null, mode: PermissionMode | null) {
     if (!isNew || project === undefined) return undefined;
-    return { folder: project, name: choice.name?.trim() || null, base: choice.base, prompt, mode };
+    return { folder: project, name: choice.name?.trim() || null, base: choice.base, branch, prompt, mode };
   }
 
   return {
@@ -58,6 +60,7 @@ export function usePlace(
     isNew,
     bases,
     base,
+    branch,
     name: choice.name ?? "",
     known: !isNew || bases.fresh,
     change,

@@ -33,46 +33,57 @@ export function ProjectSetup({ project, name }: { project: string; name: string 
   );
 }
 
+const FIELDS = [
+  {
+    key: "copy",
+    label: "Ignored files to copy, one a line",
+    rows: 2,
+    placeholder: ".env\nconfig/*.local.json",
+  },
+  { key: "setup", label: "Set-up command", rows: 2, placeholder: "npm install" },
+  { key: "run", label: "Run command", rows: 1, placeholder: "npm run dev -- --port $REINS_PORT" },
+  { key: "teardown", label: "Teardown command", rows: 1, placeholder: "docker compose down" },
+] as const;
+
+type Texts = Record<(typeof FIELDS)[number]["key"], string>;
+
 function Fields({ project, file, onSaved }: { project: string; file: ProjectFile; onSaved(): void }) {
   const { host } = useReins();
   // Unsaved edits are dropped if the file has changed since they were typed.
   const over = JSON.stringify(file);
-  const [typed, setTyped] = useKept<{ over?: string; setup?: string; copy?: string }>(`setup ${project}`, {});
-  const { setup = file.setup ?? "", copy = file.copy.join("\n") } = typed.over === over ? typed : {};
+  const [typed, setTyped] = useKept<{ over?: string } & Partial<Texts>>(`setup ${project}`, {});
+  const { run = "", teardown = "" } = file.scripts ?? {};
+  const saved = { setup: file.setup ?? "", copy: file.copy.join("\n"), run, teardown };
+  const texts: Texts = { ...saved, ...(typed.over === over && typed) };
   const { error, attempt } = useAttempt();
-  const save = () =>
-    host.call("set_project_file", { project, file: { setup, copy: copy.split("\n") } }).then(() => {
-      onSaved();
-      setTyped({});
+
+  async function save({ setup, copy, run, teardown }: Texts) {
+    await host.call("set_project_file", {
+      project,
+      file: { setup, copy: copy.split("\n"), scripts: { run, teardown } },
     });
+    onSaved();
+    setTyped({});
+  }
+
   return (
-    <Form className="project-setup" onSubmit={() => attempt(save)}>
-      <label>
-        Ignored files to copy, one a line
-        <textarea
-          className="input mono"
-          rows={3}
-          placeholder={".env\nconfig/*.local.json"}
-          spellCheck={false}
-          data-autofocus
-          value={copy}
-          onChange={(event) => setTyped({ over, setup, copy: event.target.value })}
-        />
-      </label>
-      <label>
-        Set-up command
-        <textarea
-          className="input mono"
-          rows={3}
-          placeholder="npm install"
-          spellCheck={false}
-          value={setup}
-          onChange={(event) => setTyped({ over, copy, setup: event.target.value })}
-        />
-      </label>
+    <Form className="project-setup" onSubmit={() => attempt(() => save(texts))}>
+      {FIELDS.map(({ key, label, ...field }) => (
+        <label key={key}>
+          {label}
+          <textarea
+            {...field}
+            className="input mono"
+            spellCheck={false}
+            data-autofocus={key === "copy" || undefined}
+            value={texts[key]}
+            onChange={(event) => setTyped({ ...texts, over, [key]: event.target.value })}
+          />
+        </label>
+      ))}
       <p className="muted">
-        The command runs in each new task before its agent starts, once the project is trusted. Both are saved
-        in <code>.reins/project.toml</code>.
+        Set-up runs in each new task before its agent starts, and teardown as the task is removed, once the
+        project is trusted. All is saved in <code>.reins/project.toml</code>, which can hold more scripts.
       </p>
       <Refusal error={error} />
       <footer>

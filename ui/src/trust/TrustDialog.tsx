@@ -11,7 +11,13 @@ import { splitPath, withTilde } from "../kit/paths";
 import { Visible } from "../kit/Visible";
 import { useWork } from "../pending/hooks";
 
-export function TrustDialog({ folder, onClose }: { folder: string; onClose(): void }) {
+interface Props {
+  folder: string;
+  onClose(): void;
+  onTrusted?(): void;
+}
+
+export function TrustDialog({ folder, onClose, onTrusted }: Props) {
   const { host, run } = useReins();
   const home = useLink((link) => link.info?.home);
   const work = useWork(`trust ${folder}`, splitPath(folder)[1]);
@@ -26,6 +32,7 @@ export function TrustDialog({ folder, onClose }: { folder: string; onClose(): vo
     void work.run("Trusting", async () => {
       await host.call("trust_project", { folder, shown });
       onClose();
+      onTrusted?.();
       return undefined;
     });
   }

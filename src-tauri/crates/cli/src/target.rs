@@ -5,7 +5,7 @@ use std::{process::ExitCode, time::Duration};
 
 use reins_client::{
     Client, Incoming, Profile,
-    ssh::{Prompts, Remote},
+    ssh::{Forward, Prompts, Remote},
 };
 use reins_types::{
     Error, ErrorCode, Result,
@@ -55,9 +55,13 @@ impl Target {
         {
             return Err(ErrorCode::Forbidden.with("An agent may not use --host. Ask the person to do it."));
         }
-        remote
-            .connect(if output::is_attended() { Prompts::AtTerminal(output::prompt) } else { Prompts::Never })
-            .await
+        remote.connect(prompts()).await
+    }
+
+    /// `None` for this machine's own port. Call it after [`Self::connect`].
+    pub async fn forward(&self, port: u16) -> Result<Option<Forward>> {
+        let Some(remote) = &self.remote else { return Ok(None) };
+        remote.forward(port, prompts()).await.map(Some)
     }
 
     /// The folder to work in, as its own machine spells it.
@@ -116,4 +120,8 @@ impl Target {
         while incoming.frame().await.is_some() {}
         Ok(ExitCode::SUCCESS)
     }
+}
+
+fn prompts() -> Prompts {
+    if output::is_attended() { Prompts::AtTerminal(output::prompt) } else { Prompts::Never }
 }

@@ -2,6 +2,10 @@
 
 use reins_types::{agent::Footprint, rules::ToolNames};
 
+/// mise's configuration, which the host has it run for every agent's environment. It trusts these by their paths,
+/// whatever is written to them later. (direnv wants to be asked again after each change.)
+pub const ENVIRONMENT_FILES: &str = "mise.toml .mise.toml mise.local.toml .mise.local.toml .mise mise/config.toml mise/conf.d .config/mise.toml .config/mise";
+
 /// A path, name by name.
 pub(crate) type Names = Vec<&'static str>;
 
@@ -17,13 +21,15 @@ pub struct KnownAgents {
 
 impl KnownAgents {
     pub fn new(footprints: &[Footprint], patch_programs: Vec<PatchProgram>) -> Self {
+        let split = |list: &'static str| {
+            Vec::from_iter(list.split_whitespace().map(|path| path.split('/').collect()))
+        };
         let paths = |list: fn(&Footprint) -> &'static str| {
-            let paths = footprints.iter().flat_map(|footprint| list(footprint).split_whitespace());
-            paths.map(|path| path.split('/').collect()).collect()
+            Vec::from_iter(footprints.iter().flat_map(|footprint| split(list(footprint))))
         };
         Self {
             tools: footprints.iter().flat_map(|footprint| footprint.tools).copied().collect(),
-            config: paths(|footprint| footprint.config),
+            config: [paths(|footprint| footprint.config), split(ENVIRONMENT_FILES)].concat(),
             notes: paths(|footprint| footprint.notes),
             credentials: paths(|footprint| footprint.credentials),
             folders: footprints.iter().filter_map(|footprint| footprint.folder).collect(),

@@ -24,7 +24,7 @@ mod ruling;
 mod search;
 mod shell;
 
-pub use agents::{KnownAgents, PatchProgram};
+pub use agents::{ENVIRONMENT_FILES, KnownAgents, PatchProgram};
 pub use call::{CallKind, Digest, ToolCall};
 pub use context::Context;
 pub use files::{Disk, Entry, Files};

@@ -63,6 +63,10 @@ impl Git {
         Self { folder: folder.into(), ..self.clone() }
     }
 
+    pub fn with_variables(self, variables: BTreeMap<String, String>) -> Self {
+        Self { variables: Arc::new(variables), ..self }
+    }
+
     pub fn folder(&self) -> &Path {
         &self.folder
     }

@@ -34,6 +34,7 @@ use crate::{
     secrets::Secrets,
     sessions::Sessions,
     settings::SettingsStore,
+    ssh_agent::SshAgent,
     tasks::Tasks,
     terminal::TerminalContext,
     timeline::Timeline,
@@ -84,6 +85,8 @@ pub struct Host {
     pub page_connections: PageConnections,
     pub idempotent_calls: IdempotentCalls,
     pub file_index: FileIndex,
+    /// Absent unless ssh started the host, and forwarded an agent.
+    pub ssh_agent: Option<Arc<SshAgent>>,
     pub exit: Notify,
 }
 
@@ -97,7 +100,8 @@ macro_rules! shared {
 impl Host {
     /// `clients` is where the web ports send those who connect.
     pub fn open(options: Options, clients: mpsc::UnboundedSender<NewClient>) -> Result<Arc<Self>> {
-        let Options { profile, executable, environment, now } = options;
+        let Options { profile, executable, mut environment, now } = options;
+        let ssh_agent = SshAgent::take_over(&mut environment, &profile.data);
         let (db, app) = (Arc::new(Db::open(&profile.database())?), Feed::default());
         let (activity, secrets, callers) =
             (Activity::default(), Arc::<Secrets>::default(), Arc::<Callers>::default());
@@ -108,7 +112,8 @@ impl Host {
         let rule_files = shared!(RuleFiles { db, worktrees; cache: Default::default() });
         let trust = shared!(TrustStore { db, environment, rule_files, projects; cache: Default::default() });
         let policies = shared!(Policies { profile, settings, environment, rule_files, trust, worktrees });
-        let launcher = shared!(Launcher { profile, executable, settings, environment, worktrees, trust });
+        let launcher =
+            shared!(Launcher { profile, executable, settings, environment, worktrees, trust, secrets });
         let log = shared!(DecisionLog { db, secrets, now; feed: Feed::default() });
         let checkpoints = Arc::new(Checkpoints::new(
             profile.checkpoints(),
@@ -150,6 +155,7 @@ impl Host {
             page_connections: PageConnections::default(),
             idempotent_calls: IdempotentCalls::default(),
             file_index: FileIndex::default(),
+            ssh_agent: ssh_agent.map(Arc::new),
             exit: Notify::new()
         }))
     }

@@ -5,7 +5,10 @@
 //! project's mode, allow rules and trust apply there, and a branch cannot bring its own.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    net::{Ipv4Addr, TcpListener},
+    ops::Range,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -25,6 +28,10 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{feed::Feed, folders};
 
+/// Below those that systems hand out by themselves.
+const PORTS: Range<u16> = 20_000..30_000;
+const PORTS_PER_TASK: usize = 10;
+
 pub struct Worktrees {
     db: Arc<Db>,
     app: Feed<AppEvent>,
@@ -37,6 +44,7 @@ pub struct Worktrees {
     pub merged: watch::Sender<()>,
     /// Held during [`Self::check_all`], so that a disk that does not answer ties up one thread at most.
     checking: tokio::sync::Mutex<()>,
+    assigning: tokio::sync::Mutex<()>,
 }
 
 #[derive(Clone, Default)]
@@ -57,6 +65,7 @@ impl Worktrees {
             changed: Notify::new(),
             merged: Default::default(),
             checking: Default::default(),
+            assigning: Default::default(),
         }
     }
 
@@ -149,6 +158,22 @@ impl Worktrees {
         self.merged.send_if_modified(|()| task.state == TaskState::Merged);
         self.app.publish(&AppEvent::Task { task: task.clone() });
         Ok(())
+    }
+
+    /// Gives the task a block of ports that no other has. It keeps the one that it had, if it can.
+    pub async fn assign_port(&self, id: &str) -> Result<Task> {
+        let _assigning = self.assigning.lock().await;
+        let others =
+            self.list().await?.into_iter().filter(|task| task.id != id && task.state != TaskState::Removed);
+        let taken = HashSet::<u16>::from_iter(others.filter_map(|task| task.port));
+        // Starting from the id keeps apart the tasks of different hosts, whose ports may be forwarded side by side.
+        let blocks = PORTS.step_by(PORTS_PER_TASK);
+        let first = BuildHasherDefault::<DefaultHasher>::new().hash_one(id) as usize % blocks.len();
+        let mut free = blocks.clone().skip(first).chain(blocks).filter(|port| !taken.contains(port));
+        let is_unused = |port: &u16| TcpListener::bind((Ipv4Addr::LOCALHOST, *port)).is_ok();
+        self.update(id, |task| {
+            task.port = task.port.filter(|port| !taken.contains(port)).or_else(|| free.find(is_unused));
+        })
     }
 
     /// Waits while the folder's task is being set up.

@@ -5,8 +5,8 @@ use std::{collections::BTreeSet, fs, path::Path};
 
 /// From the bottom up.
 const LAYERS: [&str; 7] = [
-    "activity callers clock feed file_index files folders ids page_connections refusals idempotent_calls revisions environment secrets streams",
-    "transcript search decision_log settings projects worktrees checkout rule_files trust policy launcher sign_in detection orca",
+    "activity callers clock feed file_index files folders ids page_connections refusals idempotent_calls revisions ssh_agent environment secrets streams",
+    "transcript search decision_log settings project_file projects worktrees checkout rule_files trust policy launcher sign_in detection orca",
     "checkpoints records gate chat terminal sessions",
     "tasks workers timeline",
     "masking devices web push",

@@ -9,6 +9,7 @@ mod input_mode;
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows/mod.rs")]
 mod os;
+mod port;
 mod probe;
 mod shim;
 mod signals;
@@ -29,11 +30,13 @@ pub use os::{
     login::{account_shell, login_environment, own_environment, posix_shell, user_shell},
     memory::{return_free_pages, return_large_blocks},
     open_files,
+    ports::listening,
     pty::{Pty, spawn_pty},
     socket,
     start::{detach, end_detached, ignore_interrupts, outlast},
     supervisor::supervise_if_asked,
 };
+pub use port::Listener;
 pub use shim::can_be_given;
 pub use signals::{Signal, Signals};
 pub use text::read_text;

@@ -2,6 +2,7 @@
 
 mod branch;
 mod diff;
+mod running;
 
 use std::{path::Path, process::ExitCode};
 
@@ -54,6 +55,10 @@ enum Command {
     Push(branch::Push),
     /// Merge a task's commits into its base
     Merge(branch::Merge),
+    /// Run one of the project's scripts in a task, and attach to it. Ctrl-\ detaches
+    Run(running::Run),
+    /// List the ports that a task's sessions listen on, as links. With --host, forward them until Ctrl-C
+    Ports { name: String },
     /// Give a task another name, and its branch too if that has not been pushed
     Rename { name: String, new_name: String },
     /// Fetch, and remove every merged task with its branch
@@ -74,7 +79,7 @@ enum Command {
 }
 
 pub async fn run(Args { command, json: format }: Args, target: &Target) -> Result<ExitCode> {
-    let (client, _) = target.connect().await?;
+    let (client, incoming) = target.connect().await?;
     let folder = target.folder(&client).await?;
     let top = client.call(FindRepository { folder: folder.clone() }).await?;
     let tasks = of_repository(client.call(ListTasks {}).await?, Path::new(&folder), top);
@@ -88,6 +93,12 @@ pub async fn run(Args { command, json: format }: Args, target: &Target) -> Resul
         Command::Update(args) => branch::update(&client, tasks, args).await?,
         Command::Push(args) => return branch::push(&client, tasks, args, format).await,
         Command::Merge(args) => branch::merge(&client, tasks, args).await?,
+        Command::Run(args) => {
+            return running::run((client, incoming), (tasks, &folder), args, format, target).await;
+        }
+        Command::Ports { name } => {
+            return running::ports(&client, present(tasks, &name)?, format, target).await;
+        }
         Command::Rename { name, new_name } => {
             client.call(RenameTask { task: present(tasks, &name)?.id, name: new_name }).await?
         }
@@ -173,7 +184,7 @@ async fn set_up(client: &Client, task: Task) -> Result<Task> {
 
 fn list(tasks: &[Task], format: Format, if_empty: impl Fn()) -> ExitCode {
     if format == Format::Json {
-        let summary = |Task { id, name, worktree, branch, base, state, mode, .. }: &Task| json!({ "id": id, "name": name, "path": worktree, "branch": branch, "base": base, "state": state, "mode": mode });
+        let summary = |Task { id, name, worktree, branch, base, state, mode, port, .. }: &Task| json!({ "id": id, "name": name, "path": worktree, "branch": branch, "base": base, "state": state, "mode": mode, "port": port });
         output::json(&tasks.iter().map(summary).collect());
     } else if tasks.is_empty() {
         if_empty();

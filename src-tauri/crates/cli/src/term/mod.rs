@@ -7,14 +7,16 @@ pub mod requests;
 
 use std::process::ExitCode;
 
+use reins_client::{Client, Incoming};
 use reins_types::{
     ErrorCode, PermissionMode, Result,
     commands::{CreateSession, SetTerminalColours, StartSession, WaiveGate},
-    session::{SHELL, Surface},
+    session::{SHELL, Session, Surface},
 };
 
 use crate::{connect, target::Target};
 use attached::Attachment;
+pub use display::size;
 use keyboard::Keyboard;
 
 #[derive(clap::Args)]
@@ -99,5 +101,10 @@ pub async fn attach(args: AttachArgs, target: &Target) -> Result<ExitCode> {
             client.call(StartSession { session }).await?
         }
     }
+    show(client, incoming, session, target).await
+}
+
+/// Until its program ends or the person leaves.
+pub async fn show(client: Client, incoming: Incoming, session: Session, target: &Target) -> Result<ExitCode> {
     Attachment { client, incoming, session, keyboard: Keyboard::open()? }.run(target).await
 }

@@ -3,6 +3,7 @@
 
 mod config;
 mod failure;
+mod forward;
 
 use std::{
     io,
@@ -20,6 +21,7 @@ use tokio::{
 
 use crate::{Client, Incoming};
 pub use config::configured_names;
+pub use forward::Forward;
 
 /// The hidden subcommand of `reins` that joins its standard input and output to the host.
 pub const RELAY_ARGUMENT: &str = "relay";
@@ -29,16 +31,17 @@ pub const RELAY_LINE: &str = "reins relay: ready\n";
 /// A command that ssh runs gets a bare PATH.
 const PLACES: &str =
     "reins ~/.cargo/bin/reins ~/.local/bin/reins ~/bin/reins /usr/local/bin/reins /opt/homebrew/bin/reins";
-const OPTIONS: [&str; 6] = [
+const OPTIONS: [&str; 5] = [
     "ConnectTimeout=15",
     "ServerAliveInterval=5",
     "ServerAliveCountMax=3",
     // Turns off options meant for the person's own logins. They would break this connection, or it would break
     // them.
     "RemoteCommand=none",
-    "ClearAllForwardings=yes",
     "ControlMaster=no",
 ];
+/// The same goes for their forwarded ports.
+const NO_FORWARDING: [&str; 2] = ["-o", "ClearAllForwardings=yes"];
 const TIMEOUT: Duration = Duration::from_secs(45);
 /// A proxy command can keep ssh's standard error open after ssh itself has ended.
 const STDERR_GRACE: Duration = Duration::from_secs(1);
@@ -72,7 +75,11 @@ impl Remote {
 
     /// Starts that machine's host if none is running. Fails with `Disconnected` only where waiting may help.
     pub async fn connect(&self, prompts: Prompts) -> Result<(Client, Incoming)> {
-        let mut ssh = tokio::process::Command::from(self.ssh(prompts)?);
+        self.connect_with(prompts, &NO_FORWARDING).await
+    }
+
+    async fn connect_with(&self, prompts: Prompts, forwarding: &[&str]) -> Result<(Client, Incoming)> {
+        let mut ssh = tokio::process::Command::from(self.ssh(prompts, forwarding)?);
         let cannot_run = |error| {
             ErrorCode::System
                 .with(format!("Cannot run ssh ({error}). Install OpenSSH to reach {}.", self.name))
@@ -113,9 +120,9 @@ impl Remote {
         Ok((client, incoming))
     }
 
-    fn ssh(&self, prompts: Prompts) -> Result<Command> {
+    fn ssh(&self, prompts: Prompts, forwarding: &[&str]) -> Result<Command> {
         let mut ssh = Command::new("ssh");
-        ssh.arg("-T").args(OPTIONS.iter().flat_map(|option| ["-o", option]));
+        ssh.arg("-T").args(OPTIONS.iter().flat_map(|option| ["-o", option])).args(forwarding);
         match prompts {
             Prompts::Never => {
                 // A jump host's ssh gets none of these options, so it is left with no terminal to ask on.
@@ -196,7 +203,7 @@ mod tests {
             assert_eq!(Remote::new(name, None).unwrap_err().code, ErrorCode::Invalid, "{name}");
         }
         let saved: Remote = serde_json::from_str(r#"{"name": "-oProxyCommand=x"}"#).unwrap();
-        assert!(saved.ssh(Prompts::Never).is_err());
+        assert!(saved.ssh(Prompts::Never, &[]).is_err());
     }
 
     #[tokio::test]

@@ -36,7 +36,8 @@ impl State {
 
     /// Whether the agent is behind, if that is known at once. If not, the chat advances again when it is.
     pub fn check_trust(&mut self) -> Option<bool> {
-        let process = self.process.as_mut().filter(|process| matches!(process.trust_check, TrustCheck::Due))?;
+        let process =
+            self.process.as_mut().filter(|process| matches!(process.trust_check, TrustCheck::Due))?;
         let gate = self.gate.clone();
         let mut check = Box::pin(async move { gate.is_behind().await });
         if let Some(behind) = (&mut check).now_or_never() {

@@ -72,6 +72,19 @@ impl Connection {
         Ok(())
     }
 
+    pub async fn offer_ssh_agent(&self, OfferSshAgent { socket }: OfferSshAgent) -> Result<()> {
+        if let Some(agent) = self.host.ssh_agent.clone()
+            && let Some(socket) = agent.add(&socket)
+        {
+            let left = self.left.clone();
+            tokio::spawn(async move {
+                left.cancelled().await;
+                agent.remove(&socket);
+            });
+        }
+        Ok(())
+    }
+
     pub async fn finish_onboarding(&self, _: FinishOnboarding) -> Result<()> {
         self.host.db.set_fact(Fact::Onboarded, &true)?;
         self.host.app.publish(&AppEvent::Onboarded);

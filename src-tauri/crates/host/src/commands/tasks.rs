@@ -5,15 +5,12 @@ use reins_types::{
     chat::Message,
     commands::*,
     review::{Changes, FileDiff},
-    task::{Bases, ProjectFile, Task, TaskState},
+    session::Session,
+    task::{Bases, Port, ProjectFile, Task, TaskState},
 };
 
 use super::Connection;
-use crate::{
-    ids::new_id,
-    sessions::LiveSession,
-    tasks::{project_file, remove::UnmergedWork},
-};
+use crate::{ids::new_id, project_file, sessions::LiveSession, tasks::remove::UnmergedWork};
 
 impl Connection {
     pub async fn list_tasks(&self, _: ListTasks) -> Result<Vec<Task>> {
@@ -85,6 +82,19 @@ impl Connection {
         self.host.worktrees.dismiss_setup(&task).await
     }
 
+    pub async fn run_script(&self, params: RunScript) -> Result<Session> {
+        self.host.tasks.run_script(params).await
+    }
+
+    pub async fn list_ports(&self, ListPorts { folder }: ListPorts) -> Result<Vec<Port>> {
+        Ok(self.host.sessions.ports(&folder).await)
+    }
+
+    pub async fn watch_ports(&self, WatchPorts { stream, folder }: WatchPorts) -> Result<()> {
+        self.streams
+            .open(stream, |stream_sender| self.host.sessions.clone().show_ports(folder, stream_sender))
+    }
+
     pub async fn get_project_file(&self, GetProjectFile { project }: GetProjectFile) -> Result<ProjectFile> {
         project_file::read(&self.host.environment.resolve_folder(&project).await?)
     }
@@ -94,9 +104,12 @@ impl Connection {
         SetProjectFile { project, file }: SetProjectFile,
     ) -> Result<ProjectFile> {
         let project = self.host.environment.resolve_folder(&project).await?;
-        let before = project_file::read(&project)?.setup;
+        let before = project_file::read(&project)?;
         let saved = project_file::write(&project, file)?;
-        if let Some(command) = saved.setup.as_ref().filter(|_| saved.setup != before) {
+        let scripts =
+            saved.scripts.iter().filter(|(name, command)| before.scripts.get(*name) != Some(command));
+        let setup = saved.setup.iter().filter(|_| saved.setup != before.setup);
+        for command in setup.chain(scripts.map(|(_, command)| command)) {
             self.host.trust.trust_own_setup(&project, command).await?;
         }
         Ok(saved)

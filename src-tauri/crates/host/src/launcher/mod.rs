@@ -3,6 +3,8 @@
 mod accounts;
 mod hook_shell;
 mod prepared;
+mod project_environment;
+mod scripts;
 mod wiring;
 
 use std::{
@@ -24,6 +26,7 @@ use tokio::io::{AsyncRead, AsyncReadExt};
 use crate::{
     environment::{Environment, Variables},
     files,
+    secrets::Secrets,
     settings::SettingsStore,
     trust::TrustStore,
     worktrees::Worktrees,
@@ -51,6 +54,7 @@ pub struct Launcher {
     pub environment: Arc<Environment>,
     pub worktrees: Arc<Worktrees>,
     pub trust: Arc<TrustStore>,
+    pub secrets: Arc<Secrets>,
 }
 
 impl Launcher {
@@ -76,7 +80,10 @@ impl Launcher {
 
     /// With no wiring, it is the launch as a person could run it by hand.
     pub async fn compose(&self, request: &LaunchRequest, wiring: Wiring) -> Result<Launch> {
-        let mut machine = LaunchMachine { wiring, ..self.machine().await };
+        self.compose_on(request, LaunchMachine { wiring, ..self.machine().await })
+    }
+
+    fn compose_on(&self, request: &LaunchRequest, mut machine: LaunchMachine) -> Result<Launch> {
         let settings = &self.settings.current().settings;
         let folder = Path::new(request.folder.as_deref().unwrap_or("/"));
         for file in reins_launch::needs(settings, &machine, request).files {
@@ -94,10 +101,7 @@ impl Launcher {
 
     /// The login shell's environment, as the launch changes it.
     pub async fn variables_of(&self, launch: &Launch) -> Variables {
-        let mut env = (*self.environment.login().await).clone();
-        env.retain(|name, _| !launch.unset.contains(name));
-        env.extend(launch.env.clone());
-        env
+        changed_by(launch, &*self.environment.login().await)
     }
 
     pub async fn prepare(&self, request: &LaunchRequest) -> Result<Prepared> {
@@ -107,8 +111,15 @@ impl Launcher {
         let (mut wiring, mut repository_access, mut instructions, mut prompt) =
             (Wiring::default(), None, None, None);
         let (mut request, mut sign_in) = (request.clone(), None);
+        let machine = LaunchMachine {
+            variables: self.variables_in(&folder.to_string_lossy()).await,
+            ..self.machine().await
+        };
+        let compose = |request: &LaunchRequest, wiring| {
+            self.compose_on(request, LaunchMachine { wiring, ..machine.clone() })
+        };
         if let Some(driver) = reins_agents::driver(&agent.id) {
-            let plain = self.compose(&request, Wiring::default()).await?;
+            let plain = compose(&request, Wiring::default())?;
             sign_in = self.ready_account(&request, &plain).await?;
             let input = driver.prompt_input(&plain.args);
             // It takes a POSIX shell to give a program in a terminal a file as its input.
@@ -116,14 +127,14 @@ impl Launcher {
                 prompt =
                     request.prompt.take().filter(|text| !text.trim().is_empty()).map(|text| (input, text));
             }
-            let env = self.variables_of(&plain).await;
+            let env = changed_by(&plain, &machine.variables);
             self.require_hook_shells(driver, folder, &env).await?;
             let (admitted, repository) = self.trust.admit(driver, &folder.to_string_lossy(), &env).await;
             (repository_access, instructions) = (Some(admitted), repository.instructions().map(String::from));
             wiring = self.wiring(driver, &request, plain, repository, env).await?;
         }
         let obstacle = wiring.obstacle.take();
-        let mut launch = self.compose(&request, wiring.clone()).await?;
+        let mut launch = compose(&request, wiring.clone())?;
         let mut piped_prompt = None;
         match prompt {
             Some((PromptInput::Pasted, text)) => launch.paste = Some(text),
@@ -134,13 +145,17 @@ impl Launcher {
             None => {}
         }
 
-        let mut env = self.variables_of(&launch).await;
+        let mut env = changed_by(&launch, &machine.variables);
         env.extend(wiring.set.clone());
         env.retain(|name, _| !wiring.unset.contains(name));
         let named = launch.command.first().cloned().unwrap_or_default();
         let aliases = agent.aliases.iter().filter(|_| agent.command.split(' ').next() == Some(&named));
         let login = self.environment.login().await;
-        let program = find(std::iter::once(&named).chain(aliases), &env, folder).ok_or_else(|| {
+        // A folder that the project puts on the PATH may be one that agents can write, so it comes last.
+        let names = std::iter::once(&named).chain(aliases);
+        let program =
+            find(names.clone(), &changed_by(&launch, &login), folder).or_else(|| find(names, &env, folder));
+        let program = program.ok_or_else(|| {
             if let Some(problem) = setting_at_fault(&agent, &named, &login, folder) {
                 return ErrorCode::AgentMissing.with(problem);
             }
@@ -156,7 +171,7 @@ impl Launcher {
         if !reins_process::can_be_given(&program, &launch.argv)
             && let Some(text) = request.prompt.take()
         {
-            launch = Launch { paste: Some(text), ..self.compose(&request, wiring).await? };
+            launch = Launch { paste: Some(text), ..compose(&request, wiring)? };
         }
         Ok(Prepared {
             base: self.spec(program, folder, env),
@@ -175,7 +190,7 @@ impl Launcher {
     /// The user's shell, as a terminal would start it.
     pub async fn shell(&self, session: &str, folder: &str) -> Result<Spec> {
         self.worktrees.require_workplace(folder)?;
-        let env = (*self.environment.login().await).clone();
+        let env = self.task_variables(folder).await;
         let program = reins_process::user_shell(&env);
         Ok(in_session(self.spec(program, Path::new(folder), env), session))
     }
@@ -200,6 +215,13 @@ impl Launcher {
             monitoring: Monitoring::Off,
         }
     }
+}
+
+fn changed_by(launch: &Launch, variables: &Variables) -> Variables {
+    let mut env = variables.clone();
+    env.retain(|name, _| !launch.unset.contains(name));
+    env.extend(launch.env.clone());
+    env
 }
 
 /// The first of these names or paths that is a program.

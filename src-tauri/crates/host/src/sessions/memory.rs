@@ -8,14 +8,8 @@ use super::{LiveSession, Sessions};
 
 impl Sessions {
     pub async fn memory(&self) -> BTreeMap<SessionId, u64> {
-        let tree = |(id, live): (&SessionId, &LiveSession)| {
-            let tree = match live {
-                LiveSession::Chat(_) => self.gates.callers.tree(id),
-                LiveSession::Terminal(terminal) => terminal.tree(),
-            };
-            Some((id.clone(), tree?))
-        };
-        let trees: Vec<_> = self.live.lock().iter().filter_map(tree).collect();
+        let tree = |live: &LiveSession| Some((live.record().id().clone(), self.tree_of(live)?));
+        let trees = Vec::from_iter(self.loaded().iter().filter_map(tree));
         let measure = || trees.into_iter().filter_map(|(id, tree)| Some((id, tree.memory()?))).collect();
         tokio::task::spawn_blocking(measure).await.unwrap_or_default()
     }

@@ -2,6 +2,7 @@
 
 mod create;
 mod memory;
+mod ports;
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -141,6 +142,14 @@ impl Sessions {
 
     pub fn loaded(&self) -> Vec<LiveSession> {
         self.live.lock().values().cloned().collect()
+    }
+
+    /// Its processes, while it runs.
+    fn tree_of(&self, live: &LiveSession) -> Option<reins_process::Tree> {
+        match live {
+            LiveSession::Chat(chat) => self.gates.callers.tree(chat.record.id()),
+            LiveSession::Terminal(terminal) => terminal.tree(),
+        }
     }
 
     fn load(&self, record: Record) -> Result<LiveSession> {

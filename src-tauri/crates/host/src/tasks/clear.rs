@@ -23,8 +23,10 @@ impl Tasks {
         let mut tasks = self.worktrees.list().await?;
         tasks.retain(|task| if is_project { task.project == folder } else { *top == *task.repository });
         tasks.retain(|task| matches!(task.state, TaskState::Ready | TaskState::Merged));
-        let (git, bases) =
-            (self.git_with_hooks(top).await, BTreeSet::from_iter(tasks.iter().map(|task| &task.base)));
+        let (git, bases) = (
+            self.git_with_hooks(top, &folder).await,
+            BTreeSet::from_iter(tasks.iter().map(|task| &task.base)),
+        );
         // Offline, those that are known to be merged can still go.
         join_all(bases.iter().map(|base| fetch_upstream(&git, base, BRIEF_FETCH))).await;
 

@@ -64,7 +64,7 @@ impl Tasks {
         let (project, repository) =
             self.project_for(&self.worktrees.origin(&self.environment.resolve_folder(&folder).await?))?;
         let git = match origin {
-            Origin::Remote | Origin::Fork => self.git_with_hooks(Path::new(&repository)).await,
+            Origin::Remote | Origin::Fork => self.git_with_hooks(Path::new(&repository), &project).await,
             // Hooks run outside the agent's sandbox, and meet no rule.
             Origin::Worker => self.git(&repository).await.without_editable_hooks().await?,
         };
@@ -144,6 +144,7 @@ impl Tasks {
             self.record_task(&task)?;
         }
         self.finish(&task).and(made)?;
+        self.worktrees.assign_port(&task.id).await?;
         self.set_up_task(&task.id).await
     }
 

@@ -103,7 +103,12 @@ impl Tasks {
 
     /// As [`Self::reviewed`], for what may run hooks or reach a remote.
     pub async fn acting_in(&self, folder: &str) -> Result<Reviewed> {
-        self.reviewed(folder).await
+        let Reviewed { git, task, base } = self.reviewed(folder).await?;
+        let folder = match &task {
+            Some(task) => task.folder.clone(),
+            None => self.environment.resolve_folder(folder).await?,
+        };
+        Ok(Reviewed { git: self.git_with_hooks(git.folder(), &folder).await, task, base })
     }
 }
 

@@ -6,10 +6,10 @@ mod create;
 mod discards;
 mod finish;
 mod landing;
-pub mod project_file;
 pub mod remove;
 mod rename;
 pub mod review;
+mod scripts;
 mod sessions;
 mod setup;
 pub mod update;
@@ -78,9 +78,9 @@ impl Tasks {
         Git::new(checkout, self.environment.login().await)
     }
 
-    /// For what the person asks for and may run hooks or reach a remote.
-    async fn git_with_hooks(&self, checkout: &Path) -> Git {
-        self.git(checkout).await
+    /// For what the person asks for and may run hooks or reach a remote. Those get the environment of `folder`.
+    async fn git_with_hooks(&self, checkout: &Path, folder: &str) -> Git {
+        self.git(checkout).await.with_variables(self.launcher.variables_in(folder).await)
     }
 }
 

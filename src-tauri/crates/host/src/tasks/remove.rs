@@ -21,7 +21,7 @@ pub enum UnmergedWork {
 
 impl Tasks {
     pub async fn remove_task(&self, id: &str, unmerged: UnmergedWork) -> Result<Task> {
-        let _locks = self.lock_task(&self.db.task(id)?).await;
+        let _lock = self.lock_checkout(&self.db.task(id)?.worktree).await;
         // A worktree that git can no longer read can still be removed.
         let task = self.follow_branch(id).await.or_else(|_| self.db.task(id))?;
         if task.state == TaskState::Removed {
@@ -36,19 +36,25 @@ impl Tasks {
 
         // From here on none of its sessions can start, not even one that has been waiting for the set-up.
         let now = Some((self.now)());
-        self.worktrees.update(id, |task| (task.state, task.removed) = (TaskState::Removed, now))?;
+        self.worktrees
+            .update(id, |task| (task.state, task.removed, task.notice) = (TaskState::Removed, now, None))?;
         let archive_worktree = async {
             join_all(self.sessions_of(id)?.iter().map(|live| self.sessions.stop(live))).await;
             self.worktrees.dismiss_setup(id).await?;
             // An agent may have written until it was stopped.
             require_merged().await?;
-            archive.archive_worktree(&task.branch).await
+            if is_worktree(&archive.worktree) {
+                self.tear_down(&task).await?;
+            }
+            let lock = self.lock_repository(&task.repository).await;
+            archive.archive_worktree(&task.branch).await.map(|()| lock)
         };
-        if let Err(error) = archive_worktree.await {
+        let archived = archive_worktree.await;
+        if let Err(error) = &archived {
             if Path::new(&task.worktree).exists() {
                 self.worktrees.update(id, |task| (task.state, task.removed) = (TaskState::Ready, None))?;
             }
-            return Err(error);
+            return Err(error.clone());
         }
         let branch = task.own_branch();
         let delete_branch = async {
@@ -80,10 +86,11 @@ impl Tasks {
         let name = first_free(&task.name, |name| {
             others.iter().any(|other| other.id != id && super::is_named(other, &task.repository, name))
         });
-        let task = self.worktrees.update(id, |task| {
-            (task.name, task.branch, task.state, task.removed) =
-                (name, restored.branch, TaskState::Ready, None);
+        self.worktrees.update(id, |task| {
+            (task.name, task.branch, task.state, task.removed, task.notice) =
+                (name, restored.branch, TaskState::Ready, None, None);
         })?;
+        let task = self.worktrees.assign_port(id).await?;
         if restored.fresh { self.set_up_task(id).await } else { self.offer_setup(&task) }
     }
 

@@ -3,7 +3,7 @@
 
 use std::{path::Path, sync::Arc, time::Duration};
 
-use reins_process::{Piped, Spec};
+use reins_process::Piped;
 use reins_types::{
     ErrorCode, Result,
     task::{ProjectFile, Setup, SetupStatus, Task, TaskState},
@@ -11,8 +11,11 @@ use reins_types::{
 use tokio::io::AsyncReadExt;
 use tokio_util::sync::CancellationToken;
 
-use super::{Tasks, project_file};
-use crate::worktrees::{RunningSetup, setup_report as report};
+use super::Tasks;
+use crate::{
+    project_file,
+    worktrees::{RunningSetup, setup_report as report},
+};
 
 const OUTPUT_TAIL: usize = 8 << 10;
 /// Output is shown no more often than this.
@@ -25,7 +28,7 @@ impl Tasks {
     pub async fn set_up_task(self: &Arc<Self>, id: &str) -> Result<Task> {
         let task = self.db.task(id)?;
         self.worktrees.require_worktree(&task)?;
-        let (ProjectFile { setup, copy }, unread) = match project_file::read(&task.project) {
+        let (ProjectFile { setup, copy, .. }, unread) = match project_file::read(&task.project) {
             Ok(file) => (file, None),
             Err(error) => (ProjectFile::default(), Some(error)),
         };
@@ -93,7 +96,7 @@ impl Tasks {
         self.worktrees.update(&task.id, |task| task.setup = offer)
     }
 
-    async fn run_step(
+    pub(super) async fn run_step(
         &self,
         task: &Task,
         doing: &str,
@@ -140,12 +143,7 @@ impl Tasks {
     }
 
     async fn start_step(&self, task: &Task, command: &str) -> Result<Piped> {
-        let mut variables = (*self.environment.login().await).clone();
-        variables.insert("REINS_PROJECT".to_owned(), task.project.clone());
-        // Without `-e`, only the last line's failure would count.
-        let args = vec!["-ec".to_owned(), format!("exec 2>&1 </dev/null\n{command}")];
-        let shell = reins_process::posix_shell(&variables);
-        let spec = Spec { args, ..self.launcher.spec(shell, Path::new(&task.folder), variables) };
+        let spec = self.launcher.command(&task.folder, format!("exec 2>&1 </dev/null\n{command}")).await;
         reins_process::spawn_piped(&spec).map_err(|error| ErrorCode::System.with(error.to_string()))
     }
 }

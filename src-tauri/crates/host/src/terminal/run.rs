@@ -15,7 +15,7 @@ use reins_types::{
     Error, ErrorCode, Result,
     agent::ModeReport,
     chat::TurnOutcome,
-    session::{Status, Surface},
+    session::{Purpose, Status, Surface},
 };
 use tokio::{sync::watch, time::sleep};
 use tokio_util::sync::CancellationToken;
@@ -26,6 +26,8 @@ use crate::launcher::Prepared;
 /// Timed Full access ends with the gate, and nothing could then hold the launch to the lower mode.
 const GATE_LOST: &str = "Reins can no longer put its gate in this agent, so it cannot have Full access for a time. \
      Start it again to go on in its earlier mode.";
+/// The code of a program that has ended on Ctrl-C.
+const INTERRUPTED: i32 = 130;
 const LOOK_DELAY: Duration = Duration::from_millis(250);
 /// What agents say, in lower case, of a conversation that they no longer have.
 const NO_CONVERSATION: [&str; 5] = [
@@ -98,9 +100,11 @@ impl TerminalSession {
                 return Err(ErrorCode::AgentFailed.with(GATE_LOST));
             }
         }
-        let mut spec = match &agent {
-            Some(agent) => agent.terminal_spec(id)?,
-            None => context.launcher.shell(id, &self.record.session().folder).await?,
+        let (folder, script) = (self.record.session().folder, self.script());
+        let mut spec = match (&agent, &script) {
+            (Some(agent), _) => agent.terminal_spec(id)?,
+            (None, Some(name)) => context.launcher.script(id, &folder, name).await?,
+            (None, None) => context.launcher.shell(id, &folder).await?,
         };
         context.secrets.learn(&spec.env);
         let observer = driver.zip(agent.as_ref()).and_then(|(driver, prepared)| {
@@ -120,6 +124,8 @@ impl TerminalSession {
                     prompt::paste(agent, &terminal, self.record.clone());
                 }
             }
+            // It runs code that an agent may have written, so it is trusted like one, and has no session to speak for.
+            None if script.is_some() => context.callers.add_agent(&format!("script {id}"), terminal.tree()),
             None => {
                 context.callers.add_shell(id, terminal.tree());
                 prompt.into_iter().for_each(|command| terminal.enter_at_prompt(command));
@@ -224,8 +230,18 @@ impl TerminalSession {
         }));
     }
 
+    fn script(&self) -> Option<String> {
+        match self.record.session().purpose? {
+            Purpose::Script { name } => Some(name),
+            Purpose::Draft => None,
+        }
+    }
+
     /// A shell's code is only that of its last command, so it never fails.
     fn failure(&self, run: &Run, code: i32) -> Option<Error> {
+        if let Some(name) = self.script().filter(|_| ![0, INTERRUPTED].contains(&code)) {
+            return Some(ErrorCode::System.with(format!("The script {name} exited with code {code}.")));
+        }
         let Prepared { agent, .. } = run.agent.as_ref().filter(|_| code != 0)?;
         let said = self.context.secrets.hide(run.terminal.last_lines(5));
         let mut message = format!("{} exited with code {code}. It said:\n{said}", agent.name);

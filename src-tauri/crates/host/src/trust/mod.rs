@@ -30,6 +30,7 @@ use reins_types::{
 use crate::{
     checkout::{self, Checkout},
     environment::Environment,
+    project_file::tidy_command,
     projects::Projects,
     rule_files::{RuleFile, RuleFiles},
 };
@@ -65,6 +66,22 @@ impl TrustStore {
     /// Whether nothing that the folder would run or allow is still waiting for the person's trust.
     pub async fn is_trusted(&self, folder: &str) -> bool {
         self.scan(folder).await.content.iter().all(|content| content.trusted)
+    }
+
+    /// Fails unless the person has trusted this script, and the files that the project's commands name as they are
+    /// in the folder. So a branch cannot change those unseen.
+    pub async fn require_trusted_script(&self, folder: &str, name: &str, command: &str) -> Result<()> {
+        let mut content = self.scan(folder).await.content;
+        content.retain(|it| it.reader == REINS && it.kind != ContentKind::Allow);
+        let is_shown =
+            content.iter().any(|it| it.kind == ContentKind::Setup && tidy_command(&it.text) == command);
+        let file = match content.iter().find(|it| !it.trusted) {
+            None if is_shown => return Ok(()),
+            unseen => unseen.map_or(".reins/project.toml", |it| &it.file),
+        };
+        Err(ErrorCode::Untrusted.with(format!(
+            "The script {name} was not run, because you have not trusted {file} as it is now."
+        )))
     }
 
     pub async fn trust_of(&self, folder: &str) -> Result<Trust> {
@@ -119,7 +136,7 @@ impl TrustStore {
         self.trust_changed()
     }
 
-    /// For a setup command that the person has just written. The scripts that it names gain nothing by that.
+    /// For a set-up or script that the person has just written. The scripts that it names gain nothing by that.
     pub async fn trust_own_setup(&self, project: &str, command: &str) -> Result<()> {
         let Scan { checkout, content, .. } = self.scan(project).await;
         let own = content.into_iter().filter(|it| it.kind == ContentKind::Setup && it.text == command);

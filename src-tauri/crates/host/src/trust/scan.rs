@@ -15,13 +15,14 @@ use reins_process::real_path;
 use reins_types::{
     launch::Shell,
     rules::{RuleKind, RuleLists, parse_rule_as},
+    task::{RUN, TEARDOWN},
     trust::{Content, ContentKind, REINS},
 };
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
 use super::{agent_scan::AgentScan, checkout::Checkout};
-use crate::files;
+use crate::{files, project_file::SCRIPTS};
 
 /// The most files that are looked at in one folder of skills or rules.
 const MAX_FILES: usize = 10_000;
@@ -98,8 +99,17 @@ impl Scan {
 
     fn setup(&mut self, path: &Path) {
         let source = Source { reader: REINS, path };
-        for (_, command) in self.table(source).iter().filter(|(key, _)| key.eq_ignore_ascii_case("setup")) {
-            self.add(source, ContentKind::Setup, "", command);
+        for (key, value) in self.table(source) {
+            match &*key.to_ascii_lowercase() {
+                "setup" => self.add(source, ContentKind::Setup, "", &value),
+                RUN | TEARDOWN => self.add(source, ContentKind::Setup, &key, &value),
+                SCRIPTS => {
+                    for (name, command) in value.as_object().into_iter().flatten() {
+                        self.add(source, ContentKind::Setup, name, command);
+                    }
+                }
+                _ => {}
+            }
         }
     }
 

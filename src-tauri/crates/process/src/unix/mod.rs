@@ -7,6 +7,7 @@ pub mod files;
 pub(crate) mod login;
 pub(crate) mod memory;
 mod open_files;
+pub(crate) mod ports;
 pub(crate) mod pty;
 pub(crate) mod signals;
 pub mod socket;

@@ -9,7 +9,8 @@ use std::{
 use windows_sys::Win32::{
     Foundation::{ERROR_INSUFFICIENT_BUFFER, FILETIME},
     NetworkManagement::IpHelper::{
-        GetExtendedTcpTable, MIB_TCP6ROW_OWNER_PID, MIB_TCPROW_OWNER_PID, TCP_TABLE_OWNER_PID_CONNECTIONS,
+        GetExtendedTcpTable, MIB_TCP6ROW_OWNER_PID, MIB_TCPROW_OWNER_PID, TCP_TABLE_CLASS,
+        TCP_TABLE_OWNER_PID_CONNECTIONS,
     },
     Networking::WinSock::{AF_INET, AF_INET6},
     System::{
@@ -77,9 +78,10 @@ pub(super) fn parents() -> HashMap<u32, u32> {
 
 /// Whether one of these processes holds the TCP connection that comes from this local address.
 pub fn has_connection_from(processes: &[u32], peer: SocketAddr) -> bool {
+    let class = TCP_TABLE_OWNER_PID_CONNECTIONS;
     // SAFETY: each family is given its own kind of row.
     let (four, six) = unsafe {
-        (connections::<MIB_TCPROW_OWNER_PID>(AF_INET), connections::<MIB_TCP6ROW_OWNER_PID>(AF_INET6))
+        (sockets::<MIB_TCPROW_OWNER_PID>(AF_INET, class), sockets::<MIB_TCP6ROW_OWNER_PID>(AF_INET6, class))
     };
     let mut owners = (four.iter().map(|row| (row.dwLocalPort, row.dwOwningPid)))
         .chain(six.iter().map(|row| (row.dwLocalPort, row.dwOwningPid)));
@@ -88,11 +90,11 @@ pub fn has_connection_from(processes: &[u32], peer: SocketAddr) -> bool {
 
 /// # Safety
 /// `Row` is the row of that family's table.
-unsafe fn connections<Row: Copy>(family: u16) -> Vec<Row> {
+pub(super) unsafe fn sockets<Row: Copy>(family: u16, class: TCP_TABLE_CLASS) -> Vec<Row> {
     // A count, and then the rows.
     let (mut table, mut bytes) = (vec![0u32], 4);
     loop {
-        let (into, class) = (table.as_mut_ptr().cast(), TCP_TABLE_OWNER_PID_CONNECTIONS);
+        let into = table.as_mut_ptr().cast();
         // SAFETY: the buffer is as long as the call is told.
         match unsafe { GetExtendedTcpTable(into, &raw mut bytes, 0, family.into(), class, 0) } {
             ERROR_INSUFFICIENT_BUFFER => table.resize(bytes.div_ceil(4) as usize, 0),

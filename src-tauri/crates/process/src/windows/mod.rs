@@ -5,6 +5,7 @@ pub mod console;
 pub mod files;
 pub(crate) mod login;
 pub(crate) mod memory;
+pub(crate) mod ports;
 pub(crate) mod pty;
 pub(crate) mod signals;
 pub mod socket;
