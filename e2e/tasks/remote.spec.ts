@@ -25,7 +25,9 @@ test("a task starts from the remote, is rebased and pushed, and is cleared once 
   expect(await json(world, "push", "work")).toMatchObject({ link: "https://forge.test/shop/pull/new/work" });
 
   push({ "late.txt": "1\n" });
-  expect(await task(world, "update", "work", "--rebase")).toMatchObject(says("Rebased the task on origin/main"));
+  expect(await task(world, "update", "work", "--rebase")).toMatchObject(
+    says("Rebased the task on origin/main"),
+  );
   expect(await json(world, "diff", "work")).toMatchObject([{ path: "own.txt", kind: "added", added: 1 }]);
   expect((await task(world, "diff", "work")).stdout).toContain("+++ b/own.txt\n@@ -0,0 +1 @@\n+mine\n");
   expect(await task(world, "push", "work")).toMatchObject(says("Pushed to origin/work."));
@@ -33,10 +35,12 @@ test("a task starts from the remote, is rebased and pushed, and is cleared once 
 
   squash("work");
   push({ "own.txt": "changed since\n" });
+  expect(await task(world, "update", "work")).toMatchObject({ code: 0 });
+  expect([world.read(`${path}/own.txt`), await json(world, "diff", "work")]).toEqual(["changed since\n", []]);
   expect(await json(world, "clear")).toMatchObject([{ name: "work", state: "removed" }]);
   expect(world.git("branch", "--format=%(refname:short)")).toBe("idle\nmain\n");
   await task(world, "restore", "work");
-  expect(world.read(`${path}/own.txt`)).toBe("mine\n");
+  expect(world.read(`${path}/own.txt`)).toBe("changed since\n");
 });
 
 test("a task works on a branch that only the remote has, and takes in what a colleague adds to it", async ({
@@ -66,7 +70,9 @@ test("a task works on a branch that only the remote has, and takes in what a col
 
 test("a remote that wants a password or never answers is named, and the work goes on", async ({ world }) => {
   let silent = false;
-  const server = createServer((_, reply) => silent || reply.writeHead(401, { "www-authenticate": "Basic" }).end());
+  const server = createServer(
+    (_, reply) => silent || reply.writeHead(401, { "www-authenticate": "Basic" }).end(),
+  );
   await once(server.listen(0, "127.0.0.1"), "listening");
   withOrigin(world);
   world.git("remote", "set-url", "origin", `http://127.0.0.1:${(server.address() as AddressInfo).port}/shop`);
@@ -79,7 +85,9 @@ test("a remote that wants a password or never answers is named, and the work goe
     expect(world.exists(`${folder}/local.txt`)).toBe(true);
     expect(await task(world, "push", "work")).toMatchObject(says("wants a password", 1));
     silent = true;
-    expect(await task(world, "new", "other")).toMatchObject(says("no answer within 4 seconds. The task starts"));
+    expect(await task(world, "new", "other")).toMatchObject(
+      says("no answer within 4 seconds. The task starts"),
+    );
   } finally {
     server.close().closeAllConnections();
   }
@@ -89,7 +97,8 @@ for (const agent of ["claude", "codex"])
   test(`${agent} drafts a message for the chosen files, and can do nothing else`, async ({ world }) => {
     world.writeSettings(`mode = "bypass"\n[permission]\ndeny = ["Read(private.txt)"]\n`);
     const { folder } = await newTask(world, { name: "work", mode: "bypass" });
-    for (const name of ["chosen", "private", "other"]) world.write(`${folder}/${name}.txt`, `${name} words\n`);
+    for (const name of ["chosen", "private", "other"])
+      world.write(`${folder}/${name}.txt`, `${name} words\n`);
     await world.model.script(run("touch made", { escalate: true }), say("```text\nAdd the chosen\n```"));
     const draft = (...words: string[]) => task(world, "commit", "work", ...words, `--draft=${agent}`);
     expect(await draft("chosen.txt", "private.txt")).toMatchObject({ code: 0 });
@@ -102,9 +111,12 @@ for (const agent of ["claude", "codex"])
     expect(status(world, folder)).toBe("?? other.txt\n");
     const client = await world.client();
     expect([client.app.sessions, await client.call("list_inbox")]).toEqual([[], []]);
+    expect((await client.call("list_past_sessions", { folder, words: "" })).sessions).toEqual([]);
   });
 
-test("a task is renamed and squashed, and its project is renamed and removed in one step", async ({ world }) => {
+test("a task is renamed and squashed, and its project is renamed and removed in one step", async ({
+  world,
+}) => {
   const { folder, name } = await newTask(world, { prompt: "Could you please fix the login? It hangs." });
   expect(name).toBe("fix-login");
   expect(await json(world, "rename", name, "sign in")).toEqual({ path: folder, branch: "sign-in" });
@@ -113,7 +125,10 @@ test("a task is renamed and squashed, and its project is renamed and removed in 
   expect(await task(world, "merge", "sign in", "--squash")).toMatchObject({ code: 2 });
   expect(await task(world, "merge", "sign in", "--squash", "-m", "Fix it")).toMatchObject({ code: 0 });
   expect(world.git("log", "--format=%s")).toBe("Fix it\nStart\n");
-  expect([await json(world, "ls"), await json(world, "diff", "sign in")]).toMatchObject([[{ state: "merged" }], []]);
+  expect([await json(world, "ls"), await json(world, "diff", "sign in")]).toMatchObject([
+    [{ state: "merged" }],
+    [],
+  ]);
   commit(world, folder, { "c.txt": "1\n" });
   expect(await json(world, "diff", "sign in")).toMatchObject([{ path: "c.txt" }]);
 
@@ -121,8 +136,14 @@ test("a task is renamed and squashed, and its project is renamed and removed in 
   const project = (...words: string[]) => world.reins(["project", ...words]);
   await project("rename", "Shop");
   expect(JSON.parse((await project("ls", "--json")).stdout)).toEqual([{ path: world.project, name: "Shop" }]);
-  expect(await project("rm")).toMatchObject(says("1 session and 1 task for good.\nThe task sign in has 1 commit", 1));
+  expect(await project("rm")).toMatchObject(
+    says("1 session and 1 task for good.\nThe task sign in has 1 commit", 1),
+  );
   expect(await project("rm", "Shop", "--force")).toMatchObject({ code: 0 });
-  expect([(await project("ls")).stdout, world.exists(folder), world.exists("b.txt")]).toEqual(["", false, true]);
+  expect([(await project("ls")).stdout, world.exists(folder), world.exists("b.txt")]).toEqual([
+    "",
+    false,
+    true,
+  ]);
   expect(world.git("show", "sign-in:c.txt")).toBe("1\n");
 });

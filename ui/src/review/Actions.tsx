@@ -7,18 +7,19 @@ import {
   GitMerge,
   GitPullRequestArrow,
 } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { useReins } from "../app/context";
 import type { Changes, Merge, Task, Update } from "../generated/host";
 import { useCan } from "../host/useCan";
 import { ActionMenu } from "../kit/Menu";
-import type { Work } from "../pending/hooks";
+import { splitPath } from "../kit/paths";
+import { useWork, type Work } from "../pending/hooks";
 import type { Outcome } from "../pending/work";
 import { removalProblems } from "../tasks/removal";
 import { count } from "../tasks/words";
 import { CommitDialog, type Wish } from "./CommitDialog";
 import { MergeUnderWay } from "./MergeUnderWay";
-import { unlessWarned } from "./Outcome";
+import { OutcomeNote, unlessWarned } from "./Outcome";
 import { useRecipient } from "./useRecipient";
 
 interface Props {
@@ -32,9 +33,15 @@ export function Actions({ folder, task, changes, work }: Props) {
   const { host } = useReins();
   const { address } = useRecipient(folder, task);
   const [dialog, setDialog] = useState<"commit" | "merge">();
+  // A remote can take its time, and must not hold up the rest.
+  const pushing = useWork(`push ${folder}`, task?.name ?? splitPath(folder)[1]);
   const rebases = useCan("rebase_task");
   const dirty = changes.uncommitted > 0 || changes.merging;
   const busy = !!work.doing;
+  // After another action, "Pushed" may no longer be true.
+  useEffect(() => {
+    if (busy && pushing.outcome && !pushing.outcome.tone) pushing.dismiss();
+  }, [busy, pushing]);
 
   const commit = ({ message, paths, onCommitted }: Wish) =>
     unlessWarned("Commit anyway", async (accepted) => {
@@ -96,6 +103,7 @@ export function Actions({ folder, task, changes, work }: Props) {
 
   return (
     <div className="review-actions">
+      <OutcomeNote work={pushing} />
       {changes.merging && (
         <MergeUnderWay
           folder={folder}
@@ -107,8 +115,11 @@ export function Actions({ folder, task, changes, work }: Props) {
       <button
         type="button"
         className="button quiet"
-        disabled={busy}
-        onClick={() => work.run("Pushing", push)}
+        disabled={busy || !!pushing.doing}
+        onClick={() => {
+          work.dismiss();
+          void pushing.run("Pushing", push);
+        }}
       >
         <ArrowUpFromLine />
         Push

@@ -44,6 +44,19 @@ impl Git {
         Ok(if is_updated || self.is_merging().await? { base } else { landed.to_owned() })
     }
 
+    /// What to merge with in place of a commit that got the changes of `landed` by a squash. It has the same files,
+    /// and `landed` as a second parent, so that git does not take later edits of those lines for conflicts.
+    pub async fn joined(&self, commit: &str, landed: Option<&str>) -> Result<String> {
+        let since = self.compared_with(commit.to_owned(), landed, "HEAD").await?;
+        if since == commit || self.unmerged(commit, &since).await? > 0 {
+            return Ok(commit.to_owned());
+        }
+        let (tree, message) = (format!("{commit}^{{tree}}"), "Merge the commits that were squashed");
+        self.call(["commit-tree", self.signing().await?, "-p", commit, "-p", &since, "-m", message, &tree])
+            .text()
+            .await
+    }
+
     /// The newest commit of the checked-out branch's own work that the base has, by a merge, a squash or a rebase.
     /// The branch began at `start`.
     pub async fn landed_in(&self, base: &str, start: &str) -> Result<Option<String>> {

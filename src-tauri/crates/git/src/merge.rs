@@ -33,8 +33,13 @@ pub enum MergeStyle<'a> {
 }
 
 impl Git {
-    /// Returns the files in conflict. If there are any, nothing was changed.
-    pub async fn merge_into(&self, base: &str, style: MergeStyle<'_>) -> Result<Vec<String>> {
+    /// Returns the files in conflict. If there are any, nothing was changed. `landed` is as for [`Git::joined`].
+    pub async fn merge_into(
+        &self,
+        base: &str,
+        style: MergeStyle<'_>,
+        landed: Option<&str>,
+    ) -> Result<Vec<String>> {
         self.require_committed().await?;
         let tip = self.branch_commit(base).await?.ok_or_else(|| {
             ErrorCode::Invalid
@@ -49,7 +54,7 @@ impl Git {
         let commit = match (self.divergence(&onto, &head).await?, style) {
             ((_, 0), _) => return Err(nothing()),
             ((0, _), MergeStyle::Commits) => head,
-            _ => match (self.merged_tree(&onto, &head).await?, style) {
+            _ => match (self.merged_tree(&self.joined(&onto, landed).await?, &head).await?, style) {
                 (MergedTree { conflicts, .. }, _) if !conflicts.is_empty() => return Ok(conflicts),
                 (MergedTree { tree, .. }, MergeStyle::Commits) => {
                     let branch = self.current_branch().await?.unwrap_or_else(|| head.clone());
@@ -212,6 +217,12 @@ impl Git {
         }
     }
 
+    /// The option with which `commit-tree` signs as `commit` would.
+    pub(crate) async fn signing(&self) -> Result<&'static str> {
+        let signs = self.call(["config", "--type=bool", "commit.gpgSign"]).maybe().await?;
+        Ok(if signs.as_deref() == Some("true") { "--gpg-sign" } else { "--no-gpg-sign" })
+    }
+
     /// Runs the hooks, and signs, as `git merge` would.
     async fn merge_commit(&self, tree: &str, message: &str, parents: &[&str]) -> Result<String> {
         let written =
@@ -226,8 +237,7 @@ impl Git {
             .run_with_hooks(&format!("{NOT_MERGED}: the commit-msg hook refused."))
             .await?;
         let message = fs::read(file.path()).map_err(files::cannot("read", file.path()))?;
-        let signs = self.call(["config", "--type=bool", "commit.gpgSign"]).maybe().await?;
-        let sign = if signs.as_deref() == Some("true") { "--gpg-sign" } else { "--no-gpg-sign" };
+        let sign = self.signing().await?;
         let parents = parents.iter().flat_map(|parent| ["-p", parent]);
         self.call(["commit-tree", sign, tree].into_iter().chain(parents)).input(&message)?.text().await
     }

@@ -7,6 +7,7 @@ use reins_types::{Error, ErrorCode, Result};
 use crate::{Git, refs::head_ref};
 
 pub(crate) const REMOTES: &str = "refs/remotes/";
+const RACED: [&str; 2] = ["cannot lock ref", "incorrect old value"];
 const NO_SUCH_BRANCH: &str = "couldn't find remote ref";
 
 /// What git, ssh and forges write, in lower case, and what it means. The first match wins.
@@ -84,7 +85,13 @@ impl Git {
 
     pub async fn fetch_branch(&self, upstream: &Upstream, limit: Duration) -> Result<()> {
         let refspec = format!("+{}:{}", head_ref(&upstream.branch), upstream.tracking);
-        self.fetch(&upstream.remote, &refspec, limit).await
+        match self.fetch(&upstream.remote, &refspec, limit).await {
+            // Another fetch moved the ref meanwhile, as when two tasks are made at once.
+            Err(error) if RACED.iter().any(|sign| error.message.contains(sign)) => {
+                self.fetch(&upstream.remote, &refspec, limit).await
+            }
+            fetched => fetched,
+        }
     }
 
     pub async fn remotes(&self) -> Result<Vec<String>> {

@@ -82,6 +82,8 @@ pub enum Fact<'a> {
     Opened(&'a str),
     /// Of the plan of this agent and named account.
     Limits(&'a str, Option<&'a str>),
+    /// The latest conversations in which an agent drafted a text.
+    Drafts,
     /// What the person calls the project at this path.
     ProjectName(&'a str),
     WebToken,
@@ -107,6 +109,7 @@ impl Fact<'_> {
             Self::Opened(id) => return format!("opened {id}"),
             Self::Limits(agent, None) => return format!("limits {agent}"),
             Self::Limits(agent, Some(account)) => return format!("limits {agent} {account}"),
+            Self::Drafts => "drafts",
             Self::Onboarded => "onboarded",
             Self::LastGoodSettings => "last_good_settings",
             Self::ChatModeImported => "chat_mode_imported",

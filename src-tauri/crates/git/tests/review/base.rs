@@ -85,14 +85,14 @@ async fn a_squash_holds_only_the_tasks_own_changes_though_the_local_base_is_behi
     repository.sh("task", "git rebase origin/main");
     let git = repository.git("task");
     repository.commit("project", "echo 1 > local");
-    let refused = git.merge_into("main", MergeStyle::Squash("All")).await.unwrap_err();
+    let refused = git.merge_into("main", MergeStyle::Squash("All"), None).await.unwrap_err();
     assert!(refused.message.contains("has diverged"), "{refused}");
 
     repository.sh("project", "git reset --hard HEAD~");
-    git.merge_into("main", MergeStyle::Squash("All of it")).await.unwrap();
+    git.merge_into("main", MergeStyle::Squash("All of it"), None).await.unwrap();
     let log = repository.sh("project", "git log --format=%s --name-only origin/main..main; cat own theirs");
     assert_eq!(log, "All of it\n\nown\n2\n1");
-    let again = git.merge_into("main", MergeStyle::Squash("Again")).await.unwrap_err();
+    let again = git.merge_into("main", MergeStyle::Squash("Again"), None).await.unwrap_err();
     assert!(again.message.contains("nothing to merge"), "{again}");
 }
 
@@ -112,4 +112,34 @@ async fn a_rebase_with_a_conflict_changes_nothing_and_leaves_another_rebase_alon
     repository.sh("task", "git rebase main || echo resolved > a");
     git.rebase("main", "main").await.unwrap_err();
     assert_eq!(repository.read("task/a"), "resolved\n");
+}
+
+#[tokio::test]
+async fn lines_that_were_squashed_can_be_changed_again_without_a_conflict() {
+    let repository = Repository::new("echo 1 > a");
+    let git = repository.git("task");
+    let mut landed = None;
+    for (text, style) in
+        [(2, MergeStyle::Squash("Two")), (3, MergeStyle::Squash("Three")), (4, MergeStyle::Commits)]
+    {
+        repository.commit("task", &format!("echo {text} > a"));
+        repository.commit("project", &format!("echo {text} > other"));
+        assert_eq!(git.merge_into("main", style, landed.as_deref()).await.unwrap(), [""; 0]);
+        assert_eq!(repository.sh("project", "cat a other"), format!("{text}\n{text}"));
+        landed = git.commit_of("HEAD").await.unwrap();
+    }
+}
+
+#[tokio::test]
+async fn only_a_commit_that_has_the_squashed_changes_is_joined_with_them() {
+    let repository = Repository::with_origin("echo 1 > a");
+    let git = repository.git("task");
+    repository.commit("task", "echo 2 > a");
+    let landed = git.commit_of("HEAD").await.unwrap();
+    repository.commit("task", "echo 3 > a");
+    repository.push_from_other("echo 2 > a; echo 1 > theirs");
+    assert_eq!(git.joined("main", landed.as_deref()).await.unwrap(), "main");
+    let joined = git.joined("origin/main", landed.as_deref()).await.unwrap();
+    assert_eq!(git.update_from("main", &joined).await.unwrap(), [""; 0]);
+    assert_eq!(repository.sh("task", "git diff --name-only origin/main...HEAD; cat a theirs"), "a\n3\n1");
 }

@@ -20,7 +20,7 @@ async fn a_merge_that_stops_part_way_is_rolled_back_and_can_be_tried_again() {
         repository.sh("project", &format!("echo mine > staged; git add staged; {fault}"));
         let (git, before) = (repository.git("task"), repository.state("project"));
         assert!(
-            git.merge_into("main", MergeStyle::Commits)
+            git.merge_into("main", MergeStyle::Commits, None)
                 .await
                 .unwrap_err()
                 .message
@@ -30,7 +30,7 @@ async fn a_merge_that_stops_part_way_is_rolled_back_and_can_be_tried_again() {
         assert!(!repository.sh("project", "ls .git").contains("reins"));
 
         repository.sh("project", mend);
-        assert_eq!(git.merge_into("main", MergeStyle::Commits).await.unwrap(), [""; 0]);
+        assert_eq!(git.merge_into("main", MergeStyle::Commits, None).await.unwrap(), [""; 0]);
         assert_eq!(repository.sh("project", "git status --porcelain; cat x"), "A  staged\n2");
     }
 }

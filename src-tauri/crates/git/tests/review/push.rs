@@ -52,7 +52,7 @@ async fn a_commit_that_came_from_the_base_does_not_make_a_remote_branch_the_task
     assert!(warnings().await.concat().starts_with("origin already has a branch task"));
 
     git.push(&git.destination().await.unwrap()).await.unwrap();
-    git.merge_into("main", MergeStyle::Commits).await.unwrap();
+    git.merge_into("main", MergeStyle::Commits, None).await.unwrap();
     repository.commit("task", "echo 4 > a");
     assert_eq!(warnings().await, [""; 0]);
 }

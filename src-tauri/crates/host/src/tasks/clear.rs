@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use futures_util::future::join_all;
+use reins_store::Db;
 use reins_types::{
     ErrorCode, Result,
     task::{Task, TaskState},
@@ -44,7 +45,7 @@ impl Tasks {
 
     pub async fn remove_project(&self, path: &str, accepted: Option<&str>) -> Result<()> {
         let (mut sessions, mut tasks) =
-            tokio::try_join!(self.sessions.records.list(), self.worktrees.list())?;
+            tokio::try_join!(self.db.in_background(Db::sessions), self.worktrees.list())?;
         sessions.retain(|session| session.project == path);
         tasks.retain(|task| task.project == path);
         let removed = tasks.iter().filter(|task| task.state == TaskState::Removed).count();

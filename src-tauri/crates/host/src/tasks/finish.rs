@@ -90,7 +90,7 @@ impl Tasks {
         let _repository_lock = self.lock_repository(&task.repository).await;
         git.share_submodule_commits(&base, Path::new(&task.repository)).await?;
         let head = git.commit_of("HEAD").await?;
-        let files = git.merge_into(&task.base, style).await?;
+        let files = git.merge_into(&task.base, style, task.landed.as_deref()).await?;
         if files.is_empty() {
             self.mark_merged(&self.worktrees.update(id, |task| task.landed = head)?)?;
         }

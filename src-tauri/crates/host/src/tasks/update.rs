@@ -67,6 +67,9 @@ impl Tasks {
         }
         let (tip, since) = (tip_of(&git, &task, "HEAD").await?, base_of(&git, &task).await?);
         let (name, caveat) = source(&git, &task, &tip).await?;
+        // If all of the task's commits were squashed into the base, a rebase leaves it with none.
+        let is_all_squashed = since != tip && git.commit_of("HEAD").await?.as_ref() == Some(&since);
+        let method = if is_all_squashed { Method::Rebase(None) } else { method };
         let (merge, summary) = take(&git, method, &name, [&tip, &since]).await?;
         done.extend([summary].into_iter().chain(caveat));
         Ok(Update { merge, summary: done.join(" "), offline })
@@ -116,7 +119,7 @@ async fn take(git: &Git, method: Method<'_>, name: &str, [tip, since]: [&str; 2]
         return Ok((Merge::Merged, format!("The task already has all of {name}.")));
     }
     let files = match method {
-        Method::Merge => git.update_from(name, tip).await?,
+        Method::Merge => git.update_from(name, &git.joined(tip, Some(since)).await?).await?,
         Method::Rebase(_) => git.rebase(tip, since).await?,
     };
     let commits = super::count(behind as usize, "commit");

@@ -64,6 +64,7 @@ impl Timeline {
             }
         });
         let (mut all, mut known) = (PastSessions::default(), self.db.in_background(Db::conversations).await?);
+        known.extend(self.db.fact::<Vec<String>>(Fact::Drafts)?.unwrap_or_default());
         for listed in join_all(listings).await {
             // Accounts can share their history through a link.
             all.sessions

@@ -6,6 +6,7 @@
 use std::{path::Path, time::Duration};
 
 use reins_git::Git;
+use reins_store::Fact;
 use reins_types::{
     ErrorCode, PermissionMode, Result,
     chat::Message,
@@ -23,6 +24,7 @@ const ANSWER_WITHIN: Duration = Duration::from_secs(120);
 const MAX_DIFF: usize = 60_000;
 const MAX_FILE: usize = 15_000;
 const MAX_FILES: usize = 300;
+const MAX_REMEMBERED: usize = 2000;
 const MAX_SUBJECTS: usize = 10;
 const COMMIT_MESSAGE: &str = "Write a commit message for the changes below: a short first line in the style of the \
     repository's commits, and a body only if the reason needs saying.";
@@ -85,7 +87,15 @@ impl Workers {
         };
         let written = tokio::time::timeout(ANSWER_WITHIN, written).await;
         self.sessions.remove(live.record().id()).await?;
+        self.keep_out_of_history(live.record().session().conversation)?;
         written.unwrap_or_else(|_| Err(no_draft("The agent did not answer within two minutes.")))
+    }
+
+    /// The agent has stored the conversation, which would otherwise be listed among its past sessions.
+    fn keep_out_of_history(&self, conversation: Option<String>) -> Result<()> {
+        let earlier: Vec<String> = self.records.db.fact(Fact::Drafts)?.unwrap_or_default();
+        let latest = Vec::from_iter(conversation.into_iter().chain(earlier).take(MAX_REMEMBERED));
+        self.records.db.set_fact(Fact::Drafts, &latest)
     }
 
     /// The agent and account of the checkout's latest session, or else the agent that was last used anywhere.
