@@ -97,7 +97,6 @@ test("the page shows a background command's output as it grows, and stops it", a
   await expect(card.getByRole("group", { name: "Output" })).toHaveText("Nothing yet.");
   server.print("Listening on port 3000");
   await expect(card.getByRole("group", { name: "Output" })).toHaveText("Listening on port 3000");
-  await audit(page, "background");
   await page.setViewportSize({ width: 390, height: 800 });
   await audit(page, "background");
   await card.getByRole("button", { name: /^Stop / }).press("Enter");

@@ -1,7 +1,7 @@
 // Messages during a turn, judged by what the model is sent.
 
 import { AGENTS, type Chat, expect, hold, run, say, test, type World } from "../support/index.ts";
-import { json, refused } from "../timeline/support.ts";
+import { heard, json, refused } from "../timeline/support.ts";
 import { endless, make, sent } from "./support.ts";
 
 const prompts = (chat: Chat) => chat.bodies("user").map(({ message }) => message.text);
@@ -29,10 +29,34 @@ for (const agent of AGENTS) {
     expect([await times(world, "Count herons too"), world.exists("second")]).toEqual([1, false]);
     expect(await chat.client.call("list_turns", { session: chat.id })).toHaveLength(2);
 
-    expect(await world.reins(["rewind", chat.id, "--before", "2"])).toMatchObject(refused("joined a turn"));
     await json(world, "rewind", chat.id, "--before", "3");
     await chat.turn("Again");
     expect([await times(world, "Count herons too"), await times(world, "egrets")]).toEqual([1, 0]);
+  });
+
+  test(`${agent}: a rewind and a fork can go to before a message that joined a turn`, async ({ world }) => {
+    const chat = await world.chat({ agent, mode: "ask" });
+    await world.model.script(make("first"), make("/dev/null"), make("second"), say("Answer 2"));
+    await chat.send("Question 1");
+    await chat.allow(await chat.nextRequest());
+    // Codex takes a message while this call still runs, so it changes no file.
+    const request = await chat.nextRequest();
+    await json(world, "send", chat.id, "--now", "Question 2");
+    await chat.until(() => chat.state.given.length === 1, "the agent to be given it");
+    await chat.allow(request);
+    await chat.allow(await chat.nextRequest());
+    await chat.turnEnded();
+    const made = (folder: string) => ["first", "second"].filter((name) => world.exists(`${folder}/${name}`));
+    expect(made(world.project)).toEqual(["first", "second"]);
+
+    const fork = await json(world, "fork", chat.id, "--before", "2", "--task");
+    expect(await json(world, "rewind", chat.id, "--before", "2")).toMatchObject({
+      dropped: 1,
+      message: "Question 2",
+    });
+    expect([made(world.project), made(fork.folder)]).toEqual([["first"], ["first"]]);
+    await chat.turn("Question 3");
+    expect([await heard(world), await times(world, "> second")]).toEqual(["Q1 Q3", 0]);
   });
 
   test(`${agent}: with no step left, it still arrives once`, async ({ world }) => {
@@ -84,6 +108,18 @@ for (const agent of AGENTS) {
     await json(world, "rewind", chat.id, "--before", "3");
     await chat.turn("Again");
     expect([await times(world, "Count the herons"), await times(world, "<transcript>")]).toEqual([1, 0]);
+
+    // Back where it was planning, the new process plans too.
+    await json(world, "rewind", chat.id, "--before", "2");
+    await chat.turn("And the egrets");
+    await chat.sessionWhere(({ mode }) => mode?.planning);
+    expect(await world.reins(["fork", chat.id, "--terminal"])).toMatchObject(refused("planning"));
+    const other = await json(world, "fork", chat.id, "--agent", agent === "claude" ? "codex" : "claude");
+    await (await world.openChat(other.session)).turn("/plan Go on");
+    expect([await sent(world), await times(world, "And the egrets")]).toEqual([
+      expect.stringMatching(/Plan mode is active|# Plan Mode/),
+      1,
+    ]);
   });
 }
 

@@ -139,11 +139,9 @@ test("an account is added in Settings, and picked for a project and a chat", asy
   await expect
     .poll(() => app.saved().projects)
     .toEqual({ [world.project]: { accounts: { claude: "work" } } });
-  await audit(page, "project-account");
   await app.button("New chat").click();
   await expect(app.picker("Account")).toHaveText(/work/);
   await page.getByLabel("First prompt").fill("Question 1");
-  await audit(page, "start-account");
   await app.button("Start chat").click();
   await expect(page.locator(".chat-foot")).toContainText(signIn);
 

@@ -36,9 +36,13 @@ for (const agent of AGENTS) {
     world.write("untracked", "mine");
     const chat = await chatWith(world, agent, "echo 1 > a", "echo 2 > a; echo 2 > b");
     await chat.setMode("auto");
+    world.git("add", "b");
+    world.git("commit", "--message=Later");
     const { session, folder, mode } = await json(world, "fork", chat.id, "--before", "2", "--task");
     const there = (...paths: string[]) => contents(world, ...paths.map((path) => `${folder}/${path}`));
     expect([mode, ...there("a", "b", "untracked")]).toEqual(["auto", "1", null, "mine"]);
+    // Merging it would not take back the later commit.
+    expect(world.git("-C", folder, "status", "--short")).toBe("?? a\n?? untracked\n");
     await world.model.script(run("echo 3 > c"));
     await json(world, "run", agent, "--resume", session, "Question 3");
     expect([await heard(world), ...there("c"), ...contents(world, "a", "c")]).toEqual([
@@ -74,6 +78,26 @@ for (const agent of AGENTS) {
     expect(await heard(world)).toBe("Q1 A1 Q6");
   });
 }
+
+test("a hand-over carries no key and nothing that was cleared, and the rules still hold", async ({
+  world,
+}) => {
+  const key = "a-key-of-the-first-agent-alone";
+  world.writeSettings(`[agents.claude]\nenv.HERON_TOKEN = "${key}"\n[permission]\ndeny = ["Bash(touch *)"]`);
+  const chat = await chatWith(world, "claude", "true");
+  await chat.turn("/clear");
+  await world.model.script(run("echo key:$HERON_TOKEN"));
+  await chat.turn("Question 2");
+  expect(await sent(world)).toContain(key);
+  const { session } = await json(world, "fork", chat.id, "--agent", "codex", "--mode", "bypass");
+  await world.model.script(run("touch denied"));
+  await json(world, "run", "codex", "--resume", session, "/etc/hosts Question 3");
+  expect([await heard(world), (await sent(world)).includes(key), world.exists("denied")]).toEqual([
+    "Q2 Q3",
+    false,
+    false,
+  ]);
+});
 
 test("a long chat is handed over with its first message and its end", async ({ world }) => {
   const chat = await chatWith(world, "claude");

@@ -27,6 +27,8 @@ for (const agent of AGENTS) {
   test(`${agent}: a past session is found, and goes on as a chat in a new chat's mode`, async ({ world }) => {
     const beside = `${world.root}/beside`;
     world.git("worktree", "add", beside);
+    // The worktree is outside the project's folder, and must not escape its mode.
+    world.writeSettings(`mode = "bypass"\n[projects."${world.project}"]\nmode = "ask"`);
     await plain(world, agent, "Question 1", beside);
     const [original] = logs(world);
     const before = world.read(original);
@@ -56,7 +58,11 @@ for (const agent of AGENTS) {
     expect((await world.reins(["show", session])).stdout).toMatch(
       /Question 1[^]*42 herons[^]*Answer 1[^]*Message 2/,
     );
-    expect(await json(world, "run", agent, "--resume", past.id, "Question 3")).toMatchObject({ session });
+    await world.reins(["mode", session, "bypass"]);
+    expect(await json(world, "run", agent, "--resume", past.id, "Question 3")).toMatchObject({
+      session,
+      mode: "ask",
+    });
     expect([await json(world, "history"), world.read(original)]).toEqual([[past], before]);
     const chat = await world.openChat(session);
     await world.model.script(run("sh -c 'echo > made'", { escalate: true }));
@@ -75,8 +81,16 @@ for (const agent of AGENTS) {
     await chat.client.sessionWhere(session, ({ status }) => status === "done");
     expect([mode, await heard(world)]).toEqual(["ask", "Q1 A1 Q2"]);
 
+    await world.model.script(run("sh -c 'echo > made'", { escalate: true }));
+    await chat.client.call("tell_agent", { session, text: "Make it" });
+    await expect.poll(() => json(world, "inbox")).toHaveLength(1);
+    await world.reins(["deny", (await json(world, "inbox"))[0].id]);
+    await chat.client.sessionWhere(session, ({ status }) => status === "done");
+    expect(world.exists("made")).toBe(false);
+
     const back = await world.openChat((await json(world, "fork", session, "--chat")).session);
-    expect(back.texts()).toEqual(["Answer 1", "Answer 2"]);
+    expect(await json(world, "fork", session, "--chat")).toMatchObject({ session: back.id });
+    expect(back.texts()).toEqual(["Answer 1", "Answer 2", "Done."]);
     expect(await attempt(world, back)).toEqual(promised("ask"));
     expect(await heard(world)).toBe("Q1 A1 Q2 A2");
     await chat.turn("Question 3");

@@ -1,6 +1,6 @@
 // Rewinds on the real agents, judged by the disk and by what the model is sent next.
 
-import { chmodSync, mkdirSync, readdirSync } from "node:fs";
+import { chmodSync, mkdirSync, readdirSync, renameSync } from "node:fs";
 import { ACP_SUBJECTS, attempt, open, promised, sent } from "../chat/support.ts";
 import { AGENTS, expect, hold, run, say, test } from "../support/index.ts";
 import { chatWith, contents, heard, json, refused } from "./support.ts";
@@ -179,13 +179,35 @@ test("a rewind that cannot write one file changes none, and names what it leaves
   await expect.poll(() => readdirSync(`${world.reinsHome}/checkpoints/contents`)).toEqual([]);
 });
 
+test("an undo that has to keep a file names its earlier version, and can be finished later", async ({
+  world,
+}) => {
+  const chat = await chatWith(world, "claude", "echo 1 | tee a b");
+  await json(world, "rewind", chat.id, "--before", "1");
+  world.write("a", "mine");
+  const { kept, warnings } = await json(world, "rewind", chat.id, "--undo");
+  const copy = warnings[0].split(" is in ")[1];
+  expect([kept, ...contents(world, "a", "b", copy)]).toEqual([["a"], "mine", "1", "1"]);
+  world.remove(world.path("a"));
+  await json(world, "rewind", chat.id, "--undo");
+  expect(contents(world, "a", "b")).toEqual(["1", "1"]);
+  expect(await world.reins(["rewind", chat.id, "--undo"])).toMatchObject(refused("no rewind to undo"));
+});
+
 test("after a kill during a rewind, it has happened whole or not at all", async ({ world }) => {
   const chat = await chatWith(world, "claude", "mkdir many; cd many; seq 1000 2999 | xargs touch");
   const count = () => (world.exists("many") ? readdirSync(world.path("many")).length : 0);
   const rewinding = world.reins(["rewind", chat.id, "--before", "1"]);
   await expect.poll(() => world.exists("many/1000"), { intervals: [1] }).toBe(false);
-  await world.restart("kill");
+  await world.host!.kill();
   await rewinding;
+  // While the folder is away, nothing is written in its place, and nothing is given up.
+  renameSync(world.project, `${world.project}-away`);
+  await world.start([world.cli, "ls"], { cwd: world.home }).finished();
+  await world.reins(["stop"], { cwd: world.home });
+  expect(world.exists(world.project)).toBe(false);
+  renameSync(`${world.project}-away`, world.project);
+  await world.serve();
   const { state } = await world.openChat(chat.id);
   if (state.rewound.length > 0) {
     expect(count()).toBe(0);

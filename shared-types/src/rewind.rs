@@ -56,6 +56,9 @@ pub struct Rewind {
     /// What returns to the composer.
     pub message: Option<Message>,
     pub warnings: Vec<String>,
+    /// The number of the rewind that this undoes.
+    #[serde(default)]
+    pub undoes: Option<u32>,
 }
 
 /// The rewind that can be undone.

@@ -34,14 +34,25 @@ pub struct Turn {
     pub files: Option<TurnFiles>,
     /// The agent's conversation that holds this turn and all before it.
     pub conversation: Option<String>,
+    /// The chat was planning when it began.
+    #[serde(default)]
+    pub planning: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum TurnFiles {
-    Changed { count: u32, lines: LineCounts },
-    Unknown { why: String },
+    Changed {
+        count: u32,
+        lines: LineCounts,
+        /// How many more paths it made or changed that no checkpoint holds.
+        #[serde(default)]
+        left_out: u32,
+    },
+    Unknown {
+        why: String,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -95,8 +95,10 @@ pub struct Message {
 }
 
 impl Message {
+    /// One that begins with a path, such as `/etc/hosts`, is none.
     pub fn is_command(&self) -> bool {
-        !self.verbatim && self.text.trim_start().starts_with('/')
+        let name = self.text.split_whitespace().next().and_then(|word| word.strip_prefix('/'));
+        !self.verbatim && name.is_some_and(|name| !name.contains('/'))
     }
 }
 

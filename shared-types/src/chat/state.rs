@@ -37,6 +37,8 @@ pub struct ChatState {
     pub resets: Option<Timestamp>,
     /// The chat goes on by itself then.
     pub awaits_reset: bool,
+    /// The conversation is being planned. A new process is told so with its first message.
+    pub planning: bool,
     /// What the agent has running apart from its turn, oldest first.
     pub background: Vec<Background>,
     /// The items that are no longer part of the conversation. They are kept, so that a rewind can be undone.

@@ -360,6 +360,10 @@ resets: number | null,
  */
 awaits_reset: boolean, 
 /**
+ * The conversation is being planned. A new process is told so with its first message.
+ */
+planning: boolean, 
+/**
  * What the agent has running apart from its turn, oldest first.
  */
 background: Array<Background>, 
@@ -1593,7 +1597,11 @@ restored: number,
 /**
  * What returns to the composer.
  */
-message: Message | null, warnings: Array<string>, };
+message: Message | null, warnings: Array<string>, 
+/**
+ * The number of the rewind that this undoes.
+ */
+undoes: number | null, };
 
 export type RewindParts = "both" | "files" | "chat";
 
@@ -2052,7 +2060,11 @@ files: TurnFiles | null,
 /**
  * The agent's conversation that holds this turn and all before it.
  */
-conversation: string | null, };
+conversation: string | null, 
+/**
+ * The chat was planning when it began.
+ */
+planning: boolean, };
 
 export type TurnChanges = { files: Array<Change>, 
 /**
@@ -2060,7 +2072,11 @@ export type TurnChanges = { files: Array<Change>,
  */
 left_out: Array<string>, warning: string | null, };
 
-export type TurnFiles = { "type": "changed", count: number, lines: LineCounts, } | { "type": "unknown", why: string, };
+export type TurnFiles = { "type": "changed", count: number, lines: LineCounts, 
+/**
+ * How many more paths it made or changed that no checkpoint holds.
+ */
+left_out: number, } | { "type": "unknown", why: string, };
 
 export type TurnOutcome = { "type": "completed" } | { "type": "interrupted" } | { "type": "failed", error: HostError, };
 

@@ -22,10 +22,12 @@ interface Props {
 export function ForkDialog({ session, before, onClose }: Props) {
   const { host, show } = useReins();
   const agents = useApp((state) => state.agents);
-  const [agent, setAgent] = useState(session.agent);
   const [own_task, setOwnTask] = useState(false);
   const { busy, error, attempt } = useAttempt();
   const usable = agents.filter(({ info, presence }) => info.chat && presence.type !== "missing");
+  // The same agent would be at the same limit.
+  const other = usable.find(({ info }) => session.error?.code === "usage_limit" && info.id !== session.agent);
+  const [agent, setAgent] = useState(other?.info.id ?? session.agent);
   const handsOver = agent !== session.agent;
 
   async function fork() {

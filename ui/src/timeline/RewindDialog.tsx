@@ -65,7 +65,9 @@ function Confirmation({ session, title, action, request, children, onClose }: Co
   const ready = !busy && preview.fresh && preview.value !== undefined;
 
   async function rewind() {
-    const { message } = await host.call("rewind_session", params);
+    // Another window may have undone the rewind that was previewed.
+    const shown = request.type === "undo" ? { ...request, number: preview.value?.undoes ?? null } : request;
+    const { message } = await host.call("rewind_session", { ...params, request: shown });
     drafts.attach(session.id, message?.images ?? []);
     onClose();
   }

@@ -11,17 +11,18 @@ export function TurnLine({ turn, onOpen }: { turn: Turn; onOpen(): void }) {
   const opens = useCan("list_turn_changes");
   const used = usage ? usage.input_tokens + usage.output_tokens : 0;
   const facts = [
-    files?.type === "changed" && files.count === 0 && "No files changed",
+    files?.type === "changed" && files.count + files.left_out === 0 && "No files changed",
     started !== null && ended !== null && duration(ended - started),
     usage?.cost_usd ? cost(usage.cost_usd) : used > 0 && `${tokens(used)} tokens`,
   ];
   // Nothing is known of a turn that was taken outside Reins.
   if (started === null) return null;
-  const changed = files?.type === "changed" && files.count > 0 && (
+  const changed = files?.type === "changed" && files.count + files.left_out > 0 && (
     <>
       <FileDiff />
       {counted(files.count, "file")}
       <LineCount lines={files.lines} />
+      {files.left_out > 0 && <span>{files.left_out} left out</span>}
     </>
   );
   return (

@@ -71,6 +71,11 @@ pub trait Adapter: Send {
 
     fn handle(&mut self, input: Input<'_>) -> Vec<Output>;
 
+    /// Has the agent plan, from the next `Send` on. Returns whether it can.
+    fn plan_from_next(&mut self) -> bool {
+        false
+    }
+
     fn steering(&self) -> Steering {
         Steering::Never
     }

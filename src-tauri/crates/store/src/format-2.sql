@@ -19,6 +19,7 @@ CREATE TABLE turns (
     checkpoint TEXT,
     files TEXT,
     conversation TEXT,
+    planning INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (session, number)
 ) STRICT, WITHOUT ROWID;
 

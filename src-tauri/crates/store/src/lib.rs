@@ -78,7 +78,7 @@ pub enum Fact<'a> {
     LastGoodRules(&'a str),
     /// An agent's, and a project's path or nothing.
     Offer(&'a str, &'a str),
-    /// The chat that the past session of this id was opened as.
+    /// The chat that the past session or the terminal of this id was opened as.
     Opened(&'a str),
     /// Of the plan of this agent and named account.
     Limits(&'a str, Option<&'a str>),

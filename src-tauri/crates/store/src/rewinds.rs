@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use reins_types::{Result, agent::Origin, rewind::Span};
 use serde::{Deserialize, Serialize};
 
-use super::{Db, Json, json_column};
+use super::{Db, Fact, Json, json_column};
 
 /// A rewind, or the undoing of one.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -32,6 +32,8 @@ pub struct ChatPlace {
     pub items: u32,
     pub conversation: Option<String>,
     pub origin: Option<Origin>,
+    #[serde(default)]
+    pub planning: bool,
 }
 
 impl Db {
@@ -47,13 +49,15 @@ impl Db {
         )
     }
 
-    /// The names of all that a session still refers to. For [`Db::in_background`].
+    /// The names of all that a session or an unfinished rewind still refers to. For [`Db::in_background`].
     pub fn checkpoints(&self) -> Result<HashSet<String>> {
         let sql = "SELECT name FROM (
                        SELECT session, checkpoint AS name FROM turns
                        UNION ALL SELECT session, record ->> 'checkpoint' FROM rewinds
-                   ) JOIN sessions ON sessions.id = session WHERE name IS NOT NULL";
-        Ok(self.all(sql, [], |row| row.get(0))?.into_iter().collect())
+                   ) JOIN sessions ON sessions.id = session WHERE name IS NOT NULL
+                   UNION ALL SELECT work.value ->> 'checkpoint' FROM facts, json_each(facts.value) AS work
+                   WHERE facts.name = ?";
+        Ok(self.all(sql, [Fact::UnfinishedRewinds.name()], |row| row.get(0))?.into_iter().collect())
     }
 
     /// The agents' ids of the conversations that sessions have had in Reins. For [`Db::in_background`].

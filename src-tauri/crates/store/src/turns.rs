@@ -90,6 +90,10 @@ impl Db {
         )
     }
 
+    pub fn set_turn_planning(&self, session: &str, number: u32) -> Result<()> {
+        self.execute("UPDATE turns SET planning = 1 WHERE session = ? AND number = ?", (session, number))
+    }
+
     pub fn set_turn_checkpoint(&self, session: &str, number: u32, name: &str) -> Result<()> {
         self.execute(
             "UPDATE turns SET checkpoint = ? WHERE session = ? AND number = ?",
@@ -109,7 +113,7 @@ impl Db {
         let (outcome, usage, files) =
             (turn.outcome.as_ref().map(Json), turn.usage.as_ref().map(Json), turn.files.as_ref().map(Json));
         self.execute(
-            "INSERT INTO turns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO turns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 session,
                 turn.number,
@@ -125,6 +129,7 @@ impl Db {
                 &turn.checkpoint,
                 files,
                 &turn.conversation,
+                turn.planning,
             ),
         )
     }
@@ -158,5 +163,6 @@ fn read_turn(row: &Row) -> rusqlite::Result<Turn> {
         checkpoint: row.get("checkpoint")?,
         files: row.get::<_, Option<Json<_>>>("files")?.map(|json| json.0),
         conversation: row.get("conversation")?,
+        planning: row.get("planning")?,
     })
 }

@@ -34,7 +34,7 @@ use std::collections::HashMap;
 use reins_gate::ToolCall;
 use reins_types::{
     PermissionMode,
-    chat::{Image, Level, ToolStatus},
+    chat::{Level, ToolStatus},
 };
 use serde_json::{Value, json};
 
@@ -69,6 +69,8 @@ pub struct ClaudeChat {
     background_commands: Vec<String>,
     /// It has been stopped, and may begin no turn until the next message.
     stopped: bool,
+    /// The next message is to be planned for.
+    plans_next: bool,
     /// It may have set itself a time to wake, and does not say when none is left.
     has_scheduled: bool,
     background: background::Background,
@@ -89,7 +91,7 @@ enum ControlRequest {
     Restrict,
     SetMode(PermissionMode),
     /// With the message that is to be planned for.
-    Plan(String, Vec<Image>),
+    Plan(planning::Task),
     SetModel,
     SetEffort,
     ReadModel,
@@ -120,6 +122,7 @@ impl ClaudeChat {
             background_commands: Vec::new(),
             stopped: false,
             has_scheduled: false,
+            plans_next: false,
             background: Default::default(),
             modes: modes::Modes::new(setup.mode),
             models: models::Models::new(setup.choice),
@@ -184,7 +187,7 @@ impl ClaudeChat {
             (ControlRequest::SetMode(mode), outcome) => {
                 self.mode_answered(mode, outcome, reply["error_code"].text())
             }
-            (ControlRequest::Plan(text, images), answer) => self.plan_answered(&text, &images, answer),
+            (ControlRequest::Plan(task), answer) => self.plan_answered(&task, answer),
             (ControlRequest::ReadModel, Ok(response)) => self.model_seen(response["applied"]["model"].text()),
             (ControlRequest::ReadChoice, Ok(response)) => self.choice_read(&response["applied"]),
             (ControlRequest::ReadUsage, Ok(response)) => return self.meter.restored(&response["session"]),
@@ -255,6 +258,11 @@ impl Adapter for ClaudeChat {
     fn stop_background(&mut self, key: &str) -> Vec<Output> {
         self.stop_task(key);
         self.out.take()
+    }
+
+    fn plan_from_next(&mut self) -> bool {
+        self.plans_next = true;
+        true
     }
 
     fn steering(&self) -> Steering {

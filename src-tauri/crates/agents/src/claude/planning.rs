@@ -8,6 +8,14 @@ use crate::{Outgoing, Output};
 
 pub const NAME: &str = "plan";
 
+/// The message that is to be planned for.
+#[derive(Clone, PartialEq)]
+pub struct Task {
+    text: String,
+    images: Vec<Image>,
+    verbatim: bool,
+}
+
 pub fn command() -> SlashCommand {
     SlashCommand {
         name: NAME.into(),
@@ -25,18 +33,25 @@ pub fn task_in(message: Outgoing<'_>) -> Option<&str> {
 
 impl ClaudeChat {
     /// The task waits until Claude Code has said that it is planning.
-    pub(super) fn plan(&mut self, task: &str, images: &[Image]) {
-        if task.is_empty() && images.is_empty() && self.is_planning() {
+    pub(super) fn plan(&mut self, Outgoing { text, images, verbatim }: Outgoing) {
+        if text.is_empty() && images.is_empty() && self.is_planning() {
             self.stop_planning();
             self.out.notice(None, Level::Info, "Planning is off.");
             return self.out.push(Output::TurnEnded(TurnOutcome::Completed));
         }
         self.turn = Some(Turn::default());
         let request = json!({ "subtype": "set_permission_mode", "mode": NAME });
-        self.send_request(ControlRequest::Plan(task.to_owned(), images.to_vec()), request);
+        self.send_request(
+            ControlRequest::Plan(Task { text: text.to_owned(), images: images.to_vec(), verbatim }),
+            request,
+        );
     }
 
-    pub(super) fn plan_answered(&mut self, text: &str, images: &[Image], answer: Result<&Value, &str>) {
+    pub(super) fn plan_answered(
+        &mut self,
+        Task { text, images, verbatim }: &Task,
+        answer: Result<&Value, &str>,
+    ) {
         let Some(turn) = self.turn.take() else { return };
         let is_planning = answer.is_ok_and(|answer| answer["mode"] == NAME);
         if is_planning {
@@ -50,7 +65,7 @@ impl ClaudeChat {
             self.out.notice(None, Level::Info, "Claude will plan before it changes anything.");
             TurnOutcome::Completed
         } else {
-            return self.begin_turn(Outgoing { text, images, verbatim: false });
+            return self.begin_turn(Outgoing { text, images, verbatim: *verbatim });
         };
         self.out.push(Output::TurnEnded(outcome));
     }

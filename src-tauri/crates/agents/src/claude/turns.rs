@@ -40,8 +40,10 @@ impl Turn {
 impl ClaudeChat {
     pub(super) fn send(&mut self, message: Outgoing) {
         self.stopped = false;
+        let plans = std::mem::take(&mut self.plans_next);
         match planning::task_in(message) {
-            Some(task) => self.plan(task, message.images),
+            Some(text) => self.plan(Outgoing { text, ..message }),
+            None if plans => self.plan(message),
             None => self.begin_turn(message),
         }
     }

@@ -67,6 +67,8 @@ pub struct CodexChat {
     /// Whatever starts is stopped, until the next message.
     stopped: bool,
     planning: bool,
+    /// The next message is to be planned for.
+    plans_next: bool,
     /// An answer that waits for a change of mode to be confirmed.
     delayed_answer: Option<String>,
     modes: modes::Modes,
@@ -135,6 +137,7 @@ impl CodexChat {
             steered: Vec::new(),
             stopped: false,
             planning: false,
+            plans_next: false,
             delayed_answer: None,
             modes: modes::Modes::new(setup.mode),
             models: models::Models::new(setup.choice),
@@ -231,6 +234,11 @@ impl Adapter for CodexChat {
     fn stop_background(&mut self, key: &str) -> Vec<Output> {
         self.stop_one(key);
         self.out.take()
+    }
+
+    fn plan_from_next(&mut self) -> bool {
+        self.plans_next = true;
+        true
     }
 
     fn steering(&self) -> Steering {

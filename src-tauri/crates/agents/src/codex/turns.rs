@@ -38,6 +38,10 @@ impl CodexChat {
         self.withdraw_unawaited();
         self.turn = Some(Turn::default());
         self.stopped = false;
+        if std::mem::take(&mut self.plans_next) {
+            self.planning = true;
+            self.settle();
+        }
         let thread = self.thread.clone();
         let mut input = match self.models.command(text).filter(|_| !verbatim) {
             None => vec![words(text)],

@@ -31,7 +31,7 @@ const STATUS: [&str; 9] = [
 /// Keeps an index of our own from leaving anything in the repository, or from skipping files.
 const OWN_INDEX: [&str; 4] = ["-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false"];
 /// So many fit on any platform's command line.
-const PATHS_AT_ONCE: usize = 100;
+pub(super) const PATHS_AT_ONCE: usize = 100;
 /// A file that was written more recently could be written again within the same tick of the clock.
 const SETTLED: Duration = Duration::from_secs(2);
 
@@ -117,7 +117,15 @@ impl Git {
         let present = copy_all(store, &self.folder, clean_in(now)).await?;
 
         let left_out = [&then.left_out, &now.left_out, &committed.left_out, &present.left_out];
-        let left_out: BTreeSet<String> = left_out.into_iter().flatten().cloned().collect();
+        let mut left_out: BTreeSet<String> = left_out.into_iter().flatten().cloned().collect();
+        left_out.extend(unfiltered.git.spelled_alike(&paths).await?);
+        if let Some(head) = &then.head {
+            let added =
+                paths.iter().filter(|it| !then.files.contains_key(*it) && !committed.files.contains_key(*it));
+            let submodules = unfiltered.git.submodules_above(head, added).await?;
+            paths.retain(|path| !submodules.iter().any(|it| path.starts_with(it)));
+            left_out.extend(submodules);
+        }
         let version = |snapshot: &Snapshot, clean: &Copies, path: &String| {
             snapshot.files.get(path).or(clean.files.get(path)).cloned().flatten()
         };

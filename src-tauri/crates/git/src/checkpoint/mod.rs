@@ -9,6 +9,7 @@ mod compare;
 mod filters;
 mod restore;
 mod store;
+mod unknown;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -87,6 +88,11 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
+    /// The same commit, with no file changed.
+    pub fn as_committed(&self) -> Self {
+        Self { head: self.head.clone(), ..Self::default() }
+    }
+
     /// Whether the snapshot knows what was at this path. If not, the path is never changed on its account.
     pub fn covers(&self, path: &str) -> bool {
         let folders = path.match_indices('/').map(|(at, _)| &path[..=at]);
@@ -104,11 +110,33 @@ pub struct Checkpoint {
     pub left_out: BTreeSet<String>,
     /// Why the steps may be more or less than what the turn did.
     pub warning: Option<String>,
+    /// Where each message that joined the turn did so, by its position in the transcript.
+    #[serde(default)]
+    pub marks: BTreeMap<u32, Mark>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Mark {
+    /// How many steps came before it.
+    pub steps: usize,
+    pub files: Snapshot,
 }
 
 impl Checkpoint {
+    /// As if the turn had begun at that mark.
+    pub fn since(mut self, position: u32) -> Option<Self> {
+        let Mark { steps, files } = self.marks.remove(&position)?;
+        Some(Self { start: files, steps: self.steps.get(steps..)?.to_vec(), ..self })
+    }
+
+    /// How many paths were left out that the turn did not find so.
+    pub fn newly_left_out(&self) -> usize {
+        self.left_out.difference(&self.start.left_out).count()
+    }
+
     fn digests(&self) -> impl Iterator<Item = &String> {
         let stepped = self.steps.iter().flat_map(|step| [&step.before, &step.after]);
-        self.start.files.values().chain(stepped).flatten().map(|version| &version.digest)
+        let marked = self.marks.values().flat_map(|mark| mark.files.files.values());
+        self.start.files.values().chain(marked).chain(stepped).flatten().map(|version| &version.digest)
     }
 }

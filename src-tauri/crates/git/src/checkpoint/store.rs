@@ -12,14 +12,14 @@ use reins_process::files::{create_folder, mode_of};
 use reins_types::{ErrorCode, Result};
 use sha2::{Digest, Sha256};
 
-use super::{Checkpoint, Kind, MAX_FILE_MB, Version};
+use super::{Checkpoint, Kind, MAX_FILE_MB, Step, Version};
 use crate::{
     files::{self, cannot},
     paths::on_disk,
 };
 
 /// All of its methods may block.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Store {
     pub(super) folder: PathBuf,
 }
@@ -74,6 +74,11 @@ impl Store {
 
     pub(super) fn content_file(&self, version: &Version) -> PathBuf {
         self.contents().join(&version.digest)
+    }
+
+    /// The copy of a file as the step found it, if there was one.
+    pub fn copy_before(&self, step: &Step) -> Option<PathBuf> {
+        step.before.as_ref().map(|version| self.content_file(version))
     }
 
     /// For work in progress. What a killed host leaves there is pruned.

@@ -17,7 +17,7 @@ impl Repository {
         self.sh("project", script);
         let end = git.snapshot(&store, &start).await.unwrap();
         let (steps, left_out) = git.steps(&store, &start, &end).await.unwrap();
-        Checkpoint { start, steps, left_out, warning: None }
+        Checkpoint { start, steps, left_out, ..Checkpoint::default() }
     }
 
     async fn plan(&self, steps: &[Step]) -> Plan {
@@ -81,6 +81,30 @@ async fn every_kind_of_change_goes_back_and_forth_and_git_is_not_written_to() {
         assert_eq!(repository.files(), after, "{script}");
         repository.turn("rm .gitignore").await;
         assert_eq!((repository.git_folder(), repository.state("task")), (git_folder, beside), "{script}");
+    }
+}
+
+#[tokio::test]
+async fn the_files_of_a_submodule_that_a_turn_took_in_are_not_deleted() {
+    let repository = Repository::new(
+        "mkdir -p vendor/lib; (cd vendor/lib; git init -q; echo l > l; git add l; git commit -qm Lib)",
+    );
+    repository.sh("project", "echo mine >> vendor/lib/l");
+    let vendoring =
+        "git rm -qf --cached vendor/lib; rm -rf vendor/lib/.git; echo n > vendor/new; git add vendor";
+    let turn = repository.turn(vendoring).await;
+    repository.rewind(&turn.steps).await;
+    assert_eq!(repository.sh("project", "ls vendor; cat vendor/lib/l"), "lib\nl\nmine");
+    assert_eq!(Vec::from_iter(turn.left_out), ["vendor/lib/"]);
+}
+
+#[tokio::test]
+async fn a_rename_to_another_letter_case_is_left_out_where_case_is_ignored() {
+    for (ignores_case, left_out) in [(true, 2), (false, 0)] {
+        let repository = Repository::new(FILES);
+        repository.sh("project", &format!("git config core.ignoreCase {ignores_case}"));
+        let turn = repository.turn("git mv b B").await;
+        assert_eq!((turn.left_out.len(), turn.steps.len()), (left_out, 2 - left_out));
     }
 }
 

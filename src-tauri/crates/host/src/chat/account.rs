@@ -5,7 +5,7 @@ use reins_types::{
     ErrorCode, Result, agent::Origin, chat::Level, launch::LaunchRequest, settings::DEFAULT_ACCOUNT,
 };
 
-use super::{Chat, process::Process};
+use super::Chat;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum AtLimit {
@@ -22,11 +22,7 @@ impl Chat {
             if stored.session.account == account {
                 return Ok(());
             }
-            let agent = state.process.as_ref().and_then(Process::ready_agent);
-            if state.is_at_work()
-                || state.rewinding
-                || agent.is_some_and(|it| it.adapter.has_background_work())
-            {
+            if state.is_at_work() || state.rewinding || state.has_background_work() {
                 return Err(ErrorCode::Invalid.with("The agent is at work. Stop it, or wait for it, first."));
             }
             let has_history = stored.session.conversation.is_some() || stored.origin.is_some();

@@ -28,6 +28,11 @@ impl State {
         calls
     }
 
+    pub fn has_background_work(&self) -> bool {
+        let agent = self.process.as_ref().and_then(Process::ready_agent);
+        agent.is_some_and(|agent| agent.adapter.has_background_work())
+    }
+
     pub fn list_background(&mut self) {
         let positions = Vec::from_iter(self.background_calls().into_iter().map(|(position, _)| position));
         if !positions.iter().eq(self.shared.background.iter().map(|it| &it.position)) {

@@ -89,6 +89,16 @@ impl Chat {
         })
     }
 
+    /// Another agent goes on with the work, which this one must not do again at its reset.
+    pub fn handed_over(&self) -> Result<()> {
+        self.act(|state| {
+            let was_waiting = state.shared.awaits_reset;
+            state.stop_awaiting_reset();
+            let text = "This chat was handed over, so it will not go on by itself at the reset.";
+            if was_waiting { state.notice(Level::Info, text) } else { Ok(()) }
+        })
+    }
+
     /// For a host that is about to stop: the wait is left to the next one.
     pub fn hand_on_reset(&self) {
         self.state.lock().reset_timer.take().inspect(|timer| timer.abort());

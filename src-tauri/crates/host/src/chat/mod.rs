@@ -14,6 +14,7 @@ pub mod images;
 mod limits;
 mod offer;
 mod outputs;
+mod planning;
 mod process;
 pub mod progress;
 mod queue;

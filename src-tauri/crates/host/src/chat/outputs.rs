@@ -53,6 +53,7 @@ impl State {
                 self.record.observe(|_, machine| machine.ask_for_restart(reason))?
             }
             Output::Mode(report) => {
+                self.planning_reported(report.planning);
                 if let Err(error) = self.record.observe(|_, machine| machine.report(report))? {
                     self.fail(error);
                 }

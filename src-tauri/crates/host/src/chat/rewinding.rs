@@ -44,11 +44,17 @@ impl Rewinding {
         self.0.stop().await;
     }
 
+    pub fn has_background_work(&self) -> bool {
+        self.0.state.lock().has_background_work()
+    }
+
     pub fn place(&self) -> ChatPlace {
         let (StoredSession { session, origin, .. }, items) =
             (self.0.record.stored(), self.0.record.transcript().count());
+        let shared = &self.0.state.lock().shared;
         ChatPlace {
-            rewound: self.0.state.lock().shared.rewound.clone(),
+            rewound: shared.rewound.clone(),
+            planning: shared.planning,
             items,
             conversation: session.conversation,
             origin,
@@ -72,6 +78,7 @@ impl Rewinding {
             (record.stored(), state.shared.clone(), change.applied_to(&db.draft(id)?));
         put(&mut stored);
         shared.rewound.clone_from(&place.rewound);
+        shared.planning = place.planning;
         shared.usage.iter_mut().for_each(|usage| usage.context_tokens = None);
         db.atomically(|| {
             db.put_session(&stored)?;

@@ -52,6 +52,8 @@ pub struct State {
     pub readers: Vec<(String, oneshot::Sender<()>)>,
     /// The open turn's message carried the transcript.
     pub handing_over: bool,
+    /// How many such turns in a row have failed.
+    pub failed_handovers: u32,
 }
 
 impl State {
@@ -81,6 +83,7 @@ impl State {
             rewinding: false,
             readers: Vec::new(),
             handing_over: false,
+            failed_handovers: 0,
             chat,
             record,
             gate,

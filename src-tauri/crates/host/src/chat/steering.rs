@@ -32,11 +32,13 @@ impl State {
         let mut rest = self.shared.clone();
         let (message, db) = (rest.dequeue(at), self.context.db.clone());
         let attendance = if message.unattended { Attendance::Unattended } else { Attendance::Attended };
-        self.transcript()
+        let position = self
+            .transcript()
             .push_with(None, Body::User { message }, || db.put_chat_state(self.record.id(), &rest))?;
         self.shared = rest;
         if self.turn().is_some() {
             self.joined.push(id.to_owned());
+            self.context.checkpoints.message_joined(self.record.id(), position);
             return Ok(());
         }
         // It came too late for its turn, and the agent has begun another with it.

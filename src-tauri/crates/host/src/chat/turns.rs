@@ -4,11 +4,14 @@ use reins_agents::Input;
 use reins_session::{Attendance, Machine, Turn};
 use reins_types::{
     Result,
+    agent::Origin,
     chat::{Body, ChatEvent, Level, RequestOutcome, TurnOutcome, Usage},
 };
 
 use super::{images, process::Process, progress::STOPPED, queue::Queue, state::State};
 
+const WITHOUT_TRANSCRIPT: &str =
+    "A command goes without the conversation so far. The agent gets that with your next message.";
 const RECENT_ENDS: usize = 16;
 
 impl State {
@@ -27,7 +30,11 @@ impl State {
         self.transcript().push_with(None, said, || db.put_chat_state(&id, &rest))?;
         (self.shared, self.spoken_since_stop) = (rest, true);
         let attendance = if message.unattended { Attendance::Unattended } else { Attendance::Attended };
-        self.record.observe(|_, machine| machine.deliver(message.id, attendance))?;
+        self.record.observe(|_, machine| machine.deliver(message.id.clone(), attendance))?;
+        self.keep_planning(&message)?;
+        if with_transcript.is_none() && self.record.stored().origin == Some(Origin::Transcript) {
+            self.notice(Level::Info, WITHOUT_TRANSCRIPT)?;
+        }
         self.handing_over = with_transcript.is_some();
         // With no gate nothing can hold the turn's first call for its checkpoint, so the message waits instead.
         if !self.record.read(Machine::has_gate)
@@ -125,8 +132,7 @@ impl State {
 
     /// An agent that is told of a stopped subagent begins a turn about it, so the process is ended instead.
     fn stop_background_work(&mut self) -> Result<()> {
-        let agent = self.process.as_ref().and_then(Process::ready_agent);
-        if !agent.is_some_and(|agent| agent.adapter.has_background_work()) {
+        if !self.has_background_work() {
             return Ok(());
         }
         self.end_process();

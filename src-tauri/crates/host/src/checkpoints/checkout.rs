@@ -11,7 +11,7 @@ use std::{
 
 use reins_git::{
     Git,
-    checkpoint::{Checkpoint, Snapshot, Store, net},
+    checkpoint::{Checkpoint, Mark, Snapshot, Store, net},
     off_thread,
 };
 use reins_types::{
@@ -28,6 +28,8 @@ use crate::{environment::Environment, ids::new_id};
 const PATIENCE: Duration = Duration::from_secs(30);
 const SHARED: &str = "Another session worked in this folder at the same time. What its commands wrote while one of \
                       this session's ran may be counted here, and the reverse.";
+const NOT_ITS_OWN: &str =
+    "What changed while a turn waited for you, or while Reins merged, is left out of that turn.";
 const CUT_OFF: &str = "Reins was stopped during a turn, so all that was edited until it started again counts as that \
                        turn's.";
 
@@ -42,6 +44,8 @@ pub struct Checkout {
     last: Snapshot,
     /// The one that acted last comes last.
     turns: Vec<OpenTurn>,
+    /// Until a turn begins another call, what changes is the person's doing.
+    persons: bool,
 }
 
 struct OpenTurn {
@@ -56,7 +60,16 @@ pub fn unknown(error: &Error) -> TurnFiles {
 
 impl Checkout {
     pub fn new(top: PathBuf, store: Store, environment: Arc<Environment>, in_use: Arc<RwLock<()>>) -> Self {
-        Self { top, store, environment, in_use, using: None, last: Snapshot::default(), turns: Vec::new() }
+        Self {
+            top,
+            store,
+            environment,
+            in_use,
+            using: None,
+            last: Snapshot::default(),
+            turns: Vec::new(),
+            persons: false,
+        }
     }
 
     pub async fn git(&mut self) -> Result<Git> {
@@ -90,7 +103,12 @@ impl Checkout {
             self.turns.iter_mut().for_each(|turn| turn.checkpoint = Err(error.clone()));
         })?;
         if let Some(OpenTurn { checkpoint: Ok(checkpoint), .. }) = self.turns.last_mut() {
-            checkpoint.steps.extend(steps);
+            if !self.persons {
+                checkpoint.steps.extend(steps);
+            } else if !steps.is_empty() {
+                checkpoint.left_out.extend(steps.into_iter().map(|step| step.path));
+                checkpoint.warning.get_or_insert_with(|| NOT_ITS_OWN.into());
+            }
             checkpoint.left_out.extend(left_out);
         }
         self.last.clone_from(&now);
@@ -106,9 +124,41 @@ impl Checkout {
         }
     }
 
+    pub(super) fn acted_last(&self, session: &str) -> bool {
+        self.turns.last().is_some_and(|turn| turn.session == session)
+    }
+
+    /// Returns whether that is a change.
+    pub(super) async fn give_to_person(&mut self) -> bool {
+        let changes = !self.turns.is_empty() && !self.persons;
+        if changes {
+            self.look().await.ok();
+            self.persons = true;
+        }
+        changes
+    }
+
+    pub(super) async fn take_from_person(&mut self) {
+        if self.persons {
+            self.look().await.ok();
+            self.persons = false;
+        }
+    }
+
+    /// For a message that joins the session's turn, and has this position in the transcript.
+    pub(super) async fn mark(&mut self, session: &str, position: u32) {
+        let Ok(files) = self.look().await else { return };
+        let turn = self.turns.iter_mut().find(|turn| turn.session == session);
+        if let Some(OpenTurn { checkpoint: Ok(checkpoint), .. }) = turn {
+            checkpoint.marks.insert(position, Mark { steps: checkpoint.steps.len(), files });
+        }
+    }
+
     /// Returns the name of the turn's checkpoint.
     pub(super) async fn begin(&mut self, session: &Session) -> Result<String> {
         let start = self.look().await?;
+        // A turn with no gate begins no call that we hear of.
+        self.persons = false;
         let inside = Path::new(&session.folder).strip_prefix(&self.top).unwrap_or(Path::new(""));
         if !start.covers(&inside.iter().map(|part| format!("{}/", part.display())).collect::<String>()) {
             return Err(ErrorCode::NotRepository.with(format!("Git ignores {}.", session.folder)));
@@ -120,6 +170,7 @@ impl Checkout {
     }
 
     pub(super) async fn give_to(&mut self, session: &str) {
+        self.take_from_person().await;
         let Some(at) = self.turns.iter().position(|turn| turn.session == session) else { return };
         if at + 1 == self.turns.len() {
             return;
@@ -142,11 +193,12 @@ impl Checkout {
             Some(turn) => turn.checkpoint?,
             None => self.cut_off(&name).await?,
         };
+        let left_out = checkpoint.newly_left_out() as u32;
         let (steps, store) = (net(&self.save(&name, checkpoint).await?.steps), self.store.clone());
         let files = off_thread(move || store.describe(&steps)).await?;
         let sum = |side: fn(LineCounts) -> u32| files.iter().filter_map(|file| file.lines).map(side).sum();
         let lines = LineCounts { added: sum(|lines| lines.added), removed: sum(|lines| lines.removed) };
-        Ok(Some(TurnFiles::Changed { count: files.len() as u32, lines }))
+        Ok(Some(TurnFiles::Changed { count: files.len() as u32, lines, left_out }))
     }
 
     /// For a turn that an earlier host began.
@@ -156,11 +208,47 @@ impl Checkout {
         let begun = off_thread(move || store.load(&name)).await?;
         let start = begun.ok_or_else(|| ErrorCode::NotFound.with("Its checkpoint is gone."))?.start;
         let (steps, left_out) = git.steps(&self.store, &start, &now).await?;
-        Ok(Checkpoint { start, steps, left_out, warning: Some(CUT_OFF.into()) })
+        Ok(Checkpoint { start, steps, left_out, warning: Some(CUT_OFF.into()), ..Checkpoint::default() })
     }
 
     pub async fn save(&self, name: &str, checkpoint: Checkpoint) -> Result<Checkpoint> {
         let (store, name) = (self.store.clone(), name.to_owned());
         off_thread(move || store.save(&name, &checkpoint).map(|()| checkpoint)).await?
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn what_changes_while_a_turn_waits_for_the_person_is_named_and_is_not_its_own() {
+        let root = tempfile::tempdir().unwrap();
+        let (top, home) = (root.path().join("project"), root.path().display().to_string());
+        let variables =
+            [("PATH", std::env::var("PATH").unwrap()), ("HOME", home), ("SHELL", "/bin/sh".into())];
+        let variables =
+            crate::environment::Variables::from(variables.map(|(name, it)| (name.to_owned(), it)));
+        let mut git = std::process::Command::new("git");
+        assert!(git.env_clear().envs(&variables).args(["init", "-q"]).arg(&top).status().unwrap().success());
+        let store = Store::new(root.path().join("data/checkpoints"));
+        let mut checkout =
+            Checkout::new(top.clone(), store.clone(), Environment::new(variables).into(), Arc::default());
+        let start = checkout.look().await.unwrap();
+        checkout.turns.push(OpenTurn {
+            session: "s".into(),
+            checkpoint: Ok(Checkpoint { start, ..Default::default() }),
+        });
+        let write = |name: &str| std::fs::write(top.join(name), name).unwrap();
+
+        write("before");
+        checkout.give_to_person().await;
+        write("mine");
+        checkout.give_to("s").await;
+        write("later");
+        checkout.end("s", Some("turn".into())).await.unwrap();
+        let Checkpoint { steps, left_out, warning, .. } = store.load("turn").unwrap();
+        assert_eq!(Vec::from_iter(steps.into_iter().map(|step| step.path)), ["before", "later"]);
+        assert_eq!((Vec::from_iter(left_out), warning.as_deref()), (vec!["mine".into()], Some(NOT_ITS_OWN)));
     }
 }

@@ -36,6 +36,8 @@ use crate::{activity::Activity, clock::Clock, environment::Environment, feed::Fe
 pub use checkout::Checkout;
 
 pub const KEPT_DAYS: u64 = 30;
+/// A call that was allowed just before another was asked about may still be writing.
+const CALLS_END_WITHIN: Duration = Duration::from_secs(3);
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
 type Queue = Arc<tokio::sync::Mutex<Checkout>>;
@@ -138,6 +140,44 @@ impl Checkpoints {
         if let Some(queue) = queue {
             queue.lock().await.give_to(session).await;
         }
+    }
+
+    /// For a message that joins the session's turn. The turn's next call waits for it.
+    pub fn message_joined(&self, session: &str, position: u32) {
+        let Some(place) = self.open.lock().get(session).cloned().map(take_place) else { return };
+        let session = session.to_owned();
+        self.in_background(async move {
+            place.await.mark(&session, position).await;
+            Ok(())
+        });
+    }
+
+    /// Runs for as long as the session's call waits for an answer, and is then dropped. What changes from a moment
+    /// after the question until the next call belongs to no turn.
+    pub async fn while_asking<T>(&self, session: &str) -> T {
+        tokio::time::sleep(CALLS_END_WITHIN).await;
+        if let Some(place) = self.open.lock().get(session).cloned().map(take_place) {
+            let session = session.to_owned();
+            self.in_background(async move {
+                let mut checkout = place.await;
+                // Another session's command may be at work.
+                if checkout.acted_last(&session) {
+                    checkout.give_to_person().await;
+                }
+                Ok(())
+            });
+        }
+        std::future::pending().await
+    }
+
+    /// For what Reins itself does to the folder's files, which a rewind of an open turn must not take back.
+    pub async fn as_person<T>(&self, folder: &str, work: impl Future<Output = T>) -> T {
+        let was_given = self.checkout(folder).await.give_to_person().await;
+        let done = work.await;
+        if was_given {
+            self.checkout(folder).await.take_from_person().await;
+        }
+        done
     }
 
     /// Returns once the turns that have ended in the folder have their files. What is edited later is no part of them.

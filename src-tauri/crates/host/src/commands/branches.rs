@@ -31,15 +31,18 @@ impl Connection {
     }
 
     pub async fn merge_task(&self, params: MergeTask) -> Result<Merge> {
-        self.host.tasks.merge_task(params).await
+        let repository = self.host.db.task(&params.task)?.repository;
+        self.host.records.checkpoints.as_person(&repository, self.host.tasks.merge_task(params)).await
     }
 
     pub async fn squash_task(&self, params: SquashTask) -> Result<Merge> {
-        self.host.tasks.squash_task(params).await
+        let repository = self.host.db.task(&params.task)?.repository;
+        self.host.records.checkpoints.as_person(&repository, self.host.tasks.squash_task(params)).await
     }
 
     pub async fn update_from_base(&self, UpdateFromBase { task }: UpdateFromBase) -> Result<Update> {
-        self.host.tasks.update_from_base(&task).await
+        let worktree = self.host.db.task(&task)?.worktree;
+        self.host.records.checkpoints.as_person(&worktree, self.host.tasks.update_from_base(&task)).await
     }
 
     pub async fn rebase_task(&self, params: RebaseTask) -> Result<Update> {

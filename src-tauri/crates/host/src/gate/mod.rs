@@ -21,7 +21,7 @@ use reins_types::{
     Error, ErrorCode, Result,
     chat::{Action, Request},
     rules::Decision,
-    session::GateState,
+    session::{GateState, Surface},
 };
 use tokio::time::Instant;
 
@@ -90,16 +90,26 @@ impl Gate {
                     clear(Ruling::Allow(Allowed::ByPerson)).await;
                 }
                 let pending = self.ask(*question, &policy, parent).await?;
-                match patience {
-                    Some(patience) => pending.decided_by(began + patience).await.unwrap_or_else(|| {
-                        // After a prompt's hook the agent asks in its own way, or else refuses.
-                        Decided::Ruled(if matches!(stage, Stage::Prompt) {
-                            Ruling::Pass
-                        } else {
-                            Ruling::Deny(NO_ANSWER.into())
-                        })
-                    }),
-                    None => pending.decided().await,
+                let decided = async {
+                    match patience {
+                        Some(patience) => pending.decided_by(began + patience).await.unwrap_or_else(|| {
+                            // After a prompt's hook the agent asks in its own way, or else refuses.
+                            Decided::Ruled(if matches!(stage, Stage::Prompt) {
+                                Ruling::Pass
+                            } else {
+                                Ruling::Deny(NO_ANSWER.into())
+                            })
+                        }),
+                        None => pending.decided().await,
+                    }
+                };
+                // In a terminal, a call can be answered and run without our hearing of it.
+                let sees_next_call = self.record.session().surface == Surface::Chat
+                    && self.record.read(Machine::has_gate)
+                    && !matches!(stage, Stage::Monitor(_));
+                tokio::select! {
+                    decided = decided => decided,
+                    never = self.context.records.checkpoints.while_asking(self.record.id()), if sees_next_call => never,
                 }
             }
         };

@@ -6,7 +6,11 @@ use std::{
 };
 
 use futures_util::future::try_join_all;
-use reins_git::{Git, Upstream, branch_name, first_free, is_checked_out, name_from};
+use reins_git::{
+    Git, Upstream, branch_name,
+    checkpoint::{IfChanged, Step, Store},
+    first_free, is_checked_out, name_from, off_thread,
+};
 use reins_store::Fact;
 use reins_types::{
     Error, ErrorCode, Result,
@@ -21,13 +25,21 @@ use super::{
 };
 use crate::{ids::new_id, worktrees::moved};
 
+/// A checkout's files at an earlier moment: its commit, and the steps from there.
+#[derive(Clone, PartialEq)]
+pub struct ForkFiles {
+    pub commit: Option<String>,
+    pub store: Store,
+    pub steps: Vec<Step>,
+}
+
 #[derive(Clone, Copy, PartialEq)]
-enum Origin {
+enum Origin<'a> {
     /// The person starts from the newest that the remote has.
     Remote,
-    /// The person goes on from exactly what a folder has checked out.
-    Fork,
-    /// As a fork, on an agent's word.
+    /// The person goes on from the files that a folder had.
+    Fork(&'a ForkFiles),
+    /// An agent goes on from exactly what a folder has checked out.
     Worker,
 }
 
@@ -47,24 +59,29 @@ impl Tasks {
         self.branch_off(folder, prompt, Origin::Worker).await
     }
 
-    /// As a worker's, but on the person's word.
-    pub async fn create_fork_task(self: &Arc<Self>, folder: &str, title: &str) -> Result<Task> {
-        self.branch_off(folder, title, Origin::Fork).await
+    /// It has the files before its set-up runs. Its base is what the folder has checked out.
+    pub async fn create_fork_task(
+        self: &Arc<Self>,
+        folder: &str,
+        title: &str,
+        files: &ForkFiles,
+    ) -> Result<Task> {
+        self.branch_off(folder, title, Origin::Fork(files)).await
     }
 
-    async fn branch_off(self: &Arc<Self>, folder: &str, prompt: &str, origin: Origin) -> Result<Task> {
+    async fn branch_off(self: &Arc<Self>, folder: &str, prompt: &str, origin: Origin<'_>) -> Result<Task> {
         let base = Some(self.reviewed(folder).await?.git.bases().await?.current);
         let (folder, prompt) = (folder.to_owned(), Some(prompt.to_owned()));
         self.make_task(CreateTask { folder, name: None, prompt, base, branch: None, mode: None }, origin)
             .await
     }
 
-    async fn make_task(self: &Arc<Self>, params: CreateTask, origin: Origin) -> Result<Task> {
+    async fn make_task(self: &Arc<Self>, params: CreateTask, origin: Origin<'_>) -> Result<Task> {
         let CreateTask { folder, name, prompt, base, branch: existing, mode } = params;
         let (project, repository) =
             self.project_for(&self.worktrees.origin(&self.environment.resolve_folder(&folder).await?))?;
         let git = match origin {
-            Origin::Remote | Origin::Fork => self.git_with_hooks(Path::new(&repository), &project).await,
+            Origin::Remote | Origin::Fork(_) => self.git_with_hooks(Path::new(&repository), &project).await,
             // Hooks run outside the agent's sandbox, and meet no rule.
             Origin::Worker => self.git(&repository).await.without_editable_hooks().await?,
         };
@@ -75,7 +92,7 @@ impl Tasks {
         let existing = existing.as_deref().map(str::trim);
         let (upstream, offline) = match origin {
             Origin::Remote => fetch(&git, &base, existing).await?,
-            Origin::Fork | Origin::Worker => (None, None),
+            Origin::Fork(_) | Origin::Worker => (None, None),
         };
 
         let _lock = self.lock_repository(&repository).await;
@@ -85,6 +102,8 @@ impl Tasks {
         let base = git.lasting_name(&base, &start).await?;
         if origin == Origin::Remote {
             start = git.base_tip(&base, &start).await?.unwrap_or(start);
+        } else if let Origin::Fork(ForkFiles { commit: Some(commit), .. }) = origin {
+            start.clone_from(commit);
         }
         let others = self.worktrees.list().await?;
         let taken = |name: &str| others.iter().any(|task| is_named(task, &repository, name));
@@ -139,6 +158,10 @@ impl Tasks {
         let made = match existing {
             Some(_) => git.open_worktree(Path::new(&task.worktree), &task.branch).await,
             None => git.add_worktree(Path::new(&task.worktree), &task.branch, &task.start).await,
+        };
+        let made = match (made, origin) {
+            (Ok(()), Origin::Fork(files)) => fill(&git, &task, files.clone()).await,
+            (made, _) => made,
         };
         if made.is_ok() {
             self.record_task(&task)?;
@@ -236,4 +259,13 @@ async fn fetch(git: &Git, base: &str, branch: Option<&str>) -> Result<(Option<Up
         (_, Some(error)) if !is_known => Err(error),
         (base, own) => Ok((upstream, own.or(base.err()))),
     }
+}
+
+async fn fill(git: &Git, task: &Task, ForkFiles { store, steps, .. }: ForkFiles) -> Result<()> {
+    let (top, folder) = (PathBuf::from(&task.worktree), PathBuf::from(&task.folder));
+    let filled = off_thread(move || store.apply(&top, &steps, &folder, IfChanged::Skip)).await?;
+    if filled.is_err() {
+        git.undo_add_worktree(Path::new(&task.worktree), &task.branch, &task.start).await?;
+    }
+    filled
 }

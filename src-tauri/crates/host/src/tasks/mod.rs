@@ -16,6 +16,7 @@ pub mod update;
 mod watch;
 mod writers;
 
+pub use create::ForkFiles;
 use std::{
     collections::HashMap,
     path::{Path, PathBuf},

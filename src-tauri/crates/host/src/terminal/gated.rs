@@ -31,10 +31,14 @@ impl TerminalSession {
         {
             self.current.borrow().iter().for_each(|run| run.fail(fault.clone()));
         }
-        if let HookEvent::BeforeTool(call) = &input.event {
-            self.record.before_call(call).await;
-        }
-        Ok(self.gate.hook(input, None).await)
+        let (HookEvent::BeforeTool(call) | HookEvent::Prompt(call)) = &input.event else {
+            return Ok(self.gate.hook(input, None).await);
+        };
+        self.record.before_call(call).await;
+        let ruling = self.gate.hook(input, None).await;
+        // Another session may have acted while the person was asked.
+        self.record.before_call(call).await;
+        Ok(ruling)
     }
 
     fn work(&self, begin: fn(&mut Machine), input: &HookInput) -> Result<()> {

@@ -1,15 +1,11 @@
 //! A new chat that goes on from a place in another, with the same agent or a different one. It inherits the
 //! conversation and nothing that the person granted: no approval, no timed Full access, and no waiver of the gate.
 
-use reins_git::{
-    checkpoint::{IfChanged, Snapshot, Step},
-    off_thread,
-};
 use reins_store::{Db, StoredSession};
 use reins_types::{
     ErrorCode, PermissionMode, Result,
     agent::Origin,
-    chat::{Body, ChatState, Level},
+    chat::{Body, ChatState, Level, TurnOutcome},
     commands::{CreateSession, ForkSession},
     rewind::Span,
     session::{Session, Surface},
@@ -18,7 +14,8 @@ use reins_types::{
     turn::{Turn, VendorIds},
 };
 
-use super::Timeline;
+use super::{Timeline, history::Cut};
+use crate::tasks::ForkFiles;
 
 impl Timeline {
     pub async fn fork(&self, params: ForkSession) -> Result<Session> {
@@ -31,10 +28,11 @@ impl Timeline {
         self.checkpoints.settled(&stored.session.folder).await;
         source.transcript().flush()?;
         let (items, history) = (source.transcript().count(), self.history(&stored.session).await?);
-        let named = params.before.map(|before| history.turn_of(before)).transpose()?.map(|(turn, _)| turn);
+        let named = params.before.map(|before| history.cut(before)).transpose()?;
         // A turn that is under way is left out.
-        let cut = named.or(history.turns.last().filter(|turn| turn.outcome.is_none()));
-        let (end, number) = cut.map_or((items, u32::MAX), |turn| (turn.first_item, turn.number));
+        let under_way = history.turns.last().filter(|turn| turn.outcome.is_none());
+        let cut = named.or(under_way.map(|turn| Cut { turn, position: turn.first_item, number: 0 }));
+        let end = cut.map_or(items, |cut| cut.position);
 
         let mut fork = self.new_chat(&stored, &params, &stored.session.folder).await?;
         let mut notes = vec![format!("Forked from “{}”.", stored.session.title)];
@@ -46,7 +44,9 @@ impl Timeline {
             );
         }
         let same_agent = fork.session.agent == stored.session.agent;
-        let origin = history.origin_before(number, &stored.session.agent);
+        let agent = &stored.session.agent;
+        let origin =
+            cut.map_or_else(|| history.origin_before(u32::MAX, agent), |cut| history.origin_at(cut, agent));
         fork.origin = if same_agent { origin } else { origin.map(|_| Origin::Transcript) };
         fork.session.title = title_from(format!("Fork of {}", stored.session.title).trim_end());
 
@@ -54,24 +54,32 @@ impl Timeline {
         let state = ChatState {
             rewound: rewound.map(|span| Span { end: span.end.min(end), ..*span }).collect(),
             choice: if same_agent { self.db.chat_state(source.id())?.choice } else { Default::default() },
+            planning: named.map_or(history.planning, |cut| history.was_planning(cut)),
             ..ChatState::default()
         };
         // What the turns cost is counted where they were taken.
-        let inherit = |turn: &Turn| match same_agent {
-            true => Turn { usage: None, ..turn.clone() },
-            false => {
-                Turn { usage: None, conversation: None, vendor_ids: VendorIds::default(), ..turn.clone() }
+        let inherit = |turn: &Turn| {
+            let mut turn = Turn { usage: None, ..turn.clone() };
+            let is_cut_short = turn.end_item.is_none_or(|after| after > end);
+            if is_cut_short {
+                (turn.end_item, turn.outcome) = (Some(end), Some(TurnOutcome::Interrupted));
+                (turn.checkpoint, turn.files) = (None, None);
             }
+            if is_cut_short || !same_agent {
+                let cleared = turn.vendor_ids.end.filter(String::is_empty);
+                (turn.conversation, turn.vendor_ids) = (None, VendorIds { start: None, end: cleared });
+            }
+            turn
         };
-        let turns: Vec<_> = history.turns.iter().filter(|turn| turn.number < number).map(inherit).collect();
-        let draft = match named
-            .map(|turn| source.transcript().item(turn.first_item))
-            .transpose()?
-            .map(|it| it.body)
-        {
-            Some(Body::User { message }) => message.text,
-            _ => String::new(),
+        let is_kept = |turn: &&Turn| {
+            cut.is_none_or(|cut| turn.number < cut.turn.number + u32::from(cut.mark().is_some()))
         };
+        let turns: Vec<_> = history.turns.iter().filter(is_kept).map(inherit).collect();
+        let draft =
+            match named.map(|cut| source.transcript().item(cut.position)).transpose()?.map(|it| it.body) {
+                Some(Body::User { message }) => message.text,
+                _ => String::new(),
+            };
 
         let (from, id) = (source.id().clone(), fork.session.id.clone());
         let copy = move |db: &Db| {
@@ -81,6 +89,9 @@ impl Timeline {
         };
         let record = self.create_with(fork, copy).await?;
         record.expire_stored()?;
+        if !same_agent && params.before.is_none() {
+            self.sessions.chat(source.id())?.handed_over()?;
+        }
         record.transcript().push(None, Body::Notice { level: Level::Info, text: notes.join(" ") })?;
         Ok(record.session())
     }
@@ -123,26 +134,27 @@ impl Timeline {
         }
     }
 
-    /// A task whose files are the session's as that turn found them, or as they are now; and the paths that it lacks.
-    async fn task_with_files(&self, source: &Session, turn: Option<&Turn>) -> Result<(Task, Vec<String>)> {
+    /// A task whose files are the session's as they were then, or are now; and the paths that it lacks. It starts at
+    /// the commit of that moment, or else merging it would take back every later one.
+    async fn task_with_files(&self, source: &Session, cut: Option<Cut<'_>>) -> Result<(Task, Vec<String>)> {
         let mut checkout = self.checkpoints.checkout(&source.folder).await;
         let git = checkout.git().await?;
-        let wanted = match turn {
-            Some(turn) => self.checkpoints.load(turn.checkpoint.clone()).await?.start,
+        let wanted = match cut {
+            Some(cut) => {
+                let whole = self.checkpoints.load(cut.turn.checkpoint.clone()).await?;
+                let part = cut.mark().map_or(Some(whole.clone()), |mark| whole.since(mark));
+                part.ok_or_else(|| ErrorCode::NotFound.with("There is no checkpoint at that message yet."))?
+                    .start
+            }
             None => checkout.look().await?,
         };
         // Making the task takes a while, in which other turns in the checkout must go on.
         let _in_use = tokio::sync::OwnedMutexGuard::mutex(&checkout).clone();
         drop(checkout);
-        let task = self.tasks.create_fork_task(&source.folder, &source.title).await?;
-        let (git, store) = (git.at(&task.worktree), self.checkpoints.store.clone());
-        let (steps, left_out) =
-            git.steps(&store, &wanted, &git.snapshot(&store, &Snapshot::default()).await?).await?;
-        let (steps, made): (Vec<_>, _) = (steps.iter().map(Step::reversed).collect(), task.clone());
-        off_thread(move || {
-            store.apply(made.worktree.as_ref(), &steps, made.folder.as_ref(), IfChanged::Skip)
-        })
-        .await??;
+        let store = self.checkpoints.store.clone();
+        let (steps, left_out) = git.steps(&store, &wanted.as_committed(), &wanted).await?;
+        let files = ForkFiles { commit: wanted.head, store, steps };
+        let task = self.tasks.create_fork_task(&source.folder, &source.title, &files).await?;
         Ok((task, left_out.into_iter().collect()))
     }
 }

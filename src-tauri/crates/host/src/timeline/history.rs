@@ -19,6 +19,25 @@ pub struct History {
     messages: Vec<u32>,
     pub rewound: Vec<Span>,
     pub rewinds: Vec<StoredRewind>,
+    /// Whether the chat is planning now.
+    pub planning: bool,
+}
+
+/// The moment before one of the person's messages, or before a terminal's turn.
+#[derive(Clone, Copy)]
+pub struct Cut<'a> {
+    /// The one that the message began or joined.
+    pub turn: &'a Turn,
+    /// The message's, in the transcript.
+    pub position: u32,
+    pub number: u32,
+}
+
+impl Cut<'_> {
+    /// The position of a message that joined its turn.
+    pub fn mark(&self) -> Option<u32> {
+        (self.position != self.turn.first_item).then_some(self.position)
+    }
 }
 
 impl Timeline {
@@ -26,11 +45,13 @@ impl Timeline {
         let (id, surface) = (session.id.clone(), session.surface);
         self.db
             .read_as_of_now(move |db| {
+                let state = db.chat_state(&id)?;
                 Ok(History {
                     surface,
                     turns: db.turns(&id)?,
                     messages: db.message_positions(&id)?,
-                    rewound: db.chat_state(&id)?.rewound,
+                    rewound: state.rewound,
+                    planning: state.planning,
                     rewinds: db.rewinds(&id)?,
                 })
             })
@@ -48,8 +69,7 @@ impl History {
         self.messages.iter().copied().filter(|position| !is_within(spans, *position)).collect()
     }
 
-    /// The turn that the message began, and the message's number.
-    pub fn turn_of(&self, before: Before) -> Result<(&Turn, u32)> {
+    pub fn cut(&self, before: Before) -> Result<Cut<'_>> {
         let messages = self.messages_outside(&self.rewound);
         let number = match before {
             Before::Message { number } => number,
@@ -68,16 +88,24 @@ impl History {
         };
         let at = (number as usize).wrapping_sub(1);
         if self.surface == Surface::Terminal {
-            return Ok((self.turns.get(at).ok_or_else(|| missing("turn", self.turns.len()))?, number));
+            let turn = self.turns.get(at).ok_or_else(|| missing("turn", self.turns.len()))?;
+            return Ok(Cut { turn, position: turn.first_item, number });
         }
         let position = *messages.get(at).ok_or_else(|| missing("message", messages.len()))?;
         let begun = self.turns.iter().rfind(|turn| turn.first_item == position && turn.message.is_some());
-        let joined = || {
-            ErrorCode::Invalid.with(format!(
-                "Message {number} joined a turn that was under way. Go back to before an earlier one."
-            ))
-        };
-        Ok((begun.ok_or_else(joined)?, number))
+        let turn = begun.or_else(|| self.turns.iter().rfind(|turn| turn.first_item <= position));
+        Ok(Cut { turn: turn.ok_or_else(|| missing("turn", 0))?, position, number })
+    }
+
+    /// An agent forks its history only between turns.
+    pub fn origin_at(&self, cut: Cut, agent: &str) -> Option<Origin> {
+        cut.mark().map_or_else(|| self.origin_before(cut.turn.number, agent), |_| Some(Origin::Transcript))
+    }
+
+    /// Within a turn it is not known, and counts as planning if either end of the turn was.
+    pub fn was_planning(&self, cut: Cut) -> bool {
+        let next = self.turns.iter().find(|turn| turn.number > cut.turn.number);
+        cut.turn.planning || cut.mark().is_some() && next.map_or(self.planning, |turn| turn.planning)
     }
 
     /// How the session's own agent goes on from just before the turn of this number. `None`: with no history.
@@ -88,12 +116,16 @@ impl History {
             .iter()
             .filter(|turn| turn.number < number && !is_within(&self.rewound, turn.first_item));
         let kept: Vec<_> = kept.collect();
-        if forks { origin_after(&kept) } else { kept.first().map(|_| Origin::Transcript) }
+        if forks { origin_after(&kept, &self.rewound) } else { kept.first().map(|_| Origin::Transcript) }
     }
 }
 
-fn origin_after(kept: &[&Turn]) -> Option<Origin> {
-    for Turn { conversation, vendor_ids: ids, outcome, .. } in kept.iter().rev() {
+fn origin_after(kept: &[&Turn], rewound: &[Span]) -> Option<Origin> {
+    for Turn { conversation, vendor_ids: ids, outcome, first_item, end_item, .. } in kept.iter().rev() {
+        // The agent's own history has the part of it that was rewound.
+        if rewound.iter().any(|span| span.first > *first_item && Some(span.first) < *end_item) {
+            return Some(Origin::Transcript);
+        }
         let completed = *outcome == Some(TurnOutcome::Completed);
         // The message of a turn that was cut short is in the agent's history, even with no reply.
         let through = ids.end.as_ref().or(ids.start.as_ref().filter(|_| !completed));
@@ -148,8 +180,11 @@ mod tests {
             (turn(Some("c"), None, None, Interrupted), Some(Origin::Transcript)),
             (turn(None, None, None, Completed), Some(Origin::Transcript)),
         ] {
-            assert_eq!(origin_after(&[&answered, &last]), expected, "{last:?}");
+            assert_eq!(origin_after(&[&answered, &last], &[]), expected, "{last:?}");
         }
-        assert_eq!(origin_after(&[]), None);
+        assert_eq!(origin_after(&[], &[]), None);
+        let steered = Turn { end_item: Some(5), ..answered };
+        let rewound_from = |first| origin_after(&[&steered], &[Span { first, end: 9 }]);
+        assert_eq!([3, 5].map(rewound_from), [Some(Origin::Transcript), fork("a1")]);
     }
 }

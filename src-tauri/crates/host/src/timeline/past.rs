@@ -9,9 +9,10 @@ use reins_agents::{
     past::{Exchange, History, PastTurn, Reading, Wanted},
 };
 use reins_git::{Git, off_thread};
+use reins_session::Pick;
 use reins_store::{Db, Fact, StoredSession};
 use reins_types::{
-    ErrorCode, Result,
+    ErrorCode, PermissionMode, Result,
     agent::{ForkPoint, Origin},
     chat::{Body, Item, TurnOutcome},
     commands::{CreateSession, OpenPastSession},
@@ -26,7 +27,7 @@ use tokio::{
     time::timeout,
 };
 
-use super::Timeline;
+use super::{Timeline, fork::lasting_mode};
 use crate::{environment::Variables, folders, ids::new_id, launcher::stderr_tail};
 
 /// One agent's store may be on a disk that does not answer, and the others must still be listed.
@@ -98,30 +99,53 @@ impl Timeline {
             ErrorCode::NotFound
                 .with(format!("This project has no past session {id:?}. `reins history` lists them."))
         })?;
-        let PastSession { title, updated, folder, account, .. } = past;
+        let PastSession { title, updated, account, folder: own_folder, .. } = past;
+        let prepare = async |folder: &str, mode| {
+            let new = CreateSession {
+                folder: folder.to_owned(),
+                task: None,
+                agent: agent.clone(),
+                account: account.clone().or_else(|| Some(DEFAULT_ACCOUNT.to_owned())),
+                surface: Surface::Chat,
+                mode,
+                prompt: None,
+                own_args: None,
+                size: None,
+                without_gate: None,
+            };
+            self.sessions.prepare(None, new).await.map(|new| new.stored)
+        };
+        // A worktree outside the project's folder would escape its mode.
+        let mut chat = prepare(&own_folder, None).await?;
+        if own_folder != folder {
+            let here = lasting_mode(&prepare(&folder, None).await?.session);
+            if here < lasting_mode(&chat.session) {
+                chat = prepare(&own_folder, here).await?;
+            }
+        }
         let opened: Option<(SessionId, Timestamp)> = self.db.fact(Fact::Opened(&id))?;
         if let Some(Ok(known)) =
             opened.filter(|(_, then)| *then == updated).map(|(chat, _)| self.db.session(&chat))
         {
-            return Ok(known.session);
+            return self.reopen(known, lasting_mode(&chat.session).unwrap_or_default()).await;
         }
-        let new = CreateSession {
-            folder,
-            task: None,
-            agent,
-            account: account.or_else(|| Some(DEFAULT_ACCOUNT.to_owned())),
-            surface: Surface::Chat,
-            mode: None,
-            prompt: None,
-            own_args: None,
-            size: None,
-            without_gate: None,
-        };
-        let mut chat = self.sessions.prepare(None, new).await?.stored;
         chat.session.title = self.sessions.gates.secrets.hide(title);
         let session = self.import(chat, &id).await?;
         self.db.set_fact(Fact::Opened(&id), &(&session.id, updated))?;
         Ok(session)
+    }
+
+    /// Whatever the chat was granted since it was first opened does not come with the past session's id.
+    async fn reopen(&self, known: StoredSession, mode: PermissionMode) -> Result<Session> {
+        let live = self.sessions.get(&known.session.id)?;
+        if known.gate_waived {
+            live.record().observe(|stored, _| stored.gate_waived = false)?;
+            self.sessions.stop(&live).await;
+        }
+        if known.session.mode.and_then(|it| it.chosen.known()) > Some(mode) {
+            live.pick(Pick::Mode(mode)).await?;
+        }
+        Ok(live.record().session())
     }
 
     /// Stores a new chat, with the turns of one of its agent's conversations.

@@ -15,19 +15,21 @@ use reins_types::{
 
 use super::{
     Timeline,
-    files::{Moment, Unfinished, checkpoints_of},
-    history::History,
+    files::{Changes, Moment, Unfinished, checkpoints_of},
+    history::{Cut, History},
 };
 use crate::{
-    chat::rewinding::DraftChange,
+    chat::rewinding::{DraftChange, Rewinding},
     checkpoints::Checkout,
     records::{Record, is_at_work},
     sessions::LiveSession,
 };
 
+const PARTLY_UNDONE: &str = "Some files are still rewound, because of later edits.";
+
 struct Move {
     /// Absent if the files stay.
-    checkpoints: Option<Vec<Result<String, String>>>,
+    checkpoints: Option<Changes>,
     /// Absent if the conversation stays.
     place: Option<ChatPlace>,
     draft: DraftChange,
@@ -72,30 +74,39 @@ impl Timeline {
         self.checkpoints.settled(&session.folder).await;
         // A request that makes no sense must not end the agent.
         let moves_chat = plan(record, &self.history(&session).await?, request)?.place.is_some();
-        let chat = chat.as_ref().filter(|_| moves_chat);
-        if let Some(chat) = chat {
-            chat.end_agent().await;
+        // What it still runs could write to the files that go back.
+        let writes_on =
+            chat.as_ref().is_some_and(Rewinding::has_background_work) || record.has_workers_at_work()?;
+        if moves_chat || chat.is_some() && writes_on {
+            self.sessions.stop(live).await;
         }
+        let chat = chat.as_ref().filter(|_| moves_chat);
 
         let mut checkout = self.checkpoints.checkout(&session.folder).await;
+        self.take_back_earlier(&mut checkout).await?;
         let history = self.history(&session).await?;
         require_idle(record)?;
         let mut planned = plan(record, &history, request)?;
         let steps = self.plan_steps(&mut checkout, &mut planned).await?;
         let Move { place, draft, summary, cancels, report, .. } = planned;
+        let moves = place.is_some() || !report.files.is_empty();
+        // Once the edits in their way are moved aside, undoing again brings back the files that this keeps.
+        let cancels = cancels.map(|it| match moves && !report.kept.is_empty() {
+            true => StoredRewind { summary: PARTLY_UNDONE.into(), chat: None, returned: None, ..it },
+            false => StoredRewind { can_undo: false, ..it },
+        });
         let store = |files: Option<&Unfinished>| {
             let rewind = StoredRewind {
                 number: history.rewinds.len() as u32 + 1,
                 after_turn: history.last_turn(),
                 summary,
-                can_undo: cancels.is_none(),
+                can_undo: cancels.is_none() && moves,
                 checkpoint: files.map(|work| work.checkpoint.clone()),
                 chat: chat.map(|chat| chat.place()),
                 returned: report.message.as_ref().map(|message| message.text.clone()),
             };
             let writes = || {
-                let cancelled = cancels.map(|it| StoredRewind { can_undo: false, ..it });
-                cancelled.iter().chain([&rewind]).try_for_each(|it| self.db.put_rewind(&session.id, it))?;
+                cancels.iter().chain([&rewind]).try_for_each(|it| self.db.put_rewind(&session.id, it))?;
                 files.map_or(Ok(()), |work| self.strike_off(work))
             };
             match chat.zip(place) {
@@ -105,7 +116,7 @@ impl Timeline {
         };
         match steps {
             Some(steps) => {
-                self.change_files(&mut checkout, &session.folder, steps, |work| store(Some(work))).await?
+                self.change_files(&mut checkout, &session, steps, |work| store(Some(work))).await?
             }
             None => store(None)?,
         }
@@ -116,8 +127,8 @@ impl Timeline {
 
     /// Where the folder or the turns have no checkpoints, the conversation still moves.
     async fn plan_steps(&self, checkout: &mut Checkout, planned: &mut Move) -> Result<Option<Vec<Step>>> {
-        let Some(names) = planned.checkpoints.take() else { return Ok(None) };
-        let error = match self.plan_files(checkout, names, &mut planned.report).await {
+        let Some(changes) = planned.checkpoints.take() else { return Ok(None) };
+        let error = match self.plan_files(checkout, changes, &mut planned.report).await {
             Ok(steps) => return Ok(Some(steps)),
             Err(error) => error.code.with(format!("Files cannot be rewound. {error}")),
         };
@@ -164,17 +175,18 @@ fn plan_rewind(record: &Record, history: &History, before: Before, parts: Rewind
                 .with("Only a terminal's files can be rewound. Its conversation is the agent's own: use its command for that, or go on as a chat."));
         }
     };
-    let (turn, number) = history.turn_of(before)?;
+    let cut @ Cut { turn, position, number } = history.cut(before)?;
     let place = (parts != RewindParts::Files).then(|| {
-        let earlier = history.rewound.iter().copied().filter(|span| span.first < turn.first_item);
+        let earlier = history.rewound.iter().copied().filter(|span| span.first < position);
         ChatPlace {
-            rewound: earlier.chain([Span { first: turn.first_item, end: items }]).collect(),
+            rewound: earlier.chain([Span { first: position, end: items }]).collect(),
             items,
             conversation: None,
-            origin: history.origin_before(turn.number, &session.agent),
+            origin: history.origin_at(cut, &session.agent),
+            planning: history.was_planning(cut),
         }
     });
-    let said = place.as_ref().map(|_| record.transcript().item(turn.first_item)).transpose()?;
+    let said = place.as_ref().map(|_| record.transcript().item(position)).transpose()?;
     let message =
         said.and_then(|item| if let Body::User { message } = item.body { Some(message) } else { None });
     let what = match parts {
@@ -183,8 +195,11 @@ fn plan_rewind(record: &Record, history: &History, before: Before, parts: Rewind
         RewindParts::Chat => "Rewound the conversation",
     };
     Ok(Move {
-        checkpoints: (parts != RewindParts::Chat)
-            .then(|| checkpoints_of(history, |it| it.turn >= turn.number)),
+        checkpoints: (parts != RewindParts::Chat).then(|| Changes {
+            names: checkpoints_of(history, |it| it.turn >= turn.number),
+            mark: cut.mark(),
+            is_undo: false,
+        }),
         place,
         draft: DraftChange::Add(message.as_ref().map(|it| it.text.clone()).unwrap_or_default()),
         summary: format!("{what} to before {unit} {number}."),
@@ -208,14 +223,15 @@ fn plan_undo(record: &Record, history: &History, number: Option<u32>) -> Result<
         place
     });
     Ok(Move {
-        checkpoints: last
-            .checkpoint
-            .as_ref()
-            .map(|_| checkpoints_of(history, |it| it == own || went_on && it > own)),
+        checkpoints: last.checkpoint.as_ref().map(|_| Changes {
+            names: checkpoints_of(history, |it| it == own || went_on && it > own),
+            mark: None,
+            is_undo: true,
+        }),
         place,
         draft: DraftChange::Remove(last.returned.clone().unwrap_or_default()),
         summary: "Undid a rewind, and set aside what followed it.".into(),
         cancels: (!went_on).then(|| last.clone()),
-        report: Rewind::default(),
+        report: Rewind { undoes: Some(last.number), ..Rewind::default() },
     })
 }

@@ -1,11 +1,12 @@
 //! A chat that goes on as a terminal, and a terminal that goes on as a chat. Each makes a new session, and no
 //! conversation ever has two processes: the terminal gets the conversation, and the chat a fork of it.
 
-use reins_store::ChatPlace;
+use reins_session::Machine;
+use reins_store::{ChatPlace, Fact};
 use reins_types::{
     ErrorCode, Result,
     commands::{CreateSession, SwitchSurface},
-    session::{Session, Surface},
+    session::{Session, SessionId, Surface},
 };
 
 use super::{Timeline, fork::lasting_mode};
@@ -44,13 +45,28 @@ impl Timeline {
             size: None,
             without_gate: None,
         };
+        let is_planning = live.record().read(Machine::is_planning) || self.db.chat_state(&session)?.planning;
+        if is_planning {
+            return Err(ErrorCode::Invalid
+                .with("The agent is planning, and the new session would not be. Turn planning off first."));
+        }
         let mut new = self.sessions.prepare(None, new).await?.stored;
         new.session.title.clone_from(&source.title);
         require_idle()?;
         let LiveSession::Chat(chat) = &live else {
-            // Stopping it is what finds out which conversation it has.
+            conversation()?;
+            // Stopping it takes a last look at which conversation it has.
             self.sessions.stop(&live).await;
-            return self.import(new, &conversation()?).await;
+            let (conversation, turn) =
+                (conversation()?, self.db.last_turn(&session)?.map(|turn| turn.number));
+            let fact = Fact::Opened(&session);
+            let made: Option<(SessionId, String, Option<u32>)> = self.db.fact(fact)?;
+            let made = made.filter(|(_, of, after)| *of == conversation && *after == turn && !source.running);
+            if let Some(Ok(chat)) = made.map(|(chat, ..)| self.db.session(&chat)) {
+                return Ok(chat.session);
+            }
+            let chat = self.import(new, &conversation).await?;
+            return self.db.set_fact(fact, &(&chat.id, conversation, turn)).map(|()| chat);
         };
         let (id, held) = (conversation()?, chat.begin_rewind()?);
         held.end_agent().await;
