@@ -92,6 +92,7 @@ need_test_tools() {
   lacks openssl openssl
   lacks sqlite3 sqlite3
   lacks git-crypt git-crypt
+  lacks gh gh
   if on_linux; then
     lacks WebKitWebDriver webkit2gtk-driver
     lacks xdotool xdotool

@@ -16,6 +16,9 @@ use crate::{
     launch::{Launch, LaunchRequest},
     log::{LogEntry, LogFilter, SuggestedRule},
     past::PastSessions,
+    pull_request::{
+        Feedback, Linked, MergeMethod, Proposal, PullRequest, PullRequestDetails, PullRequestText,
+    },
     review::{Changes, FileDiff, Merge, Update},
     rewind::{Before, Rewind, RewindRequest},
     rules::{Checked, ProjectRules, RuleChange},
@@ -198,6 +201,51 @@ macro_rules! command_table {
             Control abort_merge: AbortMerge { folder: String } -> ();
             /// One message to the agent of a chat or a terminal, which is started if need be.
             Control tell_agent: TellAgent { session: SessionId, text: String } -> ();
+
+            /// The issue or pull request that a link leads to.
+            Control read_link: ReadLink { link: String } -> Linked;
+            /// As `create_task`, for an issue or on a pull request's branch. No name: from its title, or that branch.
+            Control create_linked_task: CreateLinkedTask {
+                folder: String,
+                link: String,
+                name: Option<String>,
+                base: Option<String>,
+                mode: Option<PermissionMode>
+            } -> Task;
+            /// Lets the project's trust reach into a task that holds a stranger's code, and sets the task up.
+            Control trust_fork: TrustFork { task: TaskId } -> Task;
+            /// Says that somebody is looking. Tasks' pull requests are read again, unless that was done lately.
+            View refresh_pull_requests: RefreshPullRequests {} -> ();
+            /// Asks GitHub now. Null: the task has none.
+            Control read_pull_request: ReadPullRequest { task: TaskId } -> Option<PullRequestDetails>;
+            Control propose_pull_request: ProposePullRequest { task: TaskId } -> Proposal;
+            /// Has an agent write the title, and fill in `body`. No agent: the task's latest.
+            Control draft_pull_request: DraftPullRequest { task: TaskId, body: String, agent: Option<String> } -> PullRequestText;
+            /// Pushes first, and with a message commits before that. No title or body: the proposal's.
+            Control create_pull_request: CreatePullRequest {
+                task: TaskId,
+                title: Option<String>,
+                body: Option<String>,
+                draft: bool,
+                commit_message: Option<String>,
+                accepted: Option<String>
+            } -> PullRequest;
+            /// A message for an agent, with the logs or the comments as quoted data.
+            Control read_feedback: ReadFeedback { task: TaskId, about: Feedback } -> String;
+            /// Returns once the checks of the last push have ended, or none has appeared for a minute.
+            Control await_checks: AwaitChecks { task: TaskId } -> PullRequest;
+            /// True for the first caller after a task's checks have ended, so that one window of many announces that.
+            View claim_checks: ClaimChecks { task: TaskId } -> bool;
+            Control mark_pull_request_ready: MarkPullRequestReady { task: TaskId } -> PullRequest;
+            /// Refused unless it is still at the commit `head`. No method: the person's usual one.
+            Control merge_pull_request: MergePullRequest {
+                task: TaskId,
+                method: Option<MergeMethod>,
+                head: Option<String>,
+                accepted: Option<String>
+            } -> PullRequest;
+            /// After the merge: removes the task, and deletes its branch here and on GitHub. Says what was done.
+            Control tidy_pull_request: TidyPullRequest { task: TaskId } -> String;
 
             View list_sessions: ListSessions {} -> Vec<Session>;
             /// The bytes of memory that each running session's process tree uses, measured now.

@@ -33,6 +33,8 @@ pub enum ErrorCode {
     NotRepository,
     /// The first line says what was not done, and the rest is what git and its hooks wrote.
     GitFailed,
+    /// GitHub cannot be used: `gh` is missing or signed out, the remote is elsewhere, the quota is spent, or it is down.
+    ForgeUnavailable,
     /// A task was not removed, because of work that is not in its base.
     Unmerged,
     /// Nothing was done, and each line of the message is a warning. To go ahead, call again with it as `accepted`.

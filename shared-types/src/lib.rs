@@ -15,6 +15,7 @@ pub mod log;
 mod mode;
 pub mod monitor;
 pub mod past;
+pub mod pull_request;
 pub mod review;
 pub mod rewind;
 pub mod rules;

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    PermissionMode,
+    ErrorCode, PermissionMode, Result,
+    pull_request::{PullRequest, TaskFork, TaskSource},
     session::{SessionId, Timestamp},
 };
 
@@ -62,9 +63,36 @@ pub struct Task {
     pub setup: Option<Setup>,
     pub created: Timestamp,
     pub removed: Option<Timestamp>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub source: Option<TaskSource>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub fork: Option<TaskFork>,
+    #[serde(
+        default,
+        deserialize_with = "crate::tolerant::optional",
+        skip_serializing_if = "Option::is_none"
+    )]
+    #[cfg_attr(test, ts(optional))]
+    pub pull_request: Option<PullRequest>,
 }
 
 impl Task {
+    /// Its fork, if that is somebody else's and the person has not trusted its code.
+    pub fn stranger(&self) -> Option<&TaskFork> {
+        self.fork.as_ref().filter(|fork| !fork.trusted)
+    }
+
+    pub fn require_no_stranger(&self) -> Result<()> {
+        let Some(TaskFork { owner, .. }) = self.stranger() else { return Ok(()) };
+        Err(ErrorCode::Forbidden.with(format!(
+            "The code of the task {} is from {owner}'s fork, so nothing is set up or run there. Read it, then trust \
+             it in the task, or with `reins task trust NAME`.",
+            self.name
+        )))
+    }
+
     /// The branch that was made for it, which is the only one that its removal may delete.
     pub fn own_branch(&self) -> &str {
         self.left_branch.as_deref().unwrap_or(&self.branch)

@@ -22,6 +22,14 @@ pub fn list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(from: D) -> Result<V
     Ok(Vec::deserialize(from)?.into_iter().filter_map(known).collect())
 }
 
+/// Leaves out a value that cannot be read.
+pub fn optional<'de, D: Deserializer<'de>, T: Deserialize<'de>>(from: D) -> Result<Option<T>, D::Error> {
+    Ok(match Either::deserialize(from)? {
+        Either::Known(value) => value,
+        Either::Other(IgnoredAny) => None,
+    })
+}
+
 pub fn body<'de, D: Deserializer<'de>>(from: D) -> Result<Body, D::Error> {
     #[derive(Deserialize)]
     struct Kind {

@@ -4,6 +4,7 @@ import { useStore } from "zustand";
 import { EachHost, useHosts } from "../hosts/context";
 import { Unanswered } from "../hosts/HostState";
 import { useNotifications } from "../inbox/notifications";
+import { usePullRequests } from "../pulls/usePullRequests";
 import { Boundary } from "../kit/Boundary";
 import { lazyView } from "../kit/lazy";
 import { Palette } from "../palette/Palette";
@@ -42,6 +43,7 @@ export function Workspace() {
 
 function Notifications() {
   useNotifications();
+  usePullRequests();
   return null;
 }
 

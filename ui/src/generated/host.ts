@@ -172,6 +172,11 @@ export type Author = "person" | "agent" | "tool";
 export type AwaitChat = { session: string, seconds?: number | null, };
 
 /**
+ * Returns once the checks of the last push have ended, or none has appeared for a minute.
+ */
+export type AwaitChecks = { task: string, };
+
+/**
  * Returns once the task's set-up has ended.
  */
 export type AwaitSetup = { task: string, };
@@ -377,10 +382,14 @@ rewound: Array<Span>, };
  */
 export type CheckCall = { folder: string, mode?: PermissionMode | null, tool: string, subject: string, };
 
+export type CheckResult = { name: string, state: CheckState, url: string | null, };
+
 /**
  * Has each installed agent asked whether it is signed in. The answers follow in the list of agents.
  */
 export type CheckSignIn = Record<symbol, never>;
+
+export type CheckState = "failed" | "running" | "passed" | "skipped";
 
 export type Checked = { verdict: Verdict, 
 /**
@@ -395,6 +404,21 @@ problems: Array<string>,
  * What the verdict leaves out: a rule in one agent's own settings, or an allow rule that waits for trust.
  */
 notes: Array<string>, };
+
+export type Checks = { passed: number, failed: number, running: number, 
+/**
+ * Such as "1 of 4 checks failed".
+ */
+summary: string, 
+/**
+ * When Reins saw the last of them end, which is when it notifies. Absent if they had ended before it looked.
+ */
+finished: number | null, };
+
+/**
+ * True for the first caller after a task's checks have ended, so that one window of many announces that.
+ */
+export type ClaimChecks = { task: string, };
 
 /**
  * True for the first caller only, so that one window of many announces a request.
@@ -445,6 +469,16 @@ export type ContentGroup = { title: string, effect: string, content: Array<Conte
 export type ContentKind = "hook" | "plugin" | "server" | "setup" | "skill" | "allow" | "setting" | "script" | "unreadable";
 
 export type Conversation = { "type": "new", id: string, } | { "type": "resume", id: string, };
+
+/**
+ * As `create_task`, for an issue or on a pull request's branch. No name: from its title, or that branch.
+ */
+export type CreateLinkedTask = { folder: string, link: string, name?: string | null, base?: string | null, mode?: PermissionMode | null, };
+
+/**
+ * Pushes first, and with a message commits before that. No title or body: the proposal's.
+ */
+export type CreatePullRequest = { task: string, title?: string | null, body?: string | null, draft: boolean, commit_message?: string | null, accepted?: string | null, };
 
 /**
  * Adds the folder as a project, records the session's mode and starts its process.
@@ -595,6 +629,11 @@ holds: boolean, agents: Array<AgentReport>, };
 export type DraftCommit = { folder: string, paths?: Array<string> | null, agent?: string | null, };
 
 /**
+ * Has an agent write the title, and fill in `body`. No agent: the task's latest.
+ */
+export type DraftPullRequest = { task: string, body: string, agent?: string | null, };
+
+/**
  * As `draft_commit`, for all of a task's changes.
  */
 export type DraftSquash = { task: string, agent?: string | null, };
@@ -613,7 +652,7 @@ export type Enforcement = {
  */
 missing: string | null, sentence: string, time_limits: TimeLimits, };
 
-export type ErrorCode = "invalid" | "not_found" | "forbidden" | "too_large" | "agent_missing" | "signed_out" | "usage_limit" | "agent_failed" | "conversation_lost" | "folder_gone" | "not_repository" | "git_failed" | "unmerged" | "unconfirmed" | "untrusted" | "gate_missing" | "settings_broken" | "already_answered" | "disconnected" | "system";
+export type ErrorCode = "invalid" | "not_found" | "forbidden" | "too_large" | "agent_missing" | "signed_out" | "usage_limit" | "agent_failed" | "conversation_lost" | "folder_gone" | "not_repository" | "git_failed" | "forge_unavailable" | "unmerged" | "unconfirmed" | "untrusted" | "gate_missing" | "settings_broken" | "already_answered" | "disconnected" | "system";
 
 /**
  * Something that will not follow the shared default.
@@ -626,6 +665,11 @@ export type Exception = { "type": "agent", agent: string, name: string, mode: La
 export type Excerpt = { before: string, found: string, after: string, };
 
 export type ExplainLaunch = { request: LaunchRequest, };
+
+/**
+ * What an agent can be asked to deal with.
+ */
+export type Feedback = "failed_checks" | "comments";
 
 /**
  * A named value, as text.
@@ -1033,6 +1077,19 @@ export type LinkId = {
 page: number, attempt: number, };
 
 /**
+ * The issue or pull request that a link leads to.
+ */
+export type Linked = { source: TaskSource, comments: number, 
+/**
+ * For a pull request from somebody else's fork: who owns that.
+ */
+fork: string | null, 
+/**
+ * A first message for an agent, with the text and the comments as quoted data.
+ */
+prompt: string, };
+
+/**
  * The agent's own allow rules, from the session's arguments and the user's configuration.
  */
 export type ListAllowed = { session: string, };
@@ -1146,9 +1203,20 @@ limit?: number | null, };
 
 export type LogOutcome = "allowed" | "denied" | "left_to_mode" | "waiting" | "in_terminal" | "cancelled" | "expired" | "mode_changed";
 
+export type MarkPullRequestReady = { task: string, };
+
 export type MarkRead = { session: string, };
 
 export type Merge = { "type": "merged" } | { "type": "conflicts", files: Array<string>, prompt: string, };
+
+export type MergeMethod = "merge" | "squash" | "rebase";
+
+export type MergeObstacle = "conflicts" | "behind" | "blocked";
+
+/**
+ * Refused unless it is still at the commit `head`. No method: the person's usual one.
+ */
+export type MergePullRequest = { task: string, method?: MergeMethod | null, head?: string | null, accepted?: string | null, };
 
 /**
  * Into its base. With a message, it commits first. With conflicts, the base is not changed.
@@ -1426,6 +1494,70 @@ export type ProjectSettings = { mode: PermissionMode | null, monitor?: boolean,
 accounts?: { [key in string]: string }, };
 
 /**
+ * What a new pull request would be, before the person has edited it.
+ */
+export type Proposal = { 
+/**
+ * `owner/name`.
+ */
+repository: string, base: string, title: string, 
+/**
+ * One for each of the repository's templates, or else one from the commits.
+ */
+bodies: Array<ProposedBody>, };
+
+export type ProposePullRequest = { task: string, };
+
+export type ProposedBody = { 
+/**
+ * The template's file name.
+ */
+template: string | null, text: string, };
+
+/**
+ * As GitHub last reported it.
+ */
+export type PullRequest = { number: number, url: string, title: string, state: PullRequestState, 
+/**
+ * The branch that it would be merged into.
+ */
+base: string, 
+/**
+ * Its last commit.
+ */
+head: string, 
+/**
+ * When Reins first saw that commit there. Checks take a moment to appear.
+ */
+head_seen: number, 
+/**
+ * Absent where none has been reported.
+ */
+checks: Checks | null, review: ReviewDecision | null, 
+/**
+ * Unresolved threads, and reviews that ask for something.
+ */
+comments: number, obstacle: MergeObstacle | null, 
+/**
+ * Why the last attempt to read it failed, so that the rest may be out of date.
+ */
+stale: string | null, };
+
+export type PullRequestDetails = { pull_request: PullRequest, 
+/**
+ * Failed ones first, then running ones.
+ */
+checks: Array<CheckResult>, comments: Array<ReviewThread>, 
+/**
+ * Those that the repository allows, with the person's usual one first.
+ */
+methods: Array<MergeMethod>, };
+
+export type PullRequestState = "draft" | "open" | "merged" | "closed";
+
+export type PullRequestText = { title: string, body: string, };
+
+/**
  * Why Reins started a session.
  */
 export type Purpose = { "type": "script", name: string, } | { "type": "draft" };
@@ -1460,12 +1592,22 @@ export type ReadBackground = { session: string, position: number, };
  */
 export type ReadDiff = { folder: string, path: string, from?: string | null, };
 
+/**
+ * A message for an agent, with the logs or the comments as quoted data.
+ */
+export type ReadFeedback = { task: string, about: Feedback, };
+
 export type ReadImage = { session?: string | null, image: string, };
 
 /**
  * Those of the files that Arguments name by an absolute path and that can be read, for previews.
  */
 export type ReadLaunchFiles = { paths: Array<string>, };
+
+/**
+ * The issue or pull request that a link leads to.
+ */
+export type ReadLink = { link: string, };
 
 /**
  * Newest first.
@@ -1476,6 +1618,11 @@ export type ReadLog = { filter: LogFilter, };
  * The bytes of memory that each running session's process tree uses, measured now.
  */
 export type ReadMemory = Record<symbol, never>;
+
+/**
+ * Asks GitHub now. Null: the task has none.
+ */
+export type ReadPullRequest = { task: string, };
 
 export type ReadTurnDiff = { session: string, turn: number, path: string, };
 
@@ -1501,6 +1648,11 @@ path: string, } | { "type": "unreadable", why: string, } | { "type": "too_large"
  * Fetches, and rebases the task on its base. With conflicts, nothing is changed.
  */
 export type RebaseTask = { task: string, accepted?: string | null, };
+
+/**
+ * Says that somebody is looking. Tasks' pull requests are read again, unless that was done lately.
+ */
+export type RefreshPullRequests = Record<symbol, never>;
 
 /**
  * Deletes its sessions and tasks too, once the warning of that is `accepted`. Its folder is not touched.
@@ -1565,6 +1717,21 @@ export type RestoreTask = { task: string, };
 export type ResumeAtReset = { session: string, };
 
 export type ResumeQueue = { session: string, };
+
+export type ReviewDecision = "approved" | "changes_requested" | "review_required";
+
+/**
+ * An unresolved thread, or a review's own text.
+ */
+export type ReviewThread = { 
+/**
+ * Such as `src/cart.ts:3-5`. Absent for a review's own text.
+ */
+place: string | null, 
+/**
+ * The lines of the diff that it is about.
+ */
+lines: string, comments: Array<ThreadComment>, };
 
 export type RevokeDevice = { device: string, };
 
@@ -1839,6 +2006,8 @@ export type SlashCommand = {
  */
 name: string, description: string, hint: string | null, };
 
+export type SourceKind = "issue" | "pull_request";
+
 /**
  * The items from `first` up to, but without, `end`.
  */
@@ -1956,7 +2125,25 @@ mode: PermissionMode | null, state: TaskState,
 /**
  * Absent once there is nothing to say about setting it up.
  */
-setup: Setup | null, created: number, removed: number | null, };
+setup: Setup | null, created: number, removed: number | null, source?: TaskSource, fork?: TaskFork, pull_request?: PullRequest, };
+
+/**
+ * Where the code of a task comes from, if it began at a pull request from a fork, or at a task that did.
+ */
+export type TaskFork = { owner: string, 
+/**
+ * What Push goes to. Absent if the fork has been deleted.
+ */
+url: string | null, branch: string, 
+/**
+ * Until the person says so, the project's trust does not reach into the task, and Reins runs nothing there.
+ */
+trusted: boolean, };
+
+/**
+ * What a task was started from.
+ */
+export type TaskSource = { kind: SourceKind, number: number, title: string, url: string, };
 
 export type TaskState = "setting_up" | "ready" | "merged" | "missing" | "removed";
 
@@ -1980,6 +2167,13 @@ export type TerminalEvent = { "type": "snapshot", size: TerminalSize,
 length: number, } | { "type": "resized", size: TerminalSize, } | { "type": "exited", code: number | null, };
 
 export type TerminalSize = { cols: number, rows: number, };
+
+export type ThreadComment = { author: string, text: string, };
+
+/**
+ * After the merge: removes the task, and deletes its branch here and on GitHub. Says what was done.
+ */
+export type TidyPullRequest = { task: string, };
 
 /**
  * The limits that Reins can hold Full access to.
@@ -2012,6 +2206,11 @@ project: string, state: TrustState, groups: Array<ContentGroup>,
  * chat's until its turn ends.
  */
 behind: Array<string>, };
+
+/**
+ * Lets the project's trust reach into a task that holds a stranger's code, and sets the task up.
+ */
+export type TrustFork = { task: string, };
 
 /**
  * `shown` holds the ids of the content that the person saw. Refused if there is now any other.
@@ -2282,6 +2481,20 @@ export type Commands = {
   rebase_task: { params: RebaseTask, result: Update },
   abort_merge: { params: AbortMerge, result: null },
   tell_agent: { params: TellAgent, result: null },
+  read_link: { params: ReadLink, result: Linked },
+  create_linked_task: { params: CreateLinkedTask, result: Task },
+  trust_fork: { params: TrustFork, result: Task },
+  refresh_pull_requests: { params: RefreshPullRequests, result: null },
+  read_pull_request: { params: ReadPullRequest, result: PullRequestDetails | null },
+  propose_pull_request: { params: ProposePullRequest, result: Proposal },
+  draft_pull_request: { params: DraftPullRequest, result: PullRequestText },
+  create_pull_request: { params: CreatePullRequest, result: PullRequest },
+  read_feedback: { params: ReadFeedback, result: string },
+  await_checks: { params: AwaitChecks, result: PullRequest },
+  claim_checks: { params: ClaimChecks, result: boolean },
+  mark_pull_request_ready: { params: MarkPullRequestReady, result: PullRequest },
+  merge_pull_request: { params: MergePullRequest, result: PullRequest },
+  tidy_pull_request: { params: TidyPullRequest, result: string },
   list_sessions: { params: ListSessions, result: Array<Session> },
   read_memory: { params: ReadMemory, result: { [key in string]: number } },
   create_session: { params: CreateSession, result: Session },
@@ -2437,6 +2650,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "answer_request": "approve",
   "ask_for_offer": "control",
   "await_chat": "agent",
+  "await_checks": "control",
   "await_setup": "view",
   "cancel_pairing": "owner",
   "change_project_rules": "control",
@@ -2444,10 +2658,13 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "change_settings": "control",
   "check_call": "agent",
   "check_sign_in": "control",
+  "claim_checks": "view",
   "claim_notification": "view",
   "clear_merged": "control",
   "commit_changes": "control",
   "commit_files": "control",
+  "create_linked_task": "control",
+  "create_pull_request": "control",
   "create_session": "control",
   "create_task": "control",
   "delete_task": "control",
@@ -2456,6 +2673,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "dismiss_notice": "control",
   "dismiss_setup": "control",
   "draft_commit": "control",
+  "draft_pull_request": "control",
   "draft_squash": "control",
   "earlier_items": "view",
   "explain_launch": "control",
@@ -2488,25 +2706,32 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "list_turn_changes": "control",
   "list_turns": "view",
   "list_workers": "agent",
+  "mark_pull_request_ready": "control",
   "mark_read": "approve",
+  "merge_pull_request": "control",
   "merge_task": "control",
   "message_chat": "agent",
   "offer_ssh_agent": "owner",
   "open_past_session": "control",
   "preview_orca": "control",
   "preview_rewind": "control",
+  "propose_pull_request": "control",
   "push_branch": "control",
   "read_background": "view",
   "read_diff": "control",
+  "read_feedback": "control",
   "read_image": "view",
   "read_launch_files": "control",
+  "read_link": "control",
   "read_log": "view",
   "read_memory": "view",
+  "read_pull_request": "control",
   "read_turn_diff": "control",
   "read_usage": "control",
   "read_variables": "control",
   "read_worker_diff": "agent",
   "rebase_task": "control",
+  "refresh_pull_requests": "view",
   "remove_project": "control",
   "remove_session": "control",
   "remove_task": "control",
@@ -2546,6 +2771,8 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "suggest_rules": "control",
   "switch_surface": "control",
   "tell_agent": "control",
+  "tidy_pull_request": "control",
+  "trust_fork": "control",
   "trust_project": "control",
   "undo_discard": "control",
   "unqueue_message": "control",

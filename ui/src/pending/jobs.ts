@@ -3,7 +3,7 @@
 import type { StoreApi } from "zustand";
 import type { Destination } from "../app/view";
 import type { Drafts } from "../chat/composer/drafts";
-import type { AppEvent, AppState, ModelChoice } from "../generated/host";
+import type { AppEvent, AppState, ModelChoice, TaskSource } from "../generated/host";
 import type { Params } from "../platform/types";
 import { MADE_TASK, NO_CHOICES, PROMPT, START_FORM, type StartChoices } from "../start/form";
 import type { Kept } from "./kept";
@@ -17,6 +17,8 @@ export interface StartJob {
   session: Params<"create_session">;
   /** What a chat is given before, or with, its prompt. */
   chat?: { choice?: ModelChoice; images: string[] };
+  /** The issue or pull request that the prompt links to, and the message that takes the prompt's place. */
+  link?: { source: TaskSource; message: string };
   /** For the form, should it fail. */
   choices: StartChoices;
 }
@@ -51,7 +53,13 @@ export function createPerformer({ kept, drafts, app, apply, show }: Page): Perfo
   const madeTasks = new WeakMap<StartJob, string>();
 
   async function start(job: StartJob, call: KeyedCall): Promise<Outcome> {
-    const task = job.task && (await call("create_task", job.task));
+    const { link } = job;
+    const prompt = link?.message ?? job.session.prompt;
+    const task =
+      job.task &&
+      (await (link && !job.task.branch
+        ? call("create_linked_task", { ...job.task, link: link.source.url })
+        : call("create_task", job.task)));
     if (task) madeTasks.set(job, task.id);
     // A reply can arrive before the event that lists what it made.
     if (task && !app.getState()?.tasks.some(({ id }) => id === task.id)) apply({ type: "task", task });
@@ -59,10 +67,11 @@ export function createPerformer({ kept, drafts, app, apply, show }: Page): Perfo
     const session = await call("create_session", {
       ...job.session,
       task: task?.id ?? job.session.task,
-      prompt: job.chat ? null : job.session.prompt,
+      prompt: job.chat ? null : prompt,
     });
+    if (link) await call("rename_session", { session: session.id, title: link.source.title });
     if (job.chat) {
-      const [{ choice, images }, text] = [job.chat, job.session.prompt ?? ""];
+      const [{ choice, images }, text] = [job.chat, prompt ?? ""];
       if (choice) await call("set_chat_model", { session: session.id, choice });
       if (text || images.length > 0)
         await call("send_message", { session: session.id, text, images, unattended: false });

@@ -10,6 +10,7 @@ import { Empty } from "../kit/Empty";
 import { splitPath } from "../kit/paths";
 import { useWork } from "../pending/hooks";
 import { Waiting } from "../pending/Waiting";
+import { PullRequestBar } from "../pulls/PullRequestBar";
 import { count } from "../tasks/words";
 import { Actions } from "./Actions";
 import { bringBack, Discards } from "./Discards";
@@ -96,6 +97,7 @@ export function Review({ folder, task }: { folder: string; task?: Task }) {
           <>
             {discards.length > 0 && <Discards folder={folder} discards={discards} work={work} />}
             <SendComments folder={folder} task={task} comments={comments} work={work} />
+            {task && <PullRequestBar task={task} changes={changes} work={work} />}
             <Actions folder={folder} task={task} changes={changes} work={work} />
           </>
         )}

@@ -2,6 +2,8 @@ import { GitBranch, GitMerge, LoaderCircle, Unlink, type LucideIcon } from "luci
 import { memo } from "react";
 import { useReins } from "../app/context";
 import type { Task, TaskState } from "../generated/host";
+import { STATES } from "../pulls/describe";
+import { PullRequestMark } from "../pulls/PullRequestMark";
 
 const LOOKS: Record<TaskState, { icon: LucideIcon; label?: string }> = {
   setting_up: { icon: LoaderCircle, label: "Setting up" },
@@ -13,7 +15,9 @@ const LOOKS: Record<TaskState, { icon: LucideIcon; label?: string }> = {
 
 export const TaskRow = memo(function TaskRow({ task, selected }: { task: Task; selected: boolean }) {
   const { show } = useReins();
-  const { icon: Icon, label } = LOOKS[task.state];
+  const { icon, label } = LOOKS[task.state];
+  const pull = label ? undefined : task.pull_request;
+  const Icon = pull ? STATES[pull.state].icon : icon;
   return (
     <button
       className="nav-item task-link"
@@ -23,6 +27,7 @@ export const TaskRow = memo(function TaskRow({ task, selected }: { task: Task; s
     >
       <Icon className={task.state === "setting_up" ? "spin" : undefined} />
       <span className="truncate">{task.name}</span>
+      {pull && <PullRequestMark pull={pull} />}
       {label && <span className="tag push-right">{label}</span>}
     </button>
   );

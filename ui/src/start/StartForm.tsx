@@ -18,6 +18,7 @@ import { hasKeyboard, isSendKey } from "../kit/textarea";
 import { LaunchReason, ModeName } from "../modes/ModeName";
 import { ModePicker } from "../modes/ModePicker";
 import { WithoutGate } from "../modes/WithoutGate";
+import { LinkPreview, useLeadingLink } from "../pulls/LinkPreview";
 import { TaskNotice } from "../tasks/TaskNotice";
 import { describeAllowed } from "../trust/allowed";
 import { TrustNotice } from "../trust/TrustNotice";
@@ -105,7 +106,9 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted, onPast }:
   const choice = offer?.models.some(({ id }) => id === picked.model?.model) ? picked.model : undefined;
   const images = kind === "chat" ? attachments.images : [];
   const settled = !attachments.uploading && (kind !== "chat" || !picked.model || offered.fresh);
-  const ready = !busy && settled && place.known && (shell || (launch.fresh && launch.value !== undefined));
+  const link = useLeadingLink(shell ? "" : prompt);
+  const ready =
+    !busy && settled && !link.waits && place.known && (shell || (launch.fresh && launch.value !== undefined));
 
   async function start({ without_gate = false } = {}) {
     if (!ready || folder === undefined) return;
@@ -125,6 +128,7 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted, onPast }:
         without_gate,
       },
       chat: choice || images.length > 0 ? { choice, images } : undefined,
+      link: link.linked && { source: link.linked.source, message: link.message },
       choices: { ...picked, where: place.choice },
     });
   }
@@ -235,6 +239,7 @@ export function StartForm({ kind, folder: wanted, onChange, onStarted, onPast }:
           " Chats with this agent are unchecked, and have no gate."}
         {folder === undefined && " Choose a folder first."}
       </p>
+      <LinkPreview link={link} isNew={place.isNew} />
       {place.task && <TaskNotice task={place.task} />}
       <Started work={work} />
       <Refusal error={failed ? { message: [failed.text, failed.output].join("\n").trim() } : launch.error} />

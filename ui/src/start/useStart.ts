@@ -30,7 +30,7 @@ export function useStart(onStarted?: () => void) {
     };
   }, [dismiss]);
 
-  async function send(calls: Pick<StartJob, "task" | "session" | "chat" | "choices">) {
+  async function send(calls: Pick<StartJob, "task" | "session" | "chat" | "link" | "choices">) {
     const job = { type: "start", ...calls } as const;
     setSent(job);
     const ended = work.send(job);

@@ -7,6 +7,7 @@ import { useReins } from "../app/context";
 import type { Setup, SetupStatus, Task } from "../generated/host";
 import { useCan } from "../host/useCan";
 import { IconButton } from "../kit/IconButton";
+import { ForkNotice } from "../pulls/ForkNotice";
 import { TrustDialog } from "../trust/TrustDialog";
 import { useTrust } from "../trust/useTrust";
 import { Output } from "./Output";
@@ -14,8 +15,9 @@ import { Output } from "./Output";
 export function TaskNotice({ task }: { task: Task }) {
   const { run } = useReins();
   const restores = useCan("restore_task");
-  if (task.state !== "missing" && task.state !== "removed")
-    return task.setup && <SetupNotice task={task} setup={task.setup} />;
+  const isPresent = task.state !== "missing" && task.state !== "removed";
+  if (isPresent && task.fork?.trusted === false) return <ForkNotice task={task} owner={task.fork.owner} />;
+  if (isPresent) return task.setup && <SetupNotice task={task} setup={task.setup} />;
   return (
     <div className="callout reported task-notice" role="alert">
       <FolderX />

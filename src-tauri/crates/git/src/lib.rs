@@ -10,6 +10,7 @@ mod conflicts;
 mod diff;
 mod discard;
 mod files;
+mod hosted;
 mod ignored;
 mod merge;
 mod names;
@@ -26,6 +27,7 @@ mod worktree;
 
 pub use archive::{Restored, WorktreeArchive};
 pub use discard::Saved;
+pub use hosted::{PushedBranch, Remote};
 pub use merge::MergeStyle;
 pub use names::{branch_name, first_free, name_from};
 pub use nested::Unshared;

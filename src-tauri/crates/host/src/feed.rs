@@ -44,6 +44,10 @@ impl<Event: Serialize> Feed<Event> {
         self.sender.send(json.into()).ok();
     }
 
+    pub fn is_watched(&self) -> bool {
+        self.sender.receiver_count() > 0
+    }
+
     pub fn subscribe(&self) -> Subscription {
         self.sender.subscribe()
     }

@@ -85,7 +85,8 @@ impl Started {
 
         host.device_port.start();
         tokio::spawn(host.tasks.clone().watch_merged_tasks());
-        host.push.start();
+        host.push.start(host.pull_requests.finished.subscribe());
+        tokio::spawn(host.pull_requests.clone().follow());
         let upkeep_due = CancellationToken::new();
         let upkeep = tokio::spawn(do_upkeep(host.clone(), upkeep_due.clone()));
         tokio::spawn(host.tasks.clone().follow_branches());

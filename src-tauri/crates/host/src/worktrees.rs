@@ -86,6 +86,16 @@ impl Worktrees {
         self.db.task_with_worktree(&worktree.to_string_lossy())
     }
 
+    /// Fails in a task with a stranger's code that the person has not trusted.
+    pub fn require_no_stranger(&self, folder: &str) -> Result<()> {
+        self.task_at(folder)?.map_or(Ok(()), |task| task.require_no_stranger())
+    }
+
+    /// If in doubt, it does.
+    pub fn holds_stranger(&self, folder: &str) -> bool {
+        self.require_no_stranger(folder).is_err()
+    }
+
     /// The folder whose mode, rules and trust apply in this one: itself, unless it is in a task.
     pub fn origin(&self, folder: &str) -> String {
         let task = self.task_at(folder).inspect_err(|error| tracing::warn!("{error}")).ok().flatten();

@@ -42,6 +42,9 @@ pub struct Args {
     /// Work in a new task, with a branch and a worktree of its own
     #[arg(long, conflicts_with = "resume")]
     task: bool,
+    /// Quote this issue or pull request ahead of the prompt. With --task, the task starts from it
+    #[arg(long, value_name = "LINK")]
+    from: Option<String>,
     /// The chat's title, and with --task the task's name [default: from the prompt]
     #[arg(long)]
     name: Option<String>,
@@ -68,15 +71,24 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, target: &Target) -> Result<ExitCode> {
-    let prompt = prompt::read(&args.prompt).await?;
+    let mut prompt = match args.from.is_some() && args.prompt.is_empty() {
+        true => prompt::Prompt { text: String::new(), verbatim: true },
+        false => prompt::read(&args.prompt).await?,
+    };
     let (mut client, incoming) = target.connect().await?;
+    let mut title = args.name.clone();
+    if let Some(link) = args.from.clone() {
+        let linked = client.call(ReadLink { link }).await?;
+        prompt.text = format!("{}\n{}", linked.prompt, prompt.text).trim_end().to_owned();
+        title.get_or_insert(linked.source.title);
+    }
     if wait::is_agent(&client).await? {
         return worker::run(&client, args, prompt.text, target).await;
     }
     connect::warn_about_settings(&client).await?;
     let (session, was_running) = open(&client, &args, &prompt.text, target).await?;
     let id = session.id.clone();
-    if let Some(title) = args.name.clone() {
+    if let Some(title) = title {
         client.call(RenameSession { session: id.clone(), title }).await?;
     }
     choose_model(&client, &args, &id).await?;
@@ -148,10 +160,13 @@ async fn choose_model(client: &Client, args: &Args, session: &str) -> Result<()>
 }
 
 async fn new_task(client: &Client, args: &Args, prompt: &str, folder: String) -> Result<String> {
-    let prompt = Some(prompt.to_owned());
-    let task = client
-        .call(CreateTask { folder, name: args.name.clone(), prompt, base: None, branch: None, mode: None })
-        .await?;
+    let (name, prompt) = (args.name.clone(), Some(prompt.to_owned()));
+    let task = match args.from.clone() {
+        Some(link) => client.call(CreateLinkedTask { folder, link, name, base: None, mode: None }).await?,
+        None => {
+            client.call(CreateTask { folder, name, prompt, base: None, branch: None, mode: None }).await?
+        }
+    };
     crate::task::print_notice(&task);
     output::note(&format!("On the branch {}, in {}.", task.branch, task.folder));
     Ok(task.id)

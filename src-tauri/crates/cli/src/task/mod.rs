@@ -2,6 +2,7 @@
 
 mod branch;
 mod diff;
+mod pull_request;
 mod running;
 
 use std::{path::Path, process::ExitCode};
@@ -10,8 +11,8 @@ use reins_client::Client;
 use reins_types::{
     ErrorCode, PermissionMode, Result,
     commands::{
-        AwaitSetup, ClearMerged, CreateTask, DeleteTask, FindRepository, ListTasks, RemoveTask, RenameTask,
-        RestoreTask,
+        AwaitSetup, ClearMerged, CreateLinkedTask, CreateTask, DeleteTask, FindRepository, ListTasks,
+        RemoveTask, RenameTask, RestoreTask, TrustFork,
     },
     task::{Task, TaskState},
 };
@@ -42,6 +43,9 @@ enum Command {
         /// Work on this existing branch, which may be one that only the remote has
         #[arg(long)]
         branch: Option<String>,
+        /// Start from this issue, or on this pull request's branch
+        #[arg(long, value_name = "LINK", conflicts_with = "branch")]
+        from: Option<String>,
         #[arg(long, help = format!("The mode of its sessions: {}", crate::mode::values()))]
         mode: Option<PermissionMode>,
     },
@@ -53,6 +57,10 @@ enum Command {
     Update(branch::Update),
     /// Push a task's branch. After a rebase, this replaces the task's own earlier commits there
     Push(branch::Push),
+    /// Open a task's pull request on GitHub, or show it, wait for its checks and merge it
+    Pr(pull_request::Args),
+    /// Trust the code of a task from somebody else's fork, and set the task up
+    Trust { name: String },
     /// Merge a task's commits into its base
     Merge(branch::Merge),
     /// Run one of the project's scripts in a task, and attach to it. Ctrl-\ detaches
@@ -84,7 +92,11 @@ pub async fn run(Args { command, json: format }: Args, target: &Target) -> Resul
     let top = client.call(FindRepository { folder: folder.clone() }).await?;
     let tasks = of_repository(client.call(ListTasks {}).await?, Path::new(&folder), top);
     let task = match command {
-        Command::New { name, base, branch, mode } => {
+        Command::New { name, base, from: Some(link), mode, .. } => {
+            let create = CreateLinkedTask { folder, link, name: Some(name), base, mode };
+            set_up(&client, client.call(create).await.inspect(print_notice)?).await?
+        }
+        Command::New { name, base, branch, from: None, mode } => {
             let create = CreateTask { folder, name: Some(name), prompt: None, base, branch, mode };
             set_up(&client, client.call(create).await.inspect(print_notice)?).await?
         }
@@ -92,6 +104,12 @@ pub async fn run(Args { command, json: format }: Args, target: &Target) -> Resul
         Command::Commit(args) => branch::commit(&client, tasks, args).await?,
         Command::Update(args) => branch::update(&client, tasks, args).await?,
         Command::Push(args) => return branch::push(&client, tasks, args, format).await,
+        Command::Pr(args) => {
+            return pull_request::run(&client, present(tasks, &args.name)?, args, format).await;
+        }
+        Command::Trust { name } => {
+            set_up(&client, client.call(TrustFork { task: present(tasks, &name)?.id }).await?).await?
+        }
         Command::Merge(args) => branch::merge(&client, tasks, args).await?,
         Command::Run(args) => {
             return running::run((client, incoming), (tasks, &folder), args, format, target).await;
@@ -157,6 +175,9 @@ fn present(tasks: Vec<Task>, name: &str) -> Result<Task> {
 }
 
 pub fn print_notice(task: &Task) {
+    if let (Err(held_back), None) = (task.require_no_stranger(), task.removed) {
+        output::note(&format!("reins: {held_back}"));
+    }
     task.notice.iter().for_each(|notice| output::note(&format!("reins: {notice}")));
 }
 

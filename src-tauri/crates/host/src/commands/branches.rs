@@ -27,7 +27,8 @@ impl Connection {
     }
 
     pub async fn push_branch(&self, params: PushBranch) -> Result<String> {
-        self.host.tasks.push(params).await
+        let folder = params.folder.clone();
+        self.host.tasks.push(params).await.inspect(|_| self.host.pull_requests.note_push_in(&folder))
     }
 
     pub async fn merge_task(&self, params: MergeTask) -> Result<Merge> {

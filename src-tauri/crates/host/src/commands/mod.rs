@@ -7,6 +7,7 @@ mod devices;
 mod doctor;
 mod gate;
 mod import;
+mod pull_requests;
 mod sessions;
 mod settings;
 mod tasks;

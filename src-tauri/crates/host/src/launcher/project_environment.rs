@@ -61,6 +61,10 @@ impl Launcher {
     /// For an agent, a script or a hook in the folder. It goes without a tool that fails, and its task says so.
     pub async fn variables_in(&self, folder: &str) -> Variables {
         let (mut variables, origin) = (self.task_variables(folder).await, self.worktrees.origin(folder));
+        // They often export secrets.
+        if self.worktrees.holds_stranger(folder) {
+            return variables;
+        }
         for tool in &TOOLS {
             match self.exports(tool, &origin, &variables).await {
                 Ok(exports) => {

@@ -19,6 +19,7 @@ impl Launcher {
     /// The command, as the project's own checkout has it.
     pub async fn trusted_script(&self, folder: &str, name: &str) -> Result<String> {
         let command = project_file::script(&self.worktrees.origin(folder), name)?;
+        self.worktrees.require_no_stranger(folder)?;
         self.trust.require_trusted_script(folder, name, &command).await.map(|()| command)
     }
 

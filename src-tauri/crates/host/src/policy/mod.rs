@@ -83,6 +83,8 @@ impl Policies {
                 .rule_files
                 .in_repository(folder)
                 .into_iter()
+                // `Bash(npm test)` was allowed for the project's own code.
+                .filter(|_| !self.worktrees.holds_stranger(folder))
                 .map(|file| self.trust.allow_rules(file))
                 .collect(),
             removed: Default::default(),

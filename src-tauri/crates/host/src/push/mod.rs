@@ -1,5 +1,6 @@
 //! Web Push to paired devices when a request waits: at once if nobody is at the desk, and otherwise only once it
 //! has been left unanswered for a while. A message names the agent and the session, and never what is asked.
+//! Checks that have ended are pushed too, if nobody is at the desk.
 
 mod message;
 mod service;
@@ -13,9 +14,10 @@ use reins_types::{
     device::{DeviceSettings, PushTarget},
     inbox::{InboxEvent, InboxItem},
     session::Timestamp,
+    task::Task,
 };
 use serde_json::json;
-use tokio::sync::broadcast::error::RecvError;
+use tokio::sync::broadcast::{Receiver, error::RecvError};
 
 use crate::{
     clock::Clock, devices::Devices, records::Records, secrets::Secrets, settings::SettingsStore,
@@ -42,8 +44,26 @@ pub struct Push {
     pub last_input: Mutex<Option<Timestamp>>,
 }
 
+enum News {
+    Request(InboxItem),
+    /// Of the task's pull request.
+    Checks(Task),
+}
+
 impl Push {
-    pub fn start(self: &Arc<Self>) {
+    pub fn start(self: &Arc<Self>, mut checks_ended: Receiver<Task>) {
+        let this = self.clone();
+        tokio::spawn(async move {
+            loop {
+                match checks_ended.recv().await {
+                    Ok(task) if !this.is_attended() => {
+                        drop(tokio::spawn(this.clone().announce(News::Checks(task))))
+                    }
+                    Ok(_) | Err(RecvError::Lagged(_)) => {}
+                    Err(RecvError::Closed) => return,
+                }
+            }
+        });
         let (this, mut inbox) = (self.clone(), self.records.inbox.subscribe());
         tokio::spawn(async move {
             loop {
@@ -54,7 +74,7 @@ impl Push {
                     Err(RecvError::Closed) => return,
                 };
                 for item in asked {
-                    tokio::spawn(this.clone().announce(item));
+                    tokio::spawn(this.clone().announce(News::Request(item)));
                 }
             }
         });
@@ -69,15 +89,18 @@ impl Push {
         self.settings.current().settings.devices.clone().unwrap_or_default()
     }
 
-    async fn announce(self: Arc<Self>, item: InboxItem) {
-        let now = (self.now)();
-        if self.last_input.lock().is_some_and(|input| now.abs_diff(input) < PRESENCE) {
+    fn is_attended(&self) -> bool {
+        self.last_input.lock().is_some_and(|input| (self.now)().abs_diff(input) < PRESENCE)
+    }
+
+    async fn announce(self: Arc<Self>, news: News) {
+        if self.is_attended() {
             let seconds = self.settings().push_after_seconds.unwrap_or(PUSH_AFTER_SECONDS);
             tokio::time::sleep(Duration::from_secs(seconds.into())).await;
         }
         let targets = self.db.push_targets().unwrap_or_default();
         let pushes = targets.iter().map(async |(device, target)| {
-            if let Err(error) = self.push(&item, target).await {
+            if let Err(error) = self.push(&news, target).await {
                 tracing::warn!("No push reached {device:?}. {error}");
                 self.note_outcome(target, Some(&error.message)).ok();
             }
@@ -85,18 +108,21 @@ impl Push {
         futures_util::future::join_all(pushes).await;
     }
 
-    async fn push(&self, item: &InboxItem, target: &PushTarget) -> Result<()> {
+    async fn push(&self, news: &News, target: &PushTarget) -> Result<()> {
         let db = &self.db;
         for seconds in ATTEMPTS {
             tokio::time::sleep(Duration::from_secs(seconds)).await;
             // The request may have been answered meanwhile, or the device revoked.
-            let waits = self.records.open_requests().iter().any(|open| open.id() == item.id());
+            let waits = match news {
+                News::Request(item) => self.records.open_requests().iter().any(|open| open.id() == item.id()),
+                News::Checks(_) => true,
+            };
             if !waits || !db.push_targets()?.iter().any(|(_, wanted)| wanted == target) {
                 break;
             }
             let recipient = message::recipient(target, service::endpoint(target, &self.settings())?)?;
             let contact = service::contact(self.device_port.url());
-            let request = Signer::of(db)?.request(&recipient, self.words(item)?, &contact, (self.now)())?;
+            let request = Signer::of(db)?.request(&recipient, self.words(news)?, &contact, (self.now)())?;
             match service::post(request).await {
                 Sent::Taken => return self.note_outcome(target, None),
                 Sent::Gone => {
@@ -119,7 +145,16 @@ impl Push {
     }
 
     /// What ui/public/sw.js shows. A newer notification replaces one with the same tag.
-    fn words(&self, item: &InboxItem) -> Result<String> {
+    fn words(&self, news: &News) -> Result<String> {
+        let item = match news {
+            News::Request(item) => item,
+            News::Checks(Task { id, name, pull_request, .. }) => {
+                let body = pull_request.as_ref().and_then(|known| {
+                    Some(format!("{} on #{}.", known.checks.as_ref()?.summary, known.number))
+                });
+                return Ok(json!({ "title": name, "body": body, "tag": id }).to_string());
+            }
+        };
         let session = self.db.session(&item.session)?.session;
         let agent = reins_launch::agent(&self.settings.current().settings, &session.agent);
         let agent = agent.map_or_else(|_| "An agent".to_owned(), |agent| agent.name);

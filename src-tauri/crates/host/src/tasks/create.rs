@@ -15,6 +15,7 @@ use reins_store::Fact;
 use reins_types::{
     Error, ErrorCode, Result,
     commands::CreateTask,
+    pull_request::{TaskFork, TaskSource},
     task::{Bases, Task, TaskState},
 };
 
@@ -43,6 +44,13 @@ enum Origin<'a> {
     Worker,
 }
 
+/// What a task that starts from a link is told of that.
+#[derive(Default)]
+pub(super) struct Provenance {
+    pub source: Option<TaskSource>,
+    pub fork: Option<TaskFork>,
+}
+
 impl Tasks {
     pub async fn bases(&self, folder: &str) -> Result<Bases> {
         let folder = self.worktrees.origin(&self.environment.resolve_folder(folder).await?);
@@ -51,7 +59,15 @@ impl Tasks {
 
     /// Returns once the worktree is there. Its set-up may still be running, and agents wait for that.
     pub async fn create_task(self: &Arc<Self>, params: CreateTask) -> Result<Task> {
-        self.make_task(params, Origin::Remote).await
+        self.create_task_from(params, Provenance::default()).await
+    }
+
+    pub(super) async fn create_task_from(
+        self: &Arc<Self>,
+        params: CreateTask,
+        from: Provenance,
+    ) -> Result<Task> {
+        self.make_task(params, Origin::Remote, from).await
     }
 
     /// It branches from what the folder has checked out, and has no mode of its own, which would outlast the parent's.
@@ -71,12 +87,22 @@ impl Tasks {
 
     async fn branch_off(self: &Arc<Self>, folder: &str, prompt: &str, origin: Origin<'_>) -> Result<Task> {
         let base = Some(self.reviewed(folder).await?.git.bases().await?.current);
+        let fork = self.worktrees.task_at(folder)?.and_then(|task| task.stranger().cloned());
         let (folder, prompt) = (folder.to_owned(), Some(prompt.to_owned()));
-        self.make_task(CreateTask { folder, name: None, prompt, base, branch: None, mode: None }, origin)
-            .await
+        self.make_task(
+            CreateTask { folder, name: None, prompt, base, branch: None, mode: None },
+            origin,
+            Provenance { source: None, fork },
+        )
+        .await
     }
 
-    async fn make_task(self: &Arc<Self>, params: CreateTask, origin: Origin<'_>) -> Result<Task> {
+    async fn make_task(
+        self: &Arc<Self>,
+        params: CreateTask,
+        origin: Origin<'_>,
+        from: Provenance,
+    ) -> Result<Task> {
         let CreateTask { folder, name, prompt, base, branch: existing, mode } = params;
         let (project, repository) =
             self.project_for(&self.worktrees.origin(&self.environment.resolve_folder(&folder).await?))?;
@@ -130,6 +156,11 @@ impl Tasks {
             }
         };
         let worktree = self.free_worktree(&repository, &name, &others);
+        // A stranger's branch was made for this task. One that began at another task's is as little trusted.
+        let keeps_branch = keeps_branch && from.fork.is_none();
+        let is_source =
+            |other: &&Task| other.repository == repository && [&base, &branch].contains(&&other.branch);
+        let fork = from.fork.or_else(|| others.iter().filter(is_source).find_map(Task::stranger).cloned());
 
         let worktree = worktree.display().to_string();
         let task = Task {
@@ -139,6 +170,9 @@ impl Tasks {
             setup: None,
             created: (self.now)(),
             removed: None,
+            source: from.source,
+            fork,
+            pull_request: None,
             project,
             name,
             branch,
@@ -155,6 +189,7 @@ impl Tasks {
             mode,
         };
         self.change_unfinished(|tasks| tasks.push(task.clone()))?;
+        let git = if task.stranger().is_some() { git.without_hooks() } else { git };
         let made = match existing {
             Some(_) => git.open_worktree(Path::new(&task.worktree), &task.branch).await,
             None => git.add_worktree(Path::new(&task.worktree), &task.branch, &task.start).await,
@@ -168,7 +203,7 @@ impl Tasks {
         }
         self.finish(&task).and(made)?;
         self.worktrees.assign_port(&task.id).await?;
-        self.set_up_task(&task.id).await
+        if task.stranger().is_some() { self.db.task(&task.id) } else { self.set_up_task(&task.id).await }
     }
 
     /// Deals with the tasks that an earlier host was making when it was killed. One that has its files is listed,

@@ -41,6 +41,9 @@ impl Tasks {
     /// Returns the remote branch. Only a task's own branch is pushed with a lease.
     pub async fn push(&self, PushBranch { folder, accepted }: PushBranch) -> Result<String> {
         let Reviewed { git, task, .. } = self.acting_in(&folder).await?;
+        if let Some(Task { fork: Some(fork), source: Some(_), left_branch: None, .. }) = &task {
+            return self.push_to_fork(&git, fork).await;
+        }
         let mut destination = git.destination().await?;
         let Some(task) = task else { return Ok(git.push(&destination).await?.branch) };
         if destination.branch == self.follow_branch(&task.id).await?.own_branch() {

@@ -6,6 +6,7 @@ mod create;
 mod discards;
 mod finish;
 mod landing;
+pub mod pull_requests;
 pub mod remove;
 mod rename;
 pub mod review;
@@ -76,7 +77,8 @@ impl Tasks {
     }
 
     async fn git(&self, checkout: impl Into<PathBuf>) -> Git {
-        Git::new(checkout, self.environment.login().await)
+        let git = Git::new(checkout, self.environment.login().await);
+        if self.worktrees.holds_stranger(&git.folder().to_string_lossy()) { git.without_hooks() } else { git }
     }
 
     /// For what the person asks for and may run hooks or reach a remote. Those get the environment of `folder`.

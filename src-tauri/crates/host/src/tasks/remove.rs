@@ -91,6 +91,9 @@ impl Tasks {
                 (name, restored.branch, TaskState::Ready, None, None);
         })?;
         let task = self.worktrees.assign_port(id).await?;
+        if task.stranger().is_some() {
+            return Ok(task);
+        }
         if restored.fresh { self.set_up_task(id).await } else { self.offer_setup(&task) }
     }
 
@@ -114,8 +117,9 @@ impl Tasks {
     }
 
     async fn archive(&self, task: &Task) -> WorktreeArchive {
+        let git = self.git(&task.repository).await;
         WorktreeArchive {
-            git: self.git(&task.repository).await,
+            git: if task.stranger().is_some() { git.without_hooks() } else { git },
             id: task.id.clone(),
             worktree: task.worktree.clone().into(),
             place: self.worktrees.root.join(".removed").join(&task.id),

@@ -28,6 +28,7 @@ impl Tasks {
     pub async fn set_up_task(self: &Arc<Self>, id: &str) -> Result<Task> {
         let task = self.db.task(id)?;
         self.worktrees.require_worktree(&task)?;
+        task.require_no_stranger()?;
         let (ProjectFile { setup, copy, .. }, unread) = match project_file::read(&task.project) {
             Ok(file) => (file, None),
             Err(error) => (ProjectFile::default(), Some(error)),

@@ -106,6 +106,7 @@ impl TrustStore {
 
     /// `shown` holds the ids of the content that the person saw.
     pub async fn trust(&self, folder: &str, mut shown: Vec<String>) -> Result<()> {
+        self.rule_files.worktrees.require_no_stranger(folder)?;
         let Scan { checkout, content, .. } = self.scan_deeply(folder).await;
         shown.sort();
         if let Some(unseen) = content.iter().find(|it| !it.trusted && shown.binary_search(&it.id).is_err()) {
@@ -197,7 +198,9 @@ impl TrustStore {
                 scan.push(scan::rule_id(&file, rule), REINS, ContentKind::Allow, &file, "", rule.clone());
             }
         }
-        let trusted = self.trusted_in(&scan.checkout);
+        // What a trusted command runs in turn is not known, and in such a task a stranger wrote it.
+        let is_strangers = self.rule_files.worktrees.holds_stranger(folder);
+        let trusted = if is_strangers { HashMap::new() } else { self.trusted_in(&scan.checkout) };
         scan.content.iter_mut().for_each(|content| content.trusted = trusted.contains_key(&content.id));
         scan
     }
