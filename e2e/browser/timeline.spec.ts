@@ -22,9 +22,10 @@ test("a turn's line opens its diff, and a rewind is previewed, done once, and un
   const [lines, dialog] = [page.locator(".turn-line"), page.getByRole("dialog")];
   await expect(lines).toHaveText([/^1 file\+1\d+ s · <?\$/, /^2 files\+2\d+ s/]);
   await lines.last().getByRole("button").click();
-  await expect(dialog.locator('.diff-line[data-kind="added"] code')).toHaveText(["egret", "let a = 1;"]);
-  await audit(page, "turn-changes");
-  await page.keyboard.press("Escape");
+  const added = app.region("Review").locator('.diff-line[data-kind="added"] code');
+  await expect(added).toHaveText(["egret", "let a = 1;"]);
+  await expect(app.picker("Show")).toContainText("Turn 2");
+  await page.getByRole("tab", { name: "Question 1" }).click();
 
   await app.message.fill("Half a thought");
   await app.button("Rewind or fork").last().click();

@@ -165,6 +165,7 @@ test("the page gets the app's commands and nothing more", async ({ app, world })
   expect(await code("stop_session", { params: { session: "none" } })).toBe("not_found");
   expect(await code("stop_session", { params: {} })).toBe("invalid");
   expect(await code("open_link", { url: `file://${world.project}/README.md` })).toBe("forbidden");
+  expect(await code("open_editor", { url: `file://${world.project}/README.md` })).toBe("forbidden");
   await app.invoke("open_link", { url: world.model.url });
   await expect.poll(() => world.exists("opened") && world.read("opened")).toBe(`${world.model.url}/\n`);
   for (const command of ["plugin:store|load", "plugin:dialog|open", "plugin:window|close"]) {

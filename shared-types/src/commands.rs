@@ -9,8 +9,10 @@ use crate::{
     PermissionMode,
     app::{FolderListing, HostInfo, Project},
     chat::{Answer, Image, Item, ModelChoice, Offer, QueueChange},
+    comparison::{ChangedPath, Comparison, HunkRange, ReviewScope, ScopeChoice, ScopeFiles},
     device::{DeviceAccess, DeviceId, DeviceList, OwnDevice, Pairing, PushTarget},
     doctor::DoctorReport,
+    editor::Editor,
     import::{ImportPreview, ImportRequest},
     inbox::InboxItem,
     launch::{Launch, LaunchRequest},
@@ -28,10 +30,11 @@ use crate::{
     task::{Bases, Port, ProjectFile, Task, TaskId},
     terminal::{TerminalColours, TerminalSize},
     trust::{OfferedRules, Trust},
-    turn::{Turn, TurnChanges},
+    turn::Turn,
     usage::UsageReport,
     wire::{LinkId, StreamId},
     worker::ChatReport,
+    workspace::{FolderEntries, MergedText, PathLink},
 };
 
 /// What a caller is trusted with. Each level includes those before it.
@@ -170,7 +173,7 @@ macro_rules! command_table {
             /// Streams `ChangesEvent`s.
             Control watch_changes: WatchChanges { stream: StreamId, folder: String } -> ();
             /// Takes a file out of the changes, and returns the id of the `Discard`.
-            Control discard_file: DiscardFile { folder: String, path: String } -> String;
+            Control discard_file: DiscardFile { folder: String, path: String, scope: Option<ReviewScope> } -> String;
             /// Here and below, `accepted` is the message of an `unconfirmed` error that the person has agreed to.
             Control undo_discard: UndoDiscard { folder: String, discard: String, accepted: Option<String> } -> ();
             /// Commits everything, untracked files too.
@@ -372,8 +375,6 @@ macro_rules! command_table {
             View list_turns: ListTurns { session: SessionId } -> Vec<Turn>;
             /// Streams `TurnsEvent`s.
             View watch_turns: WatchTurns { stream: StreamId, session: SessionId } -> ();
-            Control list_turn_changes: ListTurnChanges { session: SessionId, turn: u32 } -> TurnChanges;
-            Control read_turn_diff: ReadTurnDiff { session: SessionId, turn: u32, path: String } -> FileDiff;
             Control preview_rewind: PreviewRewind { session: SessionId, request: RewindRequest } -> Rewind;
             /// Refused while the agent is at work.
             Control rewind_session: RewindSession { session: SessionId, request: RewindRequest } -> Rewind;
@@ -391,6 +392,29 @@ macro_rules! command_table {
             Control list_past_sessions: ListPastSessions { folder: String, words: String } -> PastSessions;
             /// As a chat with its history, in the mode of a new chat.
             Control open_past_session: OpenPastSession { folder: String, agent: String, id: String } -> Session;
+
+            /// The folder's newest commits, and then its sessions' newest turns that changed files.
+            Control list_scopes: ListScopes { folder: String } -> Vec<ScopeChoice>;
+            Control list_scope_files: ListScopeFiles { folder: String, scope: ReviewScope } -> ScopeFiles;
+            /// Answers for the first of the files, and for as many after it as make a short reply.
+            Control compare_files: CompareFiles { folder: String, scope: ReviewScope, files: Vec<ChangedPath> } -> Vec<Comparison>;
+            /// Refused if the file has changed since. Returns the id of the `Discard`, which holds the whole file.
+            Control discard_hunk: DiscardHunk { folder: String, scope: ReviewScope, file: ChangedPath, hunk: HunkRange } -> String;
+
+            /// Here and below, `path` is from the top of the folder's workspace, and cannot lead out of it.
+            Control list_entries: ListEntries { folder: String, path: String } -> FolderEntries;
+            /// Streams `FileEvent`s.
+            Control watch_file: WatchFile { stream: StreamId, folder: String, path: String } -> ();
+            /// Refused unless the file on disk is still that version.
+            Control save_file: SaveFile { folder: String, path: String, text: String, version: String } -> ();
+            /// Carries an edit of `base` over to a newer text. Nothing is written.
+            Control merge_edit: MergeEdit { folder: String, base: String, edited: String, on_disk: String } -> MergedText;
+            /// Searches the files' text, and sends one `MatchesEvent`. Unwatching ends the search.
+            Control watch_matches: WatchMatches { stream: StreamId, folder: String, query: String } -> ();
+            /// The files that each text names, relative to the folder or to the path `within`.
+            Control find_links: FindLinks { folder: String, texts: Vec<String>, within: Option<String> } -> Vec<Vec<PathLink>>;
+            /// `ssh` is how the caller's machine reaches this one.
+            Control get_editor_link: GetEditorLink { folder: String, path: String, line: u32, editor: Editor, ssh: Option<String> } -> String;
 
             /// Streams `TerminalEvent`s and bytes.
             View watch_terminal: WatchTerminal { stream: StreamId, session: SessionId } -> ();

@@ -5,8 +5,10 @@ pub mod agent;
 pub mod app;
 pub mod chat;
 pub mod commands;
+pub mod comparison;
 pub mod device;
 pub mod doctor;
+pub mod editor;
 mod error;
 pub mod import;
 pub mod inbox;
@@ -33,6 +35,7 @@ mod typescript;
 pub mod usage;
 pub mod wire;
 pub mod worker;
+pub mod workspace;
 
 pub use error::{Error, ErrorCode, Result};
 pub use mode::{LaunchMode, ModeSource, PermissionMode};

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     chat::{TurnOutcome, Usage},
-    review::{Change, LineCounts},
+    review::LineCounts,
     rewind::LastRewind,
     session::Timestamp,
 };
@@ -53,15 +53,6 @@ pub enum TurnFiles {
     Unknown {
         why: String,
     },
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct TurnChanges {
-    pub files: Vec<Change>,
-    /// Paths that its checkpoint does not hold.
-    pub left_out: Vec<String>,
-    pub warning: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -44,6 +44,7 @@ fn constants() -> Vec<(&'static str, &'static str, serde_json::Value)> {
         ModeSource::ALL.map(|source| (json!(source).as_str().unwrap().to_owned(), source.label())).into();
     let accesses = crate::device::DeviceAccess::ALL
         .map(|access| json!({"value": access, "label": access.label(), "description": access.description()}));
+    let editors = crate::editor::Editor::ALL.map(|editor| json!({"value": editor, "label": editor.label()}));
     let needed: BTreeMap<_, _> = commands::ALL.iter().copied().collect();
     vec![
         ("PROTOCOL", "number", json!(wire::PROTOCOL)),
@@ -58,6 +59,7 @@ fn constants() -> Vec<(&'static str, &'static str, serde_json::Value)> {
         ("CUSTOM_LABEL", "string", json!(LaunchMode::Custom.label())),
         ("SOURCE_LABELS", "Record<ModeSource, string>", json!(sources)),
         ("DEVICE_ACCESSES", "{ value: DeviceAccess, label: string, description: string }[]", json!(accesses)),
+        ("EDITORS", "{ value: Editor, label: string }[]", json!(editors)),
         ("CLOSE_REVOKED", "number", json!(crate::device::CLOSE_REVOKED)),
         ("ACCESS_NEEDED", "Record<keyof Commands, Access>", json!(needed)),
     ]
@@ -83,6 +85,8 @@ fn generate() -> String {
     types.visit::<crate::review::ChangesEvent>();
     types.visit::<crate::turn::TurnsEvent>();
     types.visit::<terminal::TerminalEvent>();
+    types.visit::<crate::workspace::FileEvent>();
+    types.visit::<crate::workspace::MatchesEvent>();
     types.visit::<launch::LaunchMachine>();
     types.visit::<launch::Preview>();
     types.visit::<launch::Exception>();

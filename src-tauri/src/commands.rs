@@ -3,7 +3,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use reins_types::{ErrorCode, Result, command_table, commands::Command};
+use reins_types::{ErrorCode, Result, command_table, commands::Command, editor::Editor};
 use serde_json::{Value, json};
 use tauri::{
     AppHandle, Manager, State, Url, Window,
@@ -25,7 +25,7 @@ macro_rules! relay_all {
 
         pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
             tauri::generate_handler![
-                connect, pick_folder, open_link, notify, unnotify, read_preferences, write_preference,
+                connect, pick_folder, open_link, open_editor, notify, unnotify, read_preferences, write_preference,
                 read_layout, write_layout, open_window, raise_window, quit,
                 hosts::read_hosts, hosts::add_host, hosts::remove_host, hosts::suggest_hosts,
                 crate::forwards::forward_port, $($name),*
@@ -76,6 +76,17 @@ async fn open_link(url: String) -> Result<()> {
     let url = web_link(&url)?;
     open::that_detached(url.as_str()).map_err(|error| {
         ErrorCode::System.with(format!("Cannot open {url} ({error}). Copy the link into your browser."))
+    })
+}
+
+#[tauri::command]
+async fn open_editor(url: String) -> Result<()> {
+    if !Editor::opens_file(&url) {
+        return Err(ErrorCode::Forbidden.with("That link does not open a file in an editor."));
+    }
+    open::that_detached(&url).map_err(|error| {
+        ErrorCode::System
+            .with(format!("Cannot open your editor ({error}). Choose one in Settings → General."))
     })
 }
 

@@ -10,8 +10,8 @@ use reins_types::{
     app::AppEvent,
     chat::ChatEvent,
     commands::{
-        Command, Unwatch, WatchApp, WatchChanges, WatchChat, WatchInbox, WatchLog, WatchPorts, WatchTerminal,
-        WatchTurns,
+        Command, Unwatch, WatchApp, WatchChanges, WatchChat, WatchFile, WatchInbox, WatchLog, WatchMatches,
+        WatchPorts, WatchTerminal, WatchTurns,
     },
     inbox::InboxEvent,
     log::LogEvent,
@@ -20,6 +20,7 @@ use reins_types::{
     terminal::TerminalEvent,
     turn::TurnsEvent,
     wire::{HostFrame, StreamId},
+    workspace::{FileEvent, MatchesEvent},
 };
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, value::RawValue};
@@ -38,9 +39,11 @@ impl Streams {
             WatchApp::NAME => rewrite::<AppEvent>,
             WatchChanges::NAME => rewrite::<ChangesEvent>,
             WatchChat::NAME => rewrite::<ChatEvent>,
+            WatchFile::NAME => rewrite::<FileEvent>,
             WatchInbox::NAME => rewrite::<InboxEvent>,
             WatchLog::NAME => rewrite::<LogEvent>,
             WatchPorts::NAME => rewrite::<Vec<Port>>,
+            WatchMatches::NAME => rewrite::<MatchesEvent>,
             WatchTerminal::NAME => rewrite::<TerminalEvent>,
             WatchTurns::NAME => rewrite::<TurnsEvent>,
             Unwatch::NAME => {

@@ -1,6 +1,7 @@
 /** The sidebar beside the chosen screen, and the dialogs that open over them. */
 
 import { useStore } from "zustand";
+import { GoToFile } from "../files/GoToFile";
 import { EachHost, useHosts } from "../hosts/context";
 import { Unanswered } from "../hosts/HostState";
 import { useNotifications } from "../inbox/notifications";
@@ -96,10 +97,11 @@ function Shown({ screen }: { screen: Screen }) {
   }
 }
 
-/** The palette and the search are not loaded late, or the first keys typed into them would land elsewhere. */
+/** The palette and the searches are not loaded late, or the first keys typed into them would land elsewhere. */
 function Dialog() {
   const dialog = useView((view) => view.dialog);
   if (dialog?.type === "past") return <PastSessions folder={dialog.folder} />;
+  if (dialog?.type === "file") return <GoToFile space={dialog.space} folder={dialog.folder} />;
   if (dialog?.type === "search") return <Search initial={dialog.query} />;
   return dialog && (dialog.type === "palette" ? <Palette /> : <ShortcutsDialog />);
 }

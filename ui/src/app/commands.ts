@@ -39,6 +39,11 @@ export const COMMANDS = {
   nextPane: command("Tabs and panes", "Go to the next pane", ";"),
   moveTab: command("Tabs and panes", "Move tab to the next pane", "Shift+;"),
 
+  review: command("Files", "Review the changes", "Shift+A"),
+  goToFile: command("Files", "Go to file", "P"),
+  searchFiles: command("Files", "Search in files", "Shift+H"),
+  files: command("Files", "Browse the files"),
+
   changes: command("Window", "Show or hide changes", "."),
   sidebar: command("Window", "Show or hide the sidebar", "Shift+B"),
   window: command("Window", "New window", "Shift+N"),

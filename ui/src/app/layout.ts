@@ -1,8 +1,19 @@
 /** The tabs and splits of one task or project. A session is a tab of one pane at most, and one pane has the focus. */
 
+import type { ReviewScope } from "../generated/host";
 import { isRecord } from "./saved";
 
 export type Direction = "right" | "down";
+
+/** A tab that is no session. Its name stands where a session's id would. */
+export type Tool = "review" | "files";
+export const isTool = (tab: string | undefined): tab is Tool => tab === "review" || tab === "files";
+
+/** A path from the top of the workspace. */
+export interface FilePlace {
+  path: string;
+  line?: number;
+}
 
 export interface Pane {
   id: number;
@@ -26,6 +37,10 @@ export interface Layout {
   focus: number;
   /** Whether the Changes pane is open. Absent until the person has opened or closed it. */
   changes?: boolean;
+  /** What the review shows. */
+  scope?: ReviewScope;
+  /** What the files' tab shows. */
+  file?: FilePlace;
 }
 
 export const withTabs = (tabs: string[]): Layout => ({ root: { id: 0, tabs, active: tabs[0] }, focus: 0 });

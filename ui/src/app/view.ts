@@ -1,10 +1,21 @@
 /** What this window shows of one host. Its screen, tabs and sizes come back when it is opened again. */
 
 import { createStore, type StoreApi } from "zustand";
-import type { AppState, Session, Surface } from "../generated/host";
+import type { AppState, ReviewScope, Session, Surface } from "../generated/host";
 import { toHostError } from "../host/errors";
 import type { Platform } from "../platform/types";
-import { focusedPane, isLayout, keepTabs, openTab, withTabs, type Layout } from "./layout";
+import {
+  focusedPane,
+  isLayout,
+  isTool,
+  keepTabs,
+  openTab,
+  withTabs,
+  type FilePlace,
+  type Layout,
+  type Tool,
+} from "./layout";
+import { isNarrow } from "./media";
 import { isRecord, parseSaved } from "./saved";
 
 export type SessionKind = Surface | "shell";
@@ -30,8 +41,12 @@ export type Screen =
   | { type: "log" }
   | { type: "settings"; page: SettingsPage };
 
-/** A screen, or a session's tab, with the item of its chat to go to. */
-export type Destination = Screen | { type: "session"; id: string; position?: number };
+/** A screen, or a tab with what to go to in it. */
+export type Destination =
+  | Screen
+  | { type: "session"; id: string; position?: number }
+  | { type: "review"; space: string; scope?: ReviewScope }
+  | { type: "files"; space: string; file?: FilePlace };
 
 export const NEW_CHAT: Screen = { type: "start", kind: "chat" };
 
@@ -44,16 +59,21 @@ interface SavedView {
 }
 
 export interface View extends SavedView {
-  /** In one column, the list of sessions or the changes can cover the screen. */
-  cover?: "list" | "changes";
+  /** In one column, the list of sessions, the changes or a tool can cover the screen. */
+  cover?: "list" | "changes" | Tool;
   dialog?:
-    { type: "palette" | "shortcuts" } | { type: "search"; query: string } | { type: "past"; folder: string };
+    | { type: "palette" | "shortcuts" }
+    | { type: "search"; query: string }
+    | { type: "past"; folder: string }
+    | { type: "file"; space: string; folder: string };
   /** Goes up whenever the person asks for a tab or pane, which then takes the keyboard. */
   focusRequests: number;
   /** Goes up whenever a screen is shown, which brings this host to the front. */
   shown: number;
   /** The search hit that a chat has yet to scroll to. */
   searchTarget?: { session: string; position: number };
+  /** The field of the search in files has yet to take the keyboard. */
+  searchingFiles?: boolean;
   /** The last error that no view could show, for a toast. */
   problem?: string;
   show(destination: Destination): void;
@@ -99,7 +119,14 @@ export function createView(saved: Platform["layout"], app: StoreApi<AppState | n
       const session = to.type === "session" && app.getState()?.sessions.find(({ id }) => id === to.id);
       awaited = session === undefined ? to : undefined;
       const tidy = { cover: undefined, dialog: undefined, problem: undefined, shown: get().shown + 1 };
-      if (to.type !== "session") {
+      if (to.type === "review" || to.type === "files") {
+        const { type, space, ...shown } = to;
+        const cover = isNarrow() ? type : undefined;
+        get().arrange(space, (layout) => ({ ...(cover ? layout : openTab(layout, type)), ...shown }), {
+          focus: true,
+        });
+        set({ ...tidy, cover, screen: { type: "space", id: space } });
+      } else if (to.type !== "session") {
         if (to.type === "space") get().arrange(to.id, (layout) => layout, { focus: true });
         set({ ...tidy, screen: to, searchTarget: undefined });
       } else if (session) {
@@ -144,7 +171,10 @@ function forgetGone(view: StoreApi<View>, state: AppState, before: AppState | nu
   const spaces = new Set([...state.tasks.map(({ id }) => id), ...state.projects.map(({ path }) => path)]);
   if (!before || before.sessions.some(({ id }) => !sessions.has(id)) || before.tasks !== state.tasks) {
     const kept = Object.entries(layouts).filter(([space]) => spaces.has(space));
-    const pruned = kept.map(([space, layout]) => [space, keepTabs(layout, (tab) => sessions.has(tab))]);
+    const pruned = kept.map(([space, layout]) => [
+      space,
+      keepTabs(layout, (tab) => sessions.has(tab) || isTool(tab)),
+    ]);
     view.setState({ layouts: Object.fromEntries(pruned) });
   }
   if (screen.type !== "space") return;

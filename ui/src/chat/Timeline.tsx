@@ -4,7 +4,7 @@ import { History } from "lucide-react";
 import { useEffect } from "react";
 import type { Session } from "../generated/host";
 import { useCan } from "../host/useCan";
-import { ForkDialog, RewindDialog, TurnChanges, UndoDialog } from "../timeline/dialogs";
+import { ForkDialog, RewindDialog, UndoDialog } from "../timeline/dialogs";
 import { TurnLine } from "../timeline/TurnLine";
 import { useTurns } from "../timeline/useTurns";
 import { useChat, useChatView } from "./store";
@@ -12,12 +12,9 @@ import { turnEndingAfter } from "./transcript";
 
 /** For the row at this index, if it is the last of a turn. */
 export function TurnEnd({ row }: { row: number }) {
-  const { store } = useChat();
+  const { session } = useChat();
   const turn = useChatView(({ transcript, turnsByEnd }) => turnEndingAfter(transcript, turnsByEnd, row));
-  if (!turn) return null;
-  return (
-    <TurnLine turn={turn} onOpen={() => store.setState({ dialog: { type: "changes", turn: turn.number } })} />
-  );
+  return turn ? <TurnLine session={session} turn={turn} /> : null;
 }
 
 export function Timeline({ session }: { session: Session }) {
@@ -51,7 +48,6 @@ export function Timeline({ session }: { session: Session }) {
           )}
         </p>
       )}
-      {dialog?.type === "changes" && <TurnChanges {...props} session={session.id} turn={dialog.turn} />}
       {dialog?.type === "rewind" && <RewindDialog {...props} before={dialog.before} />}
       {dialog?.type === "fork" && <ForkDialog {...props} before={dialog.before} />}
       {dialog?.type === "undo" && <UndoDialog {...props} number={dialog.number} />}

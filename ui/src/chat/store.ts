@@ -28,10 +28,7 @@ interface ChatView {
   turnsByEnd: Map<number | null, Turn>;
   /** Here, and not in the row that opened it, which may scroll away. */
   dialog?:
-    | { type: "changes"; turn: number }
-    | { type: "rewind"; before: Before }
-    | { type: "fork"; before?: Before }
-    | { type: "undo"; number: number };
+    { type: "rewind"; before: Before } | { type: "fork"; before?: Before } | { type: "undo"; number: number };
 }
 
 /** However fast an agent streams, the transcript is drawn no more often than this. */

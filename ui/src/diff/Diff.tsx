@@ -1,5 +1,5 @@
 import "./diff.css";
-import { memo } from "react";
+import { memo, type ReactNode } from "react";
 import { RenderWhenNear } from "../kit/RenderWhenNear";
 import { hasHidden, Visible } from "../kit/Visible";
 import { Highlighted } from "../markdown/Highlighted";
@@ -20,7 +20,7 @@ export function DiffCount({ diffs }: { diffs: string[] }) {
 interface Props {
   path: string;
   verb: string;
-  title: string;
+  title: ReactNode;
   diff: string;
   plain?: boolean;
   /** Whether its first lines are drawn at once, wherever they are. */
@@ -40,9 +40,7 @@ export const Diff = memo(function Diff({ path, verb, title, diff, plain, now }: 
     <figure className="diff">
       <figcaption>
         <span className="muted">{verb}</span>
-        <span className="mono">
-          <Visible text={title} />
-        </span>
+        <span className="mono">{title}</span>
         <DiffCount diffs={[diff]} />
       </figcaption>
       <div {...(long && { className: "diff-scroll", role: "group", "aria-label": "Lines", tabIndex: 0 })}>

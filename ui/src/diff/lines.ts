@@ -13,6 +13,12 @@ export const SIGNS = { added: "+", removed: "−", same: "", hunk: "" };
 
 export const languageOf = (path: string) => path.split(/[./\\]/).at(-1);
 
+/** The number in the new file of the line where a diff first changes something. */
+export function firstChange(diff: string) {
+  const [, start, context = ""] = /^@@ -[\d,]+ \+(\d+).*\n((?: .*\r?\n)*)/.exec(diff) ?? [];
+  return start === undefined ? undefined : Math.max(Number(start) + context.split("\n").length - 1, 1);
+}
+
 export function readDiff(diff: string): DiffLine[] {
   let place: { old: number; new: number } | undefined;
   const lines = diff === "" ? [] : diff.replace(/\n$/, "").split("\n");

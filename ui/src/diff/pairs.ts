@@ -1,10 +1,10 @@
 import type { DiffLine } from "./lines";
 
-export type Pair = [before: DiffLine | undefined, after: DiffLine | undefined];
+export type Pair<Line> = [before: Line | undefined, after: Line | undefined];
 
 /** Lines side by side: each run of removed lines faces the added ones that follow it. */
-export function pairLines(lines: DiffLine[]): Pair[] {
-  const pairs: Pair[] = [];
+export function pairLines<Line extends DiffLine>(lines: Line[]): Pair<Line>[] {
+  const pairs: Pair<Line>[] = [];
   let unmatched = 0;
   for (const line of lines) {
     if (line.kind === "removed") {

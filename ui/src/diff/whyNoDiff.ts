@@ -1,6 +1,6 @@
 import type { FileDiff } from "../generated/host";
 
-export function whyNoDiff(diff: Exclude<FileDiff, { type: "text" }>) {
+export function whyNoDiff(diff: FileDiff) {
   switch (diff.type) {
     case "binary":
       return { title: "Binary file", text: "It has no lines to compare." };
@@ -9,6 +9,7 @@ export function whyNoDiff(diff: Exclude<FileDiff, { type: "text" }>) {
         title: "Too large to show",
         text: `The file or its diff is over ${diff.limit_mb} MB. Open it in your editor.`,
       };
+    case "text":
     case "no_lines":
       return {
         title: "No lines changed",

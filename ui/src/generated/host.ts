@@ -263,6 +263,11 @@ export type ChangeQueued = { session: string, message: string, change: QueueChan
  */
 export type ChangeSettings = { changes: Array<SettingsChange>, };
 
+/**
+ * `path` and `from` of a [`Change`].
+ */
+export type ChangedPath = { path: string, from: string | null, };
+
 export type Changes = { 
 /**
  * Absent while no branch is checked out.
@@ -441,6 +446,22 @@ export type CommitChanges = { folder: string, message: string, accepted?: string
 export type CommitFiles = { folder: string, paths: Array<string>, message: string, accepted?: string | null, };
 
 /**
+ * Answers for the first of the files, and for as many after it as make a short reply.
+ */
+export type CompareFiles = { folder: string, scope: ReviewScope, files: Array<ChangedPath>, };
+
+export type Comparison = { "type": "lines", 
+/**
+ * A unified diff whose context is the whole file.
+ */
+hunks: string, 
+/**
+ * The words that differ in changed lines: the line's index in `hunks`, and a range of UTF-16 units after
+ * its sign.
+ */
+words: Array<[number, number, number]>, version: string, } | { "type": "images", before: Image | null, after: Image | null, } | { "type": "no_lines", why: FileDiff, } | { "type": "failed", error: HostError, };
+
+/**
  * One thing that a repository would run or allow.
  */
 export type Content = { 
@@ -606,7 +627,12 @@ export type Discard = { id: string, path: string, at: number, };
 /**
  * Takes a file out of the changes, and returns the id of the `Discard`.
  */
-export type DiscardFile = { folder: string, path: string, };
+export type DiscardFile = { folder: string, path: string, scope?: ReviewScope | null, };
+
+/**
+ * Refused if the file has changed since. Returns the id of the `Discard`, which holds the whole file.
+ */
+export type DiscardHunk = { folder: string, scope: ReviewScope, file: ChangedPath, hunk: HunkRange, };
 
 export type DismissNotice = { task: string, };
 
@@ -642,6 +668,8 @@ export type DraftSquash = { task: string, agent?: string | null, };
  * The page of items that ends just before a position.
  */
 export type EarlierItems = { session: string, before: number, };
+
+export type Editor = "vscode" | "cursor" | "windsurf" | "vscodium" | "zed";
 
 /**
  * How far the rules and guards reach in one session.
@@ -684,12 +712,27 @@ diff: string, };
 
 export type FileDiff = { "type": "text", hunks: string, } | { "type": "binary" } | { "type": "too_large", limit_mb: number, } | { "type": "no_lines" } | { "type": "repository" };
 
+export type FileEvent = { "type": "text", 
+/**
+ * Its lines end in `\n`, whatever they end in on disk.
+ */
+text: string, version: string, 
+/**
+ * Why it cannot be edited here.
+ */
+read_only: string | null, } | { "type": "image", image: Image, } | { "type": "failed", error: HostError, };
+
 export type FileStatus = "added" | "modified" | "deleted" | "renamed" | "conflicted";
 
 /**
  * The best matches among a project's files and folders, as relative paths.
  */
 export type FindFiles = { folder: string, query: string, };
+
+/**
+ * The files that each text names, relative to the folder or to the path `within`.
+ */
+export type FindLinks = { folder: string, texts: Array<string>, within?: string | null, };
 
 /**
  * The top of the git checkout that holds the folder, or else the folder.
@@ -699,6 +742,16 @@ export type FindRepository = { folder: string, };
 export type Finding = { "result": "holds" } | { "result": "fails", why: string, } | { "result": "skipped", why: string, };
 
 export type FinishOnboarding = Record<symbol, never>;
+
+export type FolderEntries = { 
+/**
+ * Folders first. A folder's name ends in a slash.
+ */
+names: Array<string>, 
+/**
+ * How many more there are than `names` can hold.
+ */
+unlisted: number, };
 
 /**
  * One level of the host's file system, for choosing a folder from a browser.
@@ -714,6 +767,11 @@ export type ForkSession = { session: string, before?: Before | null, agent?: str
  * Whether rules and guards reach a session's tool calls.
  */
 export type GateState = { "type": "on" } | { "type": "off", reason: string, } | { "type": "absent" };
+
+/**
+ * `ssh` is how the caller's machine reaches this one.
+ */
+export type GetEditorLink = { folder: string, path: string, line: number, editor: Editor, ssh?: string | null, };
 
 export type GetOffer = { agent: string, folder: string, };
 
@@ -779,6 +837,15 @@ shell: Shell,
  * The user's home folder.
  */
 home: string, };
+
+/**
+ * Some lines of a [`Comparison::Lines`], by their indexes in its `hunks`.
+ */
+export type HunkRange = { version: string, start: number, 
+/**
+ * The index after the last.
+ */
+end: number, };
 
 export type Image = { media_type: string, base64: string, };
 
@@ -1067,6 +1134,16 @@ name: string, used_percent: number, resets: number | null, };
 
 export type LineCounts = { added: number, removed: number, };
 
+export type LineMatch = { path: string, line: number, 
+/**
+ * The line, or the part of a long one that is around the match.
+ */
+text: string, 
+/**
+ * Of the match in `text`, in UTF-16 units.
+ */
+start: number, end: number, };
+
 /**
  * Identifies one connection of a page, so that the host can end the older ones when the page reconnects.
  */
@@ -1107,6 +1184,11 @@ export type ListChanges = { folder: string, };
 export type ListDevices = Record<symbol, never>;
 
 /**
+ * Here and below, `path` is from the top of the folder's workspace, and cannot lead out of it.
+ */
+export type ListEntries = { folder: string, path: string, };
+
+/**
  * No path: the home folder.
  */
 export type ListFolders = { path?: string | null, };
@@ -1127,11 +1209,16 @@ export type ListPorts = { folder: string, };
 
 export type ListProjects = Record<symbol, never>;
 
+export type ListScopeFiles = { folder: string, scope: ReviewScope, };
+
+/**
+ * The folder's newest commits, and then its sessions' newest turns that changed files.
+ */
+export type ListScopes = { folder: string, };
+
 export type ListSessions = Record<symbol, never>;
 
 export type ListTasks = Record<symbol, never>;
-
-export type ListTurnChanges = { session: string, turn: number, };
 
 /**
  * Of a chat or a terminal, oldest first.
@@ -1207,6 +1294,16 @@ export type MarkPullRequestReady = { task: string, };
 
 export type MarkRead = { session: string, };
 
+export type MatchesEvent = { "type": "found", matches: Array<LineMatch>, 
+/**
+ * The search stopped at these.
+ */
+more: boolean, 
+/**
+ * How many files were too large to search.
+ */
+skipped: number, } | { "type": "failed", error: HostError, };
+
 export type Merge = { "type": "merged" } | { "type": "conflicts", files: Array<string>, prompt: string, };
 
 export type MergeMethod = "merge" | "squash" | "rebase";
@@ -1219,9 +1316,20 @@ export type MergeObstacle = "conflicts" | "behind" | "blocked";
 export type MergePullRequest = { task: string, method?: MergeMethod | null, head?: string | null, accepted?: string | null, };
 
 /**
+ * Carries an edit of `base` over to a newer text. Nothing is written.
+ */
+export type MergeEdit = { folder: string, base: string, edited: string, on_disk: string, };
+
+/**
  * Into its base. With a message, it commits first. With conflicts, the base is not changed.
  */
 export type MergeTask = { task: string, message?: string | null, accepted?: string | null, };
+
+export type MergedText = { text: string, 
+/**
+ * How many places have conflict markers.
+ */
+conflicts: number, };
 
 export type Message = { id: string, text: string, 
 /**
@@ -1410,6 +1518,11 @@ skipped: number,
  * Why an agent's are missing.
  */
 problems: Array<string>, };
+
+/**
+ * Where a text names a file. `start` and `end` count UTF-16 units.
+ */
+export type PathLink = { start: number, end: number, path: string, line: number | null, };
 
 /**
  * Ordered from strictest to loosest, so `a > b` reads "a is looser than b".
@@ -1813,6 +1926,11 @@ export type RunSetup = { task: string, };
 export type SaveDraft = { session: string, text: string, base?: string | null, };
 
 /**
+ * Refused unless the file on disk is still that version.
+ */
+export type SaveFile = { folder: string, path: string, text: string, version: string, };
+
+/**
  * A named prompt for an agent.
  */
 export type SavedAction = { agent: string, prompt: string, 
@@ -1820,6 +1938,25 @@ export type SavedAction = { agent: string, prompt: string,
  * Replaces the agent's configured Arguments.
  */
 args: string | null, };
+
+/**
+ * A commit or a turn that can be reviewed by itself.
+ */
+export type ScopeChoice = { scope: ReviewScope, title: string, detail: string, };
+
+export type ScopeFiles = { 
+/**
+ * By path.
+ */
+files: Array<Change>, 
+/**
+ * How many more there are than `files` can hold.
+ */
+unlisted: number, 
+/**
+ * Paths that a turn's checkpoint does not hold.
+ */
+left_out: Array<string>, warning: string | null, };
 
 /**
  * Items of any chat that hold all of the query's words, newest first.
@@ -2380,6 +2517,11 @@ export type WatchChat = { stream: number, session: string, since?: number | null
 export type WatchDevices = { stream: number, };
 
 /**
+ * Streams `FileEvent`s.
+ */
+export type WatchFile = { stream: number, folder: string, path: string, };
+
+/**
  * Streams `InboxEvent`s.
  */
 export type WatchInbox = { stream: number, };
@@ -2551,14 +2693,23 @@ export type Commands = {
   read_image: { params: ReadImage, result: Image },
   list_turns: { params: ListTurns, result: Array<Turn> },
   watch_turns: { params: WatchTurns, result: null },
-  list_turn_changes: { params: ListTurnChanges, result: TurnChanges },
-  read_turn_diff: { params: ReadTurnDiff, result: FileDiff },
   preview_rewind: { params: PreviewRewind, result: Rewind },
   rewind_session: { params: RewindSession, result: Rewind },
   fork_session: { params: ForkSession, result: Session },
   switch_surface: { params: SwitchSurface, result: Session },
   list_past_sessions: { params: ListPastSessions, result: PastSessions },
   open_past_session: { params: OpenPastSession, result: Session },
+  list_scopes: { params: ListScopes, result: Array<ScopeChoice> },
+  list_scope_files: { params: ListScopeFiles, result: ScopeFiles },
+  compare_files: { params: CompareFiles, result: Array<Comparison> },
+  discard_hunk: { params: DiscardHunk, result: string },
+  list_entries: { params: ListEntries, result: FolderEntries },
+  watch_file: { params: WatchFile, result: null },
+  save_file: { params: SaveFile, result: null },
+  merge_edit: { params: MergeEdit, result: MergedText },
+  watch_matches: { params: WatchMatches, result: null },
+  find_links: { params: FindLinks, result: Array<Array<PathLink>> },
+  get_editor_link: { params: GetEditorLink, result: string },
   watch_terminal: { params: WatchTerminal, result: null },
   ack_terminal: { params: AckTerminal, result: null },
   write_terminal: { params: WriteTerminal, result: null },
@@ -2638,6 +2789,29 @@ export const DEVICE_ACCESSES: { value: DeviceAccess, label: string, description:
   }
 ];
 
+export const EDITORS: { value: Editor, label: string }[] = [
+  {
+    "value": "vscode",
+    "label": "VS Code"
+  },
+  {
+    "value": "cursor",
+    "label": "Cursor"
+  },
+  {
+    "value": "windsurf",
+    "label": "Windsurf"
+  },
+  {
+    "value": "vscodium",
+    "label": "VSCodium"
+  },
+  {
+    "value": "zed",
+    "label": "Zed"
+  }
+];
+
 export const CLOSE_REVOKED: number = 4401;
 
 export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
@@ -2670,6 +2844,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "delete_task": "control",
   "detect_agents": "control",
   "discard_file": "control",
+  "discard_hunk": "control",
   "dismiss_notice": "control",
   "dismiss_setup": "control",
   "draft_commit": "control",
@@ -2678,9 +2853,11 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "earlier_items": "view",
   "explain_launch": "control",
   "find_files": "control",
+  "find_links": "control",
   "find_repository": "control",
   "finish_onboarding": "control",
   "fork_session": "control",
+  "get_editor_link": "control",
   "get_offer": "control",
   "get_own_device": "view",
   "get_project_file": "control",
@@ -2695,15 +2872,17 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "list_bases": "control",
   "list_changes": "control",
   "list_devices": "owner",
+  "list_entries": "control",
   "list_folders": "control",
   "list_inbox": "view",
   "list_offered_rules": "control",
   "list_past_sessions": "control",
   "list_ports": "control",
   "list_projects": "control",
+  "list_scope_files": "control",
+  "list_scopes": "control",
   "list_sessions": "view",
   "list_tasks": "view",
-  "list_turn_changes": "control",
   "list_turns": "view",
   "list_workers": "agent",
   "mark_pull_request_ready": "control",
@@ -2750,6 +2929,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "run_script": "control",
   "run_setup": "control",
   "save_draft": "control",
+  "save_file": "control",
   "search_chats": "view",
   "send_message": "control",
   "serve_web": "owner",
@@ -2783,6 +2963,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "watch_changes": "control",
   "watch_chat": "view",
   "watch_devices": "owner",
+  "watch_file": "control",
   "watch_inbox": "view",
   "watch_log": "view",
   "watch_ports": "control",

@@ -1,7 +1,8 @@
-/** An agent's markdown, which is untrusted: its HTML stays text, its images are not fetched, and links open outside. */
+/** An agent's markdown, which is untrusted: its HTML stays text, its images are not fetched, and web links open outside. */
 
 import "./markdown.css";
 import { Square, SquareCheck } from "lucide-react";
+import type { Element, Root } from "hast";
 import type { Nodes } from "mdast";
 import { memo, type ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
@@ -9,6 +10,8 @@ import rehypeSanitize from "rehype-sanitize";
 import remarkGfm from "remark-gfm";
 import remend from "remend";
 import { isOpenable, useReins } from "../app/context";
+import { Linked, PathAnchor } from "../files/Linked";
+import { mayNamePath } from "../files/links";
 import { Boundary } from "../kit/Boundary";
 import { CopyButton } from "../kit/Copy";
 import { RenderWhenNear } from "../kit/RenderWhenNear";
@@ -24,9 +27,18 @@ function keepHtmlAsText(node: Nodes) {
   if ("children" in node) node.children.forEach(keepHtmlAsText);
 }
 
+/** Puts each text that may name a file in a `span`, which Markdown has no other use for. */
+function markPaths(parent: Root | Element) {
+  parent.children.forEach((node, index) => {
+    if (node.type === "element" && node.tagName !== "a" && node.tagName !== "pre") markPaths(node);
+    if (node.type === "text" && mayNamePath(node.value))
+      parent.children[index] = { type: "element", tagName: "span", properties: {}, children: [node] };
+  });
+}
+
 function Link({ href = "", children }: { href?: string; children: ReactNode }) {
   const { openLink } = useReins();
-  if (!isOpenable(href)) return <span title={href}>{children}</span>;
+  if (!isOpenable(href)) return <PathAnchor href={href}>{children}</PathAnchor>;
   return (
     <a
       href={href}
@@ -46,6 +58,7 @@ function Link({ href = "", children }: { href?: string; children: ReactNode }) {
 const COMPONENTS: Components = {
   a: ({ href, children }) => <Link href={href}>{children}</Link>,
   img: ({ src, alt }) => <Link href={src}>[image{alt && `: ${alt}`}]</Link>,
+  span: ({ children }) => <Linked text={String(children)} />,
   input: ({ checked }) =>
     checked ? <SquareCheck role="img" aria-label="Done" /> : <Square role="img" aria-label="To do" />,
   table: ({ children }) => (
@@ -85,7 +98,7 @@ const BlockView = memo(function BlockView({ text, kind, unfinished }: Block & { 
     <Boundary fallback={plain}>
       <ReactMarkdown
         remarkPlugins={[remarkGfm, () => keepHtmlAsText]}
-        rehypePlugins={[rehypeSanitize]}
+        rehypePlugins={unfinished ? [rehypeSanitize] : [rehypeSanitize, () => markPaths]}
         components={COMPONENTS}
       >
         {mend ? remend(text, { linkMode: "text-only", katex: false, htmlTags: false }) : text}

@@ -1,11 +1,9 @@
 /** The highlighter and its grammars, which load only when some code is shown. */
 
 import { toJsxRuntime } from "hast-util-to-jsx-runtime";
-import { common, createLowlight } from "lowlight";
 import type { ReactNode } from "react";
 import { Fragment, jsx, jsxs } from "react/jsx-runtime";
-
-const lowlight = createLowlight(common);
+import { lowlight } from "./grammars";
 
 export function highlight(code: string, language: string): ReactNode {
   return lowlight.registered(language)

@@ -39,5 +39,5 @@ export function followHistory(view: Reins["view"]) {
 /** As the browser's Back does, but never out of the app. */
 export function goBack(view: Reins["view"]) {
   if (entry()?.depth) history.back();
-  else view.setState(({ cover }) => ({ cover: cover === "changes" ? undefined : "list" }));
+  else view.setState(({ cover }) => ({ cover: cover && cover !== "list" ? undefined : "list" }));
 }

@@ -126,5 +126,6 @@ export function browserPlatform(): Platform {
     // Phones have the class, but refuse to construct it.
     notifier: !paired && "Notification" in window && hasKeyboard() ? notifier : undefined,
     openLink: async (url) => void open(url, "_blank", "noopener,noreferrer"),
+    openEditor: paired ? undefined : async (url) => void open(url, "_blank", "noopener,noreferrer"),
   };
 }

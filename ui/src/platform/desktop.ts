@@ -47,6 +47,7 @@ export async function desktopPlatform(): Promise<Platform> {
     quit: () => invoke("quit"),
     openWindow: () => invoke("open_window"),
     openLink: (url) => invoke("open_link", { url }),
+    openEditor: (url) => invoke("open_editor", { url }),
     notifier,
     pickFolder: () => invoke("pick_folder"),
   };

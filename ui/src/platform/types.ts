@@ -92,6 +92,8 @@ export interface Platform {
   /** Ends the app with its windows as they are. */
   quit?: () => Promise<void>;
   openLink(url: string): Promise<void>;
+  /** Takes a link from `get_editor_link`. A paired device has no editor that could reach the file. */
+  openEditor?: (url: string) => Promise<void>;
   notifier?: Notifier;
   paired?: PairedPage;
   /** The system's own folder dialog, where there is one. */

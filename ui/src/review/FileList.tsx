@@ -5,7 +5,7 @@ import { MessageSquare } from "lucide-react";
 import { useId, useRef, type KeyboardEvent } from "react";
 import { isNarrow } from "../app/media";
 import { LineCount } from "../diff/LineCount";
-import type { FileStatus, Changes } from "../generated/host";
+import type { Change, Changes, FileStatus } from "../generated/host";
 import { splitPath } from "../kit/paths";
 import { Visible } from "../kit/Visible";
 import type { Comment } from "./comments";
@@ -83,16 +83,26 @@ export function FileList({ changes: { files, unlisted }, chosen, comments, onCho
           })}
         </div>
       </div>
-      {unlisted > 0 && (
-        <p className="review-more muted">
-          {unlisted.toLocaleString()} more are not listed. Build output belongs in .gitignore.
-        </p>
-      )}
+      <Unlisted count={unlisted} />
     </>
   );
 }
 
-function Kind({ kind }: { kind: FileStatus }) {
+export function Unlisted({ count }: { count: number }) {
+  if (count === 0) return null;
+  return (
+    <p className="review-more muted">
+      {count.toLocaleString()} more are not listed. Build output belongs in .gitignore.
+    </p>
+  );
+}
+
+export function totalOf(files: Change[]) {
+  const sum = (side: "added" | "removed") => files.reduce((sum, { lines }) => sum + (lines?.[side] ?? 0), 0);
+  return { added: sum("added"), removed: sum("removed") };
+}
+
+export function Kind({ kind }: { kind: FileStatus }) {
   return (
     <span className="review-kind" data-change={kind} role="img" aria-label={kind} title={kind}>
       {kind === "conflicted" ? "!" : kind.charAt(0).toUpperCase()}

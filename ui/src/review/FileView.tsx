@@ -1,31 +1,21 @@
-/** One file's diff, or why it has none to show. It is read again whenever the file changes. */
+/** One file's diff, in the changes pane. */
 
-import { CircleX, Columns2, File, Rows2, Undo2 } from "lucide-react";
-import { useState } from "react";
+import { Columns2, FileText, Rows2, Undo2 } from "lucide-react";
+import { useMemo, useState } from "react";
 import { useReins } from "../app/context";
 import { useNarrow } from "../app/media";
-import { whyNoDiff } from "../diff/whyNoDiff";
 import type { Change } from "../generated/host";
-import { useCall } from "../host/useCall";
-import { Empty } from "../kit/Empty";
 import { IconButton } from "../kit/IconButton";
 import { Visible } from "../kit/Visible";
-import type { Comments } from "./useComments";
-import { DiffRows } from "./DiffRows";
+import { Diffs } from "./Diffs";
+import { ALL_CHANGES, type Reviewing } from "./useReviewing";
 
-interface Props {
-  folder: string;
-  file: Change;
-  comments: Comments;
-  onDiscard(): void;
-}
-
-export function FileView({ folder, file: { path, from, stamp, kind }, comments, onDiscard }: Props) {
+export function FileView({ reviewing, file }: { reviewing: Reviewing; file: Change }) {
   const { preferences } = useReins().platform;
   const [split, setSplit] = useState(() => preferences.get("diff") === "split");
   const narrow = useNarrow();
-  const { value: diff, error } = useCall("read_diff", { folder, path, from }, `${stamp} ${kind}`);
-  const title = from ? `${from} → ${path}` : path;
+  const files = useMemo(() => [file], [file]);
+  const title = file.from ? `${file.from} → ${file.path}` : file.path;
 
   function toggle() {
     preferences.set("diff", split ? "unified" : "split");
@@ -38,20 +28,28 @@ export function FileView({ folder, file: { path, from, stamp, kind }, comments, 
         <h3 className="mono truncate" title={title}>
           <Visible text={title} />
         </h3>
+        {file.kind !== "deleted" && (
+          <IconButton icon={FileText} label="Open this file" onClick={() => reviewing.open(file)} />
+        )}
         <IconButton
           className="wide-only"
           icon={split ? Rows2 : Columns2}
           label={split ? "Show unified" : "Show side by side"}
           onClick={toggle}
         />
-        <IconButton icon={Undo2} label="Discard this file's changes" onClick={onDiscard} />
+        <IconButton
+          icon={Undo2}
+          label="Discard this file's changes"
+          onClick={() => reviewing.discardFile(ALL_CHANGES, file)}
+        />
       </header>
-      {error && <Empty icon={CircleX} title="Cannot show this file" text={error.message} />}
-      {diff?.type === "text" ? (
-        <DiffRows path={path} hunks={diff.hunks} split={split && !narrow} comments={comments} />
-      ) : (
-        diff && <Empty icon={File} {...whyNoDiff(diff)} />
-      )}
+      <Diffs
+        label={`Diff of ${file.path}`}
+        reviewing={reviewing}
+        scope={ALL_CHANGES}
+        files={files}
+        split={split && !narrow}
+      />
     </div>
   );
 }

@@ -1,50 +1,28 @@
-/** The list of changed files, the diff of the chosen one, and the actions under both. */
+/** The changes pane: the list of changed files, the diff of the chosen one, and the actions under both. */
 
-import "../diff/diff.css";
 import "./review.css";
-import { CircleCheck, CircleX, GitBranch, GitMerge } from "lucide-react";
+import { CircleCheck, CircleX, Files, GitBranch, GitMerge, Maximize2 } from "lucide-react";
 import { useState } from "react";
+import { useHint } from "../app/commands";
 import { useReins } from "../app/context";
-import type { Change, Changes, Task } from "../generated/host";
-import { Empty } from "../kit/Empty";
-import { splitPath } from "../kit/paths";
-import { useWork } from "../pending/hooks";
-import { Waiting } from "../pending/Waiting";
-import { PullRequestBar } from "../pulls/PullRequestBar";
-import { count } from "../tasks/words";
-import { Actions } from "./Actions";
-import { bringBack, Discards } from "./Discards";
+import { useNarrow } from "../app/media";
 import { LineCount } from "../diff/LineCount";
-import { FileList } from "./FileList";
+import type { Changes, Task } from "../generated/host";
+import { Empty } from "../kit/Empty";
+import { IconButton } from "../kit/IconButton";
+import { count } from "../tasks/words";
+import { FileList, totalOf } from "./FileList";
 import { FileView } from "./FileView";
-import { OutcomeNote } from "./Outcome";
-import { SendComments } from "./SendComments";
-import { useChanges } from "./useChanges";
-import { FollowLines, useComments } from "./useComments";
+import { ReviewFoot } from "./ReviewFoot";
+import { ALL_CHANGES, useReviewing } from "./useReviewing";
 
 export function Review({ folder, task }: { folder: string; task?: Task }) {
-  const { host } = useReins();
-  const {
-    changes,
-    discards = [],
-    error,
-  } = useChanges(folder, { gone: task?.state === "missing" || task?.state === "removed" });
-  const work = useWork(`review ${folder}`, task?.name ?? splitPath(folder)[1]);
-  const comments = useComments(folder, work);
-  const commented = [...new Set(comments.all.map(({ path }) => path))];
+  const reviewing = useReviewing(folder, task);
+  const { changes, error, comments } = reviewing;
   const [chosen, choose] = useState<string>();
   const file = changes?.files.find(({ path }) => path === chosen) ?? changes?.files[0];
   // The first file stays in view when another takes its place at the top.
   if (file && file.path !== chosen) choose(file.path);
-
-  const discard = ({ path }: Change) =>
-    work.run("Discarding", async () => {
-      const id = await host.call("discard_file", { folder, path });
-      return {
-        text: `Discarded ${path}.`,
-        next: { label: "Undo", run: () => bringBack(host, folder, { id, path }) },
-      };
-    });
 
   return (
     <section className="review" aria-label="Changes">
@@ -58,26 +36,11 @@ export function Review({ folder, task }: { folder: string; task?: Task }) {
       {!changes && !error && <p className="loading">Looking for changes…</p>}
       {changes && (
         <>
-          <Summary changes={changes} task={task} />
-          {commented.map((path) => (
-            <FollowLines
-              key={path}
-              folder={folder}
-              path={path}
-              file={changes.files.find((it) => it.path === path)}
-              follow={comments.follow}
-            />
-          ))}
+          <Summary space={reviewing.space} changes={changes} task={task} />
           {file ? (
             <>
               <FileList changes={changes} chosen={file.path} comments={comments.all} onChoose={choose} />
-              <FileView
-                key={file.path}
-                folder={folder}
-                file={file}
-                comments={comments}
-                onDiscard={() => discard(file)}
-              />
+              <FileView key={file.path} reviewing={reviewing} file={file} />
             </>
           ) : task?.state === "merged" ? (
             <Empty
@@ -90,25 +53,15 @@ export function Review({ folder, task }: { folder: string; task?: Task }) {
           )}
         </>
       )}
-      <footer className="review-foot">
-        <OutcomeNote work={work} />
-        <Waiting work={work} />
-        {changes && (
-          <>
-            {discards.length > 0 && <Discards folder={folder} discards={discards} work={work} />}
-            <SendComments folder={folder} task={task} comments={comments} work={work} />
-            {task && <PullRequestBar task={task} changes={changes} work={work} />}
-            <Actions folder={folder} task={task} changes={changes} work={work} />
-          </>
-        )}
-      </footer>
+      <ReviewFoot reviewing={reviewing} />
     </section>
   );
 }
 
-function Summary({ changes, task }: { changes: Changes; task?: Task }) {
+function Summary({ space, changes, task }: { space: string; changes: Changes; task?: Task }) {
+  const { show } = useReins();
+  const [narrow, key] = [useNarrow(), useHint("review")];
   const { files, unlisted, branch, behind } = changes;
-  const sum = (side: "added" | "removed") => files.reduce((sum, { lines }) => sum + (lines?.[side] ?? 0), 0);
   const against = task ? `against ${task.base}` : branch ? `uncommitted on ${branch}` : "uncommitted";
   return (
     <header className="review-head">
@@ -117,7 +70,14 @@ function Summary({ changes, task }: { changes: Changes; task?: Task }) {
         {against}
         {behind > 0 && ` · ${count(behind, "commit")} behind`}
       </span>
-      <LineCount className="push-right" lines={{ added: sum("added"), removed: sum("removed") }} />
+      <LineCount className="push-right" lines={totalOf(files)} />
+      {narrow && <IconButton icon={Files} label="Files" onClick={() => show({ type: "files", space })} />}
+      <IconButton
+        icon={Maximize2}
+        label="Open the review"
+        title={`Open the review ${key ?? ""}`}
+        onClick={() => show({ type: "review", space, scope: ALL_CHANGES })}
+      />
     </header>
   );
 }

@@ -1,12 +1,13 @@
 /** A folder's comments. They are kept on this device, for all of its tabs, until an agent has them. */
 
 import { useCallback, useEffect, useMemo, useState } from "react";
+import type { Span } from "../diff/CodeLine";
 import { readDiff, type DiffLine } from "../diff/lines";
 import type { Change } from "../generated/host";
 import { randomKey } from "../host/connection";
 import { useCall } from "../host/useCall";
 import { useKept, type Work } from "../pending/hooks";
-import { linesAround, moved, type Comment } from "./comments";
+import { anchorAt, moved, place, type Comment } from "./comments";
 
 export type Comments = ReturnType<typeof useComments>;
 
@@ -23,20 +24,18 @@ export function useComments(folder: string, work: Work) {
     /** It is on its way, so an edit would be lost. */
     isSending: ({ id }: Comment) =>
       work.waiting.some(({ job }) => job.type === "tell" && job.clears?.ids.includes(id)),
-    add: useCallback(
-      (path: string, line: DiffLine, lines: DiffLine[]) => {
-        const comment = {
-          id: randomKey(),
-          path,
-          line,
-          around: linesAround(lines, lines.indexOf(line)),
-          text: "",
-        };
-        setWriting(comment.id);
-        setKept((all) => [...all.filter(({ text }) => text.trim()), comment]);
-      },
-      [setKept],
-    ),
+    add(path: string, lines: DiffLine[], span: Span) {
+      const [anchor, id] = [anchorAt(lines, span), randomKey()];
+      if (!anchor) return;
+      setWriting(id);
+      setKept((all) => [...all.filter(({ text }) => text.trim()), { ...anchor, id, path, text: "" }]);
+    },
+    /** Takes in the line above. The first line of a diff is its header. */
+    widen(comment: Comment, lines: DiffLine[]) {
+      const span = place(comment, lines);
+      const anchor = span && anchorAt(lines, [Math.max(span[0] - 1, 1), span[1]]);
+      setKept((all) => all.map((it) => (it.id === comment.id ? { ...it, ...anchor } : it)));
+    },
     edit(id: string, text: string) {
       setWriting(id);
       setKept((all) => all.map((it) => (it.id === id ? { ...it, text } : it)));
@@ -60,8 +59,9 @@ interface Props {
 
 /** Keeps the line numbers of one file's comments current, whether or not that file is on screen. */
 export function FollowLines({ folder, path, file, follow }: Props) {
-  const { value, fresh } = useCall("read_diff", file ? { folder, path, from: file.from } : null, file?.stamp);
-  const hunks = !file ? "" : fresh && value?.type === "text" ? value.hunks : undefined;
+  const asked = file && { folder, scope: { type: "all" as const }, files: [{ path, from: file.from }] };
+  const { value: [compared] = [], fresh } = useCall("compare_files", asked ?? null, file?.stamp);
+  const hunks = !file ? "" : fresh && compared?.type === "lines" ? compared.hunks : undefined;
   useEffect(() => {
     if (hunks !== undefined) follow(path, readDiff(hunks));
   }, [follow, path, hunks]);

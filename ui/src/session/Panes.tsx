@@ -1,12 +1,13 @@
 /** A space's panes and the dividers between them. Only the tab in view of each is drawn, and so watched. */
 
 import { EyeOff } from "lucide-react";
-import { useEffect, useRef, type CSSProperties } from "react";
+import { useEffect, useMemo, useRef, type CSSProperties } from "react";
 import { useReins, useView } from "../app/context";
 import { Divider } from "../app/Divider";
 import { isFallback } from "../app/focus";
 import {
   focusedPane,
+  isTool,
   panesOf,
   place,
   resize,
@@ -16,6 +17,8 @@ import {
   type Split,
 } from "../app/layout";
 import { useNarrow } from "../app/media";
+import { spaceOf } from "../app/view";
+import { PathBaseContext } from "../files/links";
 import { SHELL, type Session, type Task } from "../generated/host";
 import { useCan } from "../host/useCan";
 import { Boundary } from "../kit/Boundary";
@@ -26,6 +29,7 @@ import { useSession } from "./describe";
 import { offerFocus } from "./focus";
 import { EmptyPane } from "./NewTab";
 import { TabBar } from "./TabBar";
+import { ToolView } from "./tools";
 import { usePaneCommands } from "./usePaneCommands";
 
 const Chat = lazyView(async () => (await import("../chat/Chat")).Chat);
@@ -53,7 +57,11 @@ export function Panes({ space, layout }: { space: SpaceInfo; layout: Layout }) {
   useEffect(() => {
     const body = frame.current?.querySelector("[data-focused=true] > .pane-body");
     if (!body || (body.contains(document.activeElement) && !isFallback(document.activeElement))) return;
-    offerFocus(body.querySelector<HTMLElement>(".composer textarea, .xterm textarea, .pane-choices button"));
+    offerFocus(
+      body.querySelector<HTMLElement>(
+        ".composer textarea, .xterm textarea, .pane-choices button, .review-rows, .files [tabindex]",
+      ),
+    );
   }, [focusRequests]);
 
   const root = narrow ? { ...focusedPane(layout), tabs: panes.flatMap(({ tabs }) => tabs) } : layout.root;
@@ -106,6 +114,8 @@ function PaneView({ space, pane, box, focused, alone, bare }: PaneProps) {
           <Boundary key={session.id}>
             <SessionView session={session} focused={focused} />
           </Boundary>
+        ) : isTool(pane.active) ? (
+          <ToolView tool={pane.active} folder={space.folder} task={space.task} />
         ) : (
           <EmptyPane space={space} pane={pane.id} />
         )}
@@ -116,7 +126,9 @@ function PaneView({ space, pane, box, focused, alone, bare }: PaneProps) {
 
 function SessionView({ session, focused }: { session: Session; focused: boolean }) {
   const { host } = useReins();
-  const { id } = session;
+  const { id, folder } = session;
+  const space = spaceOf(session);
+  const base = useMemo(() => ({ space, folder }), [space, folder]);
   const unread = useCan("mark_read") && session.unread;
   const types = useCan("write_terminal");
   const limit = useLimit();
@@ -137,10 +149,14 @@ function SessionView({ session, focused }: { session: Session; focused: boolean 
         text={`${limit} Seeing a shell takes full control.`}
       />
     );
-  return session.surface === "chat" ? (
-    <Chat session={session} />
-  ) : (
-    <Terminal session={session} focused={focused} />
+  return (
+    <PathBaseContext value={base}>
+      {session.surface === "chat" ? (
+        <Chat session={session} />
+      ) : (
+        <Terminal session={session} focused={focused} />
+      )}
+    </PathBaseContext>
   );
 }
 

@@ -1,10 +1,10 @@
 /** A task, or a project's own folder: its title bar, its panes of sessions, and its changes. */
 
-import { FileDiff, GitBranch } from "lucide-react";
+import { FileDiff, Files, GitBranch } from "lucide-react";
 import { useCommand, useHint } from "../app/commands";
 import { useApp, useLink, useReins, useView } from "../app/context";
 import { Divider } from "../app/Divider";
-import { focusedPane, panesOf, withTabs } from "../app/layout";
+import { focusedPane, isTool, keepTabs, panesOf, withTabs } from "../app/layout";
 import { useMedia, useNarrow } from "../app/media";
 import { TitleBar } from "../app/TitleBar";
 import type { Task } from "../generated/host";
@@ -23,13 +23,14 @@ import { TaskNotice } from "../tasks/TaskNotice";
 import { titleOf, useSession } from "./describe";
 import { Panes } from "./Panes";
 import { SessionControls } from "./SessionControls";
+import { ToolView, useHasTools, useToolCommands } from "./tools";
 
 const ReviewPane = lazyView(async () => (await import("../review/ReviewPane")).ReviewPane);
 
 const NO_TABS = withTabs([]);
 
 export function Space({ id }: { id: string }) {
-  const { view } = useReins();
+  const { view, perform } = useReins();
   const narrow = useNarrow();
   const roomy = useMedia("(min-width: 1100px)");
   const home = useLink((link) => link.info?.home);
@@ -37,24 +38,33 @@ export function Space({ id }: { id: string }) {
   const project = useApp(({ projects }) => projectName(projects, task?.project ?? id));
   const layout = useView((view) => view.layouts[id] ?? NO_TABS);
   const session = useSession(focusedPane(layout).active);
-  const covered = useView((view) => view.cover === "changes");
+  const cover = useView((view) => (narrow ? view.cover : undefined));
   const reviews = useCan("watch_changes");
-  const changes = reviews && (narrow ? covered : (layout.changes ?? (roomy && task !== undefined)));
   const runs = useCan("run_script") && task?.state !== "removed" && task?.state !== "missing";
+  // The review's tab takes the room of the pane that sums it up.
+  const inReview = panesOf(layout).some(({ active }) => active === "review");
+  const wanted = !inReview && (layout.changes ?? (roomy && task !== undefined));
+  const changes = reviews && (narrow ? cover === "changes" : wanted);
   const changesKey = useHint("changes");
   const divided = panesOf(layout).length > 1;
-  const blank = !task && !session && (narrow || !divided);
+  const showsTool = isTool(cover) || isTool(focusedPane(layout).active);
+  const blank = !task && !session && !showsTool && (narrow || !divided);
+  const folder = task?.folder ?? id;
+  const hasTools = useHasTools();
+  useToolCommands(id, folder);
 
   function toggleChanges() {
     if (narrow && changes) goBack(view);
     else if (narrow) view.setState({ cover: "changes" });
-    else view.getState().arrange(id, (layout) => ({ ...layout, changes: !changes }), { focus: changes });
+    else {
+      const shown = inReview ? keepTabs(layout, (tab) => tab !== "review") : layout;
+      view.getState().arrange(id, () => ({ ...shown, changes: !changes }), { focus: changes });
+    }
   }
   useCommand("changes", toggleChanges, { offered: reviews && !blank });
 
   if (blank) return <StartScreen kind="chat" folder={id} />;
 
-  const folder = task?.folder ?? id;
   const name = task?.name ?? (session ? titleOf(session) : project);
   // A task's title bar holds the task's mode, and with several panes each shows its own session's.
   const controlsAbove = !task && (narrow || !divided);
@@ -76,6 +86,9 @@ export function Space({ id }: { id: string }) {
           {runs && <RunControls key={folder} folder={folder} task={task} />}
           {task && <TaskMode task={task} />}
           {task && <TaskMenu task={task} />}
+          {hasTools && (
+            <IconButton className="wide-only" icon={Files} label="Files" onClick={() => perform("files")} />
+          )}
           {reviews && (
             <IconButton
               icon={FileDiff}
@@ -88,7 +101,9 @@ export function Space({ id }: { id: string }) {
         </TitleBar>
         {task && <TaskNews task={task} />}
         {task && <TaskNotice task={task} />}
-        {narrow && changes ? (
+        {isTool(cover) ? (
+          <ToolView tool={cover} folder={folder} task={task} />
+        ) : narrow && changes ? (
           <Changes folder={folder} task={task} />
         ) : (
           <Panes space={{ id, folder, task, controlsAbove }} layout={layout} />

@@ -6,6 +6,7 @@ import { useAgentName } from "../agents/useAgent";
 import { useReins } from "../app/context";
 import {
   closePane,
+  isTool,
   keepTabs,
   moveTab,
   openTab,
@@ -22,6 +23,7 @@ import { NewTab } from "./NewTab";
 import type { SpaceInfo } from "./Panes";
 import { SessionControls } from "./SessionControls";
 import { StatusIcon, Unread } from "./Status";
+import { TOOLS } from "./tools";
 
 const DRAGGED = "application/x-reins-tab";
 
@@ -42,10 +44,11 @@ export function TabBar({ space, pane, session, alone }: Props) {
   const badge = session?.surface === "terminal" && (session.running || space.task?.state !== "merged");
 
   function onDrop(event: DragEvent) {
-    const dragged = app.getState()?.sessions.find(({ id }) => id === event.dataTransfer.getData(DRAGGED));
+    const tab = event.dataTransfer.getData(DRAGGED);
+    const dragged = app.getState()?.sessions.find(({ id }) => id === tab);
     const at = (event.target as Element).closest<HTMLElement>("[data-tab]")?.dataset.tab;
-    if (dragged && spaceOf(dragged) === space.id)
-      arrange((layout) => moveTab(layout, dragged.id, pane.id, at));
+    if (isTool(tab) || (dragged && spaceOf(dragged) === space.id))
+      arrange((layout) => moveTab(layout, tab, pane.id, at));
   }
 
   return (
@@ -83,7 +86,7 @@ export function TabBar({ space, pane, session, alone }: Props) {
         {session && !space.controlsAbove && (
           <SessionControls key={session.id} session={session} badge={badge} />
         )}
-        {!session && !alone && (
+        {!pane.active && !alone && (
           <IconButton
             icon={X}
             label="Close pane"
@@ -122,9 +125,10 @@ function Tab({
   useEffect(() => {
     if (selected) ref.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [selected]);
-  if (!session) return null;
+  const tool = isTool(id) ? TOOLS[id] : undefined;
+  const title = session ? titleOf(session) : tool?.label;
+  if (title === undefined) return null;
 
-  const title = titleOf(session);
   return (
     <div
       ref={ref}
@@ -140,13 +144,13 @@ function Tab({
         aria-selected={selected}
         aria-keyshortcuts="Delete"
         tabIndex={selected ? 0 : -1}
-        title={`${title}\n${agent} · ${describeStatus(session).label}`}
+        title={session && `${title}\n${agent} · ${describeStatus(session).label}`}
         onClick={onOpen}
         onKeyDown={(event) => event.key === "Delete" && onClose()}
       >
-        <StatusIcon session={session} />
+        {session ? <StatusIcon session={session} /> : tool && <tool.icon />}
         <span className="truncate">{title}</span>
-        {session.unread && <Unread />}
+        {session?.unread && <Unread />}
       </button>
       <IconButton icon={X} label="Close tab" aria-hidden tabIndex={-1} onClick={onClose} />
     </div>

@@ -1,10 +1,12 @@
 import { Monitor, Moon, Sun } from "lucide-react";
 import { useApp, useLink, useReins, useLocalSettings } from "../app/context";
 import type { Theme } from "../app/localSettings";
+import { useEditor } from "../files/editors";
+import { EDITORS } from "../generated/host";
 import { useCan } from "../host/useCan";
 import { NotificationSetting } from "../inbox/NotificationSetting";
 import { CopyButton } from "../kit/Copy";
-import type { Option } from "../kit/Menu";
+import { Picker, type Option } from "../kit/Menu";
 import { withTilde } from "../kit/paths";
 import { Segmented } from "../kit/Segmented";
 import { Setting } from "./Setting";
@@ -17,7 +19,8 @@ const THEMES: Option<Theme>[] = [
 ];
 
 export function GeneralPage() {
-  const { setLocalSetting } = useReins();
+  const { setLocalSetting, platform } = useReins();
+  const { editor, choose } = useEditor();
   const theme = useLocalSettings((localSettings) => localSettings.theme);
   const file = useApp((state) => state.settings.file);
   const info = useLink((link) => link.info);
@@ -34,6 +37,21 @@ export function GeneralPage() {
           />
         </Setting>
         <TerminalSettings />
+        {platform.openEditor && (
+          <Setting
+            name="Editor"
+            text="Where files open outside Reins. For another host, it connects by SSH itself."
+          >
+            <Picker
+              className="outlined"
+              label="Editor"
+              align="end"
+              value={editor}
+              options={EDITORS}
+              onPick={choose}
+            />
+          </Setting>
+        )}
         <NotificationSetting />
         {editable && (
           <Setting

@@ -1,12 +1,13 @@
 import "./terminal.css";
 import type { Terminal as Xterm } from "@xterm/xterm";
 import { CircleStop, Play } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { use, useEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { useCommand } from "../app/commands";
 import { useReins, useLocalSettings } from "../app/context";
 import { useMedia, useNarrow } from "../app/media";
 import { FONT_SIZES } from "../app/localSettings";
+import { PathBaseContext } from "../files/links";
 import type { Session } from "../generated/host";
 import { useCan } from "../host/useCan";
 import { useInView, useWaits } from "../inbox/hooks";
@@ -17,6 +18,7 @@ import { Notices } from "../session/Notices";
 import { attach } from "./attach";
 import { ExtraKeys } from "./ExtraKeys";
 import { Find } from "./Find";
+import { pathLinks } from "./pathLinks";
 import { shareSize } from "./sizing";
 import { followCursor, scrollByTouch } from "./touch";
 import { loadFont, openXterm } from "./xterm";
@@ -67,8 +69,8 @@ export function Terminal({ session, focused }: { session: Session; focused: bool
     const { signal } = listening;
     scrollByTouch(xterm, container, signal);
     if (!types) followCursor(xterm, container, signal);
-    for (const use of ["keydown", "pointerdown"])
-      container.addEventListener(use, () => size.isTaken() && claimSize(), { signal, capture: true });
+    for (const type of ["keydown", "pointerdown"])
+      container.addEventListener(type, () => size.isTaken() && claimSize(), { signal, capture: true });
     document.addEventListener("visibilitychange", () => document.hidden && size.giveBack(), { signal });
     return () => {
       listening.abort();
@@ -78,6 +80,12 @@ export function Terminal({ session, focused }: { session: Session; focused: bool
       close();
     };
   }, [reins, id, fontReady, types]);
+
+  const base = use(PathBaseContext);
+  useEffect(() => {
+    const provider = shown && base && shown.registerLinkProvider(pathLinks(shown, reins, base));
+    return () => provider?.dispose();
+  }, [reins, shown, base]);
 
   // A change of mode is a restart too, and leaves the focus on the badge.
   useEffect(() => {

@@ -1,3 +1,4 @@
+import "./timeline.css";
 import { CircleAlert } from "lucide-react";
 import { Visible } from "../kit/Visible";
 

@@ -1,14 +1,23 @@
 import "./timeline.css";
 import { FileDiff } from "lucide-react";
+import { useReins } from "../app/context";
+import { spaceOf } from "../app/view";
 import type { Turn } from "../generated/host";
 import { useCan } from "../host/useCan";
 import { LineCount } from "../diff/LineCount";
 import { cost, counted, duration, tokens } from "./describe";
 
-/** What a turn changed, took and cost. Its files open their diff. */
-export function TurnLine({ turn, onOpen }: { turn: Turn; onOpen(): void }) {
+/** What a turn changed, took and cost. Its files open in the review. */
+export function TurnLine({ session, turn, onOpen }: { session: string; turn: Turn; onOpen?(): void }) {
+  const { app, show } = useReins();
   const { files, started, ended, usage } = turn;
-  const opens = useCan("list_turn_changes");
+  const opens = useCan("list_scope_files");
+  function open() {
+    const own = app.getState()?.sessions.find(({ id }) => id === session);
+    onOpen?.();
+    if (own)
+      show({ type: "review", space: spaceOf(own), scope: { type: "turn", session, turn: turn.number } });
+  }
   const used = usage ? usage.input_tokens + usage.output_tokens : 0;
   const facts = [
     files?.type === "changed" && files.count + files.left_out === 0 && "No files changed",
@@ -28,7 +37,7 @@ export function TurnLine({ turn, onOpen }: { turn: Turn; onOpen(): void }) {
   return (
     <p className="turn-line">
       {changed && opens && (
-        <button type="button" className="turn-files" onClick={onOpen}>
+        <button type="button" className="turn-files" onClick={open}>
           {changed}
         </button>
       )}

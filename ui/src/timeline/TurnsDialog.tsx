@@ -7,18 +7,19 @@ import type { Session } from "../generated/host";
 import { IconButton } from "../kit/IconButton";
 import { Modal } from "../kit/Modal";
 import { RewindDialog } from "./RewindDialog";
-import { TurnChanges } from "./TurnChanges";
 import { TurnLine } from "./TurnLine";
 import { useTurns } from "./useTurns";
 
 export function TurnsDialog({ session, onClose }: { session: Session; onClose(): void }) {
   const turns = useTurns(session.id);
-  const [open, setOpen] = useState<{ type: "changes" | "rewind"; number: number }>();
-  const back = () => setOpen(undefined);
-  if (open?.type === "changes") return <TurnChanges session={session.id} turn={open.number} onClose={back} />;
-  if (open)
+  const [number, rewindTo] = useState<number>();
+  if (number !== undefined)
     return (
-      <RewindDialog session={session} before={{ type: "message", number: open.number }} onClose={back} />
+      <RewindDialog
+        session={session}
+        before={{ type: "message", number }}
+        onClose={() => rewindTo(undefined)}
+      />
     );
   return (
     <Modal title="Turns" onClose={onClose}>
@@ -29,12 +30,12 @@ export function TurnsDialog({ session, onClose }: { session: Session; onClose():
         {turns?.all.toReversed().map((turn) => (
           <li key={turn.number}>
             <strong>Turn {turn.number}</strong>
-            <TurnLine turn={turn} onOpen={() => setOpen({ type: "changes", number: turn.number })} />
+            <TurnLine session={session.id} turn={turn} onOpen={onClose} />
             <IconButton
               className="push-right"
               icon={History}
               label={`Rewind the files to before turn ${turn.number}`}
-              onClick={() => setOpen({ type: "rewind", number: turn.number })}
+              onClick={() => rewindTo(turn.number)}
             />
           </li>
         ))}

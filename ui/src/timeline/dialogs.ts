@@ -1,9 +1,8 @@
-/** These load when they are first opened, since they bring the diff and its highlighter. */
+/** These load when they are first opened. */
 
 import { lazyView } from "../kit/lazy";
 
 export const ForkDialog = lazyView(async () => (await import("./ForkDialog")).ForkDialog);
 export const RewindDialog = lazyView(async () => (await import("./RewindDialog")).RewindDialog);
 export const UndoDialog = lazyView(async () => (await import("./RewindDialog")).UndoDialog);
-export const TurnChanges = lazyView(async () => (await import("./TurnChanges")).TurnChanges);
 export const TurnsDialog = lazyView(async () => (await import("./TurnsDialog")).TurnsDialog);

@@ -17,7 +17,7 @@ use crate::{
     run::{records, text},
 };
 
-const MAX_LISTED: usize = 10_000;
+pub(crate) const MAX_LISTED: usize = 10_000;
 /// How much of the untracked files is read to count their lines.
 const COUNTING_BUDGET: u64 = 16 << 20;
 /// As far as git looks for a NUL to call a file binary.
@@ -93,7 +93,7 @@ impl Git {
 }
 
 /// All raw records come first, then the counts. A file that was only touched has no count, and is no change.
-fn read_diff(diff: &[u8]) -> Vec<Change> {
+pub(crate) fn read_diff(diff: &[u8]) -> Vec<Change> {
     let (mut kinds, mut changes) = (HashMap::new(), Vec::new());
     let mut records = records(diff);
     while let Some(record) = records.next() {
@@ -142,6 +142,10 @@ fn combine(tracked: Vec<Change>, dirty_paths: &HashMap<String, Uncommitted>) -> 
     files.into_values().collect()
 }
 
+pub fn is_binary(bytes: &[u8]) -> bool {
+    bytes[..bytes.len().min(BINARY_PROBE)].contains(&0)
+}
+
 /// Stamps the file, and counts its lines while there is a budget for that.
 fn stamp_and_count(top: &Path, point: &str, file: &mut Change, budget: Option<&mut u64>) {
     let path = top.join(on_disk(&file.path));
@@ -151,8 +155,7 @@ fn stamp_and_count(top: &Path, point: &str, file: &mut Change, budget: Option<&m
     let countable = found.is_file() && file.kind == FileStatus::Added;
     if let Some(budget) = budget.filter(|budget| countable && found.len() <= **budget / 4) {
         *budget -= found.len();
-        let content =
-            fs::read(path).ok().filter(|bytes| !bytes.iter().take(BINARY_PROBE).any(|byte| *byte == 0));
+        let content = fs::read(path).ok().filter(|bytes| !is_binary(bytes));
         file.lines = content.map(|bytes| LineCounts {
             added: bytes.split_inclusive(|byte| *byte == b'\n').count() as u32,
             removed: 0,

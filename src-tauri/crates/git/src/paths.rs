@@ -7,7 +7,7 @@ use reins_process::files::exact_path;
 
 const ESCAPE: char = char::REPLACEMENT_CHARACTER;
 
-pub(crate) fn path_of(bytes: &[u8]) -> String {
+pub fn path_of(bytes: &[u8]) -> String {
     let escaped = |bytes: &[u8]| String::from_iter(bytes.iter().map(|byte| format!("{ESCAPE}{byte:02X}")));
     let mut path = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
@@ -36,7 +36,7 @@ pub(crate) fn bytes_of(path: &str) -> Vec<u8> {
     bytes
 }
 
-pub(crate) fn on_disk(path: &str) -> PathBuf {
+pub fn on_disk(path: &str) -> PathBuf {
     exact_path(&bytes_of(path))
 }
 

@@ -52,6 +52,7 @@ mod transcript;
 mod trust;
 mod web;
 mod workers;
+mod workspace;
 mod worktrees;
 
 pub use chat::progress::CUT_SHORT;

@@ -8,7 +8,7 @@ const LAYERS: [&str; 7] = [
     "activity callers clock feed file_index files folders ids page_connections refusals idempotent_calls revisions ssh_agent environment secrets streams",
     "transcript search decision_log settings project_file projects worktrees checkout rule_files trust policy launcher sign_in detection orca",
     "checkpoints records gate chat terminal sessions",
-    "tasks workers timeline",
+    "tasks workers timeline workspace",
     "masking devices web push",
     "host commands dispatch connection",
     "server",

@@ -1,14 +1,19 @@
 /** All of what a tool call does, with nothing cut and nothing hidden. */
 
 import "./items.css";
+import type { ComponentType, ReactNode } from "react";
 import { Diff } from "../../diff/Diff";
+import { firstChange } from "../../diff/lines";
+import { Linked } from "../../files/Linked";
 import type { Action, Field } from "../../generated/host";
 import { Visible } from "../../kit/Visible";
 import { useShortPath } from "../store";
 import { CHANGE_VERBS, describeAction } from "./actions";
 
+const WithLinks = (props: { text: string; line?: number }) => <Linked {...props} as={Visible} />;
+
 export function ActionDetail({ action }: { action: Action }) {
-  return <ActionView action={action} short={useShortPath()} />;
+  return <ActionView action={action} short={useShortPath()} Text={WithLinks} />;
 }
 
 /** The same outside a chat. With `plain`, code is not coloured. */
@@ -16,10 +21,13 @@ export function ActionView({
   action,
   short,
   plain,
+  Text = Visible,
 }: {
   action: Action;
   short(path: string): string;
   plain?: boolean;
+  /** Draws paths and commands. An open request has no links, which would lead away from it. */
+  Text?: ComponentType<{ text: string; line?: number }>;
 }) {
   switch (action.type) {
     case "edit":
@@ -31,27 +39,36 @@ export function ActionView({
           plain={plain}
           now={index === 0}
           verb={CHANGE_VERBS[kind]}
-          title={moved_to ? `${short(path)} → ${short(moved_to)}` : short(path)}
+          title={
+            <Text
+              text={moved_to ? `${short(path)} → ${short(moved_to)}` : short(path)}
+              line={firstChange(diff)}
+            />
+          }
         />
       ));
     case "subagent":
-      return <Literal text={action.prompt} prose />;
+      return (
+        <Literal prose>
+          <Visible text={action.prompt} />
+        </Literal>
+      );
     case "other":
       return <Fields fields={[{ name: "Tool", value: action.name }, ...action.fields]} />;
     case "command":
     case "read":
     case "search":
     case "fetch":
-      return <Literal text={describeAction(action, short).subject} />;
+      return (
+        <Literal>
+          <Text text={describeAction(action, short).subject} />
+        </Literal>
+      );
   }
 }
 
-function Literal({ text, prose }: { text: string; prose?: boolean }) {
-  return (
-    <pre className={`literal ${prose ? "prose" : ""}`}>
-      <Visible text={text} />
-    </pre>
-  );
+function Literal({ children, prose }: { children: ReactNode; prose?: boolean }) {
+  return <pre className={`literal ${prose ? "prose" : ""}`}>{children}</pre>;
 }
 
 export function Fields({ fields }: { fields: Field[] }) {

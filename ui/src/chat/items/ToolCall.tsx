@@ -2,6 +2,7 @@ import { Ban, Check, CircleSlash, CircleX, Hourglass, LoaderCircle } from "lucid
 import { useMemo, type ReactNode } from "react";
 import { useReins } from "../../app/context";
 import { DiffCount } from "../../diff/Diff";
+import { Linked } from "../../files/Linked";
 import type { Body, Item, ToolStatus } from "../../generated/host";
 import { CopyButton } from "../../kit/Copy";
 import { Markdown } from "../../markdown/Markdown";
@@ -53,7 +54,12 @@ export function ToolCall({ item, tool: { action, status, output }, steps, childr
       <ActionDetail action={action} />
       {inBackground && action.type !== "subagent" && <KeepCurrent position={item.position} />}
       {children && <div>{children}</div>}
-      {reports && (action.type === "subagent" ? <Markdown text={output} /> : <Output output={output} />)}
+      {reports &&
+        (action.type === "subagent" ? (
+          <Markdown text={output} />
+        ) : (
+          <Output output={output} status={status} />
+        ))}
       {item.clipped && <ShowAll position={item.position} />}
     </Fold>
   );
@@ -88,12 +94,12 @@ function StatusMark({ status }: { status: ToolStatus }) {
   );
 }
 
-function Output({ output }: { output: string }) {
+function Output({ output, status }: { output: string; status: ToolStatus }) {
   const text = useMemo(() => plainOutput(output), [output]);
   return (
     <div className="output reveals">
       <pre className="literal" tabIndex={0} role="group" aria-label="Output">
-        {text}
+        {status === "running" ? text : <Linked text={text} />}
       </pre>
       <span className="revealed">
         <CopyButton text={text} label="Copy output" />

@@ -9,7 +9,11 @@ use reins_types::{
 use similar::{DiffTag, TextDiff};
 
 use super::{Step, Store, Version};
-use crate::{changes::BINARY_PROBE, diff::LIMIT_MB};
+use crate::{
+    Compared,
+    diff::{LIMIT, TOO_LARGE},
+    is_binary,
+};
 
 /// After this a comparison settles for a longer diff.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -25,10 +29,6 @@ pub fn net(steps: &[Step]) -> Vec<Step> {
     files.into_values().filter(|step| step.before != step.after).collect()
 }
 
-pub(super) fn is_binary(bytes: &[u8]) -> bool {
-    bytes.iter().take(BINARY_PROBE).any(|byte| *byte == 0)
-}
-
 impl Store {
     /// Each file's path, status and lines. Lines are absent where they cannot be counted.
     pub fn describe(&self, steps: &[Step]) -> Vec<Change> {
@@ -39,7 +39,7 @@ impl Store {
                 (_, None) => FileStatus::Deleted,
                 _ => FileStatus::Modified,
             };
-            let texts = (budget > 0).then(|| self.texts(step).ok().flatten()).flatten();
+            let texts = (budget > 0).then(|| texts(&self.sides(step).ok()?)).flatten();
             let lines = texts.map(|[before, after]| {
                 budget = budget.saturating_sub(before.len() + after.len());
                 count_lines(&before, &after)
@@ -56,23 +56,33 @@ impl Store {
         steps.iter().map(describe).collect()
     }
 
-    pub fn diff(&self, step: &Step) -> Result<FileDiff> {
-        let Some([before, after]) = self.texts(step)? else { return Ok(FileDiff::Binary) };
-        if before.len() + after.len() > (LIMIT_MB as usize) << 20 {
-            return Ok(FileDiff::TooLarge { limit_mb: LIMIT_MB });
+    pub fn compare(&self, step: &Step) -> Result<Compared> {
+        let sides = self.sides(step)?;
+        if sides.iter().flatten().any(|bytes| bytes.len() as u64 > LIMIT) {
+            return Ok(Compared::no_lines(TOO_LARGE));
         }
-        let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(before.as_str(), after.as_str());
-        let hunks = diff.unified_diff().to_string();
-        Ok(if hunks.is_empty() { FileDiff::NoLines } else { FileDiff::Text { hunks } })
+        let Some([before, after]) = texts(&sides) else { return Ok(Compared::Binary(sides)) };
+        // Only a line feed ends a line, as for git.
+        let [before, after] = [&before, &after].map(|text| Vec::from_iter(text.split_inclusive('\n')));
+        let diff =
+            TextDiff::configure().timeout(PATIENCE).newline_terminated(true).diff_slices(&before, &after);
+        Ok(match diff.unified_diff().context_radius(LIMIT as usize).to_string() {
+            hunks if hunks.is_empty() => Compared::no_lines(FileDiff::NoLines),
+            hunks => Compared::lines(hunks.as_bytes()),
+        })
     }
 
-    /// `None` if either side is binary.
-    fn texts(&self, step: &Step) -> Result<Option<[String; 2]>> {
-        let read = |side: &Option<Version>| side.as_ref().map_or(Ok(Vec::new()), |it| self.read(it));
-        let sides = [read(&step.before)?, read(&step.after)?];
-        let is_text = !sides.iter().any(|bytes| is_binary(bytes));
-        Ok(is_text.then(|| sides.map(|bytes| String::from_utf8_lossy(&bytes).into_owned())))
+    fn sides(&self, step: &Step) -> Result<[Option<Vec<u8>>; 2]> {
+        let read = |side: &Option<Version>| side.as_ref().map(|version| self.read(version)).transpose();
+        Ok([read(&step.before)?, read(&step.after)?])
     }
+}
+
+/// `None` if either side is binary.
+fn texts(sides: &[Option<Vec<u8>>; 2]) -> Option<[String; 2]> {
+    let sides = sides.each_ref().map(|side| side.as_deref().unwrap_or_default());
+    let is_text = !sides.into_iter().any(is_binary);
+    is_text.then(|| sides.map(|bytes| String::from_utf8_lossy(bytes).into_owned()))
 }
 
 fn count_lines(before: &str, after: &str) -> LineCounts {

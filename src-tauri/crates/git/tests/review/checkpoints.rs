@@ -1,7 +1,7 @@
 use std::{collections::HashSet, time::SystemTime};
 
 use reins_git::checkpoint::{Checkpoint, IfChanged, Plan, Snapshot, Step, Store, net};
-use reins_types::review::FileDiff;
+use reins_types::comparison::Comparison;
 
 use super::Repository;
 
@@ -176,8 +176,9 @@ async fn line_endings_and_private_permissions_come_back_exactly() {
     repository.sh("project", "printf 'x\\r\\ny\\n' > mixed; chmod 600 mixed");
     let before = repository.files();
     let turn = repository.turn("rm mixed; printf 'b\\r\\n' >> run.bat").await;
-    let diff = repository.store().diff(&turn.steps[1]).unwrap();
-    assert_eq!(diff, FileDiff::Text { hunks: "@@ -1 +1,2 @@\n a\r\n+b\r\n".into() });
+    let compared = repository.store().compare(&turn.steps[1]).unwrap();
+    let reins_git::Compared::Ready(Comparison::Lines { hunks, .. }) = compared else { panic!("no lines") };
+    assert_eq!(hunks, "@@ -1 +1,2 @@\n a\r\n+b\r\n");
     repository.rewind(&turn.steps).await;
     assert_eq!(
         (repository.files(), repository.sh("project", "find mixed -perm 600")),

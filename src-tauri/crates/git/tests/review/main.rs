@@ -6,6 +6,7 @@
 mod base;
 mod checkpoints;
 mod commit;
+mod comparison;
 mod conflicts;
 mod discard;
 mod merge;

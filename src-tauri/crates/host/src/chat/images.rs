@@ -25,6 +25,10 @@ fn media_type(data: &[u8]) -> Option<&'static str> {
     })
 }
 
+pub fn from_bytes(data: &[u8]) -> Option<Image> {
+    Some(Image { media_type: media_type(data)?.to_owned(), base64: STANDARD.encode(data) })
+}
+
 pub fn add(db: &Db, session: Option<&str>, image: &Image, now: Timestamp) -> Result<String> {
     let data = STANDARD
         .decode(&image.base64)

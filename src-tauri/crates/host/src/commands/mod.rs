@@ -8,12 +8,14 @@ mod doctor;
 mod gate;
 mod import;
 mod pull_requests;
+mod review;
 mod sessions;
 mod settings;
 mod tasks;
 mod timeline;
 mod trust;
 mod workers;
+mod workspace;
 
 use std::sync::Arc;
 

@@ -119,8 +119,8 @@ impl Connection {
         self.streams.open(stream, |stream_sender| self.host.tasks.clone().show_changes(folder, stream_sender))
     }
 
-    pub async fn discard_file(&self, DiscardFile { folder, path }: DiscardFile) -> Result<String> {
-        self.host.tasks.discard(&folder, &path).await
+    pub async fn discard_file(&self, params: DiscardFile) -> Result<String> {
+        self.host.tasks.discard(params).await
     }
 
     pub async fn undo_discard(&self, UndoDiscard { folder, discard, accepted }: UndoDiscard) -> Result<()> {

@@ -1,14 +1,6 @@
 //! Turns, rewinds, forks and past sessions.
 
-use reins_types::{
-    Result,
-    commands::*,
-    past::PastSessions,
-    review::FileDiff,
-    rewind::Rewind,
-    session::Session,
-    turn::{Turn, TurnChanges},
-};
+use reins_types::{Result, commands::*, past::PastSessions, rewind::Rewind, session::Session, turn::Turn};
 
 use super::Connection;
 
@@ -24,20 +16,6 @@ impl Connection {
         self.streams
             .open_after(stream, join(), |stream_sender, joined| stream_sender.follow(joined, join))
             .await
-    }
-
-    pub async fn list_turn_changes(
-        &self,
-        ListTurnChanges { session, turn }: ListTurnChanges,
-    ) -> Result<TurnChanges> {
-        self.host.timeline.changes(&session, turn).await
-    }
-
-    pub async fn read_turn_diff(
-        &self,
-        ReadTurnDiff { session, turn, path }: ReadTurnDiff,
-    ) -> Result<FileDiff> {
-        self.host.timeline.diff(&session, turn, &path).await
     }
 
     pub async fn preview_rewind(&self, PreviewRewind { session, request }: PreviewRewind) -> Result<Rewind> {

@@ -9,13 +9,16 @@ use std::{
 };
 
 use reins_git::{Git, Saved, off_thread};
-use reins_types::{ErrorCode, Result, review::Discard, session::Timestamp};
+use reins_types::{
+    ErrorCode, Result,
+    commands::{DiscardFile, DiscardHunk},
+    comparison::ReviewScope,
+    review::Discard,
+    session::Timestamp,
+};
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Tasks,
-    review::{Reviewed, require_accepted},
-};
+use super::{Tasks, review::require_accepted};
 use crate::{files, ids::new_id};
 
 const KEPT: Duration = Duration::from_secs(30 * 24 * 60 * 60);
@@ -41,11 +44,24 @@ impl Tasks {
     }
 
     /// Returns the discard's id.
-    pub async fn discard(&self, folder: &str, path: &str) -> Result<String> {
-        let Reviewed { git, base, .. } = self.reviewed(folder).await?;
+    pub async fn discard(&self, DiscardFile { folder, path, scope }: DiscardFile) -> Result<String> {
+        let (git, base) = self.on_disk(&folder, &scope.unwrap_or(ReviewScope::All)).await?;
         let _lock = self.lock_checkout(git.folder()).await;
-        let record = self.keep(&git, git.paths_to_discard(base.as_deref(), path).await?).await?;
+        let record = self.keep(&git, git.paths_to_discard(base.as_deref(), &path).await?).await?;
         let (id, discarded) = (record.id.clone(), git.discard(base.as_deref(), &record.saved).await);
+        self.settle(&git, vec![record], discarded).await.map(|()| id)
+    }
+
+    /// The discard holds the whole file as it was.
+    pub async fn discard_hunk(
+        &self,
+        DiscardHunk { folder, scope, file, hunk }: DiscardHunk,
+    ) -> Result<String> {
+        let (git, base) = self.on_disk(&folder, &scope).await?;
+        let _lock = self.lock_checkout(git.folder()).await;
+        let rewrite = git.without_hunk(base.as_deref(), &file, &hunk).await?;
+        let record = self.keep(&git, vec![file.path]).await?;
+        let (id, discarded) = (record.id.clone(), off_thread(move || files::rewrite(&rewrite)).await?);
         self.settle(&git, vec![record], discarded).await.map(|()| id)
     }
 

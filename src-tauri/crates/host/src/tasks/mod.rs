@@ -10,6 +10,7 @@ pub mod pull_requests;
 pub mod remove;
 mod rename;
 pub mod review;
+mod scopes;
 mod scripts;
 mod sessions;
 mod setup;
@@ -62,7 +63,7 @@ pub struct Tasks {
 
 impl Tasks {
     /// Changes to one checkout go one at a time.
-    async fn lock_checkout(&self, checkout: impl Into<PathBuf>) -> OwnedMutexGuard<()> {
+    pub async fn lock_checkout(&self, checkout: impl Into<PathBuf>) -> OwnedMutexGuard<()> {
         let lock = self.locks.lock().entry(checkout.into()).or_default().clone();
         lock.lock_owned().await
     }

@@ -13,12 +13,12 @@ mod surface;
 
 use std::sync::Arc;
 
-use reins_git::{checkpoint::net, off_thread};
+use reins_git::{Compared, checkpoint::net, off_thread};
 use reins_store::{Db, StoredSession};
 use reins_types::{
     ErrorCode, Result,
-    review::FileDiff,
-    turn::{TurnChanges, TurnsEvent},
+    comparison::{ChangedPath, ScopeFiles},
+    turn::TurnsEvent,
 };
 
 use crate::{
@@ -58,10 +58,11 @@ impl Timeline {
         self.sessions.records.create(chat)
     }
 
-    pub async fn changes(&self, session: &str, turn: u32) -> Result<TurnChanges> {
+    pub async fn changes(&self, session: &str, turn: u32) -> Result<ScopeFiles> {
         let checkpoint = self.checkpoints.load(self.db.turn(session, turn)?.checkpoint).await?;
         let store = self.checkpoints.store.clone();
-        off_thread(move || TurnChanges {
+        off_thread(move || ScopeFiles {
+            unlisted: 0,
             files: store.describe(&net(&checkpoint.steps)),
             left_out: checkpoint.left_out.into_iter().collect(),
             warning: checkpoint.warning,
@@ -69,12 +70,18 @@ impl Timeline {
         .await
     }
 
-    pub async fn diff(&self, session: &str, turn: u32, path: &str) -> Result<FileDiff> {
-        let checkpoint = self.checkpoints.load(self.db.turn(session, turn)?.checkpoint).await?;
-        let step = net(&checkpoint.steps).into_iter().find(|step| step.path == path);
-        let step =
-            step.ok_or_else(|| ErrorCode::NotFound.with(format!("That turn did not change {path:?}.")))?;
+    pub async fn compare(
+        &self,
+        session: &str,
+        turn: u32,
+        files: Vec<ChangedPath>,
+    ) -> Result<Vec<Result<Compared>>> {
+        let steps = net(&self.checkpoints.load(self.db.turn(session, turn)?.checkpoint).await?.steps);
         let store = self.checkpoints.store.clone();
-        off_thread(move || store.diff(&step)).await?
+        let compare = move |ChangedPath { path, .. }| match steps.iter().find(|step| step.path == path) {
+            Some(step) => store.compare(step),
+            None => Err(ErrorCode::NotFound.with(format!("That turn did not change {path:?}."))),
+        };
+        off_thread(move || files.into_iter().map(compare).collect()).await
     }
 }
