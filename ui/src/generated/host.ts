@@ -1306,6 +1306,11 @@ skipped: number, } | { "type": "failed", error: HostError, };
 
 export type Merge = { "type": "merged" } | { "type": "conflicts", files: Array<string>, prompt: string, };
 
+/**
+ * Carries an edit of `base` over to a newer text. Nothing is written.
+ */
+export type MergeEdit = { folder: string, base: string, edited: string, on_disk: string, };
+
 export type MergeMethod = "merge" | "squash" | "rebase";
 
 export type MergeObstacle = "conflicts" | "behind" | "blocked";
@@ -1314,11 +1319,6 @@ export type MergeObstacle = "conflicts" | "behind" | "blocked";
  * Refused unless it is still at the commit `head`. No method: the person's usual one.
  */
 export type MergePullRequest = { task: string, method?: MergeMethod | null, head?: string | null, accepted?: string | null, };
-
-/**
- * Carries an edit of `base` over to a newer text. Nothing is written.
- */
-export type MergeEdit = { folder: string, base: string, edited: string, on_disk: string, };
 
 /**
  * Into its base. With a message, it commits first. With conflicts, the base is not changed.
@@ -1737,8 +1737,6 @@ export type ReadMemory = Record<symbol, never>;
  */
 export type ReadPullRequest = { task: string, };
 
-export type ReadTurnDiff = { session: string, turn: number, path: string, };
-
 /**
  * Of so many days, in a time zone that is so far ahead of UTC.
  */
@@ -1832,6 +1830,8 @@ export type ResumeAtReset = { session: string, };
 export type ResumeQueue = { session: string, };
 
 export type ReviewDecision = "approved" | "changes_requested" | "review_required";
+
+export type ReviewScope = { "type": "all" } | { "type": "uncommitted" } | { "type": "commit", commit: string, } | { "type": "turn", session: string, turn: number, };
 
 /**
  * An unresolved thread, or a review's own text.
@@ -2402,12 +2402,6 @@ conversation: string | null,
  */
 planning: boolean, };
 
-export type TurnChanges = { files: Array<Change>, 
-/**
- * Paths that its checkpoint does not hold.
- */
-left_out: Array<string>, warning: string | null, };
-
 export type TurnFiles = { "type": "changed", count: number, lines: LineCounts, 
 /**
  * How many more paths it made or changed that no checkpoint holds.
@@ -2530,6 +2524,11 @@ export type WatchInbox = { stream: number, };
  * Streams `LogEvent`s.
  */
 export type WatchLog = { stream: number, };
+
+/**
+ * Searches the files' text, and sends one `MatchesEvent`. Unwatching ends the search.
+ */
+export type WatchMatches = { stream: number, folder: string, query: string, };
 
 /**
  * Streams that list.
@@ -2837,6 +2836,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "clear_merged": "control",
   "commit_changes": "control",
   "commit_files": "control",
+  "compare_files": "control",
   "create_linked_task": "control",
   "create_pull_request": "control",
   "create_session": "control",
@@ -2887,6 +2887,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "list_workers": "agent",
   "mark_pull_request_ready": "control",
   "mark_read": "approve",
+  "merge_edit": "control",
   "merge_pull_request": "control",
   "merge_task": "control",
   "message_chat": "agent",
@@ -2905,7 +2906,6 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "read_log": "view",
   "read_memory": "view",
   "read_pull_request": "control",
-  "read_turn_diff": "control",
   "read_usage": "control",
   "read_variables": "control",
   "read_worker_diff": "agent",
@@ -2966,6 +2966,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "watch_file": "control",
   "watch_inbox": "view",
   "watch_log": "view",
+  "watch_matches": "control",
   "watch_ports": "control",
   "watch_terminal": "view",
   "watch_turns": "view",
