@@ -3,7 +3,8 @@
 import { measure, time } from "./measure.ts";
 import { pathOf } from "./repository.ts";
 
-const NAME = "module-12/file-4012";
+/** A path as it is spelt, and one with letters left out. */
+const NAMES = ["module-12/file-4012", "mod12fil4012"];
 
 measure(
   { name: "The slowest key of an @ among 100,000 files", unit: "ms", beside: "find", samples: 7, limit: 30 },
@@ -15,8 +16,9 @@ measure(
     return {
       async reins() {
         const keys = [];
-        for (let typed = 0; typed <= NAME.length; typed++)
-          keys.push(await time(() => find(NAME.slice(0, typed))));
+        for (const name of NAMES)
+          for (let typed = 0; typed <= name.length; typed++)
+            keys.push(await time(() => find(name.slice(0, typed))));
         return Math.max(...keys);
       },
       floor: () => time(() => world.run(["find", ".", "-name", "none"])),

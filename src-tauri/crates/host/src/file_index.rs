@@ -35,7 +35,7 @@ struct Folder {
 }
 
 struct Listing {
-    /// Each ends in a NUL, and a folder's in a slash before that.
+    /// Shortest first. Each ends in a NUL, and a folder's in a slash before that.
     paths: String,
     made: Instant,
     took: Duration,
@@ -88,7 +88,7 @@ impl FileIndex {
 
 impl Listing {
     fn of(folder: &str) -> Self {
-        let (began, mut paths) = (Instant::now(), String::new());
+        let (began, mut found) = (Instant::now(), String::new());
         let walk = ignore::WalkBuilder::new(folder)
             .hidden(false)
             .require_git(false)
@@ -97,26 +97,31 @@ impl Listing {
         for entry in walk.flatten().skip(1).take(MAX_FILES) {
             let relative = entry.path().strip_prefix(folder).ok().and_then(|path| path.to_str());
             let end = if entry.file_type().is_some_and(|kind| kind.is_dir()) { "/\0" } else { "\0" };
-            paths.extend(relative.into_iter().flat_map(|path| [path, end]));
+            found.extend(relative.into_iter().flat_map(|path| [path, end]));
         }
-        paths.shrink_to_fit();
-        Self { paths, made: Instant::now(), took: began.elapsed() }
+        let mut paths = Vec::from_iter(found.split_inclusive('\0'));
+        paths.sort_unstable_by_key(|path| (path.len(), *path));
+        Self { paths: paths.concat(), made: Instant::now(), took: began.elapsed() }
     }
 
     fn best(&self, query: &str) -> Vec<String> {
         let pattern = Pattern::new(query, CaseMatching::Smart, Normalization::Smart, AtomKind::Fuzzy);
+        let whole_name = format!("/{}", query.replace(' ', "/"));
         let best_in = |paths: &str| {
             let (mut matcher, mut letters) = (Matcher::new(Config::DEFAULT.match_paths()), Vec::new());
-            let mut best = std::collections::BinaryHeap::new();
+            let mut score_of = |path| pattern.score(Utf32Str::new(path, &mut letters), &mut matcher);
+            let (perfect, mut best) = (score_of(&whole_name), std::collections::BinaryHeap::new());
             for path in paths.split_terminator('\0') {
-                let Some(score) = pattern.score(Utf32Str::new(path, &mut letters), &mut matcher) else {
-                    continue;
-                };
+                let Some(score) = score_of(path) else { continue };
                 let rank = (Reverse(score), path.len(), path);
                 if best.len() < MAX_MATCHES {
                     best.push(rank);
                 } else if let Some(mut worst) = best.peek_mut().filter(|worst| rank < **worst) {
                     *worst = rank;
+                }
+                // The rest are longer, and can score no higher.
+                if best.len() == MAX_MATCHES && best.peek().is_some_and(|worst| Some(worst.0.0) == perfect) {
+                    break;
                 }
             }
             Vec::from_iter(best.into_iter().map(|(score, length, path)| (score, length, path.to_owned())))
@@ -161,6 +166,18 @@ mod tests {
         let listing = Listing::of(project.path().to_str().unwrap());
         assert_eq!(listing.best("auth"), ["src/auth.rs", "src/a/unit/thing.rs"]);
         assert_eq!(listing.best("unit"), ["src/a/unit/", "src/a/unit/thing.rs"]);
+    }
+
+    #[test]
+    fn many_short_matches_do_not_hide_a_better_long_one() {
+        let project = tempfile::tempdir().unwrap();
+        let names = (0..40).flat_map(|number| [format!("oauth{number}"), format!("login{number:02}")]);
+        for name in names.chain(["authentication.rs".into()]) {
+            fs::write(project.path().join(name), "").unwrap();
+        }
+        let listing = Listing::of(project.path().to_str().unwrap());
+        assert_eq!(listing.best("auth")[..2], ["authentication.rs", "oauth0"]);
+        assert_eq!(listing.best("login"), Vec::from_iter((0..30).map(|number| format!("login{number:02}"))));
     }
 
     #[test]
