@@ -1,5 +1,6 @@
 // A turn of tool calls in a running chat, beside the same turn on the agent's own protocol with nothing between.
 
+import { createInterface } from "node:readline";
 import { setTimeout as pause } from "node:timers/promises";
 import { expect } from "@playwright/test";
 import { AGENTS, type AgentId, run, type World } from "../support/index.ts";
@@ -13,6 +14,8 @@ async function sample(world: World, turn: () => Promise<unknown>) {
   await world.model.script(...Array.from({ length: CALLS }, (_, call) => run(`echo ${call} >> calls`)));
   const took = await time(turn);
   expect(world.read("calls").trim().split("\n")).toHaveLength(CALLS);
+  // An agent is still busy for a moment after its turn, which would slow what is measured next.
+  await pause(300);
   return took;
 }
 
@@ -25,8 +28,7 @@ function addedToEachCall(
     const [turn, bare] = await prepare(world);
     return {
       reins: async () => ((await sample(world, turn)) - (await sample(world, bare))) / CALLS,
-      // An agent is still busy for a moment after its turn, which would slow the floor.
-      floor: () => pause(400).then(() => time(() => world.run([process.execPath, "-e", ""]))),
+      floor: () => time(() => world.run([process.execPath, "-e", ""])),
     };
   });
 }
@@ -55,26 +57,72 @@ for (const [agent, argv] of Object.entries(BARE_ACP)) {
   }
   addedToEachCall(`Added to each call in a turn of ${CALLS}, ${agent}`, prepare, { limit: 5, samples: 7 });
 
-  const name = `Added to the start of a chat, ${agent}`;
-  measure({ name, unit: "ms", beside: "its own start", samples: 5, limit: 50 }, async (world) => {
+  for (const monitor of [true, false]) {
+    const name = `Added to the start of a chat, ${agent}${monitor ? "" : ", with the monitor off"}`;
+    measure({ name, unit: "ms", beside: "its own start", samples: 5, limit: 50 }, async (world) => {
+      OTHER_AGENTS[agent].install(world);
+      world.writeSettings(`monitor = ${monitor}`);
+      await world.client();
+      let own = 0;
+      async function reins() {
+        let bare, chat;
+        own = await time(async () => (bare = await bareAcp(world, argv)));
+        await bare.program.stop();
+        const ours = await time(async () => (chat = await world.chat({ agent })).mode());
+        await chat.stop();
+        return ours - own;
+      }
+      return { reins, floor: async () => own };
+    });
+  }
+}
+
+/** Each gives its agent the hooks that a chat has, with that command in them, and returns its command line. */
+const WITH_HOOK: Record<string, (world: World, command: string) => string[]> = {
+  "qwen-code"(world, command) {
+    const entry = [{ hooks: [{ type: "command", command }] }];
+    const hooks = { PreToolUse: entry, PermissionRequest: entry };
+    world.env.QWEN_CODE_SYSTEM_SETTINGS_PATH = `${world.outside}/settings.json`;
+    world.write(`${world.outside}/settings.json`, JSON.stringify({ $version: 4, hooks }));
+    return ["qwen", "--acp", "--approval-mode=default"];
+  },
+  copilot(world, bash) {
+    const hooks = { preToolUse: [{ type: "command", bash }] };
+    world.write(
+      `${world.outside}/plugin.json`,
+      '{"name": "bench", "version": "1.0.0", "hooks": "hooks.json"}',
+    );
+    world.write(`${world.outside}/hooks.json`, JSON.stringify({ version: 1, hooks }));
+    return [...BARE_ACP.copilot, `--plugin-dir=${world.outside}`];
+  },
+};
+
+// What these agents themselves spend on having a hook.
+for (const [agent, addHook] of Object.entries(WITH_HOOK)) {
+  async function prepare(world: World) {
     OTHER_AGENTS[agent].install(world);
-    await world.client();
-    let own = 0;
-    async function reins() {
-      let bare, chat;
-      own = await time(async () => (bare = await bareAcp(world, argv)));
-      await bare.program.stop();
-      const ours = await time(async () => (chat = await world.chat({ agent })).mode());
-      await chat.stop();
-      return ours - own;
-    }
-    return { reins, floor: async () => own };
+    const bare = await bareAcp(world, BARE_ACP[agent]);
+    const hooked = await bareAcp(world, addHook(world, `: >> ${world.path("hooked")}`));
+    await sample(world, hooked.turn);
+    expect(world.exists("hooked")).toBe(true);
+    return [hooked.turn, bare.turn];
+  }
+  addedToEachCall(`The same for the bare ${agent}, with hooks that only make a file`, prepare, {
+    samples: 7,
   });
 }
 
-/** Starts an agent of the Agent Client Protocol, and opens a session. */
+/** Starts an agent of the Agent Client Protocol, and opens a session in which each request is allowed at once. */
 async function bareAcp(world: World, argv: string[]) {
   const exchange = converse(world, argv);
+  const { stdin, stdout } = exchange.program.child;
+  createInterface(stdout).on("line", (line) => {
+    if (!line.includes('"session/request_permission"')) return;
+    const { id, params } = JSON.parse(line);
+    const { optionId } = params.options.find(({ kind }) => kind === "allow_once");
+    const result = { outcome: { outcome: "selected", optionId } };
+    stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id, result })}\n`);
+  });
   let id = 0;
   const call = (method: string, params: object, end: RegExp) =>
     exchange({ jsonrpc: "2.0", id: id++, method, params }, end);

@@ -3,7 +3,7 @@
 mod checkup;
 mod project;
 
-use reins_types::{Result, app::SignIn, launch::Wiring};
+use reins_types::{Result, app::SignIn, launch::Wiring, session::Surface};
 use serde_json::json;
 
 use super::{GateProof, GenericDriver, script};
@@ -36,6 +36,10 @@ fn wiring(setup: &WiringSetup) -> Result<Wiring> {
     let plugin = format!("const OWN_VARIABLES = {};\n\n{}", json!(hidden), include_str!("plugin.js"));
     let folder = (setup.save)(&[(FILE, script(setup, &plugin))])?;
     let mut settings = json!({ "plugin": [folder.join(FILE).display().to_string()] });
+    if setup.surface == Surface::Chat {
+        // Its snapshots run git several times for each step, for an undo that a chat replaces with checkpoints.
+        settings["snapshot"] = false.into();
+    }
     let mut wiring = Wiring {
         set,
         // This would leave out every plugin.
