@@ -12,11 +12,15 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest system, since the packages need at least the libraries that they were built with.
-          - { os: ubuntu-22.04, options: --check }
+          # Debian 12, since the packages need at least the libraries that they were built with.
+          - { os: ubuntu-latest, image: "rust:1-bookworm", options: --check }
           - { os: macos-latest }
           - { os: windows-latest }
     runs-on: ${{ matrix.os }}
+    # With no image, the job runs on the runner itself. The check needs privileges to make its namespaces.
+    container:
+      image: ${{ matrix.image }}
+      options: --privileged
     defaults:
       run:
         shell: bash
