@@ -4,9 +4,9 @@ import { chromium } from "@playwright/test";
 import { App } from "../browser/app.ts";
 import tests from "../playwright.config.ts";
 import { commit, newTask } from "../tasks/support.ts";
+import { frameGaps, percentile95 } from "./frames.ts";
 import { measure } from "./measure.ts";
 
-const FRAMES = 120;
 const name = "Frame while a 20,000-line diff scrolls, 95th percentile";
 
 measure({ name, unit: "ms", beside: "a still page", samples: 5 }, async (world) => {
@@ -23,19 +23,6 @@ measure({ name, unit: "ms", beside: "a still page", samples: 5 }, async (world) 
   const diff = page.getByRole("group", { name: "Diff of big.ts" });
   await diff.getByText("old0").first().waitFor();
 
-  const frames = (step: number) =>
-    diff.evaluate(
-      async (rows, [count, pixels]) => {
-        const frame = () => new Promise<number>(requestAnimationFrame);
-        const [gaps, top] = [[] as number[], rows.scrollTop];
-        for (let last = await frame(); gaps.length < count; last += gaps.at(-1)!) {
-          rows.scrollTop += pixels;
-          gaps.push((await frame()) - last);
-        }
-        if (rows.scrollTop < top + (count * pixels) / 2) throw new Error("The diff did not scroll.");
-        return gaps.sort((a, b) => a - b)[Math.floor(count * 0.95)];
-      },
-      [FRAMES, step],
-    );
+  const frames = async (step: number) => percentile95(await frameGaps(diff, step));
   return { reins: () => frames(60), floor: () => frames(0), cleanUp: () => browser.close() };
 });
