@@ -25,7 +25,11 @@ test.beforeEach(({ world }) => {
   world.write("docs/guide.md", GUIDE);
 });
 
-test("paths in an answer, a tool's output and a terminal open at their line, and none leads outside", async ({ app, page, world }) => {
+test("paths in an answer, a tool's output and a terminal open at their line, and none leads outside", async ({
+  app,
+  page,
+  world,
+}) => {
   const outside = `${world.home}/outside.txt`;
   world.write(outside, "private\n");
   symlinkSync(outside, world.path("leak.txt"));
@@ -42,7 +46,10 @@ test("paths in an answer, a tool's output and a terminal open at their line, and
 
   await page.evaluate(() => (window.open = (url) => ((document.body.dataset.opened = String(url)), null)));
   await app.button("Open in VS Code").click();
-  await expect(page.locator("body")).toHaveAttribute("data-opened", `vscode://file${world.project}/src/prices.ts:100:1`);
+  await expect(page.locator("body")).toHaveAttribute(
+    "data-opened",
+    `vscode://file${world.project}/src/prices.ts:100:1`,
+  );
   await page.getByRole("treeitem", { name: "leak.txt" }).click();
   await expect(app.region("Files")).toContainText("leads out of the workspace");
 
@@ -62,7 +69,11 @@ test("paths in an answer, a tool's output and a terminal open at their line, and
   await expect(marked(app)).toContainText("let sum");
 });
 
-test("files are found by name and by text, Markdown is rendered, and large and binary files say so", async ({ app, page, world }) => {
+test("files are found by name and by text, Markdown is rendered, and large and binary files say so", async ({
+  app,
+  page,
+  world,
+}) => {
   world.write("data.bin", "\0");
   world.write("huge.log", "");
   truncateSync(world.path("huge.log"), 100 << 20);
@@ -79,17 +90,25 @@ test("files are found by name and by text, Markdown is rendered, and large and b
   await expect(page.getByRole("heading", { name: "The shop" })).toBeVisible();
   await page.keyboard.press("Control+Shift+H");
   await page.keyboard.type("price11");
-  await expect(app.region("Files").getByRole("status")).toHaveText("11 lines in 1 file. Too large to search: 1 file.");
+  await expect(app.region("Files").getByRole("status")).toHaveText(
+    "11 lines in 1 file. Too large to search: 1 file.",
+  );
   await audit(page, "search");
   await page.getByRole("link", { name: "the cart" }).click();
   await expect(marked(app)).toContainText("for (const item");
   await page.getByRole("treeitem", { name: /^119 / }).click();
   await expect(marked(app)).toContainText("price119 ");
-  await goTo(app, "srccart:5", "cart.ts");
+  // Enter comes before the list does.
+  await page.keyboard.press("Control+P");
+  await page.keyboard.type("srccart:5\n");
   await expect(marked(app)).toHaveText("5}");
 });
 
-test("an edit survives a reload, and is merged with a newer version, never saved over it", async ({ app, page, world }) => {
+test("an edit survives a reload, and is merged with a newer version, never saved over it", async ({
+  app,
+  page,
+  world,
+}) => {
   await world.terminal();
   await app.open();
   await app.row("Shell").click();

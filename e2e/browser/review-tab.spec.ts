@@ -3,7 +3,7 @@
 import { audit } from "../phone/audit.ts";
 import { test as onPhone } from "../phone/support.ts";
 import { expect, say } from "../support/index.ts";
-import { CART, newTask } from "../tasks/support.ts";
+import { CART, commit, newTask } from "../tasks/support.ts";
 import { type App, test as base } from "./app.ts";
 import { prices, shop } from "./shop.ts";
 
@@ -19,12 +19,22 @@ async function openReview(app: App, task: string) {
   await expect(diffs(app)).toBeFocused();
 }
 
-test("a review shows words, images and context, and its marks and scopes follow the files", async ({ app, page, world }) => {
+test("a review shows words, images and context, and its marks and scopes follow the files", async ({
+  app,
+  page,
+  world,
+}) => {
   const { folder } = await shop(world);
   await openReview(app, "sale");
   await expect(app.region("Changes")).toBeHidden();
   await expect(diffs(app).getByRole("figure")).toHaveText(["Before · 192 × 192", "After · 180 × 180"]);
-  await expect(diffs(app).locator(".diff-word")).toHaveText([" * item.count", "list", "sale", "list", "sale"]);
+  await expect(diffs(app).locator(".diff-word")).toHaveText([
+    " * item.count",
+    "list",
+    "sale",
+    "list",
+    "sale",
+  ]);
   // Only the whole file shows that this line is in a comment.
   await expect(diffs(app).locator(".hljs-comment", { hasText: "const is no keyword" })).toHaveCount(2);
   await audit(page, "review");
@@ -60,7 +70,11 @@ test("a review shows words, images and context, and its marks and scopes follow 
   expect(world.read(`${folder}/src/cart.ts`)).toBe(committed);
 });
 
-test("by keyboard, a hunk is discarded and brought back, and a range's comment follows its lines", async ({ app, page, world }) => {
+test("by keyboard, a hunk is discarded and brought back, and a range's comment follows its lines", async ({
+  app,
+  page,
+  world,
+}) => {
   const { folder, id } = await shop(world);
   await world.chat({ agent: "claude", task: id });
   const file = `${folder}/src/prices.ts`;
@@ -93,10 +107,16 @@ test("by keyboard, a hunk is discarded and brought back, and a range's comment f
   await page.getByRole("tab").first().click();
   await expect(app.transcript).toContainText("Noted.");
   const { prompts } = await world.model.lastRequest();
-  expect(prompts.join()).toMatch(/src\/prices\.ts:7-9\n> .*price6 .*\n> .*price7 .*\n> .*price8 .*\n\nWhy just these\?/);
+  expect(prompts.join()).toMatch(
+    /src\/prices\.ts:7-9\n> .*price6 .*\n> .*price7 .*\n> .*price8 .*\n\nWhy just these\?/,
+  );
 });
 
-test("in a review of 300 files, the tree goes to any one, and it stays put as others change", async ({ app, page, world }) => {
+test("in a review of 300 files, the tree goes to any one, and it stays put as others change", async ({
+  app,
+  page,
+  world,
+}) => {
   const { folder } = await newTask(world, { name: "many" });
   const name = (at: number) => `part-${Math.floor(at / 100)}/file-${100 + at}.ts`;
   for (let at = 0; at < 300; at++) world.write(`${folder}/${name(at)}`, `// File ${at}\n`.repeat(12));
@@ -116,23 +136,59 @@ test("in a review of 300 files, the tree goes to any one, and it stays put as ot
   await expect.poll(top).toBe(before);
 });
 
-onPhone("a phone reviews, comments on a range, opens a file, and comes back", async ({ phone, page, world }) => {
-  const { id } = await shop(world);
-  await world.terminal({ task: id });
-  await phone.pair();
-  await phone.openSession("Shell");
-  await phone.button("Changes").tap();
-  await phone.button("Open the review").tap();
-  await phone.button("List the files").tap();
-  await page.getByRole("treeitem", { name: /cart\.ts/ }).tap();
-  await phone.button("Comment on line 4").first().tap();
-  await phone.button("Include the line above").tap();
-  await page.getByRole("textbox", { name: "Comment for lines 3-4" }).fill("Round it");
-  await audit(page, "phone-review");
-  await phone.button("Open src/cart.ts").tap();
-  await expect(page.getByRole("group", { name: "Text of src/cart.ts" })).toContainText("item.count");
-  await expect(page.getByRole("button", { name: /^Open in/ })).toHaveCount(0);
-  await audit(page, "phone-file");
-  await phone.back();
-  await expect(page.getByRole("textbox", { name: "Comment for lines 3-4" })).toBeInViewport();
+test("a review comes back at the line where it was left, and a commit's comment stays in sight", async ({
+  app,
+  page,
+  world,
+}) => {
+  commit(world, world.project, { "a.ts": CART, "prices.ts": prices() });
+  await world.terminal();
+  await app.open();
+  await app.row("Shell").click();
+  await page.keyboard.press("Control+Shift+A");
+  await app.pick(app.picker("Show"), "Change a.ts");
+  await app.button("Comment on line 2").first().click();
+  await page.keyboard.type("Rename it");
+  await expect(diffs(app)).toContainText("price4 ");
+  await diffs(app).evaluate((rows) => rows.scrollTo(0, 1400));
+  await expect(page.getByRole("treeitem", { selected: true })).toContainText("prices.ts");
+  const line = diffs(app).getByText('"item-100"');
+  await expect(line).toBeInViewport();
+  await page.getByRole("tab", { name: "Shell" }).click();
+  await page.getByRole("tab", { name: "Review" }).click();
+  await expect(line).toBeInViewport();
+
+  await app.pick(app.picker("Show"), "Uncommitted");
+  const strays = page.getByRole("group", { name: "Comments on files with no changes" });
+  await expect(strays).toContainText("a.ts:2: ");
+  commit(world, world.project, { "a.ts": "// Gone\n" });
+  await page.reload();
+  await expect(strays).toContainText("a.ts:2 has changed");
+  await audit(page, "strays");
+  await app.button("Delete comment").press("Enter");
+  await expect(app.button("Send 1 comment")).toBeHidden();
 });
+
+onPhone(
+  "a phone reviews, comments on a range, opens a file, and comes back",
+  async ({ phone, page, world }) => {
+    const { id } = await shop(world);
+    await world.terminal({ task: id });
+    await phone.pair();
+    await phone.openSession("Shell");
+    await phone.button("Changes").tap();
+    await phone.button("Open the review").tap();
+    await phone.button("List the files").tap();
+    await page.getByRole("treeitem", { name: /cart\.ts/ }).tap();
+    await phone.button("Comment on line 4").first().tap();
+    await phone.button("Include the line above").tap();
+    await page.getByRole("textbox", { name: "Comment for lines 3-4" }).fill("Round it");
+    await audit(page, "phone-review");
+    await phone.button("Open src/cart.ts").tap();
+    await expect(page.getByRole("group", { name: "Text of src/cart.ts" })).toContainText("item.count");
+    await expect(page.getByRole("button", { name: /^Open in/ })).toHaveCount(0);
+    await audit(page, "phone-file");
+    await phone.back();
+    await expect(page.getByRole("textbox", { name: "Comment for lines 3-4" })).toBeInViewport();
+  },
+);

@@ -9,11 +9,15 @@ import { CART, commit, newTask } from "../tasks/support.ts";
 /** Line N is `export const priceN = …`, apart from a comment on lines 1 to 3. */
 export const prices = (changed: number[] = []) =>
   Array.from({ length: 120 }, (_, at) => at + 1)
-    .map((line) => `export const price${line} = cents("item-${line}", ${changed.includes(line) ? "sale" : "list"});\n`)
+    .map(
+      (line) =>
+        `export const price${line} = cents("item-${line}", ${changed.includes(line) ? "sale" : "list"});\n`,
+    )
     .toSpliced(0, 3, "/*\n", "const is no keyword here\n", "*/\n")
     .join("");
 
-export const GUIDE = "# The shop\n\nTotals come from [the cart](../src/cart.ts#L3).\n\n- Prices are in **cents**\n";
+export const GUIDE =
+  "# The shop\n\nTotals come from [the cart](../src/cart.ts#L3).\n\n- Prices are in **cents**\n";
 
 const icon = (name: string) => readFileSync(join(REPOSITORY, "ui/public", name));
 

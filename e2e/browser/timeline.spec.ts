@@ -11,6 +11,17 @@ const TWO = [
   "echo egret >> birds.txt; mkdir src; echo 'let a = 1;' > src/count.ts",
 ];
 
+test("a turn's review names what its checkpoint left out", async ({ app, page, world }) => {
+  await chatWith(world, "claude", "dd if=/dev/zero of=huge bs=1 count=1 seek=1G");
+  await app.open();
+  await app.row("Question 1").click();
+  await page
+    .locator(".turn-line")
+    .getByRole("button", { name: /1 left out/ })
+    .click();
+  await expect(app.region("Review")).toContainText(/Left out of checkpoints: huge.*No other changes/);
+});
+
 test("a turn's line opens its diff, and a rewind is previewed, done once, and undone", async ({
   app,
   page,

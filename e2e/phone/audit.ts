@@ -24,7 +24,8 @@ function findOverflow() {
 /** Controls that take a touch over less than 44 px, and fields that iOS would zoom in on. Runs in the page. */
 function findSmall() {
   // A link in a sentence and a line of a diff are as tall as their text.
-  const exempt = "p .link, .path-link, .markdown a, .diff-number, .xterm, .visually-hidden, [aria-hidden=true], [inert]";
+  const exempt =
+    "p .link, .path-link, .markdown a, .diff-number, .xterm, .visually-hidden, [aria-hidden=true], [inert]";
   return [...document.querySelectorAll("button, a, input, textarea, select, summary, [role=option]")]
     .filter((control) => control.checkVisibility({ visibilityProperty: true }) && !control.closest(exempt))
     .flatMap((control) => {

@@ -42,6 +42,7 @@ impl Editor {
     /// folder.
     pub fn link(self, ssh: Option<&str>, file: &[u8], line: u32) -> String {
         let [local, remote] = self.prefixes();
+        let ssh = ssh.map(|name| name.strip_prefix("ssh://").unwrap_or(name));
         let start = ssh.map_or(local, |ssh| format!("{remote}{}/", escaped(ssh.as_bytes(), b"@:")));
         format!("{start}{}:{line}:1", escaped(file.strip_prefix(b"/").unwrap_or(file), b"/:"))
     }
@@ -81,6 +82,7 @@ mod tests {
                 "cursor://vscode-remote/ssh-remote+me@box/a.rs:2:1",
             ),
             (Editor::Zed.link(Some("box"), b"/a.rs", 3), "zed://ssh/box/a.rs:3:1"),
+            (Editor::Zed.link(Some("ssh://me@box:2222"), b"/a.rs", 3), "zed://ssh/me@box:2222/a.rs:3:1"),
         ];
         for (link, expected) in links {
             assert_eq!(link, expected);

@@ -17,7 +17,7 @@ interface Props {
 }
 
 export function FileLines({ file, text, marked, onMark }: Props) {
-  const lines = useMemo(() => text.replace(/^\uFEFF|\n$/g, "").split("\n"), [text]);
+  const lines = useMemo(() => text.replace(/\n$/, "").split("\n"), [text]);
   const colours = useMemo(() => coloursOf(file.path, () => lines.join("\n")), [file.path, lines]);
   const scroller = useRef<HTMLDivElement>(null);
   const list = useVirtualizer({

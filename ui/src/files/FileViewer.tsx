@@ -21,6 +21,8 @@ import { useEdit } from "./useEdit";
 
 const Markdown = lazyView(async () => (await import("../markdown/Markdown")).Markdown);
 
+const LONGEST_RENDERED = 1 << 20;
+
 const TITLES: Record<string, string | undefined> = {
   too_large: "Too large to show",
   not_found: "No such file",
@@ -55,7 +57,7 @@ export function FileViewer({ space, folder, file, children }: Props) {
   // What the person has chosen since the file was last asked for.
   const [own, setOwn] = useState<{ file: FilePlace; line?: number; source?: boolean }>();
   const { line = file.line, source = file.line !== undefined } = own?.file === file ? own : {};
-  const isMarkdown = /\.(md|markdown)$/i.test(path);
+  const isMarkdown = /\.(md|markdown)$/i.test(path) && (text?.text.length ?? 0) <= LONGEST_RENDERED;
   const [above, name] = splitPath(path);
   const base = useMemo(() => ({ space, folder, within: above }), [space, folder, above]);
 
@@ -90,7 +92,7 @@ export function FileViewer({ space, folder, file, children }: Props) {
     return (
       <div className="file-markdown" role="group" aria-label={`Text of ${path}`} tabIndex={0}>
         <PathBaseContext value={base}>
-          <Markdown text={content.text.replace(/^\uFEFF/, "")} />
+          <Markdown text={content.text} />
         </PathBaseContext>
       </div>
     );

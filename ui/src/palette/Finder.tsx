@@ -2,7 +2,7 @@
 
 import "./palette.css";
 import { Search } from "lucide-react";
-import { useId, useState, type KeyboardEvent, type ReactNode } from "react";
+import { useEffect, useEffectEvent, useId, useState, type KeyboardEvent, type ReactNode } from "react";
 import { flushSync } from "react-dom";
 import { useReins } from "../app/context";
 import { Dialog } from "../kit/Modal";
@@ -19,7 +19,7 @@ interface Props {
   query: string;
   onQuery(query: string): void;
   choices: Choice[];
-  /** While the choices are those of an earlier query, Enter takes none of them. */
+  /** While the choices are those of an earlier query, Enter waits for the new ones. */
   stale?: boolean;
   /** Said below the choices. */
   note?: string;
@@ -41,12 +41,23 @@ export function Finder({ label, placeholder, query, onQuery, choices, stale, not
     choice.run();
   }
 
+  const [entered, setEntered] = useState(false);
+  const pickLate = useEffectEvent(() =>
+    // An effect cannot close the dialog at once.
+    queueMicrotask(() => {
+      setEntered(false);
+      pick(active);
+    }),
+  );
+  useEffect(() => void (entered && !stale && pickLate()), [entered, stale]);
+
   function onKeyDown(event: KeyboardEvent) {
     const to = arrowTo(event, active, choices.length);
     if (event.nativeEvent.isComposing || (to === undefined && event.key !== "Enter")) return;
     event.preventDefault();
     if (to !== undefined) setWanted(to);
-    else if (!stale) pick(active);
+    else if (stale) setEntered(query !== "");
+    else pick(active);
   }
 
   return (
@@ -66,6 +77,7 @@ export function Finder({ label, placeholder, query, onQuery, choices, stale, not
           onChange={({ target }) => {
             onQuery(target.value);
             setWanted(0);
+            setEntered(false);
           }}
           onKeyDown={onKeyDown}
         />

@@ -3,6 +3,7 @@ import { useRef } from "react";
 import type { DiffLine } from "../diff/lines";
 import { IconButton } from "../kit/IconButton";
 import { useAutoHeight } from "../kit/textarea";
+import { Visible } from "../kit/Visible";
 import { linesOf, type Comment } from "./comments";
 import type { Comments } from "./useComments";
 
@@ -12,10 +13,12 @@ interface Props {
   lines?: DiffLine[];
   comments: Comments;
   /** Gives the keyboard back to the diff. */
-  onLeave(): void;
+  onLeave?(): void;
+  /** Names its file, for a comment that stands outside a diff. */
+  named?: boolean;
 }
 
-export function CommentBox({ comment, lines, comments, onLeave }: Props) {
+export function CommentBox({ comment, lines, comments, onLeave, named }: Props) {
   const area = useRef<HTMLTextAreaElement>(null);
   useAutoHeight(area, comment.text);
   return (
@@ -27,7 +30,13 @@ export function CommentBox({ comment, lines, comments, onLeave }: Props) {
     >
       {!lines && (
         <p className="muted truncate">
-          Line {comment.line.number} has changed: <code>{comment.line.text}</code>
+          {named ? (
+            <Visible text={`${comment.path}:${comment.line.number}`} />
+          ) : (
+            `Line ${comment.line.number}`
+          )}
+          {named && !comment.outdated ? ": " : " has changed: "}
+          <code>{comment.line.text}</code>
         </p>
       )}
       {lines && comment.range && <p className="muted">On {linesOf(comment)}</p>}
@@ -40,7 +49,7 @@ export function CommentBox({ comment, lines, comments, onLeave }: Props) {
         readOnly={comments.isSending(comment)}
         value={comment.text}
         onChange={(event) => comments.edit(comment.id, event.target.value)}
-        onKeyDown={(event) => event.key === "Escape" && onLeave()}
+        onKeyDown={(event) => event.key === "Escape" && onLeave?.()}
       />
       {lines && (
         <IconButton

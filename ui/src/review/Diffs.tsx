@@ -30,13 +30,20 @@ import { rowAround, useSelection } from "./useSelection";
 /** So many files after those in view are read ahead. */
 const AHEAD = 8;
 
+/** A file, and the key of the row that was at the top when the person left it. */
+export interface Place {
+  path: string;
+  row?: string;
+}
+
 /** For several files, each under a head that stays at the top while its file is in view. */
 export interface Heads {
   folded: ReadonlySet<string>;
   draw(file: Change): ReactNode;
   /** The file to bring to the top. A new object goes there again. */
-  target?: { path: string };
+  target?: Place;
   onTop(path: string): void;
+  onLeave(place: Place): void;
   onViewed(file: Change): void;
 }
 
@@ -62,7 +69,7 @@ export function Diffs({ label, reviewing, scope, files, split, heads }: Props) {
   const selection = useSelection(rows, ({ path, diff }, span) => comments.add(path, diff.lines, span));
 
   // The row with the focus stays drawn wherever the person scrolls, or the keyboard would lose its place.
-  const [held, hold] = useState<{ key: string; block?: ScrollLogicalPosition }>();
+  const [held, hold] = useState<{ key: string; block?: ScrollLogicalPosition; focus?: boolean }>();
   const heldAt = useMemo(() => (held ? rows.findIndex(({ key }) => key === held.key) : -1), [rows, held]);
   const headsAt = useMemo(() => indexHeads(rows), [rows]);
   const scroller = useRef<HTMLDivElement>(null);
@@ -97,28 +104,37 @@ export function Diffs({ label, reviewing, scope, files, split, heads }: Props) {
     void comparisons.want(open(files.slice(from, to)), open(near));
   }, [comparisons, online, files, folded, first, last, loaded]);
 
-  const goTo = (index: number, block: ScrollLogicalPosition) => hold({ key: rows[index]?.key ?? "", block });
+  const goTo = (index: number, block: ScrollLogicalPosition, focus = true) =>
+    hold({ key: rows[index]?.key ?? "", block, focus });
   const arrive = useEffectEvent((block: ScrollLogicalPosition) => {
     const view = scroller.current;
     const row = view?.querySelector<HTMLElement>(`[data-index="${heldAt}"]`);
     if (!view || !row) return;
     const control =
       [...row.querySelectorAll<HTMLElement>(".diff-number")].at(-1) ?? row.querySelector("button");
-    (control ?? view).focus({ preventScroll: true });
+    if (held?.focus) (control ?? view).focus({ preventScroll: true });
     // A head that has stuck is not where its file begins.
     const start = Math.ceil(list.measurementsCache[heldAt]?.start ?? 0);
     if (block === "start" || (rows[heldAt]?.type === "head" && start < view.scrollTop))
       view.scrollTop = start;
     else row.scrollIntoView({ block });
   });
-  useLayoutEffect(() => held?.block && arrive(held.block), [held]);
+  // No row is drawn until the view has been measured.
+  const drawn = shown.length > 0;
+  useLayoutEffect(() => void (drawn && held?.block && arrive(held.block)), [held, drawn]);
 
-  const [target, reach] = useState<Heads["target"]>();
-  if (heads?.target !== target) {
-    reach(heads?.target);
-    const index = headsAt.get(heads?.target?.path);
-    if (index !== undefined) goTo(index, "start");
+  // A row exists only once its file has been read. Until then the file's head stands in for it.
+  const target = heads?.target;
+  const hasRow = target?.row !== undefined && loaded.has(target.path);
+  const [reached, reach] = useState<{ target?: Place; hasRow?: boolean }>({});
+  if (target !== reached.target || (hasRow && !reached.hasRow)) {
+    reach({ target, hasRow });
+    const row = hasRow ? rows.findIndex(({ key }) => key === target.row) : -1;
+    const index = row >= 0 ? row : headsAt.get(target?.path);
+    if (index !== undefined) goTo(index, "start", target?.row === undefined);
   }
+  const leave = useEffectEvent(() => first && heads?.onLeave({ path: first.path, row: rows[top]?.key }));
+  useEffect(() => () => leave(), []);
   const report = useEffectEvent((path: string) => heads?.onTop(path));
   const topPath = first?.path;
   useEffect(() => void (topPath !== undefined && report(topPath)), [topPath]);
@@ -161,9 +177,9 @@ export function Diffs({ label, reviewing, scope, files, split, heads }: Props) {
         return <LineRow row={row} selected={selection.within(row)} />;
       case "comment": {
         const comment = comments.all.find(({ id }) => id === row.id);
-        const leave = () => goTo(Math.max(rows.slice(0, index).findLastIndex(isStop), 0), "nearest");
+        const toLine = () => goTo(Math.max(rows.slice(0, index).findLastIndex(isStop), 0), "nearest");
         const lines = row.outdated ? undefined : row.diff?.lines;
-        return comment && <CommentBox comment={comment} lines={lines} comments={comments} onLeave={leave} />;
+        return comment && <CommentBox comment={comment} lines={lines} comments={comments} onLeave={toLine} />;
       }
     }
   }

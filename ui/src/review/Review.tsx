@@ -53,7 +53,7 @@ export function Review({ folder, task }: { folder: string; task?: Task }) {
           )}
         </>
       )}
-      <ReviewFoot reviewing={reviewing} />
+      <ReviewFoot reviewing={reviewing} showsStrays />
     </section>
   );
 }

@@ -17,7 +17,7 @@ import { offerFocus } from "../session/focus";
 import { LEFT_OUT, PathsNote, Warning } from "../timeline/Notes";
 import { ChangeTree } from "./ChangeTree";
 import { DIFF_KEYS } from "./diffKeys";
-import { Diffs } from "./Diffs";
+import { Diffs, type Place } from "./Diffs";
 import { FileHead } from "./FileHead";
 import { totalOf, Unlisted } from "./FileList";
 import { ReviewFoot } from "./ReviewFoot";
@@ -34,7 +34,7 @@ export function ReviewTab({ folder, task }: { folder: string; task?: Task }) {
   return (
     <section className="tool review-tab" aria-label="Review">
       <Scope key={keyOf(scope)} reviewing={reviewing} scope={scope} />
-      <ReviewFoot reviewing={reviewing} />
+      <ReviewFoot reviewing={reviewing} showsStrays={isOnDisk(scope)} />
     </section>
   );
 }
@@ -53,11 +53,10 @@ function Scope({ reviewing, scope }: { reviewing: Reviewing; scope: ReviewScope 
   }, [all, filter]);
   const { viewed, folded, fold, toggle } = useViewed(folder, scope, all);
 
-  // The review comes back at the file where it was left.
+  // The review comes back where it was left.
   const placeKey = `place ${folder} ${keyOf(scope)}`;
-  const [top, setTop] = useState(() => held.get(placeKey, ""));
-  const [target, setTarget] = useState(top ? { path: top } : undefined);
-  useEffect(() => () => held.set(placeKey, "", top), [held, placeKey, top]);
+  const [target, setTarget] = useState(() => held.get<Place | undefined>(placeKey, undefined));
+  const [top, setTop] = useState(target?.path);
 
   const [box, { width, compact }] = useRoom();
   const [treeOver, setTreeOver] = useState(false);
@@ -118,6 +117,7 @@ function Scope({ reviewing, scope }: { reviewing: Reviewing; scope: ReviewScope 
     folded,
     target,
     onTop: setTop,
+    onLeave: (place: Place) => held.set<Place | undefined>(placeKey, undefined, place),
     onViewed: markViewed,
     draw: (file: Change) => (
       <FileHead
@@ -169,7 +169,7 @@ function Scope({ reviewing, scope }: { reviewing: Reviewing; scope: ReviewScope 
       {listed && !ready && (
         <Empty
           icon={CircleCheck}
-          title="No changes"
+          title={own.value?.left_out.length ? "No other changes" : "No changes"}
           text={isOnDisk(scope) && "Edits show here as they are made."}
         />
       )}

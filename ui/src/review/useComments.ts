@@ -1,9 +1,10 @@
 /** A folder's comments. They are kept on this device, for all of its tabs, until an agent has them. */
 
 import { useCallback, useEffect, useMemo, useState } from "react";
+import { useReins } from "../app/context";
 import type { Span } from "../diff/CodeLine";
 import { readDiff, type DiffLine } from "../diff/lines";
-import type { Change } from "../generated/host";
+import type { Change, FileEvent } from "../generated/host";
 import { randomKey } from "../host/connection";
 import { useCall } from "../host/useCall";
 import { useKept, type Work } from "../pending/hooks";
@@ -61,9 +62,28 @@ interface Props {
 export function FollowLines({ folder, path, file, follow }: Props) {
   const asked = file && { folder, scope: { type: "all" as const }, files: [{ path, from: file.from }] };
   const { value: [compared] = [], fresh } = useCall("compare_files", asked ?? null, file?.stamp);
-  const hunks = !file ? "" : fresh && compared?.type === "lines" ? compared.hunks : undefined;
+  const hunks = fresh && compared?.type === "lines" ? compared.hunks : undefined;
   useEffect(() => {
     if (hunks !== undefined) follow(path, readDiff(hunks));
   }, [follow, path, hunks]);
+
+  // A file with no changes can still have the lines, as after a commit. It is read once, since an edit lists it again.
+  const { host } = useReins();
+  const unchanged = !file;
+  useEffect(() => {
+    if (!unchanged) return undefined;
+    const unwatch = host.watch<FileEvent>({
+      open: (stream) => host.call("watch_file", { stream, folder, path }),
+      event(event) {
+        unwatch();
+        follow(
+          path,
+          event.type === "text" ? readDiff(`@@ -1 +1 @@\n ${event.text.replaceAll("\n", "\n ")}`) : [],
+        );
+      },
+      failed: () => follow(path, []),
+    });
+    return unwatch;
+  }, [host, follow, folder, path, unchanged]);
   return null;
 }

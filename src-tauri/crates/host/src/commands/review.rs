@@ -26,7 +26,7 @@ impl Connection {
             for Turn { number, ended, files, .. } in
                 self.host.db.in_background(move |db| db.turns(&id)).await?
             {
-                if matches!(files, Some(TurnFiles::Changed { count: 1.., .. })) {
+                if matches!(files, Some(TurnFiles::Changed { count, left_out, .. }) if count + left_out > 0) {
                     let scope = ReviewScope::Turn { session: session.id.clone(), turn: number };
                     let (title, detail) = (format!("Turn {number}"), session.title.clone());
                     turns.push((ended, ScopeChoice { scope, title, detail }));

@@ -1,7 +1,8 @@
 //! Reading a file to show it, and saving an edit of it. An edit replaces only the version that it was made on, and
-//! keeps the file's line endings.
+//! keeps the file's line endings and byte order mark.
 
 use std::{
+    borrow::Cow,
     fs::File,
     io::Read,
     path::{Path, PathBuf},
@@ -15,6 +16,7 @@ use crate::{chat::images, files};
 
 pub(super) const MAX_SHOWN: u64 = 8 << 20;
 const MAX_EDITED: usize = 1 << 20;
+const BOM: &[u8] = "\u{feff}".as_bytes();
 
 impl Workspace {
     pub fn read(&self, path: &str) -> Result<FileEvent> {
@@ -29,7 +31,7 @@ impl Workspace {
             );
         }
         Ok(FileEvent::Text {
-            text: String::from_utf8_lossy(&bytes).replace("\r\n", "\n"),
+            text: text_of(&bytes).replace("\r\n", "\n"),
             version: version_of(&bytes),
             read_only: line_ending(&file, &bytes).err().map(str::to_owned),
         })
@@ -38,7 +40,8 @@ impl Workspace {
     pub fn save(&self, path: &str, text: &str, version: &str) -> Result<()> {
         let (file, old) = self.bytes(path)?;
         let ending = line_ending(&file, &old).map_err(|why| ErrorCode::Invalid.with(why))?;
-        let new = text.replace('\n', ending).into_bytes();
+        let mark = if old.starts_with(BOM) { BOM } else { &[] };
+        let new = [mark, text.replace("\r\n", "\n").replace('\n', ending).as_bytes()].concat();
         // The reply to an earlier attempt may have been lost.
         if new == old {
             return Ok(());
@@ -70,6 +73,11 @@ impl Workspace {
             _ => Ok((file, bytes)),
         }
     }
+}
+
+/// Without the byte order mark, which an edit of the first line would move or delete.
+pub(super) fn text_of(bytes: &[u8]) -> Cow<'_, str> {
+    String::from_utf8_lossy(bytes.strip_prefix(BOM).unwrap_or(bytes))
 }
 
 /// What the file's lines end in, or why a text field could not give it back as it is.

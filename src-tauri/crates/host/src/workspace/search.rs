@@ -6,7 +6,11 @@ use reins_git::{is_binary, off_thread};
 use reins_types::workspace::{LineMatch, MatchesEvent};
 use tokio_util::sync::CancellationToken;
 
-use super::{Workspace, content::MAX_SHOWN, utf16_length};
+use super::{
+    Workspace,
+    content::{MAX_SHOWN, text_of},
+    utf16_length,
+};
 use crate::streams::StreamSender;
 
 const MAX_MATCHES: usize = 1000;
@@ -38,8 +42,7 @@ impl Workspace {
             if entry.metadata().is_ok_and(|about| about.len() > MAX_SHOWN) {
                 skipped += 1;
             } else if let Some(bytes) = fs::read(entry.path()).ok().filter(|bytes| !is_binary(bytes)) {
-                let text = String::from_utf8_lossy(&bytes);
-                for (line, (text, start, end)) in lines_with(query, &text) {
+                for (line, (text, start, end)) in lines_with(query, &text_of(&bytes)) {
                     matches.push(LineMatch { path: self.name_of(entry.path()), line, text, start, end });
                 }
             }

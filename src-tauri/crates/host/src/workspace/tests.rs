@@ -80,11 +80,12 @@ fn a_save_keeps_endings_mark_mode_and_link_and_never_replaces_a_newer_version() 
     fs::set_permissions(&file, fs::Permissions::from_mode(0o755)).unwrap();
     symlink("run.sh", workspace.top().join("link")).unwrap();
     let (text, version, _) = text_of(&workspace, "link");
+    assert_eq!(text, "a\nb");
     for _ in 0..2 {
-        workspace.save("link", &format!("{text}\nc"), &version).unwrap();
+        workspace.save("link", &format!("#\r\n{text}\nc"), &version).unwrap();
     }
     assert!(workspace.save("run.sh", "stale", &version).unwrap_err().message.contains("has changed"));
-    assert_eq!(fs::read(&file).unwrap(), b"\xef\xbb\xbfa\r\nb\r\nc");
+    assert_eq!(fs::read(&file).unwrap(), b"\xef\xbb\xbf#\r\na\r\nb\r\nc");
     assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o755);
     fs::remove_file(&file).unwrap();
     assert_eq!(workspace.save("run.sh", "back", &version).unwrap_err().code, ErrorCode::NotFound);
