@@ -1,6 +1,6 @@
 // The remote and the project's scripts, in the page.
 
-import { get, serving } from "../running/support.ts";
+import { get, serving, withScripts } from "../running/support.ts";
 import { expect, say } from "../support/index.ts";
 import { commit, newTask, status, withOrigin } from "../tasks/support.ts";
 import { type App, test } from "./app.ts";
@@ -118,4 +118,22 @@ test("Run asks for trust first, and the port that it opens is a link", async ({ 
     session: client.app.sessions.find(({ title }) => title === "run")!.id,
   });
   await expect(app.button(`Open port ${port}`)).toBeHidden();
+});
+
+test("a branch's own version of the set-up script waits for trust", async ({ app, world, page }) => {
+  const { colleague, push } = withOrigin(world);
+  commit(world, world.project, { "prepare.sh": "true\n" });
+  await withScripts(world, `setup = "sh ./prepare.sh"`);
+  world.git("-C", colleague, "switch", "--create", "feature");
+  push({ "prepare.sh": "touch prepared\n" });
+  const { folder, setup } = await newTask(world, { branch: "feature" });
+  expect(setup).toMatchObject({ status: "untrusted", summary: expect.stringContaining("prepare.sh") });
+  await app.open();
+  await page.locator(".task-link").click();
+  await app.button("Review…", page.getByRole("note", { name: "Set-up" })).click();
+  await expect(page.getByRole("dialog")).toContainText("touch prepared");
+  await app.button("Trust project").click();
+  expect(world.exists(`${folder}/prepared`)).toBe(false);
+  await app.button("Run it now").click();
+  await expect.poll(() => world.exists(`${folder}/prepared`)).toBe(true);
 });

@@ -132,3 +132,29 @@ test("a stranger's pull request runs nothing and gets no secret until it is trus
   expect(effects()).toEqual([true, true, true, true]);
   expect((await current(world, task)).fork?.trusted).toBe(true);
 });
+
+test("a stranger's code stays untrusted in whatever starts from it, even once its task is deleted", async ({
+  world,
+  github,
+}) => {
+  world.writeSettings(`[agents.mine]\ncommand = "touch ${world.outside}/ran"\n`);
+  github.fork("eve");
+  github.commit("main", { "theirs.txt": "1\n" }, "eve");
+  const link = github.linkOf(github.addPull({ branch: "main", owner: "eve", author: "eve" }));
+  const [client, folder, theirs] = [await world.client(), world.project, github.tip("main", "eve")];
+  const { id: task } = await client.call("create_linked_task", { folder, link });
+  await expect(client.call("merge_task", { task })).rejects.toThrow("not trusted this code from eve's fork");
+  await expect(world.terminal({ agent: "mine", task })).rejects.toThrow("Reins cannot keep mine from");
+  expect(world.exists(`${world.outside}/ran`)).toBe(false);
+
+  const issue = github.addIssue({ title: "Follow up" });
+  const next = await client.call("create_linked_task", { folder, link: issue, base: "pr-1" });
+  commit(world, next.folder, { "own.txt": "1\n" });
+  expect(await client.call("push_branch", { folder: next.folder })).toBe(`origin/${next.branch}`);
+  expect(github.tip("main", "eve")).toBe(theirs);
+
+  await client.call("remove_task", { task, force: true });
+  await client.call("delete_task", { task });
+  const again = await client.call("create_task", { folder, branch: "pr-1" });
+  for (const { fork } of [next, again]) expect(fork).toMatchObject({ owner: "eve", trusted: false });
+});

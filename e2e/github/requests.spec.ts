@@ -176,6 +176,15 @@ test("from the person's fork, it goes to upstream, once however often it is aske
     { owner: "me", branch: "count", base: "main", title: "Change count.txt" },
   ]);
   expect(github.tip("count")).toBeUndefined();
+
+  // The base follows the fork, which has not had the merge.
+  world.git("fetch", "origin");
+  world.git("branch", "--set-upstream-to=origin/main");
+  github.commit("main", { "other.txt": "1\n" }, "me");
+  github.merge(github.pulls[0]);
+  await client.call("read_pull_request", { task: task.id });
+  await client.call("update_from_base", { task: task.id });
+  expect(["count", "other"].map((name) => world.exists(`${task.folder}/${name}.txt`))).toEqual([true, true]);
 });
 
 test("a merge is refused or warned of, and tidying up keeps later work and stacked branches", async ({

@@ -36,7 +36,7 @@ export function PullRequestBar({ task, changes, work }: Props) {
   return (
     <>
       {pull && <Standing task={task} pull={pull} hasWork={hasWork} work={work} />}
-      {hasWork && !(task.fork && task.source) && !(pull && isOpen(pull)) && (
+      {hasWork && !(task.fork && task.source?.kind === "pull_request") && !(pull && isOpen(pull)) && (
         <button
           type="button"
           className="button quiet"

@@ -4,7 +4,7 @@ import "./tasks.css";
 import { CircleX, FolderX, Info, LoaderCircle, ShieldQuestionMark, X } from "lucide-react";
 import { useState } from "react";
 import { useReins } from "../app/context";
-import type { Setup, SetupStatus, Task } from "../generated/host";
+import type { Setup, SetupStatus, Task, Trust } from "../generated/host";
 import { useCan } from "../host/useCan";
 import { IconButton } from "../kit/IconButton";
 import { ForkNotice } from "../pulls/ForkNotice";
@@ -65,25 +65,28 @@ function SetupNotice({ task, setup: { status, summary, output } }: { task: Task;
   );
 }
 
+const isUnseen = (trust?: Trust) => trust?.state === "untrusted" || trust?.state === "changed";
+
 function RunAgain({ task, status }: { task: Task; status: SetupStatus }) {
   const { run } = useReins();
-  const { trust } = useTrust(task.project);
-  const [reviewing, setReviewing] = useState(false);
-  const needsTrust = trust?.state === "untrusted" || trust?.state === "changed";
+  const [ofProject, ofTask] = [useTrust(task.project).trust, useTrust(task.folder).trust];
+  const [reviewing, setReviewing] = useState<string>();
+  // The task's branch may have its own version of a script that the set-up names.
+  const unseen = isUnseen(ofProject) ? task.project : isUnseen(ofTask) ? task.folder : undefined;
   const untrusted = status === "untrusted";
-  const act = () => (untrusted && needsTrust ? setReviewing(true) : run("run_setup", { task: task.id }));
+  const act = () => (untrusted && unseen ? setReviewing(unseen) : run("run_setup", { task: task.id }));
   return (
     <>
-      <button type="button" className="button small" disabled={!trust} onClick={act}>
+      <button type="button" className="button small" disabled={!ofProject || !ofTask} onClick={act}>
         {status === "failed"
           ? "Try again"
           : !untrusted
             ? "Run set-up"
-            : needsTrust
+            : unseen
               ? "Review…"
               : "Run it now"}
       </button>
-      {reviewing && <TrustDialog folder={task.project} onClose={() => setReviewing(false)} />}
+      {reviewing && <TrustDialog folder={reviewing} onClose={() => setReviewing(undefined)} />}
     </>
   );
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use reins_types::Result;
+use reins_types::{ErrorCode, Result};
 
 use crate::{
     Git,
@@ -95,16 +95,51 @@ impl Git {
         Ok(())
     }
 
+    /// Notes in the branch's own settings whose code it holds. That follows a rename, and outlasts the branch's task.
+    pub async fn set_fork_owner(&self, branch: &str, owner: &str) -> Result<()> {
+        self.call(["config", "--", &fork_key(branch), owner]).bytes().await.map(drop)
+    }
+
+    pub async fn fork_owner(&self, branch: &str) -> Result<Option<String>> {
+        self.call(["config", "--get", "--", &fork_key(branch)]).maybe().await
+    }
+
     /// Git itself refuses if it is checked out.
     pub async fn delete_branch(&self, branch: &str) -> Result<()> {
         self.call(["branch", "--delete", "--force", "--", branch]).bytes().await.map(drop)
     }
 
+    /// As [`Self::push_warnings`], for [`Self::push_to_fork`].
+    pub async fn fork_warnings(
+        &self,
+        url: &str,
+        branch: &str,
+        owner: &str,
+        base: &str,
+    ) -> Result<Vec<String>> {
+        let failure = not_pushed(branch, owner);
+        let Some(tip) = self.tip_at(url, branch, &failure).await? else {
+            return Err(ErrorCode::NotFound.with(format!("{failure} That branch has been deleted.")));
+        };
+        if !self.is_ancestor(&tip, "HEAD").await.unwrap_or(false) {
+            return Err(ErrorCode::GitFailed.with(format!(
+                "{failure} It has commits that the task lacks. Bring them in with `git pull --no-rebase`, and push again."
+            )));
+        }
+        self.hidden_files(&tip, base).await
+    }
+
     /// Pushes what is checked out to a branch of somebody else's, and so never by force.
     pub async fn push_to_fork(&self, url: &str, branch: &str, owner: &str) -> Result<()> {
         let push = self.call(["push", "--quiet", "--", url, &format!("HEAD:{}", head_ref(branch))]);
-        push.run_with_hooks(&format!("Nothing was pushed to {branch} in {owner}'s fork."))
-            .await
-            .map_err(explained)
+        push.run_with_hooks(&not_pushed(branch, owner)).await.map_err(explained)
     }
+}
+
+fn not_pushed(branch: &str, owner: &str) -> String {
+    format!("Nothing was pushed to {branch} in {owner}'s fork.")
+}
+
+fn fork_key(branch: &str) -> String {
+    format!("branch.{branch}.reins-fork")
 }

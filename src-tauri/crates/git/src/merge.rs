@@ -163,7 +163,8 @@ impl Git {
 
     /// A merge leaves submodules where they were, and the next commit would record them there.
     pub(crate) async fn follow_submodules(&self, done: &str) -> Result<()> {
-        if !self.folder.join(".gitmodules").exists() {
+        // A checkout that may run no hook has none fetched, and its `.gitmodules` could name any server.
+        if !self.runs_hooks || !self.folder.join(".gitmodules").exists() {
             return Ok(());
         }
         let update = self.call(["submodule", "update", "--checkout", "--recursive"]);

@@ -50,16 +50,16 @@ impl Git {
         })?;
         let url = self.call(["remote", "get-url", "--push", "--", &remote]).text().await?;
         let failure = format!("{branch} was not pushed to {remote}.");
-        let listed = self.call(["ls-remote", "--", &url, &name]).run_within(ANSWER_WITHIN, &failure).await;
+        let tip = self.tip_at(&url, &branch, &failure).await?;
+        Ok(Destination { remote, branch, upstream: upstream.into(), tip, has_lease: false })
+    }
+
+    /// The commit that a repository has for the branch now.
+    pub(crate) async fn tip_at(&self, url: &str, branch: &str, failure: &str) -> Result<Option<String>> {
+        let name = head_ref(branch);
+        let listed = self.call(["ls-remote", "--", url, &name]).run_within(ANSWER_WITHIN, failure).await;
         let listed = listed.map_err(explained)?;
-        let tip = listed.lines().find_map(|line| line.strip_suffix(&name)?.strip_suffix('\t'));
-        Ok(Destination {
-            remote,
-            branch,
-            upstream: upstream.into(),
-            tip: tip.map(Into::into),
-            has_lease: false,
-        })
+        Ok(listed.lines().find_map(|line| line.strip_suffix(&name)?.strip_suffix('\t')).map(Into::into))
     }
 
     /// Lets the push replace what the branch had before it was rebased or amended.
@@ -87,10 +87,11 @@ impl Git {
     /// Warnings to show before a task is pushed. The task began at `start`, and is compared with `base`.
     pub async fn push_warnings(&self, to: &Destination, base: &str, start: &str) -> Result<Vec<String>> {
         let Destination { remote, branch, .. } = to;
-        let (foreign, dropped, hidden) = tokio::try_join!(
+        let pushed = format!("--remotes={remote}");
+        let (foreign, replaced, hidden) = tokio::try_join!(
             self.is_foreign(to, base, start),
-            self.dropped_commits(to, base),
-            self.hidden_files(remote, base)
+            self.replaced_commits(to, base),
+            self.hidden_files(&pushed, base)
         )?;
         let foreign = foreign.then(|| {
             format!(
@@ -98,17 +99,7 @@ impl Git {
                  commits to it. For a branch of its own, rename the task's with `git branch -m`."
             )
         });
-        let dropped = dropped.iter().map(|subject| {
-            format!(
-                "Pushing takes the commit “{subject}” off {remote}/{branch}, since the task no longer has it."
-            )
-        });
-        let hidden = hidden.iter().map(|path| {
-            format!(
-                "{path} is no longer among the changes, but a commit still holds it, and would be pushed."
-            )
-        });
-        Ok(foreign.into_iter().chain(dropped).chain(hidden).collect())
+        Ok(foreign.into_iter().chain(replaced).chain(hidden).collect())
     }
 
     /// Whether the push would move a remote branch whose last commit is not one of the task's own.
@@ -125,10 +116,12 @@ impl Git {
         Ok(forwards && !was_merged_in && !own.lines().any(|commit| commit == tip))
     }
 
-    /// The subjects of the commits that the lease would replace with nothing like them. A rebase keeps a commit's
-    /// author, date and subject.
-    async fn dropped_commits(&self, to: &Destination, base: &str) -> Result<Vec<String>> {
-        let Destination { tip: Some(tip), has_lease: true, .. } = to else { return Ok(vec![]) };
+    /// Warnings of the commits that the lease would replace with nothing like them, and of other people's that it would
+    /// rewrite. A rebase keeps a commit's author, date and subject.
+    async fn replaced_commits(&self, to: &Destination, base: &str) -> Result<Vec<String>> {
+        let Destination { remote, branch, tip: Some(tip), has_lease: true, .. } = to else {
+            return Ok(vec![]);
+        };
         let list = |range: &[&str]| {
             let list = ["rev-list", "--no-merges", "--no-commit-header", "--format=%ae %at%x09%s"];
             self.call(list.into_iter().chain(range.iter().copied())).arg("--").text()
@@ -136,18 +129,37 @@ impl Git {
         let (old, new) =
             tokio::try_join!(list(&[tip, "--not", "HEAD", base]), list(&["HEAD", "--not", tip]))?;
         let new: HashSet<_> = new.lines().collect();
-        let dropped = old.lines().filter(|commit| !new.contains(commit));
-        Ok(dropped.filter_map(|commit| Some(commit.split_once('\t')?.1.to_owned())).collect())
+        let (kept, dropped): (Vec<_>, Vec<_>) = old.lines().partition(|commit| new.contains(commit));
+        let dropped = dropped.iter().filter_map(|commit| commit.split_once('\t')).map(|(_, subject)| {
+            format!(
+                "Pushing takes the commit “{subject}” off {remote}/{branch}, since the task no longer has it."
+            )
+        });
+        let person = self.call(["var", "GIT_AUTHOR_IDENT"]).text().await.unwrap_or_default().to_lowercase();
+        let authors = kept.iter().filter_map(|commit| Some(commit.split_once(' ')?.0.to_lowercase()));
+        let others = BTreeSet::from_iter(authors.filter(|author| !person.contains(&format!("<{author}>"))));
+        let rewritten = others.iter().map(|author| {
+            format!(
+                "Pushing rewrites commits by {author} on {remote}/{branch}, who may still be working on them."
+            )
+        });
+        Ok(dropped.chain(rewritten).collect())
     }
 
-    /// Files that unpushed commits wrote and that the review does not show, as after a discard.
-    async fn hidden_files(&self, remote: &str, base: &str) -> Result<BTreeSet<String>> {
-        let pushed = format!("--remotes={remote}");
-        let unpushed = self.call(["rev-list", "HEAD", "--not", base, &pushed, "--"]).bytes().await?;
+    /// Warnings of files that unpushed commits wrote and that the review does not show, as after a discard. `pushed`
+    /// names the commits that are there already.
+    pub(crate) async fn hidden_files(&self, pushed: &str, base: &str) -> Result<Vec<String>> {
+        let unpushed = self.call(["rev-list", "HEAD", "--not", base, pushed, "--"]).bytes().await?;
         let diff = ["diff-tree", "--stdin", "-r", "-z", "--name-only", "--no-commit-id", "--diff-filter=d"];
         let written = self.call(diff).input(&unpushed)?.bytes().await?;
         let shown = self.changed_since(&self.fork_point(Some(base)).await?).await?;
-        Ok(records(&written).map(path_of).filter(|path| !shown.contains(path)).collect())
+        let hidden = BTreeSet::from_iter(records(&written).map(path_of).filter(|path| !shown.contains(path)));
+        let warning = |path| {
+            format!(
+                "{path} is no longer among the changes, but a commit still holds it, and would be pushed."
+            )
+        };
+        Ok(hidden.into_iter().map(warning).collect())
     }
 }
 

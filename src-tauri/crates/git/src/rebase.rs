@@ -2,7 +2,7 @@
 
 use reins_types::{ErrorCode, Result};
 
-use crate::{Git, Upstream, refs::head_ref};
+use crate::{Git, Upstream, paths::path_of, refs::head_ref, run::records};
 
 impl Git {
     /// Puts the commits that follow `since` on top of `onto`. Returns the files in conflict. If there are any, or it
@@ -30,6 +30,20 @@ impl Git {
             self.call(["rebase", "--abort"]).run_with_hooks(stuck).await?;
         }
         if conflicts.is_empty() { Err(error) } else { Ok(conflicts) }
+    }
+
+    /// A rebase leaves out merge commits, and with them whatever was changed in one, as by an amend.
+    pub async fn rebase_warnings(&self, since: &str) -> Result<Vec<String>> {
+        let merges = self.call(["rev-list", "--first-parent", "--merges", "HEAD", "--not", since, "--"]);
+        let mut warnings = Vec::new();
+        for merge in merges.text().await?.lines() {
+            let show = ["show", "--remerge-diff", "--no-show-signature", "--format=", "--name-only", "-z"];
+            let changed = self.call(show).arg(merge).arg("--").bytes().await?;
+            warnings.extend(records(&changed).map(path_of).map(|path| {
+                format!("{path} was edited in the merge commit {merge:.7}, and a rebase drops that edit.")
+            }));
+        }
+        Ok(warnings)
     }
 
     /// The upstream's commit, if it has work that the branch never had, such as a reviewer's.

@@ -22,5 +22,6 @@ pub use actions::{NewPullRequest, Target};
 pub use address::{Link, Repository};
 pub use gh::Gh;
 pub use linked::{Head, Subject};
+pub use quote::inert;
 pub use status::{Candidate, Status};
 pub use threads::comments_prompt;

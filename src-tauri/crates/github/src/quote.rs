@@ -16,20 +16,8 @@ pub(crate) fn quote(text: &str, limit: usize) -> String {
     let mut quoted = String::new();
     for line in text.trim_end().trim_start_matches(['\r', '\n']).lines() {
         quoted += "> ";
-        for letter in line.chars() {
-            match letter {
-                _ if quoted.len() >= limit => break,
-                // Agents attach the file that an `@path` names, and no rule hears of it.
-                '@' => {
-                    // Some read two backslashes as one, which would free the at sign after them.
-                    quoted.truncate(quoted.trim_end_matches('\\').len());
-                    quoted += "\\@";
-                }
-                _ if !is_unseen(letter) => quoted.push(letter),
-                _ if letter.is_whitespace() => quoted.push(' '),
-                _ => {}
-            }
-        }
+        let line = inert(line);
+        quoted += &line[..line.ceil_char_boundary(limit.saturating_sub(quoted.len()))];
         quoted.truncate(quoted.trim_end_matches(' ').len());
         quoted.push('\n');
         if quoted.len() >= limit {
@@ -37,6 +25,26 @@ pub(crate) fn quote(text: &str, limit: usize) -> String {
         }
     }
     quoted
+}
+
+/// The text on one line, with no invisible character and nothing that attaches a file.
+pub fn inert(text: &str) -> String {
+    let mut line = String::new();
+    for letter in text.chars() {
+        match letter {
+            // Agents attach the file that an `@path` names, and no rule hears of it.
+            '@' => {
+                // Some read two backslashes as one, which would free the at sign after them.
+                line.truncate(line.trim_end_matches('\\').len());
+                line += "\\@";
+            }
+            '\n' => line.push(' '),
+            _ if !is_unseen(letter) => line.push(letter),
+            _ if letter.is_whitespace() => line.push(' '),
+            _ => {}
+        }
+    }
+    line
 }
 
 /// Markdown without its HTML comments, which GitHub hides. In code they show, and stay.

@@ -125,3 +125,65 @@ async fn a_branch_is_taken_from_the_remote_or_caught_up_but_never_rewound() {
     git.track("feature/x", Some(&upstream)).await.unwrap();
     assert_eq!(repository.sh("project", "git show feature/x:b"), "3");
 }
+
+#[tokio::test]
+async fn a_push_that_would_rewrite_a_colleagues_commits_warns_first() {
+    let repository = Repository::with_origin("echo 1 > a");
+    repository.commit("task", "echo 1 > own");
+    repository.sh("task", "echo 2 > own; git commit -am Theirs --author 'M <Mona@example.com>'");
+    repository.sh("task", "git push -u origin task");
+    repository.push_from_other("echo 1 > theirs");
+    repository.git("task").rebase("origin/main", "origin/main").await.unwrap();
+    assert_eq!(
+        push(&repository).await.0,
+        ["Pushing rewrites commits by mona@example.com on origin/task, who may still be working on them."]
+    );
+}
+
+#[tokio::test]
+async fn a_rebase_warns_of_what_was_edited_in_a_merge_commit() {
+    let repository = Repository::new("echo 1 > a");
+    let git = repository.git("task");
+    repository.commit("task", "echo 1 > own");
+    repository.commit("project", "echo 1 > theirs");
+    git.update_from("main", "main").await.unwrap();
+    assert_eq!(git.rebase_warnings("main").await.unwrap(), [""; 0]);
+    let merge = repository.sh("task", "echo 2 > own; git commit -qa --amend --no-edit; git rev-parse HEAD");
+    assert_eq!(
+        git.rebase_warnings("main").await.unwrap(),
+        [format!("own was edited in the merge commit {merge:.7}, and a rebase drops that edit.")]
+    );
+}
+
+#[tokio::test]
+async fn a_push_to_a_fork_warns_of_a_discarded_file_and_needs_the_branch_as_it_was() {
+    let repository = Repository::with_origin("echo 1 > a");
+    let (git, url) = (repository.git("task"), repository.path("remote").display().to_string());
+    let warnings = async || git.fork_warnings(&url, "theirs", "eve", "main").await;
+    assert!(warnings().await.unwrap_err().message.contains("has been deleted"));
+    for file in ["their-draft", "secret"] {
+        repository.sh("task", "git push ../remote HEAD:refs/heads/theirs");
+        repository.commit("task", &format!("echo 1 > {file}"));
+        repository.commit("task", &format!("rm {file}"));
+    }
+    assert_eq!(
+        warnings().await.unwrap(),
+        ["secret is no longer among the changes, but a commit still holds it, and would be pushed."]
+    );
+    repository.sh("other", "git fetch; git switch theirs");
+    repository.commit("other", "echo 1 > later");
+    repository.sh("other", "git push");
+    assert!(warnings().await.unwrap_err().message.contains("commits that the task lacks"));
+}
+
+#[tokio::test]
+async fn a_checkout_that_runs_no_hooks_fetches_no_submodule() {
+    let repository = Repository::with_origin("echo 1 > a");
+    repository
+        .sh(".", "git config --global protocol.file.allow always; git config --global submodule.active .");
+    repository.commit("task", "git submodule add \"$HOME/remote\" part");
+    repository.sh("project", "git worktree add -b fresh ../fresh task");
+    repository.commit("project", "echo 2 > a");
+    repository.git("fresh").without_hooks().update_from("main", "main").await.unwrap();
+    assert_eq!((repository.read("fresh/a"), repository.path("fresh/part/a").exists()), ("2\n".into(), false));
+}

@@ -132,6 +132,10 @@ impl Launcher {
             let (admitted, repository) = self.trust.admit(driver, &folder.to_string_lossy(), &env).await;
             (repository_access, instructions) = (Some(admitted), repository.instructions().map(String::from));
             wiring = self.wiring(driver, &request, plain, repository, env).await?;
+        } else if let Err(error) = self.worktrees.require_no_stranger(&folder.to_string_lossy()) {
+            let cause =
+                format!("Reins cannot keep {} from running what a repository sets up for it.", agent.name);
+            return Err(error.code.with(format!("{cause} {error}")));
         }
         let obstacle = wiring.obstacle.take();
         let mut launch = compose(&request, wiring.clone())?;

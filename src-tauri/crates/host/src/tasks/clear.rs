@@ -56,6 +56,8 @@ impl Tasks {
             (!held.is_empty())
                 .then(|| format!("This deletes the project's {} for good.", held.join(" and "))),
         );
+        warnings
+            .extend((removed > 0).then(|| "A removed task may hold work that was never merged.".to_owned()));
         for task in tasks.iter().filter(|task| task.state != TaskState::Removed) {
             warnings.extend(self.require_merged(task).await.err().map(|error| error.message));
         }

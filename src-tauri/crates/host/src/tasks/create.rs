@@ -21,6 +21,7 @@ use reins_types::{
 
 use super::{
     Tasks, checkout, is_named,
+    pull_requests::stranger_on,
     rename::checked,
     update::{BRIEF_FETCH, FULL_FETCH, fetch_upstream, went_on},
 };
@@ -158,9 +159,11 @@ impl Tasks {
         let worktree = self.free_worktree(&repository, &name, &others);
         // A stranger's branch was made for this task. One that began at another task's is as little trusted.
         let keeps_branch = keeps_branch && from.fork.is_none();
-        let is_source =
-            |other: &&Task| other.repository == repository && [&base, &branch].contains(&&other.branch);
-        let fork = from.fork.or_else(|| others.iter().filter(is_source).find_map(Task::stranger).cloned());
+        let siblings = Vec::from_iter(others.iter().filter(|other| other.repository == repository));
+        let fork = match from.fork {
+            None => stranger_on(&git, [&branch, &base], &siblings).await?,
+            fork => fork,
+        };
 
         let worktree = worktree.display().to_string();
         let task = Task {
@@ -202,6 +205,9 @@ impl Tasks {
             self.record_task(&task)?;
         }
         self.finish(&task).and(made)?;
+        if let Some(TaskFork { owner, .. }) = task.stranger().filter(|_| !task.keeps_branch) {
+            git.set_fork_owner(&task.branch, owner).await?;
+        }
         self.worktrees.assign_port(&task.id).await?;
         if task.stranger().is_some() { self.db.task(&task.id) } else { self.set_up_task(&task.id).await }
     }

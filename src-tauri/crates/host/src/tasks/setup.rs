@@ -54,7 +54,13 @@ impl Tasks {
         }
         match setup {
             Some(command) if self.trust.is_trusted(&task.project).await => {
-                commands.push(("Setting up", command))
+                // The task's branch may have its own version of a file that the command names. Whoever trusts a fork's
+                // code has agreed to that.
+                match self.trust.require_trusted_script(&task.folder, "setup", &command).await {
+                    Err(error) if task.fork.is_none() => problems
+                        .push(Setup { output: command, ..report(SetupStatus::Untrusted, error.message) }),
+                    _ => commands.push(("Setting up", command)),
+                }
             }
             Some(command) => {
                 let summary = "The project's set-up command was not run, because you had not trusted it.";

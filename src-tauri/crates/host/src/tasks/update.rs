@@ -6,6 +6,7 @@ use reins_git::Git;
 use reins_types::{
     Error, ErrorCode, Result,
     commands::RebaseTask,
+    pull_request::PullRequestState,
     review::{Merge, Update},
     task::Task,
 };
@@ -53,7 +54,8 @@ impl Tasks {
         let _lock = self.lock_checkout(&task.worktree).await;
         let task = self.db.task(id)?;
         if let Method::Rebase(accepted) = method {
-            require_accepted(&self.all_writers(&task, &git).await?, accepted)?;
+            let dropped = git.rebase_warnings(&base_of(&git, &task).await?).await?;
+            require_accepted(&[self.all_writers(&task, &git).await?, dropped].concat(), accepted)?;
         }
         let mut done = Vec::new();
         if let Some(own) = own.filter(|_| matches!(fetched_own, Some(Ok(()))))
@@ -65,7 +67,8 @@ impl Tasks {
                 (merge, summary) => return Ok(Update { merge, summary, offline }),
             }
         }
-        let (tip, since) = (tip_of(&git, &task, "HEAD").await?, base_of(&git, &task).await?);
+        let tip = tip_of(&git, &task, "HEAD").await?;
+        let since = already_in(&git, &task, &tip).await?;
         let (name, caveat) = source(&git, &task, &tip).await?;
         // If all of the task's commits were squashed into the base, a rebase leaves it with none.
         let is_all_squashed = since != tip && git.commit_of("HEAD").await?.as_ref() == Some(&since);
@@ -89,6 +92,19 @@ pub async fn fetch_upstream(git: &Git, branch: &str, limit: Duration) -> Result<
 pub(super) fn went_on(error: &Error, instead: &str) -> String {
     let (first, output) = error.message.split_once('\n').unwrap_or((&error.message, ""));
     format!("{first} {instead}\n{output}").trim_end().to_owned()
+}
+
+/// The commit up to which the task's work can be left to the base at `tip`. A pull request may have been merged where
+/// the base has not followed yet, as with a fork of one's own, and a rebase must then keep its commits.
+async fn already_in(git: &Git, task: &Task, tip: &str) -> Result<String> {
+    let since = base_of(git, task).await?;
+    let merged = task.pull_request.as_ref().filter(|known| known.state == PullRequestState::Merged);
+    for commit in [&since].into_iter().chain(merged.map(|known| &known.head)) {
+        if git.is_ancestor(&since, commit).await.unwrap_or(false) && git.unmerged(tip, commit).await? == 0 {
+            return Ok(since.clone());
+        }
+    }
+    Ok(tip.to_owned())
 }
 
 /// A remote branch that merely has the same name shares none of the task's commits.

@@ -28,6 +28,7 @@ use tokio::sync::{Notify, broadcast, watch};
 
 use crate::{feed::Feed, tasks::Tasks};
 pub use create::{drafted_text, drafting_request};
+pub(super) use forks::stranger_on;
 
 pub struct PullRequests {
     tasks: Arc<Tasks>,
