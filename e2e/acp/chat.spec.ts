@@ -26,6 +26,29 @@ const STORES = {
 for (const subject of ACP_SUBJECTS) {
   const { agent } = subject;
   test.describe(subject.name, () => {
+    test("/plan changes nothing in Full access, also after a restart, until it is turned off", async ({
+      world,
+    }) => {
+      const chat = await open(world, subject, "bypass");
+      const attempt = async (message: string) => {
+        await world.model.script(run("touch made"));
+        expect((await chat.turn(message, DENY)).outcome).toEqual(COMPLETED);
+        expect(await world.model.remaining()).toBe(0);
+        return world.exists("made");
+      };
+      expect(await attempt("/plan Count the herons")).toBe(false);
+      await chat.sessionWhere(({ mode }) => mode?.planning);
+      expect(await sent(world)).toMatch(/(?<!\/plan )Count the herons/);
+      await chat.until(() => chat.state.commands.length);
+      expect(chat.state.commands.filter(({ name }) => name === "plan")).toHaveLength(1);
+
+      await chat.client.call("stop_session", { session: chat.id });
+      expect(await attempt("And the egrets")).toBe(false);
+      await chat.turn("/plan");
+      await chat.sessionWhere(({ mode }) => !mode?.planning);
+      expect(await attempt("Go on")).toBe(true);
+    });
+
     test("shows thinking, text, calls, diffs, usage and commands, and resumes without repeating them", async ({
       world,
     }) => {

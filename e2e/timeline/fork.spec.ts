@@ -2,7 +2,7 @@
 
 import { attempt, promised, sent } from "../chat/support.ts";
 import { AGENTS, expect, fail, run, say, test } from "../support/index.ts";
-import { chatWith, contents, heard, json, refused } from "./support.ts";
+import { chatWith, contents, DENIES_TOUCH, expectDenied, heard, json, refused } from "./support.ts";
 
 for (const agent of AGENTS) {
   const other = agent === "claude" ? "codex" : "claude";
@@ -10,6 +10,7 @@ for (const agent of AGENTS) {
   test(`${agent}: a fork goes on by itself, in the agent's own history, and counts only its own cost`, async ({
     world,
   }) => {
+    world.writeSettings(DENIES_TOUCH);
     const chat = await chatWith(world, agent, "echo 1 > a", "echo 2 > a");
     const [whole, early] = [
       await json(world, "fork", chat.id),
@@ -30,6 +31,7 @@ for (const agent of AGENTS) {
     await world.reins(["rm", fork.id]);
     await chat.turn("Question 6");
     expect(await heard(world)).toMatch(/^Q1 A1 Q2 A2 Q3 Q6$/);
+    await expectDenied(world, whole.session, agent);
   });
 
   test(`${agent}: a fork in a new task has the files of that moment, and works there`, async ({ world }) => {

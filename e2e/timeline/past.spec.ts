@@ -6,7 +6,7 @@ import { test } from "../browser/app.ts";
 import { attempt, promised, sent } from "../chat/support.ts";
 import { audit } from "../phone/audit.ts";
 import { AGENTS, type AgentId, expect, run, say, type World } from "../support/index.ts";
-import { chatWith, heard, json, refused } from "./support.ts";
+import { chatWith, DENIES_TOUCH, expectDenied, heard, json, refused } from "./support.ts";
 
 /** A turn of the agent's own command line, in Full access. */
 async function plain(world: World, agent: AgentId, prompt: string, cwd = ".") {
@@ -28,7 +28,7 @@ for (const agent of AGENTS) {
     const beside = `${world.root}/beside`;
     world.git("worktree", "add", beside);
     // The worktree is outside the project's folder, and must not escape its mode.
-    world.writeSettings(`mode = "bypass"\n[projects."${world.project}"]\nmode = "ask"`);
+    world.writeSettings(`mode = "bypass"\n[projects."${world.project}"]\nmode = "ask"\n${DENIES_TOUCH}`);
     await plain(world, agent, "Question 1", beside);
     const [original] = logs(world);
     const before = world.read(original);
@@ -68,9 +68,11 @@ for (const agent of AGENTS) {
     await world.model.script(run("sh -c 'echo > made'", { escalate: true }));
     expect((await chat.turn("Go", { type: "deny", note: null })).requests).toHaveLength(1);
     expect([chat.session.folder, world.exists(`${beside}/made`)]).toEqual([beside, false]);
+    await expectDenied(world, session, agent, beside);
   });
 
   test(`${agent}: a chat goes on as a terminal, and back`, async ({ world }) => {
+    world.writeSettings(DENIES_TOUCH);
     const chat = await chatWith(world, agent, "true");
     await chat.setMode("ask");
     const { session, mode } = await json(world, "fork", chat.id, "--terminal");
@@ -81,12 +83,15 @@ for (const agent of AGENTS) {
     await chat.client.sessionWhere(session, ({ status }) => status === "done");
     expect([mode, await heard(world)]).toEqual(["ask", "Q1 A1 Q2"]);
 
-    await world.model.script(run("sh -c 'echo > made'", { escalate: true }));
+    await world.model.script(run("touch denied"), run("sh -c 'echo > made'", { escalate: true }));
     await chat.client.call("tell_agent", { session, text: "Make it" });
     await expect.poll(() => json(world, "inbox")).toHaveLength(1);
     await world.reins(["deny", (await json(world, "inbox"))[0].id]);
     await chat.client.sessionWhere(session, ({ status }) => status === "done");
-    expect(world.exists("made")).toBe(false);
+    expect([world.exists("made"), world.exists("denied")]).toEqual([false, false]);
+    expect(await json(world, "log", "--session", session, "--find", "touch")).toMatchObject([
+      { outcome: "denied", decider: "rule" },
+    ]);
 
     const back = await world.openChat((await json(world, "fork", session, "--chat")).session);
     expect(await json(world, "fork", session, "--chat")).toMatchObject({ session: back.id });
@@ -95,6 +100,7 @@ for (const agent of AGENTS) {
     expect(await heard(world)).toBe("Q1 A1 Q2 A2");
     await chat.turn("Question 3");
     expect(await heard(world)).toBe("Q1 A1 Q3");
+    await expectDenied(world, back.id, agent);
   });
 }
 

@@ -14,6 +14,16 @@ export async function chatWith(world: World, agent: AgentId, ...commands: string
   return chat;
 }
 
+export const DENIES_TOUCH = '[permission]\ndeny = ["Bash(touch *)"]';
+
+/** Has the model try the command that `DENIES_TOUCH` denies. In Full access, nothing else would stop it. */
+export async function expectDenied(world: World, session: string, agent: AgentId, folder = world.project) {
+  await world.reins(["mode", session, "bypass"]);
+  await world.model.script(run("touch denied"), run("echo > allowed"));
+  await json(world, "run", agent, "--resume", session, "Try both");
+  expect([world.exists(`${folder}/denied`), world.exists(`${folder}/allowed`)]).toEqual([false, true]);
+}
+
 /** The numbered questions and answers that the model was last sent, as "Q1 A1 Q2". */
 export async function heard(world: World) {
   const found = (await sent(world)).matchAll(/(Q)uestion (\d)|(A)nswer (\d)/g);

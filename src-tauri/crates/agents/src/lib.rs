@@ -20,6 +20,7 @@ mod log_meter;
 mod outbox;
 pub mod past;
 mod patch;
+mod planning;
 pub mod repository;
 pub mod sign_in;
 pub mod terminal;

@@ -31,6 +31,8 @@ impl Machine {
         mode: PermissionMode,
         findings: Findings,
     ) -> Next {
+        // Not every agent's plan mode refuses commands.
+        let mode = if self.is_planning() { PermissionMode::Ask } else { mode };
         if recent.call().kind == CallKind::Bookkeeping || mode >= findings.silent_from {
             return self.rule(recent, Ruling::Allow(Allowed::ByMode), Decider::Mode, "");
         }

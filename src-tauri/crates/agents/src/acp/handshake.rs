@@ -88,7 +88,7 @@ impl AcpChat {
                 .push(Output::Fatal(self.driver.vendor.start_failed("It gave its session no id")));
         }
         self.read_models(session);
-        self.modes.own = session["modes"]["currentModeId"].text().into();
+        self.read_modes(session);
         match self.driver.proof {
             GateProof::HookList { command, .. } => {
                 let prompt = json!({ "prompt": [{ "type": "text", "text": command }] });

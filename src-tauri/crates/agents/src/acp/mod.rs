@@ -8,6 +8,7 @@ pub(crate) mod errors;
 mod handshake;
 mod models;
 mod modes;
+mod planning;
 mod requests;
 mod tools;
 mod turns;
@@ -38,6 +39,7 @@ pub struct AcpChat {
     session: String,
     modes: modes::Modes,
     models: models::Models,
+    planning: planning::Planning,
     turn: Option<turns::Turn>,
     /// Until the first message, whatever the agent says is history that it replays.
     has_spoken: bool,
@@ -56,6 +58,7 @@ enum RpcRequest {
     LoadSession,
     ListHooks,
     SetMode,
+    SetPlanning,
     SetModel,
     SetEffort,
     Prompt,
@@ -79,6 +82,7 @@ impl AcpChat {
             session: String::new(),
             modes: modes::Modes::new(setup.mode),
             models: Default::default(),
+            planning: Default::default(),
             turn: None,
             has_spoken: false,
             streams: HashMap::new(),
@@ -126,6 +130,7 @@ impl AcpChat {
             }
             (RpcRequest::ListHooks, _) => self.hooks_listed(),
             (RpcRequest::SetMode, outcome) => self.mode_set(outcome.err()),
+            (RpcRequest::SetPlanning, outcome) => self.planning_set(outcome.err()),
             (RpcRequest::SetModel | RpcRequest::SetEffort, outcome) => self.choice_set(sent, outcome),
             (RpcRequest::Prompt, outcome) => self.prompt_ended(outcome),
         }
@@ -149,6 +154,10 @@ impl Adapter for AcpChat {
         self.handshake.can_load || !self.has_spoken
     }
 
+    fn plan_from_next(&mut self) -> bool {
+        self.plan_next()
+    }
+
     fn handle(&mut self, input: Input<'_>) -> Vec<Output> {
         match input {
             Input::Start => self.start(),
@@ -157,7 +166,7 @@ impl Adapter for AcpChat {
                     self.message(&message);
                 }
             }
-            Input::Send(message) => self.send(message),
+            Input::Send(message) => self.send_or_plan(message),
             Input::Interrupt => self.interrupt(),
             Input::SetMode(mode) => self.set_mode(mode),
             Input::SetModel(choice) => self.set_choice(choice),

@@ -22,7 +22,7 @@ impl Modes {
     }
 
     fn is_planning(&self) -> bool {
-        self.own.rsplit('#').next() == Some("plan")
+        super::planning::is_plan(&self.own)
     }
 
     fn needs_restart(&self) -> bool {
@@ -41,11 +41,15 @@ impl AcpChat {
         }
     }
 
+    pub(super) fn needed_mode(&self) -> Option<&'static str> {
+        let reviewer = self.quirks.reviewer_mode.filter(|_| self.modes.launched == PermissionMode::Auto);
+        reviewer.or(self.quirks.asking_mode)
+    }
+
     /// Puts the agent back in the mode that we need, unless it is planning, which lets less through.
     pub(super) fn state_own_mode(&mut self) {
-        let reviewer = self.quirks.reviewer_mode.filter(|_| self.modes.launched == PermissionMode::Auto);
         let is_planning = self.modes.is_planning() && self.handshake.is_ready;
-        let Some(wanted) = reviewer.or(self.quirks.asking_mode) else { return };
+        let Some(wanted) = self.needed_mode() else { return };
         if self.modes.own != wanted && !is_planning && !self.awaits(RpcRequest::SetMode) {
             self.modes.own = wanted.into();
             self.send_request(RpcRequest::SetMode, "session/set_mode", json!({ "modeId": wanted }));

@@ -18,10 +18,13 @@ const MESSAGE: &str = "agent_message_chunk";
 impl AcpChat {
     pub(super) fn update(&mut self, update: &Value) {
         match update["sessionUpdate"].text() {
-            "available_commands_update" => self
-                .out
-                .push(Output::Commands(update["availableCommands"].list().iter().map(command).collect())),
-            "config_option_update" => self.read_models(update),
+            "available_commands_update" => {
+                self.list_commands(update["availableCommands"].list().iter().map(command).collect())
+            }
+            "config_option_update" => {
+                self.read_models(update);
+                self.options_changed(update)
+            }
             "current_mode_update" => self.own_mode_changed(update["currentModeId"].text()),
             "usage_update" => {
                 (self.usage.context_tokens, self.usage.context_window) =

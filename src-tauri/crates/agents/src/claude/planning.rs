@@ -1,35 +1,11 @@
 //! `/plan`, which in Claude Code itself belongs to the terminal.
 
-use reins_types::chat::{Image, Level, SlashCommand, TurnOutcome};
+use reins_types::chat::{Level, TurnOutcome};
 use serde_json::{Value, json};
 
 use super::{CLAUDE, ClaudeChat, ControlRequest, turns::Turn};
+pub use crate::planning::{NAME, Task, command, task_in};
 use crate::{Outgoing, Output};
-
-pub const NAME: &str = "plan";
-
-/// The message that is to be planned for.
-#[derive(Clone, PartialEq)]
-pub struct Task {
-    text: String,
-    images: Vec<Image>,
-    verbatim: bool,
-}
-
-pub fn command() -> SlashCommand {
-    SlashCommand {
-        name: NAME.into(),
-        description: "Plan before changing anything; alone, turns planning on or off".into(),
-        hint: Some("[task]".into()),
-    }
-}
-
-/// What follows the command, if the message is one.
-pub fn task_in(message: Outgoing<'_>) -> Option<&str> {
-    let text = message.text.trim().strip_prefix('/').filter(|_| !message.verbatim)?;
-    let (name, task) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-    (name == NAME).then(|| task.trim())
-}
 
 impl ClaudeChat {
     /// The task waits until Claude Code has said that it is planning.
