@@ -1,4 +1,5 @@
 import { expect, run } from "../support/index.ts";
+import { audit } from "./audit.ts";
 import { bottomOf, test } from "./support.ts";
 
 test("the extra keys reach the program, as its cursor mode wants them", async ({ phone, page, world }) => {
@@ -20,9 +21,21 @@ test("the extra keys reach the program, as its cursor mode wants them", async ({
     };
   }
 
-  const plain = "\x1b\t\x1b[Z\x1b[A\x1b[B\x1b[D\x1b[C\x03\r\x12r\x1b[1;5Dpasted";
+  const plain = "\x1b\t\x1b[Z\x1b[A\x1b[B\x1b[D\x1b[C\x03\n\r\x12r\x1b[1;5Dpasted";
   const first = await record("plain", plain.length);
-  await press("Esc", "Tab", "Shift-Tab", "Up", "Down", "Left", "Right", "Ctrl-C", "Enter", "Ctrl");
+  await press(
+    "Esc",
+    "Tab",
+    "Shift-Tab",
+    "Up",
+    "Down",
+    "Left",
+    "Right",
+    "Ctrl-C",
+    "New line",
+    "Enter",
+    "Ctrl",
+  );
   await expect(phone.button("Ctrl")).toHaveAttribute("aria-pressed", "true");
   // A touch keyboard gives text, and no key.
   await page.keyboard.insertText("r");
@@ -37,6 +50,27 @@ test("the extra keys reach the program, as its cursor mode wants them", async ({
   await expect(page.locator(".xterm textarea")).toBeFocused();
   const keyboard = await phone.raiseKeyboard();
   expect(await bottomOf(phone.button("Down"))).toBeLessThanOrEqual(keyboard);
+});
+
+test("a terminal's text can be selected and copied", async ({ phone, page, world }) => {
+  const terminal = await world.terminal();
+  await phone.open();
+  await phone.openSession("Shell");
+  const long = "heron-".repeat(20);
+  await terminal.type(`clear; echo ${long}$((6 * 7)); echo egret-$((1 + 1))\r`);
+  await expect(phone.screen).toContainText("egret-2");
+  await phone.button("Select text").tap();
+  await audit(page, "terminal-select");
+  await phone.button("Copy", phone.drawer).tap();
+  await expect.poll(() => phone.clipboard()).toContain(`${long}42\negret-2`);
+
+  await phone.button("Select text").tap();
+  await phone.drawer.locator("pre").evaluate(({ firstChild: text }) => {
+    const at = text!.textContent!.indexOf("egret-2");
+    getSelection()!.setBaseAndExtent(text!, at, text!, at + 5);
+  });
+  await phone.button("Copy", phone.drawer).tap();
+  await expect.poll(() => phone.clipboard()).toBe("egret");
 });
 
 test("a finger scrolls back, and in a full-screen program", async ({ phone, page, world }) => {
@@ -61,6 +95,7 @@ test("a finger scrolls back, and in a full-screen program", async ({ phone, page
 test("a phone gives a terminal's size back, and the desk takes it back by typing", async ({
   phone,
   desk,
+  page,
   world,
 }) => {
   const terminal = await world.terminal();
@@ -75,6 +110,9 @@ test("a phone gives a terminal's size back, and the desk takes it back by typing
   await columns().toBeLessThan(60);
   await terminal.type("echo narrow-$((1+1))\r");
   await expect(phone.screen).toContainText("narrow-2");
+  await page.reload();
+  await expect(phone.screen).toContainText("narrow-2");
+  await columns().toBeLessThan(60);
   await phone.back();
   await columns().toBe(wide);
 

@@ -1,6 +1,6 @@
 // `reins term` and `reins attach`, run from a real terminal and from pipes.
 
-import { expect, KEYS, say, test, type World } from "../support/index.ts";
+import { AGENTS, expect, KEYS, say, test, type World } from "../support/index.ts";
 
 const DETACH = "\x1c";
 
@@ -111,6 +111,43 @@ test("an agent takes its prompt and mode, and stays attached through a change of
   await resumed.until(() => /First answer[^]*manual mode on/.test(resumed.screen()));
   await resumed.type(KEYS.escape + DETACH);
   expect(await resumed.exited()).toBe(0);
+});
+
+for (const agent of AGENTS) {
+  test(`${agent} has the person's terminal tell Shift+Enter apart, until they detach`, async ({ world }) => {
+    await world.serve();
+    await world.model.script(say("First answer"), say("Second answer"));
+    const local = world.inTerminal([world.cli, "term", agent, "--", "Hello"]);
+    let flags = 0;
+    local.xterm.parser.registerCsiHandler({ prefix: "=", final: "u" }, ([given]) => {
+      flags = Number(given);
+      return true;
+    });
+    await local.shows("First answer");
+    await local.until(() => flags & 1, "extended keys");
+    await local.type("\x1b[200~heron\x1b[201~\x1b[13;2u");
+    await local.submit("egret");
+    await local.shows("Second answer");
+    expect((await world.model.lastRequest()).prompts.join()).toContain("heron\negret");
+    await local.type("\x1b[92;5u");
+    expect([await local.exited(), flags]).toEqual([0, 0]);
+  });
+}
+
+test("in a shell Shift+Enter is Enter, and a program can copy but not read", async ({ world }) => {
+  const local = world.inTerminal([world.cli, "term", "shell"]);
+  const requests: string[] = [];
+  local.xterm.parser.registerOscHandler(52, (request) => requests.push(request) > 0);
+  await local.shows("$");
+  await local.type(
+    String.raw`printf '\e]52;c;%s\a' "$(seq 3000 | base64 | tr -d '\n')" '?'; echo $((6 * 7))`,
+  );
+  await local.shows("7))");
+  await local.type("\x1b[27;2;13~");
+  await local.shows(/^42$/m);
+  await local.until(() => requests.length);
+  const numbers = Array.from({ length: 3000 }, (_, at) => `${at + 1}\n`).join("");
+  expect(requests).toEqual([`c;${btoa(numbers)}`]);
 });
 
 test("what cannot be done is refused in a sentence", async ({ world }) => {

@@ -84,6 +84,25 @@ export class Output {
   }
 }
 
+interface Core {
+  buffer: { x: number; scrollTop: number; scrollBottom: number };
+  _inputHandler: { _eraseAttrData(): unknown };
+  scroll(blank: unknown): void;
+}
+
+/** Where the host differs on purpose: xterm.js drops the rows that Scroll Up takes off the top of the screen. */
+export function keepScrolledRows(terminal: Terminal) {
+  const core = (terminal as unknown as { _core: Core })._core;
+  terminal.parser.registerCsiHandler({ final: "S" }, ([count]) => {
+    const { buffer } = core;
+    if (terminal.buffer.active.type !== "normal" || buffer.scrollTop > 0) return false;
+    buffer.x = Math.min(buffer.x, terminal.cols - 1);
+    for (let left = Math.min(Number(count) || 1, buffer.scrollBottom + 1); left > 0; left--)
+      core.scroll(core._inputHandler._eraseAttrData());
+    return true;
+  });
+}
+
 /** Rewrapping does not keep the colour of empty cells in any set way. */
 type EmptyCells = "coloured" | "plain";
 

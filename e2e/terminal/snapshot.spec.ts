@@ -5,7 +5,7 @@ import xterm from "@xterm/headless";
 import type { TerminalSize } from "../../ui/src/generated/host.ts";
 import { expect, type Terminal, test, type World } from "../support/index.ts";
 import { useAppWidths } from "../support/screen.ts";
-import { Output, SCROLLBACK, type Step, visible } from "./output.ts";
+import { keepScrolledRows, Output, SCROLLBACK, type Step, visible } from "./output.ts";
 
 interface Trials {
   cuts?: Output;
@@ -33,6 +33,7 @@ class Echo {
   async compare(size: TerminalSize, steps: Step[], joinAt: number, { cuts, stall }: Trials = {}) {
     const replay = new xterm.Terminal({ ...size, scrollback: SCROLLBACK, allowProposedApi: true });
     useAppWidths(replay);
+    keepScrolledRows(replay);
     await this.#first.resize(size);
     await this.#first.type("\x1bc");
     const viewers = [this.#first];
@@ -152,6 +153,7 @@ const CASES: Record<string, Step[]> = {
     "\r\nend",
   ],
   "history fed through a scroll region": ["\x1b[6;1Hprompt\x1b[1;4r\x1b[4;1H", lines(9), lines(3)],
+  "rows scrolled out of a region at the top": ["L1\r\nL2\r\nL3\r\nL4\r\nL5\r\nbox", "\x1b[1;5r\x1b[2S\x1b[r"],
   "a cursor that is about to wrap": ["x".repeat(28) + "漢", "next"],
   "wrapping turned off": ["\x1b[?7l", "0123456789".repeat(4)],
   "origin mode and tab stops": ["\x1b[3g\x1b[5G\x1bH\x1b[2;5r\x1b[?6h", "\x1b[2;1Ha\tb\x1b[9;1Hc\x1b[?6l"],

@@ -1,6 +1,6 @@
 import "./terminal.css";
 import type { Terminal as Xterm } from "@xterm/xterm";
-import { CircleStop, Play } from "lucide-react";
+import { CircleStop, Clipboard, Play } from "lucide-react";
 import { use, useEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { useCommand } from "../app/commands";
@@ -16,9 +16,12 @@ import { Limited } from "../kit/Limited";
 import { offerFocus } from "../session/focus";
 import { Notices } from "../session/Notices";
 import { attach } from "./attach";
+import { copyForProgram, takeFiles } from "./clipboard";
 import { ExtraKeys } from "./ExtraKeys";
 import { Find } from "./Find";
+import { typeCommitsOnce } from "./inputMethod";
 import { pathLinks } from "./pathLinks";
+import { SelectText } from "./SelectText";
 import { shareSize } from "./sizing";
 import { followCursor, scrollByTouch } from "./touch";
 import { loadFont, openXterm } from "./xterm";
@@ -38,6 +41,8 @@ export function Terminal({ session, focused }: { session: Session; focused: bool
   const { id, running } = session;
   const chosen = session.mode?.chosen;
   const [shown, setShown] = useState<Xterm>();
+  const [selecting, setSelecting] = useState(false);
+  const [uncopied, setUncopied] = useState<string>();
   const types = useCan("write_terminal");
   const [narrow, touch] = [useNarrow(), useMedia("(pointer: coarse)")];
   const waits = useWaits(id);
@@ -68,7 +73,11 @@ export function Terminal({ session, focused }: { session: Session; focused: bool
     const listening = new AbortController();
     const { signal } = listening;
     scrollByTouch(xterm, container, signal);
-    if (!types) followCursor(xterm, container, signal);
+    if (types) {
+      copyForProgram(xterm, container.parentElement ?? container, signal, setUncopied);
+      takeFiles(xterm, container, reins, signal);
+      typeCommitsOnce(xterm, container, signal);
+    } else followCursor(xterm, container, signal);
     for (const type of ["keydown", "pointerdown"])
       container.addEventListener(type, () => size.isTaken() && claimSize(), { signal, capture: true });
     document.addEventListener("visibilitychange", () => document.hidden && size.giveBack(), { signal });
@@ -93,6 +102,12 @@ export function Terminal({ session, focused }: { session: Session; focused: bool
     if (running) offerFocus(opened.current?.textarea);
   }, [running, chosen, fontReady]);
 
+  function copy(text: string) {
+    setUncopied(undefined);
+    navigator.clipboard.writeText(text).catch(reins.report);
+    shown?.focus();
+  }
+
   function find() {
     flushSync(() => setSearched(opened.current));
     findField.current?.focus();
@@ -116,8 +131,21 @@ export function Terminal({ session, focused }: { session: Session; focused: bool
           }}
         />
       )}
+      {selecting && shown && <SelectText xterm={shown} onClose={() => setSelecting(false)} />}
       {(waits || session.mode?.refusal) && (
         <TerminalRequest session={session} onDone={() => opened.current?.focus()} />
+      )}
+      {uncopied && (
+        <div className="terminal-copy callout" role="status">
+          <Clipboard />
+          <p>The program has text for your clipboard.</p>
+          <button className="button primary small" onClick={() => copy(uncopied)}>
+            Copy
+          </button>
+          <button className="button quiet small" onClick={() => setUncopied(undefined)}>
+            Dismiss
+          </button>
+        </div>
       )}
       <div className="terminal-notices">
         <Notices session={session} />
@@ -142,7 +170,9 @@ export function Terminal({ session, focused }: { session: Session; focused: bool
         )}
         {!types && <Limited />}
       </div>
-      {types && running && shown && (narrow || touch) && <ExtraKeys xterm={shown} />}
+      {types && running && shown && (narrow || touch) && (
+        <ExtraKeys xterm={shown} onSelect={() => setSelecting(true)} />
+      )}
     </div>
   );
 }

@@ -2,6 +2,9 @@
 
 const ARROWS = { up: "A", down: "B", right: "C", left: "D" };
 
+/** For Shift+Enter. Agents add a line at Ctrl+J, and a shell takes it for Enter. */
+export const NEW_LINE = "\n";
+
 export type Arrow = keyof typeof ARROWS;
 
 export function arrowKey(

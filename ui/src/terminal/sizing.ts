@@ -13,10 +13,16 @@ import { hasKeyboard } from "../kit/textarea";
 const nameOf = ({ cols, rows }: TerminalSize) => `${cols}x${rows}`;
 
 export function shareSize(host: Connection, session: string, xterm: Terminal, fit: FitAddon) {
-  const own = new Set<string>();
+  // After a reload the terminal may still have this view's size, which must not be taken for the computer's.
+  const key = `terminal-size:${session}`;
+  const earlier: { own?: string[]; theirs?: TerminalSize } = JSON.parse(sessionStorage.getItem(key) ?? "{}");
+  const own = new Set(earlier.own);
   let wanted: string | undefined;
-  let theirs: TerminalSize = { cols: xterm.cols, rows: xterm.rows };
-  xterm.onResize((size) => own.has(nameOf(size)) || (theirs = size));
+  let theirs = earlier.theirs ?? { cols: xterm.cols, rows: xterm.rows };
+  xterm.onResize((size) => {
+    if (!own.has(nameOf(size))) theirs = size;
+    if (!hasKeyboard()) sessionStorage.setItem(key, JSON.stringify({ own: [...own], theirs }));
+  });
 
   return {
     /** The size that would fill this view, if this device may ask for it. */

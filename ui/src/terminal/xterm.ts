@@ -8,6 +8,7 @@ import { Terminal, type ITheme } from "@xterm/xterm";
 import type { Reins } from "../app/context";
 import { IS_MAC } from "../app/keys";
 import { token } from "./colours";
+import { NEW_LINE } from "./keys";
 
 const HUES = ["Black", "Red", "Green", "Yellow", "Blue", "Magenta", "Cyan", "White"];
 
@@ -63,6 +64,12 @@ export function openXterm(container: HTMLElement, { openLink, report, localSetti
   xterm.unicode.activeVersion = "11";
 
   xterm.attachCustomKeyEventHandler((event) => {
+    const isShiftOnly = event.shiftKey && !event.ctrlKey && !event.altKey && !event.metaKey;
+    if (event.key === "Enter" && isShiftOnly && !event.isComposing) {
+      event.preventDefault();
+      if (event.type === "keydown") xterm.input(NEW_LINE);
+      return false;
+    }
     if (IS_MAC || !event.ctrlKey || !event.shiftKey || event.type !== "keydown") return true;
     if (event.code === "KeyC") {
       event.preventDefault();

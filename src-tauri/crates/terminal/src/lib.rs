@@ -2,6 +2,7 @@
 //!
 //! One task reads the program's output whether or not anyone is looking, and answers its queries.
 
+mod clipboard;
 mod keys;
 mod paste;
 mod screen;
@@ -13,6 +14,7 @@ use std::{
     sync::{Arc, Weak},
 };
 
+pub use clipboard::Clipboard;
 pub use keys::has_key;
 use parking_lot::Mutex;
 pub use paste::NotPasted;
@@ -57,6 +59,7 @@ pub struct Terminal {
 
 struct Shared {
     screen: Screen,
+    clipboard: Clipboard,
     viewers: Vec<Weak<Feed>>,
     /// What the terminal has had no room for yet.
     input: VecDeque<u8>,
@@ -79,6 +82,7 @@ impl Terminal {
 
         let shared = Shared {
             screen,
+            clipboard: Clipboard::default(),
             viewers: Vec::new(),
             input: VecDeque::new(),
             typed: 0,
@@ -120,6 +124,8 @@ impl Terminal {
             shared.typed += 1;
             shared.unentered = !paste::ends_input(&bytes);
         }
+        shared.clipboard.typed(&bytes);
+        let bytes = shared.screen.spell(bytes);
         shared.input.extend(bytes);
         if shared.flush_input(&pty) {
             self.input_waiting.notify_one();
@@ -266,6 +272,10 @@ impl Pump {
             let fed = shared.screen.feed(output);
             if !fed.for_viewers.is_empty() {
                 feeds(&shared.viewers).for_each(|feed| feed.output(fed.for_viewers));
+            }
+            // Each viewer honours it only if the gesture was its own.
+            if let Some(write) = shared.clipboard.find(output) {
+                feeds(&shared.viewers).for_each(|feed| feed.output(&write));
             }
             fed.for_program
         };

@@ -106,3 +106,28 @@ fn no_output_breaks_the_screen_and_it_does_not_matter_where_reads_end() {
         }
     }
 }
+
+#[test]
+fn rows_that_are_scrolled_off_the_top_are_kept_by_the_screen_and_its_viewers() {
+    let [mut screen, mut viewer] = [TerminalSize { rows: 6, ..SIZE }; 2].map(Screen::new);
+    viewer.feed(screen.feed(b"L1\r\nL2\r\nL3\r\nL4\r\nL5\r\nbox\x1b[1;5r\x1b[2S\x1b[r").for_viewers);
+    for screen in [screen, viewer] {
+        assert_eq!(screen.text(), "L3\nL4\nL5\n\n\nbox");
+        assert_eq!(screen.last_lines(9), "L1\nL2\nL3\nL4\nL5\nbox");
+    }
+}
+
+#[test]
+fn each_screen_has_its_own_key_flags_and_viewers_are_left_with_none() {
+    let (_, answers) =
+        fed("\x1b[>7u\x1b[?u\x1b[?1049h\x1b[?u\x1b[=1u\x1b[?u\x1b[?1049l\x1b[?u\x1b[<u\x1b[?u");
+    assert_eq!(answers, "\x1b[?5u\x1b[?0u\x1b[?1u\x1b[?5u\x1b[?0u");
+    let [mut screen, mut viewer] = [SIZE; 2].map(Screen::new);
+    screen.feed(b"\x1b[>1u\x1b[?1049h\x1b[>5u\x1b[>4;2m");
+    viewer.feed(&screen.snapshot(Extent::Whole));
+    assert!(viewer.takes_extended_keys());
+    assert_eq!([b"\x1bb", b"\x1b["].map(|keys| screen.spell(keys.into())), [&b"\x1b[98;3u"[..], b"\x1b["]);
+    viewer.feed(&screen.undo());
+    assert_eq!(screen.spell(b"\x1bb".into()), b"\x1bb");
+    assert!(!viewer.takes_extended_keys());
+}

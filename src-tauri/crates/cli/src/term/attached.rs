@@ -182,6 +182,7 @@ impl Attachment {
                                 if display.has_another_size() {
                                     self.claim_size();
                                 }
+                                let data = display.typed(data);
                                 writes.spawn(self.client.call(WriteTerminal { session: self.session.id.clone(), data }));
                             }
                             // A request is shown over the screen, so it waits until the screen has been drawn.

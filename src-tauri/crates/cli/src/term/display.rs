@@ -3,11 +3,12 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use reins_terminal::{Extent, Screen};
+use reins_terminal::{Clipboard, Extent, Screen};
 use reins_types::terminal::TerminalSize;
 
 const KEEP_TITLE: &[u8] = b"\x1b[22;2t";
 const RESTORE_TITLE: &[u8] = b"\x1b[23;2t";
+const SHIFT_ENTER: [&[u8]; 2] = [b"\x1b[13;2u", b"\x1b[27;2;13~"];
 
 pub fn size() -> Option<TerminalSize> {
     reins_process::console::size().map(|(cols, rows)| TerminalSize { cols, rows })
@@ -17,6 +18,7 @@ pub fn size() -> Option<TerminalSize> {
 pub struct Display {
     /// What the user's terminal now shows. Absent for a pipe, and before the first snapshot.
     shown: Option<Screen>,
+    clipboard: Clipboard,
     snapshots: usize,
     hinting: bool,
     /// Something else has the screen. Output is followed, and not drawn.
@@ -44,8 +46,18 @@ impl Display {
     }
 
     pub fn draw(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if let Some(copy) = self.shown.as_ref().and_then(|_| self.clipboard.find(bytes)) {
+            write(&copy)?;
+        }
         let bytes = self.shown.as_mut().map_or(bytes, |shown| shown.feed(bytes).for_viewers);
         if self.covered { Ok(()) } else { write(bytes) }
+    }
+
+    /// The keys as the program is to get them. Some terminals send a sequence for Shift+Enter unasked.
+    pub fn typed(&mut self, keys: Vec<u8>) -> Vec<u8> {
+        self.clipboard.typed(&keys);
+        let is_plain = self.shown.as_ref().is_some_and(|shown| !shown.takes_extended_keys());
+        if is_plain && SHIFT_ENTER.contains(&&keys[..]) { vec![b'\n'] } else { keys }
     }
 
     /// Clears the screen and resets the terminal's modes, so that a request or a notice can be shown.

@@ -84,7 +84,7 @@ impl Keyboard {
         let keys = std::mem::take(&mut self.ahead);
         if self.is_terminal() {
             // A terminal's input ends only when the terminal has been closed.
-            return match keys.iter().position(|key| *key == DETACH) {
+            return match (0..keys.len()).find(|at| begins_with_detach(&keys[*at..])) {
                 _ if keys.is_empty() => Input::Detach,
                 Some(0) => Input::Detach,
                 Some(at) => {
@@ -122,6 +122,21 @@ impl Keyboard {
     }
 }
 
+/// Where the program has asked for extended keys, the terminal spells this one out too.
+fn begins_with_detach(keys: &[u8]) -> bool {
+    const BACKSLASH: &str = "92";
+    const CONTROL: u16 = 4;
+    const LOCKS: u16 = 64 | 128;
+    let spelled = || {
+        let rest = keys.strip_prefix(b"\x1b[")?;
+        let end = rest.iter().position(|byte| !matches!(byte, b'0'..=b';'))?;
+        let (codes, held) = str::from_utf8(&rest[..end]).ok()?.split_once(';')?;
+        let is_control = held.parse::<u16>().ok()?.checked_sub(1)? & !LOCKS == CONTROL;
+        Some(rest[end] == b'u' && is_control && codes.split(':').any(|code| code == BACKSLASH))
+    };
+    keys.starts_with(&[DETACH]) || keys.starts_with(b"\x1b[27;5;92~") || spelled() == Some(true)
+}
+
 /// Removes the answer that begins with `start` and ends in one of `ends`, and returns what lies between.
 fn take(input: &mut Vec<u8>, start: &[u8], ends: &[u8]) -> Option<Vec<u8>> {
     let from = input.windows(start.len()).position(|window| window == start)?;
@@ -135,4 +150,17 @@ fn colour(input: &mut Vec<u8>, start: &[u8]) -> Option<[u8; 3]> {
     let mut levels =
         answer.split_once(':')?.1.split('/').map(|level| u8::from_str_radix(level.get(..2)?, 16).ok());
     Some([levels.next()??, levels.next()??, levels.next()??])
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_detach_key_is_known_in_each_spelling() {
+        for key in ["\x1c", "\x1b[92;5u", "\x1b[92;133u", "\x1b[1105::92;5u", "\x1b[27;5;92~"] {
+            assert!(super::begins_with_detach(key.as_bytes()), "{key:?}");
+        }
+        for key in ["\\", "\x1b[92;3u", "\x1b[99;5u", "\x1b[92;5H", "\x1b[92;0u", "\x1b[92"] {
+            assert!(!super::begins_with_detach(key.as_bytes()), "{key:?}");
+        }
+    }
 }

@@ -146,6 +146,17 @@ impl State {
             }
             ([b' '], b'q') if first <= 6 => self.change_modes(|modes| modes.cursor_shape = first),
             ([b'!'], b'p') => self.soft_reset(),
+            ([mark @ (b'>' | b'<' | b'=')], b'u') => self.change_key_flags(*mark, first, second),
+            ([b'>'], b'm') if first == 4 => self.change_modes(|modes| modes.keys.other_keys = second.min(2)),
+            ([], b'S') if self.grid.top == 0 && self.grid.scrollback.is_some() => {
+                // xterm.js would drop these rows, so viewers get line feeds at the region's end instead.
+                write::csi(&mut self.out, &[self.grid.bottom + 1], b'H');
+                for _ in 0..count.min(self.grid.bottom + 1) {
+                    self.grid.feed(self.cursor.pen.style.erased());
+                    self.out.extend_from_slice(b"\x1bD");
+                }
+                self.place(x, y);
+            }
             ([], b'@'..=b'G' | b'L' | b'M' | b'P' | b'S' | b'T' | b'X' | b'`' | b'a') => {
                 // More than this changes nothing more, but keeps a viewer busy.
                 let count = count.min(MAX_COLS.into());

@@ -77,7 +77,7 @@ impl Grid {
         (self.top, self.bottom) = (0, self.last_row());
     }
 
-    /// Scrolls as a line feed on the region's last row does, which alone adds to the scrollback.
+    /// Scrolls as a line feed on the region's last row does. A row that leaves the screen's top is kept.
     pub fn feed(&mut self, style: Style) {
         if let (0, Some(scrollback)) = (self.top, &mut self.scrollback) {
             scrollback.pack(&self.rows[0]);

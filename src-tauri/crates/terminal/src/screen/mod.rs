@@ -2,7 +2,7 @@
 //! the answers for the program, and on request a snapshot.
 //!
 //! Viewers never get the program's own bytes. They get whole sequences, written anew from what was understood,
-//! so a snapshot can be taken between any two reads, and no query or clipboard request can reach them. Character
+//! so a snapshot can be taken between any two reads, and no query can reach them through it. Character
 //! sets, tab stops, origin mode and saved cursors are resolved here and need no place in a snapshot.
 //!
 //! `vte` parses. The grid is our own because it must behave as xterm.js does, and because the ready-made ones
@@ -11,6 +11,7 @@
 mod controls;
 mod cursor;
 mod grid;
+mod keyboard;
 mod modes;
 mod packed;
 mod parse;
@@ -55,6 +56,8 @@ struct State {
     grid: Grid,
     /// The normal screen, and the cursor's row on it, while the alternate one is showing.
     hidden: Option<(Grid, usize)>,
+    /// Those of the hidden screen.
+    hidden_key_flags: Vec<usize>,
     cursor: Cursor,
     /// One for each screen, the normal one first.
     saved: [Cursor; 2],
@@ -77,6 +80,7 @@ impl State {
         Self {
             grid: Grid::new(cols, rows, Some(Scrollback::default())),
             hidden: None,
+            hidden_key_flags: Vec::new(),
             cursor: Cursor::default(),
             saved: Default::default(),
             modes: Modes::default(),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{State, cursor::Cursor, grid::Grid, write};
+use super::{State, cursor::Cursor, grid::Grid, keyboard::Keys, write};
 
 pub const APPLICATION_CURSOR: u16 = 1;
 pub const ORIGIN: u16 = 6;
@@ -48,11 +48,12 @@ pub struct Modes {
     pub insert: bool,
     pub origin: bool,
     pub cursor_shape: usize,
+    pub keys: Keys,
 }
 
 impl Default for Modes {
     fn default() -> Self {
-        Self { on: ON_AT_FIRST.into(), insert: false, origin: false, cursor_shape: 0 }
+        Self { on: ON_AT_FIRST.into(), insert: false, origin: false, cursor_shape: 0, keys: Keys::default() }
     }
 }
 
@@ -76,6 +77,7 @@ impl Modes {
             write::csi(out, &[self.cursor_shape], b' ');
             out.push(b'q');
         }
+        self.keys.write(&from.keys, out);
     }
 }
 
@@ -132,7 +134,13 @@ impl State {
 
     fn switch_screen(&mut self) {
         let switch = if self.hidden.is_none() { Switch::On } else { Switch::Off };
+        let (left, next) = (self.modes.keys.pushed.clone(), std::mem::take(&mut self.hidden_key_flags));
+        self.change_modes(|modes| modes.keys.pushed.clear());
         write::private_mode(&mut self.out, ALTERNATE_SCREEN, switch);
+        self.change_modes(|modes| modes.keys.pushed = next);
+        if switch == Switch::On {
+            self.hidden_key_flags = left;
+        }
         if let Some((normal, _)) = self.hidden.take() {
             self.grid = normal;
             self.cursor.pen.style.write(&mut self.out);
@@ -145,12 +153,16 @@ impl State {
         self.place(self.cursor.x, self.cursor.y);
     }
 
-    /// Leaves the text, the cursor's place and the mouse as they are.
+    /// Leaves the text, the cursor's place, the keys and the mouse as they are.
     pub(super) fn soft_reset(&mut self) {
         self.change_modes(|modes| {
             let mouse =
                 modes.on.iter().copied().filter(|mode| group_of(*mode).is_some_and(|group| group.len() > 1));
-            *modes = Modes { on: mouse.chain(ON_AT_FIRST).collect(), ..Modes::default() };
+            *modes = Modes {
+                on: mouse.chain(ON_AT_FIRST).collect(),
+                keys: modes.keys.clone(),
+                ..Modes::default()
+            };
         });
         let Cursor { x, y, pen, .. } = std::mem::take(&mut self.cursor);
         self.cursor.pen.write(&pen, &mut self.out);
@@ -163,6 +175,7 @@ impl State {
     pub(super) fn full_reset(&mut self) {
         // xterm.js would keep its cursor hidden.
         self.soft_reset();
+        self.change_modes(|modes| modes.keys = Keys::default());
         let fresh = State::new(self.grid.cols, self.grid.rows.len());
         let State { out, answers, title, colours, .. } = std::mem::replace(self, fresh);
         (self.out, self.answers, self.title, self.colours) = (out, answers, title, colours);

@@ -16,6 +16,7 @@ impl State {
             ([], b'n', 5) => "[0n".into(),
             ([], b'n', 6) => format!("[{row};{column}R"),
             (b"?", b'n', 6) => format!("[?{row};{column}R"),
+            (b"?", b'u', _) => format!("[?{}u", self.modes.keys.flags()),
             ([], b't', 18) => format!("[8;{};{}t", self.grid.rows.len(), self.grid.cols),
             (b"$", b'p', mode) => format!("[{mode};{}$y", status((mode == 4).then_some(self.modes.insert))),
             (b"?$", b'p', mode) => format!("[?{mode};{}$y", status(self.mode(mode as u16))),
