@@ -101,7 +101,7 @@ test("Always saves the rule as edited, and says when it is wrong or would not ma
   await rule.press("Enter");
   await expect(app.transcript).toContainText("Both are out.");
   expect([world.exists("one"), world.exists("two")]).toEqual([true, true]);
-  expect(app.saved()).toEqual({ permission: { allow: ["Bash(deploy *)"] } });
+  expect(app.saved()).toEqual({ projects: { [world.project]: { allow: ["Bash(deploy *)"] } } });
 });
 
 test("one window of two notifies, and none while the request is in view or the switch is off", async ({

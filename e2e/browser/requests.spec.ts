@@ -1,4 +1,5 @@
-import { AGENTS, expect, hold, run, say, tool, when, write } from "../support/index.ts";
+import type { Locator } from "@playwright/test";
+import { AGENTS, edit, expect, hold, run, say, tool, when, write } from "../support/index.ts";
 import { test } from "./app.ts";
 
 test("an approval takes no focus, ignores input at first, and is answered from the keyboard", async ({
@@ -33,6 +34,74 @@ test("an approval takes no focus, ignores input at first, and is answered from t
   await expect.poll(() => world.exists("made")).toBe(true);
   await expect(app.message).toBeFocused();
   await expect(app.message).toHaveValue("still typing");
+});
+
+test("one key answers a focused card, and an edit shows its place and offers its folder and Accept edits", async ({
+  app,
+  page,
+  world,
+}) => {
+  const file = world.path("src/sum.py");
+  world.write(file, "a\nb\nc\nd\nreturn 0\ne\n");
+  const chat = await app.openChat();
+  await world.model.script(
+    run("touch denied"),
+    tool("Read", { file_path: file }),
+    edit(file, "0", "1"),
+    write(world.path("unasked")),
+    say("Mended."),
+  );
+  await app.send("Go");
+  async function press(card: Locator, key: string) {
+    await expect(app.button("Allow once", card)).toBeEnabled();
+    await page.keyboard.press("Control+Shift+Y");
+    await expect(card).toHaveAttribute("data-keys");
+    await page.keyboard.press(key);
+  }
+
+  const command = app.region("Run this command?");
+  await command.getByRole("textbox").pressSequentially("yes");
+  await press(command, "n");
+  await expect(app.message).toBeFocused();
+
+  const card = app.region("Edit this file?");
+  await expect(card.locator(".diff-number")).toHaveText(["2", "3", "4", "5", "5", "6"]);
+  await expect(card).toContainText("In Ask for approval, each change to a file waits for you.");
+  await press(card, "a");
+  await expect(card.getByRole("textbox", { name: "Rule" })).toHaveValue("Edit(./src/**)");
+  await app.button("Back", card).click();
+  await press(card, "e");
+  await expect(app.transcript).toContainText("Mended.");
+  await chat.mode("accept-edits");
+  expect([world.exists("denied"), world.exists("unasked")]).toEqual([false, true]);
+  expect(world.read(file)).toContain("return 1");
+});
+
+test("a project's first session offers rules for its checks, which Settings then lists", async ({
+  app,
+  page,
+  world,
+}) => {
+  world.write("Cargo.toml", "");
+  world.writeScript(`${world.bin}/cargo`, "touch tested");
+  const chat = await app.openChat();
+  const offer = page.getByRole("note", { name: "This project's checks" });
+  await expect(offer).toContainText("Bash(cargo test *)");
+  const second = await world.chat({ agent: "claude" });
+  expect(await chat.client.call("starter_rules", { session: second.id })).toEqual([]);
+  await app.button("Allow in this project").click();
+  await expect(offer).toBeHidden();
+  await world.model.script(run("cargo test --all"));
+  expect((await chat.turn()).requests).toEqual([]);
+  expect(world.exists("tested")).toBe(true);
+
+  await app.openSettings();
+  await app.button("Rules").click();
+  await app.picker("Whose rules").click();
+  await page.getByRole("menuitemradio").last().click();
+  await app.button("Remove Bash(cargo test *)").click();
+  const allow = ["clippy", "check", "build"].map((verb) => `Bash(cargo ${verb} *)`);
+  await expect.poll(() => app.saved()).toEqual({ projects: { [world.project]: { allow } } });
 });
 
 for (const agent of AGENTS) {

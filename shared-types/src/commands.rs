@@ -298,6 +298,8 @@ macro_rules! command_table {
             Control get_project_rules: GetProjectRules { folder: String } -> ProjectRules;
             Control change_project_rules: ChangeProjectRules { folder: String, changes: Vec<RuleChange> } -> ProjectRules;
             Control suggest_rules: SuggestRules {} -> Vec<SuggestedRule>;
+            /// For a project's first session: allow rules for its own test, lint and build commands.
+            Control starter_rules: StarterRules { session: SessionId } -> Vec<String>;
             /// Newest first.
             View read_log: ReadLog { filter: LogFilter } -> Vec<LogEntry>;
             /// Streams `LogEvent`s.

@@ -23,6 +23,10 @@ pub struct InboxItem {
     /// Allowing it gives a worker a looser mode than its parent's, which a device that may only approve cannot.
     #[serde(default)]
     pub loosens: bool,
+    /// It is a change that Accept edits would have let through.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
+    pub plain_edit: bool,
     pub asked: Timestamp,
 }
 

@@ -84,6 +84,10 @@ pub struct ProjectSettings {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub accounts: BTreeMap<String, String>,
+    /// The user's own allow rules for it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
+    pub allow: Vec<String>,
 }
 
 impl Settings {
@@ -197,6 +201,11 @@ pub enum SettingsChange {
         action: Option<SavedAction>,
     },
     Rule {
+        change: RuleChange,
+    },
+    /// Allow rules only.
+    ProjectRule {
+        project: String,
         change: RuleChange,
     },
 }

@@ -15,7 +15,7 @@ pub enum Request {
         reason: Option<String>,
         /// What allowing it for the session would cover, such as "this exact command". Absent: not offered.
         session_scope: Option<String>,
-        /// The narrowest allow rules that would spare this request. Empty: "always" is not offered.
+        /// The allow rules that would spare this request. Empty: "always" is not offered.
         rules: Vec<String>,
     },
     Questions {

@@ -42,6 +42,8 @@ impl RuleKind {
 #[serde(rename_all = "snake_case")]
 pub enum RuleScope {
     User,
+    /// The user's own allow rules for one project, kept in their settings.
+    Local,
     Project,
 }
 

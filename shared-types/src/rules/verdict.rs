@@ -135,7 +135,7 @@ impl Reason {
     /// For the person, and for the agent that was refused.
     pub fn sentence(&self) -> String {
         let whose = |scope: &RuleScope| match scope {
-            RuleScope::User => "The user's",
+            RuleScope::User | RuleScope::Local => "The user's",
             RuleScope::Project => "The project's",
         };
         match self {

@@ -958,7 +958,11 @@ mirrored: boolean,
 /**
  * Allowing it gives a worker a looser mode than its parent's, which a device that may only approve cannot.
  */
-loosens: boolean, asked: number, };
+loosens: boolean, 
+/**
+ * It is a change that Accept edits would have let through.
+ */
+plain_edit?: boolean, asked: number, };
 
 /**
  * Stops the turn, or the subagents that outlived it, and pauses the queue. Its workers stop too.
@@ -1604,7 +1608,11 @@ export type ProjectSettings = { mode: PermissionMode | null, monitor?: boolean,
 /**
  * The account of new sessions, by agent id.
  */
-accounts?: { [key in string]: string }, };
+accounts?: { [key in string]: string }, 
+/**
+ * The user's own allow rules for it.
+ */
+allow?: Array<string>, };
 
 /**
  * What a new pull request would be, before the person has edited it.
@@ -1809,7 +1817,7 @@ reason: string | null,
  */
 session_scope: string | null, 
 /**
- * The narrowest allow rules that would spare this request. Empty: "always" is not offered.
+ * The allow rules that would spare this request. Empty: "always" is not offered.
  */
 rules: Array<string>, } | { "type": "questions", questions: Array<Question>, } | { "type": "plan_review", plan: string, };
 
@@ -1906,7 +1914,7 @@ export type RuleLists = { deny: Array<string>, ask: Array<string>, allow: Array<
  */
 export type RuleProblem = { message: string, start: number, end: number, };
 
-export type RuleScope = "user" | "project";
+export type RuleScope = "user" | "local" | "project";
 
 /**
  * Tries the modes and the gate on the installed agents, in a throwaway home. Takes some seconds.
@@ -2103,7 +2111,7 @@ permission: RuleLists, devices?: DeviceSettings, };
 /**
  * A write that touches only what it names. `None` removes the key.
  */
-export type SettingsChange = { "type": "mode", mode: PermissionMode, } | { "type": "chat_mode", mode: PermissionMode | null, } | { "type": "shell", shell: Shell | null, } | { "type": "project_mode", project: string, mode: PermissionMode | null, } | { "type": "monitor", project: string | null, on: boolean | null, } | { "type": "agent_mode", agent: string, mode: PermissionMode | null, } | { "type": "agent_command", agent: string, command: string | null, } | { "type": "agent_acp", agent: string, command: string | null, } | { "type": "agent_args", agent: string, args: string | null, } | { "type": "agent_variable", agent: string, name: string, value: string | null, } | { "type": "agent_name", agent: string, name: string | null, } | { "type": "agent_flags", agent: string, mode: PermissionMode, flags: string | null, } | { "type": "agent_account", agent: string, name: string, folder: string | null, } | { "type": "project_account", project: string, agent: string, account: string | null, } | { "type": "remove_agent", agent: string, } | { "type": "action", name: string, action: SavedAction | null, } | { "type": "rule", change: RuleChange, };
+export type SettingsChange = { "type": "mode", mode: PermissionMode, } | { "type": "chat_mode", mode: PermissionMode | null, } | { "type": "shell", shell: Shell | null, } | { "type": "project_mode", project: string, mode: PermissionMode | null, } | { "type": "monitor", project: string | null, on: boolean | null, } | { "type": "agent_mode", agent: string, mode: PermissionMode | null, } | { "type": "agent_command", agent: string, command: string | null, } | { "type": "agent_acp", agent: string, command: string | null, } | { "type": "agent_args", agent: string, args: string | null, } | { "type": "agent_variable", agent: string, name: string, value: string | null, } | { "type": "agent_name", agent: string, name: string | null, } | { "type": "agent_flags", agent: string, mode: PermissionMode, flags: string | null, } | { "type": "agent_account", agent: string, name: string, folder: string | null, } | { "type": "project_account", project: string, agent: string, account: string | null, } | { "type": "remove_agent", agent: string, } | { "type": "action", name: string, action: SavedAction | null, } | { "type": "rule", change: RuleChange, } | { "type": "project_rule", project: string, change: RuleChange, };
 
 /**
  * The settings in force, and what is wrong with the file, if anything.
@@ -2169,6 +2177,11 @@ export type StartSession = { session: string, };
  * Starts a chat as a worker of the agent that calls. No agent: its own. Waits for the person if need be.
  */
 export type StartWorker = { agent?: string | null, prompt: string, mode?: PermissionMode | null, own_task: boolean, };
+
+/**
+ * For a project's first session: allow rules for its own test, lint and build commands.
+ */
+export type StarterRules = { session: string, };
 
 export type Status = "starting" | "working" | "needs_you" | "done" | "failed" | "idle";
 
@@ -2657,6 +2670,7 @@ export type Commands = {
   get_project_rules: { params: GetProjectRules, result: ProjectRules },
   change_project_rules: { params: ChangeProjectRules, result: ProjectRules },
   suggest_rules: { params: SuggestRules, result: Array<SuggestedRule> },
+  starter_rules: { params: StarterRules, result: Array<string> },
   read_log: { params: ReadLog, result: Array<LogEntry> },
   watch_log: { params: WatchLog, result: null },
   start_worker: { params: StartWorker, result: ChatReport },
@@ -2945,6 +2959,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "start_pairing": "owner",
   "start_session": "control",
   "start_worker": "agent",
+  "starter_rules": "control",
   "stop_background": "approve",
   "stop_host": "owner",
   "stop_session": "control",

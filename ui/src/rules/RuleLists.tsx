@@ -2,6 +2,7 @@
 
 import { Pencil, Search, Trash2 } from "lucide-react";
 import { useState } from "react";
+import { useApp, useReins } from "../app/context";
 import type { RuleChange, RuleKind, RuleLists as Lists } from "../generated/host";
 import { IconButton } from "../kit/IconButton";
 import { Visible } from "../kit/Visible";
@@ -64,6 +65,34 @@ export function RuleLists({ file, rules, locked, onChange }: Props) {
         />
       ))}
     </div>
+  );
+}
+
+/** The person's own allow rules for one project. */
+export function LocalRules({ project }: { project: string }) {
+  const { run } = useReins();
+  const { settings, broken } = useApp((state) => state.settings);
+  const allow = settings.projects[project]?.allow;
+  // It stays once it has been shown, so that removing the last rule can be undone.
+  const [shown, setShown] = useState(false);
+  if (allow && !shown) setShown(true);
+  if (!shown) return null;
+  const change: OnChange = (...changes) =>
+    run("change_settings", { changes: changes.map((change) => ({ type: "project_rule", project, change })) });
+  return (
+    <section className="rules-section" aria-label="Your own rules for this project">
+      <h3>Your own for this project, kept in your settings</h3>
+      <div className="card rows rule-lists">
+        <List
+          file={project}
+          kind="allow"
+          filter=""
+          rules={{ deny: [], ask: [], allow: allow ?? [] }}
+          locked={broken !== null}
+          onChange={change}
+        />
+      </div>
+    </section>
   );
 }
 

@@ -9,7 +9,7 @@ import { withTilde } from "../kit/paths";
 import { useKeptInMemory } from "../pending/hooks";
 import { CopyAgentRules } from "../trust/CopyAgentRules";
 import { Coverage, Guards } from "./About";
-import { RuleLists } from "./RuleLists";
+import { LocalRules, RuleLists } from "./RuleLists";
 import { Suggested } from "./Suggested";
 import { Tester } from "./Tester";
 import { useRules } from "./useRules";
@@ -74,6 +74,7 @@ function Owned({ folder }: { folder: string | null }) {
           </p>
         </>
       )}
+      {folder && <LocalRules project={folder} />}
       {!folder && <CopyAgentRules />}
       {!folder && <Suggested />}
       <Tester folder={folder} revision={revision} />

@@ -8,6 +8,7 @@ import type { HostError, Session } from "../generated/host";
 import { useCan } from "../host/useCan";
 import { whyDifferent } from "../modes/describe";
 import { WithoutGate } from "../modes/WithoutGate";
+import { StarterRules } from "../rules/StarterRules";
 import { TrustNotice } from "../trust/TrustNotice";
 
 export function Notices({ session }: { session: Session }) {
@@ -22,6 +23,7 @@ export function Notices({ session }: { session: Session }) {
         </p>
       )}
       {session.mode && <TrustNotice key={session.id} folder={session.folder} session={session} />}
+      {session.mode && <StarterRules key={`rules ${session.id}`} session={session} />}
     </>
   );
 }

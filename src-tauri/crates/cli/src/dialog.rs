@@ -60,7 +60,10 @@ impl Dialog {
             Request::Approval { session_scope, rules, .. } => {
                 let session = session_scope.iter().map(|scope| format!(", [s] {scope} for this session"));
                 session
-                    .chain((!rules.is_empty()).then(|| format!(", [a] always {}", rules.join(" and "))))
+                    .chain(
+                        (!rules.is_empty())
+                            .then(|| format!(", [a] always {} in this project", rules.join(" and "))),
+                    )
                     .collect()
             }
         };
@@ -78,7 +81,7 @@ impl Dialog {
             (_, "y" | "yes") => Answer::AllowOnce,
             (Request::Approval { session_scope: Some(_), .. }, "s") => Answer::AllowSession,
             (Request::Approval { rules, .. }, "a") if !rules.is_empty() => {
-                Answer::AllowAlways { rules: rules.clone(), scope: RuleScope::User }
+                Answer::AllowAlways { rules: rules.clone(), scope: RuleScope::Local }
             }
             (_, "" | "n" | "no") => Answer::Deny { note: None },
             _ => Answer::Deny { note: Some(typed.to_owned()) },

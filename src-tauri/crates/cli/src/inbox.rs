@@ -32,12 +32,15 @@ pub struct Approve {
     /// Also allow the same again in this session
     #[arg(long, conflicts_with_all = ["always", "reply"])]
     session: bool,
-    /// Also save an allow rule: this one, or else the one that `reins inbox` shows
+    /// Also save an allow rule for this project: this one, or else the one that `reins inbox` shows
     #[arg(long, value_name = "RULE", num_args = 0..=1, require_equals = true, conflicts_with = "reply")]
     always: Option<Option<String>>,
-    /// Save the rule in the project, not in your settings
+    /// Save the rule in the project's repository, not in your settings
     #[arg(long, requires = "always")]
     project: bool,
+    /// Save the rule for all your projects
+    #[arg(long, requires = "always", conflicts_with = "project")]
+    everywhere: bool,
     /// The answer to a question; one for each, in order
     #[arg(long, value_name = "TEXT")]
     reply: Vec<String>,
@@ -93,7 +96,11 @@ pub async fn list(args: List, target: &Target) -> Result<ExitCode> {
 pub async fn approve(args: Approve, target: &Target) -> Result<ExitCode> {
     let (client, _) = target.connect().await?;
     let (session, position, request) = find(&client, &args.id).await?;
-    let scope = if args.project { RuleScope::Project } else { RuleScope::User };
+    let scope = match (args.project, args.everywhere) {
+        (true, _) => RuleScope::Project,
+        (_, true) => RuleScope::User,
+        _ => RuleScope::Local,
+    };
     let answer = match (args.always, request) {
         (Some(Some(rule)), _) => Answer::AllowAlways { rules: vec![rule], scope },
         (Some(None), Some(Request::Approval { rules, .. })) if !rules.is_empty() => {

@@ -112,7 +112,7 @@ impl Host {
         let worktrees = Arc::new(Worktrees::new(&profile, db.clone(), app.clone()));
         let rule_files = shared!(RuleFiles { db, worktrees; cache: Default::default() });
         let trust = shared!(TrustStore { db, environment, rule_files, projects; cache: Default::default() });
-        let policies = shared!(Policies { profile, settings, environment, rule_files, trust, worktrees });
+        let policies = shared!(Policies { profile, settings, environment, rule_files, trust, worktrees; saved: Default::default() });
         let launcher =
             shared!(Launcher { profile, executable, settings, environment, worktrees, trust, secrets });
         let log = shared!(DecisionLog { db, secrets, now; feed: Feed::default() });

@@ -22,6 +22,10 @@ pub struct Question {
     pub(crate) within: Option<Arc<ToolCall>>,
     /// The files under a rule or a guard that the call's searches met.
     pub covered: Vec<PathBuf>,
+    /// Why the mode asks, for a request that has no other reason.
+    pub mode_reason: Option<String>,
+    /// It is a change that Accept edits would have let through.
+    pub plain_edit: bool,
 }
 
 /// What a request offers beside allowing once.
@@ -44,6 +48,8 @@ impl Question {
             loosens: false,
             within: None,
             covered,
+            mode_reason: None,
+            plain_edit: false,
         }
     }
 
@@ -58,13 +64,15 @@ impl Question {
         let call = self.recent.call();
         match (self.request.clone(), &call.kind) {
             (Some(Request::Approval { action, reason, .. }), _) if self.known => {
+                let reason = reason.or_else(|| self.mode_reason.clone());
                 Request::Approval { action, reason, session_scope, rules }
             }
             (Some(request), _) => request,
             (None, CallKind::Question(request)) => request.clone(),
             (None, CallKind::Work | CallKind::Bookkeeping | CallKind::Own) => {
                 let reasons = self.reason.iter().chain(&call.caveats).cloned();
-                let reason = reasons.reduce(|all, more| format!("{all} {more}"));
+                let reason =
+                    reasons.reduce(|all, more| format!("{all} {more}")).or_else(|| self.mode_reason.clone());
                 Request::Approval { action: call.action.clone(), reason, session_scope, rules }
             }
         }

@@ -145,12 +145,23 @@ impl Decided {
 impl Machine {
     /// `request` is the question's [`Question::request`]. In an unattended run it ends at once.
     pub fn ask(&mut self, question: Question, request: Request, placement: Placement) {
+        let plain_edit = question.plain_edit && question.takes_offers().is_some();
         let Question { mut recent, waiter, known, loosens, within, covered, .. } = question;
         let Placement { session, above, position, parent, asked } = placement;
         let asker = within.as_ref().unwrap_or(recent.call());
         let (from_subagent, mirrored) =
             (parent.is_some() || asker.subagent.is_some(), waiter == Waiter::CallAndOwnPrompt);
-        let item = InboxItem { session, above, position, request, from_subagent, mirrored, loosens, asked };
+        let item = InboxItem {
+            session,
+            above,
+            position,
+            request,
+            from_subagent,
+            mirrored,
+            loosens,
+            plain_edit,
+            asked,
+        };
         (recent.entry.outcome, recent.entry.decider) = (LogOutcome::Waiting, Decider::Person);
         let during = within.and_then(|call| call.id.clone());
         let open =

@@ -4,6 +4,7 @@ import { Info } from "lucide-react";
 import { useId } from "react";
 import type { Answer, RuleScope } from "../../generated/host";
 import { useCall } from "../../host/useCall";
+import { useCan } from "../../host/useCan";
 import type { RequestId } from "../../inbox/store";
 import type { Option } from "../../kit/Menu";
 import { Segmented } from "../../kit/Segmented";
@@ -12,11 +13,12 @@ import { RuleField, useRuleCheck } from "../../rules/RuleField";
 import { useAnswerDraft } from "./useAnswerDraft";
 
 const SCOPES: Option<RuleScope>[] = [
+  { value: "local", label: "This project", description: "Goes into your settings, for this project alone." },
   { value: "user", label: "All my projects", description: "Goes into your settings." },
   {
     value: "project",
-    label: "This project",
-    description: "Goes into the project's .reins/rules.toml, where it counts while you trust the project.",
+    label: "The repository",
+    description: "Goes into the project's .reins/rules.toml, to be shared, where it counts while you trust the project.",
   },
 ];
 
@@ -30,7 +32,9 @@ interface Props {
 export function Always({ id, proposed, onAnswer, onBack }: Props) {
   const title = useId();
   const [{ always }, type] = useAnswerDraft(id);
-  const { texts = proposed, scope = "user" } = always ?? {};
+  // A host without this command is too old to keep a person's rules for one project.
+  const scopes = useCan("starter_rules") ? SCOPES : SCOPES.slice(1);
+  const { texts = proposed, scope = scopes === SCOPES ? "local" : "user" } = always ?? {};
   const check = useRuleCheck();
   const rules = texts.map((text) => text.trim()).filter(Boolean);
   const valid = rules.length > 0 && rules.every((rule) => !check(rule, "allow"));
@@ -68,7 +72,7 @@ export function Always({ id, proposed, onAnswer, onBack }: Props) {
         <Segmented
           label="Where it applies"
           value={scope}
-          options={SCOPES}
+          options={scopes}
           onPick={(scope) => type({ always: { texts, scope } })}
         />
         <p className="decision-scope">{SCOPES.find(({ value }) => value === scope)?.description}</p>

@@ -1,7 +1,7 @@
 import { useRef } from "react";
 import { flushSync } from "react-dom";
 import { useStore } from "zustand";
-import { useReins } from "../../app/context";
+import { useApp, useReins } from "../../app/context";
 import type { Answer, Request } from "../../generated/host";
 import { useCan } from "../../host/useCan";
 import { keyOf, type RequestId } from "../../inbox/store";
@@ -9,6 +9,7 @@ import { Form } from "../../kit/Form";
 import { Visible } from "../../kit/Visible";
 import { Always } from "./Always";
 import { useAnswerDraft } from "./useAnswerDraft";
+import { keyed } from "./useAnswerKeys";
 
 interface Props {
   id: RequestId;
@@ -23,8 +24,17 @@ export function Decision({ id, request, onAnswer }: Props) {
   const controls = useCan("would_allow");
   const scope = plan || !controls ? null : request.session_scope;
   const rules = plan || !controls ? [] : request.rules;
-  const { inbox } = useReins();
-  const loosens = useStore(inbox, ({ items }) => items?.find((item) => keyOf(item) === keyOf(id))?.loosens);
+  const { inbox, run } = useReins();
+  const item = useStore(inbox, ({ items }) => items?.find((item) => keyOf(item) === keyOf(id)));
+  const canAcceptEdits = useApp(({ sessions }) => {
+    const mode = sessions.find((session) => session.id === id.session)?.mode;
+    return (
+      mode?.chosen === "ask" &&
+      !mode.planning &&
+      mode.offered.includes("accept-edits") &&
+      !mode.restarts.includes("accept-edits")
+    );
+  });
   const opener = useRef<HTMLButtonElement>(null);
 
   function back() {
@@ -32,32 +42,53 @@ export function Decision({ id, request, onAnswer }: Props) {
     opener.current?.focus();
   }
 
+  // The mode comes first, or the agent's next edit would ask too.
+  async function acceptEdits() {
+    if (await run("set_session_mode", { session: id.session, mode: "accept-edits" }))
+      onAnswer({ type: "allow_once" });
+  }
+
   if (always) return <Always id={id} proposed={rules} onAnswer={onAnswer} onBack={back} />;
   return (
     <Form className="decision" onSubmit={() => onAnswer({ type: "deny", note: note.trim() || null })}>
-      {loosens && !controls ? (
+      {item?.loosens && !controls ? (
         <p className="decision-scope">
           This device may not give a worker a looser mode. Allow it on the computer.
         </p>
       ) : (
-        <button type="button" className="button primary" onClick={() => onAnswer({ type: "allow_once" })}>
-          {plan ? "Approve the plan" : "Allow once"}
-        </button>
+        <button
+          type="button"
+          className="button primary"
+          {...keyed("Y", plan ? "Approve the plan" : "Allow once")}
+          onClick={() => onAnswer({ type: "allow_once" })}
+        />
       )}
       {scope && (
-        <button type="button" className="button" onClick={() => onAnswer({ type: "allow_session" })}>
-          Allow for this session
-        </button>
+        <button
+          type="button"
+          className="button"
+          title={`Covers ${scope}`}
+          {...keyed("S", "Allow for this session")}
+          onClick={() => onAnswer({ type: "allow_session" })}
+        />
       )}
       {rules.length > 0 && (
         <button
           ref={opener}
           type="button"
           className="button"
-          onClick={() => type({ always: { texts: rules, scope: "user" } })}
-        >
-          Always…
-        </button>
+          {...keyed("A", "Always…")}
+          onClick={() => type({ always: { texts: rules } })}
+        />
+      )}
+      {controls && item?.plain_edit && canAcceptEdits && (
+        <button
+          type="button"
+          className="button"
+          title="Allow this, and change this session's mode"
+          {...keyed("E", "Accept edits")}
+          onClick={acceptEdits}
+        />
       )}
       <div className="decision-deny">
         <input
@@ -67,10 +98,10 @@ export function Decision({ id, request, onAnswer }: Props) {
           value={note}
           onChange={(event) => type({ note: event.target.value })}
         />
-        <button className="button">{plan ? "Keep planning" : "Deny"}</button>
+        <button className="button" {...keyed("N", plan ? "Keep planning" : "Deny")} />
       </div>
       {scope && (
-        <p className="decision-scope">
+        <p className="decision-scope session-scope">
           Allowing for this session covers <Visible text={scope} />.
         </p>
       )}

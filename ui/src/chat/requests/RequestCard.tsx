@@ -21,6 +21,7 @@ import { Decision } from "./Decision";
 import { describeRequest } from "./describe";
 import { Facts } from "./Facts";
 import { Questions } from "./Questions";
+import { useAnswerKeys } from "./useAnswerKeys";
 
 const Markdown = lazyView(async () => (await import("../../markdown/Markdown")).Markdown);
 
@@ -49,6 +50,7 @@ export function RequestCard({ session, position, request, subagent, children, on
   const id = { session: session.id, position };
   const key = keyOf(id);
   const settled = useSettled();
+  const keys = useAnswerKeys();
   const jobs = useAnswers(id);
   const [answered, setAnswered] = useState(false);
   const answering = answered || jobs.waiting.length > 0;
@@ -72,7 +74,7 @@ export function RequestCard({ session, position, request, subagent, children, on
   }, [inbox, key, report]);
 
   async function answer(answer: Answer) {
-    onAnswer(card.current?.matches(":has(:focus-visible)") ? "keyboard" : "pointer");
+    onAnswer(card.current?.matches(":focus-visible, :has(:focus-visible)") ? "keyboard" : "pointer");
     const outcome = await jobs.send({ type: "answer", params: { ...id, answer } });
     if (outcome?.tone !== "failure") setAnswered(true);
   }
@@ -96,6 +98,7 @@ export function RequestCard({ session, position, request, subagent, children, on
       tabIndex={-1}
       data-request={key}
       data-answered={answering || undefined}
+      {...keys}
     >
       <header>
         <Icon />

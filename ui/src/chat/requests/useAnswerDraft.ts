@@ -11,7 +11,7 @@ interface AnswerDraft {
   note?: string;
   replies?: Reply[];
   /** Present while the rules for "always" are being edited. */
-  always?: { texts: string[]; scope: RuleScope };
+  always?: { texts: string[]; scope?: RuleScope };
 }
 
 /** An answer in the making. It is the same wherever the request is shown, and goes when the request does. */

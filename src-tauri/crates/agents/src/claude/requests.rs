@@ -152,7 +152,9 @@ pub fn caveats(input: &Value) -> impl Iterator<Item = &'static str> {
 
 fn reason(asked: &Value) -> Option<String> {
     let unchecked = (asked["auto_mode_unchecked"] == true).then_some("The reviewer could not check this.");
-    let mut parts: Vec<_> = asked["decision_reason"].as_str().into_iter().chain(unchecked).collect();
+    // This one says no more than that it asks.
+    let own = asked["decision_reason"].as_str().filter(|reason| *reason != "This command requires approval");
+    let mut parts: Vec<_> = own.into_iter().chain(unchecked).collect();
     caveats(&asked["input"]).for_each(|caveat| parts.push(caveat));
     (!parts.is_empty()).then(|| parts.join(" "))
 }

@@ -9,6 +9,7 @@ use reins_types::{
     inbox::{InboxEvent, InboxItem},
     log::{LogEntry, LogEvent, SuggestedRule},
     rules::{Checked, ProjectRules, RuleChange, RuleScope},
+    session::Session,
 };
 
 use super::Connection;
@@ -105,9 +106,27 @@ impl Connection {
 
     pub async fn suggest_rules(&self, _: SuggestRules) -> Result<Vec<SuggestedRule>> {
         let mut suggested = self.host.db.in_background(|db| db.often_approved(OFTEN)).await?;
-        let saved = &self.host.settings.current().settings.permission;
-        suggested.retain(|suggestion| !saved.allow.contains(&suggestion.rule));
+        let settings = &self.host.settings.current().settings;
+        let saved = || settings.projects.values().map(|it| &it.allow).chain([&settings.permission.allow]);
+        suggested.retain(|suggestion| !saved().any(|allow| allow.contains(&suggestion.rule)));
         Ok(suggested)
+    }
+
+    pub async fn starter_rules(&self, StarterRules { session }: StarterRules) -> Result<Vec<String>> {
+        let host = &self.host;
+        let session = host.db.session(&session)?.session;
+        if host.worktrees.holds_stranger(&session.folder) {
+            return Ok(Vec::new());
+        }
+        let policy = host.policies.at(&session.folder, Default::default());
+        let find = move |db: &Db| {
+            let rules = policy.starter_rules();
+            let is_earlier = |other: &Session| {
+                other.project == session.project && other.mode.is_some() && other.created < session.created
+            };
+            Ok(if rules.is_empty() || db.sessions()?.iter().any(is_earlier) { Vec::new() } else { rules })
+        };
+        host.db.in_background(find).await
     }
 
     pub async fn read_log(&self, ReadLog { filter }: ReadLog) -> Result<Vec<LogEntry>> {

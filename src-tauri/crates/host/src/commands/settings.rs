@@ -3,7 +3,12 @@
 use std::{collections::BTreeMap, path::Path};
 
 use reins_launch::{MASK, MAX_TEXT};
-use reins_types::{Result, commands::*, launch::Launch, settings::SettingsState};
+use reins_types::{
+    Result,
+    commands::*,
+    launch::Launch,
+    settings::{SettingsChange, SettingsState},
+};
 
 use super::Connection;
 use crate::{environment::Variables, files, masking::settings_for, trust};
@@ -26,7 +31,14 @@ impl Connection {
                 changes,
             )?;
         }
-        Ok(settings_for(access, &*store.change(&changes)?))
+        let state = store.change(&changes)?;
+        if changes
+            .iter()
+            .any(|it| matches!(it, SettingsChange::Rule { .. } | SettingsChange::ProjectRule { .. }))
+        {
+            self.host.policies.saved.send_replace(());
+        }
+        Ok(settings_for(access, &state))
     }
 
     pub async fn explain_launch(&self, ExplainLaunch { request }: ExplainLaunch) -> Result<Launch> {

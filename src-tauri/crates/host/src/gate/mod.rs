@@ -18,7 +18,7 @@ use reins_gate::{Allowed, Ruling, ToolCall};
 use reins_process::Tree;
 use reins_session::{Decided, Machine, Next, Question, Stage};
 use reins_types::{
-    Error, ErrorCode, Result,
+    Error, ErrorCode, PermissionMode, Result,
     chat::{Action, Request},
     rules::Decision,
     session::{GateState, Surface},
@@ -28,7 +28,7 @@ use tokio::time::Instant;
 use crate::{
     callers::Callers,
     environment::{ShellAliases, Variables},
-    policy::{Policies, Policy},
+    policy::{Policies, Policy, why_mode_asks},
     records::{Pending, Record, Records},
     secrets::Secrets,
     trust::{RepositoryAccess, TrustStore},
@@ -78,18 +78,27 @@ impl Gate {
         let decide = |findings| {
             self.record.update(|_, machine| Ok(machine.decide(call.clone(), stage.clone(), findings)))
         };
+        let saved = self.context.policies.saved.subscribe();
         let (policy, findings) = self.findings(&call, &stage).await?;
         self.update_monitor(&policy);
         let covered = findings.covered.clone();
         let clear = |ruling| self.clear(&call, &stage, ruling, &policy, &covered);
-        let decided = match decide(findings)? {
+        let decided = match decide(findings.clone())? {
             Next::Rule(ruling) => Decided::Ruled(ruling),
-            Next::Ask(question) => {
+            Next::Ask(mut question) => {
                 // The agent's own prompt can be answered in its terminal, and the call then runs before we hear of it.
                 if matches!(stage, Stage::Prompt) && !prompting.gate_keeps_mode {
                     clear(Ruling::Allow(Allowed::ByPerson)).await;
                 }
+                let mode = self.record.read(|machine| machine.guard_mode(None));
+                question.mode_reason = why_mode_asks(&call.operation, &findings, mode);
+                question.plain_edit = findings.verdict.decision == Decision::Agent
+                    && findings.silent_from == PermissionMode::AcceptEdits;
+                let asked_about = question.takes_offers().cloned();
                 let pending = self.ask(*question, &policy, parent).await?;
+                // What was asked in spite of an allow rule is not answered by another.
+                let coverable = asked_about.filter(|_| findings.verdict.decision != Decision::Allow);
+                let by_rule = self.answer_when_covered(coverable, &stage, pending.position(), saved);
                 let decided = async {
                     match patience {
                         Some(patience) => pending.decided_by(began + patience).await.unwrap_or_else(|| {
@@ -109,6 +118,7 @@ impl Gate {
                     && !matches!(stage, Stage::Monitor(_));
                 tokio::select! {
                     decided = decided => decided,
+                    never = by_rule => never,
                     never = self.context.records.checkpoints.while_asking(self.record.id()), if sees_next_call => never,
                 }
             }

@@ -25,6 +25,10 @@ impl Policy {
         by.filter(|by| by.decision() == Decision::Deny)
     }
 
+    pub fn is_restricted_by(&self, rules: &AgentRules, call: &ToolCall) -> bool {
+        self.restriction_by(rules, &call.operation, &self.folder_of(call)).is_some()
+    }
+
     /// The strictest of an agent's own rules that surely matches the call, in whichever worktree it is made.
     pub(super) fn restriction_by(&self, rules: &AgentRules, call: &Operation, cwd: &Path) -> Option<Reason> {
         let (rules, moved) = ([&rules.user, &rules.project], self.moved_to(cwd));
@@ -43,7 +47,7 @@ impl Policy {
 pub(super) fn explain(by: &Reason, agent: &str) -> String {
     let Reason::Rule { text, kind, scope } = by else { return by.sentence() };
     let whose = match scope {
-        RuleScope::User => "user's",
+        RuleScope::User | RuleScope::Local => "user's",
         RuleScope::Project => "project's",
     };
     format!("The {} rule {text} in the {whose} settings for {agent} matches.", kind.value())

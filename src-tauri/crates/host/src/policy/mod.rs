@@ -2,12 +2,15 @@
 //!
 //! [`walks`] keeps searches of folders off the host's thread, [`worktrees`] follows an agent into another checkout,
 //! [`agent_rules`] has the rules in an agent's own settings, [`overwrites`] what a change would destroy, and [`check`]
-//! tries a call that never runs. [`monitor`] has the policy for a session's monitor.
+//! tries a call that never runs. [`monitor`] has the policy for a session's monitor, [`offers`] the rules that a request
+//! proposes, and [`project_checks`] the commands that a new project is offered rules for.
 
 mod agent_rules;
 mod check;
 mod monitor;
+mod offers;
 mod overwrites;
+mod project_checks;
 mod walks;
 mod worktrees;
 
@@ -21,13 +24,13 @@ use std::{
 use reins_client::Profile;
 use reins_gate::{Context, Disk, Files, Grants, Operation, Rules, ToolCall};
 use reins_process::real_path;
-use reins_session::Offers;
 use reins_types::{
     PermissionMode, Result,
     rules::{Decision, Reason, RuleChange, RuleKind, RuleLists, RuleScope, Verdict},
     settings::SettingsChange,
 };
 
+pub use self::offers::why_mode_asks;
 use self::walks::DiskView;
 use crate::{
     environment::{Environment, Variables},
@@ -45,11 +48,15 @@ pub struct Policies {
     pub rule_files: Arc<RuleFiles>,
     pub trust: Arc<TrustStore>,
     pub worktrees: Arc<Worktrees>,
+    /// Marked when the person saves rules in Reins, for the requests that wait.
+    pub saved: tokio::sync::watch::Sender<()>,
 }
 
 #[derive(Clone)]
 pub struct Policy {
     user: Arc<settings::LoadedSettings>,
+    /// The projects in the user's settings whose allow rules hold.
+    local: Vec<String>,
     /// The project files whose deny and ask rules hold, and those whose allow rules may.
     restricting: Vec<Arc<RuleFile>>,
     allowing: Vec<AllowRules>,
@@ -77,6 +84,7 @@ impl Policies {
         let agent_folders = reins_launch::agent_folders(&user.state.settings, &self.environment.known());
         Policy {
             agent_folders: agent_folders.into_iter().map(|(it, usual)| (it.into(), usual.into())).collect(),
+            local: self.local_projects(&user, folder),
             user,
             restricting: self.rule_files.restricting(folder),
             allowing: self
@@ -100,6 +108,17 @@ impl Policies {
         }
     }
 
+    /// A repository that merely lies in a project's folder is not that project.
+    fn local_projects(&self, user: &settings::LoadedSettings, folder: &str) -> Vec<String> {
+        if user.local_rules.is_empty() || self.worktrees.holds_stranger(folder) {
+            return Vec::new();
+        }
+        let origin = self.worktrees.origin(folder);
+        let top = folders::repository(Path::new(&origin));
+        let holding = user.state.settings.projects_holding(&origin).map(|(path, _)| path);
+        holding.filter(|path| Path::new(path).starts_with(top)).cloned().collect()
+    }
+
     /// An allow rule that the person saves to a project is trusted from the start.
     pub fn change_rules(&self, scope: RuleScope, folder: &str, changes: &[RuleChange]) -> Result<()> {
         let edits =
@@ -109,11 +128,18 @@ impl Policies {
             _ => None,
         });
         match scope {
-            RuleScope::User => self.settings.change(&edits).map(drop),
+            RuleScope::User => drop(self.settings.change(&edits)?),
+            RuleScope::Local => {
+                let project = self.worktrees.origin(folder);
+                let edit = |change| SettingsChange::ProjectRule { project: project.clone(), change };
+                self.settings.change(&Vec::from_iter(changes.iter().cloned().map(edit)))?;
+            }
             RuleScope::Project => {
-                self.trust.trust_own_rules(&self.rule_files.change(folder, &edits)?, &Vec::from_iter(own))
+                self.trust.trust_own_rules(&self.rule_files.change(folder, &edits)?, &Vec::from_iter(own))?
             }
         }
+        self.saved.send_replace(());
+        Ok(())
     }
 }
 
@@ -129,6 +155,15 @@ impl Policy {
         matches!(self.ask_if_unreadable(verdict).decision, Decision::Allow | Decision::Agent)
     }
 
+    fn rules(&self) -> impl Iterator<Item = &Rules> {
+        [&self.user.rules, &*self.carried]
+            .into_iter()
+            .chain(self.local.iter().filter_map(|project| self.user.local_rules.get(project)))
+            .chain(self.restricting.iter().map(|file| &file.restricting))
+            .chain(self.allowing.iter().map(|file| &*file.trusted))
+            .chain([&*self.removed.1])
+    }
+
     fn judge_on(
         &self,
         files: &dyn Files,
@@ -137,10 +172,7 @@ impl Policy {
         mode: PermissionMode,
         grants: &Grants,
     ) -> Verdict {
-        let (removed, asking) = &self.removed;
-        let mut rules = vec![&self.user.rules, &*self.carried];
-        rules.extend(self.restricting.iter().map(|file| &file.restricting));
-        rules.extend(self.allowing.iter().map(|file| &*file.trusted).chain([&**asking]));
+        let (removed, rules) = (&self.removed.0, Vec::from_iter(self.rules()));
         let context = Context { files, is_monitored: self.is_monitored, ..self.context(cwd, mode) };
         let mut verdict = reins_gate::judge(call, &rules, grants, &context);
         if let Reason::Rule { text, kind: RuleKind::Ask, scope: RuleScope::Project }
@@ -182,37 +214,6 @@ impl Policy {
             }
             Decision::Deny | Decision::Ask | Decision::Allow | Decision::Agent => verdict,
         }
-    }
-
-    /// What allowing the call for the session would cover, and the rules that would always allow it.
-    pub fn offers(&self, call: &ToolCall, covered: &[PathBuf]) -> Offers {
-        let (cwd, call, files) = (&self.folder_of(call), &call.operation, &DiskView::Replay(covered));
-        let context = Context { files, ..self.context(cwd, PermissionMode::Ask) };
-        let mut grants = Grants::default();
-        grants.add(call, &context);
-        let rules = reins_gate::propose_rules(call, &context);
-        // An allow rule is no use against an ask rule, and no grant against Reins' own files.
-        let by = self.judge_on(files, call, cwd, PermissionMode::Ask, &Grants::default()).by;
-        let outranked = by.decision() != Decision::Allow
-            && matches!(by, Reason::Rule { .. } | Reason::MayMatch { .. } | Reason::Removed { .. });
-        let granted =
-            self.judge_on(files, call, cwd, PermissionMode::Ask, &grants).decision == Decision::Allow;
-        Offers {
-            session_scope: Grants::scope(call).filter(|_| granted),
-            rules: if outranked { vec![] } else { rules },
-        }
-    }
-
-    /// Whether these allow rules, beside the user's own, would let the call through.
-    pub fn would_allow(&self, call: &ToolCall, covered: &[PathBuf], allow: Vec<String>) -> bool {
-        let (cwd, call) = (self.folder_of(call), &call.operation);
-        let context =
-            Context { files: &DiskView::Replay(covered), ..self.context(&cwd, PermissionMode::Ask) };
-        Rules::compile(&RuleLists { allow, ..RuleLists::default() }, RuleScope::User, reins_launch::tools())
-            .is_ok_and(|added| {
-                reins_gate::judge(call, &[&self.user.rules, &added], &Grants::default(), &context).decision
-                    == Decision::Allow
-            })
     }
 
     pub fn grant(&self, grants: &mut Grants, call: &ToolCall) {

@@ -1,5 +1,6 @@
 //! Adds to a request what its changes would destroy. An agent describes a write by the new text alone, so
-//! replacing a file would look like making one.
+//! replacing a file would look like making one. It describes an edit by the text that is replaced, so the place and
+//! the lines around it are added too.
 //!
 //! Requests reach devices. So a file's lines are shown only if the agent could read them unasked, and otherwise
 //! only their number.
@@ -18,9 +19,13 @@ use crate::files;
 const MAX_READ: usize = 2 << 20;
 
 /// Whether [`Policy::with_losses`] has anything to look at.
-fn may_destroy(request: &Request) -> bool {
+fn needs_files(request: &Request) -> bool {
     matches!(request, Request::Approval { action: Action::Edit { changes }, .. }
-        if changes.iter().any(|change| hides_a_loss(change) || change.moved_to.is_some()))
+        if changes.iter().any(|change| hides_a_loss(change) || lacks_place(change) || change.moved_to.is_some()))
+}
+
+fn lacks_place(change: &FileChange) -> bool {
+    change.kind == ChangeKind::Update && change.diff.starts_with("@@\n")
 }
 
 fn hides_a_loss(change: &FileChange) -> bool {
@@ -34,7 +39,7 @@ fn hides_a_loss(change: &FileChange) -> bool {
 impl Policy {
     /// Reads the files off the host's thread.
     pub async fn with_losses(&self, request: Request) -> Request {
-        if !may_destroy(&request) {
+        if !needs_files(&request) {
             return request;
         }
         let (policy, mut shown) = (self.clone(), request.clone());
@@ -62,6 +67,9 @@ struct Reader {
 impl Reader {
     /// A move onto a file that exists is followed by that file's deletion.
     fn complete(&mut self, mut change: FileChange) -> impl Iterator<Item = FileChange> + use<> {
+        if let Some(placed) = self.placed(&change) {
+            change.diff = placed;
+        }
         let old = hides_a_loss(&change).then(|| self.lost(&change.path)).flatten();
         match (old, change.kind) {
             (Some(old), ChangeKind::Write) => {
@@ -75,6 +83,15 @@ impl Reader {
             Some(FileChange { path, kind: ChangeKind::Delete, moved_to: None, diff })
         });
         std::iter::once(change).chain(displaced)
+    }
+
+    fn placed(&mut self, change: &FileChange) -> Option<String> {
+        if !lacks_place(change) || !self.is_open_to_read(&change.path) {
+            return None;
+        }
+        let text = files::read_text(&self.policy.workspace.join(&change.path), self.left).ok()?;
+        self.left -= text.len();
+        diff::placed(&text, &change.diff)
     }
 
     /// Says that the file would be lost, if there is one, and gives its text if that may be shown.

@@ -35,6 +35,10 @@ pub struct Pending {
 }
 
 impl Pending {
+    pub fn position(&self) -> u32 {
+        self.position
+    }
+
     pub async fn decided(mut self) -> Decided {
         (&mut self.ended).await.unwrap_or(Decided::Asked(RequestOutcome::Expired))
     }

@@ -10,7 +10,7 @@ mod tests;
 mod watch;
 mod write;
 
-use std::{path::PathBuf, sync::Arc};
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
 use parking_lot::Mutex;
 use reins_gate::Rules;
@@ -19,7 +19,7 @@ use reins_types::{
     Result,
     app::AppEvent,
     monitor::MonitorSupport,
-    rules::RuleScope,
+    rules::{RuleLists, RuleScope},
     settings::{Settings, SettingsChange, SettingsState},
 };
 
@@ -40,6 +40,8 @@ pub struct SettingsStore {
 pub struct LoadedSettings {
     pub reading: Arc<Reading>,
     pub rules: Rules,
+    /// The allow rules for one project, by its path.
+    pub local_rules: BTreeMap<String, Rules>,
     pub state: Arc<SettingsState>,
 }
 
@@ -98,9 +100,19 @@ impl SettingsStore {
         // Each rule was checked as it was read.
         let rules = Rules::compile(&state.settings.permission, RuleScope::User, reins_launch::tools())
             .unwrap_or_default();
+        let projects = state.settings.projects.iter().filter(|(_, project)| !project.allow.is_empty());
+        let local_rules = BTreeMap::from_iter(projects.map(|(path, project)| {
+            let lists = RuleLists { allow: project.allow.clone(), ..RuleLists::default() };
+            (
+                path.clone(),
+                Rules::compile(&lists, RuleScope::Local, reins_launch::tools()).unwrap_or_default(),
+            )
+        }));
         self.app.publish(&AppEvent::Settings { settings: state.clone() });
         self.changed.send_replace(());
-        loaded.insert(Arc::new(LoadedSettings { reading, rules, state: Arc::new(state) })).clone()
+        loaded
+            .insert(Arc::new(LoadedSettings { reading, rules, local_rules, state: Arc::new(state) }))
+            .clone()
     }
 }
 

@@ -137,6 +137,8 @@ impl Reader {
             kept.mode = kept.mode.into_iter().chain(project.mode).min();
             kept.monitor = kept.monitor.max(project.monitor);
             kept.accounts.extend(project.accounts);
+            let more = Vec::from_iter(project.allow.into_iter().filter(|rule| !kept.allow.contains(rule)));
+            kept.allow.extend(more);
         }
         projects
     }
@@ -155,6 +157,10 @@ impl Reader {
                         let name = self.text(&agent, item);
                         project.get_or_insert_default().accounts.extend(name.map(|name| (agent, name)));
                     }
+                }
+                // A fault in it has broken the file before this.
+                "allow" => {
+                    project.get_or_insert_default().allow = rules::of_project(path, table).unwrap_or_default()
                 }
                 _ => self.unknown("a project", &key, item),
             }

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use reins_types::{
-    ErrorCode, Result,
+    Error, ErrorCode, Result,
     rules::{RuleChange, RuleKind, RuleLists, parse_rule_as},
 };
 use toml_edit::{Array, Item, RawString, Table, TableLike, Value};
@@ -40,11 +40,41 @@ pub fn read(root: &Table) -> Result<RuleLists, Fault> {
                     None => refuse_misplaced(key, item)?,
                 }
             }
+        } else if key.eq_ignore_ascii_case("projects") && item.is_table_like() {
+            for (path, project) in entries(item) {
+                of_project(path, project)?;
+            }
         } else {
             refuse_misplaced(key, item)?;
         }
     }
     Ok(lists)
+}
+
+/// The allow rules in a project's table, which has no other kind.
+pub fn of_project(path: &str, project: &Item) -> Result<Vec<String>, Fault> {
+    let mut lists = RuleLists::default();
+    if !project.is_table_like() {
+        refuse_misplaced(path, project)?;
+    }
+    for (key, item) in entries(project) {
+        match kind_of(key) {
+            Some(RuleKind::Allow) => read_list(&mut lists, RuleKind::Allow, item)?,
+            Some(RuleKind::Deny | RuleKind::Ask) if item.is_array() => {
+                return Err(misplaced(path, key, item));
+            }
+            Some(RuleKind::Deny | RuleKind::Ask) | None => refuse_misplaced(key, item)?,
+        }
+    }
+    Ok(lists.allow)
+}
+
+fn entries(item: &Item) -> impl Iterator<Item = (&str, &Item)> {
+    item.as_table_like().into_iter().flat_map(TableLike::iter)
+}
+
+fn misplaced(table: &str, key: &str, item: &Item) -> Fault {
+    (item.span(), format!("`{key}` is under `{table}`, but rules go under [{TABLE}]"))
 }
 
 /// A list added at the end of the file, or under a misspelt heading, lands in another table.
@@ -57,7 +87,7 @@ fn refuse_misplaced(name: &str, item: &Item) -> Result<(), Fault> {
     let listed = item.as_array_of_tables().into_iter().flatten().map(|table| table as &dyn TableLike);
     for (key, item) in item.as_table_like().into_iter().chain(listed).flat_map(TableLike::iter) {
         if kind_of(key).is_some() && item.is_array() {
-            return Err((item.span(), format!("`{key}` is under `{name}`, but rules go under [{TABLE}]")));
+            return Err(misplaced(name, key, item));
         }
         refuse_misplaced(key, item)?;
     }
@@ -96,8 +126,7 @@ pub fn apply(root: &mut Table, change: &RuleChange) -> Result<()> {
             lists_of(root, *kind).into_iter().for_each(|list| remove(list, rule));
         }
         RuleChange::Add { kind, rule } => {
-            check(*kind, rule)
-                .map_err(|cause| ErrorCode::Invalid.with(format!("Nothing was saved: {cause}.")))?;
+            check(*kind, rule).map_err(|cause| not_saved(&cause))?;
             if lists_of(root, *kind).is_empty() {
                 let name =
                     root.iter().map(|(key, _)| key).find(|key| holds_rules(key)).unwrap_or(TABLE).to_owned();
@@ -114,6 +143,27 @@ pub fn apply(root: &mut Table, change: &RuleChange) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// For the `allow` list in a project's table.
+pub fn apply_to_list(list: &mut Array, change: &RuleChange) -> Result<()> {
+    match change {
+        RuleChange::Remove { kind: RuleKind::Allow, rule } => remove(list, rule),
+        RuleChange::Add { kind: RuleKind::Allow, rule } => {
+            check(RuleKind::Allow, rule).map_err(|cause| not_saved(&cause))?;
+            if !list.iter().any(|value| value.as_str() == Some(rule.trim())) {
+                append(list, rule.trim());
+            }
+        }
+        RuleChange::Add { .. } | RuleChange::Remove { .. } => {
+            return Err(not_saved("a project's deny and ask rules go into its .reins/rules.toml"));
+        }
+    }
+    Ok(())
+}
+
+fn not_saved(cause: &str) -> Error {
+    ErrorCode::Invalid.with(format!("Nothing was saved: {cause}."))
 }
 
 /// A comment at the end of a line is stored with whatever comes next, so it is handed on.
@@ -223,6 +273,31 @@ mod tests {
         }
         assert_eq!(without(RuleKind::Ask, "Read"), before.replace("[\"Read\", ", "["));
         assert_eq!(without(RuleKind::Ask, "Edit"), before.replace(", \"Edit\"]", "]"));
+    }
+
+    #[test]
+    fn a_projects_own_allow_rules_are_added_read_and_removed() {
+        let change = |text: &str, change| {
+            edit(text, &[SettingsChange::ProjectRule { project: "/nowhere/shop".into(), change }])
+        };
+        let add = |kind, rule: &str| RuleChange::Add { kind, rule: rule.into() };
+        let remove = || RuleChange::Remove { kind: RuleKind::Allow, rule: "Edit".into() };
+        for before in ["", "[projects.'/nowhere/shop/']\r\nmode = 'ask' # mine\r\n"] {
+            let after = change(before, add(RuleKind::Allow, "Edit")).unwrap();
+            let (settings, warnings) = read(&after).unwrap();
+            let allowed = Vec::from_iter(settings.projects.into_values().flat_map(|it| it.allow));
+            assert_eq!(
+                (allowed, settings.permission, warnings),
+                (vec!["Edit".into()], <_>::default(), vec![])
+            );
+            assert_eq!(change(&after, add(RuleKind::Allow, " Edit ")).unwrap(), after);
+            assert_eq!(change(&after, remove()).unwrap(), before);
+        }
+        assert!(change("", add(RuleKind::Deny, "Edit")).is_err());
+        assert!(change("", add(RuleKind::Allow, "Bash(git")).is_err());
+        for list in ["allow = ['Bash(git']", "deny = ['Edit']", "alow = ['Bash(ls)']"] {
+            assert_eq!(read(&format!("[projects.'/shop']\n{list}\n")).unwrap_err().line, 2, "{list}");
+        }
     }
 
     #[test]

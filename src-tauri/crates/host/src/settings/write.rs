@@ -2,6 +2,7 @@
 
 use reins_types::{
     ErrorCode, PermissionMode, Result,
+    rules::RuleChange,
     settings::{SavedAction, SettingsChange},
 };
 use toml_edit::{Item, Table, TableLike, Value};
@@ -26,6 +27,9 @@ pub fn apply(text: &str, changes: &[SettingsChange]) -> Result<String> {
                 super::rules::apply(root, change)?;
             }
             let mut item = Item::Table(std::mem::take(root));
+            if let SettingsChange::ProjectRule { project, change } = change {
+                change_project_rule(&mut item, project, change)?;
+            }
             for (path, value) in edits(change)? {
                 set(&mut item, &path, value.as_ref())?;
             }
@@ -33,6 +37,26 @@ pub fn apply(text: &str, changes: &[SettingsChange]) -> Result<String> {
             Ok(())
         })
     })
+}
+
+/// A list that ends up empty is removed.
+fn change_project_rule(root: &mut Item, project: &str, change: &RuleChange) -> Result<()> {
+    let keys = |step: Step, item: Option<&Item>| {
+        step.keys(item.and_then(Item::as_table_like).unwrap_or(&Table::new()))
+    };
+    fn inside<'a>(item: Option<&'a Item>, key: &str) -> Option<&'a Item> {
+        item?.as_table_like()?.get(key)
+    }
+    let projects = inside(Some(root), &keys(Step::Ours("projects"), Some(root))[0]).cloned();
+    for key in keys(Step::Project(project), projects.as_ref()) {
+        let table = inside(projects.as_ref(), &key);
+        let list = inside(table, &keys(Step::Ours("allow"), table)[0]).and_then(Item::as_array);
+        let mut list = list.cloned().unwrap_or_default();
+        super::rules::apply_to_list(&mut list, change)?;
+        let list = (!list.is_empty()).then(|| Value::Array(list));
+        set(root, &[Step::Ours("projects"), Step::Theirs(&key), Step::Ours("allow")], list.as_ref())?;
+    }
+    Ok(())
 }
 
 /// The keys that a change sets or removes.
@@ -80,7 +104,7 @@ fn edits(change: &SettingsChange) -> Result<Vec<(Vec<Step<'_>>, Option<Value>)>>
         SettingsChange::ProjectAccount { project, agent, account } => {
             (vec![Ours("projects"), Project(project), Ours("accounts"), Ours(agent)], account.clone())
         }
-        SettingsChange::Rule { .. } => return Ok(vec![]),
+        SettingsChange::Rule { .. } | SettingsChange::ProjectRule { .. } => return Ok(vec![]),
         SettingsChange::RemoveAgent { agent } => (vec![Ours("agents"), Ours(agent)], None),
         SettingsChange::Action { name, action: None } => (vec![Ours("actions"), Theirs(name)], None),
         SettingsChange::Action { name, action: Some(SavedAction { agent, prompt, args }) } => {
@@ -121,7 +145,7 @@ fn set_under(parent: &mut Item, key: &str, rest: &[Step], value: Option<&Value>)
         (None, None) => {}
         (Some(_), None) if rest.is_empty() => remove(parent, key),
         (Some(Item::Value(old)), Some(new)) if rest.is_empty() => {
-            if (old.as_str(), old.as_bool()) != (new.as_str(), new.as_bool()) {
+            if new.is_array() || (old.as_str(), old.as_bool()) != (new.as_str(), new.as_bool()) {
                 let decor = old.decor().clone();
                 *old = new.clone();
                 *old.decor_mut() = decor;

@@ -36,6 +36,7 @@ async fn an_answer_covers_one_call_or_that_command_in_the_session_or_its_rule_ev
             (Answer::AllowOnce, LeftToMode, LeftToMode, LeftToMode),
             (Answer::AllowSession, Allowed, LeftToMode, LeftToMode),
             (always(RuleScope::User), Allowed, Allowed, Allowed),
+            (always(RuleScope::Local), Allowed, Allowed, Allowed),
             (always(RuleScope::Project), Allowed, Allowed, Allowed),
         ] {
             let world = World::new();

@@ -1,5 +1,6 @@
 //! The host's parts together, with no agent: calls go straight to a session's gate, over real files and a database.
 
+mod always;
 mod answers;
 mod rules;
 mod workers;

@@ -1,4 +1,6 @@
-//! The narrowest useful allow rules for a call. Each proposal is tried before it is offered.
+//! The allow rules that a person would write for a call. Each proposal is tried before it is offered.
+
+mod widen;
 
 use std::{collections::HashSet, path::Path};
 
@@ -9,9 +11,9 @@ use reins_types::{
 
 use crate::{
     Context, Grants, Operation, Rules,
-    analysis::{self, Action, Arg, Need, Run, Use, among},
+    analysis::{self, Action, Arg, Need, Run, Use},
     glob,
-    guards::Places,
+    guards::{Depth, Places},
     judge,
     paths::{self, Place},
     rules,
@@ -21,21 +23,7 @@ use crate::{
 /// More rules than this are no longer a choice that a person can check at a glance.
 const MAX_PROPOSED: usize = 8;
 
-/// What is safe to allow with any further words: programs, each with its subcommands if it has them.
-const WIDENED: &[(&str, &str)] = &[
-    ("cargo", "test build check clippy fmt doc bench tree metadata nextest"),
-    ("git", "status diff log show add commit fetch blame rev-parse ls-files grep describe"),
-    ("go", "test build vet fmt list"),
-    ("npm pnpm yarn bun", "test ls list outdated"),
-    ("dotnet swift mvn gradle ./gradlew ./mvnw mix deno zig", "test build"),
-    ("docker podman", "ps images logs"),
-    ("ls cat head tail wc grep rg find echo printf pwd which stat du df sort cut tr diff jq sleep", ""),
-    ("pytest tsc eslint vitest jest mypy ruff rspec", ""),
-];
-/// These take a name that says what runs, so the rule keeps one more word.
-const NAMED: &[(&str, &str)] = &[("npm pnpm yarn bun", "run"), ("make just", "")];
-
-/// Whether a rule for a command may end in a wildcard.
+/// Whether a rule may end in a wildcard.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Breadth {
     Widened,
@@ -46,9 +34,23 @@ enum Breadth {
 pub fn propose_rules(call: &Operation, context: &Context) -> Vec<String> {
     let context = &Context { mode: PermissionMode::Ask, ..*context };
     let places = Places::new(context);
-    // A wildcard does not reach a guarded file, so such a command is spelt out in full.
-    let attempt = |breadth| tried(candidates(call, breadth, context, &places), call, context);
-    attempt(Breadth::Widened).or_else(|| attempt(Breadth::Exact)).unwrap_or_default()
+    let wide = candidates(call, Breadth::Widened, context, &places);
+    if let Some(rules) = tried(wide.clone(), call, context) {
+        return rules;
+    }
+    // A wildcard does not reach a guarded file, so that part is spelt out in full, and the others need not be.
+    let mut rules = candidates(call, Breadth::Exact, context, &places);
+    let Some(mut best) = tried(rules.clone(), call, context) else { return Vec::new() };
+    for (at, wider) in wide.into_iter().enumerate().take(MAX_PROPOSED) {
+        if rules[at] != wider {
+            let exact = std::mem::replace(&mut rules[at], wider);
+            match tried(rules.clone(), call, context) {
+                Some(better) => best = better,
+                None => rules[at] = exact,
+            }
+        }
+    }
+    best
 }
 
 /// Those of the rules that the call needs, if they allow it.
@@ -77,6 +79,7 @@ fn tried(mut rules: Vec<String>, call: &Operation, context: &Context) -> Option<
     Some(rules)
 }
 
+/// Both breadths give as many rules, in the same order.
 fn candidates(call: &Operation, breadth: Breadth, context: &Context, places: &Places) -> Vec<String> {
     let file = |tool: &str, path: &Path| {
         let place = Place::new(path, context.files);
@@ -105,7 +108,13 @@ fn candidates(call: &Operation, breadth: Breadth, context: &Context, places: &Pl
             rules.collect()
         }
         Operation::Read { paths } => paths.iter().flat_map(|path| given("Read", path)).collect(),
-        Operation::Edit { paths } => paths.iter().flat_map(|path| given("Edit", path)).collect(),
+        Operation::Edit { paths } => {
+            let rules = |path: &String| {
+                let place = Place::new(&paths::absolute(path, context.cwd, context.home), context.files);
+                Vec::from_iter(place.spellings().map(|path| edit_rule(path, breadth, places)))
+            };
+            paths.iter().flat_map(rules).collect()
+        }
         Operation::List { path } | Operation::Search { path, .. } => given("Read", path),
         Operation::Fetch { url } => {
             Vec::from_iter(rules::host(url).map(|host| format!("WebFetch(domain:{host})")))
@@ -141,20 +150,24 @@ fn pattern(path: &Path, places: &Places) -> String {
     start.to_owned() + &Vec::from_iter(paths::names(rest).iter().map(|name| glob::escape(name))).join("/")
 }
 
+/// Widened, it names the file's folder: one below the top of the workspace that is neither hidden nor guarded, since
+/// a rule that spells out a guarded folder lifts its guard.
+fn edit_rule(file: &Path, breadth: Breadth, places: &Places) -> String {
+    let is_ordinary = |folder: &&Path| {
+        let names = folder.strip_prefix(&places.workspace.real).map(paths::names).unwrap_or_default();
+        !names.is_empty()
+            && !names.iter().any(|name| name.starts_with('.'))
+            && places.guards(file, Use::Write, Depth::Itself).into_iter().next().is_none()
+    };
+    match file.parent().filter(|_| breadth == Breadth::Widened).filter(is_ordinary) {
+        Some(folder) => format!("Edit({}/**)", pattern(folder, places)),
+        None => format!("Edit({})", pattern(file, places)),
+    }
+}
+
 fn command_rule(run: &Run, breadth: Breadth) -> String {
     let words = run.words();
-    let text = |at: usize| words.get(at).map_or("", |word| word.text.as_str());
-    let length = |table: &[(&str, &str)]| {
-        table.iter().filter(|(programs, _)| among(programs, text(0))).find_map(|(_, subcommands)| {
-            match *subcommands {
-                "" => Some(1),
-                _ => among(subcommands, text(1)).then_some(2),
-            }
-        })
-    };
-    let named = length(NAMED).filter(|at| text(*at).starts_with(char::is_alphanumeric)).map(|at| at + 1);
-    let kept = length(WIDENED)
-        .or(named)
+    let kept = widen::kept(&Vec::from_iter(words.iter().map(|word| word.text.as_str())))
         .filter(|kept| breadth == Breadth::Widened && words[*kept..].iter().all(|word| word.pinned == 0));
     let spelt = Vec::from_iter(words[..kept.unwrap_or(words.len())].iter().map(literal)).join(" ");
     format!("Bash({spelt}{})", if kept.is_some() { " *" } else { "" })

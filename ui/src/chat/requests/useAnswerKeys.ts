@@ -1,0 +1,39 @@
+/** One key presses the button that names it in `aria-keyshortcuts`, once the card has had the focus for a moment. */
+
+import { useEffect, useState, type FocusEvent, type KeyboardEvent } from "react";
+import { MOMENT_MS } from "../../kit/clickGuard";
+
+/** For a button. The label keeps the key that is drawn on it out of its name. */
+export const keyed = (key: string, label: string) => ({
+  "aria-keyshortcuts": key,
+  "aria-label": label,
+  children: label,
+});
+
+/** For the card. The wait keeps a second press from answering the next card, to which the focus has just moved. */
+export function useAnswerKeys() {
+  const [focused, setFocused] = useState(false);
+  const [ready, setReady] = useState(false);
+  useEffect(() => {
+    const timer = focused ? setTimeout(() => setReady(true), MOMENT_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [focused]);
+
+  function follow(card: Element, target: EventTarget | null) {
+    const takesKeys = target instanceof Element && card.contains(target) && !target.matches("input, textarea");
+    setFocused(takesKeys);
+    if (!takesKeys) setReady(false);
+  }
+
+  return {
+    "data-keys": ready || undefined,
+    onFocus: (event: FocusEvent) => follow(event.currentTarget, event.target),
+    onBlur: (event: FocusEvent) => follow(event.currentTarget, event.relatedTarget),
+    onKeyDown(event: KeyboardEvent) {
+      const { key, repeat, ctrlKey, metaKey, altKey, currentTarget } = event;
+      if (!ready || repeat || ctrlKey || metaKey || altKey || !/^[a-z]$/i.test(key)) return;
+      event.preventDefault();
+      currentTarget.querySelector<HTMLElement>(`[aria-keyshortcuts="${key.toUpperCase()}"]:enabled`)?.click();
+    },
+  };
+}
