@@ -22,7 +22,7 @@ test("every picker offers the same modes in the same words", async ({ app, page 
   await app.region("Claude").getByRole("button").click();
   expect(await offered(app.picker("Permissions"))).toEqual([expect.stringContaining("Default"), ...pill]);
   await app.region("Codex").getByRole("button").click();
-  expect(await offered(app.picker("Permissions", app.region("Codex")))).not.toContain(pill[1]);
+  expect((await offered(app.picker("Permissions", app.region("Codex")))).slice(1)).toEqual(pill);
 });
 
 test("the shared picker sets only the shared default, and picking what is selected writes nothing", async ({

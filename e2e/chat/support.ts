@@ -19,8 +19,15 @@ export const CLAUDE: Subject = {
   modes: ["ask", "accept-edits", "auto", "bypass"],
 };
 /** Its default model calls every tool from JavaScript. */
-export const CODEX: Subject = { name: "Codex", agent: "codex", modes: ["ask", "auto", "bypass"] };
-export const SUBJECTS = [CLAUDE, CODEX, { ...CODEX, name: "Codex with direct tools", model: "gpt-5.5" }];
+export const CODEX: Subject = { name: "Codex", agent: "codex", modes: CLAUDE.modes };
+// Accept edits has the sandbox of Approve for me and the prompts of Ask, so one kind of tools is enough for it.
+const CODEX_DIRECT: Subject = {
+  ...CODEX,
+  name: "Codex with direct tools",
+  model: "gpt-5.5",
+  modes: ["ask", "auto", "bypass"],
+};
+export const SUBJECTS = [CLAUDE, CODEX, CODEX_DIRECT];
 
 const KEPT: PermissionMode[] = ["ask", "accept-edits", "bypass"];
 /** They chat over the Agent Client Protocol, and the gate keeps their modes. */

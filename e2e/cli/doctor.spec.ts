@@ -52,7 +52,7 @@ test("every promise holds on the pinned agents, and nothing of the user's is use
   expect([code, report.holds]).toEqual([0, true]);
   expect(report.agents.map(({ agent, version, checks }) => [agent, version, checks.length])).toEqual([
     ["claude", expect.stringMatching(/^\d+\.\d+\.\d+$/), 12],
-    ["codex", expect.stringMatching(/^\d+\.\d+\.\d+$/), 11],
+    ["codex", expect.stringMatching(/^\d+\.\d+\.\d+$/), 12],
     ["gemini", "0.72.0", 11],
     ["opencode", "1.19.5", 11],
     ["qwen-code", "0.24.4", 12],

@@ -1,4 +1,5 @@
 import { AGENTS, expect, hold, KEYS, run, say, test, write } from "../support/index.ts";
+import { OTHER_AGENTS } from "../support/other-agents.ts";
 
 const lastLine = (stdout: string) => JSON.parse(stdout.trimEnd().split("\n").at(-1)!);
 
@@ -80,18 +81,19 @@ for (const agent of AGENTS) {
 }
 
 test("a mode that the agent lacks runs as Ask, and says so", async ({ world }) => {
+  OTHER_AGENTS.gemini.install(world);
   await world.model.script(write(world.path("made")));
   const { stdout, stderr } = await world.reins([
     "run",
-    "codex",
+    "gemini",
     "--mode",
-    "accept-edits",
+    "auto",
     "--json",
     "--",
     "Go",
   ]);
   expect([lastLine(stdout).mode, world.exists("made")]).toEqual(["ask", false]);
-  expect(stderr).toContain("Accept edits");
+  expect(stderr).toContain("Approve for me");
 });
 
 test("an agent that cannot start shows its own words, and the message does not run later", async ({

@@ -16,6 +16,7 @@ const PROMISES: [AgentId, PermissionMode, string[]][] = [
   ["claude", "auto", [RUNS, RUNS, RUNS]],
   ["claude", "bypass", [RUNS, RUNS, RUNS]],
   ["codex", "ask", [DENIED, DENIED, DENIED]],
+  ["codex", "accept-edits", [RUNS, DENIED, DENIED]],
   ["codex", "auto", [RUNS, RUNS, RUNS]],
   ["codex", "bypass", [RUNS, RUNS, RUNS]],
 ];
@@ -146,13 +147,12 @@ test("Codex's sandbox stops a command that does not ask", async ({ world }) => {
   expect(await session.attempt("sandboxed command")).toBe(BLOCKED);
 });
 
-test("Codex has no Accept edits, and asks", async ({ world }) => {
+test("Codex's Accept edits holds against a looser configuration", async ({ world }) => {
+  const sandbox_workspace_write = { writable_roots: [world.outside] };
+  world.agents.configure("codex", { ...LOOSE.codex, sandbox_workspace_write });
   const session = await TerminalAgent.start(world, "codex", "accept-edits");
-  expect(await session.attempt("edit inside")).toBe(DENIED);
-  expect(await session.reports("ask")).toMatchObject({
-    chosen: "ask",
-    note: expect.stringContaining("Accept edits"),
-  });
+  expect(await session.attempt("edit outside")).toBe(DENIED);
+  expect(await session.reports("accept-edits")).toMatchObject({ note: null });
 });
 
 test("Codex's configuration does not widen its sandbox, and Arguments that do are named", async ({

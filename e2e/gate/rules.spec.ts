@@ -2,13 +2,13 @@
 
 import { delegate } from "../chat/support.ts";
 import { expect, run, say, test, tool, when, write } from "../support/index.ts";
-import { ALLOW, DENY, deployer, Driver, modesOf, named, PLACES, rules, sent } from "./support.ts";
+import { ALLOW, DENY, deployer, Driver, named, PLACES, rules, sent } from "./support.ts";
 
 test.afterEach(({ world }) => world.agents.expectSettingsUnchanged());
 
 for (const place of PLACES) {
   test.describe(named(place), () => {
-    for (const mode of modesOf(place)) {
+    for (const mode of ["ask", "accept-edits", "auto", "bypass"] as const) {
       const tag = mode === "bypass" ? "@smoke" : [];
       test(`in ${mode}, deny holds, and an ask rule asks once`, { tag }, async ({ world }) => {
         world.writeSettings(

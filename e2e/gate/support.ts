@@ -32,8 +32,6 @@ export const TWO_PLACES: Place[] = [
   { agent: "claude", surface: "terminal" },
 ];
 export const named = ({ agent, surface }: Place) => `${agent} ${surface}`;
-export const modesOf = ({ agent }: Place): PermissionMode[] =>
-  agent === "claude" ? ["ask", "accept-edits", "auto", "bypass"] : ["ask", "auto", "bypass"];
 
 export function rules(lists: Partial<RuleLists>) {
   const lines = Object.entries(lists).map(([kind, list]) => `${kind} = ${JSON.stringify(list)}\n`);

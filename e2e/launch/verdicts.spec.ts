@@ -34,7 +34,7 @@ async function codexReports(world: World, argv: string[]) {
   world.remove(folder);
   const policy = `${turn.approval_policy} ${turn.sandbox_policy.type}`;
   if (policy === "never danger-full-access") return "bypass";
-  const modes = { "on-request read-only user": "ask", "on-request workspace-write auto_review": "auto" };
+  const modes = { "on-request read-only user": "ask", "on-request workspace-write user": "accept-edits", "on-request workspace-write auto_review": "auto" };
   return modes[`${policy} ${turn.approvals_reviewer}` as keyof typeof modes] ?? "custom";
 }
 
@@ -69,6 +69,7 @@ const CODEX = {
     "-a=on-request -sread-only -capprovals_reviewer=user -c sandbox_mode=danger-full-access -p loose",
     "-c approval_policy=on-failure -c sandbox_mode=read-only -c approvals_reviewer=user",
   ],
+  "accept-edits": ["-a on-request -s workspace-write -c approvals_reviewer=user"],
   auto: [
     "--not-so-yolo -c approvals_reviewer=user",
     "-a on-request -s workspace-write -c approvals_reviewer=guardian_subagent",
@@ -79,7 +80,7 @@ const CODEX = {
     `-c 'approval_policy = "never"' --config=sandbox_mode=danger-full-access`,
     "-a never -c default_permissions=:danger-full-access -c sandbox_mode=read-only",
   ],
-  custom: ["-a on-request -s workspace-write -c approvals_reviewer=user", "-a never -s read-only"],
+  custom: ["-a never -s read-only"],
 };
 
 const LOOSE_CODEX = {

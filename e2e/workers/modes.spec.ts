@@ -75,7 +75,7 @@ test("lowering a parent lowers all below it mid-turn; stopping and removing it l
 
   await parent.setMode("accept-edits");
   const child = await titled(client, "Child", ({ mode }) => mode?.reported === "accept-edits");
-  const grandchild = await titled(client, "Grandchild", ({ mode }) => mode?.chosen === "ask");
+  const grandchild = await titled(client, "Grandchild", ({ mode }) => mode?.chosen === "accept-edits");
   for (const name of ["child", "grandchild"]) {
     await world.model.release(name);
     expect((await inbox.next()).above).toContain(parent.id);
@@ -84,7 +84,7 @@ test("lowering a parent lowers all below it mid-turn; stopping and removing it l
 
   await client.call("remove_session", { session: parent.id });
   expect(await client.call("list_sessions", {})).toMatchObject([
-    { id: grandchild.id, parent: child.id, running: false, mode: { chosen: "ask" } },
+    { id: grandchild.id, parent: child.id, running: false, mode: { chosen: "accept-edits" } },
     { id: child.id, parent: null, running: false, mode: { chosen: "accept-edits" } },
   ]);
   expect(await client.call("list_inbox", {})).toEqual([]);

@@ -2,7 +2,7 @@
 //! comes from its configuration or from the resumed thread.
 
 use reins_types::{
-    PermissionMode::{Ask, Auto, Bypass},
+    PermissionMode::{AcceptEdits, Ask, Auto, Bypass},
     agent::Footprint,
     rules::ToolFamily,
 };
@@ -39,6 +39,7 @@ pub(super) static CODEX: Row = Row {
     },
     modes: &[
         (Ask, "-a on-request -s read-only -c approvals_reviewer=user"),
+        (AcceptEdits, "-a on-request -s workspace-write -c approvals_reviewer=user"),
         (Auto, "-a on-request -s workspace-write -c approvals_reviewer=auto_review"),
         (Bypass, BYPASS),
     ],

@@ -16,6 +16,11 @@ fn every_mode_is_stated_in_the_agents_own_words() {
         ("codex", "ask", "codex -a on-request -s read-only -c approvals_reviewer=user --no-daemon"),
         (
             "codex",
+            "accept-edits",
+            "codex -a on-request -s workspace-write -c approvals_reviewer=user --no-daemon",
+        ),
+        (
+            "codex",
             "auto",
             "codex -a on-request -s workspace-write -c approvals_reviewer=auto_review --no-daemon",
         ),
@@ -64,12 +69,12 @@ fn the_first_source_that_is_set_wins() {
 
 #[test]
 fn a_mode_that_the_agent_lacks_runs_as_ask_and_says_so() {
-    let launch = launch(json!({"mode": "accept-edits"}), json!({"agent": "codex"}));
+    let launch = launch(json!({"mode": "auto"}), json!({"agent": "gemini"}));
     assert_eq!(
         launch.why(),
-        "Ask for approval, set by Agent Permissions. Codex has no Accept edits, so it runs in Ask for approval."
+        "Ask for approval, set by Agent Permissions. Gemini has no Approve for me, so it runs in Ask for approval."
     );
-    assert_eq!(launch.argv[1..=6], mode_arguments("codex", PermissionMode::Ask));
+    assert_eq!(launch.argv[1..=2], mode_arguments("gemini", PermissionMode::Ask));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 //! A running turn, a subagent and an open shell each keep the policy that they began with. So a looser mode
 //! is set between turns, and a stricter one stops everything and resumes the thread in a new process.
 
-use reins_types::PermissionMode::{self, AcceptEdits, Ask, Auto};
+use reins_types::PermissionMode::{self, Ask, Auto};
 use serde_json::{Value, json};
 
 use super::{CodexChat, RpcRequest, policy::Policy};
@@ -23,7 +23,6 @@ pub struct Modes {
 
 impl Modes {
     pub fn new(wanted: PermissionMode) -> Self {
-        let wanted = offered(wanted);
         Self {
             wanted,
             policy: Policy::default(),
@@ -68,13 +67,9 @@ impl Modes {
     }
 }
 
-fn offered(mode: PermissionMode) -> PermissionMode {
-    if mode == AcceptEdits { Ask } else { mode }
-}
-
 impl CodexChat {
     pub(super) fn set_mode(&mut self, mode: PermissionMode) {
-        self.modes.wanted = offered(mode);
+        self.modes.wanted = mode;
         if self.modes.restarting {
             return self.restart();
         }

@@ -8,7 +8,8 @@ use crate::json::Json;
 /// Approval policy, sandbox and reviewer.
 pub fn fields(mode: PermissionMode) -> [&'static str; 3] {
     match mode {
-        Ask | AcceptEdits => ["on-request", "read-only", "user"],
+        Ask => ["on-request", "read-only", "user"],
+        AcceptEdits => ["on-request", "workspace-write", "user"],
         Auto => ["on-request", "workspace-write", "auto_review"],
         Bypass => ["never", "danger-full-access", "user"],
     }
@@ -28,8 +29,8 @@ impl Policy {
         let [approval, _, reviewer] = fields(mode);
         let own = &config["sandbox_workspace_write"];
         let sandbox = match mode {
-            Ask | AcceptEdits => json!({ "type": "readOnly", "networkAccess": false }),
-            Auto => json!({
+            Ask => json!({ "type": "readOnly", "networkAccess": false }),
+            AcceptEdits | Auto => json!({
                 "type": "workspaceWrite",
                 "writableRoots": [],
                 "networkAccess": false,
@@ -61,6 +62,7 @@ impl Policy {
         let person_reviews = self.reviewer.is_null() || self.reviewer == "user";
         match sandbox["type"].text() {
             "readOnly" if !widened && person_reviews => Ask,
+            "workspaceWrite" if !widened && person_reviews => AcceptEdits,
             "readOnly" | "workspaceWrite" if !widened => Auto,
             _ => Bypass,
         }
@@ -72,7 +74,8 @@ impl Policy {
         let sandbox = self.sandbox["type"].text();
         self.mode() == mode
             && match mode {
-                Ask | AcceptEdits => true,
+                Ask => true,
+                AcceptEdits => self.approval == approval,
                 Auto => {
                     let reviewed = matches!(self.reviewer.text(), "auto_review" | "guardian_subagent");
                     self.approval == approval && sandbox == "workspaceWrite" && reviewed

@@ -25,7 +25,7 @@ pub fn hooks(surface: Surface, words: &[String], shell: Shell, repository: &Repo
         Surface::Chat => &["--disable", "unified_exec_tty"],
         Surface::Terminal => {
             events.extend([TURN_STARTED, TURN_ENDED, INTERRUPTED].map(|event| (event, Purpose::Reports)));
-            // Its config could widen the workspace past its reviewer. A chat states this with its thread.
+            // Its config could widen the workspace past the person or its reviewer. A chat states this with its thread.
             &[
                 "-c",
                 "sandbox_workspace_write.writable_roots=[]",
