@@ -20,4 +20,7 @@ export const frameGaps = (scroller: Locator, step: number) =>
     [FRAMES, step],
   );
 
+/** The mean gap, which a single dropped frame raises. */
+export const mean = (gaps: number[]) => gaps.reduce((sum, gap) => sum + gap) / gaps.length;
+
 export const percentile95 = (gaps: number[]) => gaps[Math.floor(gaps.length * 0.95)];

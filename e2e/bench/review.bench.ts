@@ -5,7 +5,7 @@ import { App } from "../browser/app.ts";
 import tests from "../playwright.config.ts";
 import type { World } from "../support/index.ts";
 import { newTask } from "../tasks/support.ts";
-import { frameGaps, percentile95 } from "./frames.ts";
+import { frameGaps, mean } from "./frames.ts";
 import { compare } from "./measure.ts";
 import { pathOf } from "./repository.ts";
 import { SCREENS } from "./screens.ts";
@@ -83,11 +83,11 @@ compare("Scrolling a 1,000-file review", async ({ world, report, later }) => {
   const diffs = page.getByRole("group", { name: "Diffs" });
   await diffs.getByText("value5").first().waitFor();
 
-  // Each round goes on into files that have not been read yet. A dropped frame doubles a gap.
-  const frames = async (step: number) => percentile95(await frameGaps(diffs, step));
-  const name = "Frame while a 1,000-file review scrolls, 95th percentile";
+  // Each round goes on into files that have not been read yet. Each dropped frame adds 0.8% to the mean.
+  const frames = async (step: number) => mean(await frameGaps(diffs, step));
+  const name = "Frame while a 1,000-file review scrolls, mean";
   await report(
-    { name, unit: "ms", beside: "a still page", samples: 5, target: 1.1 },
+    { name, unit: "ms", beside: "a still page", samples: 5, target: 1.01 },
     { reins: () => frames(60), floor: () => frames(0) },
   );
 });

@@ -61,6 +61,10 @@ test("one key answers a focused card, and an edit shows its place and offers its
 
   const command = app.region("Run this command?");
   await command.getByRole("textbox").pressSequentially("yes");
+  // A sentence that was meant for the composer answers nothing.
+  await page.keyboard.press("Control+Shift+Y");
+  await expect(command).toHaveAttribute("data-keys");
+  await page.keyboard.type("try");
   await press(command, "n");
   await expect(app.message).toBeFocused();
 

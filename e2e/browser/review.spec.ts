@@ -92,6 +92,42 @@ test("a commit message survives a reload, and a merge that fails out of sight is
   await expect(page.getByRole("alert")).toContainText(/work: Nothing was committed.*lint fails/s);
 });
 
+test("Commit lists what differs from the last commit, and a deleted task leaves no drafts to its namesake", async ({
+  app,
+  world,
+  page,
+}) => {
+  commit(world, world.project, { "cart.ts": CART, "tax.ts": "1\n" });
+  const { folder } = await newTask(world, { name: "work" });
+  world.git("-C", folder, "mv", "cart.ts", "basket.ts");
+  commit(world, folder, { "tax.ts": "2\n" });
+  const files = { "basket.ts": `${CART}// More\n`, "tax.ts": "1\n", "scratch.txt": "1\n" };
+  for (const [name, text] of Object.entries(files)) world.write(`${folder}/${name}`, text);
+  await openTask(app, "work");
+  await app.button("Comment on line 5").click();
+  await page.keyboard.type("Why?");
+  await app.button("Commit…").click();
+  await page.keyboard.type("Go on");
+  await expect(page.getByRole("checkbox", { name: /tax\.ts/ })).toBeChecked();
+  await page.getByRole("checkbox", { name: /scratch/ }).uncheck();
+  await app.button("Commit").click();
+  await expect(changes(app)).toContainText("Committed.");
+  expect(status(world, folder)).toBe("?? scratch.txt\n");
+
+  await app.button("Commit…").click();
+  await page.keyboard.type("Left over");
+  await page.keyboard.press("Escape");
+  await expect(app.button("Send 1 comment")).toBeVisible();
+  await world.reins(["task", "rm", "work", "--force"]);
+  await world.reins(["task", "delete", "work"]);
+  expect(await newTask(world, { name: "work" })).toMatchObject({ folder });
+  world.write(`${folder}/new.txt`, "1\n");
+  await page.locator(".task-link", { hasText: "work" }).click();
+  await app.button("Commit…").click();
+  await expect(page.getByRole("textbox", { name: "Commit message" })).toHaveValue("");
+  await expect(app.button("Send 1 comment")).toBeHidden();
+});
+
 test("a merge under way can be handed over again after a failure, and aborted", async ({
   app,
   world,

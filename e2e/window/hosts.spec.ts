@@ -2,6 +2,7 @@
 
 import { type Remote, withRemote } from "../ssh/remote.ts";
 import { expect, hold, run, say, think, type World } from "../support/index.ts";
+import { CART, newTask } from "../tasks/support.ts";
 import { type App, test as base } from "./app.ts";
 import { Notifications } from "./notifications.ts";
 
@@ -151,6 +152,34 @@ test("both hosts share the inbox, the jump key and the palette, and keep their o
   await app.exited();
   const running = async (world: World) => JSON.parse((await world.reins(["ls", "--json"])).stdout)[0].running;
   expect([await running(world), await running(far)]).toEqual([false, true]);
+});
+
+test("a task on another host is reviewed, and its file is edited and opened in an editor", async ({
+  app,
+  world,
+  remote: { far },
+}) => {
+  world.writeScript(`${world.bin}/xdg-open`, `echo "$1" >> ${world.path("opened")}`);
+  const { id, folder } = await newTask(far, { name: "sale" });
+  await far.chat({ agent: "claude", task: id });
+  far.write(`${folder}/cart.ts`, CART);
+  await open(app, world);
+  await app.invoke("add_host", { name: "box" });
+  await app.click("sale", inGroup("box"));
+  await app.click("Open the review");
+  await app.shows("item.price", ".review-tab");
+
+  await app.press("ctrl+p");
+  await app.shows("cart.ts", ".finder");
+  await app.submit(".finder", "cart");
+  await app.click("Open in VS Code");
+  await expect
+    .poll(() => world.exists("opened") && world.read("opened"))
+    .toBe(`vscode://vscode-remote/ssh-remote+box${folder}/cart.ts:1:1\n`);
+  await app.click("Edit");
+  await app.submit(".file-editor", "// On sale");
+  await app.press("ctrl+s");
+  await expect.poll(() => far.read(`${folder}/cart.ts`)).toBe(`// On sale\n${CART}`);
 });
 
 test("a host that cannot be used says why, and is tried again when asked", async ({ app, world, remote }) => {

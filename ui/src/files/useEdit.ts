@@ -4,6 +4,7 @@ import { useReins } from "../app/context";
 import type { FileEvent } from "../generated/host";
 import { splitPath } from "../kit/paths";
 import { useKept, useWork } from "../pending/hooks";
+import { useWorkspaceId } from "../tasks/useWorkspaceId";
 import { count } from "../tasks/words";
 
 type OnDisk = Extract<FileEvent, { type: "text" }>;
@@ -11,8 +12,8 @@ type OnDisk = Extract<FileEvent, { type: "text" }>;
 export type Edit = ReturnType<typeof useEdit>;
 
 export function useEdit(folder: string, path: string, file: OnDisk | undefined) {
-  const { host } = useReins();
-  const key = `${folder} ${path}`;
+  const { host, kept } = useReins();
+  const key = `${useWorkspaceId(folder)} ${path}`;
   // Apart, so that a keystroke does not store the base again.
   const [base, setBase] = useKept<{ text: string; version: string } | undefined>(`edited ${key}`, undefined);
   const [typed, setTyped] = useKept<string | undefined>(`edit ${key}`, undefined);
@@ -38,7 +39,8 @@ export function useEdit(folder: string, path: string, file: OnDisk | undefined) 
       work.run("Saving", async () => {
         if (!base) return undefined;
         await host.call("save_file", { folder, path, text: text.toWellFormed(), version: base.version });
-        from(undefined);
+        // What another tab has typed meanwhile stays.
+        if (kept.get(`edit ${key}`, undefined) === typed) from(undefined);
         return undefined;
       }),
     merge: () =>

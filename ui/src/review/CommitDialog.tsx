@@ -11,6 +11,7 @@ import { Form, Refusal } from "../kit/Form";
 import { Modal } from "../kit/Modal";
 import { isSendKey } from "../kit/textarea";
 import { useKept, useWork } from "../pending/hooks";
+import { useWorkspaceId } from "../tasks/useWorkspaceId";
 import { count } from "../tasks/words";
 import { CommitFiles } from "./CommitFiles";
 import { useRecipient } from "./useRecipient";
@@ -34,6 +35,7 @@ interface Props {
 }
 
 const NONE: string[] = [];
+const UNCOMMITTED = { type: "uncommitted" } as const;
 
 export function CommitDialog({ kind, folder, task, changes, onSubmit, onClose }: Props) {
   const { host, platform } = useReins();
@@ -42,15 +44,16 @@ export function CommitDialog({ kind, folder, task, changes, onSubmit, onClose }:
     ({ sessions }) =>
       task && sessions.findLast((it) => it.task === task.id && it.title && !it.purpose)?.title,
   );
-  const [typed, setTyped] = useKept<string | undefined>(`commit ${folder}`, undefined);
-  const [leftOut, setLeftOut] = useKept(`left out ${folder}`, NONE);
+  const workspace = useWorkspaceId(folder);
+  const [typed, setTyped] = useKept<string | undefined>(`commit ${workspace}`, undefined);
+  const [leftOut, setLeftOut] = useKept(`left out ${workspace}`, NONE);
   const [prefersSquash, setPrefersSquash] = useState(platform.preferences.get("squash") === "true");
   const drafting = useWork(`draft ${folder}`, "Commit message");
   const [drafts, squashes, chooses] = [useCan("draft_commit"), useCan("squash_task"), useCan("commit_files")];
 
   const choosing = kind === "commit" && chooses && !changes.merging;
-  const listed = useCall("list_changes", choosing ? { folder } : null, changes);
-  const files = listed.value?.files.filter(({ uncommitted }) => uncommitted) ?? [];
+  const listed = useCall("list_scope_files", choosing ? { folder, scope: UNCOMMITTED } : null, changes);
+  const files = listed.value?.files ?? [];
   const chosen = files.filter(({ path }) => !leftOut.includes(path));
   const paths =
     chosen.length < files.length

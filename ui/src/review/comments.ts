@@ -17,6 +17,8 @@ export interface Anchor extends Spot {
 
 export interface Comment extends Anchor {
   id: string;
+  /** Tells apart the tasks that have had this folder. */
+  workspace?: string;
   path: string;
   /** The diff no longer has the line. */
   outdated?: boolean;

@@ -8,16 +8,21 @@ import type { Change, FileEvent } from "../generated/host";
 import { randomKey } from "../host/connection";
 import { useCall } from "../host/useCall";
 import { useKept, type Work } from "../pending/hooks";
+import { useWorkspaceId } from "../tasks/useWorkspaceId";
 import { anchorAt, moved, place, type Comment } from "./comments";
 
 export type Comments = ReturnType<typeof useComments>;
 
 export function useComments(folder: string, work: Work) {
   const key = `comments ${folder}`;
+  const workspace = useWorkspaceId(folder);
   const [kept, setKept] = useKept<Comment[]>(key, []);
   // An empty comment shows only where it is being written.
   const [writing, setWriting] = useState<string>();
-  const all = useMemo(() => kept.filter(({ id, text }) => text.trim() || id === writing), [kept, writing]);
+  const all = useMemo(
+    () => kept.filter((it) => (it.workspace ?? workspace) === workspace && (it.text.trim() || it.id === writing)),
+    [kept, workspace, writing],
+  );
 
   return {
     key,
@@ -29,7 +34,7 @@ export function useComments(folder: string, work: Work) {
       const [anchor, id] = [anchorAt(lines, span), randomKey()];
       if (!anchor) return;
       setWriting(id);
-      setKept((all) => [...all.filter(({ text }) => text.trim()), { ...anchor, id, path, text: "" }]);
+      setKept((all) => [...all.filter(({ text }) => text.trim()), { ...anchor, id, workspace, path, text: "" }]);
     },
     /** Takes in the line above. The first line of a diff is its header. */
     widen(comment: Comment, lines: DiffLine[]) {

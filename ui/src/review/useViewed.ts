@@ -3,6 +3,7 @@
 import { useMemo, useState } from "react";
 import type { Change, ReviewScope } from "../generated/host";
 import { useKept } from "../pending/hooks";
+import { useWorkspaceId } from "../tasks/useWorkspaceId";
 import { stampOf } from "./comparisons";
 
 export const keyOf = (scope: ReviewScope) =>
@@ -15,7 +16,7 @@ export const keyOf = (scope: ReviewScope) =>
 const markOf = (file: Change) => `${file.path} ${stampOf(file)}`;
 
 export function useViewed(folder: string, scope: ReviewScope, files: Change[]) {
-  const [marks, setMarks] = useKept<string[]>(`viewed ${folder} ${keyOf(scope)}`, []);
+  const [marks, setMarks] = useKept<string[]>(`viewed ${useWorkspaceId(folder)} ${keyOf(scope)}`, []);
   /** The versions that the person has folded or unfolded by hand. */
   const [byHand, setByHand] = useState<ReadonlyMap<string, boolean | undefined>>(new Map());
   const sets = useMemo(() => {

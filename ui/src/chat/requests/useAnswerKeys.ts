@@ -1,4 +1,4 @@
-/** One key presses the button that names it in `aria-keyshortcuts`, once the card has had the focus for a moment. */
+/** One key presses the button that names it in `aria-keyshortcuts`, once the card has had the focus, and no key, for a moment. */
 
 import { useEffect, useState, type FocusEvent, type KeyboardEvent } from "react";
 import { MOMENT_MS } from "../../kit/clickGuard";
@@ -10,14 +10,15 @@ export const keyed = (key: string, label: string) => ({
   children: label,
 });
 
-/** For the card. The wait keeps a second press from answering the next card, to which the focus has just moved. */
+/** For the card. The wait keeps a second press, or a sentence meant for the composer, from answering it. */
 export function useAnswerKeys() {
   const [focused, setFocused] = useState(false);
   const [ready, setReady] = useState(false);
+  const [presses, setPresses] = useState(0);
   useEffect(() => {
     const timer = focused ? setTimeout(() => setReady(true), MOMENT_MS) : undefined;
     return () => clearTimeout(timer);
-  }, [focused]);
+  }, [focused, presses]);
 
   function follow(card: Element, target: EventTarget | null) {
     const takesKeys = target instanceof Element && card.contains(target) && !target.matches("input, textarea");
@@ -31,7 +32,10 @@ export function useAnswerKeys() {
     onBlur: (event: FocusEvent) => follow(event.currentTarget, event.relatedTarget),
     onKeyDown(event: KeyboardEvent) {
       const { key, repeat, ctrlKey, metaKey, altKey, currentTarget } = event;
-      if (!ready || repeat || ctrlKey || metaKey || altKey || !/^[a-z]$/i.test(key)) return;
+      if (!focused || ctrlKey || metaKey || altKey || key.length > 1) return;
+      setReady(false);
+      setPresses(presses + 1);
+      if (!ready || repeat || !/[a-z]/i.test(key)) return;
       event.preventDefault();
       currentTarget.querySelector<HTMLElement>(`[aria-keyshortcuts="${key.toUpperCase()}"]:enabled`)?.click();
     },
