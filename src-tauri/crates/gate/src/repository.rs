@@ -1,5 +1,5 @@
-//! What the gate reads of git's own files: which files are tracked, and whose work is on the stash. It runs no git,
-//! which would run whatever the repository's configuration names.
+//! What the gate reads of git's own files: which repository a folder is in, which files are tracked, and whose work
+//! is on the stash. It runs no git, which would run whatever the repository's configuration names.
 
 use std::path::{Path, PathBuf};
 
@@ -36,6 +36,23 @@ impl<'a> Checkout<'a> {
 
     pub fn common_folder(own: &Path, files: &dyn Files) -> PathBuf {
         own.join(text(files, &own.join("commondir")).unwrap_or_default())
+    }
+}
+
+/// Whether the folder is in another checkout than the workspace. A worktree of the workspace's repository that lies
+/// inside it, as a subagent's does, is not another.
+pub(crate) fn is_other(folder: &Path, workspace: &Path, files: &dyn Files) -> bool {
+    let top = |folder: &Path| {
+        let real = paths::resolve(folder, files);
+        // From the root down, so that a long path that does not exist costs little.
+        let existing = Vec::from_iter(real.ancestors()).into_iter().rev().take_while(|it| files.entry(it).is_some());
+        existing.filter(|it| files.entry(&it.join(".git")).is_some()).last().map(Path::to_owned)
+    };
+    let common = |top: &Path| Checkout::holding(top, files).map(|it| paths::resolve(&it.common, files));
+    match (top(folder), top(workspace)) {
+        (None, _) => false,
+        (Some(_), None) => true,
+        (Some(other), Some(own)) => other != own && !(other.starts_with(&own) && common(&other) == common(&own)),
     }
 }
 

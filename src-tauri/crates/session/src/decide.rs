@@ -137,7 +137,7 @@ impl Machine {
             return self.rule(recent, Ruling::Allow(Allowed::ByPerson), Decider::Person, "over the reviewer");
         }
         // An agent that is planning must not be told that it may change things.
-        let may_allow = !current.planning && !call.leaves_sandbox;
+        let may_allow = !current.planning && !self.planning_holds_back(&call) && !call.leaves_sandbox;
         match findings.verdict.decision {
             Decision::Deny | Decision::Ask => hold(recent, by.label(), findings.verdict.sentence(), findings),
             Decision::Allow if may_allow && by == Reason::Grant => {

@@ -4,10 +4,12 @@
 
 use std::sync::Arc;
 
-use reins_gate::{Allowed, CallKind, Ruling, ToolCall};
-use reins_types::{PermissionMode, agent::CurrentMode, chat::RequestOutcome, log::Decider};
+use reins_gate::{Allowed, CallKind, Operation, Ruling, ToolCall};
+use reins_types::{PermissionMode, agent::CurrentMode, chat::RequestOutcome, log::Decider, rules::Decision};
 
 use crate::{Findings, Machine, Next, Question, calls::RecentCall, mode::Mode, requests::Waiter};
+
+const PLANNING: &str = "The agent is planning, so your rules and earlier answers do not allow this.";
 
 impl Machine {
     /// Absent where the agent keeps its own mode, as it does for Custom and for Approve for me.
@@ -24,6 +26,16 @@ impl Machine {
             || self.reported() == Some(PermissionMode::Bypass)
     }
 
+    /// Whether no rule or grant may allow the call, because it might change something while the agent is planning.
+    /// Such an agent's calls do not say that it is.
+    pub(crate) fn planning_holds_back(&self, call: &ToolCall) -> bool {
+        let only_reads = matches!(
+            call.operation,
+            Operation::Read { .. } | Operation::Search { .. } | Operation::List { .. } | Operation::Fetch { .. }
+        );
+        self.prompting().gate_keeps_mode && self.is_planning() && !only_reads
+    }
+
     /// For a call on which no rule or guard has decided.
     pub(crate) fn by_kept_mode(
         &mut self,
@@ -36,7 +48,9 @@ impl Machine {
         if recent.call().kind == CallKind::Bookkeeping || mode >= findings.silent_from {
             return self.rule(recent, Ruling::Allow(Allowed::ByMode), Decider::Mode, "");
         }
-        Next::Ask(Box::new(Question::about(recent, Waiter::Call, findings.covered)))
+        let is_held_back = self.is_planning() && findings.verdict.decision == Decision::Allow;
+        let reason = is_held_back.then(|| PLANNING.to_owned());
+        Next::Ask(Box::new(Question { reason, ..Question::about(recent, Waiter::Call, findings.covered) }))
     }
 
     /// What the gate has no opinion on goes to the person in a chat, and to the agent's own prompt in a terminal.

@@ -8,6 +8,7 @@ use reins_types::{
     chat::{Answer, Request, RequestOutcome},
     inbox::InboxItem,
     log::{Decider, LogOutcome},
+    rules::{Reason, RuleKind, Verdict},
     session::{SessionId, Timestamp},
 };
 
@@ -41,7 +42,7 @@ pub struct Placement {
     pub asked: Timestamp,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct OpenRequest {
     pub item: InboxItem,
     pub parent: Option<u32>,
@@ -51,6 +52,8 @@ pub struct OpenRequest {
     known: bool,
     /// The id of the agent's call that waits for this. When that call is over, so is the request.
     pub(crate) during: Option<String>,
+    /// The rule that has answered it in the person's place.
+    allowed_by: Option<Reason>,
 }
 
 /// A call that the reviewer denied and the person then allowed once.
@@ -96,6 +99,7 @@ impl OpenRequest {
     pub fn decided(&self, outcome: RequestOutcome) -> Decided {
         let once = RequestOutcome::Answered { answer: Answer::AllowOnce };
         match outcome {
+            _ if self.allowed_by.is_some() => Decided::Ruled(Ruling::Allow(Allowed::ByRule)),
             RequestOutcome::Answered { answer: Answer::AllowAlways { .. } } => Decided::Asked(once),
             RequestOutcome::Answered { answer: Answer::AllowSession } if self.known => Decided::Asked(once),
             RequestOutcome::InTerminal if self.waiter == Waiter::Call => {
@@ -165,7 +169,7 @@ impl Machine {
         (recent.entry.outcome, recent.entry.decider) = (LogOutcome::Waiting, Decider::Person);
         let during = within.and_then(|call| call.id.clone());
         let open =
-            Arc::new(OpenRequest { item, parent, covered, recent: recent.clone(), waiter, known, during });
+            Arc::new(OpenRequest { item, parent, covered, recent: recent.clone(), waiter, known, during, allowed_by: None });
         if self.attendance == Attendance::Unattended {
             return self.conclude(open, RequestOutcome::Unattended);
         }
@@ -208,6 +212,20 @@ impl Machine {
         }
         self.end_request(position, RequestOutcome::Answered { answer });
         Ok(())
+    }
+
+    /// Ends a request whose call a newly saved rule allows. The person has not seen the call, so it gets no more than
+    /// a rule gives. A request that offered no rule stays.
+    pub fn answer_by_rule(&mut self, position: u32, Verdict { by, parts, .. }: Verdict) {
+        let Reason::Rule { kind: RuleKind::Allow, scope, .. } = by else { return };
+        let matched = parts.iter().filter(|part| matches!(part.by, Reason::Rule { .. }));
+        let mut rules = Vec::from_iter(matched.map(|part| part.by.label().to_owned()));
+        rules.dedup();
+        let answer = Answer::AllowAlways { rules, scope };
+        if let Some(open) = self.requests.get_mut(&position).filter(|open| open.accept(&answer).is_ok()) {
+            Arc::make_mut(open).allowed_by = Some(by);
+            self.end_request(position, RequestOutcome::Answered { answer });
+        }
     }
 
     /// Whoever asked no longer waits.
@@ -281,6 +299,10 @@ impl Machine {
         if let RequestOutcome::Answered { answer: Answer::Deny { note } } = &outcome {
             entry.note.clone_from(note);
         }
+        if let Some(rule) = &open.allowed_by {
+            (entry.decider, entry.by) = (Decider::Rule, rule.label().to_owned());
+            entry.explanation = Some(rule.sentence());
+        }
         if outcome == RequestOutcome::Unattended {
             entry.by = ["unattended", &entry.by].join(if entry.by.is_empty() { "" } else { ": " });
         }
@@ -290,7 +312,10 @@ impl Machine {
         {
             entry.suggested = rules.first().cloned();
         }
-        recent.ruling = Decided::Asked(outcome.clone()).ruling();
+        recent.ruling = match open.allowed_by {
+            Some(_) => Ruling::Allow(Allowed::ByRule),
+            None => Decided::Asked(outcome.clone()).ruling(),
+        };
         self.remember(recent);
         self.effects.push(Effect::RequestEnded(open, outcome));
     }

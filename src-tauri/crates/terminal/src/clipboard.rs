@@ -59,6 +59,32 @@ impl Clipboard {
     }
 }
 
+/// Takes the writes out of what a viewer is sent, wherever its pieces end.
+#[derive(Default)]
+pub struct ClipboardFilter {
+    /// How much of the start of a write has been held back. All of it, until the write ends.
+    held: usize,
+}
+
+impl ClipboardFilter {
+    pub fn strip(&mut self, output: &[u8]) -> Vec<u8> {
+        let mut kept = Vec::with_capacity(output.len());
+        for &byte in output {
+            match START.get(self.held) {
+                None if matches!(byte, 0x07 | 0x1b) => self.held = usize::from(byte == 0x1b),
+                None => {}
+                Some(next) if byte == *next => self.held += 1,
+                Some(_) => {
+                    kept.extend_from_slice(&START[..self.held]);
+                    kept.extend((byte != 0x1b).then_some(byte));
+                    self.held = usize::from(byte == 0x1b);
+                }
+            }
+        }
+        kept
+    }
+}
+
 /// One that is only for X's primary selection must not replace what was copied.
 fn write_in(request: &[u8]) -> Option<Vec<u8>> {
     let (places, text) = str::from_utf8(request).ok()?.split_once(';')?;
@@ -88,6 +114,16 @@ mod tests {
             assert_eq!(clipboard.find(WRITE).is_some(), counts, "{input:?}");
             tokio::time::advance(FOLLOWS_WITHIN * 2).await;
             assert_eq!(clipboard.find(WRITE), None);
+        }
+    }
+
+    #[test]
+    fn a_write_is_stripped_wherever_pieces_end_and_nothing_else_is() {
+        let others: &[u8] = b"a\x1b[1m\x1b]2;52;\x07b";
+        let output = [others, WRITE, WRITE, others].concat();
+        for length in 1..=output.len() {
+            let mut filter = ClipboardFilter::default();
+            assert_eq!(Vec::from_iter(output.chunks(length).flat_map(|it| filter.strip(it))), others.repeat(2));
         }
     }
 

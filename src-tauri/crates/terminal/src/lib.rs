@@ -14,7 +14,7 @@ use std::{
     sync::{Arc, Weak},
 };
 
-pub use clipboard::Clipboard;
+pub use clipboard::{Clipboard, ClipboardFilter};
 pub use keys::has_key;
 use parking_lot::Mutex;
 pub use paste::NotPasted;

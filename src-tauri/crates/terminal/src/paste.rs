@@ -17,6 +17,8 @@ const MAX_ENTERS: usize = 5;
 const ECHOED_LETTERS: usize = 24;
 /// Words of the dialogs that agents open with, in lower case.
 const DIALOG_WORDS: [&str; 6] = ["enter to ", "esc to ", "paste ", "api key", "trust", "sign in"];
+/// Plain, in kitty's keyboard protocol, and under xterm's `modifyOtherKeys`.
+const CTRL_C: [&[u8]; 3] = [b"\x03", b"\x1b[99;5u", b"\x1b[27;5;99~"];
 
 type ScreenTest = Box<dyn Fn(&str) -> bool + Send + Sync>;
 
@@ -182,7 +184,7 @@ impl Terminal {
 
 /// Whether the keys end with Enter or Ctrl+C. Alt+Enter only begins a new line.
 pub(crate) fn ends_input(keys: &[u8]) -> bool {
-    matches!(keys, [.., b'\r' | b'\x03']) && !keys.ends_with(b"\x1b\r")
+    CTRL_C.iter().any(|key| keys.ends_with(key)) || keys.ends_with(b"\r") && !keys.ends_with(b"\x1b\r")
 }
 
 fn unasked(asks: impl Fn() -> bool) -> Result<(), NotPasted> {
@@ -214,4 +216,19 @@ fn bracketed(text: &str) -> String {
 fn plain(text: &str) -> String {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     text.replace(|character: char| character.is_control() && !matches!(character, '\n' | '\t'), "")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::ends_input;
+
+    #[test]
+    fn enter_and_ctrl_c_end_the_input_in_every_keyboard_protocol() {
+        for keys in ["a\r", "a\x03", "a\x1b[99;5u", "a\x1b[27;5;99~"] {
+            assert!(ends_input(keys.as_bytes()), "{keys:?}");
+        }
+        for keys in ["a", "\x1b\r", "\x1b[13;2u", "\x1b[99;3u", "\x1b[99;5ua"] {
+            assert!(!ends_input(keys.as_bytes()), "{keys:?}");
+        }
+    }
 }

@@ -1,9 +1,9 @@
 //! Standard output as a view of a terminal. Whatever the program changed in the user's own terminal is put back
-//! when this is dropped. A pipe gets the bytes and nothing more.
+//! when this is dropped. A pipe gets the bytes, without the writes to the clipboard.
 
 use std::io::{self, IsTerminal, Write};
 
-use reins_terminal::{Clipboard, Extent, Screen};
+use reins_terminal::{Clipboard, ClipboardFilter, Extent, Screen};
 use reins_types::terminal::TerminalSize;
 
 const KEEP_TITLE: &[u8] = b"\x1b[22;2t";
@@ -19,6 +19,8 @@ pub struct Display {
     /// What the user's terminal now shows. Absent for a pipe, and before the first snapshot.
     shown: Option<Screen>,
     clipboard: Clipboard,
+    /// A pipe often ends in a terminal, as with `| tee`.
+    for_pipe: ClipboardFilter,
     snapshots: usize,
     hinting: bool,
     /// Something else has the screen. Output is followed, and not drawn.
@@ -34,6 +36,7 @@ impl Display {
     /// Makes room for a snapshot. The user's own scrollback is kept.
     pub fn reset(&mut self, to: TerminalSize) -> io::Result<()> {
         self.snapshots += 1;
+        self.for_pipe = ClipboardFilter::default();
         if !io::stdout().is_terminal() {
             return Ok(());
         }
@@ -46,10 +49,11 @@ impl Display {
     }
 
     pub fn draw(&mut self, bytes: &[u8]) -> io::Result<()> {
-        if let Some(copy) = self.shown.as_ref().and_then(|_| self.clipboard.find(bytes)) {
+        let Some(shown) = &mut self.shown else { return write(&self.for_pipe.strip(bytes)) };
+        if let Some(copy) = self.clipboard.find(bytes) {
             write(&copy)?;
         }
-        let bytes = self.shown.as_mut().map_or(bytes, |shown| shown.feed(bytes).for_viewers);
+        let bytes = shown.feed(bytes).for_viewers;
         if self.covered { Ok(()) } else { write(bytes) }
     }
 

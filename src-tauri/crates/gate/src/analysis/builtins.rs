@@ -155,6 +155,7 @@ impl Walker<'_> {
             folders.push(paths::tidy(named));
             folders.extend(folder.text.contains("..").then(|| paths::resolve(named, self.context.files)));
         }
+        self.actions.extend(folders.iter().cloned().map(Action::Enter));
         if !folders.is_empty() {
             self.folders.clear();
             self.also_in(folders);

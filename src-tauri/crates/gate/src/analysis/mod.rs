@@ -46,6 +46,8 @@ pub(crate) enum Action {
         entry: Option<usize>,
         owner: Option<usize>,
     },
+    /// A folder that some of the command may run in, as after `cd` or `git -C`.
+    Enter(PathBuf),
     Alias(Expansion),
     Scripts(ScriptCall),
     /// Shell syntax that runs no program, but that no pattern can vouch for.

@@ -1,6 +1,6 @@
 //! The programs that run another, and the options that make a program run something else.
 
-use super::{Arg, among};
+use super::{Arg, among, program_name};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Trust {
@@ -130,6 +130,7 @@ pub(super) fn pin_changing(program: &str, args: &mut [Arg]) {
     if let Some((_, options)) = CHANGING.iter().find(|(programs, _)| among(programs, program)) {
         pin_options(options, args);
     }
+    pin_basetemp(program, args);
     for arg in args {
         let text = arg.text.as_str();
         match program {
@@ -144,6 +145,20 @@ pub(super) fn pin_changing(program: &str, args: &mut [Arg]) {
             }
             "sed" if sed_runs_or_writes(text) => arg.pin(),
             _ => {}
+        }
+    }
+}
+
+/// pytest empties the folder that `--basetemp` names. A rule for a runner allows what it runs, so the option is also
+/// pinned in `python -m pytest`, and within another option, as in `-o addopts=--basetemp=src`.
+fn pin_basetemp(program: &str, args: &mut [Arg]) {
+    const OPTION: &str = "--basetemp";
+    let is_pytest = |name: &str| among("pytest py.test", name);
+    if args.iter().any(|arg| arg.text.contains(OPTION))
+        && (is_pytest(program) || args.iter().any(|arg| is_pytest(&program_name(&arg.text))))
+    {
+        for arg in args {
+            arg.pinned = arg.pinned.max(arg.text.rfind(OPTION).map_or(0, |at| at + OPTION.len()));
         }
     }
 }

@@ -37,7 +37,27 @@ impl<'a> Judge<'a> {
             let by = self.any_command(RuleKind::Deny).or_else(|| self.any_command(RuleKind::Ask));
             self.parts.extend(by.map(|by| (shown(command), by)));
         }
+        self.leaves_project = self.commands(RuleKind::Allow).any(CompiledRule::is_for_one_project)
+            && (self.is_other_repository(self.context.cwd) || self.enters_other_repository(&actions));
         self.actions(command, &actions, &mut JudgedAccesses::new());
+    }
+
+    fn is_other_repository(&self, folder: &Path) -> bool {
+        repository::is_other(folder, self.context.workspace, self.context.files)
+    }
+
+    fn enters_other_repository(&self, actions: &[Action]) -> bool {
+        actions.iter().any(|action| match action {
+            Action::Enter(folder) => self.is_other_repository(folder),
+            Action::Alias(alias) => self.enters_other_repository(&alias.actions),
+            Action::Run(_)
+            | Action::File(..)
+            | Action::Sweep(_)
+            | Action::Stash { .. }
+            | Action::Scripts(_)
+            | Action::Syntax(_)
+            | Action::Unreadable(_) => false,
+        })
     }
 
     pub(super) fn actions<'x>(
@@ -71,6 +91,7 @@ impl<'a> Judge<'a> {
                 }
                 Action::Stash { owner: Some(owner), .. } if exact.contains(owner) => None,
                 Action::Stash { folder, entry, .. } => self.stash(folder, *entry),
+                Action::Enter(_) => None,
                 Action::Alias(alias) => {
                     self.alias(command, alias, seen);
                     None
@@ -125,8 +146,8 @@ impl<'a> Judge<'a> {
             run.starts.iter().map(|start| &run.line[*start..]).chain(run.carriers.iter().map(Vec::as_slice))
         };
         let covers = |rule: &CommandRule| spellings().any(|words| rule.covers(words));
-        let covering =
-            self.commands(RuleKind::Allow).filter(|entry| entry.pattern.as_ref().is_none_or(covers));
+        let holding = self.commands(RuleKind::Allow).filter(|entry| !(self.leaves_project && entry.is_for_one_project()));
+        let covering = holding.filter(|entry| entry.pattern.as_ref().is_none_or(covers));
         covering.min_by_key(|entry| !is_exact(entry))
     }
 

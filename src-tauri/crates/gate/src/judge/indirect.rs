@@ -58,6 +58,7 @@ impl Judge<'_> {
                 }
                 Action::Scripts(call) if depth < MAX_NESTING => self.scripts_of(call, reader, depth + 1),
                 Action::File(..)
+                | Action::Enter(_)
                 | Action::Scripts(_)
                 | Action::Sweep(_)
                 | Action::Stash { .. }

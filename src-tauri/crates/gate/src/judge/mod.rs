@@ -40,6 +40,7 @@ pub fn judge(call: &Operation, rules: &[&Rules], grants: &Grants, context: &Cont
         swept: Vec::new(),
         routes: HashMap::new(),
         script_reader: None,
+        leaves_project: false,
     };
     judge.call(call);
     let Judge { mut parts, mut routes, .. } = judge;
@@ -97,6 +98,8 @@ struct Judge<'a> {
     /// For the text of a part that was reached through aliases or scripts: its own text, and the way to it.
     routes: HashMap<String, (String, String)>,
     script_reader: Option<ScriptReader<'a>>,
+    /// Some of the command runs in another repository, so one project's rules do not allow it.
+    leaves_project: bool,
 }
 
 impl<'a> Judge<'a> {

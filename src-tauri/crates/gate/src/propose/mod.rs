@@ -97,6 +97,7 @@ fn candidates(call: &Operation, breadth: Breadth, context: &Context, places: &Pl
                         }
                         Action::Run(_)
                         | Action::File(..)
+                        | Action::Enter(_)
                         | Action::Alias(_)
                         | Action::Scripts(_)
                         | Action::Sweep(_)

@@ -2,6 +2,7 @@
 //!
 //! Only what is listed here is widened, so an interpreter, a runner or a shell never is. Nor is a program that takes
 //! several targets: `make test *` would also match `make test deploy`, and `mvn test *` would match `mvn test deploy`.
+//! Nor is one that takes code among its arguments, as `pylint --init-hook` and `zig test --test-cmd` do.
 
 use crate::analysis::among;
 
@@ -11,14 +12,14 @@ const PROGRAMS: &[(&str, &str)] = &[
     ("git", "status diff log show add commit fetch blame rev-parse ls-files grep describe"),
     ("go", "test build vet fmt list"),
     ("dotnet swift", "test build"),
-    ("mix deno zig", "test"),
+    ("mix deno", "test"),
     ("docker podman", "ps images logs"),
     ("ls cat head tail wc grep rg find echo printf pwd which stat du df sort cut tr diff jq sleep", ""),
 ];
 
 /// The same for a project's own checks, which are also widened behind a runner and by a path.
 const CHECKS: &[(&str, &str)] = &[
-    ("pytest unittest mypy pyright flake8 pylint black isort", ""),
+    ("pytest unittest mypy pyright flake8 black isort", ""),
     ("tsc vue-tsc eslint oxlint stylelint prettier vitest jest mocha ava", ""),
     ("rspec rubocop phpunit phpstan", ""),
     ("ruff", "check format"),

@@ -52,6 +52,13 @@ pub(crate) struct CompiledRule<T> {
 }
 
 impl<T> CompiledRule<T> {
+    pub const fn is_for_one_project(&self) -> bool {
+        match self.scope {
+            RuleScope::Local | RuleScope::Project => true,
+            RuleScope::User => false,
+        }
+    }
+
     pub fn matched(&self) -> Reason {
         Reason::Rule { text: self.text.to_string(), kind: self.kind, scope: self.scope }
     }
@@ -81,10 +88,10 @@ impl Rules {
         Ok(Self { deny: list(RuleKind::Deny)?, ask: list(RuleKind::Ask)?, allow: list(RuleKind::Allow)? })
     }
 
-    /// For the rules of a file that belongs to `folder`. The paths of its deny and ask rules then start there as
-    /// well as in the workspace, which may be a folder further down.
+    /// For rules that belong to `folder`, where the workspace may be a folder further down. The paths of deny and ask
+    /// rules then start in both, and those of allow rules in `folder` alone.
     pub fn starting_in(mut self, folder: &Path) -> Self {
-        let lists = [&mut self.deny, &mut self.ask].into_iter();
+        let lists = [&mut self.deny, &mut self.ask, &mut self.allow].into_iter();
         let entries = lists.flat_map(|list| list.reads.iter_mut().chain(&mut list.edits));
         entries.filter_map(|entry| entry.pattern.as_mut()).for_each(|rule| rule.base = Some(folder.into()));
         self

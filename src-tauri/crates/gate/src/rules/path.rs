@@ -19,7 +19,7 @@ pub(crate) struct PathRule {
     segments: Box<[String]>,
     /// It denies or asks. It then ignores letter case, and takes the wider of two readings.
     strict: bool,
-    /// A second folder that a pattern from the workspace starts in.
+    /// The folder that a pattern from the workspace starts in: as well if it is strict, and otherwise instead.
     pub(super) base: Option<PathBuf>,
 }
 
@@ -71,7 +71,14 @@ impl PathRule {
     pub fn matches(&self, target: &Target, places: &Places) -> bool {
         let from =
             |start: Option<usize>, at| start.is_some_and(|start| self.fits(&target.names[start..], at));
-        if matches!(self.anchor, Anchor::Slash | Anchor::Workspace { up: 0 } | Anchor::Relative)
+        let before = |rest: &Path| target.names.len().saturating_sub(rest.components().count());
+        let after = |folder: &Path| target.path.strip_prefix(folder).ok().map(before);
+        let (folder, workspace) = match &self.base {
+            Some(base) if !self.strict => (base, after(base)),
+            Some(_) | None => (&places.workspace.real, target.workspace),
+        };
+        if self.strict
+            && matches!(self.anchor, Anchor::Slash | Anchor::Workspace { up: 0 } | Anchor::Relative)
             && let Some(rest) = self.base.as_ref().and_then(|base| paths::below(target.path, base))
             && from(Some(target.names.len().saturating_sub(rest.components().count())), At::Start)
         {
@@ -80,22 +87,14 @@ impl PathRule {
         match self.anchor {
             Anchor::Root => from(Some(0), At::Start),
             Anchor::Home => from(target.home, At::Start),
-            Anchor::Slash => from(target.workspace, At::Start) || self.strict && from(Some(0), At::Start),
-            Anchor::Workspace { up: 0 } => from(target.workspace, At::Start),
-            Anchor::Workspace { up } => {
-                let rest = places
-                    .workspace
-                    .real
-                    .ancestors()
-                    .nth(up)
-                    .and_then(|base| target.path.strip_prefix(base).ok());
-                from(rest.map(|rest| target.names.len().saturating_sub(rest.components().count())), At::Start)
-            }
+            Anchor::Slash => from(workspace, At::Start) || self.strict && from(Some(0), At::Start),
+            Anchor::Workspace { up: 0 } => from(workspace, At::Start),
+            Anchor::Workspace { up } => from(folder.ancestors().nth(up).and_then(after), At::Start),
             Anchor::Relative if self.strict && self.segments.get(1..).is_some_and(|rest| rest == ["**"]) => {
-                from(target.workspace, At::AnyName)
+                from(workspace, At::AnyName)
             }
-            Anchor::Relative => from(target.workspace, At::Start),
-            Anchor::Anywhere => from(target.workspace.or(self.strict.then_some(0)), At::AnyName),
+            Anchor::Relative => from(workspace, At::Start),
+            Anchor::Anywhere => from(workspace.or(self.strict.then_some(0)), At::AnyName),
         }
     }
 

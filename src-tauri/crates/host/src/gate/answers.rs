@@ -3,22 +3,29 @@
 use reins_gate::ToolCall;
 use reins_session::{Decided, Machine, Stage};
 use reins_types::{
-    Result,
+    ErrorCode, Result,
     chat::{Answer, Request},
-    rules::{Reason, RuleChange, RuleKind},
+    rules::{Reason, RuleChange, RuleKind, RuleScope, Verdict},
 };
 use tokio::sync::watch;
 
 use super::Gate;
+
+const STRANGERS_CODE: &str = "This task holds a stranger's code that you have not trusted, so a rule for the project \
+    would not apply here. Allow it once or for the session.";
 
 impl Gate {
     pub fn answer(&self, position: u32, answer: Answer) -> Result<()> {
         let open = self.record.open_request(position)?;
         open.accept(&answer)?;
         if let Answer::AllowAlways { rules, scope } = &answer {
+            let (policies, folder) = (&self.context.policies, self.record.session().folder);
+            if *scope != RuleScope::User && policies.worktrees.holds_stranger(&folder) {
+                return Err(ErrorCode::Forbidden.with(STRANGERS_CODE));
+            }
             let add = |rule: &String| RuleChange::Add { kind: RuleKind::Allow, rule: rule.clone() };
             let changes: Vec<_> = rules.iter().map(add).collect();
-            self.context.policies.change_rules(*scope, &self.record.session().folder, &changes)?;
+            policies.change_rules(*scope, &folder, &changes)?;
         }
         let (policy, denies) = (self.policy(), matches!(answer, Answer::Deny { .. }));
         let answered = self
@@ -45,35 +52,36 @@ impl Gate {
         while let Some(call) = &call
             && saved.changed().await.is_ok()
         {
-            if let Some(answer) = self.answer_by_rules(call, stage).await {
-                // It fails if the request has ended meanwhile, or never offered to save a rule.
-                self.record.update(|_, machine| machine.answer(position, answer, |_, _| ())).ok();
+            if let Some(verdict) = self.allowing_verdict(call, stage).await {
+                let answer = |_: &mut _, machine: &mut Machine| {
+                    machine.answer_by_rule(position, verdict);
+                    Ok(())
+                };
+                self.record.warn(self.record.update(answer));
             }
         }
         std::future::pending().await
     }
 
     /// `None` wherever a new call like this one would be asked about too.
-    async fn answer_by_rules(&self, call: &ToolCall, stage: &Stage) -> Option<Answer> {
+    async fn allowing_verdict(&self, call: &ToolCall, stage: &Stage) -> Option<Verdict> {
         let (policy, findings) = self.findings(call, stage).await.ok()?;
-        let Reason::Rule { kind: RuleKind::Allow, scope, .. } = findings.verdict.by else { return None };
+        let hears_allow = self.record.read(Machine::prompting).hears_allow;
         let has_own_reason = match stage {
-            Stage::Request(Request::Approval { reason, .. }) => {
-                reason.is_some() && self.record.read(Machine::prompting).hears_allow
-            }
+            Stage::Request(Request::Approval { reason, .. }) => reason.is_some() && hears_allow,
+            // A hook does not say why the agent prompts, so it may be for a safety check of its own.
+            Stage::Prompt => hears_allow,
+            Stage::BeforeRun(current) => current.planning,
             Stage::Monitor(trapped) => trapped.by != Reason::Mode,
-            Stage::Request(_) | Stage::BeforeRun(_) | Stage::Prompt | Stage::Worker(_) => false,
+            Stage::Request(_) | Stage::Worker(_) => false,
         };
         let has_own_rule =
             self.repository_access().is_some_and(|it| policy.is_restricted_by(&it.rules, call));
-        let plans = self.record.session().mode.is_some_and(|mode| mode.planning);
+        let plans = self.record.read(Machine::is_planning);
         if has_own_reason || has_own_rule || plans || call.leaves_sandbox || findings.refusal.is_some() {
             return None;
         }
-        let matched = findings.verdict.parts.iter().filter(|part| matches!(part.by, Reason::Rule { .. }));
-        let mut rules = Vec::from_iter(matched.map(|part| part.by.label().to_owned()));
-        rules.dedup();
-        Some(Answer::AllowAlways { rules, scope })
+        Some(findings.verdict).filter(|it| matches!(it.by, Reason::Rule { kind: RuleKind::Allow, .. }))
     }
 
     /// Whether these allow rules would let the request's call through.

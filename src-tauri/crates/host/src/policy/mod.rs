@@ -3,10 +3,12 @@
 //! [`walks`] keeps searches of folders off the host's thread, [`worktrees`] follows an agent into another checkout,
 //! [`agent_rules`] has the rules in an agent's own settings, [`overwrites`] what a change would destroy, and [`check`]
 //! tries a call that never runs. [`monitor`] has the policy for a session's monitor, [`offers`] the rules that a request
-//! proposes, and [`project_checks`] the commands that a new project is offered rules for.
+//! proposes, [`project_checks`] the commands that a new project is offered rules for, and [`local`] the user's own
+//! rules for one project.
 
 mod agent_rules;
 mod check;
+mod local;
 mod monitor;
 mod offers;
 mod overwrites;
@@ -31,7 +33,7 @@ use reins_types::{
 };
 
 pub use self::offers::why_mode_asks;
-use self::walks::DiskView;
+use self::{local::LocalRules, walks::DiskView};
 use crate::{
     environment::{Environment, Variables},
     folders,
@@ -55,8 +57,9 @@ pub struct Policies {
 #[derive(Clone)]
 pub struct Policy {
     user: Arc<settings::LoadedSettings>,
-    /// The projects in the user's settings whose allow rules hold.
-    local: Vec<String>,
+    local: Vec<LocalRules>,
+    /// It is in a task with a stranger's code that the person has not trusted.
+    holds_stranger: bool,
     /// The project files whose deny and ask rules hold, and those whose allow rules may.
     restricting: Vec<Arc<RuleFile>>,
     allowing: Vec<AllowRules>,
@@ -82,19 +85,18 @@ impl Policies {
     pub fn at(&self, folder: &str, variables: Arc<Variables>) -> Policy {
         let (profile, user) = (&self.profile, self.settings.load());
         let agent_folders = reins_launch::agent_folders(&user.state.settings, &self.environment.known());
+        let (holds_stranger, top) = (self.worktrees.holds_stranger(folder), folders::repository(Path::new(folder)));
+        // `Bash(npm test)` was allowed for the project's own code, not a stranger's or that of a repository inside it.
+        let own_top = self.worktrees.origin(&top.to_string_lossy());
+        let is_own = |path: &str| !holds_stranger && Path::new(path).starts_with(&own_top);
+        let files = self.rule_files.in_repository(folder).into_iter().filter(|file| is_own(&file.state.file));
         Policy {
             agent_folders: agent_folders.into_iter().map(|(it, usual)| (it.into(), usual.into())).collect(),
-            local: self.local_projects(&user, folder),
+            local: LocalRules::at(&user.state.settings, folder, &self.worktrees.origin(folder), is_own),
+            holds_stranger,
             user,
             restricting: self.rule_files.restricting(folder),
-            allowing: self
-                .rule_files
-                .in_repository(folder)
-                .into_iter()
-                // `Bash(npm test)` was allowed for the project's own code.
-                .filter(|_| !self.worktrees.holds_stranger(folder))
-                .map(|file| self.trust.allow_rules(file))
-                .collect(),
+            allowing: files.map(|file| self.trust.allow_rules(file)).collect(),
             removed: Default::default(),
             carried: Arc::default(),
             aliases: Arc::default(),
@@ -103,20 +105,9 @@ impl Policies {
             home: self.environment.home().into(),
             own: vec![profile.config.clone(), profile.settings(), profile.data.clone()],
             exempt: vec![self.worktrees.root.clone(), profile.dropped_files()],
-            git_folders: git_folders(folders::repository(Path::new(folder))),
+            git_folders: git_folders(top),
             variables,
         }
-    }
-
-    /// A repository that merely lies in a project's folder is not that project.
-    fn local_projects(&self, user: &settings::LoadedSettings, folder: &str) -> Vec<String> {
-        if user.local_rules.is_empty() || self.worktrees.holds_stranger(folder) {
-            return Vec::new();
-        }
-        let origin = self.worktrees.origin(folder);
-        let top = folders::repository(Path::new(&origin));
-        let holding = user.state.settings.projects_holding(&origin).map(|(path, _)| path);
-        holding.filter(|path| Path::new(path).starts_with(top)).cloned().collect()
     }
 
     /// An allow rule that the person saves to a project is trusted from the start.
@@ -158,7 +149,7 @@ impl Policy {
     fn rules(&self) -> impl Iterator<Item = &Rules> {
         [&self.user.rules, &*self.carried]
             .into_iter()
-            .chain(self.local.iter().filter_map(|project| self.user.local_rules.get(project)))
+            .chain(self.local.iter().map(|local| &*local.compiled))
             .chain(self.restricting.iter().map(|file| &file.restricting))
             .chain(self.allowing.iter().map(|file| &*file.trusted))
             .chain([&*self.removed.1])

@@ -40,9 +40,7 @@ impl Policy {
         let set = |scope, lists, folder| RuleSet { scope, lists, folder };
         let project = |lists| set(RuleScope::Project, lists, None);
         let mut rules = vec![set(RuleScope::User, self.user.state.settings.permission.clone(), None)];
-        rules.extend(self.local.iter().filter_map(|path| self.user.state.settings.projects.get(path)).map(
-            |own| set(RuleScope::Local, RuleLists { allow: own.allow.clone(), ..RuleLists::default() }, None),
-        ));
+        rules.extend(self.local.iter().map(|it| set(RuleScope::Local, it.lists.clone(), Some(it.folder.clone()))));
         rules.extend(self.restricting.iter().map(|file| {
             let owner = PathBuf::from(&file.state.file).ancestors().nth(2).map(PathBuf::from);
             set(RuleScope::Project, RuleLists { allow: vec![], ..file.state.rules.clone() }, owner)
@@ -75,7 +73,7 @@ impl Policy {
             ours.iter().map(|it| Arc::as_ptr(part(it))).eq(theirs.iter().map(|it| Arc::as_ptr(part(it))))
         }
         Arc::ptr_eq(&self.user, &other.user)
-            && self.local == other.local
+            && self.local.iter().map(|it| &it.folder).eq(other.local.iter().map(|it| &it.folder))
             && same(&self.restricting, &other.restricting, |file| file)
             && same(&self.allowing, &other.allowing, |file| &file.trusted)
             && self.removed.0 == other.removed.0

@@ -25,7 +25,9 @@ impl Policy {
         let by = self.judge_on(files, operation, cwd, PermissionMode::Ask, &Grants::default()).by;
         let outranked = by.decision() != Decision::Allow
             && matches!(by, Reason::Rule { .. } | Reason::MayMatch { .. } | Reason::Removed { .. });
-        let mut rules = if outranked { vec![] } else { reins_gate::propose_rules(operation, &context) };
+        // A stranger's code must not prompt a rule that then holds in the person's own project.
+        let offers_none = outranked || self.holds_stranger;
+        let mut rules = if offers_none { vec![] } else { reins_gate::propose_rules(operation, &context) };
         // A part of a chain that is allowed already needs no second rule.
         for at in (0..rules.len()).rev() {
             let others = [&rules[..at], &rules[at + 1..]].concat();

@@ -100,18 +100,10 @@ impl SettingsStore {
         // Each rule was checked as it was read.
         let rules = Rules::compile(&state.settings.permission, RuleScope::User, reins_launch::tools())
             .unwrap_or_default();
-        let projects = state.settings.projects.iter().filter(|(_, project)| !project.allow.is_empty());
-        let local_rules = BTreeMap::from_iter(projects.map(|(path, project)| {
-            let lists = RuleLists { allow: project.allow.clone(), ..RuleLists::default() };
-            (
-                path.clone(),
-                Rules::compile(&lists, RuleScope::Local, reins_launch::tools()).unwrap_or_default(),
-            )
-        }));
         self.app.publish(&AppEvent::Settings { settings: state.clone() });
         self.changed.send_replace(());
         loaded
-            .insert(Arc::new(LoadedSettings { reading, rules, local_rules, state: Arc::new(state) }))
+            .insert(Arc::new(LoadedSettings { reading, rules, state: Arc::new(state) }))
             .clone()
     }
 }
