@@ -83,15 +83,7 @@ for (const agent of AGENTS) {
 test("a mode that the agent lacks runs as Ask, and says so", async ({ world }) => {
   OTHER_AGENTS.gemini.install(world);
   await world.model.script(write(world.path("made")));
-  const { stdout, stderr } = await world.reins([
-    "run",
-    "gemini",
-    "--mode",
-    "auto",
-    "--json",
-    "--",
-    "Go",
-  ]);
+  const { stdout, stderr } = await world.reins(["run", "gemini", "--mode", "auto", "--json", "--", "Go"]);
   expect([lastLine(stdout).mode, world.exists("made")]).toEqual(["ask", false]);
   expect(stderr).toContain("Approve for me");
 });

@@ -50,29 +50,30 @@ function bugFix(world: World, agent: AgentId, name: string) {
   ];
 }
 
-for (const agent of AGENTS) test(`${agent}: a 30-call bug fix in Accept edits asks at most five times, and the next one never`, async ({
-  world,
-}) => {
-  for (const program of ["python", "ruff", "mypy"])
-    world.writeScript(`${world.bin}/${program}`, `echo ${program} >> checks.log`);
-  world.write("pyproject.toml", "[project]\n");
-  for (const name of ["total", "discount"]) {
-    world.write(`shop/${name}.py`, `import os\ndef ${name}():\n    return 0\n`);
-    world.write(`tests/test_${name}.py`, "# cases\n");
-  }
-  world.git("add", ".");
-  world.git("commit", "-m", "Shop");
+for (const agent of AGENTS)
+  test(`${agent}: a 30-call bug fix in Accept edits asks at most five times, and the next one never`, async ({
+    world,
+  }) => {
+    for (const program of ["python", "ruff", "mypy"])
+      world.writeScript(`${world.bin}/${program}`, `echo ${program} >> checks.log`);
+    world.write("pyproject.toml", "[project]\n");
+    for (const name of ["total", "discount"]) {
+      world.write(`shop/${name}.py`, `import os\ndef ${name}():\n    return 0\n`);
+      world.write(`tests/test_${name}.py`, "# cases\n");
+    }
+    world.git("add", ".");
+    world.git("commit", "-m", "Shop");
 
-  const asked = [];
-  for (const name of ["total", "discount"]) {
-    const calls = bugFix(world, agent, name);
-    expect(calls).toHaveLength(30);
-    const driver = await Driver.start(world, { agent, surface: "chat" }, "accept-edits");
-    asked.push(await driver.turn(calls, always));
-    expect(world.git("log", "-1", "--format=%s")).toContain(`Fix the ${name}`);
-    expect(world.git("show", `HEAD:shop/${name}.py`)).toContain("-> int:\n    return 2");
-  }
-  expect(world.read("checks.log").trim().split("\n")).toHaveLength(22);
-  expect(asked[0].length, JSON.stringify(asked[0])).toBeLessThanOrEqual(5);
-  expect(asked[1]).toEqual([]);
-});
+    const asked = [];
+    for (const name of ["total", "discount"]) {
+      const calls = bugFix(world, agent, name);
+      expect(calls).toHaveLength(30);
+      const driver = await Driver.start(world, { agent, surface: "chat" }, "accept-edits");
+      asked.push(await driver.turn(calls, always));
+      expect(world.git("log", "-1", "--format=%s")).toContain(`Fix the ${name}`);
+      expect(world.git("show", `HEAD:shop/${name}.py`)).toContain("-> int:\n    return 2");
+    }
+    expect(world.read("checks.log").trim().split("\n")).toHaveLength(22);
+    expect(asked[0].length, JSON.stringify(asked[0])).toBeLessThanOrEqual(5);
+    expect(asked[1]).toEqual([]);
+  });

@@ -70,6 +70,17 @@ test("a colleague's pull request is worked on in its own branch, which is not de
   expect(github.tip("feature")).toBeDefined();
 });
 
+test("tidying up leaves a branch on GitHub that the task did not make", async ({ world, github }) => {
+  github.checks = () => [PASSED];
+  github.commit("develop", { "next.txt": "1\n" });
+  const link = github.linkOf(github.addPull({ branch: "develop" }));
+  const client = await world.client();
+  const { id: task } = await client.call("create_linked_task", { folder: world.project, link });
+  await client.call("merge_pull_request", { task, method: "merge" });
+  expect(await client.call("tidy_pull_request", { task })).toBe("Removed the task.");
+  expect(github.tip("develop")).toBeDefined();
+});
+
 test("a stranger's pull request runs nothing and gets no secret until it is trusted", async ({
   world,
   github,
@@ -86,7 +97,7 @@ test("a stranger's pull request runs nothing and gets no secret until it is trus
   world.git("push", "--quiet");
   world.write(".env", "KEY=dummy\n");
   // As with lefthook, the hooks are the person's own, and run what the checkout says.
-  for (const name of ["post-checkout", "pre-commit", "pre-push"])
+  for (const name of ["post-checkout", "post-merge", "pre-commit", "pre-push"])
     world.writeScript(`.git/hooks/${name}`, "[ ! -f hook ] || sh hook");
   world.writeScript(`${world.bin}/make`, `touch ${ran("agent-hook")}`);
   await world.reins(["trust", "--yes"]);
@@ -118,6 +129,11 @@ test("a stranger's pull request runs nothing and gets no secret until it is trus
   await client.call("commit_changes", { folder: task.folder, message: "Fix" });
   expect(await client.call("push_branch", { folder: task.folder })).toBe("eve:main");
   expect(github.git("eve", "log", "-1", "--format=%s", "main")).toBe("Fix");
+  github.commit("main", { "later.txt": "1\n" }, "eve");
+  github.headOf(github.pulls[0]);
+  expect((await world.reins(["task", "push", "theirs"])).stderr).toContain("Bring them in with Update");
+  await client.call("update_from_base", { task: task.id });
+  expect(world.read(`${task.folder}/later.txt`)).toBe("1\n");
   await client.call("remove_task", { task: task.id, force: true });
   await client.call("restore_task", { task: task.id });
   const effects = () =>

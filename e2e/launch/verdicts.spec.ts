@@ -34,7 +34,11 @@ async function codexReports(world: World, argv: string[]) {
   world.remove(folder);
   const policy = `${turn.approval_policy} ${turn.sandbox_policy.type}`;
   if (policy === "never danger-full-access") return "bypass";
-  const modes = { "on-request read-only user": "ask", "on-request workspace-write user": "accept-edits", "on-request workspace-write auto_review": "auto" };
+  const modes = {
+    "on-request read-only user": "ask",
+    "on-request workspace-write user": "accept-edits",
+    "on-request workspace-write auto_review": "auto",
+  };
   return modes[`${policy} ${turn.approvals_reviewer}` as keyof typeof modes] ?? "custom";
 }
 

@@ -29,6 +29,10 @@ pub struct Task {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[cfg_attr(test, ts(as = "Option<bool>", optional))]
     pub keeps_branch: bool,
+    /// The same for its branch on the remote.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(as = "Option<bool>", optional))]
+    pub keeps_remote_branch: bool,
     /// What it is compared with, and merged into.
     pub base: String,
     /// The commit that it began at.

@@ -20,7 +20,8 @@ export function useComments(folder: string, work: Work) {
   // An empty comment shows only where it is being written.
   const [writing, setWriting] = useState<string>();
   const all = useMemo(
-    () => kept.filter((it) => (it.workspace ?? workspace) === workspace && (it.text.trim() || it.id === writing)),
+    () =>
+      kept.filter((it) => (it.workspace ?? workspace) === workspace && (it.text.trim() || it.id === writing)),
     [kept, workspace, writing],
   );
 
@@ -34,7 +35,10 @@ export function useComments(folder: string, work: Work) {
       const [anchor, id] = [anchorAt(lines, span), randomKey()];
       if (!anchor) return;
       setWriting(id);
-      setKept((all) => [...all.filter(({ text }) => text.trim()), { ...anchor, id, workspace, path, text: "" }]);
+      setKept((all) => [
+        ...all.filter(({ text }) => text.trim()),
+        { ...anchor, id, workspace, path, text: "" },
+      ]);
     },
     /** Takes in the line above. The first line of a diff is its header. */
     widen(comment: Comment, lines: DiffLine[]) {

@@ -78,13 +78,7 @@ function RunAgain({ task, status }: { task: Task; status: SetupStatus }) {
   return (
     <>
       <button type="button" className="button small" disabled={!ofProject || !ofTask} onClick={act}>
-        {status === "failed"
-          ? "Try again"
-          : !untrusted
-            ? "Run set-up"
-            : unseen
-              ? "Review…"
-              : "Run it now"}
+        {status === "failed" ? "Try again" : !untrusted ? "Run set-up" : unseen ? "Review…" : "Run it now"}
       </button>
       {reviewing && <TrustDialog folder={reviewing} onClose={() => setReviewing(undefined)} />}
     </>

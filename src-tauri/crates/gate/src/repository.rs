@@ -45,14 +45,17 @@ pub(crate) fn is_other(folder: &Path, workspace: &Path, files: &dyn Files) -> bo
     let top = |folder: &Path| {
         let real = paths::resolve(folder, files);
         // From the root down, so that a long path that does not exist costs little.
-        let existing = Vec::from_iter(real.ancestors()).into_iter().rev().take_while(|it| files.entry(it).is_some());
+        let existing =
+            Vec::from_iter(real.ancestors()).into_iter().rev().take_while(|it| files.entry(it).is_some());
         existing.filter(|it| files.entry(&it.join(".git")).is_some()).last().map(Path::to_owned)
     };
     let common = |top: &Path| Checkout::holding(top, files).map(|it| paths::resolve(&it.common, files));
     match (top(folder), top(workspace)) {
         (None, _) => false,
         (Some(_), None) => true,
-        (Some(other), Some(own)) => other != own && !(other.starts_with(&own) && common(&other) == common(&own)),
+        (Some(other), Some(own)) => {
+            other != own && !(other.starts_with(&own) && common(&other) == common(&own))
+        }
     }
 }
 

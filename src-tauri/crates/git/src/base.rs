@@ -98,7 +98,7 @@ impl Git {
     pub async fn unmerged(&self, base: &str, head: &str) -> Result<u32> {
         let (_, ahead) = self.divergence(base, head).await?;
         let has_all =
-            ahead == 0 || self.adds_nothing(base, head).await? || self.was_squashed(base, head).await?;
+            ahead == 0 || self.has_all_of(base, head).await? || self.was_squashed(base, head).await?;
         Ok(if has_all { 0 } else { ahead })
     }
 
@@ -117,11 +117,31 @@ impl Git {
         for commit in
             touching.lines().next().map(|_| base).into_iter().chain(touching.lines().take(MAX_TRIED))
         {
-            if self.adds_nothing(commit, head).await? {
+            if self.has_all_of(commit, head).await? {
                 return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    /// A merge alone would miss that `head` has taken back a part of what the commit got by a squash.
+    async fn has_all_of(&self, commit: &str, head: &str) -> Result<bool> {
+        if !self.adds_nothing(commit, head).await? {
+            return Ok(false);
+        }
+        let earlier = self.call(["rev-list", "--first-parent", "--skip=1", head, "--not", commit, "--"]);
+        for earlier in earlier.text().await?.lines().take(MAX_TRIED) {
+            if !self.adds_nothing(commit, earlier).await? {
+                continue;
+            }
+            let join =
+                ["-c", "user.name=Reins", "-c", "user.email=reins@localhost", "commit-tree", "--no-gpg-sign"];
+            let join = self.call(join.into_iter().chain(["-p", commit, "-p", earlier, "-m", "Trial"]));
+            if !self.adds_nothing(&join.arg(format!("{commit}^{{tree}}")).text().await?, head).await? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Whether merging `head` would leave the commit's files as they are.

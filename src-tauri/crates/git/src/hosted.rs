@@ -5,7 +5,7 @@ use std::time::Duration;
 use reins_types::{ErrorCode, Result};
 
 use crate::{
-    Git,
+    Git, Upstream,
     refs::head_ref,
     remote::{REMOTES, explained},
 };
@@ -80,7 +80,7 @@ impl Git {
         Ok(listed.split_terminator('\0').map(|message| message.trim().to_owned()).collect())
     }
 
-    /// Makes a branch of a remote's ref that is no branch there, such as `refs/pull/12/head`. `git pull` follows it.
+    /// Makes a branch of a remote's ref that is no branch there, such as `refs/pull/12/head`.
     pub async fn branch_from_ref(
         &self,
         branch: &str,
@@ -93,6 +93,19 @@ impl Git {
             self.call(["config", "--", &format!("branch.{branch}.{key}"), value]).bytes().await?;
         }
         Ok(())
+    }
+
+    /// Fetches the pull request that [`Self::branch_from_ref`] made the branch of. Returns its commit, if it has work
+    /// that the branch never had.
+    pub async fn unseen_in_pull_request(&self, branch: &str, limit: Duration) -> Result<Option<String>> {
+        let setting =
+            async |key| self.call(["config", "--get", "--", &format!("branch.{branch}.{key}")]).maybe().await;
+        let name = setting("merge").await?.filter(|name| name.starts_with("refs/pull/"));
+        let Some((remote, name)) = setting("remote").await?.zip(name) else { return Ok(None) };
+        // Among the remote's branches, it would be offered as a base like any other.
+        let tracking = name.replacen("refs/", &format!("refs/reins/{remote}/"), 1);
+        self.fetch(&remote, &format!("+{name}:{tracking}"), limit).await?;
+        self.unseen_work(branch, &Upstream { tracking, ..Upstream::new(&remote, branch) }).await
     }
 
     /// Notes in the branch's own settings whose code it holds. That follows a rename, and outlasts the branch's task.
@@ -123,7 +136,7 @@ impl Git {
         };
         if !self.is_ancestor(&tip, "HEAD").await.unwrap_or(false) {
             return Err(ErrorCode::GitFailed.with(format!(
-                "{failure} It has commits that the task lacks. Bring them in with `git pull --no-rebase`, and push again."
+                "{failure} It has commits that the task lacks. Bring them in with Update, and push again."
             )));
         }
         self.hidden_files(&tip, base).await

@@ -1,4 +1,4 @@
-//! Bringing chosen ignored files, such as `.env`, into a new worktree.
+//! Ignored files, such as `.env`: bringing chosen ones into a new worktree, and keeping git from overwriting them.
 
 use std::{
     collections::{BTreeSet, HashSet},
@@ -14,8 +14,33 @@ use crate::{
 };
 
 const MAX_COPIED: usize = 10_000;
+/// Few enough for a command line on Windows.
+const PATHS_AT_ONCE: usize = 100;
 
 impl Git {
+    /// Git overwrites an ignored file without a word, and has no copy of it. `written` is what it is about to write.
+    pub(crate) async fn require_no_ignored(&self, written: &[String]) -> Result<()> {
+        let tracked = self.call(["ls-files", "-z"]).bytes().await?;
+        let tracked = HashSet::<_>::from_iter(records(&tracked).map(path_of));
+        let found = |path: &str| self.folder.join(on_disk(path)).symlink_metadata();
+        let mut taken = BTreeSet::new();
+        for path in written.iter().filter(|path| !tracked.contains(*path)) {
+            let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+            let file_above = folders.find(|folder| found(folder).is_ok_and(|it| !it.is_dir()));
+            taken.extend(file_above.or_else(|| found(path).is_ok().then_some(path)));
+        }
+        for paths in Vec::from_iter(taken).chunks(PATHS_AT_ONCE) {
+            let list = self.call(["ls-files", "-z", "--others", "--ignored", "--exclude-standard"]);
+            if let Some(path) = records(&list.paths(paths.iter().copied()).bytes().await?).next() {
+                return Err(ErrorCode::Invalid.with(format!(
+                    "Nothing was changed, since a commit would overwrite the ignored file {}. Move it away first.",
+                    path_of(path)
+                )));
+            }
+        }
+        Ok(())
+    }
+
     /// Copies the ignored files under this folder that match the globs, and overwrites nothing. Returns the globs
     /// that matched none.
     pub async fn copy_ignored<'a>(&self, globs: &'a [String], to: &Path) -> Result<Vec<&'a str>> {

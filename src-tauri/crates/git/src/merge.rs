@@ -140,6 +140,9 @@ impl Git {
             return Ok(waiting);
         }
         self.require_committed().await?;
+        if let Some(fork) = self.merge_base("HEAD", commit).await? {
+            self.require_no_ignored(&self.paths_written(&fork, commit).await?).await?;
+        }
         let message = format!("Merge branch '{base}'");
         let merge = async {
             let merge = self.call(["merge", "--quiet", "--ff", "--no-squash", "--message", &message, commit]);
@@ -201,6 +204,19 @@ impl Git {
     async fn paths_between(&self, from: &str, to: &str) -> Result<Vec<String>> {
         let listed = self.call(["diff-tree", "-r", "--name-only", "-z", from, to, "--"]).bytes().await?;
         Ok(records(&listed).map(path_of).collect())
+    }
+
+    /// As [`Self::paths_between`], without those that are deleted.
+    pub(crate) async fn paths_written(&self, from: &str, to: &str) -> Result<Vec<String>> {
+        let diff = self.call(["diff-tree", "-r", "--name-only", "-z", "--diff-filter=d", from, to, "--"]);
+        Ok(records(&diff.bytes().await?).map(path_of).collect())
+    }
+
+    /// The paths that any of these commits writes. They are given as for `git rev-list`.
+    pub(crate) async fn paths_written_by(&self, commits: &[&str]) -> Result<Vec<String>> {
+        let commits = self.call(["rev-list"].iter().chain(commits).copied()).arg("--").bytes().await?;
+        let diff = ["diff-tree", "--stdin", "-r", "-z", "--name-only", "--no-commit-id", "--diff-filter=d"];
+        Ok(records(&self.call(diff).input(&commits)?.bytes().await?).map(path_of).collect())
     }
 
     pub(crate) async fn merged_tree(&self, ours: &str, theirs: &str) -> Result<MergedTree> {

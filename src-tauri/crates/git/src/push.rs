@@ -7,7 +7,11 @@ use std::{
 
 use reins_types::{ErrorCode, Result};
 
-use crate::{Git, paths::path_of, refs::head_ref, remote::explained, run::records};
+use crate::{
+    Git,
+    refs::head_ref,
+    remote::{REMOTES, explained},
+};
 
 /// For listing one branch. The upload that follows may take much longer.
 const ANSWER_WITHIN: Duration = Duration::from_secs(20);
@@ -88,10 +92,11 @@ impl Git {
     pub async fn push_warnings(&self, to: &Destination, base: &str, start: &str) -> Result<Vec<String>> {
         let Destination { remote, branch, .. } = to;
         let pushed = format!("--remotes={remote}");
-        let (foreign, replaced, hidden) = tokio::try_join!(
+        let (foreign, replaced, hidden, private) = tokio::try_join!(
             self.is_foreign(to, base, start),
             self.replaced_commits(to, base),
-            self.hidden_files(&pushed, base)
+            self.hidden_files(&pushed, base),
+            self.private_commits(base, start)
         )?;
         let foreign = foreign.then(|| {
             format!(
@@ -99,7 +104,39 @@ impl Git {
                  commits to it. For a branch of its own, rename the task's with `git branch -m`."
             )
         });
-        Ok(foreign.into_iter().chain(replaced).chain(hidden).collect())
+        Ok(foreign.into_iter().chain(replaced).chain(hidden).chain(private).collect())
+    }
+
+    /// A warning of the base's commits that would be pushed with the task's, though no remote has them yet.
+    pub(crate) async fn private_commits(&self, base: &str, start: &str) -> Result<Option<String>> {
+        // The first push to a new remote is expected to take everything.
+        if self.call(["for-each-ref", "--count=1", REMOTES]).text().await?.is_empty() {
+            return Ok(None);
+        }
+        // Once the task has been merged, its own commits are the base's too.
+        let shared = if self.is_ancestor("HEAD", base).await? {
+            start.to_owned()
+        } else {
+            self.fork_point(Some(base)).await?
+        };
+        let list = [
+            "rev-list",
+            "--no-merges",
+            "--no-commit-header",
+            "--format=%s",
+            &shared,
+            "--not",
+            "--remotes",
+            "--",
+        ];
+        let subjects = self.call(list).text().await?;
+        Ok(subjects.lines().next().map(|newest| {
+            let commits = match subjects.lines().count() {
+                1 => format!("the commit “{newest}”,"),
+                count => format!("{count} commits, up to “{newest}”,"),
+            };
+            format!("Pushing also publishes {commits} which the task got from its base and no remote has.")
+        }))
     }
 
     /// Whether the push would move a remote branch whose last commit is not one of the task's own.
@@ -149,11 +186,9 @@ impl Git {
     /// Warnings of files that unpushed commits wrote and that the review does not show, as after a discard. `pushed`
     /// names the commits that are there already.
     pub(crate) async fn hidden_files(&self, pushed: &str, base: &str) -> Result<Vec<String>> {
-        let unpushed = self.call(["rev-list", "HEAD", "--not", base, pushed, "--"]).bytes().await?;
-        let diff = ["diff-tree", "--stdin", "-r", "-z", "--name-only", "--no-commit-id", "--diff-filter=d"];
-        let written = self.call(diff).input(&unpushed)?.bytes().await?;
+        let written = self.paths_written_by(&["HEAD", "--not", base, pushed]).await?;
         let shown = self.changed_since(&self.fork_point(Some(base)).await?).await?;
-        let hidden = BTreeSet::from_iter(records(&written).map(path_of).filter(|path| !shown.contains(path)));
+        let hidden = BTreeSet::from_iter(written.into_iter().filter(|path| !shown.contains(path)));
         let warning = |path| {
             format!(
                 "{path} is no longer among the changes, but a commit still holds it, and would be pushed."

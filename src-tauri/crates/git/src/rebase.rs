@@ -18,6 +18,11 @@ impl Git {
         if self.is_ancestor(onto, "HEAD").await? {
             return Ok(vec![]);
         }
+        let written = [
+            self.paths_written("HEAD", onto).await?,
+            self.paths_written_by(&["HEAD", "--not", since]).await?,
+        ];
+        self.require_no_ignored(&written.concat()).await?;
         let plain = ["--no-autostash", "--no-autosquash", "--no-fork-point", "--onto", onto, since];
         let rebase =
             self.call(["-c", "rebase.updateRefs=false", "rebase", "--quiet"].into_iter().chain(plain));

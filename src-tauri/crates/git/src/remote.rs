@@ -168,6 +168,12 @@ impl Git {
                     .bytes()
                     .await?;
             }
+            (Some(_), Some((upstream, theirs))) if !exists && !self.once_had(branch, &theirs).await? => {
+                return Err(ErrorCode::Invalid.with(format!(
+                    "Your branch {branch} has diverged from {}. Start from {branch} and update the task, or rename that branch.",
+                    upstream.name()
+                )));
+            }
             (Some(_), _) => {}
         }
         Ok(branch.to_owned())

@@ -54,8 +54,15 @@ pub(crate) fn as_shown(markdown: &str) -> String {
         shown += &rest[..at];
         rest = &rest[at..];
         if let Some(comment) = rest.strip_prefix("<!--") {
-            rest = comment.split_once("-->").unwrap_or_default().1;
-            continue;
+            // One that is never closed is plain text within a line, unless HTML has begun before it.
+            let is_text = || {
+                let line = shown.rsplit('\n').next().unwrap_or_default();
+                line.contains(char::is_alphabetic) && !shown.contains('<')
+            };
+            if comment.contains("-->") || !is_text() {
+                rest = comment.split_once("-->").unwrap_or_default().1;
+                continue;
+            }
         }
         let ticks = &rest[..rest.len() - rest.trim_start_matches('`').len()];
         let inside = &rest[ticks.len()..];
@@ -91,6 +98,8 @@ mod tests {
     fn hidden_comments_go_and_those_in_code_stay() {
         assert_eq!(as_shown("a<!-- run\nthis -->b <i> `<!-- c -->`"), "ab <i> `<!-- c -->`");
         assert_eq!(as_shown("```html\n<!-- c -->\n```\n<!-- open"), "```html\n<!-- c -->\n```\n");
+        assert_eq!(as_shown("A <!-- breaks it\n\nMore"), "A <!-- breaks it\n\nMore");
+        assert_eq!(as_shown("<div>A <!-- hidden\n\nMore"), "<div>A ");
         assert_eq!(as_shown("one ` tick\n\n<!-- hidden -->\n\nanother `"), "one ` tick\n\n\n\nanother `");
     }
 }

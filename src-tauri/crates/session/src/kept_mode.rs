@@ -31,7 +31,10 @@ impl Machine {
     pub(crate) fn planning_holds_back(&self, call: &ToolCall) -> bool {
         let only_reads = matches!(
             call.operation,
-            Operation::Read { .. } | Operation::Search { .. } | Operation::List { .. } | Operation::Fetch { .. }
+            Operation::Read { .. }
+                | Operation::Search { .. }
+                | Operation::List { .. }
+                | Operation::Fetch { .. }
         );
         self.prompting().gate_keeps_mode && self.is_planning() && !only_reads
     }

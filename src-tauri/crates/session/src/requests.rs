@@ -168,8 +168,16 @@ impl Machine {
         };
         (recent.entry.outcome, recent.entry.decider) = (LogOutcome::Waiting, Decider::Person);
         let during = within.and_then(|call| call.id.clone());
-        let open =
-            Arc::new(OpenRequest { item, parent, covered, recent: recent.clone(), waiter, known, during, allowed_by: None });
+        let open = Arc::new(OpenRequest {
+            item,
+            parent,
+            covered,
+            recent: recent.clone(),
+            waiter,
+            known,
+            during,
+            allowed_by: None,
+        });
         if self.attendance == Attendance::Unattended {
             return self.conclude(open, RequestOutcome::Unattended);
         }

@@ -123,7 +123,10 @@ mod tests {
         let output = [others, WRITE, WRITE, others].concat();
         for length in 1..=output.len() {
             let mut filter = ClipboardFilter::default();
-            assert_eq!(Vec::from_iter(output.chunks(length).flat_map(|it| filter.strip(it))), others.repeat(2));
+            assert_eq!(
+                Vec::from_iter(output.chunks(length).flat_map(|it| filter.strip(it))),
+                others.repeat(2)
+            );
         }
     }
 

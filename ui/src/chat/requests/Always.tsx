@@ -18,7 +18,8 @@ const SCOPES: Option<RuleScope>[] = [
   {
     value: "project",
     label: "The repository",
-    description: "Goes into the project's .reins/rules.toml, to be shared, where it counts while you trust the project.",
+    description:
+      "Goes into the project's .reins/rules.toml, to be shared, where it counts while you trust the project.",
   },
 ];
 

@@ -21,7 +21,8 @@ export function useAnswerKeys() {
   }, [focused, presses]);
 
   function follow(card: Element, target: EventTarget | null) {
-    const takesKeys = target instanceof Element && card.contains(target) && !target.matches("input, textarea");
+    const takesKeys =
+      target instanceof Element && card.contains(target) && !target.matches("input, textarea");
     setFocused(takesKeys);
     if (!takesKeys) setReady(false);
   }

@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::{
-    Arg, Need, UNKNOWN, Use, among,
+    Action, Arg, Need, UNKNOWN, Use, among,
     options::Options,
     run::Line,
     scripts::{is_piped, joined},

@@ -146,7 +146,9 @@ impl<'a> Judge<'a> {
             run.starts.iter().map(|start| &run.line[*start..]).chain(run.carriers.iter().map(Vec::as_slice))
         };
         let covers = |rule: &CommandRule| spellings().any(|words| rule.covers(words));
-        let holding = self.commands(RuleKind::Allow).filter(|entry| !(self.leaves_project && entry.is_for_one_project()));
+        let holding = self
+            .commands(RuleKind::Allow)
+            .filter(|entry| !(self.leaves_project && entry.is_for_one_project()));
         let covering = holding.filter(|entry| entry.pattern.as_ref().is_none_or(covers));
         covering.min_by_key(|entry| !is_exact(entry))
     }

@@ -134,3 +134,14 @@ fn a_rule_that_spells_out_what_changes_the_command_allows_it() {
     );
     world.expect(Agent, &["FOO=1 PATH=. cargo test", "cargo test", "apt update", "make", "git -C .. log"]);
 }
+
+#[test]
+fn a_rule_for_pytest_does_not_let_it_empty_a_folder() {
+    let world =
+        World::new(PermissionMode::Ask).with(&[], &[], &["Bash(pytest *)", "Bash(python -m pytest *)"]);
+    world.expect(Allow, &["pytest -q src", "python -m pytest -q src"]);
+    world.expect(
+        Agent,
+        &["pytest --basetemp=src", "python -m pytest --basetemp src", "pytest -o addopts=--basetemp=src"],
+    );
+}

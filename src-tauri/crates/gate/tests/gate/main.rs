@@ -12,6 +12,7 @@ mod generate;
 mod git_aliases;
 mod limits;
 mod mutation;
+mod one_project;
 mod package_scripts;
 mod proposals;
 #[cfg(target_os = "linux")]

@@ -89,7 +89,7 @@ const WIDENED: [&str; 22] = [
     "go test",
 ];
 
-const NEVER_WIDENED: [&str; 32] = [
+const NEVER_WIDENED: [&str; 34] = [
     "python x.py",
     "python -c pass",
     "python -m pip install x",
@@ -115,6 +115,8 @@ const NEVER_WIDENED: [&str; 32] = [
     "yarn run node x.js",
     "bun run test.ts",
     "ruff clean",
+    "pylint src",
+    "zig test x.zig",
     "make test",
     "just test",
     "mvn test",

@@ -143,3 +143,38 @@ async fn only_a_commit_that_has_the_squashed_changes_is_joined_with_them() {
     assert_eq!(git.update_from("main", &joined).await.unwrap(), [""; 0]);
     assert_eq!(repository.sh("task", "git diff --name-only origin/main...HEAD; cat a theirs"), "a\n3\n1");
 }
+
+#[tokio::test]
+async fn taking_back_a_part_of_what_was_squashed_is_work_that_has_not_landed() {
+    let repository = Repository::with_origin("echo 1 > a");
+    let (git, start) = (repository.git("task"), repository.sh("task", "git rev-parse HEAD"));
+    repository.commit("task", "echo 2 > a; echo 1 > mistake");
+    let squashed = repository.sh("task", "git push -qu origin task; git rev-parse HEAD");
+    repository.sh("other", "git fetch; git merge --squash origin/task; git commit -m Squash");
+    repository.push_from_other("echo 1 > theirs");
+    repository.commit("task", "rm mistake");
+    assert_eq!(git.landed_in("origin/main", &start).await.unwrap(), Some(squashed));
+    assert_ne!(git.unmerged("origin/main", "HEAD").await.unwrap(), 0);
+
+    repository.push_from_other("rm mistake");
+    assert_eq!(git.landed_in("origin/main", &start).await.unwrap(), git.commit_of("HEAD").await.unwrap());
+}
+
+#[tokio::test]
+async fn an_ignored_file_is_not_lost_to_a_commit_that_tracks_its_path() {
+    let repository = Repository::new("echo '*.env' > .gitignore");
+    let git = repository.git("task");
+    repository.commit("task", "echo 1 > own");
+    repository.commit("project", "echo shared > a.env; git add -f a.env");
+    repository.sh("task", "echo mine > a.env");
+    for refused in [git.update_from("main", "main").await, git.rebase("main", "main").await] {
+        assert!(refused.unwrap_err().message.contains("a.env"));
+    }
+    repository.sh(
+        "task",
+        "mv a.env b.env; git add -f b.env; git commit -m Add; git rm --cached b.env; git commit -m Drop",
+    );
+    assert!(git.rebase("main", "main").await.unwrap_err().message.contains("b.env"));
+    assert_eq!(git.update_from("main", "main").await.unwrap(), [""; 0]);
+    assert_eq!(repository.sh("task", "cat a.env b.env"), "shared\nmine");
+}

@@ -56,3 +56,15 @@ async fn a_commit_that_came_from_the_base_does_not_make_a_remote_branch_the_task
     repository.commit("task", "echo 4 > a");
     assert_eq!(warnings().await, [""; 0]);
 }
+
+#[tokio::test]
+async fn commits_of_the_base_that_no_remote_has_are_named_before_they_go_with_the_tasks() {
+    let repository = Repository::with_origin("echo 1 > a");
+    repository.commit("task", "echo 1 > own");
+    repository.sh("project", "git commit --allow-empty -m Private");
+    assert_eq!(warnings(&repository).await, "");
+    repository.sh("task", "git rebase main");
+    assert!(warnings(&repository).await.starts_with("Pushing also publishes the commit “Private”"));
+    repository.sh("project", "git push");
+    assert_eq!(warnings(&repository).await, "");
+}

@@ -124,6 +124,13 @@ async fn a_branch_is_taken_from_the_remote_or_caught_up_but_never_rewound() {
     repository.sh("task", "git switch task");
     git.track("feature/x", Some(&upstream)).await.unwrap();
     assert_eq!(repository.sh("project", "git show feature/x:b"), "3");
+
+    repository.push_from_other("echo 4 > b");
+    assert!(
+        git.track("origin/feature/x", Some(&upstream)).await.unwrap_err().message.contains("has diverged")
+    );
+    git.track("feature/x", Some(&upstream)).await.unwrap();
+    assert_eq!(repository.sh("project", "git show feature/x:b"), "3");
 }
 
 #[tokio::test]

@@ -7,7 +7,7 @@ use reins_types::{
 };
 
 use super::Connection;
-use crate::workers::draft::Subject;
+use crate::{tasks::update::UpdateMethod, workers::draft::Subject};
 
 impl Connection {
     pub async fn commit_changes(&self, params: CommitChanges) -> Result<()> {
@@ -28,7 +28,9 @@ impl Connection {
 
     pub async fn push_branch(&self, params: PushBranch) -> Result<String> {
         let folder = params.folder.clone();
-        self.host.tasks.push(params).await.inspect(|_| self.host.pull_requests.note_push_in(&folder))
+        let pushed = self.host.tasks.push(params).await?;
+        self.host.pull_requests.note_push_in(&folder).await;
+        Ok(pushed)
     }
 
     pub async fn merge_task(&self, params: MergeTask) -> Result<Merge> {
@@ -42,11 +44,17 @@ impl Connection {
     }
 
     pub async fn update_from_base(&self, UpdateFromBase { task }: UpdateFromBase) -> Result<Update> {
-        let worktree = self.host.db.task(&task)?.worktree;
-        self.host.records.checkpoints.as_person(&worktree, self.host.tasks.update_from_base(&task)).await
+        self.update_task(&task, UpdateMethod::Merge).await
     }
 
-    pub async fn rebase_task(&self, params: RebaseTask) -> Result<Update> {
-        self.host.tasks.rebase_task(params).await
+    pub async fn rebase_task(&self, RebaseTask { task, accepted }: RebaseTask) -> Result<Update> {
+        self.update_task(&task, UpdateMethod::Rebase(accepted.as_deref())).await
+    }
+
+    /// What an agent edits during the fetch is still its own.
+    async fn update_task(&self, id: &str, method: UpdateMethod<'_>) -> Result<Update> {
+        let fetched = self.host.tasks.fetch_for_update(id).await?;
+        let worktree = self.host.db.task(id)?.worktree;
+        self.host.records.checkpoints.as_person(&worktree, self.host.tasks.update(fetched, method)).await
     }
 }

@@ -23,7 +23,8 @@ impl LocalRules {
     /// Those of the projects that hold `origin` and pass `counts`. `origin` is the place of `folder` in the project's
     /// own checkout.
     pub fn at(settings: &Settings, folder: &str, origin: &str, counts: impl Fn(&str) -> bool) -> Vec<Self> {
-        let projects = settings.projects_holding(origin).filter(|(path, it)| !it.allow.is_empty() && counts(path));
+        let projects =
+            settings.projects_holding(origin).filter(|(path, it)| !it.allow.is_empty() && counts(path));
         let rules = projects.filter_map(|(path, project)| {
             let depth = Path::new(origin).strip_prefix(path).ok()?.components().count();
             let folder = Path::new(folder).ancestors().nth(depth)?;

@@ -85,7 +85,8 @@ impl Policies {
     pub fn at(&self, folder: &str, variables: Arc<Variables>) -> Policy {
         let (profile, user) = (&self.profile, self.settings.load());
         let agent_folders = reins_launch::agent_folders(&user.state.settings, &self.environment.known());
-        let (holds_stranger, top) = (self.worktrees.holds_stranger(folder), folders::repository(Path::new(folder)));
+        let (holds_stranger, top) =
+            (self.worktrees.holds_stranger(folder), folders::repository(Path::new(folder)));
         // `Bash(npm test)` was allowed for the project's own code, not a stranger's or that of a repository inside it.
         let own_top = self.worktrees.origin(&top.to_string_lossy());
         let is_own = |path: &str| !holds_stranger && Path::new(path).starts_with(&own_top);

@@ -40,7 +40,9 @@ impl Policy {
         let set = |scope, lists, folder| RuleSet { scope, lists, folder };
         let project = |lists| set(RuleScope::Project, lists, None);
         let mut rules = vec![set(RuleScope::User, self.user.state.settings.permission.clone(), None)];
-        rules.extend(self.local.iter().map(|it| set(RuleScope::Local, it.lists.clone(), Some(it.folder.clone()))));
+        rules.extend(
+            self.local.iter().map(|it| set(RuleScope::Local, it.lists.clone(), Some(it.folder.clone()))),
+        );
         rules.extend(self.restricting.iter().map(|file| {
             let owner = PathBuf::from(&file.state.file).ancestors().nth(2).map(PathBuf::from);
             set(RuleScope::Project, RuleLists { allow: vec![], ..file.state.rules.clone() }, owner)

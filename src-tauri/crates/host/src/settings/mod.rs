@@ -10,7 +10,7 @@ mod tests;
 mod watch;
 mod write;
 
-use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc};
 
 use parking_lot::Mutex;
 use reins_gate::Rules;
@@ -19,7 +19,7 @@ use reins_types::{
     Result,
     app::AppEvent,
     monitor::MonitorSupport,
-    rules::{RuleLists, RuleScope},
+    rules::RuleScope,
     settings::{Settings, SettingsChange, SettingsState},
 };
 
@@ -40,8 +40,6 @@ pub struct SettingsStore {
 pub struct LoadedSettings {
     pub reading: Arc<Reading>,
     pub rules: Rules,
-    /// The allow rules for one project, by its path.
-    pub local_rules: BTreeMap<String, Rules>,
     pub state: Arc<SettingsState>,
 }
 
@@ -102,9 +100,7 @@ impl SettingsStore {
             .unwrap_or_default();
         self.app.publish(&AppEvent::Settings { settings: state.clone() });
         self.changed.send_replace(());
-        loaded
-            .insert(Arc::new(LoadedSettings { reading, rules, state: Arc::new(state) }))
-            .clone()
+        loaded.insert(Arc::new(LoadedSettings { reading, rules, state: Arc::new(state) })).clone()
     }
 }
 

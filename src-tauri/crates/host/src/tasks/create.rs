@@ -181,6 +181,7 @@ impl Tasks {
             branch,
             left_branch: None,
             keeps_branch,
+            keeps_remote_branch: existing.is_some(),
             landed: None,
             push_link: None,
             port: None,

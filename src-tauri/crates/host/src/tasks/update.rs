@@ -2,13 +2,12 @@
 
 use std::time::Duration;
 
-use reins_git::Git;
+use reins_git::{Git, Upstream};
 use reins_types::{
     Error, ErrorCode, Result,
-    commands::RebaseTask,
     pull_request::PullRequestState,
     review::{Merge, Update},
-    task::Task,
+    task::{Task, TaskId},
 };
 
 use super::{
@@ -24,45 +23,63 @@ pub const BRIEF_FETCH: Duration = Duration::from_secs(4);
 pub const FULL_FETCH: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy)]
-enum Method<'a> {
+pub enum UpdateMethod<'a> {
     Merge,
     /// With the warnings that the person has accepted.
     Rebase(Option<&'a str>),
 }
 
+/// What the remotes had for a task.
+pub struct Fetched {
+    task: TaskId,
+    git: Git,
+    /// The task's own branch there.
+    own: Option<Upstream>,
+    /// The commit of its pull request from a fork, if the author has pushed more.
+    from_fork: Option<String>,
+    /// Why a remote could not be asked.
+    offline: Option<String>,
+}
+
 impl Tasks {
-    /// Reins starts the merge, since an agent's sandbox may let it edit files but not write to git's own.
-    pub async fn update_from_base(&self, id: &str) -> Result<Update> {
-        self.update(id, Method::Merge).await
-    }
-
-    pub async fn rebase_task(&self, RebaseTask { task, accepted }: RebaseTask) -> Result<Update> {
-        self.update(&task, Method::Rebase(accepted.as_deref())).await
-    }
-
-    async fn update(&self, id: &str, method: Method<'_>) -> Result<Update> {
+    pub async fn fetch_for_update(&self, id: &str) -> Result<Fetched> {
         let task = self.follow_branch(id).await?;
         let git = self.acting_in(&task.worktree).await?.git;
         let own = git.upstream_of(&task.branch).await?.filter(|upstream| upstream.branch == task.branch);
         // The remote may have deleted the task's branch, which is no fault.
-        let fetch_own = async { Some(git.fetch_branch(own.as_ref()?, FULL_FETCH).await) };
-        let (offline, fetched_own) = tokio::join!(fetch_upstream(&git, &task.base, FULL_FETCH), fetch_own);
-        let offline = offline.err().map(|error| went_on(&error, "The update used what was fetched earlier."));
+        let fetch_own = async { git.fetch_branch(own.as_ref()?, FULL_FETCH).await.ok().and(own.clone()) };
+        let (base, own, from_fork) = tokio::join!(
+            fetch_upstream(&git, &task.base, FULL_FETCH),
+            fetch_own,
+            git.unseen_in_pull_request(&task.branch, FULL_FETCH)
+        );
+        let offline = base.as_ref().err().or(from_fork.as_ref().err());
+        let offline = offline.map(|error| went_on(error, "The update used what was fetched earlier."));
         // The base may now have the task's work.
         self.changes(&task.worktree).await?;
+        Ok(Fetched { task: task.id, git, own, from_fork: from_fork.ok().flatten(), offline })
+    }
 
-        let _lock = self.lock_checkout(&task.worktree).await;
-        let task = self.db.task(id)?;
-        if let Method::Rebase(accepted) = method {
+    /// Reins starts the merge, since an agent's sandbox may let it edit files but not write to git's own.
+    pub async fn update(&self, fetched: Fetched, method: UpdateMethod<'_>) -> Result<Update> {
+        let Fetched { task: id, git, own, from_fork, offline } = fetched;
+        // The person has not seen these commits, and a hook may run what they say.
+        let git = if from_fork.is_some() { git.without_hooks() } else { git };
+        let _lock = self.lock_checkout(&self.db.task(&id)?.worktree).await;
+        let task = self.db.task(&id)?;
+        if let UpdateMethod::Rebase(accepted) = method {
             let dropped = git.rebase_warnings(&base_of(&git, &task).await?).await?;
             require_accepted(&[self.all_writers(&task, &git).await?, dropped].concat(), accepted)?;
         }
-        let mut done = Vec::new();
-        if let Some(own) = own.filter(|_| matches!(fetched_own, Some(Ok(()))))
+        let (mut done, mut unseen) = (Vec::new(), from_fork.map(|tip| ("the pull request".to_owned(), tip)));
+        if let Some(own) = own
             && let Some(tip) = git.unseen_work(&task.branch, &own).await?
             && is_task_branch(&git, &task, &tip).await?
         {
-            match take(&git, method, own.name(), [&tip, &tip]).await? {
+            unseen = Some((own.name().to_owned(), tip));
+        }
+        if let Some((name, tip)) = unseen {
+            match take(&git, method, &name, [&tip, &tip]).await? {
                 (Merge::Merged, summary) => done.push(summary),
                 (merge, summary) => return Ok(Update { merge, summary, offline }),
             }
@@ -72,7 +89,7 @@ impl Tasks {
         let (name, caveat) = source(&git, &task, &tip).await?;
         // If all of the task's commits were squashed into the base, a rebase leaves it with none.
         let is_all_squashed = since != tip && git.commit_of("HEAD").await?.as_ref() == Some(&since);
-        let method = if is_all_squashed { Method::Rebase(None) } else { method };
+        let method = if is_all_squashed { UpdateMethod::Rebase(None) } else { method };
         let (merge, summary) = take(&git, method, &name, [&tip, &since]).await?;
         done.extend([summary].into_iter().chain(caveat));
         Ok(Update { merge, summary: done.join(" "), offline })
@@ -129,21 +146,28 @@ async fn source(git: &Git, task: &Task, tip: &str) -> Result<(String, Option<Str
 }
 
 /// Brings in `tip`, which is the branch `name`. A rebase moves the commits that follow `since`.
-async fn take(git: &Git, method: Method<'_>, name: &str, [tip, since]: [&str; 2]) -> Result<(Merge, String)> {
+async fn take(
+    git: &Git,
+    method: UpdateMethod<'_>,
+    name: &str,
+    [tip, since]: [&str; 2],
+) -> Result<(Merge, String)> {
     let (behind, _) = git.divergence(tip, "HEAD").await?;
     if behind == 0 && git.commit_of("MERGE_HEAD").await?.is_none() {
         return Ok((Merge::Merged, format!("The task already has all of {name}.")));
     }
     let files = match method {
-        Method::Merge => git.update_from(name, &git.joined(tip, Some(since)).await?).await?,
-        Method::Rebase(_) => git.rebase(tip, since).await?,
+        UpdateMethod::Merge => git.update_from(name, &git.joined(tip, Some(since)).await?).await?,
+        UpdateMethod::Rebase(_) => git.rebase(tip, since).await?,
     };
     let commits = super::count(behind as usize, "commit");
     let summary = match (method, files.is_empty()) {
-        (Method::Merge, true) => format!("Merged {commits} of {name} into the task."),
-        (Method::Rebase(_), true) => format!("Rebased the task on {name}, which had {commits} more."),
-        (Method::Merge, false) => format!("Updating from {name} left conflicts in the task's files."),
-        (Method::Rebase(_), false) => format!("Rebasing on {name} met conflicts, so nothing was changed."),
+        (UpdateMethod::Merge, true) => format!("Merged {commits} of {name} into the task."),
+        (UpdateMethod::Rebase(_), true) => format!("Rebased the task on {name}, which had {commits} more."),
+        (UpdateMethod::Merge, false) => format!("Updating from {name} left conflicts in the task's files."),
+        (UpdateMethod::Rebase(_), false) => {
+            format!("Rebasing on {name} met conflicts, so nothing was changed.")
+        }
     };
     Ok((outcome(name, files), summary))
 }

@@ -54,7 +54,7 @@ impl PullRequests {
         let task = self.tasks.db.task(id)?;
         self.note_merge(&task, &known).await?;
         let task = self.tasks.remove_task(id, UnmergedWork::Refuse).await?;
-        let deleted = match link_of(&task).filter(|_| !task.keeps_branch) {
+        let deleted = match link_of(&task).filter(|_| !task.keeps_remote_branch) {
             Some(link) => self.gh().await.delete_branch(&link).await,
             None => Ok(None),
         };

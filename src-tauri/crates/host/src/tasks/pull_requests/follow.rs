@@ -74,6 +74,10 @@ impl PullRequests {
                 Some(last_round.map_or(since, |last| last.max(since)) + self.pause_for(&task.id, failures)?)
             });
             let due = due.min().filter(|_| self.has_audience());
+            // No round will come. A command may still wait for one, if a window read the last of its checks.
+            if due.is_none() {
+                self.rounds.send_replace(());
+            }
             let sleep = tokio::time::sleep_until(due.unwrap_or_else(Instant::now).into());
             tokio::select! {
                 () = self.wake.notified() => continue,

@@ -52,6 +52,8 @@ struct State {
     followed: HashMap<TaskId, Instant>,
     /// Each task's branch, as a remote was last seen to have it.
     pushed: HashMap<TaskId, PushedBranch>,
+    /// The commit that a task has pushed to a fork, until GitHub reports it.
+    pushed_to_fork: HashMap<TaskId, String>,
     /// When the request behind each stored state was sent. A slow answer must not replace a newer one.
     asked: HashMap<TaskId, Instant>,
     /// Finished checks that no window has announced yet.
@@ -141,9 +143,11 @@ impl PullRequests {
             }
             let is_young =
                 state.followed.get(id).is_some_and(|since| since.elapsed() < reins_github::pace::GRACE);
-            let awaited = state.pushed.get(id).filter(|_| is_young).map(|pushed| pushed.commit.as_str());
+            let pushed = state.pushed.get(id).map(|pushed| &pushed.commit).or(state.pushed_to_fork.get(id));
+            let awaited = pushed.filter(|_| is_young).map(String::as_str);
             if progress::is_settled(&now, awaited, (self.tasks.now)()) {
                 state.followed.remove(id);
+                state.pushed_to_fork.remove(id);
             } else {
                 state.followed.entry(id.to_owned()).or_insert(asked);
             }

@@ -116,10 +116,14 @@ impl PullRequests {
     }
 
     /// A push to a fork changes no ref here, and with no window open, none is watched.
-    pub fn note_push_in(&self, folder: &str) {
-        if let Ok(Some(task)) = self.tasks.worktrees.task_at(folder) {
-            self.expect_news(&task.id);
+    pub async fn note_push_in(&self, folder: &str) {
+        let Ok(Some(task)) = self.tasks.worktrees.task_at(folder) else { return };
+        if task.fork.is_some()
+            && let Ok(Some(commit)) = self.tasks.git(&task.worktree).await.commit_of("HEAD").await
+        {
+            self.state.lock().pushed_to_fork.insert(task.id.clone(), commit);
         }
+        self.expect_news(&task.id);
     }
 
     /// Looks soon at a task that has just been pushed, and goes on until GitHub has caught up.
