@@ -10,4 +10,6 @@ export default defineConfig(
   hooks.configs.flat.recommended,
   // This rule only says what the React Compiler would skip, and the build does not use it.
   { rules: { "react-hooks/incompatible-library": "off" } },
+  // In a test, an absent value fails it anyway.
+  { files: ["**/*.test.ts"], rules: { "@typescript-eslint/no-non-null-assertion": "off" } },
 );

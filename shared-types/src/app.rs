@@ -136,7 +136,7 @@ pub enum AppEvent {
     },
     /// Added or changed, as by removing or restoring it.
     Task {
-        task: Task,
+        task: Box<Task>,
     },
     /// Deleted for good.
     TaskDeleted {

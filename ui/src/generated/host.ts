@@ -2232,6 +2232,10 @@ left_branch?: string,
  */
 keeps_branch?: boolean, 
 /**
+ * The same for its branch on the remote.
+ */
+keeps_remote_branch?: boolean, 
+/**
  * What it is compared with, and merged into.
  */
 base: string, 

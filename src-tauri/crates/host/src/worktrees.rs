@@ -166,7 +166,7 @@ impl Worktrees {
         self.db.put_task(task)?;
         self.changed.notify_one();
         self.merged.send_if_modified(|()| task.state == TaskState::Merged);
-        self.app.publish(&AppEvent::Task { task: task.clone() });
+        self.app.publish(&AppEvent::Task { task: Box::new(task.clone()) });
         Ok(())
     }
 

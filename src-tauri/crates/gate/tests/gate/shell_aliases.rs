@@ -87,7 +87,7 @@ fn an_alias_that_could_do_more_ends_an_allow_rules_match() {
     world.expect(Agent, &["gs", "cd src", "make test"]);
     assert_eq!(
         propose_rules(&call("make test"), &world.context()),
-        ["Bash(make test *)", "Bash(make deploy *)"]
+        ["Bash(make test)", "Bash(make deploy test)"]
     );
 }
 
