@@ -56,7 +56,7 @@ test("checks and review comments are read over all of their pages, and reach a p
   world,
   github,
 }) => {
-  const task = await opened(world);
+  await opened(world);
   const many = Array.from({ length: 210 }, (_, index) => ({ ...PASSED, name: `shard ${index}` }));
   const noise = Array.from({ length: 50_000 }, (_, index) => `line ${index}`);
   const failed: Check[] = [

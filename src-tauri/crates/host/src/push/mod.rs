@@ -47,7 +47,7 @@ pub struct Push {
 enum News {
     Request(InboxItem),
     /// Of the task's pull request.
-    Checks(Task),
+    Checks(Box<Task>),
 }
 
 impl Push {
@@ -57,7 +57,7 @@ impl Push {
             loop {
                 match checks_ended.recv().await {
                     Ok(task) if !this.is_attended() => {
-                        drop(tokio::spawn(this.clone().announce(News::Checks(task))))
+                        drop(tokio::spawn(this.clone().announce(News::Checks(task.into()))))
                     }
                     Ok(_) | Err(RecvError::Lagged(_)) => {}
                     Err(RecvError::Closed) => return,
@@ -148,7 +148,8 @@ impl Push {
     fn words(&self, news: &News) -> Result<String> {
         let item = match news {
             News::Request(item) => item,
-            News::Checks(Task { id, name, pull_request, .. }) => {
+            News::Checks(task) => {
+                let Task { id, name, pull_request, .. } = &**task;
                 let body = pull_request.as_ref().and_then(|known| {
                     Some(format!("{} on #{}.", known.checks.as_ref()?.summary, known.number))
                 });

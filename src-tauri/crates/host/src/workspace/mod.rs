@@ -4,7 +4,8 @@
 mod content;
 mod mentions;
 mod search;
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests;
 mod watch;
 
