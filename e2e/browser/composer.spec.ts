@@ -45,11 +45,11 @@ test("typing changes nothing outside the composer", async ({ app, page }) => {
   await expect(page.locator(".turn-line")).toBeVisible();
   await chat.sessionWhere(({ unread }) => !unread);
   await expect(page.getByRole("img", { name: "Unread" })).toHaveCount(0);
-  await expect(app.row("Go")).toContainText("MB");
+  await expect(app.row("Go")).toHaveAttribute("title", /MB/);
   const outside = await page.evaluateHandle(() => {
     const changed: string[] = [];
     // Memory is measured again shortly after the turn.
-    const expected = [...document.querySelectorAll(".composer, .session-memory")];
+    const expected = [...document.querySelectorAll(".composer, .session-link")];
     new MutationObserver((records) =>
       changed.push(
         ...records

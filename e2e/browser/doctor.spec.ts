@@ -19,6 +19,6 @@ test("the doctor runs from Settings, and keeps its report of what fails and why"
   const doctor = app.region("Doctor");
   await expect(doctor.getByRole("status")).toContainText("Not every promise holds");
   await expect(doctor).toContainText("Claude was not found");
-  await expect(doctor.getByRole("cell", { name: /^Fails/ })).toHaveCount(22);
+  await expect(doctor.getByRole("cell", { name: /^Fails/ })).toHaveCount(24);
   await expect(doctor.getByRole("listitem").first()).toContainText("unexpected argument");
 });

@@ -47,7 +47,7 @@ for (const [answer, mode] of [
     await expect(row(page, "Codex")).toContainText("Full access");
     await expect(page.getByRole("region", { name: "Not imported" })).toContainText("Gemini's arguments");
     expect(await page.content()).not.toContain("hunter2");
-    expect(await modeOf(world, "codex")).toBe("ask");
+    expect(await modeOf(world, "codex")).toBe(mode);
 
     await button(page, "Import").click();
     await expect(page.getByRole("status").filter({ hasText: "Imported" })).toBeVisible();

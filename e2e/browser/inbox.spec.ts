@@ -160,7 +160,7 @@ test("one window of two notifies, and none while the request is in view or the s
 test("Full access is given for a time, counts down, and falls back", async ({ app, page, world }) => {
   const chat = await app.openChat({ agent: "codex" });
   await page.clock.install();
-  const [badge, row] = [app.picker("Session mode"), page.locator(".session-link")];
+  const [badge, row] = [app.picker("Permissions"), page.locator(".session-link")];
   async function give(name: string) {
     await app.picker("Permissions").click();
     await page.getByRole("menuitem", { name: `Full access for ${name}` }).click();
@@ -202,7 +202,7 @@ test("where a policy forbids the gate, the person can go on, and the badge says 
     await expect(page.getByRole("alert")).toContainText("managed policy");
     await app.button("Go on without the gate…").click();
     await app.button("Go on without it").click();
-    await expect(app.picker("Session mode")).toContainText("Gate off");
+    await expect(app.picker(kind === "Chat" ? "Permissions" : "Session mode")).toContainText("Gate off");
   }
   await app.picker("Session mode").click();
   await expect(page.getByRole("menu")).toContainText("managed policy");

@@ -145,6 +145,7 @@ test("a review comes back at the line where it was left, and a commit's comment 
   await world.terminal();
   await app.open();
   await app.row("Shell").click();
+  await expect(app.screen).toContainText("$");
   await page.keyboard.press("Control+Shift+A");
   await app.pick(app.picker("Show"), "Change a.ts");
   await app.button("Comment on line 2").first().click();

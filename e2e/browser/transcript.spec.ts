@@ -50,7 +50,7 @@ test("output that looks like a page stays text, and nothing is fetched for it", 
 
   await expect(app.transcript.getByText(html, { exact: false })).toHaveCount(2);
   await expect(app.transcript.locator("img, script, b")).toHaveCount(0);
-  await expect(app.transcript.getByRole("link")).toHaveText(["[image: picture]", "docs"]);
+  await expect(app.transcript.getByRole("link")).toHaveText(["page.html", "[image: picture]", "docs"]);
   await expect(page).toHaveTitle("<b>Go</b> · Reins");
   expect(fetched.filter((url) => url.includes("planted"))).toEqual([]);
 

@@ -49,7 +49,7 @@ test("Claude's own rules are named beside the mode, and can be copied in", async
   const permissions = { deny: ["Bash(git push:*)", "Invented(x)"], allow: ["Bash(make *)", "Bash(ls *)"] };
   world.agents.configure("claude", { permissions });
   await app.openChat();
-  await app.picker("Session mode").click();
+  await app.picker("Permissions").click();
   await expect(page.getByRole("menu")).toContainText("run unasked in every mode: Bash(make *), Bash(ls *).");
   await page.keyboard.press("Escape");
 

@@ -19,7 +19,7 @@ test("a pick before starting is for that session only", async ({ app, page }) =>
   await app.pick(app.picker("Permissions"), "Full access");
   await expect(page.getByText("Starts in Full access, set by this session's own choice.")).toBeVisible();
   await app.button("Start chat").click();
-  await expect(app.picker("Session mode")).toHaveAttribute("data-confirmed", "true");
+  await expect(app.picker("Permissions")).toHaveAttribute("data-confirmed", "true");
   await expect(app.row("Untitled chat")).toContainText("Full access");
 
   await page.keyboard.press("Control+Shift+O");

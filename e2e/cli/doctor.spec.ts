@@ -96,6 +96,6 @@ test("a missing agent fails nothing, and one that cannot start fails everything"
   const findings = Object.values(exceptions(JSON.parse(broken.stdout)));
   expect([broken.code, findings]).toEqual([
     1,
-    Array(22).fill(expect.stringMatching(/^fails[^]*unexpected argument/)),
+    Array(24).fill(expect.stringMatching(/^fails[^]*unexpected argument/)),
   ]);
 });

@@ -53,6 +53,17 @@ test("someone at the desk gets no push for what they answer, and a late one for 
   expect(push.at - asked).toBeGreaterThanOrEqual(4000);
 });
 
+test("a turn that ends with nobody at the desk is pushed, unless it has been seen", async ({ world }) => {
+  const { service, desk } = await subscribed(world);
+  const seen = await world.chat({ agent: "claude" });
+  await seen.turn("Seen");
+  await desk.call("mark_read", { session: seen.id });
+  const chat = await world.chat({ agent: "claude" });
+  await chat.turn("Count the herons");
+  const words = { title: "Claude has finished", body: "Count the herons", tag: chat.id };
+  expect(JSON.parse(service.decrypt(await service.push(0)))).toEqual(words);
+});
+
 test("a busy service is tried again, a redirect shows as a refusal, and a gone subscription is dropped", async ({
   world,
 }) => {

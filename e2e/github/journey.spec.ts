@@ -46,7 +46,7 @@ test("in the page", async ({ app, page, world, github }) => {
   await app.button("Have the agent write it").click();
   await expect(form.getByLabel("Description")).toHaveValue(`${WRITTEN}\n\nCloses #1`);
   await app.button("Open pull request").click();
-  const [pull, mark] = [app.region("Pull request"), page.locator(".task-link").getByRole("img")];
+  const [pull, mark] = [app.region("Pull request"), page.locator(".task-link .pull-mark")];
   await expect(mark).toHaveAccessibleName("Pull request #2: Open, 1 of 2 checks failed");
 
   await app.button("Send the failure").click();

@@ -96,3 +96,45 @@ test("a note and an answer in the making survive rotation, leaving and a reload"
   expect(JSON.stringify(await world.model.lastRequest())).toMatch(/Typed before Deny.*Typed before Answer/);
   await expect.poll(() => page.evaluate(() => JSON.stringify(localStorage))).not.toContain("Typed");
 });
+
+test("removing a session leads back to the list, and Back is right after the phone was turned", async ({
+  phone,
+  page,
+  world,
+}) => {
+  const client = await world.client();
+  for (const title of ["First", "Second"])
+    await client.call("rename_session", { session: (await world.chat({ agent: "claude" })).id, title });
+  await phone.pair();
+  await phone.openSession("First");
+  await phone.button("Session actions").tap();
+  await phone.button("Remove…", phone.drawer).tap();
+  await phone.button("Remove", phone.drawer).tap();
+  await expect(page.locator(".session-link")).toHaveText([/Second/]);
+
+  await page.setViewportSize({ width: PHONE.viewport.height, height: PHONE.viewport.width });
+  await phone.row("Second").tap();
+  await expect(phone.message).toBeVisible();
+  await page.setViewportSize(PHONE.viewport);
+  await phone.back();
+  await expect(phone.row("Second")).toBeVisible();
+  await expect(phone.message).toBeHidden();
+});
+
+test("pairing again replaces the phone's row, which can be renamed", async ({ phone, desk, world }) => {
+  const ids = async () => (await (await world.client()).call("list_devices")).devices.map(({ id }) => id);
+  await phone.pair();
+  const before = await ids();
+  await phone.pair();
+  const [id, ...others] = await ids();
+  expect([others, before.includes(id)]).toEqual([[], false]);
+
+  expect(await world.reins(["devices", "rename", id, " "])).toMatchObject({ code: 1 });
+  await world.reins(["devices", "rename", id, "Work phone"]);
+  await desk.openSettings();
+  await desk.button("Devices").click();
+  await desk.button("Rename Work phone").click();
+  await desk.page.getByRole("textbox", { name: "Name" }).fill("Old phone");
+  await desk.page.keyboard.press("Enter");
+  await expect.poll(async () => (await world.reins(["devices"])).stdout).toContain("Old phone");
+});

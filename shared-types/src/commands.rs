@@ -91,6 +91,7 @@ macro_rules! command_table {
             Owner watch_devices: WatchDevices { stream: StreamId } -> ();
             /// Closes its sockets.
             Owner set_device_access: SetDeviceAccess { device: DeviceId, access: DeviceAccess } -> ();
+            Owner rename_device: RenameDevice { device: DeviceId, name: String } -> ();
             Owner revoke_device: RevokeDevice { device: DeviceId } -> ();
             /// A window says that it is being used, or has lost the focus. Push waits for someone who is there.
             Owner report_presence: ReportPresence { present: bool } -> ();
@@ -293,8 +294,9 @@ macro_rules! command_table {
             Approve answer_request: AnswerRequest { session: SessionId, position: u32, answer: Answer } -> ();
             /// Whether saving these allow rules would spare a call like this open request's.
             Control would_allow: WouldAllow { session: SessionId, position: u32, rules: Vec<String> } -> bool;
-            /// True for the first caller only, so that one window of many announces a request.
-            View claim_notification: ClaimNotification { session: SessionId, position: u32 } -> bool;
+            /// True for the first caller only, so that one window of many announces a request. With no `position`,
+            /// it is about the end of the session's last turn.
+            View claim_notification: ClaimNotification { session: SessionId, position: Option<u32> } -> bool;
             Control get_project_rules: GetProjectRules { folder: String } -> ProjectRules;
             Control change_project_rules: ChangeProjectRules { folder: String, changes: Vec<RuleChange> } -> ProjectRules;
             Control suggest_rules: SuggestRules {} -> Vec<SuggestedRule>;

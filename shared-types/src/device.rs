@@ -114,6 +114,10 @@ pub struct Pairing {
 pub struct PairRequest {
     pub code: String,
     pub name: String,
+    /// The token of an earlier pairing, which this one replaces.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub replaces: Option<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

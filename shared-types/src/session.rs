@@ -52,6 +52,10 @@ pub struct Session {
     pub status: Status,
     /// A turn has ended since a window last showed it.
     pub unread: bool,
+    /// When the turn that is under way began.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub turn_began: Option<Timestamp>,
     /// Why it failed.
     pub error: Option<Error>,
     /// Whether its process is alive.
@@ -73,6 +77,12 @@ impl Session {
     /// Whether lists and windows show it.
     pub fn is_listed(&self) -> bool {
         self.purpose != Some(Purpose::Draft)
+    }
+
+    /// A turn has ended that the person has yet to look at. A worker's result goes to its parent instead.
+    pub fn is_ready_to_review(&self) -> bool {
+        let has_ended = matches!(self.status, Status::Done | Status::Failed);
+        has_ended && self.unread && self.parent.is_none() && self.purpose.is_none()
     }
 }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     ErrorCode, PermissionMode, Result,
     pull_request::{PullRequest, TaskFork, TaskSource},
+    review::LineCounts,
     session::{SessionId, Timestamp},
 };
 
@@ -41,6 +42,10 @@ pub struct Task {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub landed: Option<String>,
+    /// Its changed lines, as of its last turn or review. Absent where there are none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub lines: Option<LineCounts>,
     /// The link that the remote last printed for a push, which usually leads to a pull request.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]

@@ -7,7 +7,7 @@ import { followTheme } from "./app/theme";
 import { HostsContext } from "./hosts/context";
 import { createHosts } from "./hosts/store";
 import { guardClicks } from "./kit/clickGuard";
-import { followHistory } from "./phone/history";
+import { followHistory } from "./app/history";
 import { followKeyboard } from "./phone/viewport";
 import { openPlatform } from "./platform";
 import { addFonts } from "./styles/fonts";
@@ -17,7 +17,7 @@ async function start(root: HTMLElement) {
   const hosts = createHosts(await openPlatform());
   const reins = hosts.getState().own;
   // History entries do not name a host, so a window that can show several hosts does not use them.
-  if (!reins.platform.hosts) followHistory(reins.view);
+  if (!reins.platform.hosts) followHistory(reins);
   followKeyboard();
   keepFocus(root);
   guardClicks();

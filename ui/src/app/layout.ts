@@ -127,6 +127,25 @@ export function resize(layout: Layout, id: number, share: number): Layout {
   return { ...layout, root: visit(layout.root) };
 }
 
+const LEAST_PANE_PX = 240;
+
+/** The width in pixels below which one of its panes would be too narrow to use. */
+export function leastWidth(node: Node): number {
+  if ("tabs" in node) return LEAST_PANE_PX;
+  const widths = [leastWidth(node.first), leastWidth(node.second)] as const;
+  return node.direction === "right" ? widths[0] + widths[1] : Math.max(...widths);
+}
+
+/** With each split moved as far as it takes to give every pane its least width, within so many pixels. */
+export function fit(node: Node, pixels: number): Node {
+  if ("tabs" in node) return node;
+  const { first, second, direction } = node;
+  if (direction === "down") return { ...node, first: fit(first, pixels), second: fit(second, pixels) };
+  const width = Math.max(pixels, leastWidth(node));
+  const part = Math.min(Math.max((width * node.share) / 100, leastWidth(first)), width - leastWidth(second));
+  return { ...node, share: (100 * part) / width, first: fit(first, part), second: fit(second, width - part) };
+}
+
 /** In percent of the whole. */
 export interface Box {
   left: number;

@@ -28,7 +28,11 @@ export function Chat({ session }: { session: Session }) {
   if (!opened) return <p className="loading">Opening the chat…</p>;
   return (
     <ChatContext value={chat}>
-      <TranscriptView status={session.status} failure={session.error?.message} />
+      <TranscriptView
+        status={session.status}
+        turnBegan={session.turn_began}
+        failure={session.error?.message}
+      />
       <div className="chat-foot chat-column">
         <Notices session={session} />
         {session.error?.code === "usage_limit" && <AtLimit account={session.account} />}

@@ -8,8 +8,9 @@ import { useApp, useLink, useReins } from "../app/context";
 import type { Status } from "../generated/host";
 import { Empty } from "../kit/Empty";
 import { useScrollToSearchTarget } from "../search/useScrollToSearchTarget";
-import { ItemView } from "./items/ItemView";
+import { Row } from "./items/Row";
 import { OpenRequest } from "./requests/OpenRequest";
+import { RunningTime } from "./RunningTime";
 import { useChat, useChatView } from "./store";
 import { TurnEnd } from "./Timeline";
 import { firstPosition, itemAt } from "./transcript";
@@ -21,11 +22,12 @@ const PREFETCH_ROWS = 10;
 
 interface Props {
   status: Status;
+  turnBegan?: number;
   /** Shown above the composer, so that a last row which says the same is left out. */
   failure?: string;
 }
 
-export const TranscriptView = memo(function TranscriptView({ status, failure }: Props) {
+export const TranscriptView = memo(function TranscriptView({ status, turnBegan, failure }: Props) {
   const { report } = useReins();
   const chat = useChat();
   const agent = useAgentName(chat.agent);
@@ -87,10 +89,7 @@ export const TranscriptView = memo(function TranscriptView({ status, failure }: 
                 className="transcript-row"
                 style={{ top: start }}
               >
-                <ItemView
-                  position={Number(key)}
-                  streaming={status === "working" && index === rows.length - 1}
-                />
+                <Row position={Number(key)} streaming={status === "working" && index === rows.length - 1} />
                 <TurnEnd row={index} />
               </div>
             ))}
@@ -109,6 +108,7 @@ export const TranscriptView = memo(function TranscriptView({ status, failure }: 
               <>
                 <LoaderCircle className="spin" />
                 {status === "starting" ? `Starting ${agent}…` : "Working…"}
+                {turnBegan !== undefined && <RunningTime since={turnBegan} />}
               </>
             )}
             {waiting && <span className="visually-hidden">{agent} is waiting for your answer.</span>}

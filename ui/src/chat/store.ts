@@ -12,7 +12,10 @@ import {
   firstPosition,
   NO_TRANSCRIPT,
   withEarlier,
+  withFolded,
   withItem,
+  withShown,
+  type Run,
   type Transcript,
 } from "./transcript";
 
@@ -89,13 +92,21 @@ export function createChat(host: Connection, drafts: Drafts, { id: session, fold
   /** Unfolding stops the following, or the row would scroll away as it opens. */
   function unfold(position: number) {
     store.setState(({ unfolded }) => ({ unfolded: { ...unfolded, [position]: true }, following: false }));
+    update((transcript) => withShown(transcript, position));
+  }
+
+  function toggleRun(run: Run) {
+    if (!run.open) store.setState({ following: false });
+    update((transcript) =>
+      run.open ? withFolded(transcript, run) : withShown(transcript, run.positions[0] ?? 0),
+    );
   }
 
   function fold(position: number) {
     store.setState(({ unfolded }) => ({ unfolded: { ...unfolded, [position]: false } }));
   }
 
-  return { session, folder, agent, store, watch, loadEarlier, loadWhole, fold, unfold };
+  return { session, folder, agent, store, watch, loadEarlier, loadWhole, fold, unfold, toggleRun };
 }
 
 export const ChatContext = createContext<ReturnType<typeof createChat> | null>(null);

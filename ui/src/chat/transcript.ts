@@ -7,6 +7,10 @@ export interface Transcript {
   items: Item[];
   /** The positions that get a row of their own. */
   rows: number[];
+  /** The runs of finished calls, by their first position. A folded one has only that among the rows. */
+  runs: Map<number, Run>;
+  /** A run that holds any of these positions is unfolded. */
+  shown: ReadonlySet<number>;
   /** For a subagent's call, the positions that are shown inside it. */
   nested: Map<number, number[]>;
   /** The positions of the requests that wait for an answer, oldest first. */
@@ -14,7 +18,23 @@ export interface Transcript {
   state?: ChatState;
 }
 
-export const NO_TRANSCRIPT: Transcript = { items: [], rows: [], nested: new Map(), waiting: [] };
+export interface Run {
+  positions: number[];
+  open: boolean;
+}
+
+const FEWEST_CALLS_IN_RUN = 3;
+/** Without a limit, a chat of nothing but calls would be loaded whole to fill one screen. */
+const LONGEST_RUN = 100;
+
+export const NO_TRANSCRIPT: Transcript = {
+  items: [],
+  rows: [],
+  runs: new Map(),
+  shown: new Set(),
+  nested: new Map(),
+  waiting: [],
+};
 
 export const firstPosition = ({ items }: Transcript) => items[0]?.position ?? 0;
 
@@ -53,10 +73,40 @@ export function turnEndingAfter(transcript: Transcript, byEnd: Map<number | null
   return undefined;
 }
 
+/** What was denied or stopped, and a subagent's work, stay in sight. */
+const isFinishedCall = ({ body }: Item) =>
+  body.type === "tool" &&
+  body.action.type !== "subagent" &&
+  (body.status === "done" || body.status === "failed");
+
+/** A run is finished calls and the thinking between them. */
+function foldRuns(items: Item[], shown: ReadonlySet<number>) {
+  const [rows, runs] = [[] as number[], new Map<number, Run>()];
+  let pending: Item[] = [];
+  function endRun() {
+    const length = pending.findLastIndex(isFinishedCall) + 1;
+    const all = pending.map(({ position }) => position);
+    const [positions, [first]] = [all.slice(0, length), all];
+    const open = positions.some((position) => shown.has(position));
+    const folds = first !== undefined && pending.filter(isFinishedCall).length >= FEWEST_CALLS_IN_RUN;
+    if (folds) runs.set(first, { positions, open });
+    rows.push(...(folds && !open ? [first, ...all.slice(length)] : all));
+    pending = [];
+  }
+  for (const item of items) {
+    const joins = isFinishedCall(item) || item.body.type === "thinking";
+    if (pending.length === LONGEST_RUN || (!joins && pending.length > 0)) endRun();
+    if (joins) pending.push(item);
+    else rows.push(item.position);
+  }
+  endRun();
+  return { rows, runs };
+}
+
 /** An item whose subagent's call is not loaded yet gets a row of its own until it is. */
-function arrange(items: Item[], state: ChatState | undefined): Transcript {
+function arrange({ items, state, shown }: Pick<Transcript, "items" | "state" | "shown">): Transcript {
   const first = items[0]?.position ?? 0;
-  const rows: number[] = [];
+  const top: Item[] = [];
   const waiting: number[] = [];
   const nested = new Map<number, number[]>();
   for (const [index, item] of items.entries()) {
@@ -64,10 +114,19 @@ function arrange(items: Item[], state: ChatState | undefined): Transcript {
     if (isRewound(state, position)) continue;
     if (body.type === "request" && !body.outcome) waiting.push(position);
     else if ((body.type === "thinking" && body.text === "") || allows(item, items[index - 1])) continue;
-    else if (parent === null || parent < first) rows.push(position);
+    else if (parent === null || parent < first) top.push(item);
     else if (!nested.get(parent)?.push(position)) nested.set(parent, [position]);
   }
-  return { items, rows, nested, waiting, state };
+  return { items, ...foldRuns(top, shown), shown, nested, waiting, state };
+}
+
+/** Unfolds the run that holds the position, also one that forms later. */
+export const withShown = (transcript: Transcript, position: number) =>
+  arrange({ ...transcript, shown: new Set(transcript.shown).add(position) });
+
+export function withFolded(transcript: Transcript, { positions }: Run) {
+  const shown = new Set([...transcript.shown].filter((position) => !positions.includes(position)));
+  return arrange({ ...transcript, shown });
 }
 
 function appended(body: Body, text: string): Body {
@@ -79,7 +138,7 @@ export function withItem(transcript: Transcript, item: Item): Transcript {
   const { items } = transcript;
   const index = item.position - firstPosition(transcript);
   if (index < 0) return transcript;
-  return arrange(index < items.length ? items.with(index, item) : [...items, item], transcript.state);
+  return arrange({ ...transcript, items: index < items.length ? items.with(index, item) : [...items, item] });
 }
 
 /**
@@ -87,19 +146,19 @@ export function withItem(transcript: Transcript, item: Item): Transcript {
  */
 export function withEarlier(transcript: Transcript, page: Item[]): Transcript {
   if (page.at(-1)?.position !== firstPosition(transcript) - 1) return transcript;
-  return arrange([...page, ...transcript.items], transcript.state);
+  return arrange({ ...transcript, items: [...page, ...transcript.items] });
 }
 
 function withState(transcript: Transcript, state: ChatState): Transcript {
   const same = JSON.stringify(state.rewound) === JSON.stringify(transcript.state?.rewound);
-  return same ? { ...transcript, state } : arrange(transcript.items, state);
+  return same ? { ...transcript, state } : arrange({ ...transcript, state });
 }
 
 export function applyChatEvent(transcript: Transcript, event: ChatEvent): Transcript {
   switch (event.type) {
     case "snapshot":
       if (event.resumed) return withState(event.items.reduce(withItem, transcript), event.state);
-      return arrange(event.items, event.state);
+      return arrange({ ...transcript, items: event.items, state: event.state });
     case "item":
       return withItem(transcript, event.item);
     case "append": {

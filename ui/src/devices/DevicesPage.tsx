@@ -1,7 +1,7 @@
 /** Settings → Devices. The computer lists and manages them; a device sees only itself. */
 
 import "./devices.css";
-import { CircleAlert, Plus, Smartphone } from "lucide-react";
+import { CircleAlert, Pencil, Plus, Smartphone } from "lucide-react";
 import { useEffect, useState } from "react";
 import { useReins } from "../app/context";
 import { DEVICE_ACCESSES, type Device, type DeviceList, type DeviceEndpoint } from "../generated/host";
@@ -9,8 +9,10 @@ import { useCall } from "../host/useCall";
 import { useCan } from "../host/useCan";
 import { CopyButton } from "../kit/Copy";
 import { Empty } from "../kit/Empty";
+import { IconButton } from "../kit/IconButton";
 import { Picker } from "../kit/Menu";
 import { Confirm } from "../kit/Modal";
+import { RenameDialog } from "../kit/RenameDialog";
 import { spellOut } from "../kit/Visible";
 import { TimeLabel } from "../kit/TimeLabel";
 import { Setting } from "../settings/Setting";
@@ -109,6 +111,8 @@ function DeviceRow({
 }) {
   const { run } = useReins();
   const [revoking, setRevoking] = useState(false);
+  const [renaming, setRenaming] = useState(false);
+  const renames = useCan("rename_device");
   const shown = spellOut(name);
   return (
     <li className="device">
@@ -129,6 +133,9 @@ function DeviceRow({
         }
       >
         <div className="setting-tools">
+          {renames && (
+            <IconButton icon={Pencil} label={`Rename ${shown}`} onClick={() => setRenaming(true)} />
+          )}
           <Picker
             className="outlined"
             align="end"
@@ -142,6 +149,16 @@ function DeviceRow({
           </button>
         </div>
       </Setting>
+      {renaming && (
+        <RenameDialog
+          title="Rename device"
+          label="Name"
+          kept={`name.${id}`}
+          name={name}
+          onRename={(name) => run("rename_device", { device: id, name })}
+          onClose={() => setRenaming(false)}
+        />
+      )}
       {revoking && (
         <Confirm
           title={`Revoke ${shown}?`}

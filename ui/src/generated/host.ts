@@ -426,9 +426,10 @@ finished: number | null, };
 export type ClaimChecks = { task: string, };
 
 /**
- * True for the first caller only, so that one window of many announces a request.
+ * True for the first caller only, so that one window of many announces a request. With no `position`,
+ * it is about the end of the session's last turn.
  */
-export type ClaimNotification = { session: string, position: number, };
+export type ClaimNotification = { session: string, position?: number | null, };
 
 /**
  * Fetches, removes the project's merged tasks with their branches, and returns them.
@@ -1481,7 +1482,11 @@ push_key: string, };
 /**
  * What a device posts to `/pair`. It gets a [`Paired`], or an [`Error`](crate::Error).
  */
-export type PairRequest = { code: string, name: string, };
+export type PairRequest = { code: string, name: string, 
+/**
+ * The token of an earlier pairing, which this one replaces.
+ */
+replaces?: string, };
 
 export type Paired = { token: string, };
 
@@ -1788,6 +1793,8 @@ export type RemoveSession = { session: string, };
  */
 export type RemoveTask = { task: string, force: boolean, };
 
+export type RenameDevice = { device: string, name: string, };
+
 /**
  * An empty name gives it its folder's again.
  */
@@ -2011,6 +2018,10 @@ title: string, status: Status,
  * A turn has ended since a window last showed it.
  */
 unread: boolean, 
+/**
+ * When the turn that is under way began.
+ */
+turn_began?: number, 
 /**
  * Why it failed.
  */
@@ -2247,6 +2258,10 @@ start: string,
  * The last of its commits whose changes are known to have reached the base, if only as part of a squash.
  */
 landed?: string, 
+/**
+ * Its changed lines, as of its last turn or review. Absent where there are none.
+ */
+lines?: LineCounts, 
 /**
  * The link that the remote last printed for a push, which usually leads to a pull request.
  */
@@ -2587,6 +2602,7 @@ export type Commands = {
   list_devices: { params: ListDevices, result: DeviceList },
   watch_devices: { params: WatchDevices, result: null },
   set_device_access: { params: SetDeviceAccess, result: null },
+  rename_device: { params: RenameDevice, result: null },
   revoke_device: { params: RevokeDevice, result: null },
   report_presence: { params: ReportPresence, result: null },
   get_own_device: { params: GetOwnDevice, result: OwnDevice },
@@ -2932,6 +2948,7 @@ export const ACCESS_NEEDED: Record<keyof Commands, Access> = {
   "remove_project": "control",
   "remove_session": "control",
   "remove_task": "control",
+  "rename_device": "owner",
   "rename_project": "control",
   "rename_session": "control",
   "rename_task": "control",

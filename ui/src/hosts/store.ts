@@ -4,10 +4,11 @@ import { createStore } from "zustand";
 import { createReins, type Reins } from "../app/context";
 import { isRecord, parseSaved } from "../app/saved";
 import { windowWide } from "../app/view";
-import type { InboxItem } from "../generated/host";
+import type { InboxItem, Session } from "../generated/host";
 import type { Platform, RemoteHost } from "../platform/types";
 import { shareTerminalColours } from "../terminal/colours";
 import { platformFor } from "./platform";
+import { isReadyToReview } from "../session/describe";
 
 export interface HostRequest {
   reins: Reins;
@@ -22,6 +23,8 @@ export interface Hosts {
   active: Reins;
   /** The requests of all of them, oldest first. */
   waiting: HostRequest[];
+  /** The sessions that are ready to review, newest first. */
+  ready: { reins: Reins; session: Session }[];
 }
 
 /** Starts connecting to each. None of them waits for another. */
@@ -34,7 +37,7 @@ export function createHosts(platform: Platform) {
     ...platform,
     layout: { read: platform.layout.read, write: (text) => save(parseSaved(text)) },
   });
-  const hosts = createStore<Hosts>(() => ({ own, all: [own], active: own, waiting: [] }));
+  const hosts = createStore<Hosts>(() => ({ own, all: [own], active: own, waiting: [], ready: [] }));
 
   function gather() {
     const waiting = hosts
@@ -43,7 +46,22 @@ export function createHosts(platform: Platform) {
     hosts.setState({ waiting: waiting.sort((a, b) => a.item.asked - b.item.asked) });
   }
 
+  function gatherReady() {
+    const { all, ready: before } = hosts.getState();
+    const ready = all.flatMap((reins) => {
+      const { sessions = [], tasks = [] } = reins.app.getState() ?? {};
+      const isRemoved = (id: string | null) => tasks.some((it) => it.id === id && it.state === "removed");
+      return sessions
+        .filter((it) => isReadyToReview(it) && !isRemoved(it.task))
+        .map((session) => ({ reins, session }));
+    });
+    ready.sort((a, b) => b.session.updated - a.session.updated);
+    if (ready.length !== before.length || ready.some(({ session }, at) => session !== before[at]?.session))
+      hosts.setState({ ready });
+  }
+
   function join(reins: Reins) {
+    reins.app.subscribe(gatherReady);
     reins.inbox.subscribe((now, before) => now.items !== before.items && gather());
     reins.view.subscribe((now, before) => {
       const { all } = hosts.getState();
@@ -73,6 +91,7 @@ export function createHosts(platform: Platform) {
     const all = [own, ...remotes.map((remote) => kept(remote) ?? reach(remote))];
     hosts.setState({ all, active: all.includes(before.active) ? before.active : own });
     gather();
+    gatherReady();
   }
 
   join(own);

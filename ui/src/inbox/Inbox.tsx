@@ -1,4 +1,4 @@
-/** Every request that waits on any host, oldest first, each as the card that its session shows. */
+/** Every request that waits on any host, oldest first, each as the card that its session shows, and then the finished turns. */
 
 import "./inbox.css";
 import { ArrowUpRight, CircleAlert, Inbox as InboxIcon } from "lucide-react";
@@ -18,6 +18,7 @@ import { ModeInForce } from "../modes/ModeInForce";
 import { titleOf } from "../session/describe";
 import { useInView } from "./hooks";
 import { NotificationOffer } from "./NotificationSetting";
+import { Ready } from "./Ready";
 import { keyOf } from "./store";
 
 export function Inbox() {
@@ -25,6 +26,7 @@ export function Inbox() {
   const { inbox } = useReins();
   const loaded = useStore(inbox, (state) => state.items !== undefined);
   const items = useHosts(({ waiting }) => waiting);
+  const ready = useHosts(({ ready }) => ready);
   const error = useStore(inbox, (state) => state.error);
   return (
     <>
@@ -38,16 +40,17 @@ export function Inbox() {
         <Empty icon={CircleAlert} title="The inbox could not be opened" text={error.message} />
       ) : !loaded && items.length === 0 ? (
         <p className="loading">Loading…</p>
-      ) : items.length === 0 ? (
+      ) : items.length + ready.length === 0 ? (
         <Empty
           icon={InboxIcon}
           title="Nothing needs you"
-          text="When an agent asks for something, in any chat or terminal, it waits for you here."
+          text="When an agent asks for something or finishes, in any chat or terminal, it waits for you here."
         >
           <NotificationOffer />
         </Empty>
       ) : (
         <div className="inbox">
+          {items.length === 0 && <p className="inbox-calm muted">Nothing needs your answer.</p>}
           <ol aria-label="Requests">
             {items.map(({ reins, item }, index) => (
               <ReinsContext key={`${reins.name} ${keyOf(item)}`} value={reins}>
@@ -55,6 +58,7 @@ export function Inbox() {
               </ReinsContext>
             ))}
           </ol>
+          {ready.length > 0 && <Ready ready={ready} />}
         </div>
       )}
     </>

@@ -35,7 +35,7 @@ export function NotificationSetting() {
       ? "This browser cannot show notifications for this page."
       : permission === "denied"
         ? "Your browser blocks them. Allow notifications in its settings for this site, then turn this on."
-        : "When an agent needs you and you are not looking at its request. For this device.";
+        : "When an agent needs you or has finished, and you are not looking at it. For this device.";
   return (
     <Setting name="Notifications" text={text}>
       {permission && <OnOff label="Notifications" value={on} onPick={turn} />}

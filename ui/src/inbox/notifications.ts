@@ -1,4 +1,4 @@
-/** Tells the person of a request that they are not looking at. The host lets only one window do so. */
+/** Tells the person of a request, or a finished turn, that they are not looking at. The host lets only one window do so. */
 
 import { useEffect, useEffectEvent } from "react";
 import { useReins, type Reins } from "../app/context";
@@ -6,11 +6,11 @@ import { describeRequest } from "../chat/requests/describe";
 import { alertHere, prepareAlerts } from "../devices/alert";
 import { reportPresence } from "../devices/presence";
 import { getsPush, pushes, subscribe } from "../devices/push";
-import type { InboxItem } from "../generated/host";
+import type { InboxItem, Session } from "../generated/host";
 import { shortPath } from "../kit/paths";
 import { spellOut } from "../kit/Visible";
 import type { Platform } from "../platform/types";
-import { titleOf } from "../session/describe";
+import { isReadyToReview, titleOf } from "../session/describe";
 import { useGoToRequest } from "./hooks";
 import { isInView, keyOf } from "./store";
 
@@ -26,37 +26,70 @@ export const notifies = ({ notifier, preferences }: Platform) =>
 const brief = (text: string) =>
   spellOut(text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text).toWellFormed();
 
-function word({ app, host }: Reins, item: InboxItem) {
-  const { sessions = [], agents = [] } = app.getState() ?? {};
-  const session = sessions.find(({ id }) => id === item.session);
+interface News {
+  session: string;
+  /** Of the request. Absent for the end of a turn. */
+  position?: number;
+  /** What the agent does, as in "needs you". */
+  what: string;
+  body: string;
+  isInView(): boolean;
+  onClick(): void;
+}
+
+const sessionOf = ({ app }: Reins, id: string) => app.getState()?.sessions.find((it) => it.id === id);
+
+function headline(reins: Reins, news: News) {
+  const session = sessionOf(reins, news.session);
+  const agents = reins.app.getState()?.agents ?? [];
   const agent = agents.find(({ info }) => info.id === session?.agent)?.info.name ?? "An agent";
-  const { question, subject } = describeRequest(item.request, (path) =>
-    shortPath(path, session?.folder ?? "", host.link.getState().info?.home),
+  return `${agent} ${news.what}${session ? `: ${titleOf(session)}` : ""}`;
+}
+
+function newsOfRequest(reins: Reins, item: InboxItem, onClick: () => void): News {
+  const { session, position, request } = item;
+  const { question, subject } = describeRequest(request, (path) =>
+    shortPath(path, sessionOf(reins, session)?.folder ?? "", reins.host.link.getState().info?.home),
   );
+  const body = `${question}\n${subject}`.trim();
   return {
-    title: brief(session ? `${agent} needs you: ${titleOf(session)}` : `${agent} needs you`),
-    body: brief(`${question}\n${subject}`.trim()),
+    session,
+    position,
+    what: "needs you",
+    body,
+    onClick,
+    isInView: () => isInView(reins.inbox.getState(), session),
   };
 }
 
-/** Returns a function to call once the request has ended. */
-function announce(reins: Reins, item: InboxItem, onClick: () => void) {
-  const { host, platform, inbox } = reins;
-  const { session, position } = item;
+function newsOfTurn({ inbox, show }: Reins, { id, status, error }: Session): News {
+  return {
+    session: id,
+    what: status === "failed" ? "failed" : "has finished",
+    body: error?.message ?? "Ready to review.",
+    isInView: () => isInView(inbox.getState(), id),
+    onClick: () => show({ type: "session", id }),
+  };
+}
+
+/** Returns a function to call once it is no longer news. */
+function announce(reins: Reins, news: News) {
+  const { host, platform } = reins;
+  const { session, position } = news;
   const claim = () => host.call("claim_notification", { session, position }).catch(() => false);
-  const looking = () => document.hasFocus() && isInView(inbox.getState(), session);
+  const looking = () => document.hasFocus() && news.isInView();
   let ended = false;
   let takeBack: (() => void) | undefined;
 
   async function notify() {
     if (ended || !notifies(platform) || !(await claim()) || ended || looking()) return;
-    const { title, body } = word(reins, item);
-    takeBack = platform.notifier?.show(title, body, onClick);
+    takeBack = platform.notifier?.show(brief(headline(reins, news)), brief(news.body), news.onClick);
   }
 
-  // A phone alerts even when it shows the request, since nobody may be looking at it.
   if (platform.paired) {
-    if (!getsPush(reins) && platform.preferences.get(NOTIFY) !== "false") alertHere().catch(console.warn);
+    // A phone alerts even when it shows a request, since nobody may be looking at it.
+    const isWanted = platform.preferences.get(NOTIFY) !== "false" && (position !== undefined || !looking());
+    if (isWanted && !getsPush(reins)) alertHere().catch(console.warn);
   } else if (looking()) void claim();
   else setTimeout(() => notify().catch(console.warn), HEAD_START_MS);
   return () => {
@@ -76,18 +109,36 @@ export function useNotifications() {
     return () => stops.forEach((stop) => stop());
   }, [reins]);
   useEffect(() => {
-    const announced = new Map<string, () => void>();
-    return reins.inbox.subscribe(({ items }, { items: before }) => {
-      // What was already waiting when the window opened is no news.
-      if (!items || !before || items === before) return;
-      const [open, known] = [new Set(items.map(keyOf)), new Set(before.map(keyOf))];
-      for (const item of items.filter((item) => !known.has(keyOf(item)))) {
-        const end = announce(reins, item, () => goTo(item));
-        announced.set(keyOf(item), end);
-      }
-      for (const [key, end] of announced) {
-        if (!open.has(key) && announced.delete(key)) end();
-      }
-    });
+    const requests = announcer(reins, keyOf, (item: InboxItem) =>
+      newsOfRequest(reins, item, () => goTo(item)),
+    );
+    const turns = announcer(
+      reins,
+      ({ id }: Session) => id,
+      (session) => newsOfTurn(reins, session),
+    );
+    const stops = [
+      reins.inbox.subscribe(({ items }, before) => items !== before.items && requests(items, before.items)),
+      reins.app.subscribe((now, before) => {
+        if (now?.sessions !== before?.sessions)
+          turns(now?.sessions.filter(isReadyToReview), before?.sessions.filter(isReadyToReview));
+      }),
+    ];
+    return () => stops.forEach((stop) => stop());
   }, [reins]);
+}
+
+/** Announces each entry that joins a list, and takes that back when it leaves. */
+function announcer<Entry>(reins: Reins, key: (entry: Entry) => string, news: (entry: Entry) => News) {
+  const announced = new Map<string, () => void>();
+  return (entries?: Entry[], before?: Entry[]) => {
+    // What was already waiting when the window opened is no news.
+    if (!entries || !before) return;
+    const [open, known] = [new Set(entries.map(key)), new Set(before.map(key))];
+    for (const entry of entries.filter((entry) => !known.has(key(entry))))
+      announced.set(key(entry), announce(reins, news(entry)));
+    for (const [key, end] of announced) {
+      if (!open.has(key) && announced.delete(key)) end();
+    }
+  };
 }

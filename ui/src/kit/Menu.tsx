@@ -4,6 +4,7 @@ import { Menu } from "@base-ui/react/menu";
 import { Check, ChevronDown, Ellipsis, type LucideIcon } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
 import { useNarrow } from "../app/media";
+import { usePaletteActions } from "../palette/actions";
 import { MenuSheet } from "./MenuSheet";
 import { OptionText } from "./OptionText";
 
@@ -129,6 +130,8 @@ export function Picker<Value>(props: PickerProps<Value>) {
 interface ActionMenuProps {
   label: string;
   actions: Action[];
+  /** With this, which names what they act on, the actions are in the palette too. */
+  about?: string;
   icon?: LucideIcon;
   className?: string;
   align?: "start" | "end";
@@ -137,10 +140,12 @@ interface ActionMenuProps {
 export function ActionMenu({
   label,
   actions,
+  about,
   icon: Icon = Ellipsis,
   className = "",
   align = "end",
 }: ActionMenuProps) {
+  usePaletteActions(about, actions);
   const narrow = useNarrow();
   const trigger = { className: `icon-button ${className}`, "aria-label": label, children: <Icon /> };
   if (actions.length === 0) return null;

@@ -4,7 +4,7 @@ import "./markdown.css";
 import { Square, SquareCheck } from "lucide-react";
 import type { Element, Root } from "hast";
 import type { Nodes } from "mdast";
-import { memo, type ReactNode } from "react";
+import { createContext, memo, use, type ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import rehypeSanitize from "rehype-sanitize";
 import remarkGfm from "remark-gfm";
@@ -16,6 +16,7 @@ import { Boundary } from "../kit/Boundary";
 import { CopyButton } from "../kit/Copy";
 import { RenderWhenNear } from "../kit/RenderWhenNear";
 import { splitBlocks, type Block } from "./blocks";
+import { Diagram } from "./Diagram";
 import { Highlighted } from "./Highlighted";
 
 const SCREEN_PX = 1200;
@@ -55,6 +56,29 @@ function Link({ href = "", children }: { href?: string; children: ReactNode }) {
   );
 }
 
+/** Whether the block is still being written. */
+const Unfinished = createContext(false);
+
+function CodeBlock({ code, language }: { code: string; language?: string }) {
+  const draws = !use(Unfinished) && language === "mermaid";
+  const text = (
+    <pre tabIndex={0}>
+      <code>
+        <Highlighted code={code} language={language} />
+      </code>
+    </pre>
+  );
+  return (
+    <div className="code-block">
+      <header>
+        {language ?? "text"}
+        <CopyButton text={code} label="Copy code" />
+      </header>
+      {draws ? <Diagram code={code}>{text}</Diagram> : text}
+    </div>
+  );
+}
+
 const COMPONENTS: Components = {
   a: ({ href, children }) => <Link href={href}>{children}</Link>,
   img: ({ src, alt }) => <Link href={src}>[image{alt && `: ${alt}`}]</Link>,
@@ -74,19 +98,7 @@ const COMPONENTS: Components = {
       .join("")
       .replace(/\n$/, "");
     const language = /language-(\S+)/.exec(String(element.properties.className))?.[1];
-    return (
-      <div className="code-block">
-        <header>
-          {language ?? "text"}
-          <CopyButton text={code} label="Copy code" />
-        </header>
-        <pre tabIndex={0}>
-          <code>
-            <Highlighted code={code} language={language} />
-          </code>
-        </pre>
-      </div>
-    );
+    return <CodeBlock code={code} language={language} />;
   },
 };
 
@@ -96,13 +108,15 @@ const BlockView = memo(function BlockView({ text, kind, unfinished }: Block & { 
   const mend = unfinished && kind === "prose";
   return (
     <Boundary fallback={plain}>
-      <ReactMarkdown
-        remarkPlugins={[remarkGfm, () => keepHtmlAsText]}
-        rehypePlugins={unfinished ? [rehypeSanitize] : [rehypeSanitize, () => markPaths]}
-        components={COMPONENTS}
-      >
-        {mend ? remend(text, { linkMode: "text-only", katex: false, htmlTags: false }) : text}
-      </ReactMarkdown>
+      <Unfinished value={unfinished}>
+        <ReactMarkdown
+          remarkPlugins={[remarkGfm, () => keepHtmlAsText]}
+          rehypePlugins={unfinished ? [rehypeSanitize] : [rehypeSanitize, () => markPaths]}
+          components={COMPONENTS}
+        >
+          {mend ? remend(text, { linkMode: "text-only", katex: false, htmlTags: false }) : text}
+        </ReactMarkdown>
+      </Unfinished>
     </Boundary>
   );
 });

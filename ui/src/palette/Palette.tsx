@@ -1,4 +1,4 @@
-/** The command palette: the commands on offer here, and every host's sessions, tasks and projects. */
+/** The command palette: the commands and actions on offer here, and every host's sessions, tasks and projects. */
 
 import { ChevronRight, Folder, GitBranch, Server, TextSearch } from "lucide-react";
 import { useState, type ReactNode } from "react";
@@ -10,6 +10,7 @@ import { useHosts } from "../hosts/context";
 import { projectName } from "../kit/paths";
 import { describeStatus, titleOf } from "../session/describe";
 import { StatusIcon, Unread } from "../session/Status";
+import { offeredActions } from "./actions";
 import { Finder } from "./Finder";
 import { rank } from "./rank";
 
@@ -32,6 +33,7 @@ export function Palette() {
   const [query, setQuery] = useState("");
   // As of the moment that it opened, so that no row moves under the person's finger.
   const [listed] = useState(() => hosts.map(entriesOf));
+  const [offered] = useState(() => [...offeredActions]);
   const typed = query.trim();
 
   const commands = COMMAND_IDS.filter((id) => id !== "palette" && handlers.has(id)).map(
@@ -41,6 +43,15 @@ export function Palette() {
       end: <ShortcutKeys shortcuts={shortcutsOf(id, keys)} />,
       run: () => perform(id),
     }),
+  );
+  const actions = offered.flatMap(({ about, actions }) =>
+    actions.map(({ icon: Icon, label, run }): PaletteItem => ({
+      icon: <Icon />,
+      name: label,
+      context: about,
+      end: null,
+      run,
+    })),
   );
   const sessions = listed.flatMap(({ sessions }) => sessions).sort((a, b) => b.updated - a.updated);
   const places = listed.flatMap(({ places }) => places);
@@ -52,7 +63,7 @@ export function Palette() {
   };
 
   const entries = typed
-    ? [...best([...commands, ...places, ...sessions], typed), search]
+    ? [...best([...commands, ...places, ...sessions, ...actions], typed), search]
     : [...sessions.slice(0, RECENT), ...commands];
   return (
     <Finder
@@ -76,18 +87,23 @@ export function Palette() {
 }
 
 function entriesOf({ app, show, name: host }: Reins) {
-  const listed = app.getState() ?? { tasks: [], sessions: [], projects: [] };
+  const listed = app.getState() ?? { tasks: [], sessions: [], projects: [], agents: [] };
   const within = (...parts: (string | undefined)[]) => [host, ...parts].filter(Boolean).join(" › ");
   const tasks = new Map(
     listed.tasks.filter(({ state }) => state !== "removed").map((task) => [task.id, task]),
   );
+  const agents = new Map(listed.agents.map(({ info }) => [info.id, info.name]));
   const sessions = listed.sessions
     .filter(({ task }) => !task || tasks.has(task))
     .map((session) => ({
       updated: session.updated,
       icon: <StatusIcon session={session} />,
       name: titleOf(session),
-      context: within(projectName(listed.projects, session.project), tasks.get(session.task ?? "")?.name),
+      context: within(
+        projectName(listed.projects, session.project),
+        tasks.get(session.task ?? "")?.name,
+        agents.get(session.agent),
+      ),
       end: (
         <>
           {session.unread && <Unread />}

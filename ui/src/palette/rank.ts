@@ -1,6 +1,8 @@
+const plain = (text: string) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+
 /** How well a name answers what was typed: 0 for not at all. Every word has to be in the name or its context. */
 export function rank(query: string, name: string, context = "") {
-  const [wanted, text, rest] = [query.trim().toLowerCase(), name.toLowerCase(), context.toLowerCase()];
+  const [wanted, text, rest] = [plain(query.trim()), plain(name), plain(context)];
   if (text.startsWith(wanted)) return 6;
   const words = text.split(/[^\p{L}\p{N}]+/u);
   const initials = words.map((word) => word[0] ?? "").join("");

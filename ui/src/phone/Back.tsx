@@ -2,7 +2,7 @@ import { ChevronLeft } from "lucide-react";
 import { useStore } from "zustand";
 import { useReins, useView } from "../app/context";
 import { sessionInFocus } from "../app/view";
-import { goBack } from "./history";
+import { goBack } from "../app/history";
 
 /** Leaves a session. It counts the requests of the others, since the navigation bar is out of sight. */
 export function Back() {

@@ -35,9 +35,8 @@ export function pairedPage(): PairedPage {
   return {
     code: takeFromLink("pair"),
     async pair(request) {
-      const response = await fetch("/pair", { method: "POST", body: JSON.stringify(request) }).catch(
-        () => null,
-      );
+      const body = JSON.stringify({ ...request, replaces: localStorage.getItem(TOKEN) ?? undefined });
+      const response = await fetch("/pair", { method: "POST", body }).catch(() => null);
       const answer: Paired | HostError = (await response?.json().catch(() => null)) ?? UNREACHABLE;
       if (!("token" in answer)) throw answer;
       localStorage.setItem(TOKEN, answer.token);

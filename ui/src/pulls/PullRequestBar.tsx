@@ -1,13 +1,14 @@
 /** A task's pull request, under its changes: how it stands, and the next thing to do about it. */
 
 import "./pulls.css";
-import { Archive, GitMerge, GitPullRequestCreate, RotateCw, SendHorizontal } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
+import { Archive, Check, GitMerge, GitPullRequestCreate, RotateCw, SendHorizontal } from "lucide-react";
+import { useEffect, useState } from "react";
 import { useReins } from "../app/context";
 import type { Changes, Feedback, MergeObstacle, PullRequest, Task } from "../generated/host";
 import { useCan } from "../host/useCan";
 import { IconButton } from "../kit/IconButton";
 import { steady } from "../kit/steady";
+import { usePaletteActions } from "../palette/actions";
 import type { Work } from "../pending/hooks";
 import { useRecipient } from "../review/useRecipient";
 import { count } from "../tasks/words";
@@ -31,12 +32,19 @@ interface Props {
 export function PullRequestBar({ task, changes, work }: Props) {
   const [creating, setCreating] = useState(false);
   const pull = task.pull_request;
-  if (!useCan("create_pull_request")) return null;
+  const allowed = useCan("create_pull_request");
   const hasWork = changes.ahead > 0 || changes.uncommitted > 0;
+  const creates = hasWork && !(task.fork && task.source?.kind === "pull_request") && !(pull && isOpen(pull));
+  usePaletteActions("Changes", [
+    allowed &&
+      creates &&
+      !work.doing && { label: "New pull request…", icon: GitPullRequestCreate, run: () => setCreating(true) },
+  ]);
+  if (!allowed) return null;
   return (
     <>
       {pull && <Standing task={task} pull={pull} hasWork={hasWork} work={work} />}
-      {hasWork && !(task.fork && task.source?.kind === "pull_request") && !(pull && isOpen(pull)) && (
+      {creates && (
         <button
           type="button"
           className="button quiet"
@@ -82,12 +90,24 @@ function Standing({
   const tidy = () =>
     work.run("Tidying up", async () => ({ text: await host.call("tidy_pull_request", params) }));
 
-  const action = (label: string, run: () => unknown, icon?: ReactNode) => (
-    <button key={label} ref={steady} type="button" className="button small" disabled={busy} onClick={run}>
-      {icon}
-      {label}
-    </button>
-  );
+  const actions = [
+    hasFailed && {
+      label: "Send the failure",
+      icon: SendHorizontal,
+      run: () => send("failed_checks", "The agent has the failure."),
+    },
+    isOpen(pull) &&
+      pull.comments > 0 && {
+        label: `Send ${count(pull.comments, "review comment")}`,
+        icon: SendHorizontal,
+        run: () => send("comments", "The agent has the review's comments."),
+      },
+    pull.state === "draft" && { label: "Mark as ready", icon: Check, run: markReady },
+    pull.state === "open" && { label: "Merge on GitHub…", icon: GitMerge, run: () => setDialog("merge") },
+    pull.state === "merged" && !hasWork && { label: "Tidy up", icon: Archive, run: tidy },
+  ].filter((action) => !!action);
+  usePaletteActions(busy ? undefined : `Pull request #${pull.number}`, actions);
+
   return (
     <section className="pull" aria-label="Pull request">
       <header>
@@ -122,22 +142,19 @@ function Standing({
       </ul>
       {pull.stale && <p className="muted">This may be out of date. {pull.stale}</p>}
       <div className="pull-actions">
-        {hasFailed &&
-          action(
-            "Send the failure",
-            () => send("failed_checks", "The agent has the failure."),
-            <SendHorizontal />,
-          )}
-        {isOpen(pull) &&
-          pull.comments > 0 &&
-          action(
-            `Send ${count(pull.comments, "review comment")}`,
-            () => send("comments", "The agent has the review's comments."),
-            <SendHorizontal />,
-          )}
-        {pull.state === "draft" && action("Mark as ready", markReady)}
-        {pull.state === "open" && action("Merge on GitHub…", () => setDialog("merge"), <GitMerge />)}
-        {pull.state === "merged" && !hasWork && action("Tidy up", tidy, <Archive />)}
+        {actions.map(({ label, icon: Icon, run }) => (
+          <button
+            key={label}
+            ref={steady}
+            type="button"
+            className="button small"
+            disabled={busy}
+            onClick={run}
+          >
+            <Icon />
+            {label}
+          </button>
+        ))}
       </div>
       {dialog === "details" && <DetailsDialog task={task} pull={pull} onClose={close} />}
       {dialog === "merge" && <MergeDialog task={task} pull={pull} work={work} onClose={close} />}

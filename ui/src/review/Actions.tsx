@@ -13,6 +13,7 @@ import type { Changes, Merge, Task, Update } from "../generated/host";
 import { useCan } from "../host/useCan";
 import { ActionMenu } from "../kit/Menu";
 import { splitPath } from "../kit/paths";
+import { usePaletteActions } from "../palette/actions";
 import { useWork, type Work } from "../pending/hooks";
 import type { Outcome } from "../pending/work";
 import { removalProblems } from "../tasks/removal";
@@ -94,6 +95,22 @@ export function Actions({ folder, task, changes, work }: Props) {
       text: `Pushed to ${await host.call("push_branch", { folder, accepted })}.`,
     }));
 
+  function startPush() {
+    work.dismiss();
+    void pushing.run("Pushing", push);
+  }
+
+  const [pushes, commits, merges] = [
+    !busy && !pushing.doing,
+    !busy && dirty,
+    !busy && (dirty || changes.ahead > 0),
+  ];
+  usePaletteActions("Changes", [
+    pushes && { label: "Push", icon: ArrowUpFromLine, run: startPush },
+    commits && { label: "Commit…", icon: GitCommitHorizontal, run: () => setDialog("commit") },
+    task && merges && { label: "Merge…", icon: GitMerge, run: () => setDialog("merge") },
+  ]);
+
   function submit(wish: Wish) {
     setDialog(undefined);
     void (task && dialog === "merge"
@@ -112,21 +129,14 @@ export function Actions({ folder, task, changes, work }: Props) {
           onHandOver={task && (() => work.run("Sending", () => handOver(task)))}
         />
       )}
-      <button
-        type="button"
-        className="button quiet"
-        disabled={busy || !!pushing.doing}
-        onClick={() => {
-          work.dismiss();
-          void pushing.run("Pushing", push);
-        }}
-      >
+      <button type="button" className="button quiet" disabled={!pushes} onClick={startPush}>
         <ArrowUpFromLine />
         Push
       </button>
       {task && !changes.merging && (
         <ActionMenu
           label={`Update from ${task.base}`}
+          about="Update"
           icon={ArrowDownToLine}
           align="start"
           actions={[
@@ -146,19 +156,14 @@ export function Actions({ folder, task, changes, work }: Props) {
       <button
         type="button"
         className="button push-right"
-        disabled={busy || !dirty}
+        disabled={!commits}
         onClick={() => setDialog("commit")}
       >
         <GitCommitHorizontal />
         Commit…
       </button>
       {task && (
-        <button
-          type="button"
-          className="button"
-          disabled={busy || (!dirty && changes.ahead === 0)}
-          onClick={() => setDialog("merge")}
-        >
+        <button type="button" className="button" disabled={!merges} onClick={() => setDialog("merge")}>
           <GitMerge />
           Merge…
         </button>

@@ -34,6 +34,8 @@ const AHEAD = 8;
 export interface Place {
   path: string;
   row?: string;
+  /** How many pixels of that row had scrolled out of sight. */
+  offset?: number;
 }
 
 /** For several files, each under a head that stays at the top while its file is in view. */
@@ -69,7 +71,12 @@ export function Diffs({ label, reviewing, scope, files, split, heads }: Props) {
   const selection = useSelection(rows, ({ path, diff }, span) => comments.add(path, diff.lines, span));
 
   // The row with the focus stays drawn wherever the person scrolls, or the keyboard would lose its place.
-  const [held, hold] = useState<{ key: string; block?: ScrollLogicalPosition; focus?: boolean }>();
+  const [held, hold] = useState<{
+    key: string;
+    block?: ScrollLogicalPosition;
+    focus?: boolean;
+    offset?: number;
+  }>();
   const heldAt = useMemo(() => (held ? rows.findIndex(({ key }) => key === held.key) : -1), [rows, held]);
   const headsAt = useMemo(() => indexHeads(rows), [rows]);
   const scroller = useRef<HTMLDivElement>(null);
@@ -104,8 +111,8 @@ export function Diffs({ label, reviewing, scope, files, split, heads }: Props) {
     void comparisons.want(open(files.slice(from, to)), open(near));
   }, [comparisons, online, files, folded, first, last, loaded]);
 
-  const goTo = (index: number, block: ScrollLogicalPosition, focus = true) =>
-    hold({ key: rows[index]?.key ?? "", block, focus });
+  const goTo = (index: number, block: ScrollLogicalPosition, focus = true, offset = 0) =>
+    hold({ key: rows[index]?.key ?? "", block, focus, offset });
   const arrive = useEffectEvent((block: ScrollLogicalPosition) => {
     const view = scroller.current;
     const row = view?.querySelector<HTMLElement>(`[data-index="${heldAt}"]`);
@@ -116,7 +123,7 @@ export function Diffs({ label, reviewing, scope, files, split, heads }: Props) {
     // A head that has stuck is not where its file begins.
     const start = Math.ceil(list.measurementsCache[heldAt]?.start ?? 0);
     if (block === "start" || (rows[heldAt]?.type === "head" && start < view.scrollTop))
-      view.scrollTop = start;
+      view.scrollTop = start + (held?.offset ?? 0);
     else row.scrollIntoView({ block });
   });
   // No row is drawn until the view has been measured.
@@ -131,9 +138,12 @@ export function Diffs({ label, reviewing, scope, files, split, heads }: Props) {
     reach({ target, hasRow });
     const row = hasRow ? rows.findIndex(({ key }) => key === target.row) : -1;
     const index = row >= 0 ? row : headsAt.get(target?.path);
-    if (index !== undefined) goTo(index, "start", target?.row === undefined);
+    if (index !== undefined) goTo(index, "start", target?.row === undefined, row >= 0 ? target?.offset : 0);
   }
-  const leave = useEffectEvent(() => first && heads?.onLeave({ path: first.path, row: rows[top]?.key }));
+  const leave = useEffectEvent(() => {
+    const offset = (list.scrollOffset ?? 0) - (list.measurementsCache[top]?.start ?? 0);
+    if (first) heads?.onLeave({ path: first.path, row: rows[top]?.key, offset });
+  });
   useEffect(() => () => leave(), []);
   const report = useEffectEvent((path: string) => heads?.onTop(path));
   const topPath = first?.path;

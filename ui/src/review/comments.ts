@@ -72,11 +72,16 @@ export function anchorAt(lines: DiffLine[], [from, to]: Span): Anchor | undefine
   return { ...spot(last), range: { first: spot(first), length: to - from, numbers, quote, removed } };
 }
 
-/** The comment at its lines in a newer diff. */
+/** The comment at its lines in a newer diff. One that has not moved is not stored anew, since another tab may be typing in it. */
 export function moved(comment: Comment, lines: DiffLine[]): Comment {
   const span = place(comment, lines);
   const anchor = span && anchorAt(lines, span);
-  return anchor ? { ...comment, ...anchor, outdated: undefined } : { ...comment, outdated: true };
+  if (!anchor) return { ...comment, outdated: true };
+  const facts = ({ line, around, range }: Anchor) =>
+    JSON.stringify([line.number, line.text, around, range?.numbers, range?.quote]);
+  return !comment.outdated && facts(anchor) === facts(comment)
+    ? comment
+    : { ...comment, ...anchor, outdated: undefined };
 }
 
 export const linesOf = ({ line, range }: Anchor) =>

@@ -10,6 +10,7 @@ import { toHostError } from "../host/errors";
 import { useCall } from "../host/useCall";
 import { IconButton } from "../kit/IconButton";
 import { ActionMenu } from "../kit/Menu";
+import { usePaletteActions } from "../palette/actions";
 import { TrustDialog } from "../trust/TrustDialog";
 import { useProjectRevision } from "../trust/useTrust";
 import { usePorts } from "./usePorts";
@@ -51,6 +52,10 @@ export function RunControls({ folder, task }: { folder: string; task?: Task }) {
       .slice(inBar.length)
       .map((it) => ({ label: `Open port ${it.port}`, icon: ExternalLink, run: () => open(it) })),
   ];
+  usePaletteActions("Scripts", [
+    hasButton && { label: "Run", icon: Play, run: () => start(RUN) },
+    ...actions,
+  ]);
   return (
     <>
       {inBar.map((it) => (

@@ -1,13 +1,15 @@
 /** A space's panes and the dividers between them. Only the tab in view of each is drawn, and so watched. */
 
 import { EyeOff } from "lucide-react";
-import { useEffect, useMemo, useRef, type CSSProperties } from "react";
+import { useEffect, useMemo, useRef, useState, type CSSProperties } from "react";
 import { useReins, useView } from "../app/context";
 import { Divider } from "../app/Divider";
 import { isFallback } from "../app/focus";
 import {
+  fit,
   focusedPane,
   isTool,
+  leastWidth,
   panesOf,
   place,
   resize,
@@ -31,6 +33,7 @@ import { EmptyPane } from "./NewTab";
 import { TabBar } from "./TabBar";
 import { ToolView } from "./tools";
 import { usePaneCommands } from "./usePaneCommands";
+import { useTabDrop } from "./useTabDrop";
 
 const Chat = lazyView(async () => (await import("../chat/Chat")).Chat);
 const Terminal = lazyView(async () => (await import("../terminal/Terminal")).Terminal);
@@ -64,24 +67,36 @@ export function Panes({ space, layout }: { space: SpaceInfo; layout: Layout }) {
     );
   }, [focusRequests]);
 
-  const root = narrow ? { ...focusedPane(layout), tabs: panes.flatMap(({ tabs }) => tabs) } : layout.root;
+  const divided = !narrow && panes.length > 1;
+  const [width, setWidth] = useState(innerWidth);
+  useEffect(() => {
+    const observer = new ResizeObserver(([entry]) => entry && setWidth(entry.contentRect.width));
+    if (divided && frame.current) observer.observe(frame.current);
+    return () => observer.disconnect();
+  }, [divided]);
+
+  const root = narrow
+    ? { ...focusedPane(layout), tabs: panes.flatMap(({ tabs }) => tabs) }
+    : fit(layout.root, width);
   return (
-    <div ref={frame} className="panes">
-      {place(root).map(({ node, box }) =>
-        "tabs" in node ? (
-          <PaneView
-            key={node.id}
-            space={space}
-            pane={node}
-            box={box}
-            focused={node.id === layout.focus}
-            alone={narrow || panes.length === 1}
-            bare={narrow && !space.task}
-          />
-        ) : (
-          <SplitLine key={node.id} space={space.id} split={node} box={box} />
-        ),
-      )}
+    <div className="panes-scroll">
+      <div ref={frame} className="panes" style={divided ? { minWidth: leastWidth(root) } : undefined}>
+        {place(root).map(({ node, box }) =>
+          "tabs" in node ? (
+            <PaneView
+              key={node.id}
+              space={space}
+              pane={node}
+              box={box}
+              focused={node.id === layout.focus}
+              alone={!divided}
+              bare={narrow && !space.task}
+            />
+          ) : (
+            <SplitLine key={node.id} space={space.id} split={node} box={box} />
+          ),
+        )}
+      </div>
     </div>
   );
 }
@@ -107,6 +122,7 @@ function PaneView({ space, pane, box, focused, alone, bare }: PaneProps) {
       style={inPercent(box)}
       onFocus={({ target }) => isFallback(target) || claim()}
       onPointerDown={claim}
+      {...useTabDrop(space.id, pane.id)}
     >
       {!bare && <TabBar space={space} pane={pane} session={session} alone={alone} />}
       <div className="pane-body">
@@ -132,7 +148,8 @@ function SessionView({ session, focused }: { session: Session; focused: boolean 
   const unread = useCan("mark_read") && session.unread;
   const types = useCan("write_terminal");
   const limit = useLimit();
-  const covered = useView((view) => view.cover === "list");
+  const narrow = useNarrow();
+  const covered = useView((view) => narrow && view.cover === "list");
   useEffect(() => {
     if (!unread || covered) return undefined;
     // A failure is ignored: the session only stays unread, and a banner already says when the window is offline.

@@ -6,13 +6,13 @@ import { SessionMenu } from "./SessionMenu";
 export function SessionControls({ session, badge }: { session: Session; badge: boolean }) {
   return (
     <>
-      {badge && session.account && (
+      {session.account && (
         <span className="tag wide-only" title="Account">
           {session.account}
         </span>
       )}
       {badge && session.mode && <SessionMode session={session} mode={session.mode} variant="badge" />}
-      <SessionMenu session={session} label="Session actions" />
+      <SessionMenu session={session} label="Session actions" inPalette />
     </>
   );
 }

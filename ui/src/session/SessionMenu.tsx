@@ -20,7 +20,15 @@ import { RenameDialog } from "../kit/RenameDialog";
 import { ForkDialog, TurnsDialog, UndoDialog } from "../timeline/dialogs";
 import { titleOf } from "./describe";
 
-export function SessionMenu({ session, label }: { session: Session; label: string }) {
+export function SessionMenu({
+  session,
+  label,
+  inPalette,
+}: {
+  session: Session;
+  label: string;
+  inPalette?: boolean;
+}) {
   const { run, host, show, work } = useReins();
   const [dialog, setDialog] = useState<"rename" | "remove" | "fork" | "turns" | "undo">();
   // A terminal's turns are known only through its gate.
@@ -56,6 +64,7 @@ export function SessionMenu({ session, label }: { session: Session; label: strin
     <>
       <ActionMenu
         label={label}
+        about={inPalette ? `Session ${titleOf(session)}` : undefined}
         actions={[
           { label: "Rename…", icon: Pencil, run: () => setDialog("rename") },
           session.running ? stop : resume,

@@ -13,7 +13,7 @@ import { Boundary } from "../kit/Boundary";
 import { IconButton } from "../kit/IconButton";
 import { lazyView } from "../kit/lazy";
 import { projectName, withTilde } from "../kit/paths";
-import { goBack } from "../phone/history";
+import { goBack } from "../app/history";
 import { RunControls } from "../running/RunControls";
 import { StartScreen } from "../start/StartScreen";
 import { TaskMenu } from "../tasks/TaskMenu";
@@ -77,14 +77,10 @@ export function Space({ id }: { id: string }) {
           detail={task ? <Branch project={project} task={task} /> : narrow ? project : withTilde(id, home)}
         >
           {controlsAbove && session && (
-            <SessionControls
-              key={session.id}
-              session={session}
-              badge={!narrow || session.surface === "terminal"}
-            />
+            <SessionControls key={session.id} session={session} badge={session.surface === "terminal"} />
           )}
           {runs && <RunControls key={folder} folder={folder} task={task} />}
-          {task && <TaskMode task={task} />}
+          {task && <TaskMode task={task} quiet={Boolean(session?.mode) && !cover} />}
           {task && <TaskMenu task={task} />}
           {hasTools && (
             <IconButton className="wide-only" icon={Files} label="Files" onClick={() => perform("files")} />

@@ -1,21 +1,19 @@
 /** A pane's tabs. Closing one never stops its session, which stays in the sidebar. */
 
 import { Columns2, Rows2, X } from "lucide-react";
-import { useEffect, useRef, type DragEvent, type KeyboardEvent } from "react";
+import { useEffect, useRef, type KeyboardEvent } from "react";
 import { useAgentName } from "../agents/useAgent";
 import { useReins } from "../app/context";
 import {
   closePane,
   isTool,
   keepTabs,
-  moveTab,
   openTab,
   split,
   type Direction,
   type Layout,
   type Pane,
 } from "../app/layout";
-import { spaceOf } from "../app/view";
 import type { Session } from "../generated/host";
 import { IconButton } from "../kit/IconButton";
 import { describeStatus, titleOf, useSession } from "./describe";
@@ -24,8 +22,7 @@ import type { SpaceInfo } from "./Panes";
 import { SessionControls } from "./SessionControls";
 import { StatusIcon, Unread } from "./Status";
 import { TOOLS } from "./tools";
-
-const DRAGGED = "application/x-reins-tab";
+import { DRAGGED } from "./useTabDrop";
 
 interface Props {
   space: SpaceInfo;
@@ -35,7 +32,7 @@ interface Props {
 }
 
 export function TabBar({ space, pane, session, alone }: Props) {
-  const { view, app } = useReins();
+  const { view } = useReins();
   const arrange = (change: (layout: Layout) => Layout) =>
     view.getState().arrange(space.id, change, { focus: true });
   const divide = (direction: Direction) =>
@@ -43,21 +40,8 @@ export function TabBar({ space, pane, session, alone }: Props) {
   // A chat shows its mode in its composer, and a merged task has one only while an agent runs in it.
   const badge = session?.surface === "terminal" && (session.running || space.task?.state !== "merged");
 
-  function onDrop(event: DragEvent) {
-    const tab = event.dataTransfer.getData(DRAGGED);
-    const dragged = app.getState()?.sessions.find(({ id }) => id === tab);
-    const at = (event.target as Element).closest<HTMLElement>("[data-tab]")?.dataset.tab;
-    if (isTool(tab) || (dragged && spaceOf(dragged) === space.id))
-      arrange((layout) => moveTab(layout, tab, pane.id, at));
-  }
-
   return (
-    <div
-      className="tab-bar"
-      data-alone={alone}
-      onDragOver={(event) => event.dataTransfer.types.includes(DRAGGED) && event.preventDefault()}
-      onDrop={onDrop}
-    >
+    <div className="tab-bar" data-alone={alone}>
       <div className="tabs" role="tablist" aria-label="Tabs" onKeyDown={walk}>
         {pane.tabs.map((tab) => (
           <Tab

@@ -34,6 +34,10 @@ export function describeStatus({ status, surface, running }: Session): Look {
   return LOOKS[status];
 }
 
+/** A turn has ended that the person has yet to look at. The host pushes to phones by the same test. */
+export const isReadyToReview = ({ status, unread, parent, purpose }: Session) =>
+  unread && (status === "done" || status === "failed") && !parent && !purpose;
+
 export const useSession = (id: string | undefined) =>
   useApp((state) => state.sessions.find((session) => session.id === id));
 

@@ -12,11 +12,11 @@ import { Unread } from "../session/Status";
 import { RemovedTasks } from "../tasks/RemovedTasks";
 import type { OutlineGroup, Outline, Row } from "./outline";
 import { SessionRow } from "./SessionRow";
-import { TaskRow } from "./TaskRow";
+import { TaskRow, TaskSessionRow } from "./TaskRow";
 
 const ProjectMenu = lazyView(async () => (await import("./ProjectMenu")).ProjectMenu);
 
-const FIRST_PAGE = 8;
+const FIRST_PAGE = 20;
 const NEXT_PAGE = 40;
 
 type Props = Outline & { memory: Record<string, number | undefined> };
@@ -74,7 +74,15 @@ export function ProjectGroup({ project, entries, memory }: Props) {
       </div>
       <ul>
         {shown.map(({ id, task, rows }) =>
-          task ? (
+          task && rows[0] && rows.length === 1 ? (
+            <TaskSessionRow
+              key={id}
+              task={task}
+              session={rows[0].session}
+              selected={id === space}
+              memory={memory[rows[0].session.id]}
+            />
+          ) : task ? (
             <li key={id} className="task-entry">
               <TaskRow task={task} selected={id === space && selected === undefined} />
               <ul aria-label={task.name}>{sessions(rows)}</ul>

@@ -44,6 +44,7 @@ export function ProjectMenu({
     <>
       <ActionMenu
         label={`Actions for ${name}`}
+        about={`Project ${name}`}
         actions={[
           { label: "New agent terminal", icon: SquareTerminal, run: () => onStart("terminal") },
           { label: "New shell", icon: Terminal, run: () => onStart("shell") },

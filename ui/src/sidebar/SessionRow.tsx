@@ -2,12 +2,26 @@ import { GitBranch } from "lucide-react";
 import { memo, type CSSProperties } from "react";
 import { useAgentName } from "../agents/useAgent";
 import { useReins } from "../app/context";
+import type { Session } from "../generated/host";
+import { describeMode } from "../modes/describe";
 import { ModeInForce } from "../modes/ModeInForce";
 import { describeStatus, titleOf } from "../session/describe";
 import { SessionMenu } from "../session/SessionMenu";
 import { StatusIcon, Unread } from "../session/Status";
+import { Age } from "./Age";
 import type { Row } from "./outline";
 import { formatMemory } from "./useMemory";
+
+/** What a row has no room for. `memory` includes all that the session has started. */
+export function useTooltip(session: Session, memory?: number) {
+  const { mode, running } = session;
+  const facts = [
+    useAgentName(session.agent),
+    mode && describeMode(mode.in_force, mode).label,
+    running && memory !== undefined && `${formatMemory(memory)} of memory`,
+  ];
+  return `${titleOf(session)}\n${facts.filter(Boolean).join(" · ")}`;
+}
 
 type Props = Row & { selected: boolean; memory?: number };
 
@@ -26,6 +40,7 @@ export const SessionRow = memo(function SessionRow({ session, depth, task, selec
       <button
         className="session-link"
         aria-current={selected}
+        title={useTooltip(session, memory)}
         onClick={() => show({ type: "session", id: session.id })}
       >
         <StatusIcon session={session} />
@@ -43,11 +58,7 @@ export const SessionRow = memo(function SessionRow({ session, depth, task, selec
           )}
           <span className="truncate">{session.mode ? agent : label}</span>
           {session.mode && <ModeInForce mode={session.mode} />}
-          {session.running && memory !== undefined && (
-            <span className="session-memory" title="Memory, with all that it has started">
-              {formatMemory(memory)}
-            </span>
-          )}
+          <Age since={session.updated} />
         </span>
       </button>
       <span className="revealed">

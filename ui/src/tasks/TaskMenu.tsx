@@ -32,6 +32,7 @@ export function TaskMenu({ task }: { task: Task }) {
     <>
       <ActionMenu
         label={`Actions for task ${task.name}`}
+        about={`Task ${task.name}`}
         actions={[
           ...(renames ? [{ label: "Rename task…", icon: Pencil, run: () => setRenaming(true) }] : []),
           { label: "Copy path", icon: Copy, run: copy(task.folder) },

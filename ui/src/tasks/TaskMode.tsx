@@ -1,7 +1,7 @@
 /** The mode of all of a task's sessions, for the title bar. A merged task shows none. */
 
 import "./tasks.css";
-import { GitBranch } from "lucide-react";
+import { ShieldHalf } from "lucide-react";
 import { useState } from "react";
 import { useApp, useReins } from "../app/context";
 import type { PermissionMode, Task } from "../generated/host";
@@ -11,12 +11,13 @@ import { describeMode } from "../modes/describe";
 import { ModeName } from "../modes/ModeName";
 import { ModePicker } from "../modes/ModePicker";
 
-export function TaskMode({ task }: { task: Task }) {
+/** `quiet`: a session's own mode is in view, which is the one in force. This is then only a button. */
+export function TaskMode({ task, quiet }: { task: Task; quiet: boolean }) {
   const { run } = useReins();
   const sessions = useApp((state) => state.sessions).filter((it) => it.task === task.id && it.mode);
   const [restartIn, setRestartIn] = useState<PermissionMode>();
   const changes = useCan("set_task_mode");
-  if (!changes && task.mode === null) return null;
+  if (!changes && (quiet || task.mode === null)) return null;
   if (task.state === "merged" || task.state === "removed") return null;
 
   const change = (mode: PermissionMode | null) => void run("set_task_mode", { task: task.id, mode });
@@ -30,7 +31,7 @@ export function TaskMode({ task }: { task: Task }) {
     <>
       <ModePicker
         label="Task mode"
-        className="badge task-mode"
+        className={quiet ? "task-mode" : "badge task-mode"}
         align="end"
         fixed={!changes}
         title="The mode of every session in this task"
@@ -43,8 +44,10 @@ export function TaskMode({ task }: { task: Task }) {
         note="A pick applies to every session in this task, and to new ones."
         onPick={(mode) => (restarted(mode).length > 0 ? setRestartIn(mode) : change(mode))}
       >
-        <GitBranch />
-        {mixed ? "Mixed" : task.mode ? <ModeName mode={task.mode} /> : "Task mode"}
+        <ShieldHalf />
+        <span className={quiet ? "visually-hidden" : "task-mode-name"}>
+          {mixed ? "Mixed" : task.mode ? <ModeName mode={task.mode} /> : "Task mode"}
+        </span>
       </ModePicker>
       {restartIn && (
         <Confirm

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use reins_types::{
     ErrorCode, Result,
-    commands::{ListDevices, RevokeDevice, SetDeviceAccess},
+    commands::{ListDevices, RenameDevice, RevokeDevice, SetDeviceAccess},
     device::{Device, DeviceAccess, DeviceEndpoint, DeviceList},
 };
 use serde_json::json;
@@ -31,6 +31,12 @@ enum Action {
         #[arg(value_parser = access)]
         access: DeviceAccess,
     },
+    /// Give a device another name
+    Rename {
+        /// Its name, or the start of its id
+        device: String,
+        name: String,
+    },
     /// Disconnect a device, and forget its token
     Revoke {
         /// Its name, or the start of its id
@@ -52,6 +58,9 @@ pub async fn run(args: Args, target: &Target) -> Result<ExitCode> {
             let device = find(&list, &device)?;
             client.call(SetDeviceAccess { device: device.id.clone(), access }).await?;
             output::line(&format!("{}: {}. {}", device.name, access.label(), access.description()));
+        }
+        Some(Action::Rename { device, name }) => {
+            client.call(RenameDevice { device: find(&list, &device)?.id.clone(), name }).await?;
         }
         Some(Action::Revoke { device }) => {
             let device = find(&list, &device)?;

@@ -124,7 +124,7 @@ impl Host {
             now,
         ));
 
-        let records = shared!(Records { db, app, log, checkpoints, worktrees, activity, now; inbox: Feed::default(), loaded: Default::default() });
+        let records = shared!(Records { db, app, log, checkpoints, worktrees, activity, now; inbox: Feed::default(), turn_ended: tokio::sync::broadcast::Sender::new(64), loaded: Default::default() });
         let gates = shared!(GateContext { records, policies, trust, callers, secrets });
         let chats =
             shared!(ChatContext { db, launcher, checkpoints, settings, callers, secrets, activity, now });

@@ -85,6 +85,7 @@ impl Started {
 
         host.device_port.start();
         tokio::spawn(host.tasks.clone().watch_merged_tasks());
+        tokio::spawn(host.tasks.clone().count_lines_after_turns(host.records.turn_ended.subscribe()));
         host.push.start(host.pull_requests.finished.subscribe());
         tokio::spawn(host.pull_requests.clone().follow());
         let upkeep_due = CancellationToken::new();

@@ -30,6 +30,10 @@ impl Db {
         self.execute("UPDATE devices SET access = ? WHERE id = ?", (Json(access), id))
     }
 
+    pub fn set_device_name(&self, id: &str, name: &str) -> Result<()> {
+        self.execute("UPDATE devices SET name = ? WHERE id = ?", (name, id))
+    }
+
     pub fn set_device_seen(&self, id: &str, at: Timestamp) -> Result<()> {
         self.execute("UPDATE devices SET last_seen = ? WHERE id = ?", (at, id))
     }

@@ -14,6 +14,16 @@ interface Wording {
 
 export const CHANGE_VERBS: Record<ChangeKind, string> = { write: "Write", update: "Edit", delete: "Delete" };
 
+const NOUNS: Record<Action["type"], [one: string, several: string]> = {
+  command: ["command", "commands"],
+  edit: ["edit", "edits"],
+  read: ["read", "reads"],
+  search: ["search", "searches"],
+  fetch: ["fetch", "fetches"],
+  subagent: ["subagent", "subagents"],
+  other: ["other tool", "other tools"],
+};
+
 export function describeAction(action: Action, short: (path: string) => string): Wording {
   switch (action.type) {
     case "command":
@@ -48,4 +58,11 @@ export function describeAction(action: Action, short: (path: string) => string):
     case "other":
       return { icon: Wrench, label: "Use", subject: action.name, question: "Use this tool?" };
   }
+}
+
+/** Such as "2 reads, 3 commands, 1 edit", in the order in which each kind first came. */
+export function summarize(actions: Action[]) {
+  const counts = new Map<Action["type"], number>();
+  for (const { type } of actions) counts.set(type, (counts.get(type) ?? 0) + 1);
+  return [...counts].map(([type, count]) => `${count} ${NOUNS[type][count === 1 ? 0 : 1]}`).join(", ");
 }

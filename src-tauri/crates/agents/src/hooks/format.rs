@@ -41,6 +41,7 @@ pub fn read(payload: &Value, call: impl Fn(&str, &Value) -> ToolCall) -> HookInp
     HookInput {
         mode: CurrentMode { exact: None, planning: payload["permission_mode"] == "plan" },
         from_subagent: !payload["agent_id"].is_null(),
+        prompt: payload["prompt"].some_text().filter(|_| event == HookEvent::TurnStarted),
         ..HookInput::of(event)
     }
 }

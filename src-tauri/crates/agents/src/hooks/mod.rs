@@ -28,11 +28,20 @@ pub struct HookInput {
     pub turn_id: Option<String>,
     /// The id under which a terminal can resume, where only the hook tells it.
     pub conversation: Option<String>,
+    /// What the person typed, as a turn starts.
+    pub prompt: Option<String>,
 }
 
 impl HookInput {
     pub fn of(event: HookEvent) -> Self {
-        Self { event, mode: CurrentMode::default(), from_subagent: false, turn_id: None, conversation: None }
+        Self {
+            event,
+            mode: CurrentMode::default(),
+            from_subagent: false,
+            turn_id: None,
+            conversation: None,
+            prompt: None,
+        }
     }
 }
 

@@ -113,6 +113,8 @@ pub async fn run(args: Args, target: &Target) -> Result<ExitCode> {
     let outcome = follow::take_turn(target, &mut client, incoming, &id, prompt, &mut turn).await;
     let outcome = outcome.unwrap_or_else(|error| TurnOutcome::Failed { error });
     turn.finish();
+    // The answer has been printed, so it does not wait in the inbox.
+    client.call(MarkRead { session: id.clone() }).await.ok();
     let session = connect::session(&client, &id).await.unwrap_or(session);
     if let Some(note) = session.mode.as_ref().and_then(|mode| mode.note.as_ref()) {
         output::note(note);

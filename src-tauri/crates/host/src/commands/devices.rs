@@ -41,6 +41,10 @@ impl Connection {
         self.host.devices.set_access(&device, access)
     }
 
+    pub async fn rename_device(&self, RenameDevice { device, name }: RenameDevice) -> Result<()> {
+        self.host.devices.rename(&device, &name)
+    }
+
     pub async fn revoke_device(&self, RevokeDevice { device }: RevokeDevice) -> Result<()> {
         self.host.devices.revoke(&device).map(|()| self.host.device_port.update())
     }

@@ -105,8 +105,13 @@ impl Devices {
         self.codes.lock().redeem(code, peer, (self.now)())
     }
 
-    /// Returns its token.
-    pub fn add(&self, Offer { device: id, access, .. }: Offer, name: &str) -> Result<String> {
+    /// Returns its token. The device that has the token `replaces`, if any, is revoked.
+    pub fn add(
+        &self,
+        Offer { device: id, access, .. }: Offer,
+        name: &str,
+        replaces: Option<&str>,
+    ) -> Result<String> {
         let name = Some(title_from(name)).filter(|name| !name.is_empty()).unwrap_or_else(|| "Device".into());
         let token = BASE64_URL_SAFE_NO_PAD.encode(random::<32>()?);
         let device = Device {
@@ -120,6 +125,9 @@ impl Devices {
         };
         self.db.add_device(&device, &Sha256::digest(&token))?;
         tracing::info!("Paired {:?} ({}) for {}", device.name, device.id, access.label());
+        if let Some(earlier) = replaces.map(|token| self.with_token(token)).transpose()?.flatten() {
+            self.revoke(&earlier.id)?;
+        }
         Ok(token)
     }
 
@@ -134,6 +142,14 @@ impl Devices {
             self.close_sockets(|device| device == id);
             self.changed();
         }
+        Ok(())
+    }
+
+    pub fn rename(&self, id: &str, name: &str) -> Result<()> {
+        let name = Some(title_from(name)).filter(|name| !name.is_empty());
+        let name = name.ok_or_else(|| ErrorCode::Invalid.with("Give the device a name."))?;
+        self.db.set_device_name(&self.get(id)?.id, &name)?;
+        self.changed();
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! Web Push to paired devices when a request waits: at once if nobody is at the desk, and otherwise only once it
 //! has been left unanswered for a while. A message names the agent and the session, and never what is asked.
-//! Checks that have ended are pushed too, if nobody is at the desk.
+//! Checks and turns that have ended are pushed too, if nobody is at the desk.
 
 mod message;
 mod service;
@@ -13,7 +13,7 @@ use reins_types::{
     Result,
     device::{DeviceSettings, PushTarget},
     inbox::{InboxEvent, InboxItem},
-    session::Timestamp,
+    session::{Session, Status, Timestamp},
     task::Task,
 };
 use serde_json::json;
@@ -28,6 +28,8 @@ use service::Sent;
 
 /// How long after their last input someone still counts as being at the desk.
 const PRESENCE: u64 = 60_000;
+/// Time for a page that shows the session to mark it as read, or for a queued message to begin the next turn.
+const TURN_SETTLES: Duration = Duration::from_secs(2);
 const PUSH_AFTER_SECONDS: u32 = 30;
 /// The seconds before each attempt, while the push service cannot be reached or is busy.
 const ATTEMPTS: [u64; 4] = [0, 2, 30, 300];
@@ -48,22 +50,13 @@ enum News {
     Request(InboxItem),
     /// Of the task's pull request.
     Checks(Box<Task>),
+    TurnEnded(Box<Session>),
 }
 
 impl Push {
-    pub fn start(self: &Arc<Self>, mut checks_ended: Receiver<Task>) {
-        let this = self.clone();
-        tokio::spawn(async move {
-            loop {
-                match checks_ended.recv().await {
-                    Ok(task) if !this.is_attended() => {
-                        drop(tokio::spawn(this.clone().announce(News::Checks(task.into()))))
-                    }
-                    Ok(_) | Err(RecvError::Lagged(_)) => {}
-                    Err(RecvError::Closed) => return,
-                }
-            }
-        });
+    pub fn start(self: &Arc<Self>, checks_ended: Receiver<Task>) {
+        tokio::spawn(self.clone().announce_while_away(checks_ended, News::Checks));
+        tokio::spawn(self.clone().announce_while_away(self.records.turn_ended.subscribe(), News::TurnEnded));
         let (this, mut inbox) = (self.clone(), self.records.inbox.subscribe());
         tokio::spawn(async move {
             loop {
@@ -78,6 +71,23 @@ impl Push {
                 }
             }
         });
+    }
+
+    async fn announce_while_away<T: Clone>(
+        self: Arc<Self>,
+        mut events: Receiver<T>,
+        news: fn(Box<T>) -> News,
+    ) {
+        let has_targets = || self.db.push_targets().is_ok_and(|targets| !targets.is_empty());
+        loop {
+            match events.recv().await {
+                Ok(event) if !self.is_attended() && has_targets() => {
+                    drop(tokio::spawn(self.clone().announce(news(event.into()))))
+                }
+                Ok(_) | Err(RecvError::Lagged(_)) => {}
+                Err(RecvError::Closed) => return,
+            }
+        }
     }
 
     /// Refuses a subscription that could not, or must not, be posted to.
@@ -98,6 +108,9 @@ impl Push {
             let seconds = self.settings().push_after_seconds.unwrap_or(PUSH_AFTER_SECONDS);
             tokio::time::sleep(Duration::from_secs(seconds.into())).await;
         }
+        if matches!(news, News::TurnEnded(_)) {
+            tokio::time::sleep(TURN_SETTLES).await;
+        }
         let targets = self.db.push_targets().unwrap_or_default();
         let pushes = targets.iter().map(async |(device, target)| {
             if let Err(error) = self.push(&news, target).await {
@@ -116,6 +129,11 @@ impl Push {
             let waits = match news {
                 News::Request(item) => self.records.open_requests().iter().any(|open| open.id() == item.id()),
                 News::Checks(_) => true,
+                News::TurnEnded(ended) => {
+                    let is_last =
+                        db.last_turn(&ended.id)?.and_then(|turn| turn.started) <= Some(ended.updated);
+                    is_last && db.session(&ended.id).is_ok_and(|now| now.session.is_ready_to_review())
+                }
             };
             if !waits || !db.push_targets()?.iter().any(|(_, wanted)| wanted == target) {
                 break;
@@ -146,8 +164,10 @@ impl Push {
 
     /// What ui/public/sw.js shows. A newer notification replaces one with the same tag.
     fn words(&self, news: &News) -> Result<String> {
-        let item = match news {
-            News::Request(item) => item,
+        let (id, what) = match news {
+            News::Request(item) => (&item.session, "needs you"),
+            News::TurnEnded(ended) if ended.status == Status::Failed => (&ended.id, "failed"),
+            News::TurnEnded(ended) => (&ended.id, "has finished"),
             News::Checks(task) => {
                 let Task { id, name, pull_request, .. } = &**task;
                 let body = pull_request.as_ref().and_then(|known| {
@@ -156,10 +176,10 @@ impl Push {
                 return Ok(json!({ "title": name, "body": body, "tag": id }).to_string());
             }
         };
-        let session = self.db.session(&item.session)?.session;
+        let session = self.db.session(id)?.session;
         let agent = reins_launch::agent(&self.settings.current().settings, &session.agent);
         let agent = agent.map_or_else(|_| "An agent".to_owned(), |agent| agent.name);
         let body = self.secrets.hide(session.title);
-        Ok(json!({ "title": format!("{agent} needs you"), "body": body, "tag": session.id }).to_string())
+        Ok(json!({ "title": format!("{agent} {what}"), "body": body, "tag": session.id }).to_string())
     }
 }

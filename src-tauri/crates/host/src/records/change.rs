@@ -91,7 +91,14 @@ impl Record {
 
     fn commit(&self, state: &mut State, mut stored: StoredSession, if_unsaved: IfUnsaved) -> Result<()> {
         let (effects, status) = (state.machine.take_effects(), stored.session.status);
-        conclude(&mut stored, state);
+        let began = effects.iter().any(|effect| matches!(effect, Effect::TurnBegan(_)));
+        let ended = state.status == Status::Working && matches!(status, Status::Done | Status::Failed);
+        stored.session.unread |= ended;
+        stored.session.turn_began = match state.machine.turn() {
+            Some(_) if began => Some((self.records.now)()),
+            turn => turn.and(stored.session.turn_began),
+        };
+        conclude(&mut stored, &state.machine);
         let differs = stored != state.stored;
         if !differs && !state.unsaved && effects.is_empty() {
             state.status = status;
@@ -113,12 +120,15 @@ impl Record {
         if differs {
             self.records.announce(&state.stored.session);
         }
+        if ended {
+            state.announced = false;
+            self.records.turn_ended.send(state.stored.session.clone()).ok();
+        }
         self.set_timer(state);
         self.shared.changed.send_replace(());
         if effects.iter().any(|effect| matches!(effect, Effect::ModeChanged { .. })) {
             self.shared.mode_changed.notify_one();
         }
-        let began = effects.iter().any(|effect| matches!(effect, Effect::TurnBegan(_)));
         if let Some(task) =
             state.stored.session.task.as_ref().filter(|_| began && state.stored.session.is_listed())
         {
@@ -146,10 +156,9 @@ impl Record {
 }
 
 /// Copies the machine's conclusions into what is stored and shown.
-fn conclude(stored: &mut StoredSession, State { machine, status: before, .. }: &State) {
+fn conclude(stored: &mut StoredSession, machine: &Machine) {
     let session = &mut stored.session;
     session.mode = machine.mode_state();
-    session.unread |= *before == Status::Working && matches!(session.status, Status::Done | Status::Failed);
     if machine.requests().next().is_some() {
         session.status = Status::NeedsYou;
     }

@@ -21,7 +21,7 @@ use reins_types::{
     session::{Session, SessionId, Status},
     turn::TurnsEvent,
 };
-use tokio::sync::{Notify, watch};
+use tokio::sync::{Notify, broadcast, watch};
 
 use crate::{
     activity::Activity, checkpoints::Checkpoints, clock::Clock, decision_log::DecisionLog, feed::Feed,
@@ -34,6 +34,8 @@ pub struct Records {
     pub db: Arc<Db>,
     pub app: Feed<AppEvent>,
     pub inbox: Feed<InboxEvent>,
+    /// Each session as it stops working, with a result or a failure.
+    pub turn_ended: broadcast::Sender<Session>,
     pub log: Arc<DecisionLog>,
     pub checkpoints: Arc<Checkpoints>,
     pub worktrees: Arc<Worktrees>,
@@ -70,6 +72,8 @@ struct State {
     removed: bool,
     /// The database lacks some of `stored`.
     unsaved: bool,
+    /// A window has announced the end of its last turn.
+    announced: bool,
     timer: Option<change::Timer>,
     entries: effects::Entries,
     waiters: HashMap<u32, requests::Waiter>,
@@ -107,8 +111,17 @@ impl Records {
                 .map(|turn| Turn { number: turn.number, message: turn.message }),
         });
         let (status, (entries, waiters)) = (stored.session.status, Default::default());
-        let state =
-            State { stored, machine, status, removed: false, unsaved: false, timer: None, entries, waiters };
+        let state = State {
+            stored,
+            machine,
+            status,
+            removed: false,
+            unsaved: false,
+            announced: false,
+            timer: None,
+            entries,
+            waiters,
+        };
         let transcript = Transcript::open(self.db.clone(), &id)?;
         let shared = Arc::new(Shared {
             id: id.clone(),

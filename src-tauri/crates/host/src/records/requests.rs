@@ -99,9 +99,13 @@ impl Record {
     }
 
     /// True for the first window that asks.
-    pub fn claim_notification(&self, position: u32) -> bool {
-        let mut state = self.shared.state.lock();
-        state.waiters.get_mut(&position).is_some_and(|waiter| !std::mem::replace(&mut waiter.announced, true))
+    pub fn claim_notification(&self, position: Option<u32>) -> bool {
+        let state = &mut *self.shared.state.lock();
+        let announced = match position {
+            Some(position) => state.waiters.get_mut(&position).map(|waiter| &mut waiter.announced),
+            None => Some(&mut state.announced),
+        };
+        announced.is_some_and(|announced| !std::mem::replace(announced, true))
     }
 
     /// Ends the calls and requests that are stored as open, for a session whose process, or whose host, has gone.

@@ -108,6 +108,7 @@ impl Sessions {
             title: title_from(&self.gates.secrets.hide(prompt.clone().unwrap_or_default())),
             status: Status::Idle,
             unread: false,
+            turn_began: None,
             error: None,
             running: false,
             mode: prepared.as_ref().map(|prepared| mode_state(prepared, surface)),

@@ -183,6 +183,7 @@ impl Tasks {
             keeps_branch,
             keeps_remote_branch: existing.is_some(),
             landed: None,
+            lines: None,
             push_link: None,
             port: None,
             notice: offline.map(|error| went_on(&error, "The task starts from what was fetched earlier.")),

@@ -1,13 +1,15 @@
 //! Reviewing a folder's checkout: a task's against its base, any other against its last commit.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, sync::Arc};
 
 use reins_git::Git;
 use reins_types::{
     ErrorCode, Result,
-    review::{Changes, FileDiff},
+    review::{Changes, FileDiff, LineCounts},
+    session::Session,
     task::Task,
 };
+use tokio::sync::broadcast::{Receiver, error::RecvError};
 
 use super::{Tasks, checkout, landing::base_of};
 
@@ -23,7 +25,26 @@ impl Tasks {
         let Reviewed { git, task, base } = self.reviewed(folder).await?;
         let changes = git.changes(base.as_deref()).await?;
         let Some(task) = task else { return Ok(changes) };
-        self.follow_landing(&git, task, changes).await
+        let id = task.id.clone();
+        let changes = self.follow_landing(&git, task, changes).await?;
+        let lines = changes.files.iter().filter_map(|file| file.lines).reduce(|sum, lines| LineCounts {
+            added: sum.added.saturating_add(lines.added),
+            removed: sum.removed.saturating_add(lines.removed),
+        });
+        // The list is of use even if the disk is full.
+        self.worktrees.update(&id, |task| task.lines = lines).ok();
+        Ok(changes)
+    }
+
+    /// Keeps the lines in a task's row current while nobody reviews it. Runs for as long as the host does.
+    pub async fn count_lines_after_turns(self: Arc<Self>, mut ended: Receiver<Session>) {
+        loop {
+            match ended.recv().await {
+                Ok(Session { task: Some(_), folder, .. }) => drop(self.changes(&folder).await),
+                Ok(_) | Err(RecvError::Lagged(_)) => {}
+                Err(RecvError::Closed) => return,
+            }
+        }
     }
 
     pub async fn file_diff(&self, folder: &str, path: &str, from: Option<&str>) -> Result<FileDiff> {

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use reins_agents::{HookEvent, HookInput};
 use reins_gate::Ruling;
 use reins_session::Machine;
-use reins_types::{Result, agent::ModeReport, chat::TurnOutcome, session::Status};
+use reins_types::{Result, agent::ModeReport, chat::TurnOutcome, session::Status, text::title_from};
 
 use super::TerminalSession;
 
@@ -49,6 +49,9 @@ impl TerminalSession {
                 begin(machine);
                 stored.session.conversation =
                     input.conversation.clone().or(stored.session.conversation.take());
+                if let Some(prompt) = input.prompt.clone().filter(|_| stored.session.title.is_empty()) {
+                    stored.session.title = title_from(&self.context.secrets.hide(prompt));
+                }
                 (stored.session.status, stored.session.error) = (Status::Working, None);
                 machine.turn().filter(|turn| before.as_ref() != Some(turn)).map(|turn| turn.number)
             })?

@@ -102,12 +102,12 @@ async fn pair(
     let refuse = |refusal| sockets.refusals.answer(refusal, addresses.peer.ip());
     let body = tokio::time::timeout(REQUEST_TIMEOUT, to_bytes(body, MAX_PAIR_REQUEST)).await;
     let request = body.ok().and_then(Result::ok).and_then(|body| serde_json::from_slice(&body).ok());
-    let Some(PairRequest { code, name }) = request else { return refuse(MALFORMED) };
+    let Some(PairRequest { code, name, replaces }) = request else { return refuse(MALFORMED) };
     let paired = match sockets.devices.redeem(&code, addresses.peer.ip()) {
         Err(refusal) => return refuse(refusal),
         // An agent may not pair. Its attempt still uses the code up.
         Ok(_) if sockets.callers.is_agent_at(addresses.peer) => refuse(FROM_AGENT),
-        Ok(offer) => match sockets.devices.add(offer, &name) {
+        Ok(offer) => match sockets.devices.add(offer, &name, replaces.as_deref()) {
             Ok(token) => ([(header::CACHE_CONTROL, "no-store")], Json(Paired { token })).into_response(),
             Err(error) => failed(error),
         },

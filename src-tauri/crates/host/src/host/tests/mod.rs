@@ -119,6 +119,7 @@ impl World {
             title: String::new(),
             status: Status::Idle,
             unread: false,
+            turn_began: None,
             error: None,
             running: true,
             mode: Some(ModeState { offered: PermissionMode::ALL.into(), gate: GateState::On, ..state }),
