@@ -57,6 +57,17 @@ test("every command of the table, with no token or the other port's", async ({ w
   expect(await knock(url, token)).toBe("open");
 });
 
+test("keys that are sent without a call need full control too", async ({ world }) => {
+  const shell = await world.terminal();
+  for (const access of ["view", "approve", "control"] as const) {
+    const phone = await (await pair(world, access)).connect();
+    phone.socket.send(Buffer.from(`\x02${shell.id}\0touch ${access}\r`));
+    await phone.call("list_sessions");
+  }
+  await expect.poll(() => world.exists("control")).toBe(true);
+  expect([world.exists("view"), world.exists("approve")]).toEqual([false, false]);
+});
+
 test("the commands that are open to agents give a limited device no way into a chat", async ({ world }) => {
   const { id: session } = await world.chat({ agent: "claude", mode: "bypass" });
   const phone = await (await pair(world, "approve")).connect();

@@ -6,9 +6,10 @@ import { deployer, DENY, Driver, type Place } from "./support.ts";
 /** Leaves a session waiting to run `deploy FILE`. */
 async function waitingToDeploy(world: World, place: Place, file: string) {
   const driver = await Driver.start(world, place, "ask");
-  const ended = await driver.begin(deployer(world, "ask")(file));
+  await driver.begin(deployer(world, "ask")(file));
   await driver.view.sessionWhere((session) => session.status === "needs_you");
-  return { driver, ended };
+  await world.model.clear();
+  return driver;
 }
 
 async function requestId(world: World, file: string) {
@@ -29,7 +30,7 @@ test("a saved rule answers the other request that it covers, and holds in this p
   const second = await waitingToDeploy(world, chat, "second");
   await world.reins(["approve", await requestId(world, "first"), "--always=Bash(deploy *)"]);
   await expect.poll(() => [world.exists("first"), world.exists("second")]).toEqual([true, true]);
-  expect([await first.driver.log(), await second.driver.log()]).toEqual([
+  expect([await first.log(), await second.log()]).toEqual([
     [expect.stringMatching(/ by person$/)],
     [expect.stringMatching(/ by rule$/)],
   ]);
@@ -46,7 +47,7 @@ test("a rule that is saved for all projects holds in another, and answers no req
 }) => {
   const chat = { agent: "claude", surface: "chat" } as const;
   await waitingToDeploy(world, chat, "x");
-  const { driver } = await waitingToDeploy(world, chat, "other");
+  const driver = await waitingToDeploy(world, chat, "other");
   await world.reins(["approve", await requestId(world, "x"), "--always", "--everywhere"]);
   await expect.poll(() => world.exists("x")).toBe(true);
   expect(await isAllowedIn(world, world.outside)).toBe(true);

@@ -166,7 +166,10 @@ test("a stranger's code stays untrusted in whatever starts from it, even once it
   const issue = github.addIssue({ title: "Follow up" });
   const next = await client.call("create_linked_task", { folder, link: issue, base: "pr-1" });
   commit(world, next.folder, { "own.txt": "1\n" });
-  expect(await client.call("push_branch", { folder: next.folder })).toBe(`origin/${next.branch}`);
+  const push = (...flags: string[]) => world.reins(["task", "push", next.name, ...flags]);
+  expect((await push()).stderr).toContain("Pushing also publishes the commit");
+  await push("--force");
+  expect(github.tip(next.branch)).toBeDefined();
   expect(github.tip("main", "eve")).toBe(theirs);
 
   await client.call("remove_task", { task, force: true });

@@ -44,7 +44,7 @@ test("only a link to the web or to mail is a link", async ({ app, world }) => {
   await expect(app.transcript.locator("img")).toHaveCount(0);
 });
 
-test("a program in a terminal gets neither the clipboard nor the title, and only its web links open", async ({
+test("unprompted, a program gets neither the clipboard nor the title, and only its web links open", async ({
   app,
   page,
   world,
@@ -53,7 +53,7 @@ test("a program in a terminal gets neither the clipboard nor the title, and only
   const targets = { script: "javascript:document.title='ran'", file: "file:///etc/hosts", web };
   const link = ([name, target]: string[]) => `\x1b]8;;${target}\x1b\\open-${name}\x1b]8;;\x1b\\\n`;
   world.write("words", `${ESCAPES}\n${Object.entries(targets).map(link).join("")}`);
-  await world.terminal();
+  const shell = await world.terminal();
   await app.open();
   await app.row("Shell").click();
   await expect(app.screen).toContainText("$");
@@ -64,7 +64,7 @@ test("a program in a terminal gets neither the clipboard nor the title, and only
     window.open = (url) => (urls.push(String(url)), null);
     return urls;
   });
-  await page.keyboard.type("cat words\n");
+  await shell.type("cat words\r");
   for (const name of Object.keys(targets)) {
     const text = app.screen.getByText(`open-${name}`);
     await text.hover({ force: true });

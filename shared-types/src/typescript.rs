@@ -51,6 +51,7 @@ fn constants() -> Vec<(&'static str, &'static str, serde_json::Value)> {
         ("VERSION", "string", json!(env!("CARGO_PKG_VERSION"))),
         ("MAX_FRAME", "number", json!(wire::MAX_FRAME)),
         ("BYTES_TAG", "number", json!(wire::BYTES_TAG)),
+        ("KEYS_TAG", "number", json!(wire::KEYS_TAG)),
         ("LATE", "string", json!(wire::LATE)),
         ("LOG_RETENTION_DAYS", "number", json!(crate::log::RETENTION_DAYS)),
         ("SHELL", "string", json!(session::SHELL)),

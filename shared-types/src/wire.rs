@@ -3,6 +3,8 @@
 //! A frame is JSON, or, from the host, a terminal's output: [`BYTES_TAG`], the stream as a big-endian
 //! `u32`, then the bytes. A WebSocket sends the first as text and the second as binary; the local socket
 //! puts a big-endian `u32` length before each.
+//!
+//! A client may send keys without a call, and gets no reply: [`KEYS_TAG`], the session's id, a zero byte, then the keys.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +13,7 @@ use crate::Error;
 pub const PROTOCOL: u32 = 1;
 pub const MAX_FRAME: usize = 64 << 20;
 pub const BYTES_TAG: u8 = 1;
+pub const KEYS_TAG: u8 = 2;
 
 /// A suffix for a call's key. The host then returns the call's result if it has already run, and never runs it.
 pub const LATE: &str = "?";
@@ -68,4 +71,11 @@ pub fn bytes_frame(stream: StreamId, data: &[u8]) -> Vec<u8> {
 pub fn read_bytes_frame(frame: &[u8]) -> Option<(StreamId, &[u8])> {
     let (stream, data) = frame.strip_prefix(&[BYTES_TAG])?.split_first_chunk()?;
     Some((StreamId::from_be_bytes(*stream), data))
+}
+
+/// The session and keys of a keys frame; `None` for anything else.
+pub fn read_keys_frame(frame: &[u8]) -> Option<(&str, &[u8])> {
+    let rest = frame.strip_prefix(&[KEYS_TAG])?;
+    let (session, keys) = rest.split_at(rest.iter().position(|byte| *byte == 0)?);
+    Some((str::from_utf8(session).ok()?, &keys[1..]))
 }

@@ -2758,6 +2758,8 @@ export const MAX_FRAME: number = 67108864;
 
 export const BYTES_TAG: number = 1;
 
+export const KEYS_TAG: number = 2;
+
 export const LATE: string = "?";
 
 export const LOG_RETENTION_DAYS: number = 90;

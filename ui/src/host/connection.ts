@@ -86,6 +86,13 @@ export class Connection {
     return this.#send(command, params) as Promise<Result<Name>>;
   }
 
+  /** Returns false if they have to go in a call. Across a network, its reply is how a dead link is noticed. */
+  sendKeys(session: string, keys: Uint8Array) {
+    if (this.#transport.far || !this.#transport.sendKeys) return false;
+    this.#transport.sendKeys(session, keys);
+    return true;
+  }
+
   /** Sends a call until it is answered, across lost links. The host runs it once. */
   async insist<Name extends CommandName>(command: Name, params: Params<Name>, ticket: Ticket) {
     for (;;) {

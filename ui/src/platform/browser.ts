@@ -3,7 +3,7 @@
 import { CLOSE_REVOKED, MAX_FRAME, type CallFrame, type HostError } from "../generated/host";
 import { DISCONNECTED, UNANSWERED } from "../host/errors";
 import { hasKeyboard } from "../kit/textarea";
-import { deliver, encode } from "./frames";
+import { deliver, encode, keysFrame } from "./frames";
 import { NO_SOCKET, OFFERED, pairedPage, REVOKED, takeFromLink, TOKEN, UNPAIRED } from "./paired";
 import type { CommandName, Listener, Notifier, PairedPage, Platform, Transport } from "./types";
 
@@ -74,6 +74,10 @@ class SocketTransport implements Transport {
       for (const call of pending.values()) call.reject(UNANSWERED);
       if (this.#socket === socket) listener.lost();
     };
+  }
+
+  sendKeys(session: string, keys: Uint8Array) {
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(keysFrame(session, keys));
   }
 
   call(command: CommandName, params: unknown, key?: string) {

@@ -1,6 +1,6 @@
 /** The frames to and from a host, as shared-types/src/wire.rs lays them out. */
 
-import { BYTES_TAG, type CallFrame, type HostFrame } from "../generated/host";
+import { BYTES_TAG, KEYS_TAG, type CallFrame, type HostFrame } from "../generated/host";
 import type { Listener } from "./types";
 
 const BYTES_HEADER = 5;
@@ -11,6 +11,9 @@ export function encode(call: CallFrame<unknown>) {
   if (!frame.includes("\\ud")) return frame;
   return JSON.stringify(call, (_, value) => (typeof value === "string" ? value.toWellFormed() : value));
 }
+
+export const keysFrame = (session: string, keys: Uint8Array) =>
+  Uint8Array.of(KEYS_TAG, ...new TextEncoder().encode(session), 0, ...keys);
 
 /** Hands events and terminal output to the listener, and returns the answer to a call. */
 export function deliver(data: string | ArrayBuffer, listener: Listener) {

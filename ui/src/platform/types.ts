@@ -20,6 +20,8 @@ export interface Transport {
   connect(listener: Listener): Promise<void>;
   /** The host runs a call with a `key` once, however often it is sent. */
   call(command: CommandName, params: unknown, key?: string): Promise<unknown>;
+  /** Types in a terminal without a call or a reply, in order with the calls. */
+  sendKeys?(session: string, keys: Uint8Array): void;
   /** Whether the link crosses a network, where it can die without a word. */
   far?: boolean;
   /** The waits between attempts to connect, in milliseconds, where the usual ones are too short. */

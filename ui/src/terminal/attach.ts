@@ -8,6 +8,8 @@ import type { Connection } from "../host/connection";
 
 /** Less than this is not worth a call. The host sends several times as much before it waits for one. */
 const ACKNOWLEDGE_EVERY = 16 << 10;
+/** Anything longer is a paste, which the host may have to refuse. */
+const LONGEST_KEY = 64;
 const [HOLD_PICTURE, SHOW_PICTURE] = ["\x1b[?2026h", "\x1b[?2026l"];
 
 interface Options {
@@ -94,8 +96,15 @@ export function attach({ host, session, xterm, fit, container, onExit, onError }
   }
 
   const encoder = new TextEncoder();
-  xterm.onData((text) => void write(Array.from(encoder.encode(text))));
-  xterm.onBinary((text) => void write(Array.from(text, (byte) => byte.charCodeAt(0))));
+  /** A key must not overtake what waits for a call. */
+  let calls = 0;
+  function type(data: Uint8Array) {
+    if (calls === 0 && data.length <= LONGEST_KEY && host.sendKeys(session, data)) return;
+    calls++;
+    void write(Array.from(data)).then(() => calls--);
+  }
+  xterm.onData((text) => type(encoder.encode(text)));
+  xterm.onBinary((text) => type(Uint8Array.from(text, (byte) => byte.charCodeAt(0))));
   const observer = new ResizeObserver(followVisibility);
   observer.observe(container);
   container.addEventListener("focusin", claimSize);

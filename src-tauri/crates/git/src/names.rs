@@ -1,5 +1,7 @@
 //! From what a person typed, in any script, to a name that git and every file system accept.
 
+use reins_types::text::is_unseen;
+
 /// At four bytes a letter, this leaves room for a suffix within a file name's 255.
 const MAX_LETTERS: usize = 48;
 const MAX_WORDS: usize = 4;
@@ -49,7 +51,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     let kept = |letter: char| match letter {
         '\u{2000}'..='\u{206f}' | '\u{feff}' | '\u{61c}' => false,
         _ if letter.is_ascii() => letter.is_ascii_alphanumeric() || letter == '_',
-        _ => !letter.is_whitespace() && !letter.is_control(),
+        _ => !letter.is_whitespace() && !is_unseen(letter),
     };
     text.split(move |letter| !kept(letter)).filter(|word| !word.is_empty())
 }
@@ -84,6 +86,7 @@ mod tests {
             ("हिन्दी", "हिन्दी"),
             ("../../etc/x.lock", "etc/x-lock"),
             ("--force @{1} a\u{202e}b", "force-1-a-b"),
+            ("a\u{ad}\u{3164}b", "a-b"),
             ("?*//", "task"),
         ] {
             assert_eq!(branch_name(typed), branch);

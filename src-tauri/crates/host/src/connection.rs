@@ -6,7 +6,7 @@ use bytes::Bytes;
 use futures_util::{FutureExt, Sink, SinkExt, Stream, StreamExt, stream::FuturesUnordered};
 use reins_types::{
     ErrorCode, Result,
-    commands::Access,
+    commands::{Access, Command, WriteTerminal},
     wire::{self, CallFrame, HostFrame},
 };
 use serde_json::value::RawValue;
@@ -62,6 +62,10 @@ impl Connection {
                 () = self.left.cancelled() => break,
                 frame = frames.next(), if calls.len() < MAX_CALLS => {
                     let Some(Ok(frame)) = frame else { break };
+                    if let Some((session, keys)) = wire::read_keys_frame(&frame) {
+                        self.type_keys(session, keys).await;
+                        continue;
+                    }
                     match serde_json::from_slice(&frame) {
                         Ok(call) => calls.push(self.answer(call)),
                         Err(error) => break tracing::warn!("Dropped a client that sent no call: {error}"),
@@ -71,6 +75,13 @@ impl Connection {
         }
         self.left.cancel();
         while calls.next().await.is_some() {}
+    }
+
+    /// A terminal that has ended takes no keys, and its viewers already know that it has.
+    async fn type_keys(&self, session: &str, keys: &[u8]) {
+        if self.caller.access >= WriteTerminal::ACCESS {
+            self.write_terminal(WriteTerminal { session: session.into(), data: keys.into() }).await.ok();
+        }
     }
 
     async fn answer(&self, CallFrame { id, command, params, key }: CallFrame<Box<RawValue>>) {
