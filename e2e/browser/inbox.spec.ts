@@ -182,9 +182,9 @@ test("Full access is given for a time, counts down, and falls back", async ({ ap
   await expect(badge).toContainText(/1h 3[01]m/);
 
   await give("the next turn");
-  await expect(badge).toHaveText("Session mode: Full accessnext turn");
+  await expect(badge).toHaveText("Permissions: Full accessnext turn");
   await chat.turn();
-  await expect(badge).toHaveText("Session mode: Ask for approval");
+  await expect(badge).toHaveText("Permissions: Ask for approval");
 });
 
 test("where a policy forbids the gate, the person can go on, and the badge says so", async ({

@@ -78,7 +78,7 @@ test("offline, a task says so, and is renamed and squashed; its project is renam
   }
   await choose(app, "Actions for task work", "Rename task…");
   await rename("letters");
-  await expect(page.locator(".task-link")).toHaveText("letters");
+  await expect(page.locator(".task-link")).toHaveText("letters+2");
   await app.button("Merge…").click();
   await page.getByRole("checkbox", { name: "Squash into one commit" }).check();
   await page.getByRole("textbox", { name: "Commit message" }).fill("Add two letters");

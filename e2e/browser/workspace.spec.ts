@@ -103,15 +103,16 @@ test("a task's tabs and splits come back after the host is killed, and resume on
   const watched = new Set<number>();
   page.on("websocket", (socket) =>
     socket.on("framesent", ({ payload }) => {
-      const { command, params } = JSON.parse(String(payload));
+      if (typeof payload !== "string") return;
+      const { command, params } = JSON.parse(payload);
       if (command === "watch_terminal") watched.add(params.stream);
       if (command === "unwatch") watched.delete(params.stream);
     }),
   );
   await app.open();
   await expect(app.row("walrus").getByRole("img", { name: "Unread" })).toBeVisible();
-  await expect(app.row("walrus")).toContainText(/\d MB/);
-  await app.button("fix-login").click();
+  await expect(app.row("walrus")).toHaveAttribute("title", /\d MB/);
+  await app.row("fix-login").click();
   await expect(app.region("Changes")).toBeVisible();
   await chat.sessionWhere(({ unread }) => !unread);
 

@@ -104,6 +104,7 @@ test("a code can be typed, and ends with its dialog", async ({ app, page, world,
   await expect(phone.getByRole("alert")).toContainText("expired");
   await type(await showCode());
   await expect(app.picker("Access of Android")).toContainText("Full control");
+  await expect(phone.getByText("Nothing needs you")).toBeVisible();
 });
 
 test("behind a proxy, a phone turns push on, is spared at the desk, and a tap opens the inbox", async ({

@@ -2,6 +2,9 @@
 
 import { renderMermaidSVG } from "beautiful-mermaid";
 
+// With no document, the layout engine takes this thread for a worker of its own. Its caller also assigns to `self`.
+Object.defineProperties(globalThis, { document: { value: {} }, self: { value: globalThis, writable: true } });
+
 addEventListener(
   "message",
   ({ data: { code, bg, fg } }: MessageEvent<{ code: string; bg: string; fg: string }>) => {

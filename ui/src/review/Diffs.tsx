@@ -123,7 +123,7 @@ export function Diffs({ label, reviewing, scope, files, split, heads }: Props) {
     // A head that has stuck is not where its file begins.
     const start = Math.ceil(list.measurementsCache[heldAt]?.start ?? 0);
     if (block === "start" || (rows[heldAt]?.type === "head" && start < view.scrollTop))
-      view.scrollTop = start + (held?.offset ?? 0);
+      list.scrollToOffset(start + (held?.offset ?? 0));
     else row.scrollIntoView({ block });
   });
   // No row is drawn until the view has been measured.

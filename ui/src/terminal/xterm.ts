@@ -38,8 +38,7 @@ export function loadFont() {
   const bytes = Uint8Array.from(atob(GLYPH_FONT), (byte) => byte.charCodeAt(0));
   const glyphs = new FontFace(GLYPHS, bytes, { weight: "100 900", unicodeRange: "U+2300-259F" });
   document.fonts.add(glyphs);
-  const load = (weight: string) => document.fonts.load(`${weight} 1em ${token(document.body, "mono")}`);
-  return Promise.allSettled([glyphs.load(), load("normal"), load("bold")]);
+  return Promise.allSettled([glyphs.load(), document.fonts.load(`1em ${token(document.body, "mono")}`)]);
 }
 
 export function openXterm(container: HTMLElement, { openLink, report, localSettings }: Reins) {

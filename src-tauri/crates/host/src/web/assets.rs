@@ -25,17 +25,20 @@ pub async fn asset(uri: Uri, request: HeaderMap) -> Response {
     let headers = [
         (header::CONTENT_TYPE, file.metadata.mimetype().to_owned()),
         (header::CACHE_CONTROL, cache.to_owned()),
-        (header::CONTENT_SECURITY_POLICY, POLICY.to_owned()),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff".to_owned()),
         (header::REFERRER_POLICY, "no-referrer".to_owned()),
         (header::VARY, header::ACCEPT_ENCODING.to_string()),
     ];
+    // A policy binds only a page or a worker, and is longer than many of the files that they load.
+    let is_loaded_by_page =
+        path.starts_with("assets/") && !path.contains(".worker-") && !path.ends_with(".svg");
+    let policy = (!is_loaded_by_page).then_some([(header::CONTENT_SECURITY_POLICY, POLICY)]);
     if takes_brotli(&request) {
-        return (headers, [(header::CONTENT_ENCODING, "br")], file.data).into_response();
+        return (headers, policy, [(header::CONTENT_ENCODING, "br")], file.data).into_response();
     }
     let mut plain = Vec::new();
     match brotli_decompressor::BrotliDecompress(&mut &*file.data, &mut plain) {
-        Ok(()) => (headers, plain).into_response(),
+        Ok(()) => (headers, policy, plain).into_response(),
         Err(error) => {
             (StatusCode::INTERNAL_SERVER_ERROR, format!("{path} is damaged: {error}")).into_response()
         }
