@@ -37,11 +37,15 @@ test("from a prompt to a pull request", async ({ app, page, world }) => {
   commit(world, world.project, { "package.json": manifest, "src/accounts.js": ACCOUNTS });
   const github = await GitHub.open(world);
   github.checks = () => ["lint", "test"].map((name) => ({ name, conclusion: "SUCCESS" }));
-  const picture = (name: string) =>
-    page.screenshot({
-      path: join(import.meta.dirname, `../../docs/pictures/${name}.png`),
-      animations: "disabled",
-    });
+  async function picture(name: string) {
+    // The test's temporary folder stands for a home folder.
+    await page.evaluate((root) => {
+      const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+      while (texts.nextNode()) texts.currentNode.nodeValue = texts.currentNode.nodeValue!.replace(root, "~");
+    }, world.root);
+    const path = join(import.meta.dirname, `../../docs/pictures/${name}.png`);
+    await page.screenshot({ path, animations: "disabled" });
+  }
   const dialog = page.getByRole("dialog");
 
   await app.open();
