@@ -45,7 +45,7 @@ const script = (body: string) => `(async () => { ${HELPERS} ${body} })()`;
 
 export const SCREENS = {
   async browser(world: World, link?: string): Promise<Screen> {
-    await world.client();
+    await (await world.client()).call("finish_onboarding");
     const browser = await chromium.launch(tests.use?.launchOptions);
     const page = await browser.newPage({ viewport: { width: 1440, height: 860 } });
     await page.goto(link ?? world.host!.link);

@@ -53,6 +53,8 @@ for (const [agent, argv] of Object.entries(BARE_ACP)) {
   async function prepare(world: World) {
     OTHER_AGENTS[agent].install(world);
     const chat = await world.chat({ agent, mode: "bypass" });
+    // OpenCode fails if two of it make its database at once.
+    await chat.mode();
     return [() => chat.turn("Go"), (await bareAcp(world, argv)).turn];
   }
   addedToEachCall(`Added to each call in a turn of ${CALLS}, ${agent}`, prepare, { limit: 5, samples: 7 });

@@ -185,7 +185,6 @@ onPhone(
     await phone.button("Include the line above").tap();
     await page.getByRole("textbox", { name: "Comment for lines 3-4" }).fill("Round it");
     await audit(page, "phone-review");
-    // A tap that has to wait would scroll the review to find a free spot.
     await phone.button("Open src/cart.ts").press("Enter");
     await expect(page.getByRole("group", { name: "Text of src/cart.ts" })).toContainText("item.count");
     await expect(page.getByRole("button", { name: /^Open in/ })).toHaveCount(0);
