@@ -104,6 +104,7 @@ compare("Go to file among 100,000", async ({ world: large, another, report, late
   // The slowest of a name's last keys, each of which brings another file to the top.
   const steps = `
     await click(".session-link", "Shell");
+    await shown(".xterm-rows", "$");
     await click("[aria-label=Files]");
     await click("[aria-label='Go to file']");
     const dialog = await shown("dialog.finder");

@@ -65,7 +65,7 @@ export function createReins(
   const kept = new Kept(platform.preferences);
   const work = createWork(kept);
   const drafts = new Drafts(host, kept);
-  const outbox = createOutbox(host, kept, work, createPerformer({ kept, drafts, app, apply, show }));
+  const outbox = createOutbox(host, kept, work, createPerformer({ host, kept, drafts, app, apply, show }));
   const inbox = createInbox(host, kept);
   const perform = (command: CommandId) => handlers.get(command)?.();
   return {

@@ -4,7 +4,9 @@ import type { StoreApi } from "zustand";
 import type { Destination } from "../app/view";
 import type { Drafts } from "../chat/composer/drafts";
 import type { AppEvent, AppState, ModelChoice, TaskSource } from "../generated/host";
+import type { Connection } from "../host/connection";
 import type { Params } from "../platform/types";
+import { prefetchChanges } from "../review/useChanges";
 import { MADE_TASK, NO_CHOICES, PROMPT, START_FORM, type StartChoices } from "../start/form";
 import type { Kept } from "./kept";
 import type { KeyedCall, Performer } from "./outbox";
@@ -41,6 +43,7 @@ export type Job =
   | TellJob;
 
 interface Page {
+  host: Connection;
   kept: Kept;
   drafts: Drafts;
   app: StoreApi<AppState | null>;
@@ -48,7 +51,7 @@ interface Page {
   show(destination: Destination): void;
 }
 
-export function createPerformer({ kept, drafts, app, apply, show }: Page): Performer {
+export function createPerformer({ host, kept, drafts, app, apply, show }: Page): Performer {
   /** A second attempt must not make another task. */
   const madeTasks = new WeakMap<StartJob, string>();
 
@@ -64,6 +67,8 @@ export function createPerformer({ kept, drafts, app, apply, show }: Page): Perfo
     // A reply can arrive before the event that lists what it made.
     if (task && !app.getState()?.tasks.some(({ id }) => id === task.id)) apply({ type: "task", task });
     if (task) kept.set<string>(MADE_TASK, "", task.id);
+    // Git can list the changes while the agent starts.
+    if (task) prefetchChanges(host, task.folder);
     const session = await call("create_session", {
       ...job.session,
       task: task?.id ?? job.session.task,

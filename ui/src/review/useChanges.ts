@@ -47,6 +47,9 @@ function sharedFor(host: Connection, folder: string) {
   return found;
 }
 
+/** Starts listing them for a view that is about to open. */
+export const prefetchChanges = (host: Connection, folder: string) => sharedFor(host, folder).join()();
+
 /** The folder's changes, as the host reports them. A folder that comes back is watched anew. */
 export function useChanges(folder: string, { gone }: { gone: boolean }) {
   const { host } = useReins();
