@@ -63,7 +63,7 @@ for (const kind of ["deb", "tarball"] as const) {
     await page.goto((await world.serve()).link);
     await expect(page.getByText("Welcome to Reins")).toBeVisible();
 
-    const fish = `source ${share}/fish/vendor_completions.d/reins.fish; complete -C 'reins r'`;
+    const fish = `source ${share}/fish/vendor_completions.d/reins.fish; complete -C 'reins ru'`;
     expect((await world.run(["fish", "--no-config", "-c", fish])).stdout).toMatch(/^run\t.*\n$/);
     expect((await world.run(["zcat", `${share}/man/man1/reins-run.1.gz`])).stdout).toContain("resume");
   });
