@@ -43,11 +43,6 @@ test("from a prompt to a pull request", async ({ app, page, world }) => {
       const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
       while (texts.nextNode()) texts.currentNode.nodeValue = texts.currentNode.nodeValue!.replace(root, "~");
     }, world.root);
-    // Without a whole repaint, Chromium leaves specks of the previous screen beside a divider.
-    for (const colorScheme of ["dark", "light"] as const) {
-      await page.emulateMedia({ colorScheme });
-      await page.screenshot();
-    }
     const path = join(import.meta.dirname, `../../docs/pictures/${name}.png`);
     await page.screenshot({ path, animations: "disabled" });
   }

@@ -63,7 +63,12 @@ test("a question, and a worker's title and task, from inbox, ls and task", async
   const options = ["a", "b"].map((label) => ({ label: label + HOSTILE, description: "x\n  3. forged" }));
   const questions = [{ question: HOSTILE, header: "Bird", multiSelect: false, options }];
   const chat = await world.chat({ agent: "claude", mode: "bypass" });
-  await plan(world, "Lead", start(`heron ${HOSTILE}`, { in_place: false }), tool("AskUserQuestion", { questions }));
+  await plan(
+    world,
+    "Lead",
+    start(`heron ${HOSTILE}`, { in_place: false }),
+    tool("AskUserQuestion", { questions }),
+  );
   await chat.send("Lead");
   const question = await chat.nextRequest();
   expect(await printed(world, ["inbox"])).not.toMatch(/^ *3\. forged/m);

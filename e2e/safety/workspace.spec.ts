@@ -73,7 +73,10 @@ test("a chat of 25 MB opens with only its end, and a key in a draft of 100 KB se
   await app.open();
   await app.row("Long").click();
   await expect(app.transcript.getByText("End of Long.")).toBeInViewport();
-  await app.fold(/^1 edit, 2 commands/).last().click();
+  await app
+    .fold(/^1 edit, 2 commands/)
+    .last()
+    .click();
   await expect(app.fold(/^Run flood/)).toBeVisible();
   expect(received).toBeLessThan(1 << 20);
   expect(await page.locator(".transcript-row").count()).toBeLessThan(60);
