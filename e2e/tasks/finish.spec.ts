@@ -58,7 +58,8 @@ test("a merge warns of an agent at work, and a task is merged only until it has 
     const [client, states] = [await world.client(), [] as string[]];
     function event(event: AppEvent) {
       if (event.type === "snapshot") states.push(event.state.tasks[0].state);
-      if (event.type === "task") states.push(event.task.state);
+      // A task is also sent when its count of changed lines moves.
+      if (event.type === "task" && event.task.state !== states.at(-1)) states.push(event.task.state);
     }
     await client.call("watch_app", { stream: client.stream({ event, end() {} }) });
     await expect.poll(() => states).toEqual(["merged"]);

@@ -246,7 +246,11 @@ test("of a newer host, the window shows what it knows, and Ask for a mode that i
   await app.shows("Cannot connect", group("behind"));
 });
 
-test("a request on either host is announced, and a click leads to it", async ({ app, world, remote }) => {
+test("requests on either host and finished turns are announced, and a click leads there", async ({
+  app,
+  world,
+  remote,
+}) => {
   const notifications = await Notifications.open(world, app.display);
   try {
     await open(app, world);
@@ -255,7 +259,14 @@ test("a request on either host is announced, and a click leads to it", async ({ 
 
     const near = await asking(world, "Tidy the docs", "echo '<b>near</b>' > file");
     await notifications.shows("Claude needs you: Tidy the docs", "<b>near</b>");
+    await world.model.script([hold(), say("Left as it was.")]);
     await near.deny((await near.client.call("list_inbox", {}))[0]);
+    await expect.poll(() => notifications.displayed()).toBe(0);
+
+    await world.model.release();
+    await notifications.shows("Claude has finished: Tidy the docs", "Ready to review.");
+    await notifications.click();
+    await app.shows("Left as it was.", "main");
     await expect.poll(() => notifications.displayed()).toBe(0);
 
     await asking(remote.far, "Train the model", "touch far-file");
