@@ -4,7 +4,7 @@
 //! several targets: `make test *` would also match `make test deploy`, and `mvn test *` would match `mvn test deploy`.
 //! Nor is one that takes code among its arguments, as `pylint --init-hook` and `zig test --test-cmd` do.
 
-use crate::analysis::among;
+use crate::{analysis::among, shell::is_name};
 
 /// Programs, each with the subcommands that are safe with any further words. None: the program itself is.
 const PROGRAMS: &[(&str, &str)] = &[
@@ -52,13 +52,17 @@ const LASTING: &str =
 
 /// The number of words to keep, or `None` where the rule must spell out all of them.
 pub(super) fn kept(words: &[&str]) -> Option<usize> {
-    match words {
+    // Variables that are set for the command stay in the rule, with their values.
+    let sets_variable = |word: &&&str| word.split_once('=').is_some_and(|(name, _)| is_name(name));
+    let (variables, words) = words.split_at(words.iter().take_while(sets_variable).count());
+    let kept = match words {
         ["cargo", "nextest", "run", ..] => Some(3),
         [program, rest @ ..] => {
             listed(PROGRAMS, program, rest).or_else(|| script(program, rest)).or_else(|| check(words))
         }
         [] => None,
-    }
+    };
+    Some(variables.len() + kept?)
 }
 
 fn listed(table: &[(&str, &str)], program: &str, rest: &[&str]) -> Option<usize> {

@@ -24,7 +24,7 @@ fn the_narrowest_useful_rules_are_proposed_and_they_allow_the_call() {
         ("python x.py", &["Bash(python x.py)"]),
         ("sh -c 'make; ls'", &["Bash(sh -c 'make; ls')"]),
         ("sudo ls", &["Bash(sudo ls)"]),
-        ("FOO=1 cargo test", &["Bash(FOO=1 cargo test)"]),
+        ("FOO=1 cargo test", &["Bash(FOO=1 cargo test *)"]),
         ("find src -delete", &["Bash(find src -delete)"]),
         ("cat .env", &["Bash(cat .env)"]),
         ("cargo test > out.log", &["Edit(./out.log)", "Bash(cargo test *)"]),
@@ -64,8 +64,10 @@ fn nothing_is_proposed_where_no_rule_would_do() {
 }
 
 /// How a check begins. Its rule is that and a wildcard.
-const WIDENED: [&str; 22] = [
+const WIDENED: [&str; 24] = [
     "python -m pytest",
+    "PYTHONPATH=src python3 -m unittest",
+    "DB=memory PORT=1 npm run e2e",
     "python3.12 -u -m unittest",
     ".venv/bin/python -m mypy",
     ".venv/bin/pytest",
@@ -89,7 +91,9 @@ const WIDENED: [&str; 22] = [
     "go test",
 ];
 
-const NEVER_WIDENED: [&str; 34] = [
+const NEVER_WIDENED: [&str; 36] = [
+    "PYTHONPATH=src python3 x.py",
+    "RUNNER=x/jest node x.js",
     "python x.py",
     "python -c pass",
     "python -m pip install x",
@@ -136,6 +140,17 @@ fn a_check_is_widened_behind_its_runner_and_nothing_else_is() {
     for command in NEVER_WIDENED {
         assert_eq!(proposed(command), [format!("Bash({command})")]);
     }
+}
+
+#[test]
+fn a_widened_rule_holds_its_variables_to_their_values() {
+    let rules = propose_rules(&call("PYTHONPATH=src pytest a"), &World::new(Ask).context());
+    let world = World::new(Ask).with(&[], &[], &Vec::from_iter(rules.iter().map(String::as_str)));
+    world.expect(Decision::Allow, &["PYTHONPATH=src pytest -k b"]);
+    world.expect(
+        Decision::Agent,
+        &["PYTHONPATH=other pytest a", "PYTHONPATH=src LD_PRELOAD=x.so pytest a", "PYTHONPATH=src sh pytest"],
+    );
 }
 
 #[test]

@@ -44,6 +44,10 @@ pub(super) fn commands(folder: &Path) -> Vec<String> {
     if python.contains("pytest") || has("pytest.ini") {
         add(runner, "pytest");
         add(runner, "python -m pytest");
+        // Outside a virtual environment, many systems have no `python`.
+        if runner.is_empty() {
+            add(runner, "python3 -m pytest");
+        }
     }
     for (tool, command) in [("ruff", "ruff check"), ("mypy", "mypy")] {
         if python.contains(tool) || has(&format!("{tool}.toml")) || has(&format!("{tool}.ini")) {
@@ -62,4 +66,25 @@ pub(super) fn commands(folder: &Path) -> Vec<String> {
         }
     }
     commands
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn offered(files: &[(&str, &str)]) -> Vec<String> {
+        let folder = tempfile::tempdir().unwrap();
+        files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+        commands(folder.path())
+    }
+
+    #[test]
+    fn checks_are_named_as_the_project_runs_them() {
+        let python = ("pyproject.toml", "[tool.pytest.ini_options]\n");
+        assert_eq!(offered(&[python]), ["pytest", "python -m pytest", "python3 -m pytest"]);
+        assert_eq!(offered(&[python, ("uv.lock", "")]), ["uv run pytest", "uv run python -m pytest"]);
+        let manifest = ("package.json", "\u{feff}{\"scripts\": {\"test\": \"x\", \"deploy\": \"y\"}}");
+        assert_eq!(offered(&[manifest, ("bun.lock", "")]), ["bun run test"]);
+        assert_eq!(offered(&[("Makefile", "lint: a\r\ntest := b\r\ndeploy:\r\n")]), ["make lint"]);
+    }
 }
