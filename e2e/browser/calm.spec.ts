@@ -160,6 +160,19 @@ test("no pane gets too narrow, and a tab can be dropped anywhere on one", async 
   await expect(panes.nth(1).getByRole("tab")).toHaveText(["First"]);
 });
 
+test("the open tab stays in sight when the window gets narrow", async ({ app, page, world }) => {
+  await app.open();
+  for (const title of ["First", "Second", "Third", "Fourth", "Fifth"]) {
+    const shell = await world.terminal();
+    await shell.client.call("rename_session", { session: shell.id, title });
+    await app.row(title).click();
+  }
+  await expect(page.getByRole("tab")).toHaveCount(5);
+  await page.setViewportSize({ width: 480, height: 800 });
+  await expect(page.getByRole("tab", { name: "First" })).not.toBeInViewport();
+  await expect(page.getByRole("tab", { name: "Fifth" })).toBeInViewport({ ratio: 0.9 });
+});
+
 test("the palette has the screen's actions, and finds a session by its agent and without accents", async ({
   app,
   page,

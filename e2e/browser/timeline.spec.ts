@@ -68,7 +68,7 @@ test("a terminal lists its turns, and rewinds their files", async ({ app, page, 
   await app.open();
   await app.row("Question 1").click();
   await app.button("Session actions").click();
-  await page.getByRole("menuitem", { name: "Turns…" }).press("Enter");
+  await page.getByRole("menuitem", { name: "Turns and rewind…" }).press("Enter");
   await expect(page.getByRole("dialog")).toContainText("Turn 11 file");
   await audit(page, "turns");
   await app.button("Rewind the files to before turn 1").click();

@@ -57,7 +57,7 @@ export function SessionMenu({
     ...(agent?.switches_surface ? [otherSurface] : []),
     session.surface === "chat"
       ? { label: "Fork or hand over…", icon: GitFork, run: () => setDialog("fork") }
-      : { label: "Turns…", icon: History, run: () => setDialog("turns") },
+      : { label: "Turns and rewind…", icon: History, run: () => setDialog("turns") },
     { label: "Undo last rewind…", icon: Undo2, run: () => setDialog("undo") },
   ];
   return (

@@ -107,7 +107,12 @@ function Tab({
   const agent = useAgentName(session?.agent ?? "");
   const ref = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    if (selected) ref.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    const tab = ref.current;
+    if (!selected || !tab?.parentElement) return undefined;
+    // It reports once at first, and then whenever the room for tabs changes.
+    const observer = new ResizeObserver(() => tab.scrollIntoView({ block: "nearest", inline: "nearest" }));
+    observer.observe(tab.parentElement);
+    return () => observer.disconnect();
   }, [selected]);
   const tool = isTool(id) ? TOOLS[id] : undefined;
   const title = session ? titleOf(session) : tool?.label;

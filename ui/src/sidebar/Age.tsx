@@ -6,13 +6,13 @@ const UNITS = [
   [60 * MINUTE, "h"],
 ] as const;
 
-/** How long ago, in its largest unit. It wakes only when that changes. */
+/** How long ago, in its largest unit. It wakes once that has changed, on the minute, so that all rows are drawn together. */
 export function Age({ since }: { since: number }) {
   const [now, setNow] = useState(Date.now);
   const age = Math.max(0, now - since);
   const [unit, letter] = UNITS.find(([unit]) => age >= unit) ?? [MINUTE, "m"];
   const count = Math.floor(age / unit);
-  const changes = since + (count + 1) * unit;
+  const changes = Math.ceil((since + (count + 1) * unit) / MINUTE) * MINUTE;
   useEffect(() => {
     const tick = () => setNow(Date.now());
     const timer = setTimeout(tick, changes - Date.now());
