@@ -22,6 +22,11 @@ use tauri::Manager;
 use crate::{connection::Connections, preferences::Preferences, quit::Quit};
 
 fn main() -> ExitCode {
+    #[cfg(target_os = "linux")]
+    // SAFETY: this is the only thread so far.
+    unsafe {
+        webkit::stop_polling_memory();
+    }
     match run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

@@ -6,6 +6,16 @@ use gtk::prelude::{GtkSettingsExt, StyleContextExt, WidgetExt};
 use tauri::webview::PlatformWebview;
 use webkit2gtk::{HardwareAccelerationPolicy, SettingsExt, WebViewExt};
 
+/// WebKit would read the system's free memory every few seconds, and its page's whole memory map twice a minute.
+/// Tauri makes the web context itself, so only a variable can turn that off.
+///
+/// # Safety
+/// No other thread may have started.
+pub unsafe fn stop_polling_memory() {
+    // SAFETY: the caller's promise.
+    unsafe { std::env::set_var(reins_client::QUIET_WEBKIT, "1") }
+}
+
 pub fn tune(webview: PlatformWebview) {
     let view = webview.inner();
     // Tauri knows the theme only where a desktop portal tells it; GTK always does.

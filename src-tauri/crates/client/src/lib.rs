@@ -12,4 +12,4 @@ pub use client::{Client, Incoming, Update, codec};
 pub use lock::claim;
 pub use once::call_once;
 pub use profile::Profile;
-pub use start::{HOST_ARGUMENT, READY_LINE};
+pub use start::{HOST_ARGUMENT, QUIET_WEBKIT, READY_LINE};

@@ -11,6 +11,8 @@ use crate::{Client, Incoming, Profile};
 pub const HOST_ARGUMENT: &str = "host";
 /// What that host prints once the socket is served, by itself or by another. Any other line says why not.
 pub const READY_LINE: &str = "ready";
+/// The desktop app sets this for its own pages. The host, and so the person's programs, do not inherit it.
+pub const QUIET_WEBKIT: &str = "WEBKIT_DISABLE_MEMORY_PRESSURE_MONITOR";
 
 /// A host that we found, or that another client started, can exit before we reach it.
 const ATTEMPTS: usize = 10;
@@ -37,6 +39,7 @@ async fn start(profile: &Profile, reins: &Path) -> Result<()> {
     let log = reins_process::files::append_to(&profile.log()).map_err(failed)?;
     let mut command = std::process::Command::new(reins);
     command.arg(HOST_ARGUMENT).current_dir("/").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(log);
+    command.env_remove(QUIET_WEBKIT);
     if let Some(root) = &profile.root {
         command.env(Profile::VARIABLE, root);
     }
