@@ -233,5 +233,5 @@ fn cannot_run(error: io::Error) -> Error {
 
 /// For work on the disk that may take a while.
 pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.map_err(|error| ErrorCode::System.with(error.to_string()))
+    reins_process::spawn_blocking(work).await.map_err(|error| ErrorCode::System.with(error.to_string()))
 }

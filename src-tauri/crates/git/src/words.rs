@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
+use similar::{DiffTag, TextDiff};
 
 /// Longer lines are generated, and comparing them takes time that grows with the square.
 const MAX_WORDS: usize = 300;
@@ -36,7 +36,8 @@ fn differing(old: &str, new: &str) -> [Vec<Range<u32>>; 2] {
     let length = |words: &[&str]| words.iter().map(|word| word.encode_utf16().count() as u32).sum::<u32>();
     let ink = |words: &[&str]| words.iter().map(|word| word.trim().len()).sum::<usize>();
     let (mut ranges, mut shared) = ([Vec::<Range<u32>>::new(), Vec::new()], 0);
-    let steps = capture_diff_slices(Algorithm::Myers, &sides[0], &sides[1]);
+    let diff = TextDiff::from_slices(&sides[0], &sides[1]);
+    let steps = diff.ops();
     for (at, step) in steps.iter().enumerate() {
         if step.tag() == DiffTag::Equal {
             let ink = ink(&sides[0][step.old_range()]);

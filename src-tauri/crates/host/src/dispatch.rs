@@ -2,7 +2,7 @@
 //! compile, and no handler runs for a caller who lacks its access.
 
 use reins_types::{
-    ErrorCode, Result, command_table,
+    Error, ErrorCode, Result, command_table,
     commands::{self, Access, Command},
 };
 use serde_json::value::{RawValue, to_raw_value};
@@ -28,30 +28,34 @@ macro_rules! rows {
 command_table!(rows);
 
 fn admit<C: Command>(connection: &Connection, params: &RawValue) -> Result<C> {
+    check_access(connection, C::NAME, C::ACCESS)?;
+    serde_json::from_str(params.get())
+        .map_err(|error| failure(ErrorCode::Invalid, "Bad parameters for", C::NAME, error))
+}
+
+fn check_access(connection: &Connection, command: &str, needed: Access) -> Result<()> {
     match connection.caller.access {
-        access if access >= C::ACCESS => {}
-        Access::Agent => {
-            return Err(ErrorCode::Forbidden.with(format!(
-                "An agent may not do this ({}). Ask the person to do it in Reins or in a terminal of their own.",
-                C::NAME
-            )));
-        }
+        access if access >= needed => Ok(()),
+        Access::Agent => Err(ErrorCode::Forbidden.with(format!(
+            "An agent may not do this ({command}). Ask the person to do it in Reins or in a terminal of their own."
+        ))),
         Access::View | Access::Approve | Access::Control | Access::Owner => {
             let why = match connection.caller.device {
                 None => "A paired device has used this terminal. Open another",
-                Some(_) if C::ACCESS == Access::Owner => "No paired device may do this. Use the computer",
+                Some(_) if needed == Access::Owner => "No paired device may do this. Use the computer",
                 Some(_) => {
                     "This device may not do this. Change its access on the computer, in Settings → Devices"
                 }
             };
-            return Err(ErrorCode::Forbidden.with(format!("{why} ({}).", C::NAME)));
+            Err(ErrorCode::Forbidden.with(format!("{why} ({command}).")))
         }
     }
-    serde_json::from_str(params.get())
-        .map_err(|error| ErrorCode::Invalid.with(format!("Bad parameters for {}: {error}.", C::NAME)))
 }
 
 fn encode<C: Command>(result: &C::Result) -> Result<Box<RawValue>> {
-    to_raw_value(result)
-        .map_err(|error| ErrorCode::System.with(format!("Cannot answer {}: {error}.", C::NAME)))
+    to_raw_value(result).map_err(|error| failure(ErrorCode::System, "Cannot answer", C::NAME, error))
+}
+
+fn failure(code: ErrorCode, what: &str, command: &str, cause: serde_json::Error) -> Error {
+    code.with(format!("{what} {command}: {cause}."))
 }

@@ -145,7 +145,7 @@ async fn do_upkeep(host: Arc<Host>, due: CancellationToken) {
         if let Err(error) = host.db.in_background(move |db| db.upkeep(now, search::indexed_words)).await {
             tracing::warn!("{error}");
         }
-        tokio::task::spawn_blocking(reins_process::return_free_pages).await.ok();
+        reins_process::spawn_blocking(reins_process::return_free_pages).await.ok();
     }
 }
 

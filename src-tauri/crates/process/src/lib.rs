@@ -5,6 +5,7 @@
 //! it exits, when told to, or when the host dies.
 
 mod aliases;
+mod blocking;
 mod input_mode;
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows/mod.rs")]
@@ -19,6 +20,7 @@ mod tree;
 use std::{collections::BTreeMap, io, path::PathBuf};
 
 pub use aliases::shell_aliases;
+pub use blocking::spawn_blocking;
 /// With links resolved, and on Windows without the `\\?\` that most programs cannot read.
 pub use dunce::canonicalize as real_path;
 pub use input_mode::InputMode;

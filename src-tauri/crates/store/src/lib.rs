@@ -153,7 +153,7 @@ impl Db {
         &self,
         work: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        tokio::task::spawn_blocking(work)
+        reins_process::spawn_blocking(work)
             .await
             .map_err(|error| failure(&self.shared.path, error, "Try again."))?
     }

@@ -62,8 +62,7 @@ impl Store {
             return Ok(Compared::no_lines(TOO_LARGE));
         }
         let Some([before, after]) = texts(&sides) else { return Ok(Compared::Binary(sides)) };
-        // Only a line feed ends a line, as for git.
-        let [before, after] = [&before, &after].map(|text| Vec::from_iter(text.split_inclusive('\n')));
+        let (before, after) = (lines(&before), lines(&after));
         let diff =
             TextDiff::configure().timeout(PATIENCE).newline_terminated(true).diff_slices(&before, &after);
         Ok(match diff.unified_diff().context_radius(LIMIT as usize).to_string() {
@@ -85,8 +84,14 @@ fn texts(sides: &[Option<Vec<u8>>; 2]) -> Option<[String; 2]> {
     is_text.then(|| sides.map(|bytes| String::from_utf8_lossy(bytes).into_owned()))
 }
 
+/// Only a line feed ends a line, as for git.
+fn lines(text: &str) -> Vec<&str> {
+    text.split_inclusive('\n').collect()
+}
+
 fn count_lines(before: &str, after: &str) -> LineCounts {
-    let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(before, after);
+    let (before, after) = (lines(before), lines(after));
+    let diff = TextDiff::configure().timeout(PATIENCE).diff_slices(&before, &after);
     let changed = || diff.ops().iter().filter(|op| op.tag() != DiffTag::Equal);
     LineCounts {
         added: changed().map(|op| op.new_range().len() as u32).sum(),

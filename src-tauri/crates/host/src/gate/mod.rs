@@ -151,7 +151,7 @@ impl Gate {
         let driver = reins_agents::driver(&self.record.session().agent);
         if let Some(folders) = driver.map(|driver| driver.folders_needed(action)).filter(|it| !it.is_empty())
         {
-            tokio::task::spawn_blocking(move || folders.iter().try_for_each(std::fs::create_dir_all))
+            reins_process::spawn_blocking(move || folders.iter().try_for_each(std::fs::create_dir_all))
                 .await
                 .ok();
         }

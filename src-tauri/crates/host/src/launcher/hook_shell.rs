@@ -19,7 +19,7 @@ impl Launcher {
         folder: &Path,
         env: &Variables,
     ) -> Result<()> {
-        for shell in tokio::task::spawn_blocking(|| driver.hook_shells()).await.unwrap_or_default() {
+        for shell in reins_process::spawn_blocking(|| driver.hook_shells()).await.unwrap_or_default() {
             self.require_hook_shell(&shell, folder, env).await?;
         }
         Ok(())

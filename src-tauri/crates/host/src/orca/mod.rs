@@ -46,7 +46,7 @@ impl OrcaImport<'_> {
         let folders = if folders.is_empty() { orca_folders(&machine.variables) } else { folders };
         let (home, scratch) =
             (self.launcher.environment.home().to_owned(), self.launcher.profile.data.clone());
-        let stored = tokio::task::spawn_blocking(move || {
+        let stored = reins_process::spawn_blocking(move || {
             let resolved = |folder: String| crate::folders::resolve(&home, &folder).unwrap_or(folder);
             reins_orca::read(&Vec::from_iter(folders.into_iter().map(resolved)), &scratch)
         });

@@ -43,7 +43,7 @@ impl Policy {
             return request;
         }
         let (policy, mut shown) = (self.clone(), request.clone());
-        let read = tokio::task::spawn_blocking(move || {
+        let read = reins_process::spawn_blocking(move || {
             if let Request::Approval { action: Action::Edit { changes }, reason, .. } = &mut shown {
                 let mut reader = Reader { policy, left: MAX_READ, sentences: Vec::from_iter(reason.take()) };
                 *changes =

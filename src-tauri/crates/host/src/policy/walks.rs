@@ -38,7 +38,7 @@ impl Policy {
             }
         }
         let (policy, call, cwd, grants) = (self.clone(), call.clone(), cwd.to_owned(), grants.clone());
-        let walk = tokio::task::spawn_blocking(move || {
+        let walk = reins_process::spawn_blocking(move || {
             let covered = RefCell::default();
             (policy.judge_on(&DiskView::Whole(&covered), &call, &cwd, mode, &grants), covered.take())
         });

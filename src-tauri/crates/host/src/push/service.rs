@@ -79,7 +79,7 @@ pub async fn post(request: Request<Vec<u8>>) -> Sent {
     let agent = config.timeout_global(Some(TIMEOUT)).build().new_agent();
     let send =
         move || agent.run(request).map(|response| response.status()).map_err(|error| error.to_string());
-    match tokio::task::spawn_blocking(send).await.unwrap_or_else(|error| Err(error.to_string())) {
+    match reins_process::spawn_blocking(send).await.unwrap_or_else(|error| Err(error.to_string())) {
         Ok(status) if status.is_success() => Sent::Taken,
         Ok(StatusCode::NOT_FOUND | StatusCode::GONE) => Sent::Gone,
         Ok(status) if status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS => {

@@ -11,6 +11,6 @@ impl Sessions {
         let tree = |live: &LiveSession| Some((live.record().id().clone(), self.tree_of(live)?));
         let trees = Vec::from_iter(self.loaded().iter().filter_map(tree));
         let measure = || trees.into_iter().filter_map(|(id, tree)| Some((id, tree.memory()?))).collect();
-        tokio::task::spawn_blocking(measure).await.unwrap_or_default()
+        reins_process::spawn_blocking(measure).await.unwrap_or_default()
     }
 }

@@ -35,7 +35,7 @@ impl Sessions {
             return Vec::new();
         }
         let look = move || Vec::from_iter(trees.iter().flat_map(|(session, tree)| ports_of(session, tree)));
-        let mut ports = tokio::task::spawn_blocking(look).await.unwrap_or_default();
+        let mut ports = reins_process::spawn_blocking(look).await.unwrap_or_default();
         ports.sort_by_key(|port| (port.port, !port.exposed));
         ports.dedup_by_key(|port| port.port);
         ports

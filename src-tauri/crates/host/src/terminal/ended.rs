@@ -71,7 +71,7 @@ impl TerminalSession {
             screen.resize(size);
             LastScreen { size: screen.size(), snapshot: screen.snapshot(Extent::Whole), ..last }
         };
-        tokio::task::spawn_blocking(rewrap).await.unwrap_or_else(|_| blank())
+        reins_process::spawn_blocking(rewrap).await.unwrap_or_else(|_| blank())
     }
 }
 

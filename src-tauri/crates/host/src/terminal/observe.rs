@@ -17,6 +17,6 @@ impl SharedObserver {
     pub async fn look(&self, terminal: &Terminal) -> Observation {
         let (observer, tree, screen) = (self.0.clone(), terminal.tree().clone(), terminal.screen_text());
         let look = move || observer.lock().look(&tree.processes(), &screen);
-        tokio::task::spawn_blocking(look).await.unwrap_or_default()
+        reins_process::spawn_blocking(look).await.unwrap_or_default()
     }
 }

@@ -189,7 +189,7 @@ impl TrustStore {
     async fn scan(&self, folder: &str) -> Scan {
         let nested = self.cache.nested_folders.lock().get(folder).cloned().unwrap_or_default();
         let (path, home) = (PathBuf::from(folder), PathBuf::from(self.environment.home()));
-        let scanned = tokio::task::spawn_blocking(move || Scan::of(&path, &home, &nested));
+        let scanned = reins_process::spawn_blocking(move || Scan::of(&path, &home, &nested));
         // No scan can stand in for one that panicked: an empty one would count as trusted.
         let mut scan = scanned.await.unwrap_or_else(|error| resume_unwind(Box::new(error)));
         for project in self.rule_files.in_repository(folder) {
@@ -207,7 +207,7 @@ impl TrustStore {
 
     async fn scan_deeply(&self, folder: &str) -> Scan {
         let below = PathBuf::from(folder);
-        if let Ok(nested) = tokio::task::spawn_blocking(move || agent_scan::nested_folders(&below)).await {
+        if let Ok(nested) = reins_process::spawn_blocking(move || agent_scan::nested_folders(&below)).await {
             self.cache.nested_folders.lock().insert(folder.to_owned(), nested);
         }
         self.scan(folder).await

@@ -170,7 +170,7 @@ impl RepositoryAccess {
                 call.unprompted.clone().or_else(|| agent.unprompted_by_definition(&call, &folders, &env));
             call
         };
-        tokio::task::spawn_blocking(read).await.map_err(|error| ErrorCode::System.with(error.to_string()))
+        reins_process::spawn_blocking(read).await.map_err(|error| ErrorCode::System.with(error.to_string()))
     }
 
     pub fn has_scripts(&self) -> bool {
