@@ -161,12 +161,14 @@ test("no pane gets too narrow, and a tab can be dropped anywhere on one", async 
 });
 
 test("the open tab stays in sight when the window gets narrow", async ({ app, page, world }) => {
-  await app.open();
-  for (const title of ["First", "Second", "Third", "Fourth", "Fifth"]) {
-    const shell = await world.terminal();
+  const task = await newTask(world);
+  const titles = ["First", "Second", "Third", "Fourth", "Fifth"];
+  for (const title of titles) {
+    const shell = await world.terminal({ task: task.id });
     await shell.client.call("rename_session", { session: shell.id, title });
-    await app.row(title).click();
   }
+  await app.open();
+  for (const title of titles) await app.row(title).click();
   await expect(page.getByRole("tab")).toHaveCount(5);
   await page.setViewportSize({ width: 480, height: 800 });
   await expect(page.getByRole("tab", { name: "First" })).not.toBeInViewport();
