@@ -61,7 +61,7 @@ for (const [agent, argv] of Object.entries(BARE_ACP)) {
 
   for (const monitor of [true, false]) {
     const name = `Added to the start of a chat, ${agent}${monitor ? "" : ", with the monitor off"}`;
-    measure({ name, unit: "ms", beside: "its own start", samples: 5, limit: 50 }, async (world) => {
+    measure({ name, unit: "ms", beside: "its own start", samples: 11, limit: 50 }, async (world) => {
       OTHER_AGENTS[agent].install(world);
       world.writeSettings(`monitor = ${monitor}`);
       await world.client();
