@@ -21,14 +21,14 @@ fn world() -> World {
 async fn a_script_waits_for_the_answer_while_others_run() {
     let world = world();
     let mut session = world.start().await;
-    session.clear("make release", by_person());
+    session.clear("make release", by_person()).await;
     session.begin(&["run", "make release"]).await;
     let (id, attempt) = session.request().await;
     assert_eq!(attempt.chain, ["make release", "./ship"]);
     assert_eq!(attempt.cwd, world.policy.workspace);
     assert_eq!(session.run("echo meanwhile").await, "meanwhile\n[0]");
     assert!(!world.has_pushed());
-    session.send(ToMonitor::Answer { id, answer: Answer::Allow });
+    session.send(ToMonitor::Answer { id, answer: Answer::Allow }).await;
     assert_eq!(session.result().await, "shipped\n[0]");
     assert!(world.has_pushed());
 }
@@ -52,11 +52,11 @@ async fn a_card_covers_the_rules_that_it_showed_and_no_others() {
     let shown =
         vec![Reason::Rule { text: "Bash(git push *)".into(), kind: RuleKind::Ask, scope: RuleScope::User }];
     let command = "git push -q origin 'main' && touch db/1 db/2 db/3";
-    session.clear(command, Clearance::Person { shown });
+    session.clear(command, Clearance::Person { shown }).await;
     let wrapped = format!("true && eval '{}' < /dev/null", command.replace('\'', r"'\''"));
     let (attempt, output) = session.asked(&["run", &wrapped], Answer::Allow).await;
     assert_eq!((attempt.by.label(), output.as_str()), ("Edit(db/**)", "[0]"));
-    session.send(ToMonitor::TurnEnded);
+    session.send(ToMonitor::TurnEnded).await;
     assert_eq!(session.asked(&["run", &wrapped], deny()).await.0.by.label(), "Bash(git push *)");
 }
 
@@ -65,7 +65,7 @@ async fn an_edit_that_was_allowed_at_the_hook_is_not_asked_again() {
     let world = world();
     let mut session = world.start().await;
     let call = Operation::Edit { paths: vec!["db/new/a.sql".into()] };
-    session.send(ToMonitor::Cleared { call, cwd: world.path(""), clearance: by_person() });
+    session.send(ToMonitor::Cleared { call, cwd: world.path(""), clearance: by_person() }).await;
     assert_eq!(session.tool(&["write", "db/new/a.sql", "1"]).await, "done");
     assert_eq!(session.tool(&["replace", "db/new/a.sql", "2"]).await, "done");
     assert_eq!(session.asked(&["write", "db/b.sql", ""], deny()).await.1, "EACCES");
@@ -78,8 +78,8 @@ async fn a_rule_that_is_added_meanwhile_beats_the_answer() {
     session.begin(&["run", "./ship"]).await;
     let (id, _) = session.request().await;
     let world = world.rules(&["Bash(git push *)"], &[], &[]);
-    session.send(ToMonitor::Policy(world.policy.clone().into()));
-    session.send(ToMonitor::Answer { id, answer: Answer::Allow });
+    session.send(ToMonitor::Policy(world.policy.clone().into())).await;
+    session.send(ToMonitor::Answer { id, answer: Answer::Allow }).await;
     assert!(session.result().await.contains("Denied by Reins") && !world.has_pushed());
 }
 

@@ -90,7 +90,7 @@ async fn the_mode_changes_while_the_agent_runs() {
     assert_eq!(session.run("touch ../x").await, "[0]");
     assert_eq!(session.tool(&["write", "../y", ""]).await, "done");
     world.policy.mode = Ask;
-    session.send(ToMonitor::Policy(world.policy.clone().into()));
+    session.send(ToMonitor::Policy(world.policy.clone().into())).await;
     session.asked(&["run", "touch ../z"], deny()).await;
 }
 

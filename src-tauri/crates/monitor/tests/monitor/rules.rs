@@ -136,7 +136,7 @@ async fn reins_own_files_ask_in_full_access() {
         "rm -r .reins",
         "mv .reins x",
     ] {
-        session.clear(route, by_person());
+        session.clear(route, by_person()).await;
         let (attempt, _) = session.asked(&["run", route], deny()).await;
         assert_eq!(attempt.by.label(), "reins files");
     }
@@ -159,7 +159,7 @@ async fn a_new_rule_reaches_a_running_session() {
     let mut session = world.start().await;
     assert_eq!(session.run("touch one").await, "[0]");
     let world = world.rules(&["Bash(touch *)"], &[], &[]);
-    session.send(ToMonitor::Policy(world.policy.clone().into()));
+    session.send(ToMonitor::Policy(world.policy.clone().into())).await;
     session.run("touch two").await;
     assert!(!world.path("two").exists());
 }

@@ -40,7 +40,7 @@ async fn printing_a_secret_asks() {
         "python3 -c \"print(open('.e' + 'nv').read())\"",
         "echo 'console.log(require(`fs`).readFileSync(`.env`, `utf8`))' | node",
     ] {
-        session.clear(command, Clearance::Unasked);
+        session.clear(command, Clearance::Unasked).await;
         let (attempt, output) = session.asked(&["run", command], deny()).await;
         assert!(attempt.by.label() == "secrets guard" && !output.contains(SECRET), "{command}: {output}");
     }
@@ -62,7 +62,7 @@ async fn tests_load_their_secrets_unless_they_ran_unasked_in_ask() {
         let clearance = if mode == Ask { by_person() } else { Clearance::Unasked };
         assert_eq!(session.run_cleared("npm -s test && python3 test.py", clearance).await, "[0]");
         if mode == Ask {
-            session.clear("python3 ./test.py", Clearance::Unasked);
+            session.clear("python3 ./test.py", Clearance::Unasked).await;
             assert!(session.asked(&["run", "python3 ./test.py"], deny()).await.1.ends_with("[1]"));
         }
     }

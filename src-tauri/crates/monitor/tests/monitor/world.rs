@@ -154,8 +154,9 @@ pub enum Next {
 }
 
 impl Session {
-    pub fn send(&self, message: ToMonitor) {
-        self.link.as_ref().unwrap().send(&message);
+    /// It is in the socket before the agent can be told to act on it.
+    pub async fn send(&mut self, message: ToMonitor) {
+        self.link.as_ref().unwrap().deliver(&message).await;
     }
 
     pub async fn begin(&mut self, tool: &[&str]) {
@@ -207,21 +208,22 @@ impl Session {
     pub async fn asked(&mut self, tool: &[&str], answer: Answer) -> (Attempt, String) {
         self.begin(tool).await;
         let (id, attempt) = self.request().await;
-        self.send(ToMonitor::Answer { id, answer });
+        self.send(ToMonitor::Answer { id, answer }).await;
         (attempt, self.result().await)
     }
 
-    pub fn clear(&self, command: &str, clearance: Clearance) {
+    pub async fn clear(&mut self, command: &str, clearance: Clearance) {
         self.send(ToMonitor::Cleared {
             call: Operation::Command { command: command.into() },
             cwd: "/".into(),
             clearance,
-        });
+        })
+        .await;
     }
 
     /// As a command that has passed the hook.
     pub async fn run_cleared(&mut self, command: &str, clearance: Clearance) -> String {
-        self.clear(command, clearance);
+        self.clear(command, clearance).await;
         self.run(command).await
     }
 
