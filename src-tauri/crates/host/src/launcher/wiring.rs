@@ -60,9 +60,7 @@ impl Launcher {
             wiring.options.extend(driver.mcp_options(&server[0], &server[1..], &Path::exists));
             Ok(wiring)
         };
-        reins_process::spawn_blocking(wire)
-            .await
-            .map_err(|error| ErrorCode::System.with(error.to_string()))?
+        reins_git::off_thread(wire).await?
     }
 }
 

@@ -14,7 +14,7 @@ use reins_agents::{
 use reins_gate::{Rules, ToolCall};
 use reins_process::real_path;
 use reins_types::{
-    ErrorCode, Result,
+    Result,
     rules::{RuleKind, RuleLists, RuleScope},
     trust::{Content, ContentKind},
 };
@@ -170,7 +170,7 @@ impl RepositoryAccess {
                 call.unprompted.clone().or_else(|| agent.unprompted_by_definition(&call, &folders, &env));
             call
         };
-        reins_process::spawn_blocking(read).await.map_err(|error| ErrorCode::System.with(error.to_string()))
+        reins_git::off_thread(read).await
     }
 
     pub fn has_scripts(&self) -> bool {
